@@ -1,5 +1,9 @@
 //! The crate's one error type.
 
+pub(crate) mod file;
+
+use file::FileError;
+
 /// Why a call was refused. A call that fails has written and changed nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -27,6 +31,10 @@ pub enum Error {
         /// What is accepted.
         requirement: String,
     },
+
+    /// A file cannot be read or written, or its content is refused.
+    #[error(transparent)]
+    File(#[from] Box<FileError>),
 }
 
 impl Error {

@@ -1,0 +1,91 @@
+//! What every reader is handed: the options, the limits, and a place for its notes.
+
+use std::path::Path;
+
+use super::{FileError, FileErrorKind, Note, OptionName, Options, Place};
+
+/// A reader's result. The error gets its file name on the way out.
+pub(super) type Parsed<T> = Result<T, Box<FileError>>;
+
+pub(super) fn malformed(cause: impl Into<String>) -> Box<FileError> {
+    FileError::new(FileErrorKind::Malformed, cause)
+}
+
+pub(super) fn unsupported(cause: impl Into<String>) -> Box<FileError> {
+    FileError::new(FileErrorKind::Unsupported, cause)
+}
+
+pub(super) fn ambiguous(option: OptionName, cause: impl Into<String>) -> Box<FileError> {
+    FileError::new(FileErrorKind::Ambiguous, cause).mended_by(option)
+}
+
+pub(super) fn bad_option(option: OptionName, cause: impl Into<String>) -> Box<FileError> {
+    FileError::new(FileErrorKind::BadOption, cause).mended_by(option)
+}
+
+pub(super) fn offset(bytes: usize) -> Place {
+    Place::Offset(bytes as u64)
+}
+
+fn check_limit(found: u64, limit: u64, unit: &str, option: OptionName) -> Parsed<()> {
+    if found <= limit {
+        return Ok(());
+    }
+    let cause = format!("{found} {unit} are beyond the limit of {limit}");
+    Err(FileError::new(FileErrorKind::Limit, cause).mended_by(option))
+}
+
+impl Options {
+    pub(super) fn check_triangles(&self, count: u64) -> Parsed<()> {
+        // Three corners of each must have a `u32` number.
+        let limit = self.max_triangles.min(u64::from(u32::MAX / 3));
+        check_limit(count, limit, "triangles", OptionName::MaxTriangles)
+    }
+
+    pub(super) fn check_depth(&self, depth: usize) -> Parsed<()> {
+        check_limit(depth as u64, self.max_depth as u64, "levels of nesting", OptionName::MaxDepth)
+    }
+
+    pub(super) fn check_bytes(&self, count: u64) -> Parsed<()> {
+        check_limit(count, self.max_bytes.min(isize::MAX as u64), "bytes", OptionName::MaxBytes)
+    }
+
+    /// The number of samples, if a heightmap may have this size.
+    pub(super) fn check_size(&self, columns: usize, rows: usize) -> Parsed<usize> {
+        if columns < 2 || rows < 2 {
+            return Err(malformed(format!(
+                "a heightmap needs 2 x 2 samples, but this has {columns} x {rows}"
+            )));
+        }
+        let count = (columns as u64).saturating_mul(rows as u64);
+        let limit = self.max_samples.min(isize::MAX as u64 / 4);
+        check_limit(count, limit, &format!("samples ({columns} x {rows})"), OptionName::MaxSamples)?;
+        match self.size {
+            Some([x, z]) if [x, z] != [columns, rows] => Err(bad_option(
+                OptionName::Size,
+                format!("the file has {columns} x {rows} samples, not {x} x {z}"),
+            )),
+            _ => Ok(count as usize),
+        }
+    }
+}
+
+pub(super) struct Context<'a> {
+    pub options: &'a Options,
+    /// The file's path, or the name that came with its bytes.
+    pub name: &'a Path,
+    /// Whether `name` is a real path, so that files beside it may be opened.
+    pub on_disk: bool,
+    pub warnings: Vec<Note>,
+    pub assumptions: Vec<Note>,
+}
+
+impl Context<'_> {
+    pub fn warn(&mut self, option: impl Into<Option<OptionName>>, text: impl Into<String>) {
+        self.warnings.push(Note { text: text.into(), option: option.into() });
+    }
+
+    pub fn assume(&mut self, option: impl Into<Option<OptionName>>, text: impl Into<String>) {
+        self.assumptions.push(Note { text: text.into(), option: option.into() });
+    }
+}

@@ -1,0 +1,269 @@
+//! How a file is to be read.
+
+use super::context::{Parsed, bad_option};
+use super::{Format, OptionName};
+
+/// The axis that points up in a mesh file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum UpAxis {
+    /// Coordinates stay as they are.
+    Y,
+    /// (x, y, z) becomes (x, z, -y).
+    Z,
+}
+
+/// How the channels of a picture hold a height.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Encoding {
+    /// Mapbox Terrain-RGB: -10000 + 0.1 (65536 R + 256 G + B) metres.
+    TerrainRgb,
+    /// Terrarium: 256 R + G + B / 256 - 32768 metres.
+    Terrarium,
+    /// The red channel.
+    Red,
+    /// The green channel.
+    Green,
+    /// The blue channel.
+    Blue,
+    /// The alpha channel.
+    Alpha,
+    /// A channel or band by its place in the file, counted from 1.
+    Band(u16),
+}
+
+/// The order of the bytes of a sample in a file with no header.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ByteOrder {
+    /// Lowest byte first: "Windows" in Unity.
+    Little,
+    /// Highest byte first: "Mac" in Unity.
+    Big,
+}
+
+/// How to read a file. An option that does not apply to the file is an error.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Options {
+    pub(super) format: Option<Format>,
+    pub(super) up: Option<UpAxis>,
+    pub(super) mirror_z: bool,
+    pub(super) scale: Option<[f64; 3]>,
+    pub(super) offset: Option<[f64; 3]>,
+    pub(super) floors: Vec<String>,
+    pub(super) spacing: Option<[f32; 2]>,
+    pub(super) origin: Option<[f32; 3]>,
+    pub(super) height_scale: Option<f32>,
+    pub(super) height_range: Option<[f32; 2]>,
+    pub(super) flip_rows: bool,
+    pub(super) surface: Option<()>,
+    pub(super) outside: Option<()>,
+    pub(super) encoding: Option<Encoding>,
+    pub(super) nodata: Option<f64>,
+    pub(super) size: Option<[usize; 2]>,
+    pub(super) byte_order: Option<ByteOrder>,
+    pub(super) max_samples: u64,
+    pub(super) max_triangles: u64,
+    pub(super) max_depth: usize,
+    pub(super) max_bytes: u64,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            format: None,
+            up: None,
+            mirror_z: false,
+            scale: None,
+            offset: None,
+            floors: Vec::new(),
+            spacing: None,
+            origin: None,
+            height_scale: None,
+            height_range: None,
+            flip_rows: false,
+            surface: None,
+            outside: None,
+            encoding: None,
+            nodata: None,
+            size: None,
+            byte_order: None,
+            max_samples: 16385 * 16385,
+            max_triangles: 50_000_000,
+            max_depth: 256,
+            max_bytes: 8 << 30,
+        }
+    }
+}
+
+impl Options {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Reads the file as this format. Default: told by content, then by extension.
+    pub fn format(self, format: Format) -> Self {
+        Self { format: Some(format), ..self }
+    }
+
+    /// Meshes: the axis that points up in the file. Default: z for .3ds, else y.
+    pub fn up(self, axis: UpAxis) -> Self {
+        Self { up: Some(axis), ..self }
+    }
+
+    /// Meshes: negates z, after [`up`](Self::up), to change handedness. Faces that look up still do. Default: off.
+    pub fn mirror_z(self, mirror_z: bool) -> Self {
+        Self { mirror_z, ..self }
+    }
+
+    /// Meshes: multiplies x, y and z, after [`mirror_z`](Self::mirror_z). Finite and not zero; default 1.
+    pub fn scale(self, scale: [f64; 3]) -> Self {
+        Self { scale: Some(scale), ..self }
+    }
+
+    /// Meshes: added last, but before rounding to `f32`, so map coordinates keep their detail. Default: zero.
+    pub fn offset(self, offset: [f64; 3]) -> Self {
+        Self { offset: Some(offset), ..self }
+    }
+
+    /// Meshes: only objects whose name contains `text` are floors. Each call adds a text. Default: all are.
+    pub fn floor_objects_containing(mut self, text: impl Into<String>) -> Self {
+        self.floors.push(text.into());
+        self
+    }
+
+    /// Heightmaps: the distance between samples. Default: the file's cell size in metres, else 1.
+    pub fn spacing(self, x: f32, z: f32) -> Self {
+        Self { spacing: Some([x, z]), ..self }
+    }
+
+    /// Heightmaps: where the first sample lies if its height is 0. Default: zero.
+    pub fn origin(self, origin: impl Into<[f32; 3]>) -> Self {
+        Self { origin: Some(origin.into()), ..self }
+    }
+
+    /// Heightmaps: multiplies the stored values. Default 1. Excludes [`height_range`](Self::height_range).
+    pub fn height_scale(self, scale: f32) -> Self {
+        Self { height_scale: Some(scale), ..self }
+    }
+
+    /// Heightmaps: the heights of black and of white. Those are 0 and 255 or 65535 in unsigned samples, and
+    /// 0 and 1 in floats that all lie between them; in any other file, its lowest and highest sample.
+    pub fn height_range(self, low: f32, high: f32) -> Self {
+        Self { height_range: Some([low, high]), ..self }
+    }
+
+    /// Heightmaps: puts the last (bottom, south) row at the origin instead of the first. Default: off.
+    pub fn flip_rows(self, flip_rows: bool) -> Self {
+        Self { flip_rows, ..self }
+    }
+
+    /// Pictures, TIFF and EXR: how the channels hold a height. Default: grey; colour is then an error.
+    pub fn encoding(self, encoding: Encoding) -> Self {
+        Self { encoding: Some(encoding), ..self }
+    }
+
+    /// Heightmaps: samples of this value, before scaling, are holes, like those that the file itself marks.
+    /// Default: -32768 is, with a warning. NaN makes no further holes.
+    pub fn nodata(self, value: f64) -> Self {
+        Self { nodata: Some(value), ..self }
+    }
+
+    /// Heightmaps with no header: the counts of samples. Default: square. Any other heightmap must agree.
+    pub fn size(self, columns: usize, rows: usize) -> Self {
+        Self { size: Some([columns, rows]), ..self }
+    }
+
+    /// Heightmaps with no header: the byte order. Default: big for .hgt, else the far smoother one.
+    pub fn byte_order(self, order: ByteOrder) -> Self {
+        Self { byte_order: Some(order), ..self }
+    }
+
+    /// The most samples in a heightmap. Default: 16385 x 16385.
+    pub fn max_samples(self, max_samples: u64) -> Self {
+        Self { max_samples, ..self }
+    }
+
+    /// The most triangles in a mesh, with every instance counted. Default: 50 million.
+    pub fn max_triangles(self, max_triangles: u64) -> Self {
+        Self { max_triangles, ..self }
+    }
+
+    /// The deepest nesting of frames or nodes. Default: 256.
+    pub fn max_depth(self, max_depth: usize) -> Self {
+        Self { max_depth, ..self }
+    }
+
+    /// The most bytes in a file, in the files that it refers to, and in what it unpacks to. Default: 8 GiB.
+    pub fn max_bytes(self, max_bytes: u64) -> Self {
+        Self { max_bytes, ..self }
+    }
+
+    /// Refuses values that no file can use.
+    pub(super) fn check_values(&self) -> Parsed<()> {
+        use OptionName::*;
+        let finite = |values: &[f32]| values.iter().all(|value| value.is_finite());
+        require(Scale, self.scale, "finite and not zero", |v| v.iter().all(|k| k.is_finite() && *k != 0.0))?;
+        require(Offset, self.offset, "finite", |v| v.iter().all(|k| k.is_finite()))?;
+        require(Spacing, self.spacing, "finite and positive", |v| finite(&v) && v[0] > 0.0 && v[1] > 0.0)?;
+        require(Origin, self.origin, "finite", |v| finite(&v))?;
+        require(HeightScale, self.height_scale, "finite", f32::is_finite)?;
+        require(HeightRange, self.height_range, "finite", |v| finite(&v))?;
+        require(Size, self.size, "at least 2 by 2", |v| v[0] >= 2 && v[1] >= 2)?;
+        if self.height_scale.is_some() && self.height_range.is_some() {
+            return Err(bad_option(HeightRange, "a height scale and a height range exclude each other"));
+        }
+        Ok(())
+    }
+
+    /// Refuses options that would have no effect on a file of `format`.
+    pub(super) fn check_fit(&self, format: Format) -> Parsed<()> {
+        use OptionName::*;
+        let mesh = (format.is_mesh(), "meshes");
+        let grid = (!format.is_mesh(), "heightmaps");
+        let channels = (format.has_channels(), "PNG, BMP, JPEG, TIFF and EXR files");
+        let headerless = (format.is_headerless(), "heightmaps with no header");
+        let uses = [
+            (Up, self.up.is_some(), mesh),
+            (MirrorZ, self.mirror_z, mesh),
+            (Scale, self.scale.is_some(), mesh),
+            (Offset, self.offset.is_some(), mesh),
+            (Floor, !self.floors.is_empty(), mesh),
+            (Spacing, self.spacing.is_some(), grid),
+            (Origin, self.origin.is_some(), grid),
+            (HeightScale, self.height_scale.is_some(), grid),
+            (HeightRange, self.height_range.is_some(), grid),
+            (FlipRows, self.flip_rows, grid),
+            (Surface, self.surface.is_some(), grid),
+            (Outside, self.outside.is_some(), grid),
+            (Nodata, self.nodata.is_some(), grid),
+            (Size, self.size.is_some(), grid),
+            (Encoding, self.encoding.is_some(), channels),
+            (ByteOrder, self.byte_order.is_some(), headerless),
+        ];
+        match uses.into_iter().find(|&(_, is_set, (applies, _))| is_set && !applies) {
+            Some((option, _, (_, files))) => {
+                Err(bad_option(option, format!("the file is {format}, but this option is only for {files}")))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+fn require<T: Copy + std::fmt::Debug>(
+    option: OptionName,
+    value: Option<T>,
+    requirement: &str,
+    holds: impl Fn(T) -> bool,
+) -> Parsed<()> {
+    match value {
+        Some(value) if !holds(value) => {
+            let name = option.name().replace('_', " ");
+            Err(bad_option(option, format!("the {name} is {value:?}, but must be {requirement}")))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,66 @@
+//! From a path or bytes to the reader of their format.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use super::context::{Context, Parsed, unsupported};
+use super::{Content, FileData, FileError, Format, Options};
+use crate::Error;
+
+/// Reads a terrain file into plain triangles or heights.
+///
+/// # Errors
+/// [`Error::File`] if the file cannot be opened, is damaged, unsupported, ambiguous or beyond a limit, or if
+/// an option does not fit it.
+pub fn read(path: impl AsRef<Path>, options: &Options) -> Result<FileData, Error> {
+    let path = path.as_ref();
+    let data = read_file(path, options).and_then(|bytes| parse(&bytes, path, true, options));
+    Ok(data.map_err(|error| error.in_file(path))?)
+}
+
+/// Like [`read`], for a file in memory. No file is opened, so a glTF must hold its own buffers.
+///
+/// `name` stands in errors, gives the extension where the content does not tell the format, and gives the
+/// position of an .hgt tile.
+pub fn read_bytes(bytes: &[u8], name: impl AsRef<Path>, options: &Options) -> Result<FileData, Error> {
+    let name = name.as_ref();
+    Ok(parse(bytes, name, false, options).map_err(|error| error.in_file(name))?)
+}
+
+pub(super) fn read_file(path: &Path, options: &Options) -> Parsed<Vec<u8>> {
+    let failed = |error| FileError::io(&error);
+    let file = File::open(path).map_err(failed)?;
+    let length = file.metadata().map_err(failed)?.len();
+    options.check_bytes(length)?;
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(length as usize).map_err(|error| failed(error.into()))?;
+    // A pipe has no length to check beforehand.
+    file.take(options.max_bytes.saturating_add(1)).read_to_end(&mut bytes).map_err(failed)?;
+    options.check_bytes(bytes.len() as u64)?;
+    Ok(bytes)
+}
+
+fn parse(bytes: &[u8], name: &Path, on_disk: bool, options: &Options) -> Parsed<FileData> {
+    options.check_values()?;
+    options.check_bytes(bytes.len() as u64)?;
+    let mut context = Context { options, name, on_disk, warnings: Vec::new(), assumptions: Vec::new() };
+    let format = Format::detect(bytes, &mut context)?;
+    options.check_fit(format)?;
+    let content = run_reader(format, bytes, &mut context)?;
+    Ok(FileData { format, content, warnings: context.warnings, assumptions: context.assumptions })
+}
+
+fn run_reader(format: Format, bytes: &[u8], context: &mut Context) -> Parsed<Content> {
+    match format {
+        #[cfg(feature = "obj")]
+        Format::Obj => super::obj::read(bytes, context).map(Content::Mesh),
+        #[allow(unreachable_patterns, reason = "reached when a reader's feature is off")]
+        _ => {
+            let (name, feature) = format.names();
+            Err(unsupported(format!(
+                "the file is {name}, which needs groundline's cargo feature `{feature}`"
+            )))
+        }
+    }
+}
