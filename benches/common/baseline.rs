@@ -88,11 +88,18 @@ impl<'a> ScalarGrid<'a> {
         Self { heights: &scene.heights, side: scene.side as u32, cells_per_unit: std::hint::black_box(1.0) }
     }
 
+    /// The grid line at or before `cells`. Saturating to `u16` takes a `max` and a `min` before the i32 conversion,
+    /// where `as i32` takes two compares and two moves after it.
+    #[inline(always)]
+    fn line(self, cells: f32) -> i32 {
+        let last = (self.side - 2) as f32;
+        i32::from((if cells < last { cells } else { last }) as u16)
+    }
+
     #[inline(always)]
     fn cell(self, x: f32, z: f32) -> Cell {
         let (x, z) = (x * self.cells_per_unit, z * self.cells_per_unit);
-        let last = self.side as i32 - 2;
-        let (column, row) = ((x as i32).max(0).min(last), (z as i32).max(0).min(last));
+        let (column, row) = (self.line(x), self.line(z));
         let (first, side) = ((row as u32 * self.side + column as u32) as usize, self.side as usize);
         // One slice for all four corners leaves a single bounds check.
         let corners = &self.heights[first..first + side + 2];
@@ -104,6 +111,14 @@ impl<'a> ScalarGrid<'a> {
     #[inline(always)]
     pub fn height_at(self, x: f32, z: f32) -> f32 {
         self.cell(x, z).bilinear()[0]
+    }
+
+    /// Bilinear heights alone.
+    #[inline(never)]
+    pub fn sample_heights(self, x: &[f32], z: &[f32], heights: &mut [f32]) {
+        for ((height, &x), &z) in heights.iter_mut().zip(x).zip(z) {
+            *height = self.height_at(x, z);
+        }
     }
 
     /// Height and normal on the bilinear surface.
@@ -142,7 +157,7 @@ impl<'a> ScalarGrid<'a> {
     }
 
     pub fn cell_indices(self, x: &[f32], z: &[f32]) -> Vec<u32> {
-        let line = |v: f32| (v as u32).min(self.side - 2);
+        let line = |v: f32| self.line(v * self.cells_per_unit) as u32;
         x.iter().zip(z).map(|(&x, &z)| line(z) * self.side + line(x)).collect()
     }
 

@@ -3,6 +3,9 @@
 use super::queries::Area;
 use super::random::Random;
 
+/// A height above every generated ground.
+pub const SKY: f32 = 32.0;
+
 /// A square height grid with spacing 1 and its origin at zero.
 #[derive(Clone, Debug)]
 pub struct GridScene {

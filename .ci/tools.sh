@@ -1,0 +1,64 @@
+# shellcheck shell=bash
+# What the steps share: installing tools, and facts read from Cargo.toml.
+
+CI_TOOLS=${CI_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/groundline-ci}
+TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}
+
+# The exit status of a step that could check nothing.
+export NOTHING_RAN=77
+
+# Names a check that could not be made, here and in the summary.
+not_run() {
+    echo "    NOT RUN: $*" | tee -a "${scratch:?}/not-run"
+}
+
+show() {
+    echo "+ $*"
+    "$@"
+}
+
+# need_debian COMMAND PACKAGE...
+need_debian() {
+    command -v "$1" >/dev/null && return
+    shift
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@" >/dev/null
+}
+
+# need_conda FOLDER ARGUMENT...
+need_conda() {
+    local prefix=$CI_TOOLS/$1
+    shift
+    [[ -e $prefix/complete ]] && return
+    micromamba create -q -y -p "$prefix" -c conda-forge "$@"
+    touch "$prefix/complete"
+}
+
+# need_crate NAME VERSION
+need_crate() {
+    PATH=$CI_TOOLS/bin:$PATH
+    command -v "$1" >/dev/null || cargo install --quiet --debug --locked --root "$CI_TOOLS" "$1@$2"
+}
+
+# Prints a Python expression of `package`, which is groundline's entry in `cargo metadata`.
+from_manifest() {
+    cargo metadata --no-deps --format-version 1 | python3 -c "
+import json, sys
+package = next(p for p in json.load(sys.stdin)['packages'] if p['name'] == 'groundline')
+print($1)"
+}
+
+# The manifests of the crates that stand beside the library.
+side_manifests() {
+    git ls-files 'fuzz/Cargo.toml' 'benches/peers/Cargo.toml' 'examples/*/Cargo.toml'
+}
+
+# Switches this step to the declared rust-version, with the standard libraries of the other platforms.
+use_oldest_rust() {
+    local version
+    version=$(from_manifest "package['rust_version']")
+    need_conda "rust-$version" --no-deps \
+        {rust,rust-std-{x86_64-unknown-linux-gnu,aarch64-unknown-linux-gnu,wasm32-unknown-unknown}}"=$version"
+    export PATH=$CI_TOOLS/rust-$version/bin:$PATH CARGO_TARGET_DIR=$TARGET_DIR/rust-$version
+    rustc --version | grep -F "rustc $version"
+}
