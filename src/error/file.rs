@@ -85,6 +85,7 @@ option_names! {
     MaxBytes "max_bytes",
 }
 
+#[cfg_attr(not(feature = "readers"), allow(dead_code))]
 impl FileError {
     /// The file, or the name that was given with its bytes.
     pub fn path(&self) -> &Path {
@@ -128,6 +129,12 @@ impl FileError {
     /// Keeps a place that is already known, which is the more exact one.
     pub(crate) fn at(mut self: Box<Self>, place: Place) -> Box<Self> {
         self.place.get_or_insert(place);
+        self
+    }
+
+    /// Says which part of the file the cause is about.
+    pub(crate) fn about(mut self: Box<Self>, part: &str) -> Box<Self> {
+        self.cause = format!("{part}: {}", self.cause);
         self
     }
 

@@ -89,3 +89,16 @@ impl Context<'_> {
         self.assumptions.push(Note { text: text.into(), option: option.into() });
     }
 }
+
+/// Refuses a header that promises more than `packed` bytes could hold at the format's `best_ratio`.
+pub(super) fn check_plausible(unpacked: u64, packed: usize, best_ratio: u64) -> Parsed<()> {
+    if unpacked <= (packed as u64).saturating_mul(best_ratio) {
+        return Ok(());
+    }
+    Err(malformed(format!(
+        "the file is cut short: {packed} bytes cannot hold the samples that its header promises"
+    )))
+}
+
+/// The most bytes that one byte of a deflate stream can stand for.
+pub(super) const DEFLATE_RATIO: u64 = 1032;

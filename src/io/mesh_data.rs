@@ -99,11 +99,6 @@ pub(super) struct Assembler<'a> {
 }
 
 impl<'a> Assembler<'a> {
-    /// Instances repeat a name, so its length must be bounded.
-    pub fn shorten(name: &str) -> &str {
-        name.char_indices().nth(256).map_or(name, |(end, _)| &name[..end])
-    }
-
     pub fn new(context: &mut Context<'a>, usual_up: UpAxis) -> Self {
         let options = context.options;
         let (turn, text) = match options.up.unwrap_or(usual_up) {
@@ -136,7 +131,7 @@ impl<'a> Assembler<'a> {
         }
         self.triangle_count += shape.triangles.len() as u64;
         self.options.check_triangles(self.triangle_count)?;
-        let name = Self::shorten(name).to_owned();
+        let name = shorten(name).to_owned();
         let transform = self.placement * transform;
         let mut positions = Vec::with_capacity(shape.positions.len());
         for &stored in &shape.positions {
@@ -178,4 +173,18 @@ impl<'a> Assembler<'a> {
 
 pub(super) fn mirrors(transform: DAffine3) -> bool {
     transform.matrix3.determinant() < 0.0
+}
+
+/// Instances and groups repeat a name, so its length must be bounded.
+fn shorten(name: &str) -> &str {
+    name.char_indices().nth(256).map_or(name, |(end, _)| &name[..end])
+}
+
+/// `outer/inner`, or just one of them if it contains the other, so that either finds the object.
+pub(super) fn join_names(outer: &str, inner: &str) -> String {
+    match (shorten(outer), shorten(inner)) {
+        (outer, inner) if outer.contains(inner) => outer.to_owned(),
+        (outer, inner) if inner.contains(outer) => inner.to_owned(),
+        (outer, inner) => format!("{outer}/{inner}"),
+    }
 }

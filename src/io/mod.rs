@@ -6,17 +6,41 @@
 // The readers share helpers, and a build with only some readers does not use them all.
 #![cfg_attr(not(feature = "readers"), allow(dead_code, unused_imports, unused_variables))]
 
+#[cfg(feature = "asc")]
+mod asc;
+mod binary;
+mod channels;
 mod context;
 mod data;
+#[cfg(feature = "exr")]
+mod exr;
 mod format;
+mod geography;
+#[cfg(feature = "gltf")]
+mod gltf;
+#[cfg(feature = "hgt")]
+mod hgt;
 mod mesh_data;
 #[cfg(feature = "obj")]
 mod obj;
 mod options;
+#[cfg(any(feature = "png", feature = "bmp", feature = "jpeg"))]
+mod picture;
 #[cfg(any(feature = "obj", feature = "x"))]
 mod polygon;
+mod raster;
+#[cfg(feature = "raw")]
+mod raw;
 mod read;
+mod scene;
+mod series;
 mod text;
+#[cfg(feature = "3ds")]
+mod three_ds;
+#[cfg(feature = "tiff")]
+mod tiff;
+#[cfg(feature = "x")]
+mod x;
 
 pub use crate::error::file::{FileError, FileErrorKind, OptionName, Place};
 pub use data::{Content, FileData, HeightData, Note};

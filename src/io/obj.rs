@@ -3,7 +3,7 @@
 use glam::{DAffine3, DVec3};
 
 use super::context::{Context, Parsed, malformed};
-use super::mesh_data::{Assembler, Shape};
+use super::mesh_data::{Assembler, Shape, join_names};
 use super::polygon::Triangulator;
 use super::text::{self, Numbers};
 use super::{MeshData, Options, Place, UpAxis};
@@ -136,12 +136,8 @@ impl Parser {
     }
 
     fn start_run(&mut self) {
-        let [object, group] = [&self.object, &self.group].map(|name| Assembler::shorten(name));
-        let name = match (object, group) {
-            (name, "" | "default" | "(null)" | "off") if !name.is_empty() => name.to_owned(),
-            _ if object.is_empty() || object == group => group.to_owned(),
-            _ => format!("{object}/{group}"),
-        };
+        let is_placeholder = !self.object.is_empty() && matches!(&*self.group, "default" | "(null)" | "off");
+        let name = join_names(&self.object, if is_placeholder { "" } else { &self.group });
         if self.runs.last().is_none_or(|run| run.name != name) {
             self.runs.push(Run { name, corners: Vec::new(), face_sizes: Vec::new() });
         }

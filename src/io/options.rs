@@ -167,7 +167,7 @@ impl Options {
     }
 
     /// Heightmaps: samples of this value, before scaling, are holes, like those that the file itself marks.
-    /// Default: -32768 is, with a warning. NaN makes no further holes.
+    /// -32768 and values beyond 1e30 are holes too, with a warning, unless this is NaN.
     pub fn nodata(self, value: f64) -> Self {
         Self { nodata: Some(value), ..self }
     }

@@ -2,9 +2,10 @@
 
 use std::fs::File;
 use std::io::Read;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
-use super::context::{Context, Parsed, unsupported};
+use super::context::{Context, Parsed, malformed, unsupported};
 use super::{Content, FileData, FileError, Format, Options};
 use crate::Error;
 
@@ -55,6 +56,30 @@ fn run_reader(format: Format, bytes: &[u8], context: &mut Context) -> Parsed<Con
     match format {
         #[cfg(feature = "obj")]
         Format::Obj => super::obj::read(bytes, context).map(Content::Mesh),
+        #[cfg(feature = "x")]
+        Format::DirectX => super::x::read(bytes, context).map(Content::Mesh),
+        #[cfg(feature = "3ds")]
+        Format::ThreeDs => super::three_ds::read(bytes, context).map(Content::Mesh),
+        #[cfg(feature = "gltf")]
+        Format::Gltf => super::gltf::read(bytes, context).map(Content::Mesh),
+        #[cfg(feature = "png")]
+        Format::Png => contained(|| super::picture::read(bytes, format, context))?.finish(context),
+        #[cfg(feature = "bmp")]
+        Format::Bmp => contained(|| super::picture::read(bytes, format, context))?.finish(context),
+        #[cfg(feature = "jpeg")]
+        Format::Jpeg => contained(|| super::picture::read(bytes, format, context))?.finish(context),
+        #[cfg(feature = "tiff")]
+        Format::Tiff => contained(|| super::tiff::read(bytes, context))?.finish(context),
+        #[cfg(feature = "exr")]
+        Format::Exr => contained(|| super::exr::read(bytes, context))?.finish(context),
+        #[cfg(feature = "raw")]
+        Format::Raw | Format::R8 | Format::R16 | Format::R32 => {
+            super::raw::read(bytes, format, context)?.finish(context)
+        }
+        #[cfg(feature = "hgt")]
+        Format::Hgt => super::hgt::read(bytes, context)?.finish(context),
+        #[cfg(feature = "asc")]
+        Format::Asc => super::asc::read(bytes, context)?.finish(context),
         #[allow(unreachable_patterns, reason = "reached when a reader's feature is off")]
         _ => {
             let (name, feature) = format.names();
@@ -63,4 +88,10 @@ fn run_reader(format: Format, bytes: &[u8], context: &mut Context) -> Parsed<Con
             )))
         }
     }
+}
+
+/// Turns a panic in another crate's decoder into an error.
+fn contained<T>(decode: impl FnOnce() -> Parsed<T>) -> Parsed<T> {
+    catch_unwind(AssertUnwindSafe(decode))
+        .unwrap_or_else(|_| Err(malformed("the decoder failed on damaged data")))
 }

@@ -1,0 +1,185 @@
+//! glTF 2 and GLB: the triangles of the default scene.
+
+mod accessor;
+mod buffers;
+mod document;
+
+use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
+
+use super::context::{Context, Parsed, malformed};
+use super::mesh_data::{Assembler, Shape, mirrors};
+use super::scene::{self, MAX_INSTANCES, Node};
+use super::{MeshData, UpAxis, text};
+use accessor::{Accessors, Elements};
+use buffers::Buffers;
+use document::{Attributes, Document, Mesh, Primitive, element};
+
+const TRIANGLES: u32 = 4;
+const STRIP: u32 = 5;
+const FAN: u32 = 6;
+
+pub(super) fn read(bytes: &[u8], context: &mut Context) -> Parsed<MeshData> {
+    let (json, chunk) = if bytes.starts_with(b"glTF") { buffers::split_glb(bytes)? } else { (bytes, None) };
+    let document = Document::parse(&text::decode(json))?;
+    let accessors = Accessors::new(&document, Buffers::new(&document.buffers, chunk, bytes.len(), context));
+    let in_mesh = |index: usize| move |error: Box<super::FileError>| error.about(&format!("mesh {index}"));
+
+    let count = |(index, mesh): (usize, &Mesh)| {
+        let counts =
+            mesh.primitives.iter().map(|primitive| triangle_count(primitive, &accessors).map(u64::from));
+        counts.sum::<Parsed<u64>>().map_err(in_mesh(index))
+    };
+    let counts: Vec<_> = document.meshes.iter().enumerate().map(count).collect::<Parsed<_>>()?;
+    let mut nodes = nodes(&document, &accessors)?;
+    let roots = roots(&document, &mut nodes, context)?;
+    warn_of_deformers(&document, context);
+
+    let mut shapes: Vec<Option<Shape>> = document.meshes.iter().map(|_| None).collect();
+    let mut assembler = Assembler::new(context, UpAxis::Y);
+    scene::flatten(nodes, &roots, &counts, context.options, |instance| {
+        let mesh = &document.meshes[instance.shape];
+        let shape = match &mut shapes[instance.shape] {
+            Some(shape) => shape,
+            unread => unread.insert(shape(mesh, &accessors).map_err(in_mesh(instance.shape))?),
+        };
+        let names = [&instance.node.name, mesh.name.as_deref().unwrap_or_default(), instance.inherited_name];
+        let name = names.into_iter().find(|name| !name.is_empty()).unwrap_or_default();
+        assembler.add(name, shape, instance.transform, mirrors(instance.transform))
+    })?;
+    assembler.finish(context)
+}
+
+fn compose(scale: Option<[f64; 3]>, rotation: Option<[f64; 4]>, translation: [f64; 3]) -> DAffine3 {
+    let rotation =
+        rotation.and_then(|xyzw| DVec4::from(xyzw).try_normalize()).map_or(DQuat::IDENTITY, DQuat::from_vec4);
+    DAffine3::from_scale_rotation_translation(
+        scale.map_or(DVec3::ONE, DVec3::from),
+        rotation,
+        translation.into(),
+    )
+}
+
+/// The document's nodes, followed by one for each copy that `EXT_mesh_gpu_instancing` makes.
+fn nodes(document: &Document, accessors: &Accessors) -> Parsed<Vec<Node>> {
+    let (mut nodes, mut copies) = (Vec::new(), Vec::new());
+    for source in &document.nodes {
+        source.mesh.map(|mesh| element(&document.meshes, mesh, "mesh")).transpose()?;
+        source.children.iter().try_for_each(|&child| element(&document.nodes, child, "node").map(drop))?;
+        let transform = match &source.matrix {
+            Some(matrix) => DAffine3::from_mat4(DMat4::from_cols_array(matrix)),
+            None => compose(source.scale, source.rotation, source.translation),
+        };
+        let name = source.name.clone().unwrap_or_default();
+        let mut node = Node {
+            name,
+            transform,
+            shapes: source.mesh.into_iter().collect(),
+            children: source.children.clone(),
+        };
+        if let Some(instancing) = &source.extensions.instancing {
+            let shapes = std::mem::take(&mut node.shapes);
+            for transform in copy_transforms(&instancing.attributes, accessors, copies.len())? {
+                node.children.push(document.nodes.len() + copies.len());
+                copies.push(Node { transform, shapes: shapes.clone(), ..Node::default() });
+            }
+        }
+        nodes.push(node);
+    }
+    nodes.append(&mut copies);
+    Ok(nodes)
+}
+
+fn copy_transforms(
+    attributes: &Attributes,
+    accessors: &Accessors,
+    copies_so_far: usize,
+) -> Parsed<Vec<DAffine3>> {
+    let translations = attributes.translation.map(|index| accessors.vectors::<3>(index)).transpose()?;
+    let rotations = attributes.rotation.map(|index| accessors.vectors::<4>(index)).transpose()?;
+    let scales = attributes.scale.map(|index| accessors.vectors::<3>(index)).transpose()?;
+    let mut counts =
+        [&translations, &rotations, &scales].into_iter().flatten().map(|elements| elements.count);
+    let count = counts.next().unwrap_or(1);
+    if counts.any(|other| other != count) {
+        return Err(malformed("the attributes of a node's instances differ in length"));
+    }
+    if copies_so_far as u64 + u64::from(count) > MAX_INSTANCES {
+        return Err(scene::too_many_instances());
+    }
+    let transform = |index| {
+        let vector = |elements: &Option<Elements>| elements.as_ref().map(|elements| elements.vector(index));
+        let rotation = rotations.as_ref().map(|elements| elements.vector(index));
+        compose(vector(&scales), rotation, vector(&translations).unwrap_or_default())
+    };
+    Ok((0..count).map(transform).collect())
+}
+
+fn roots(document: &Document, nodes: &mut Vec<Node>, context: &mut Context) -> Parsed<Vec<usize>> {
+    if !document.scenes.is_empty() {
+        let (index, count) = (document.scene.unwrap_or(0), document.scenes.len());
+        if count > 1 {
+            context.warn(None, format!("of {count} scenes, only scene {index} was read"));
+        }
+        let roots = &element(&document.scenes, index, "scene")?.nodes;
+        return roots.iter().map(|&root| element(&document.nodes, root, "node").map(|_| root)).collect();
+    }
+    context.assume(None, "the file has no scene, so all that it holds was read");
+    if nodes.is_empty() {
+        nodes.push(Node { shapes: (0..document.meshes.len()).collect(), ..Node::default() });
+    }
+    let mut is_root = vec![true; nodes.len()];
+    nodes.iter().flat_map(|node| &node.children).for_each(|&child| is_root[child] = false);
+    Ok((0..nodes.len()).filter(|&node| is_root[node]).collect())
+}
+
+fn warn_of_deformers(document: &Document, context: &mut Context) {
+    let is_morphed = |weights: &Vec<f64>| weights.iter().any(|&weight| weight != 0.0);
+    if document.nodes.iter().any(|node| node.skin.is_some()) {
+        context.warn(None, "skinned meshes were read in their bind pose, at their node");
+    }
+    let mut weights = document
+        .nodes
+        .iter()
+        .flat_map(|node| &node.weights)
+        .chain(document.meshes.iter().map(|mesh| &mesh.weights));
+    if weights.any(is_morphed) {
+        context.warn(None, "morph targets were not applied");
+    }
+}
+
+/// Points and lines have none.
+fn triangle_count(primitive: &Primitive, accessors: &Accessors) -> Parsed<u32> {
+    let Some(positions) = primitive.attributes.position else { return Ok(0) };
+    let corners = accessors.count(primitive.indices.unwrap_or(positions))?;
+    match primitive.mode.unwrap_or(TRIANGLES) {
+        0..TRIANGLES => Ok(0),
+        TRIANGLES if corners % 3 == 0 => Ok(corners / 3),
+        TRIANGLES => Err(malformed(format!("{corners} corners do not make whole triangles"))),
+        STRIP | FAN => Ok(corners.saturating_sub(2)),
+        mode => Err(malformed(format!("{mode} is not a mode of a primitive"))),
+    }
+}
+
+fn shape(mesh: &Mesh, accessors: &Accessors) -> Parsed<Shape> {
+    let mut shape = Shape::default();
+    for primitive in &mesh.primitives {
+        let count = triangle_count(primitive, accessors)?;
+        let Some(positions) = primitive.attributes.position.filter(|_| count > 0) else { continue };
+        let positions = accessors.vectors::<3>(positions)?;
+        let indices = primitive.indices.map(|indices| accessors.indices(indices)).transpose()?;
+        let triangle = |k: u32| {
+            let corners = match primitive.mode {
+                Some(STRIP) => [k, k + 1 + k % 2, k + 2 - k % 2],
+                Some(FAN) => [k + 1, k + 2, 0],
+                _ => [3 * k, 3 * k + 1, 3 * k + 2],
+            };
+            corners.map(|corner| indices.as_ref().map_or(corner, |indices| indices.index(corner)))
+        };
+        let triangles: Vec<_> = (0..count).map(triangle).collect();
+        if let Some(corner) = triangles.as_flattened().iter().find(|&&corner| corner >= positions.count) {
+            return Err(malformed(format!("a face uses vertex {corner}, but there are {}", positions.count)));
+        }
+        shape.append(triangles, |index| positions.vector(index).into());
+    }
+    Ok(shape)
+}
