@@ -35,11 +35,15 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Parsed<MeshData> {
     parser.finish(context)
 }
 
-/// A `#` inside a name, as in `Box#2`, starts no comment.
+/// A `#` inside a name, as in `Box#2`, starts no comment; nor does that of `1.#QNAN`.
 fn without_comment(line: &[u8]) -> &[u8] {
     let line = line.trim_ascii();
     let is_name = matches!(line, [b'o' | b'g', b' ' | b'\t', ..]);
-    let starts_comment = |&i: &usize| line[i] == b'#' && (!is_name || line[i - 1].is_ascii_whitespace());
+    let starts_comment = |&i: &usize| match &line[..=i] {
+        [.., b' ' | b'\t', b'#'] => true,
+        [.., b'.', b'#'] => false,
+        before => !is_name && before.ends_with(b"#"),
+    };
     line[..(0..line.len()).find(starts_comment).unwrap_or(line.len())].trim_ascii_end()
 }
 
@@ -60,6 +64,10 @@ struct Parser {
     triangle_count: u64,
     /// The highest vertex number in any face, and its line. A face may come before its vertices.
     highest: (u32, u64),
+    /// How many faces have under three corners, and the line of the last.
+    short_faces: (u64, u64),
+    /// The line of the last statement.
+    last_line: u64,
     numbers: Numbers,
     /// How many statements were not understood, and the line and keyword of the first.
     skipped: Option<(u64, u64, String)>,
@@ -69,6 +77,7 @@ impl Parser {
     fn statement(&mut self, statement: &[u8], line: u64, options: &Options) -> Parsed<()> {
         let mut words = text::words(statement);
         let Some(keyword) = words.next() else { return Ok(()) };
+        self.last_line = line;
         let name = || text::name(statement[keyword.len()..].trim_ascii());
         match keyword {
             b"v" | b"V" => self.vertex(words, line)?,
@@ -128,7 +137,9 @@ impl Parser {
         }
         let size = run.corners.len() - start;
         if size < 3 {
-            return Err(malformed(format!("a face needs 3 corners, but this has {size}")));
+            run.corners.truncate(start);
+            self.short_faces = (self.short_faces.0 + 1, line);
+            return Ok(());
         }
         self.triangle_count += size as u64 - 2;
         run.face_sizes.push(size as u32);
@@ -147,6 +158,15 @@ impl Parser {
         let (highest, line) = self.highest;
         if highest as usize > self.positions.len() {
             return Err(missing_vertex(highest.into(), self.positions.len()).at(Place::Line(line)));
+        }
+        match self.short_faces {
+            (0, _) => {}
+            (_, line) if line == self.last_line => {
+                return Err(malformed("the file is cut short: its last face has under 3 corners")
+                    .at(Place::Line(line)));
+            }
+            (count, line) => context
+                .warn(None, format!("skipped {count} faces with under 3 corners, the last on line {line}")),
         }
         self.numbers.finish(context)?;
         if let Some((count, line, keyword)) = self.skipped {

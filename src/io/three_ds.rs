@@ -186,6 +186,8 @@ fn read_keys(body: Fields, is_object: bool, order: u16) -> Parsed<Keys> {
         }
         Ok(())
     })?;
+    // Some exporters write zero for a scale that they do not use.
+    let scale = scale.map(|factor| if factor == 0.0 { 1.0 } else { factor });
     let transform = DAffine3::from_scale_rotation_translation(scale, rotation, position);
     Ok(Keys { id, parent, object: is_object.then_some(name), instance, pivot, transform })
 }

@@ -1,211 +1,121 @@
 //! The strips or tiles of a TIFF, decoded one at a time.
 
-use tiff::ColorType;
-use tiff::decoder::ChunkType;
-use tiff::tags::Tag;
-
-use super::{Decoder, refusal, short};
-use crate::io::binary::first_bytes;
+use super::codec::Codec;
+use super::samples::SampleType;
+use super::tags::{Directory, byte_count};
 use crate::io::channels::Picker;
-use crate::io::context::{DEFLATE_RATIO, Parsed, check_plausible, malformed, offset, unsupported};
+use crate::io::context::{Parsed, malformed};
 use crate::io::{Options, Place};
 
-const UNSIGNED: u16 = 1;
-const SIGNED: u16 = 2;
-const FLOAT: u16 = 3;
+const COMPRESSION: u16 = 259;
+const STRIP_OFFSETS: u16 = 273;
+const ROWS_PER_STRIP: u16 = 278;
+const STRIP_LENGTHS: u16 = 279;
+const PLANAR_CONFIGURATION: u16 = 284;
+const TILE_COLUMNS: u16 = 322;
+const TILE_ROWS: u16 = 323;
+const TILE_OFFSETS: u16 = 324;
+const TILE_LENGTHS: u16 = 325;
 
-pub(super) struct Layout {
+pub(super) struct Chunks<'a> {
+    pub sample: SampleType,
+    codec: Codec,
     size: [usize; 2],
     chunk_size: [usize; 2],
-    channels: usize,
-    /// Whether each channel has chunks of its own.
-    is_planar: bool,
-    /// The sample format, and the bytes of a sample.
-    sample: (u16, usize),
-    /// The decoder turns such samples over, which is undone here.
-    white_is_zero: bool,
-    best_ratio: u64,
-    offsets: Vec<u64>,
-    lengths: Vec<u64>,
+    /// Either the channels lie in planes, each with chunks of its own, or they share each pixel.
+    planes: usize,
+    channels_in_plane: usize,
+    /// The offset and the stored bytes of each chunk. A sparse chunk has none.
+    stored: Vec<(Place, &'a [u8])>,
 }
 
-impl Layout {
-    pub fn new(
-        decoder: &mut Decoder,
-        size: [usize; 2],
-        colour: ColorType,
-        white_is_zero: bool,
-    ) -> Parsed<Self> {
-        let (format, bits) = (short(decoder, Tag::SampleFormat)?.unwrap_or(UNSIGNED), colour.bit_depth());
-        if !matches!((format, bits), (UNSIGNED | SIGNED, 8 | 16 | 32 | 64) | (FLOAT, 16 | 32 | 64)) {
-            return Err(unsupported(format!(
-                "TIFF samples of {bits} bits in sample format {format} are not read"
+impl<'a> Chunks<'a> {
+    /// Checks that every chunk is in the file, and that unpacking them all stays within the limits.
+    pub fn new(tags: &Directory<'a>, size: [usize; 2], channels: usize, options: &Options) -> Parsed<Self> {
+        let codec = Codec::new(tags.integer(COMPRESSION)?.unwrap_or(1))?;
+        let sample = SampleType::new(tags, codec != Codec::None && codec != Codec::PackBits)?;
+        let side = |tag| tags.integer(tag).map(|side| side.map(|side| byte_count(side, 1)));
+        let chunk_size = match side(TILE_COLUMNS)? {
+            Some(columns) => [columns, side(TILE_ROWS)?.unwrap_or(0)],
+            None => [size[0], side(ROWS_PER_STRIP)?.unwrap_or(usize::MAX).min(size[1])],
+        };
+        // Padding is unpacked too, so a tile may not dwarf its picture.
+        if (0..2).any(|axis| !(1..=size[axis].saturating_mul(2).max(4096)).contains(&chunk_size[axis])) {
+            return Err(malformed(format!(
+                "strips or tiles of {chunk_size:?} samples do not fit the picture"
             )));
         }
-        let tags = match decoder.get_chunk_type() {
-            ChunkType::Strip => [Tag::StripOffsets, Tag::StripByteCounts],
-            ChunkType::Tile => [Tag::TileOffsets, Tag::TileByteCounts],
-        };
-        let [offsets, lengths] = tags.map(|tag| decoder.get_tag_u64_vec(tag).map_err(refusal));
-        let (width, height) = decoder.chunk_dimensions();
-        Ok(Self {
-            size,
-            chunk_size: [width as usize, height as usize],
-            channels: colour.num_samples().into(),
-            is_planar: short(decoder, Tag::PlanarConfiguration)? == Some(2),
-            sample: (format, usize::from(bits / 8)),
-            white_is_zero,
-            best_ratio: best_ratio(short(decoder, Tag::Compression)?.unwrap_or(1))?,
-            offsets: offsets?,
-            lengths: lengths?,
-        })
-    }
+        let planes = if tags.integer(PLANAR_CONFIGURATION)? == Some(2) { channels } else { 1 };
+        let [across, down] = [0, 1].map(|axis| size[axis].div_ceil(chunk_size[axis]));
+        let factors = [across, chunk_size[0], down, chunk_size[1], channels, sample.bits.div_ceil(8)];
+        let unpacked = factors.iter().fold(1, |bytes: u64, &factor| bytes.saturating_mul(factor as u64));
+        options.check_bytes(unpacked)?;
 
-    pub fn white(&self) -> Option<f32> {
-        match self.sample {
-            (UNSIGNED, 1) => Some(255.0),
-            (UNSIGNED, 2) => Some(65535.0),
-            _ => None,
+        let either = |tile, strip| tags.integers(if tags.bytes(tile)?.is_empty() { strip } else { tile });
+        let (offsets, lengths) = (either(TILE_OFFSETS, STRIP_OFFSETS)?, either(TILE_LENGTHS, STRIP_LENGTHS)?);
+        let (needed, listed) = (across * down * planes, offsets.len().min(lengths.len()));
+        if listed < needed {
+            return Err(malformed(format!(
+                "the picture needs {needed} strips or tiles, but {listed} are listed"
+            )));
         }
+        let locate =
+            |(&start, &length): (&u64, &u64)| Ok((Place::Offset(start), tags.bytes_at(start, length)?));
+        let stored: Vec<_> = offsets.iter().zip(&lengths).take(needed).map(locate).collect::<Parsed<_>>()?;
+        // Chunks may share bytes, but not so that reading them takes longer than their samples warrant.
+        let packed = lengths[..needed].iter().fold(0, |sum: u64, &length| sum.saturating_add(length));
+        if packed.saturating_sub(tags.file.len() as u64) / 2 > unpacked {
+            return Err(malformed("the strips or tiles overlap"));
+        }
+        Ok(Self { sample, codec, size, chunk_size, planes, channels_in_plane: channels / planes, stored })
     }
 
-    fn pixel_bytes(&self) -> usize {
-        self.sample.1 * if self.is_planar { 1 } else { self.channels }
-    }
-
-    pub fn read(&self, decoder: &mut Decoder, picker: &mut Picker, options: &Options) -> Parsed<Vec<f32>> {
+    pub fn read(&self, picker: &mut Picker) -> Parsed<Vec<f32>> {
         let ([columns, rows], [chunk_columns, chunk_rows]) = (self.size, self.chunk_size);
-        let (across, down) = (columns.div_ceil(chunk_columns), rows.div_ceil(chunk_rows));
-        let padded = [across, chunk_columns, rows, self.channels, self.sample.1];
-        options
-            .check_bytes(padded.iter().fold(1, |bytes: u64, &factor| bytes.saturating_mul(factor as u64)))?;
-        let planes = if self.is_planar { self.channels } else { 1 };
-        let used: Vec<_> = (0..planes).filter(|&plane| !self.is_planar || picker.uses(plane)).collect();
-        let chunks =
-            |position: usize| used.iter().map(move |&plane| (plane, plane * across * down + position));
-        let height_at = |position: usize| chunk_rows.min(rows - position / across * chunk_rows);
-        let file_length = decoder.inner().get_ref().len();
-        for position in 0..across * down {
-            chunks(position)
-                .try_for_each(|(_, chunk)| self.check(chunk, height_at(position), file_length))?;
-        }
-
-        let (mut values, mut buffers) = (Vec::new(), vec![Vec::new(); planes]);
-        let (convert, pixel_bytes) = (self.converter(), self.pixel_bytes());
-        for position in 0..across * down {
+        let (across, per_plane) = (columns.div_ceil(chunk_columns), self.stored.len() / self.planes);
+        let row_bytes = (chunk_columns * self.channels_in_plane * self.sample.bits).div_ceil(8);
+        let used: Vec<_> = (0..self.planes).filter(|&plane| self.planes == 1 || picker.uses(plane)).collect();
+        let (mut values, mut lines) = (Vec::new(), vec![Vec::new(); self.planes]);
+        for position in 0..per_plane {
             let (left, top) = (position % across * chunk_columns, position / across * chunk_rows);
-            let (width, height) = (chunk_columns.min(columns - left), height_at(position));
-            let is_sparse = chunks(position).any(|(_, chunk)| self.lengths[chunk] == 0);
-            if !is_sparse {
-                for (plane, chunk) in chunks(position) {
-                    self.decode(decoder, chunk, &mut buffers[plane], options)?;
-                }
+            let (width, height) = (chunk_columns.min(columns - left), chunk_rows.min(rows - top));
+            let stored = || used.iter().map(|plane| self.stored[plane * per_plane + position]);
+            if stored().any(|(_, packed)| packed.is_empty()) {
+                continue;
             }
-            grow(&mut values, (top + height) * columns, rows * columns);
-            for row in (0..height).filter(|_| !is_sparse) {
-                for (pixel, value) in
-                    (row * width..).zip(&mut values[(top + row) * columns + left..][..width])
-                {
-                    *value = picker.height(|channel| {
-                        let (plane, within) = if self.is_planar { (channel, 0) } else { (0, channel) };
-                        convert(&buffers[plane][pixel * pixel_bytes + within * self.sample.1..])
+            let unpack = |(place, packed)| {
+                let bytes = self.codec.unpack(packed, row_bytes * chunk_rows);
+                let bytes = bytes.filter(|bytes| bytes.len() >= row_bytes * height);
+                bytes.ok_or_else(|| malformed("a strip or tile is damaged or cut short").at(place))
+            };
+            let mut unpacked: Vec<_> = stored().map(unpack).collect::<Parsed<_>>()?;
+            self.grow(&mut values, top + height);
+            for row in 0..height {
+                for (&plane, bytes) in used.iter().zip(&mut unpacked) {
+                    let stored_row = &mut bytes[row * row_bytes..][..row_bytes];
+                    self.sample.read_row(stored_row, self.channels_in_plane, &mut lines[plane]);
+                }
+                for (pixel, value) in values[(top + row) * columns + left..][..width].iter_mut().enumerate() {
+                    *value = picker.height(|channel| match self.planes {
+                        1 => lines[0][pixel * self.channels_in_plane + channel],
+                        _ => lines[channel][pixel],
                     });
                 }
             }
         }
+        if values.is_empty() {
+            return Err(malformed("the file stores none of its strips or tiles"));
+        }
+        self.grow(&mut values, rows);
         Ok(values)
     }
 
-    /// Refuses a chunk that is not all in the file, or is too short for its samples.
-    fn check(&self, chunk: usize, height: usize, file_length: usize) -> Parsed<()> {
-        let (Some(&start), Some(&length)) = (self.offsets.get(chunk), self.lengths.get(chunk)) else {
-            return Err(malformed(format!("the file does not say where strip or tile {chunk} is")));
-        };
-        if length == 0 {
-            return Ok(());
+    /// Lengthens `values` to `rows` with holes, never reserving more than the whole picture.
+    fn grow(&self, values: &mut Vec<f32>, rows: usize) {
+        let length = rows * self.size[0];
+        if length > values.capacity() {
+            values.reserve_exact((2 * rows).min(self.size[1]) * self.size[0] - values.len());
         }
-        if start.saturating_add(length) > file_length as u64 {
-            let cause = format!("the file is cut short: strip or tile {chunk} lies beyond its end");
-            return Err(malformed(cause).at(offset(file_length)));
-        }
-        let unpacked = self.chunk_size[0] * height * self.pixel_bytes();
-        check_plausible(unpacked as u64, length as usize, self.best_ratio)
-            .map_err(|error| error.at(Place::Offset(start)))
+        values.resize(length, f32::NAN);
     }
-
-    fn decode(
-        &self,
-        decoder: &mut Decoder,
-        chunk: usize,
-        buffer: &mut Vec<u8>,
-        options: &Options,
-    ) -> Parsed<()> {
-        let place = Place::Offset(self.offsets[chunk]);
-        // In later planes the decoder counts the padding below the picture too.
-        let (width, height) = decoder.chunk_data_dimensions(chunk as u32);
-        let length = (u64::from(width) * u64::from(height)).saturating_mul(self.pixel_bytes() as u64);
-        options.check_bytes(length)?;
-        check_plausible(length, self.lengths[chunk] as usize, self.best_ratio)
-            .map_err(|error| error.at(place))?;
-        buffer.resize(length as usize, 0);
-        decoder.read_chunk_bytes(chunk as u32, buffer).map_err(|error| refusal(error).at(place))?;
-        if self.white_is_zero && self.sample.0 == UNSIGNED {
-            buffer.iter_mut().for_each(|byte| *byte = !*byte);
-        }
-        Ok(())
-    }
-
-    fn converter(&self) -> fn(&[u8]) -> f32 {
-        macro_rules! cast {
-            ($type:ty) => {
-                |bytes| <$type>::from_ne_bytes(first_bytes(bytes)) as f32
-            };
-        }
-        match self.sample {
-            (UNSIGNED, 1) => cast!(u8),
-            (UNSIGNED, 2) => cast!(u16),
-            (UNSIGNED, 4) => cast!(u32),
-            (UNSIGNED, _) => cast!(u64),
-            (SIGNED, 1) => cast!(i8),
-            (SIGNED, 2) => cast!(i16),
-            (SIGNED, 4) => cast!(i32),
-            (SIGNED, _) => cast!(i64),
-            (_, 2) => |bytes| half::f16::from_ne_bytes(first_bytes(bytes)).to_f32(),
-            (_, 4) if self.white_is_zero => |bytes| 1.0 - f32::from_ne_bytes(first_bytes(bytes)),
-            (_, 4) => |bytes| f32::from_ne_bytes(first_bytes(bytes)),
-            _ if self.white_is_zero => |bytes| (1.0 - f64::from_ne_bytes(first_bytes(bytes))) as f32,
-            _ => cast!(f64),
-        }
-    }
-}
-
-/// Lengthens `values` with holes as chunks decode, never reserving more than `whole`.
-fn grow(values: &mut Vec<f32>, length: usize, whole: usize) {
-    if length > values.capacity() {
-        values.reserve_exact((2 * length).min(whole) - values.len());
-    }
-    values.resize(length, f32::NAN);
-}
-
-/// The most bytes that one stored byte can stand for, if the compression is read at all.
-fn best_ratio(compression: u16) -> Parsed<u64> {
-    let name = match compression {
-        1 => return Ok(1),
-        32773 => return Ok(64),
-        8 | 32946 => return Ok(DEFLATE_RATIO),
-        5 | 7 => return Ok(4096),
-        50000 if cfg!(feature = "tiff-zstd") => return Ok(1 << 16),
-        50000 => return Err(unsupported("ZSTD compression needs groundline's cargo feature `tiff-zstd`")),
-        2..=4 => "CCITT fax",
-        6 => "old-style JPEG",
-        34712 => "JPEG 2000",
-        34887 => "LERC",
-        34925 => "LZMA",
-        50001 => "WebP",
-        50002 | 52546 => "JPEG XL",
-        _ => "this",
-    };
-    Err(unsupported(format!(
-        "{name} compression ({compression}) is not read; convert the file with `gdal_translate -co COMPRESS=DEFLATE`"
-    )))
 }
