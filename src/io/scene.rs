@@ -81,9 +81,10 @@ pub(super) fn flatten(
 fn measure_and_prune(nodes: &mut [Node], roots: &[usize], triangle_counts: &[u64]) -> Parsed<Load> {
     let mut entered = vec![false; nodes.len()];
     let mut loads: Vec<Option<Load>> = vec![None; nodes.len()];
-    let mut pending: Vec<_> = roots.iter().map(|&root| (root, false)).collect();
+    // All nodes, not just the roots: a cycle that no root leads to would drop its shapes in silence.
+    let mut pending: Vec<_> = (0..nodes.len()).map(|node| (node, false)).collect();
     while let Some((index, is_leaving)) = pending.pop() {
-        let node = nodes.get_mut(index).ok_or_else(|| malformed(format!("node {index} does not exist")))?;
+        let node = &mut nodes[index];
         if is_leaving {
             let below = sum(&node.children, &loads);
             node.children.retain(|&child| loads[child].is_some_and(|load| load.triangles > 0));

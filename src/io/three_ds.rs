@@ -70,24 +70,9 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Parsed<MeshData> {
         _ => Ok(()),
     })?;
     let (nodes, roots) = build_nodes(&objects, &keys, context);
-    check_reachable(&nodes, &roots)?;
     let mut assembler = Assembler::new(context, UpAxis::Z);
     place(nodes, &roots, &objects, context.options, &mut assembler)?;
     assembler.finish(context)
-}
-
-/// A node has one parent, so one that no root leads to hangs from a cycle.
-fn check_reachable(nodes: &[Node], roots: &[usize]) -> Parsed<()> {
-    let (mut pending, mut reached) = (roots.to_vec(), 0);
-    while let Some(node) = pending.pop() {
-        reached += 1;
-        pending.extend(&nodes[node].children);
-    }
-    if reached == nodes.len() {
-        Ok(())
-    } else {
-        Err(malformed("a node of the keyframer is its own ancestor"))
-    }
 }
 
 fn place(
