@@ -1,0 +1,12 @@
+//! Reads arbitrary bytes as RAW, .hgt and .asc.
+
+#![no_main]
+
+mod reading;
+
+use groundline::io::Format;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| reading::check(
+    bytes,
+    &[Format::Raw, Format::R16, Format::R32, Format::Hgt, Format::Asc]
+));
