@@ -181,7 +181,7 @@ impl Parser {
             let mut triangles = Vec::with_capacity(run.corners.len() - 2 * run.face_sizes.len());
             let mut start = 0;
             for size in run.face_sizes {
-                triangulator.cut(&run.corners[start..][..size as usize], &self.positions, &mut triangles);
+                triangulator.cut(&run.corners[start..][..size as usize], &self.positions, &mut triangles)?;
                 start += size as usize;
             }
             drop(run.corners);
@@ -189,6 +189,7 @@ impl Parser {
             shape.append(triangles, |index| self.positions[index as usize]);
             assembler.add(&run.name, &shape, DAffine3::IDENTITY, false)?;
         }
+        triangulator.finish(context);
         assembler.finish(context)
     }
 }

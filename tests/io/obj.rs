@@ -57,9 +57,13 @@ fn an_object_keeps_only_its_own_vertices() {
 
 /// The areas of the triangles of a level polygon.
 fn areas(outline: &[[i32; 2]]) -> Vec<f32> {
+    triangles(&read("a.obj", polygon(outline))).into_iter().map(plan_area).collect()
+}
+
+fn polygon(outline: &[[i32; 2]]) -> String {
     let vertices: String = outline.iter().map(|[x, z]| format!("v {x} 0 {z}\n")).collect();
     let face: String = (1..=outline.len()).map(|index| format!(" {index}")).collect();
-    triangles(&read("a.obj", format!("{vertices}f{face}"))).into_iter().map(plan_area).collect()
+    format!("{vertices}f{face}")
 }
 
 #[test]
@@ -79,6 +83,30 @@ fn concave_polygons_are_covered_once_from_any_corner_in_either_winding() {
             outline.reverse();
         }
     }
+}
+
+/// Too many corners for ear clipping, with ties and straight runs along both axes.
+#[test]
+fn a_huge_concave_polygon_is_covered_once_with_every_corner() {
+    let depth = |k: i32| k * k % 7 + (k + 1) % 3;
+    let teeth =
+        |side: i32| (0..3000).flat_map(move |k| [k, k + 1].map(|x| [x, side * (1 + depth(k + side))]));
+    let mut outline: Vec<_> = teeth(1).chain(teeth(-1).collect::<Vec<_>>().into_iter().rev()).collect();
+    outline.dedup();
+    let area: i32 = (0..3000).map(|k| 2 + depth(k + 1) + depth(k - 1)).sum();
+    assert!(outline.len() > 10_000);
+    for [a, b, c, d] in [[1, 0, 0, 1], [0, -1, 1, 0], [-1, 0, 0, -1], [1, 1, 0, 1], [1, -3, 0, 1]] {
+        let areas = areas(&outline.iter().map(|[x, z]| [a * x + b * z, c * x + d * z]).collect::<Vec<_>>());
+        assert!(areas.iter().all(|&area| area > 0.0));
+        assert_eq!((areas.len() + 2, areas.iter().sum::<f32>()), (outline.len(), area as f32));
+    }
+}
+
+#[test]
+fn a_polygon_that_crosses_itself_is_reported() {
+    let tangle = |count: i32| polygon(&(0..count).map(|k| [k * k % 1009, k * 37 % 997]).collect::<Vec<_>>());
+    warning(&read("a.obj", tangle(100)), "cross themselves");
+    refusal("a.obj", tangle(10_001), "limit");
 }
 
 #[test]

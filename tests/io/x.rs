@@ -86,6 +86,7 @@ fn errors_give_the_line_or_offset() {
     assert_eq!(line("Mesh {\n4000000000;\n1;2;3;\n}", "expected a finite number"), Some(Place::Line(5)));
     assert_eq!(line("Mesh { 1.5; }", "a count"), Some(Place::Line(2)));
     line("Frame {", "cut short");
+    line(&format!("Frame\u{A0}a {{ {} }}", triangle("")), "expected a block");
     assert_eq!(refusal("a.x", b"xof 0303bin 0032\x63\0", "99").place(), Some(Place::Offset(16)));
     refusal("a.x", b"xof 0303bin 0032\x07\0\xFF\xFF\xFF\xFF", "cut short");
     refusal("a.x", "xof 0303txt 0016", "float width");

@@ -96,7 +96,7 @@ impl<'a, T: Tokens<'a>> Parser<'_, T> {
 
     fn head(&mut self) -> Parsed<Head<'a>> {
         let kind = match self.tokens.next()? {
-            Token::Word(word) if word[..].first().is_some_and(|&byte| !matches!(byte, b'+'..=b'9')) => word,
+            Token::Word(word) if is_type_name(word) => word,
             Token::Open => return Ok(Head::Reference),
             Token::Close => return Ok(Head::Close),
             Token::End => return Ok(Head::End),
@@ -193,13 +193,19 @@ impl<'a, T: Tokens<'a>> Parser<'_, T> {
                 }
                 face.push(corner);
             }
-            self.file.triangulator.cut(&face, &positions, &mut triangles);
+            self.file.triangulator.cut(&face, &positions, &mut triangles)?;
         }
         self.rest_of_block(depth)?;
         let mut shape = Shape::default();
         shape.append(triangles, |index| positions[index as usize]);
         Ok(shape)
     }
+}
+
+/// A mangled `Frame` or `Mesh` must not pass for an unknown type, whose block would be skipped.
+fn is_type_name(word: &[u8]) -> bool {
+    word.iter().all(u8::is_ascii_graphic)
+        && word.first().is_some_and(|&byte| byte.is_ascii_alphabetic() || byte == b'_')
 }
 
 fn expected(what: &str, found: Token) -> Box<crate::io::FileError> {
@@ -253,6 +259,7 @@ impl File {
 
     fn assemble(mut self, context: &mut Context) -> Parsed<MeshData> {
         self.resolve_references(context);
+        self.triangulator.finish(context);
         let warnings = [
             (self.is_skinned, "skinned meshes were read in their bind pose"),
             (self.has_patches, "patch meshes were skipped"),
