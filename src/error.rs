@@ -32,12 +32,59 @@ pub enum Error {
         requirement: String,
     },
 
+    /// A grid's sample is infinite, or so large that its slopes would be.
+    #[error(
+        "the height at column {column}, row {row} is {value:?}, but must be NaN (a hole) or within {limit:?} of 0"
+    )]
+    #[non_exhaustive]
+    Height {
+        /// The sample's column.
+        column: usize,
+        /// The sample's row.
+        row: usize,
+        /// Its height in the world, after scale and origin.
+        value: f32,
+        /// The greatest magnitude that this grid accepts.
+        limit: f32,
+    },
+
+    /// A mesh's vertex is not finite, or too far away.
+    #[error("vertex {vertex}{} is {position:?}, but must be finite and within 1e18 of 0", of_object(object))]
+    #[non_exhaustive]
+    Vertex {
+        /// The object's name, which may be empty.
+        object: String,
+        /// The vertex's number in the object.
+        vertex: usize,
+        /// What was given.
+        position: [f32; 3],
+    },
+
+    /// A triangle names a vertex that does not exist.
+    #[error("triangle {triangle}{} has index {index}, but there are {vertices} vertices", of_object(object))]
+    #[non_exhaustive]
+    Index {
+        /// The object's name, which may be empty.
+        object: String,
+        /// The triangle's number in the object.
+        triangle: usize,
+        /// The index that is out of range.
+        index: u32,
+        /// The object's count of vertices.
+        vertices: usize,
+    },
+
     /// A file cannot be read or written, or its content is refused.
     #[error(transparent)]
     File(#[from] Box<FileError>),
 }
 
+fn of_object(name: &str) -> String {
+    if name.is_empty() { String::new() } else { format!(" of object {name:?}") }
+}
+
 impl Error {
+    #[cold]
     pub(crate) fn setting(
         name: &'static str,
         value: impl std::fmt::Debug,
@@ -46,6 +93,13 @@ impl Error {
         Self::Setting { name, value: format!("{value:?}"), requirement: requirement.into() }
     }
 
+    /// Infinity passes; NaN does not.
+    #[inline]
+    pub(crate) fn check_not_negative(name: &'static str, value: f32) -> Result<(), Self> {
+        if value >= 0.0 { Ok(()) } else { Err(Self::setting(name, value, "zero or more")) }
+    }
+
+    #[inline]
     pub(crate) fn check_length(what: &'static str, found: usize, expected: usize) -> Result<(), Self> {
         if found == expected { Ok(()) } else { Err(Self::Length { what, expected, found }) }
     }

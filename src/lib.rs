@@ -1,6 +1,20 @@
 //! Puts thousands of units on the ground every frame.
 
 mod error;
+mod grid;
+mod ground;
 pub mod io;
+mod lanes;
+mod mesh;
+mod pose;
+mod reference;
+mod simd;
 
 pub use error::Error;
+pub use grid::{Diagonal, HeightGrid, HeightGridBuilder, Outside, SampleOrder, Surface};
+pub use ground::Ground;
+pub use lanes::{
+    Backend, Batch, Bounds, Footprint, Forward, NO_INDEX, Normals, Output, Probe, Probes, Sample, Status,
+    Summary,
+};
+pub use mesh::{TriangleMesh, TriangleMeshBuilder, Winding};

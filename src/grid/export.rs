@@ -1,0 +1,43 @@
+//! A grid's surface as triangles.
+
+use super::{HeightGrid, Surface};
+
+impl HeightGrid {
+    /// The surface for a renderer: positions, and triangles that run counter-clockwise seen from above.
+    ///
+    /// Position `row * columns + column` is that sample; a hole's is at the origin's height, and no triangle
+    /// uses it. Triangles come cell by cell, so without holes they are numbered as
+    /// [`Output::triangle`](crate::Output::triangle) numbers them. A bilinear patch is not flat: its cell is
+    /// split along the main diagonal, and matches the queries only along the cell's sides.
+    pub fn triangles(&self) -> (Vec<[f32; 3]>, Vec<[u32; 3]>) {
+        let (columns, rows) = (self.columns(), self.rows());
+        let mut positions = Vec::with_capacity(columns * rows);
+        let mut triangles = Vec::with_capacity(2 * (columns - 1) * (rows - 1));
+        for (column, row) in (0..rows).flat_map(|row| (0..columns).map(move |column| (column, row))) {
+            let height = self.stored_height(column, row).unwrap_or(self.origin_y);
+            positions.push([self.x.line(column), height, self.z.line(row)]);
+            if column + 1 < columns && row + 1 < rows {
+                let halves = self.cell_triangles(column, row).into_iter().flatten();
+                triangles
+                    .extend(halves.map(|half| half.map(|[column, row]| (row * columns + column) as u32)));
+            }
+        }
+        (positions, triangles)
+    }
+
+    /// The samples (column, row) of a cell's low-z triangle and of its other one, where they are ground.
+    pub(crate) fn cell_triangles(&self, column: usize, row: usize) -> [Option<[[usize; 2]; 3]>; 2] {
+        let [c00, c01, c10, c11] =
+            [[column, row], [column, row + 1], [column + 1, row], [column + 1, row + 1]];
+        let halves = if self.is_main(column, row) {
+            [[c00, c11, c10], [c00, c01, c11]]
+        } else {
+            [[c00, c01, c10], [c10, c01, c11]]
+        };
+        let solid =
+            |samples: &[[usize; 2]]| samples.iter().all(|&[column, row]| !self.height(column, row).is_nan());
+        let gone =
+            self.is_cut(column, row) || (self.surface == Surface::Bilinear && !solid(&[c00, c01, c10, c11]));
+        halves.map(|half| (!gone && solid(&half)).then_some(half))
+    }
+}

@@ -1,0 +1,16 @@
+//! Height grids: storage, builder and kernels.
+
+mod axis;
+mod builder;
+mod cell;
+mod export;
+mod kernel;
+mod rim;
+mod smooth;
+mod storage;
+mod surface;
+
+pub(crate) use axis::Axis;
+pub use builder::HeightGridBuilder;
+pub use storage::HeightGrid;
+pub use surface::{Diagonal, Outside, SampleOrder, Surface};

@@ -1,0 +1,60 @@
+//! Smooth normals, worked out from a cell's neighbours so that they take no memory and follow every edit.
+
+use super::HeightGrid;
+use super::cell::{Corners, Half, Place};
+use crate::lanes::NAN;
+use crate::pose::Slopes;
+use crate::simd::{Floats, Ints, Simd};
+
+/// The central difference; one-sided beside a hole or the border, and level between two.
+#[inline(always)]
+fn vertex_slope<F: Floats>(before: F, here: F, after: F, spacing: f32) -> F {
+    let (has_before, has_after) = (before.is_number(), after.is_number());
+    let rise = after.when(has_after, here) - before.when(has_before, here);
+    rise / here.splat(2.0 * spacing).when_else(has_before & has_after, spacing)
+}
+
+impl HeightGrid {
+    #[inline(always)]
+    pub(super) fn smooth_slopes<S: Simd>(
+        &self,
+        s: S,
+        place: &Place<S::F>,
+        half: Option<Half<S::M>>,
+    ) -> Slopes<S::F> {
+        let (column, row) = (place.x.cell, place.z.cell);
+        let own = self.corners(s, column, row);
+        let west = self.neighbour(s, column - 1, row, column.equals(0));
+        let east = self.neighbour(s, column + 1, row, column.equals(self.columns() as u32 - 2));
+        let north = self.neighbour(s, column, row - 1, row.equals(0));
+        let south = self.neighbour(s, column, row + 1, row.equals(self.rows() as u32 - 2));
+        let n00 = self.vertex_normal(own.c00, [west.c00, own.c10], [north.c00, own.c01]);
+        let n01 = self.vertex_normal(own.c01, [west.c01, own.c11], [own.c00, south.c01]);
+        let n10 = self.vertex_normal(own.c10, [own.c00, east.c10], [north.c10, own.c11]);
+        let n11 = self.vertex_normal(own.c11, [own.c01, east.c11], [own.c10, south.c11]);
+        let mut normal = n00;
+        for axis in 0..3 {
+            let corners = Corners { c00: n00[axis], c01: n01[axis], c10: n10[axis], c11: n11[axis] };
+            normal[axis] = place.blend(corners, half).value;
+        }
+        Slopes::of_normal(normal)
+    }
+
+    /// A cell's corners; NaN where the cell is `missing`, whatever was read there.
+    #[inline(always)]
+    fn neighbour<S: Simd>(&self, s: S, column: S::I, row: S::I, missing: S::M) -> Corners<S::F> {
+        let (Corners { c00, c01, c10, c11 }, nan) = (self.corners(s, column, row), s.splat(NAN));
+        Corners {
+            c00: nan.when(missing, c00),
+            c01: nan.when(missing, c01),
+            c10: nan.when(missing, c10),
+            c11: nan.when(missing, c11),
+        }
+    }
+
+    #[inline(always)]
+    fn vertex_normal<F: Floats>(&self, here: F, along_x: [F; 2], along_z: [F; 2]) -> [F; 3] {
+        let x = vertex_slope(along_x[0], here, along_x[1], self.x.spacing);
+        Slopes { x, z: vertex_slope(along_z[0], here, along_z[1], self.z.spacing) }.normal()
+    }
+}

@@ -1,0 +1,13 @@
+//! The [`Ground`] trait and the driver behind it: probes, a ground's kernel, feelers, pose, output.
+
+mod driver;
+mod feelers;
+#[cfg(feature = "rayon")]
+mod parallel;
+mod queries;
+mod stance;
+mod view;
+mod write;
+
+pub use queries::Ground;
+pub(crate) use view::{Sealed, View};

@@ -1,0 +1,106 @@
+//! The kinds of ground, behind one plain value, so that no kernel is compiled in a user's crate.
+
+use std::sync::Arc;
+
+use super::Ground;
+use crate::grid::HeightGrid;
+use crate::lanes::{Bounds, Detail, Found, NO_INDEX, Normals, Points, Spot};
+use crate::mesh::TriangleMesh;
+use crate::reference;
+use crate::simd::Engine;
+
+/// A borrowed ground. Other crates cannot name it.
+#[derive(Clone, Copy, Debug)]
+pub enum View<'a> {
+    Grid(&'a HeightGrid),
+    Mesh(&'a TriangleMesh),
+}
+
+/// Seals [`Ground`].
+pub trait Sealed {
+    #[doc(hidden)]
+    fn view(&self) -> View<'_>;
+}
+
+impl Ground for HeightGrid {}
+impl Sealed for HeightGrid {
+    #[inline]
+    fn view(&self) -> View<'_> {
+        View::Grid(self)
+    }
+}
+
+impl Ground for TriangleMesh {}
+impl Sealed for TriangleMesh {
+    #[inline]
+    fn view(&self) -> View<'_> {
+        View::Mesh(self)
+    }
+}
+
+macro_rules! through {
+    ($($pointer:ty),*) => {$(
+        impl<G: Ground + ?Sized> Ground for $pointer {}
+        impl<G: Ground + ?Sized> Sealed for $pointer {
+            #[inline]
+            fn view(&self) -> View<'_> {
+                (**self).view()
+            }
+        }
+    )*};
+}
+through!(&G, &mut G, Box<G>, Arc<G>);
+
+impl View<'_> {
+    #[inline]
+    pub(crate) fn find(self, engine: Engine, points: &Points<'_>, found: &mut Found<'_>) {
+        match self {
+            Self::Grid(grid) => grid.find(engine, points, found),
+            Self::Mesh(mesh) => mesh.find(engine, points, found),
+        }
+    }
+
+    /// [`find`](Self::find) for one point. An infinite ceiling is none.
+    #[inline]
+    pub(crate) fn find_one(self, x: f32, z: f32, ceiling: f32, detail: Detail) -> Option<Spot> {
+        match self {
+            Self::Grid(grid) => grid.find_one(x, z, detail),
+            Self::Mesh(mesh) => mesh.find_one(x, z, ceiling),
+        }
+    }
+
+    /// Whether the answer can depend on the ceiling.
+    #[inline]
+    pub(crate) fn has_storeys(self) -> bool {
+        !matches!(self, Self::Grid(_))
+    }
+
+    /// The object of a triangle that was found.
+    #[inline]
+    pub(crate) fn object(self, triangle: u32) -> u32 {
+        match self {
+            Self::Grid(_) => NO_INDEX,
+            Self::Mesh(mesh) => mesh.records[triangle as usize].object(),
+        }
+    }
+
+    pub(crate) fn bounds(self) -> Option<Bounds> {
+        match self {
+            Self::Grid(grid) => grid.extent(),
+            Self::Mesh(mesh) => mesh.extent,
+        }
+    }
+}
+
+impl reference::Scene for View<'_> {
+    fn find(&self, x: f32, z: f32, ceiling: f32, normals: Normals) -> Option<Spot> {
+        match self {
+            Self::Grid(grid) => reference::grid::find(grid, x, z, normals),
+            Self::Mesh(mesh) => reference::mesh::find(mesh, x, z, ceiling),
+        }
+    }
+
+    fn object(&self, spot: &Spot) -> u32 {
+        View::object(*self, spot.triangle)
+    }
+}

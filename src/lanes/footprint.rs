@@ -1,0 +1,55 @@
+//! The size of a body on the ground.
+
+use crate::Error;
+
+/// A body that rests on five feelers instead of one point: its centre, and half its length and half its
+/// width to either side, laid out in plan along the heading. Tilt and normal are those of the plane that
+/// they give; the status is the centre's.
+///
+/// Each axis has two slopes, back to centre and centre to front; a feeler that finds nothing, or a size of
+/// zero, gives the ground's own slope at the centre. The axis takes their mean, kept within
+/// [`slope_limit`](Self::slope_limit) of the gentler of the two (of 0, if their signs differ).
+///
+/// With [`below`](crate::Probes::below), a feeler takes the highest ground within `step` of the centre's
+/// height; failing that, the highest within `step` plus its distance from the centre. So it climbs a ramp and
+/// ignores a bridge overhead.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Footprint {
+    pub(crate) length: f32,
+    pub(crate) width: f32,
+    pub(crate) slope_limit: f32,
+    pub(crate) lift: bool,
+}
+
+impl Footprint {
+    /// `length` along the body's z axis and `width` along its x axis, in world units: finite and not negative.
+    #[inline]
+    pub const fn new(length: f32, width: f32) -> Self {
+        Self { length, width, slope_limit: 0.2, lift: false }
+    }
+
+    /// How far an axis's slope (rise over run) may stray from its gentler half. The default, 0.2, stops a
+    /// wheel on a kerb or over a ledge from flipping the body; infinity gives the plain `(front - back) / length`.
+    #[inline]
+    pub const fn slope_limit(mut self, limit: f32) -> Self {
+        self.slope_limit = limit;
+        self
+    }
+
+    /// Whether to raise the height until no feeler is underground. By default it is the centre's.
+    #[inline]
+    pub const fn lift(mut self, lift: bool) -> Self {
+        self.lift = lift;
+        self
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        for (name, size) in [("footprint length", self.length), ("footprint width", self.width)] {
+            if !(0.0..f32::INFINITY).contains(&size) {
+                return Err(Error::setting(name, size, "finite and not negative"));
+            }
+        }
+        Error::check_not_negative("footprint slope limit", self.slope_limit)
+    }
+}

@@ -1,0 +1,28 @@
+//! What goes into a query and what comes out: plain types that know no ground.
+
+mod backend;
+mod batch;
+mod block;
+mod bounds;
+mod footprint;
+mod output;
+mod probes;
+mod single;
+mod status;
+
+pub use backend::Backend;
+pub use batch::Batch;
+pub(crate) use block::{BLOCK, CLAMPED, Detail, Found, MAX_SLOPE, Points, Spot};
+pub use bounds::Bounds;
+pub use footprint::Footprint;
+pub use output::Output;
+pub use probes::{Forward, Normals, Probes};
+pub(crate) use probes::{Heading, Settings};
+pub use single::{Probe, Sample};
+pub use status::{Status, Summary};
+
+/// The one NaN that outputs hold. The bits of `f32::NAN` are not promised.
+pub(crate) const NAN: f32 = f32::from_bits(0x7fc0_0000);
+
+/// What an object or triangle lane holds where there is none.
+pub const NO_INDEX: u32 = u32::MAX;

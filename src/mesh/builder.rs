@@ -1,0 +1,193 @@
+//! Checks a mesh's objects and settings, and packs them.
+
+use std::f32::consts::FRAC_PI_2;
+
+use bytemuck::Zeroable;
+
+use super::index::{MAX_TRIANGLES, PlanIndex};
+use super::record::Record;
+use super::storage::Object;
+use super::{TriangleMesh, build_each};
+use crate::Error;
+use crate::lanes::Bounds;
+use crate::pose::Slopes;
+use crate::simd::{Scalar, Simd, large_vec};
+
+/// Keeps every product of two differences finite in f32.
+const MAX_COORDINATE: f32 = 1e18;
+/// Triangles that one thread packs at a time.
+const PIECE: usize = 1 << 15;
+
+/// The order of a floor's corners, seen from above with y up in a right-handed world.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Winding {
+    /// Both count.
+    #[default]
+    Either,
+    /// `(b - a) x (c - a)` points up: the upward faces of glTF, OBJ and most engines.
+    CounterClockwise,
+    /// `(b - a) x (c - a)` points down.
+    Clockwise,
+}
+
+#[derive(Clone, Debug)]
+struct Source<'a> {
+    name: String,
+    positions: &'a [[f32; 3]],
+    triangles: &'a [[u32; 3]],
+}
+
+/// The objects and settings of a [`TriangleMesh`]. They are checked by [`build`](Self::build).
+///
+/// The floor settings narrow what height queries see; a triangle must pass them all. Rays and spheres meet
+/// every triangle.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct TriangleMeshBuilder<'a> {
+    sources: Vec<Source<'a>>,
+    floor_names: Vec<String>,
+    floor_max_slope: f32,
+    floor_winding: Winding,
+}
+
+impl<'a> TriangleMeshBuilder<'a> {
+    pub(super) fn new() -> Self {
+        Self {
+            sources: Vec::new(),
+            floor_names: Vec::new(),
+            floor_max_slope: FRAC_PI_2,
+            floor_winding: Winding::default(),
+        }
+    }
+
+    /// Adds an object, whose indices refer to its own positions. Objects are numbered from 0 in this order,
+    /// and triangles likewise, on through the objects. Names need not be unique.
+    pub fn object(
+        mut self,
+        name: impl Into<String>,
+        positions: &'a [[f32; 3]],
+        triangles: &'a [[u32; 3]],
+    ) -> Self {
+        self.sources.push(Source { name: name.into(), positions, triangles });
+        self
+    }
+
+    /// Only objects whose name contains `text`, in the same case, are floors. Call it again to admit more.
+    /// By default all are.
+    pub fn floor_objects_containing(mut self, text: impl Into<String>) -> Self {
+        self.floor_names.push(text.into());
+        self
+    }
+
+    /// Only triangles at most this steep are floors: radians from level, up to a quarter turn, the default.
+    pub fn floor_max_slope(self, radians: f32) -> Self {
+        Self { floor_max_slope: radians, ..self }
+    }
+
+    /// Only triangles of this winding are floors. Default [`Winding::Either`]. A level made of closed solids
+    /// wants its upward faces only, or units find the undersides.
+    pub fn floor_winding(self, winding: Winding) -> Self {
+        Self { floor_winding: winding, ..self }
+    }
+
+    /// Copies the triangles into a mesh and indexes them.
+    ///
+    /// # Errors
+    /// An index out of range; a vertex that is not finite or beyond 1e18; a slope out of range; a floor name
+    /// that no object's contains; more than 2^26 triangles; too little memory.
+    pub fn build(self) -> Result<TriangleMesh, Error> {
+        let count = self.check()?;
+        let mut records = large_vec(count).ok_or_else(|| {
+            Error::setting("the count of triangles", count, "small enough for the free memory")
+        })?;
+        records.resize(count, Record::zeroed());
+        let mut objects = Vec::with_capacity(self.sources.len());
+        let (mut pieces, mut rest, mut first) = (Vec::new(), &mut records[..], 0);
+        for (object, source) in self.sources.iter().enumerate() {
+            let own = rest.split_off_mut(..source.triangles.len()).unwrap_or_default();
+            pieces.extend(
+                own.chunks_mut(PIECE).zip(source.triangles.chunks(PIECE)).map(|piece| (object, piece)),
+            );
+            let triangles = first..first + source.triangles.len() as u32;
+            first = triangles.end;
+            objects.push(Object { name: source.name.as_str().into(), triangles });
+        }
+        let extents =
+            build_each(pieces, |(object, (records, triangles))| self.pack(object, triangles, records));
+        let extent = extents.into_iter().flatten().reduce(Bounds::union);
+        let floors = records.iter().filter(|record| record.is_floor()).count();
+        Ok(TriangleMesh { index: PlanIndex::new(&records), records, objects, floors, extent })
+    }
+
+    fn pack(&self, object: usize, triangles: &[[u32; 3]], records: &mut [Record]) -> Option<Bounds> {
+        let Source { name, positions, .. } = &self.sources[object];
+        let named = self.floor_names.is_empty() || self.floor_names.iter().any(|text| name.contains(text));
+        for (record, triangle) in records.iter_mut().zip(triangles) {
+            let corners = triangle.map(|index| positions[index as usize]);
+            *record = Record::new(corners, object as u32, |record| named && self.may_be_floor(record));
+        }
+        Bounds::around(triangles.as_flattened().iter().map(|&index| positions[index as usize]))
+    }
+
+    #[inline]
+    fn may_be_floor(&self, record: &Record) -> bool {
+        let [x, z] = record.slopes.map(|slope| Scalar.splat(slope));
+        let gentle = self.floor_max_slope == FRAC_PI_2 || Slopes { x, z }.angle().0 <= self.floor_max_slope;
+        gentle
+            && match self.floor_winding {
+                Winding::Either => true,
+                Winding::CounterClockwise => record.faces_up(),
+                Winding::Clockwise => !record.faces_up(),
+            }
+    }
+
+    /// Gives the count of triangles.
+    fn check(&self) -> Result<usize, Error> {
+        if !(0.0..=FRAC_PI_2).contains(&self.floor_max_slope) {
+            return Err(Error::setting("floor slope", self.floor_max_slope, "from 0 to pi / 2 radians"));
+        }
+        let count =
+            self.sources.iter().fold(0_usize, |sum, source| sum.saturating_add(source.triangles.len()));
+        let counts =
+            [("triangles", count, MAX_TRIANGLES), ("objects", self.sources.len(), Record::MAX_OBJECTS)];
+        if let Some((what, count, most)) = counts.into_iter().find(|(_, count, most)| count > most) {
+            return Err(Error::setting(
+                "the mesh's size",
+                format_args!("{count} {what}"),
+                format!("at most {most}"),
+            ));
+        }
+        let names = || self.sources.iter().map(|source| source.name.as_str());
+        if let Some(text) = self.floor_names.iter().find(|text| !names().any(|name| name.contains(*text))) {
+            let more = if self.sources.len() > 20 { " and more" } else { "" };
+            let some: Vec<_> = names().take(20).collect();
+            return Err(Error::setting(
+                "floor name",
+                text,
+                format!("part of an object's name: {some:?}{more}"),
+            ));
+        }
+        let mut checked: &[[f32; 3]] = &[];
+        for Source { name, positions, triangles } in &self.sources {
+            // Objects often share one list of positions.
+            if !std::ptr::eq(*positions, checked) {
+                let in_range = |position: &[f32; 3]| position.iter().all(|part| part.abs() <= MAX_COORDINATE);
+                if let Some(vertex) = positions.iter().position(|position| !in_range(position)) {
+                    return Err(Error::Vertex { object: name.clone(), vertex, position: positions[vertex] });
+                }
+                checked = positions;
+            }
+            let (indices, vertices) = (triangles.as_flattened(), positions.len());
+            if let Some(at) = indices.iter().position(|&index| index as usize >= vertices) {
+                return Err(Error::Index {
+                    object: name.clone(),
+                    triangle: at / 3,
+                    index: indices[at],
+                    vertices,
+                });
+            }
+        }
+        Ok(count)
+    }
+}

@@ -1,0 +1,115 @@
+//! The plan index: for any point, a short list of the floors that it may be over.
+//!
+//! The plan is cut into about one bin a triangle, and a crowded bin is split 4 by 4, up to three times. A
+//! bin's triangles are sorted into *sheets*, within which no two overlap in plan: a point strictly inside one
+//! is done with that sheet. Sheets come highest first, and a sheet's triangles by how much of the bin they
+//! cover. So open ground takes under two tests a point, and a storey that cannot matter takes none.
+
+mod bands;
+mod cover;
+mod layout;
+mod sheets;
+
+use super::record::Record;
+use crate::simd::{Floats, Ints, Mask, Simd};
+
+/// A bin is a kind over an offset. An empty one is zero.
+pub(super) mod bin {
+    pub(crate) const OFFSET: u32 = (1 << 30) - 1;
+    pub(crate) const KIND: u32 = !OFFSET;
+    /// One sheet with no header, in the lists.
+    pub(crate) const SHEET: u32 = 1 << 30;
+    /// Several sheets, each after a header, in the lists.
+    pub(crate) const STACK: u32 = 2 << 30;
+    /// Sixteen smaller bins, among the bins.
+    pub(crate) const SPLIT: u32 = 3 << 30;
+}
+
+/// An entry of a sheet is a triangle's number under the count of entries left in the sheet, and a flag.
+pub(super) mod entry {
+    pub(crate) const TRIANGLE: u32 = (1 << REST_SHIFT) - 1;
+    pub(crate) const REST_SHIFT: u32 = 26;
+    pub(crate) const REST: u32 = 15 << REST_SHIFT;
+    /// Another sheet follows this one.
+    pub(crate) const MORE: u32 = 1 << 30;
+}
+
+/// A header is the bits of its sheet's greatest height, then of its least.
+pub(super) const HEADER: u32 = 2;
+pub(super) const MAX_TRIANGLES: usize = 1 << entry::REST_SHIFT;
+/// A top bin is `1 << FINE_BITS` of the finest bins a side.
+const FINE_BITS: u32 = 6;
+
+/// The top bins along one axis.
+#[derive(Clone, Copy, Debug, Default)]
+struct Side {
+    min: f32,
+    max: f32,
+    bins: u32,
+    /// Finest bins in a world unit.
+    scale: f32,
+}
+
+impl Side {
+    /// The finest bin of a coordinate. It never falls as the coordinate rises.
+    #[inline(always)]
+    fn fine<F: Floats>(&self, at: F) -> F::I {
+        ((at - self.min) * self.scale).clamp(0.0, ((self.bins << FINE_BITS) - 1) as f32).to_int()
+    }
+
+    #[inline(always)]
+    fn contains<F: Floats>(&self, at: F) -> F::M {
+        at.ge(at.splat(self.min)) & at.le(at.splat(self.max))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct PlanIndex {
+    sides: [Side; 2],
+    /// The top bins row by row, then the tables of the split ones. Empty if there are no floors.
+    bins: Vec<u32>,
+    /// Headers and entries, then a word of padding so that a header can be read as four words.
+    pub(super) lists: Vec<u32>,
+}
+
+impl PlanIndex {
+    pub(super) fn new(records: &[Record]) -> Self {
+        let Some(survey) = layout::Survey::of(records) else { return Self::default() };
+        let mut layouts = survey.layouts();
+        layouts
+            .find_map(|layout| bands::build(records, &layout))
+            .expect("the last layout has no budget to break")
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.bins.is_empty()
+    }
+
+    pub(super) fn memory_bytes(&self) -> usize {
+        size_of_val(&self.bins[..]) + size_of_val(&self.lists[..])
+    }
+
+    /// The top bin of each point; empty outside the floors' bounds. The index must not be empty.
+    #[inline(always)]
+    pub(super) fn top_bin<S: Simd>(&self, s: S, [x, z]: [S::F; 2]) -> S::I {
+        let [along_x, along_z] = &self.sides;
+        let number = (along_z.fine(z) >> FINE_BITS) * along_x.bins + (along_x.fine(x) >> FINE_BITS);
+        s.gather_int(&self.bins, number).when_else(along_x.contains(x) & along_z.contains(z), 0)
+    }
+
+    /// From each point's top bin down to one that is not split.
+    #[inline(always)]
+    pub(super) fn descend<S: Simd>(&self, s: S, [x, z]: [S::F; 2], mut bins: S::I) -> S::I {
+        for shift in [4, 2, 0] {
+            let split = bins.has(bin::SPLIT);
+            if !split.any() {
+                break;
+            }
+            let child = ((self.sides[1].fine(z) >> shift & 3) << 2) + (self.sides[0].fine(x) >> shift & 3);
+            bins = s
+                .gather_int(&self.bins, ((bins & bin::OFFSET) + child).when_else(split, 0))
+                .when(split, bins);
+        }
+        bins
+    }
+}

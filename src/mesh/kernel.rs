@@ -1,0 +1,206 @@
+//! A block of points against a mesh.
+//!
+//! Lanes need different numbers of tests, so the block goes round: every waiting lane tests its next triangle,
+//! and those that are not done are packed together for the next round. Vectors stay full, and a round's loads
+//! overlap.
+
+use super::TriangleMesh;
+use super::index::{HEADER, bin, entry};
+use super::queue::Queue;
+use super::record::Record;
+use crate::lanes::{BLOCK, Detail, Found, NAN, Points};
+use crate::simd::{Engine, Floats, Ints, MAX_WIDTH, Mask, Scratch, Simd, dispatch, prefetch};
+
+/// Beyond this many triangles the records outgrow the near caches.
+const PREFETCH_ABOVE: usize = 1 << 14;
+
+/// Whether a hit is a better answer than the best so far, whose height is NaN if there is none.
+#[inline(always)]
+pub(super) fn outranks(
+    (height, triangle): (f32, u32),
+    (best, best_triangle): (f32, u32),
+    ceiling: f32,
+) -> bool {
+    best.is_nan()
+        || if height == best {
+            triangle < best_triangle
+        } else if best <= ceiling {
+            best < height && height <= ceiling
+        } else {
+            height < best
+        }
+}
+
+struct Search<'a> {
+    mesh: &'a TriangleMesh,
+    ceiling: Option<&'a [f32]>,
+    /// The best hit so far of each lane.
+    height: &'a mut [f32],
+    triangle: &'a mut [u32],
+    /// Lane, place in the lists, x and z of the lanes at a sheet's header, and of those at an entry.
+    entering: Queue<'a, 4>,
+    testing: Queue<'a, 4>,
+    /// The entries that `testing` is at.
+    entries: &'a mut [u32],
+    /// Lane, triangle and height of this round's hits.
+    hits: Queue<'a, 3>,
+}
+
+impl TriangleMesh {
+    pub(crate) fn find(&self, engine: Engine, points: &Points<'_>, found: &mut Found<'_>) {
+        found.height[..points.x.len()].fill(NAN);
+        if !self.index.is_empty() {
+            dispatch!(engine, |s| self.find_with(s, points, found));
+        }
+    }
+
+    #[inline(always)]
+    fn find_with<S: Simd>(&self, s: S, points: &Points<'_>, found: &mut Found<'_>) {
+        let Points { x, z, ceiling, detail } = *points;
+        let mut scratch = Scratch::<13, { BLOCK + MAX_WIDTH }>::new();
+        let [bins, entries, e0, e1, e2, e3, t0, t1, t2, t3, h0, h1, h2] = scratch.lanes(x.len() + MAX_WIDTH);
+        let bins: &mut [u32] = bytemuck::must_cast_slice_mut(bins);
+        let mut search = Search {
+            mesh: self,
+            ceiling,
+            height: found.height,
+            triangle: found.triangle,
+            entering: Queue::new([e0, e1, e2, e3]),
+            testing: Queue::new([t0, t1, t2, t3]),
+            entries: bytemuck::must_cast_slice_mut(entries),
+            hits: Queue::new([h0, h1, h2]),
+        };
+
+        for at in s.vectors(x.len()) {
+            s.store_int(bins, at, self.index.top_bin(s, [s.load(x, at), s.load(z, at)]));
+        }
+        for at in s.vectors(x.len()) {
+            let point = [s.load(x, at), s.load(z, at)];
+            let own = self.index.descend(s, point, s.load_int(bins, at).when_else(s.live(at, x.len()), 0));
+            let row = [s.lane_numbers(at), own & bin::OFFSET, point[0].to_bits(), point[1].to_bits()];
+            search.testing.push(s, own.has(bin::SHEET), row);
+            if own.has(bin::STACK).any() {
+                search.entering.push(s, own.has(bin::STACK), row);
+            }
+            s.store_int(bins, at, own);
+        }
+
+        // Sheets above the ceiling are passed over. Only lanes that then have no floor go again, for the lowest.
+        let stacked = search.entering.len > 0;
+        for pass_over in [true, false] {
+            while search.entering.len + search.testing.len > 0 {
+                search.enter_sheets(s, pass_over);
+                search.fetch_entries(s);
+                search.test_entries(s);
+                search.keep_best_hits();
+            }
+            let Some(ceiling) = ceiling.filter(|_| pass_over && stacked) else { break };
+            for at in s.vectors(x.len()) {
+                let own = s.load_int(bins, at);
+                let floorless = own.has(bin::STACK) & !s.load(search.height, at).le(s.load(ceiling, at));
+                if floorless.any() {
+                    let row = [
+                        s.lane_numbers(at),
+                        own & bin::OFFSET,
+                        s.load(x, at).to_bits(),
+                        s.load(z, at).to_bits(),
+                    ];
+                    search.entering.push(s, floorless, row);
+                }
+            }
+        }
+
+        if detail != Detail::Height {
+            for at in s.vectors(x.len()) {
+                let triangle =
+                    s.load_int(found.triangle, at).when_else(s.load(found.height, at).is_number(), 0);
+                let [_, slope_x, slope_z, _] = s.gather_quads(self.floats(), triangle * Record::FLOATS + 8);
+                s.store(found.slope_x, at, slope_x);
+                s.store(found.slope_z, at, slope_z);
+            }
+        }
+    }
+}
+
+impl Search<'_> {
+    /// Sends each lane at a header into that sheet or a later one, or ends its search.
+    #[inline(always)]
+    fn enter_sheets<S: Simd>(&mut self, s: S, pass_over: bool) {
+        while self.entering.len > 0 {
+            let len = self.entering.restart();
+            for at in s.vectors(len) {
+                let [lane, place, x, z] = self.entering.read(s, at);
+                let [top, bottom, first, _] =
+                    s.gather_quads(bytemuck::must_cast_slice(&self.mesh.index.lists), place);
+                let (best, first) = (s.gather(self.height, lane), first.to_bits());
+                let mut wanted = s.live(at, len);
+                if let Some(ceiling) = self.ceiling {
+                    let ceiling = s.gather(ceiling, lane);
+                    wanted = wanted & !(top.lt(best) & best.le(ceiling));
+                    if pass_over {
+                        let overhead = wanted & bottom.gt(ceiling);
+                        let next = next_header(place + HEADER, first);
+                        self.entering.push(s, overhead & first.has(entry::MORE), [lane, next, x, z]);
+                        wanted = wanted ^ overhead;
+                    }
+                } else {
+                    wanted = wanted & !top.lt(best);
+                }
+                self.testing.push(s, wanted, [lane, place + HEADER, x, z]);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn fetch_entries<S: Simd>(&mut self, s: S) {
+        let len = self.testing.len;
+        for at in s.vectors(len) {
+            let place = s.load_int(self.testing.columns[1], at);
+            s.store_int(self.entries, at, s.gather_int(&self.mesh.index.lists, place));
+        }
+        if self.mesh.records.len() > PREFETCH_ABOVE {
+            for &word in &self.entries[..len] {
+                let first = ((word & entry::TRIANGLE) * Record::FLOATS) as usize;
+                prefetch(self.mesh.floats(), first);
+                prefetch(self.mesh.floats(), first + 8);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn test_entries<S: Simd>(&mut self, s: S) {
+        let len = self.testing.restart();
+        for at in s.vectors(len) {
+            let ([lane, place, x, z], word) = (self.testing.read(s, at), s.load_int(self.entries, at));
+            let (triangle, live) = (word & entry::TRIANGLE, s.live(at, len));
+            let contact = self.mesh.contact(s, [x.as_float_bits(), z.as_float_bits()], triangle, live);
+            self.hits.push(s, contact.inside, [lane, triangle, contact.height.to_bits()]);
+            let sheet_done = contact.strictly | (word & entry::REST).equals(0);
+            self.testing.push(s, live & !sheet_done, [lane, place + 1, x, z]);
+            let onward = live & sheet_done & word.has(entry::MORE);
+            if onward.any() {
+                self.entering.push(s, onward, [lane, next_header(place, word), x, z]);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn keep_best_hits(&mut self) {
+        let len = self.hits.restart();
+        let [lanes, triangles, heights] = &self.hits.columns;
+        for ((&lane, &triangle), &height) in lanes[..len].iter().zip(&**triangles).zip(&**heights) {
+            let (lane, height) = (lane as usize, f32::from_bits(height));
+            let best = self.height[lane];
+            let ceiling = || self.ceiling.map_or(f32::INFINITY, |ceiling| ceiling[lane]);
+            if best.is_nan() || outranks((height, triangle), (best, self.triangle[lane]), ceiling()) {
+                (self.height[lane], self.triangle[lane]) = (height, triangle);
+            }
+        }
+    }
+}
+
+/// The place just past the sheet that holds the entry `word`, which is at `place`.
+#[inline(always)]
+pub(super) fn next_header<I: Ints>(place: I, word: I) -> I {
+    place + ((word & entry::REST) >> entry::REST_SHIFT) + 1
+}

@@ -1,0 +1,42 @@
+//! One point against a mesh, without the set-up of a block.
+
+use super::TriangleMesh;
+use super::index::{HEADER, bin, entry};
+use super::kernel::{next_header, outranks};
+use crate::lanes::{NAN, Spot};
+use crate::simd::{Scalar, Simd};
+
+impl TriangleMesh {
+    /// [`find`](Self::find) for one point, with face slopes. An infinite ceiling is none.
+    pub(crate) fn find_one(&self, x: f32, z: f32, ceiling: f32) -> Option<Spot> {
+        if self.index.is_empty() {
+            return None;
+        }
+        let (s, lists) = (Scalar, &self.index.lists);
+        let point = [s.splat(x), s.splat(z)];
+        let own = self.index.descend(s, point, self.index.top_bin(s, point)).0;
+        let (mut place, mut more, mut best) = ((own & bin::OFFSET) as usize, own != 0, (NAN, 0));
+        while more {
+            if own & bin::KIND == bin::STACK {
+                if f32::from_bits(lists[place]) < best.0 && best.0 <= ceiling {
+                    break;
+                }
+                place += HEADER as usize;
+            }
+            let end = next_header(s.splat_int(place as u32), s.splat_int(lists[place])).0 as usize;
+            for triangle in lists[place..end].iter().map(|word| word & entry::TRIANGLE) {
+                let contact = self.contact(s, point, s.splat_int(triangle), s.mask(1));
+                if contact.inside.0 && outranks((contact.height.0, triangle), best, ceiling) {
+                    best = (contact.height.0, triangle);
+                }
+                if contact.strictly.0 {
+                    break;
+                }
+            }
+            (place, more) = (end, lists[place] & entry::MORE != 0);
+        }
+        let (height, triangle) = best;
+        let [slope_x, slope_z] = self.records[triangle as usize].slopes;
+        (!height.is_nan()).then_some(Spot { height, slope_x, slope_z, triangle })
+    }
+}

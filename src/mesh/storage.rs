@@ -1,0 +1,100 @@
+//! How a mesh is stored, and what can be read back from it.
+
+use std::fmt;
+use std::ops::Range;
+
+use super::TriangleMeshBuilder;
+use super::index::PlanIndex;
+use super::record::Record;
+use crate::Error;
+use crate::lanes::Bounds;
+
+/// Any soup of triangles: overhangs, storeys, either winding, degenerate and vertical triangles, wildly uneven
+/// sizes. Query it through [`Ground`](crate::Ground).
+///
+/// Whether a point is in a triangle's plan is decided exactly, with edges and vertices inside. A height stays
+/// within its triangle's own, the normal points up, and ties go to the lowest triangle number: the answer is
+/// that of testing every triangle. Vertical triangles are never floors.
+#[derive(Clone)]
+pub struct TriangleMesh {
+    /// Every triangle, in the caller's order.
+    pub(crate) records: Vec<Record>,
+    pub(super) index: PlanIndex,
+    pub(super) objects: Vec<Object>,
+    pub(super) floors: usize,
+    pub(crate) extent: Option<Bounds>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Object {
+    pub(super) name: Box<str>,
+    pub(super) triangles: Range<u32>,
+}
+
+impl TriangleMesh {
+    /// A mesh of one unnamed object, in which every triangle that is not vertical is a floor.
+    ///
+    /// # Errors
+    /// As for [`TriangleMeshBuilder::build`].
+    pub fn new(positions: &[[f32; 3]], triangles: &[[u32; 3]]) -> Result<Self, Error> {
+        Self::builder().object("", positions, triangles).build()
+    }
+
+    /// Starts a mesh of named objects, or one with fewer floors.
+    pub fn builder<'a>() -> TriangleMeshBuilder<'a> {
+        TriangleMeshBuilder::new()
+    }
+
+    /// The count of triangles given, floors or not.
+    pub fn triangle_count(&self) -> usize {
+        self.records.len()
+    }
+
+    /// The count of triangles that height queries see.
+    pub fn floor_count(&self) -> usize {
+        self.floors
+    }
+
+    /// A triangle's corners as they were given, if it exists.
+    pub fn triangle(&self, triangle: u32) -> Option<[[f32; 3]; 3]> {
+        self.records.get(triangle as usize).map(Record::corners)
+    }
+
+    /// The count of objects.
+    pub fn object_count(&self) -> usize {
+        self.objects.len()
+    }
+
+    /// An object's name, if the object exists.
+    pub fn object_name(&self, object: u32) -> Option<&str> {
+        self.objects.get(object as usize).map(|object| &*object.name)
+    }
+
+    /// The numbers of an object's triangles, if the object exists.
+    pub fn object_triangles(&self, object: u32) -> Option<Range<u32>> {
+        self.objects.get(object as usize).map(|object| object.triangles.clone())
+    }
+
+    /// The memory that the mesh holds, in bytes.
+    pub fn memory_bytes(&self) -> usize {
+        let objects: usize = self.objects.iter().map(|object| size_of::<Object>() + object.name.len()).sum();
+        size_of::<Self>() + size_of_val(&self.records[..]) + self.index.memory_bytes() + objects
+    }
+
+    #[inline(always)]
+    pub(super) fn floats(&self) -> &[f32] {
+        bytemuck::must_cast_slice(&self.records)
+    }
+}
+
+impl fmt::Debug for TriangleMesh {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("TriangleMesh")
+            .field("triangles", &self.records.len())
+            .field("floors", &self.floors)
+            .field("objects", &self.objects.len())
+            .field("bounds", &self.extent)
+            .finish_non_exhaustive()
+    }
+}

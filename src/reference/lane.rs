@@ -1,0 +1,139 @@
+//! One lane, from its inputs to its outputs.
+
+use super::trig::atan;
+use super::{footprint, pose};
+use crate::lanes::{
+    CLAMPED, Footprint, Heading, NAN, NO_INDEX, Normals, Output, Probes, Sample, Spot, Status, Summary,
+};
+
+/// A ground, as the reference sees it.
+pub(crate) trait Scene {
+    /// The highest ground at or below the ceiling; failing that, the lowest.
+    fn find(&self, x: f32, z: f32, ceiling: f32, normals: Normals) -> Option<Spot>;
+    fn object(&self, spot: &Spot) -> u32;
+}
+
+/// Answers probes and outputs that have been checked.
+pub(crate) fn sample(scene: &dyn Scene, probes: &Probes<'_>, output: &mut Output<'_>) -> Summary {
+    let mut misses = 0;
+    for lane in 0..probes.len() {
+        let sample = answer(scene, &Inputs::read(probes, output, lane), probes);
+        misses += usize::from(!sample.status.is_ground());
+        write(output, lane, &sample);
+    }
+    Summary { lanes: probes.len(), misses }
+}
+
+struct Inputs {
+    position: [f32; 2],
+    y: Option<f32>,
+    /// Infinite without a y.
+    ceiling: f32,
+    step: f32,
+    /// Yaw 0 if the heading is missing or not finite.
+    half_turn: (f32, f32),
+    footprint: Option<Footprint>,
+    valid: bool,
+}
+
+impl Inputs {
+    fn read(probes: &Probes<'_>, output: &Output<'_>, lane: usize) -> Self {
+        let settings = probes.settings;
+        let position = [probes.x[lane], probes.z[lane]];
+        let in_place = output.in_place.and(output.height.as_deref());
+        let y = probes.y.or(in_place).map(|y| y[lane]);
+        let feet = y.map(|y| if in_place.is_some() { y - settings.offset } else { y });
+        let own_step = probes.steps.map(|steps| steps[lane]);
+        let step = own_step.or(output.in_place).unwrap_or(settings.step);
+        let sizes = probes.sizes.map(|sizes| sizes.map(|size| size[lane]));
+        let heading = match probes.heading {
+            None => Heading::Yaw(0.0),
+            Some(Heading::Yaw(yaw)) => Heading::Yaw(yaw[lane]),
+            Some(Heading::Direction(x, z, forward)) => Heading::Direction(x[lane], z[lane], forward),
+        };
+        let finite_heading = match heading {
+            Heading::Yaw(yaw) => yaw.is_finite(),
+            Heading::Direction(x, z, _) => x.is_finite() && z.is_finite(),
+        };
+        let mut distances = own_step.iter().chain(sizes.iter().flatten());
+        Self {
+            position,
+            y,
+            ceiling: feet.map_or(f32::INFINITY, |feet| feet + step),
+            step,
+            half_turn: if finite_heading { pose::half_turn(heading) } else { (0.0, 1.0) },
+            footprint: settings.footprint.map(|given| match sizes {
+                Some([length, width]) => Footprint { length, width, ..given },
+                None => given,
+            }),
+            valid: finite_heading
+                && position.iter().chain(&feet).all(|part| part.is_finite())
+                && distances.all(|distance| distance.is_finite() && *distance >= 0.0),
+        }
+    }
+}
+
+fn answer(scene: &dyn Scene, inputs: &Inputs, probes: &Probes<'_>) -> Sample {
+    let (settings, [x, z]) = (probes.settings, inputs.position);
+    let centre = if inputs.valid { scene.find(x, z, inputs.ceiling, settings.normals) } else { None };
+    let status = match centre {
+        None if inputs.valid => Status::Miss,
+        None => Status::Invalid,
+        Some(spot) if spot.height > inputs.ceiling => Status::Buried,
+        Some(spot) if spot.triangle == CLAMPED => Status::Clamped,
+        Some(_) => Status::Hit,
+    };
+    let turn = pose::doubled(inputs.half_turn);
+    let body = centre.map(|centre| match inputs.footprint {
+        Some(size) => footprint::rest(scene, centre, [x, z], turn, size, inputs.y.map(|_| inputs.step)),
+        None => centre,
+    });
+    let slopes = body.map_or([0.0; 2], |spot| [spot.slope_x, spot.slope_z]);
+    let [a, b] = pose::in_body(slopes, turn);
+    Sample {
+        status,
+        height: body
+            .map(|spot| spot.height + settings.offset)
+            .or(settings.fallback)
+            .or(inputs.y)
+            .unwrap_or(NAN),
+        normal: pose::normal(slopes),
+        pitch: -atan(a),
+        roll: atan(b / (a * a + 1.0).sqrt()),
+        rotation: pose::rotation([a, b], inputs.half_turn),
+        slope: atan((slopes[0] * slopes[0] + slopes[1] * slopes[1]).sqrt()),
+        grade: atan(a),
+        camber: atan(b),
+        object: centre.map_or(NO_INDEX, |spot| scene.object(&spot)),
+        triangle: centre
+            .map(|spot| spot.triangle)
+            .filter(|&triangle| triangle != CLAMPED)
+            .unwrap_or(NO_INDEX),
+    }
+}
+
+fn write(output: &mut Output<'_>, lane: usize, sample: &Sample) {
+    let scalars = [
+        (&mut output.height, sample.height),
+        (&mut output.pitch, sample.pitch),
+        (&mut output.roll, sample.roll),
+        (&mut output.slope, sample.slope),
+        (&mut output.grade, sample.grade),
+        (&mut output.camber, sample.camber),
+    ];
+    let normal = output.normal.iter_mut().flatten().zip(sample.normal);
+    let rotation = output.rotation.iter_mut().flatten().zip(sample.rotation);
+    let asked = scalars.into_iter().filter_map(|(values, value)| Some((values.as_mut()?, value)));
+    for (values, value) in asked.chain(normal).chain(rotation) {
+        // One NaN and one zero.
+        values[lane] = if value.is_nan() { NAN } else { value + 0.0 };
+    }
+    for (numbers, number) in [(&mut output.object, sample.object), (&mut output.triangle, sample.triangle)] {
+        if let Some(numbers) = numbers {
+            numbers[lane] = number;
+        }
+    }
+    if let Some(statuses) = &mut output.status {
+        statuses[lane] = sample.status;
+    }
+}

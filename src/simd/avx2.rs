@@ -1,0 +1,214 @@
+//! Eight lanes in AVX2.
+
+use std::arch::x86_64::*;
+
+use super::portable::{load_padded, store_cropped};
+use super::x86::{last_index, proven, reload};
+use super::{Floats, Ints, Mask, Simd};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Avx2(());
+#[derive(Clone, Copy)]
+pub(crate) struct F(__m256);
+#[derive(Clone, Copy)]
+pub(crate) struct I(__m256i);
+#[derive(Clone, Copy)]
+pub(crate) struct M(__m256);
+
+/// For each mask, the numbers of its set lanes, a byte each.
+static SET_LANES: [u64; 256] = {
+    let mut table = [0; 256];
+    let mut mask = 1_usize;
+    while mask < 256 {
+        table[mask] = table[mask & (mask - 1)] << 8 | mask.trailing_zeros() as u64;
+        mask += 1;
+    }
+    table
+};
+
+impl Avx2 {
+    #[inline]
+    pub(super) fn detect() -> Option<Self> {
+        let present = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("popcnt");
+        present.then_some(Self(()))
+    }
+
+    #[inline(always)]
+    pub(crate) fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        fn with_avx2<R>(kernel: impl FnOnce() -> R) -> R {
+            kernel()
+        }
+        // SAFETY: `self` came from `detect`, which checked these features.
+        unsafe { with_avx2(kernel) }
+    }
+}
+
+impl Simd for Avx2 {
+    const WIDTH: usize = 8;
+    type F = F;
+    type I = I;
+    type M = M;
+
+    inlined! {
+        fn splat(self, value: f32) -> F = F(proven!(_mm256_set1_ps(value)));
+        fn splat_int(self, value: u32) -> I = I(proven!(_mm256_set1_epi32(value as i32)));
+        fn load_int(self, data: &[u32], at: usize) -> I = I(bytemuck::must_cast(load_padded::<8>(data, at)));
+    }
+
+    #[inline(always)]
+    fn mask(self, bits: u32) -> M {
+        let own_bit = self.load_int(&[1, 2, 4, 8, 16, 32, 64, 128], 0);
+        (own_bit & bits).eq(own_bit)
+    }
+
+    #[inline(always)]
+    fn store_int(self, data: &mut [u32], at: usize, value: I) {
+        store_cropped::<8>(data, at, bytemuck::must_cast(value.0));
+    }
+
+    #[inline(always)]
+    fn gather_int(self, data: &[u32], index: I) -> I {
+        let last = last_index(data.len(), 1);
+        // SAFETY: `self` proves AVX2, and every index is clamped to `0..=last`.
+        I(unsafe {
+            _mm256_i32gather_epi32::<4>(
+                data.as_ptr().cast(),
+                _mm256_min_epu32(index.0, _mm256_set1_epi32(last)),
+            )
+        })
+    }
+
+    #[inline(always)]
+    fn gather_records<const QUADS: usize>(self, data: &[f32], index: I) -> [[F; 4]; QUADS] {
+        let last = last_index(data.len(), 4 * QUADS);
+        let index: [u32; 8] =
+            bytemuck::must_cast(proven!(_mm256_min_epu32(index.0, _mm256_set1_epi32(last))));
+        let mut quads = [[self.splat(0.0); 4]; QUADS];
+        for lane in 0..4 {
+            let (low, high) = (reload(&index[lane]), reload(&index[lane + 4]));
+            for (quad, rows) in quads.iter_mut().enumerate() {
+                // SAFETY: `self` proves AVX2, and every index is at most `last`, where a record remains.
+                rows[lane] = F(unsafe {
+                    let data = data.as_ptr().add(4 * quad);
+                    _mm256_loadu2_m128(data.add(high), data.add(low))
+                });
+            }
+        }
+        for rows in &mut quads {
+            let [F(first), F(second), F(third), F(fourth)] = *rows;
+            *rows = proven!({
+                let (front, next_front) =
+                    (_mm256_unpacklo_ps(first, second), _mm256_unpacklo_ps(third, fourth));
+                let (back, next_back) =
+                    (_mm256_unpackhi_ps(first, second), _mm256_unpackhi_ps(third, fourth));
+                [
+                    F(_mm256_shuffle_ps::<0x44>(front, next_front)),
+                    F(_mm256_shuffle_ps::<0xee>(front, next_front)),
+                    F(_mm256_shuffle_ps::<0x44>(back, next_back)),
+                    F(_mm256_shuffle_ps::<0xee>(back, next_back)),
+                ]
+            });
+        }
+        quads
+    }
+}
+
+impl F {
+    /// Exact products, of the low four lanes and of the high four.
+    #[inline(always)]
+    fn times_f64(self, other: F) -> [__m256d; 2] {
+        let (a, b): ([__m128; 2], [__m128; 2]) = (bytemuck::must_cast(self.0), bytemuck::must_cast(other.0));
+        proven!([
+            _mm256_mul_pd(_mm256_cvtps_pd(a[0]), _mm256_cvtps_pd(b[0])),
+            _mm256_mul_pd(_mm256_cvtps_pd(a[1]), _mm256_cvtps_pd(b[1])),
+        ])
+    }
+
+    #[inline(always)]
+    fn less_f64(self, left: [__m256d; 2], right: [__m256d; 2]) -> M {
+        proven!({
+            let low = _mm256_castpd_ps(_mm256_cmp_pd::<_CMP_LT_OQ>(left[0], right[0]));
+            let high = _mm256_castpd_ps(_mm256_cmp_pd::<_CMP_LT_OQ>(left[1], right[1]));
+            let interleaved = _mm256_castps_pd(_mm256_shuffle_ps::<0x88>(low, high));
+            M(_mm256_castpd_ps(_mm256_permute4x64_pd::<0xd8>(interleaved)))
+        })
+    }
+}
+
+impl Floats for F {
+    type I = I;
+    type M = M;
+
+    inlined! {
+        fn splat(self, value: f32) -> F = F(proven!(_mm256_set1_ps(value)));
+        fn sqrt(self) -> F = F(proven!(_mm256_sqrt_ps(self.0)));
+        fn min(self, other: F) -> F = F(proven!(_mm256_min_ps(self.0, other.0)));
+        fn max(self, other: F) -> F = F(proven!(_mm256_max_ps(self.0, other.0)));
+        fn lt(self, other: F) -> M = M(proven!(_mm256_cmp_ps::<_CMP_LT_OQ>(self.0, other.0)));
+        fn le(self, other: F) -> M = M(proven!(_mm256_cmp_ps::<_CMP_LE_OQ>(self.0, other.0)));
+        fn eq(self, other: F) -> M = M(proven!(_mm256_cmp_ps::<_CMP_EQ_OQ>(self.0, other.0)));
+        fn when(self, mask: M, other: F) -> F = F(proven!(_mm256_blendv_ps(other.0, self.0, mask.0)));
+        fn to_bits(self) -> I = I(proven!(_mm256_castps_si256(self.0)));
+        fn to_int(self) -> I = I(proven!(_mm256_cvttps_epi32(self.0)));
+    }
+
+    #[inline(always)]
+    fn compare_products(a: F, b: F, c: F, d: F) -> (M, M) {
+        let (left, right) = (a.times_f64(b), c.times_f64(d));
+        (a.less_f64(right, left), a.less_f64(left, right))
+    }
+}
+
+impl Ints for I {
+    type F = F;
+    type M = M;
+
+    inlined! {
+        fn splat(self, value: u32) -> I = I(proven!(_mm256_set1_epi32(value as i32)));
+        fn eq(self, other: I) -> M = M(proven!(_mm256_castsi256_ps(_mm256_cmpeq_epi32(self.0, other.0))));
+        fn when(self, mask: M, other: I) -> I = self.as_float_bits().when(mask, other.as_float_bits()).to_bits();
+        fn as_float_bits(self) -> F = F(proven!(_mm256_castsi256_ps(self.0)));
+    }
+
+    #[inline(always)]
+    fn compress(self, mask: M) -> I {
+        let order = SET_LANES[mask.bits() as usize & 0xff] as i64;
+        I(proven!(_mm256_permutevar8x32_epi32(self.0, _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(order)))))
+    }
+}
+
+impl Mask for M {
+    inlined! { fn bits(self) -> u32 = proven!(_mm256_movemask_ps(self.0)) as u32; }
+}
+
+impl std::ops::Not for M {
+    type Output = M;
+    inlined! { fn not(self) -> M = self ^ M(bytemuck::must_cast([u32::MAX; 8])); }
+}
+
+operators! { F:
+    Add add |a, b| proven!(_mm256_add_ps(a, b));
+    Sub sub |a, b| proven!(_mm256_sub_ps(a, b));
+    Mul mul |a, b| proven!(_mm256_mul_ps(a, b));
+    Div div |a, b| proven!(_mm256_div_ps(a, b));
+}
+operators! { M:
+    BitAnd bitand |a, b| proven!(_mm256_and_ps(a, b));
+    BitOr bitor |a, b| proven!(_mm256_or_ps(a, b));
+    BitXor bitxor |a, b| proven!(_mm256_xor_ps(a, b));
+}
+operators! { I:
+    Add add |a, b| proven!(_mm256_add_epi32(a, b));
+    Sub sub |a, b| proven!(_mm256_sub_epi32(a, b));
+    Mul mul |a, b| proven!(_mm256_mullo_epi32(a, b));
+    BitAnd bitand |a, b| proven!(_mm256_and_si256(a, b));
+    BitOr bitor |a, b| proven!(_mm256_or_si256(a, b));
+    BitXor bitxor |a, b| proven!(_mm256_xor_si256(a, b));
+    Shl shl |a, b| proven!(_mm256_sllv_epi32(a, b));
+    Shr shr |a, b| proven!(_mm256_srlv_epi32(a, b));
+}
+derived_operators!(F, I);

@@ -1,0 +1,201 @@
+//! Sixteen lanes in AVX-512.
+
+use std::arch::x86_64::*;
+
+use super::x86::{last_index, proven, reload};
+use super::{Floats, Ints, Mask, Simd};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Avx512(());
+#[derive(Clone, Copy)]
+pub(crate) struct F(__m512);
+#[derive(Clone, Copy)]
+pub(crate) struct I(__m512i);
+#[derive(Clone, Copy)]
+pub(crate) struct M(u16);
+
+impl Avx512 {
+    #[inline]
+    pub(super) fn detect() -> Option<Self> {
+        let present = super::avx2::Avx2::detect().is_some()
+            && is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512dq")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512bw");
+        present.then_some(Self(()))
+    }
+
+    #[inline(always)]
+    pub(crate) fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx512f,avx512dq,avx512vl,avx512bw,bmi1,bmi2,popcnt")]
+        fn with_avx512<R>(kernel: impl FnOnce() -> R) -> R {
+            kernel()
+        }
+        // SAFETY: `self` came from `detect`, which checked these features.
+        unsafe { with_avx512(kernel) }
+    }
+}
+
+impl Simd for Avx512 {
+    const WIDTH: usize = 16;
+    type F = F;
+    type I = I;
+    type M = M;
+
+    inlined! {
+        fn splat(self, value: f32) -> F = F(proven!(_mm512_set1_ps(value)));
+        fn splat_int(self, value: u32) -> I = I(proven!(_mm512_set1_epi32(value as i32)));
+        fn mask(self, bits: u32) -> M = M(bits as u16);
+    }
+
+    #[inline(always)]
+    fn load_int(self, data: &[u32], at: usize) -> I {
+        let (first, left) = (data.as_ptr().wrapping_add(at), data.len().saturating_sub(at));
+        // SAFETY: `self` proves AVX-512. `left` values lie at `first`, and masked lanes are not read.
+        I(unsafe {
+            if left >= 16 {
+                _mm512_loadu_si512(first.cast())
+            } else {
+                _mm512_maskz_loadu_epi32((1 << left) - 1, first.cast())
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn store_int(self, data: &mut [u32], at: usize, value: I) {
+        let (first, left) = (data.as_mut_ptr().wrapping_add(at), data.len().saturating_sub(at));
+        // SAFETY: `self` proves AVX-512. `left` values lie at `first`, and masked lanes are not written.
+        unsafe {
+            if left >= 16 {
+                _mm512_storeu_si512(first.cast(), value.0);
+            } else {
+                _mm512_mask_storeu_epi32(first.cast(), (1 << left) - 1, value.0);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn gather_int(self, data: &[u32], index: I) -> I {
+        let last = last_index(data.len(), 1);
+        // SAFETY: `self` proves AVX-512, and every index is clamped to `0..=last`.
+        I(unsafe {
+            _mm512_i32gather_epi32::<4>(
+                _mm512_min_epu32(index.0, _mm512_set1_epi32(last)),
+                data.as_ptr().cast(),
+            )
+        })
+    }
+
+    #[inline(always)]
+    fn gather_records<const QUADS: usize>(self, data: &[f32], index: I) -> [[F; 4]; QUADS] {
+        let last = last_index(data.len(), 4 * QUADS);
+        let index = self.spill_int(I(proven!(_mm512_min_epu32(index.0, _mm512_set1_epi32(last)))));
+        let mut quads = [[self.splat(0.0); 4]; QUADS];
+        for lane in 0..4 {
+            let at = [
+                reload(&index[lane]),
+                reload(&index[lane + 4]),
+                reload(&index[lane + 8]),
+                reload(&index[lane + 12]),
+            ];
+            for (quad, rows) in quads.iter_mut().enumerate() {
+                // SAFETY: `self` proves AVX-512, and every index is at most `last`, where a record remains.
+                rows[lane] = F(unsafe {
+                    let data = data.as_ptr().add(4 * quad);
+                    let row = _mm512_castps128_ps512(_mm_loadu_ps(data.add(at[0])));
+                    let row = _mm512_insertf32x4::<1>(row, _mm_loadu_ps(data.add(at[1])));
+                    let row = _mm512_insertf32x4::<2>(row, _mm_loadu_ps(data.add(at[2])));
+                    _mm512_insertf32x4::<3>(row, _mm_loadu_ps(data.add(at[3])))
+                });
+            }
+        }
+        for rows in &mut quads {
+            *rows = proven!({
+                let front =
+                    (_mm512_unpacklo_ps(rows[0].0, rows[1].0), _mm512_unpacklo_ps(rows[2].0, rows[3].0));
+                let back =
+                    (_mm512_unpackhi_ps(rows[0].0, rows[1].0), _mm512_unpackhi_ps(rows[2].0, rows[3].0));
+                [
+                    F(_mm512_shuffle_ps::<0x44>(front.0, front.1)),
+                    F(_mm512_shuffle_ps::<0xee>(front.0, front.1)),
+                    F(_mm512_shuffle_ps::<0x44>(back.0, back.1)),
+                    F(_mm512_shuffle_ps::<0xee>(back.0, back.1)),
+                ]
+            });
+        }
+        quads
+    }
+}
+
+impl F {
+    inlined! {
+        fn low_f64(self) -> __m512d = proven!(_mm512_cvtps_pd(_mm512_castps512_ps256(self.0)));
+        fn high_f64(self) -> __m512d = proven!(_mm512_cvtps_pd(_mm512_extractf32x8_ps::<1>(self.0)));
+    }
+}
+
+impl Floats for F {
+    type I = I;
+    type M = M;
+
+    inlined! {
+        fn splat(self, value: f32) -> F = F(proven!(_mm512_set1_ps(value)));
+        fn sqrt(self) -> F = F(proven!(_mm512_sqrt_ps(self.0)));
+        fn min(self, other: F) -> F = F(proven!(_mm512_min_ps(self.0, other.0)));
+        fn max(self, other: F) -> F = F(proven!(_mm512_max_ps(self.0, other.0)));
+        fn lt(self, other: F) -> M = M(proven!(_mm512_cmp_ps_mask::<_CMP_LT_OQ>(self.0, other.0)));
+        fn le(self, other: F) -> M = M(proven!(_mm512_cmp_ps_mask::<_CMP_LE_OQ>(self.0, other.0)));
+        fn eq(self, other: F) -> M = M(proven!(_mm512_cmp_ps_mask::<_CMP_EQ_OQ>(self.0, other.0)));
+        fn when(self, mask: M, other: F) -> F = F(proven!(_mm512_mask_blend_ps(mask.0, other.0, self.0)));
+        fn to_bits(self) -> I = I(proven!(_mm512_castps_si512(self.0)));
+        fn to_int(self) -> I = I(proven!(_mm512_cvttps_epi32(self.0)));
+    }
+
+    #[inline(always)]
+    fn compare_products(a: F, b: F, c: F, d: F) -> (M, M) {
+        proven!({
+            let low = (_mm512_mul_pd(a.low_f64(), b.low_f64()), _mm512_mul_pd(c.low_f64(), d.low_f64()));
+            let high = (_mm512_mul_pd(a.high_f64(), b.high_f64()), _mm512_mul_pd(c.high_f64(), d.high_f64()));
+            let greater = [_mm512_cmplt_pd_mask(low.1, low.0), _mm512_cmplt_pd_mask(high.1, high.0)];
+            let less = [_mm512_cmplt_pd_mask(low.0, low.1), _mm512_cmplt_pd_mask(high.0, high.1)];
+            (M(u16::from_le_bytes(greater)), M(u16::from_le_bytes(less)))
+        })
+    }
+}
+
+impl Ints for I {
+    type F = F;
+    type M = M;
+
+    inlined! {
+        fn splat(self, value: u32) -> I = I(proven!(_mm512_set1_epi32(value as i32)));
+        fn eq(self, other: I) -> M = M(proven!(_mm512_cmpeq_epi32_mask(self.0, other.0)));
+        fn when(self, mask: M, other: I) -> I = I(proven!(_mm512_mask_blend_epi32(mask.0, other.0, self.0)));
+        fn as_float_bits(self) -> F = F(proven!(_mm512_castsi512_ps(self.0)));
+        // Merging into the source, as the zeroing form waits on a stale register on some CPUs.
+        fn compress(self, mask: M) -> I = I(proven!(_mm512_mask_compress_epi32(self.0, mask.0, self.0)));
+    }
+}
+
+impl Mask for M {
+    inlined! { fn bits(self) -> u32 = self.0.into(); }
+}
+
+operators! { F:
+    Add add |a, b| proven!(_mm512_add_ps(a, b));
+    Sub sub |a, b| proven!(_mm512_sub_ps(a, b));
+    Mul mul |a, b| proven!(_mm512_mul_ps(a, b));
+    Div div |a, b| proven!(_mm512_div_ps(a, b));
+}
+operators! { I:
+    Add add |a, b| proven!(_mm512_add_epi32(a, b));
+    Sub sub |a, b| proven!(_mm512_sub_epi32(a, b));
+    Mul mul |a, b| proven!(_mm512_mullo_epi32(a, b));
+    BitAnd bitand |a, b| proven!(_mm512_and_si512(a, b));
+    BitOr bitor |a, b| proven!(_mm512_or_si512(a, b));
+    BitXor bitxor |a, b| proven!(_mm512_xor_si512(a, b));
+    Shl shl |a, b| proven!(_mm512_sllv_epi32(a, b));
+    Shr shr |a, b| proven!(_mm512_srlv_epi32(a, b));
+}
+derived_operators!(F, I);
+mask_operators!(M);

@@ -1,0 +1,50 @@
+//! The private lane trait, its back ends and the dispatch between them. All `unsafe` lives here.
+//!
+//! A kernel is an `#[inline(always)]` function, generic over [`Simd`], entered through [`dispatch!`].
+//! Whatever it calls with a vector, closures included, must be `#[inline(always)]` too: code that is not
+//! inlined into the entry point is compiled without the CPU's features and runs many times slower.
+#![allow(unsafe_code)]
+
+#[macro_use]
+mod operators;
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod engine;
+pub(crate) mod orient;
+mod pages;
+mod portable;
+mod scalar;
+mod scratch;
+#[cfg(test)]
+mod tests;
+mod traits;
+pub(crate) mod trig;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+pub(crate) use engine::{Engine, dispatch};
+pub(crate) use pages::large_vec;
+pub(crate) use scalar::Scalar;
+pub(crate) use scratch::Scratch;
+pub(crate) use traits::{Floats, Ints, MAX_WIDTH, Mask, Simd, set_bits};
+
+/// Hints that `data[index]` will soon be read. Any index is allowed.
+#[inline(always)]
+pub(crate) fn prefetch<T>(data: &[T], index: usize) {
+    let address = data.as_ptr().wrapping_add(index);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: SSE is part of x86-64, and a prefetch never faults or reads, whatever its address.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: `prfm` is a hint: it never faults and changes no register, flag or memory.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{0}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    let _ = address;
+}

@@ -1,0 +1,70 @@
+//! Operator boilerplate for the back ends' one-field vector types.
+
+/// Implements binary operators from expressions on the wrapped values.
+macro_rules! operators {
+    ($vector:ident: $($operator:ident $method:ident |$a:ident, $b:ident| $result:expr;)*) => {$(
+        impl std::ops::$operator for $vector {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                let ($a, $b) = (self.0, other.0);
+                Self($result)
+            }
+        }
+    )*};
+}
+
+/// Implements the operators that follow from a back end's own: negation, and a constant on the right.
+macro_rules! derived_operators {
+    ($floats:ident, $ints:ident) => {
+        derived_operators!($floats with f32: Add add, Sub sub, Mul mul, Div div);
+        derived_operators!($ints with u32: Add add, Sub sub, Mul mul, Shl shl, Shr shr);
+        derived_operators!($ints with u32: BitAnd bitand, BitOr bitor, BitXor bitxor);
+
+        impl std::ops::Neg for $floats {
+            type Output = Self;
+            #[inline(always)]
+            fn neg(self) -> Self {
+                (self.to_bits() ^ 0x8000_0000).as_float_bits()
+            }
+        }
+    };
+    ($vector:ident with $constant:ty: $($operator:ident $method:ident),*) => {$(
+        impl std::ops::$operator<$constant> for $vector {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: $constant) -> Self {
+                std::ops::$operator::$method(self, self.splat(other))
+            }
+        }
+    )*};
+}
+
+/// Implements the logic of a mask whose wrapped value already has it.
+macro_rules! mask_operators {
+    ($mask:ident) => {
+        operators! { $mask:
+            BitAnd bitand |a, b| a & b;
+            BitOr bitor |a, b| a | b;
+            BitXor bitxor |a, b| a ^ b;
+        }
+
+        impl std::ops::Not for $mask {
+            type Output = Self;
+            #[inline(always)]
+            fn not(self) -> Self {
+                Self(!self.0)
+            }
+        }
+    };
+}
+
+/// Defines trait methods that are one expression each, all `#[inline(always)]`.
+macro_rules! inlined {
+    ($(fn $name:ident $arguments:tt -> $result:ty = $body:expr;)*) => {$(
+        #[inline(always)]
+        fn $name $arguments -> $result {
+            $body
+        }
+    )*};
+}

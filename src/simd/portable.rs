@@ -1,0 +1,191 @@
+//! Four lanes through `wide`: SSE2, NEON or wasm simd128, chosen at compile time.
+
+use wide::{f32x4, f64x4, u32x4};
+
+use super::{Floats, Ints, Mask, Simd};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Portable;
+#[derive(Clone, Copy)]
+pub(crate) struct F(f32x4);
+#[derive(Clone, Copy)]
+pub(crate) struct I(u32x4);
+#[derive(Clone, Copy)]
+pub(crate) struct M(f32x4);
+
+/// `data[at..]`, with zero past the end.
+#[inline(always)]
+pub(super) fn load_padded<const N: usize>(data: &[u32], at: usize) -> [u32; N] {
+    #[cold]
+    #[inline(never)]
+    fn tail<const N: usize>(data: &[u32], at: usize) -> [u32; N] {
+        let rest = data.get(at..).unwrap_or_default();
+        std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or(0))
+    }
+    match data.get(at..).and_then(<[u32]>::first_chunk) {
+        Some(lanes) => *lanes,
+        None => tail(data, at),
+    }
+}
+
+/// Writes `data[at..]`, dropping lanes past the end.
+#[inline(always)]
+pub(super) fn store_cropped<const N: usize>(data: &mut [u32], at: usize, lanes: [u32; N]) {
+    #[cold]
+    #[inline(never)]
+    fn tail<const N: usize>(data: &mut [u32], at: usize, lanes: [u32; N]) {
+        data.iter_mut().skip(at).zip(lanes).for_each(|(slot, lane)| *slot = lane);
+    }
+    match data.get_mut(at..).and_then(<[u32]>::first_chunk_mut) {
+        Some(slots) => *slots = lanes,
+        None => tail(data, at, lanes),
+    }
+}
+
+/// The record at `data[index..]`, or the last whole one.
+#[inline(always)]
+pub(super) fn record<const QUADS: usize>(data: &[f32], index: u32) -> &[[f32; 4]] {
+    let last = data.len().checked_sub(4 * QUADS).expect("a gather needs data");
+    data[last.min(index as usize)..][..4 * QUADS].as_chunks().0
+}
+
+/// `data[index]`, or the last value.
+#[inline(always)]
+pub(super) fn word(data: &[u32], index: u32) -> u32 {
+    *data.get(index as usize).or(data.last()).expect("a gather needs data")
+}
+
+/// For each mask, the numbers of its set lanes.
+static SET_LANES: [[u8; 4]; 16] = {
+    let mut table = [[0; 4]; 16];
+    let mut mask = 1_usize;
+    while mask < 16 {
+        let [first, second, third, _] = table[mask & (mask - 1)];
+        table[mask] = [mask.trailing_zeros() as u8, first, second, third];
+        mask += 1;
+    }
+    table
+};
+
+impl Portable {
+    /// Not inlined, so that a caller's frame does not carry this back end's spills.
+    #[inline(never)]
+    pub(crate) fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
+        kernel()
+    }
+}
+
+impl Simd for Portable {
+    const WIDTH: usize = 4;
+    type F = F;
+    type I = I;
+    type M = M;
+
+    inlined! {
+        fn splat(self, value: f32) -> F = F(f32x4::splat(value));
+        fn splat_int(self, value: u32) -> I = I(u32x4::splat(value));
+        fn load_int(self, data: &[u32], at: usize) -> I = I(u32x4::from_array(load_padded(data, at)));
+        fn mask(self, bits: u32) -> M = (I(u32x4::from_array([1, 2, 4, 8])) & !bits).equals(0);
+    }
+
+    #[inline(always)]
+    fn store_int(self, data: &mut [u32], at: usize, value: I) {
+        store_cropped(data, at, value.0.to_array());
+    }
+
+    #[inline(always)]
+    fn gather_int(self, data: &[u32], index: I) -> I {
+        let [a, b, c, d] = index.0.to_array();
+        I(u32x4::from_array([word(data, a), word(data, b), word(data, c), word(data, d)]))
+    }
+
+    #[inline(always)]
+    fn gather_records<const QUADS: usize>(self, data: &[f32], index: I) -> [[F; 4]; QUADS] {
+        let [a, b, c, d] = index.0.to_array();
+        let records = [
+            record::<QUADS>(data, a),
+            record::<QUADS>(data, b),
+            record::<QUADS>(data, c),
+            record::<QUADS>(data, d),
+        ];
+        let mut quads = [[self.splat(0.0); 4]; QUADS];
+        for (quad, values) in quads.iter_mut().enumerate() {
+            let rows = [records[0][quad], records[1][quad], records[2][quad], records[3][quad]];
+            let [a, b, c, d] = f32x4::transpose(bytemuck::must_cast(rows));
+            *values = [F(a), F(b), F(c), F(d)];
+        }
+        quads
+    }
+}
+
+impl F {
+    #[inline(always)]
+    fn to_f64(self) -> f64x4 {
+        let [a, b, c, d] = self.0.to_array();
+        f64x4::from_array([a.into(), b.into(), c.into(), d.into()])
+    }
+}
+
+impl Floats for F {
+    type I = I;
+    type M = M;
+
+    inlined! {
+        fn splat(self, value: f32) -> F = F(f32x4::splat(value));
+        fn sqrt(self) -> F = F(self.0.sqrt());
+        fn lt(self, other: F) -> M = M(self.0.simd_lt(other.0));
+        fn le(self, other: F) -> M = M(self.0.simd_le(other.0));
+        fn eq(self, other: F) -> M = M(self.0.simd_eq(other.0));
+        fn when(self, mask: M, other: F) -> F = F(mask.0.select(self.0, other.0));
+        fn to_bits(self) -> I = I(self.0.to_bits());
+        fn to_int(self) -> I = I(self.0.fast_trunc_int().cast_unsigned());
+    }
+
+    // Only on x86 do the instructions treat NaN and zeros as the trait's compare and select does.
+    #[cfg(target_feature = "sse2")]
+    inlined! {
+        fn min(self, other: F) -> F = F(self.0.fast_min(other.0));
+        fn max(self, other: F) -> F = F(self.0.fast_max(other.0));
+    }
+
+    #[inline(always)]
+    fn compare_products(a: F, b: F, c: F, d: F) -> (M, M) {
+        let (left, right) = (a.to_f64() * b.to_f64(), c.to_f64() * d.to_f64());
+        (Portable.mask(left.simd_gt(right).to_bitmask()), Portable.mask(left.simd_lt(right).to_bitmask()))
+    }
+}
+
+impl Ints for I {
+    type F = F;
+    type M = M;
+
+    inlined! {
+        fn splat(self, value: u32) -> I = I(u32x4::splat(value));
+        fn eq(self, other: I) -> M = M(f32x4::from_bits(self.0.simd_eq(other.0)));
+        fn when(self, mask: M, other: I) -> I = I(mask.0.to_bits().select(self.0, other.0));
+        fn as_float_bits(self) -> F = F(f32x4::from_bits(self.0));
+    }
+
+    #[inline(always)]
+    fn compress(self, mask: M) -> I {
+        let lanes = self.0.to_array();
+        I(u32x4::from_array(SET_LANES[mask.bits() as usize & 15].map(|lane| lanes[usize::from(lane & 3)])))
+    }
+}
+
+impl Mask for M {
+    inlined! {
+        fn bits(self) -> u32 = self.0.to_bitmask();
+        // A table of nibbles, as baseline x86-64 cannot count bits.
+        fn count(self) -> usize = (0x4332_3221_3221_2110_u64 >> (4 * self.bits()) & 7) as usize;
+    }
+}
+
+operators! { F: Add add |a, b| a + b; Sub sub |a, b| a - b; Mul mul |a, b| a * b; Div div |a, b| a / b; }
+operators! { I:
+    Add add |a, b| a + b; Sub sub |a, b| a - b; Mul mul |a, b| a * b;
+    BitAnd bitand |a, b| a & b; BitOr bitor |a, b| a | b; BitXor bitxor |a, b| a ^ b;
+    Shl shl |a, b| a << b; Shr shr |a, b| a >> b;
+}
+derived_operators!(F, I);
+mask_operators!(M);

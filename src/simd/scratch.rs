@@ -1,0 +1,36 @@
+//! Stack space for a block's lanes. A short batch pays to clear only what it uses.
+
+use std::mem::MaybeUninit;
+
+use super::MAX_WIDTH;
+
+/// Room for `LANES` slices of up to `LEN` values. `LEN` is a multiple of [`MAX_WIDTH`].
+#[repr(C, align(64))]
+pub(crate) struct Scratch<const LANES: usize, const LEN: usize>(MaybeUninit<[[f32; LEN]; LANES]>);
+
+impl<const LANES: usize, const LEN: usize> Scratch<LANES, LEN> {
+    #[inline(always)]
+    pub(crate) fn new() -> Self {
+        Self(MaybeUninit::uninit())
+    }
+
+    /// Zeroed slices of `len` values, rounded up to whole vectors.
+    #[inline(always)]
+    pub(crate) fn lanes(&mut self, len: usize) -> [&mut [f32]; LANES] {
+        const { assert!(LEN.is_multiple_of(MAX_WIDTH)) };
+        assert!(len <= LEN, "more lanes than a block");
+        let len = len.next_multiple_of(MAX_WIDTH);
+        let first = self.0.as_mut_ptr().cast::<f32>();
+        // SAFETY: `len <= LEN` by the two assertions, so `LANES * len` floats fit in the array, which is
+        // borrowed for as long as the slice. They are zeroed, a valid `f32`, before the slice is made.
+        let mut rest = unsafe {
+            first.write_bytes(0, LANES * len);
+            std::slice::from_raw_parts_mut(first, LANES * len)
+        };
+        std::array::from_fn(|_| {
+            let lane;
+            (lane, rest) = std::mem::take(&mut rest).split_at_mut(len);
+            lane
+        })
+    }
+}

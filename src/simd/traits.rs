@@ -1,0 +1,252 @@
+//! What a back end provides. Every operation gives the same bits on every back end.
+
+use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
+
+/// The widest back end's lane count, which every other one divides.
+pub(crate) const MAX_WIDTH: usize = 16;
+
+/// A back end. Holding one, or any of its vectors, proves that the CPU runs it.
+pub(crate) trait Simd: Copy {
+    const WIDTH: usize;
+    type F: Floats<I = Self::I, M = Self::M>;
+    type I: Ints<F = Self::F, M = Self::M>;
+    type M: Mask;
+
+    fn splat(self, value: f32) -> Self::F;
+    fn splat_int(self, value: u32) -> Self::I;
+    /// The mask whose lane `i` is bit `i`.
+    fn mask(self, bits: u32) -> Self::M;
+
+    /// `data[at..]`, with zero in lanes past the end.
+    fn load_int(self, data: &[u32], at: usize) -> Self::I;
+    /// Writes `data[at..]`, dropping lanes past the end.
+    fn store_int(self, data: &mut [u32], at: usize, value: Self::I);
+
+    /// `data[index]` for each lane. An index past the end reads the last value; `data` must not be empty.
+    fn gather_int(self, data: &[u32], index: Self::I) -> Self::I;
+    /// `data[index..index + 4 * QUADS]` for each lane, as a vector for each value. An index too near the end
+    /// reads the last whole record; `data` must have one.
+    fn gather_records<const QUADS: usize>(self, data: &[f32], index: Self::I) -> [[Self::F; 4]; QUADS];
+
+    #[inline(always)]
+    fn gather_quads(self, data: &[f32], index: Self::I) -> [Self::F; 4] {
+        self.gather_records::<1>(data, index)[0]
+    }
+
+    #[inline(always)]
+    fn load(self, data: &[f32], at: usize) -> Self::F {
+        self.load_int(bytemuck::must_cast_slice(data), at).as_float_bits()
+    }
+
+    #[inline(always)]
+    fn store(self, data: &mut [f32], at: usize, value: Self::F) {
+        self.store_int(bytemuck::must_cast_slice_mut(data), at, value.to_bits());
+    }
+
+    #[inline(always)]
+    fn gather(self, data: &[f32], index: Self::I) -> Self::F {
+        self.gather_int(bytemuck::must_cast_slice(data), index).as_float_bits()
+    }
+
+    /// Where each vector of a run of `len` lanes starts.
+    #[inline(always)]
+    fn vectors(self, len: usize) -> impl Iterator<Item = usize> {
+        (0..len.div_ceil(Self::WIDTH)).map(|vector| vector * Self::WIDTH)
+    }
+
+    /// `at`, `at + 1` and so on.
+    #[inline(always)]
+    fn lane_numbers(self, at: usize) -> Self::I {
+        self.load_int(&[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15], 0) + at as u32
+    }
+
+    /// The lanes of the vector at `at` that lie inside a run of `len`.
+    #[inline(always)]
+    fn live(self, at: usize, len: usize) -> Self::M {
+        self.mask((1 << len.saturating_sub(at).min(Self::WIDTH)) - 1)
+    }
+
+    /// The lanes, for scalar code; zero past the width.
+    #[inline(always)]
+    fn spill(self, value: Self::F) -> [f32; MAX_WIDTH] {
+        bytemuck::must_cast(self.spill_int(value.to_bits()))
+    }
+
+    #[inline(always)]
+    fn spill_int(self, value: Self::I) -> [u32; MAX_WIDTH] {
+        let mut lanes = [0; MAX_WIDTH];
+        self.store_int(&mut lanes, 0, value);
+        lanes
+    }
+}
+
+/// Lanes of `f32`. Comparisons are false for NaN.
+pub(crate) trait Floats:
+    Copy
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Add<f32, Output = Self>
+    + Sub<f32, Output = Self>
+    + Mul<f32, Output = Self>
+    + Div<f32, Output = Self>
+    + Neg<Output = Self>
+{
+    type I: Ints<F = Self, M = Self::M>;
+    type M: Mask;
+
+    /// `value` in every lane of a vector like this one.
+    fn splat(self, value: f32) -> Self;
+    fn sqrt(self) -> Self;
+    fn lt(self, other: Self) -> Self::M;
+    fn le(self, other: Self) -> Self::M;
+    fn eq(self, other: Self) -> Self::M;
+    /// `self` where the mask is set, else `other`.
+    fn when(self, mask: Self::M, other: Self) -> Self;
+    fn to_bits(self) -> Self::I;
+    /// Rounds toward zero. Lanes outside `0..2^31` differ between back ends: clamp first.
+    fn to_int(self) -> Self::I;
+    /// Compares `a * b` with `c * d` exactly, in f64: where it is greater, and where it is less.
+    fn compare_products(a: Self, b: Self, c: Self, d: Self) -> (Self::M, Self::M);
+
+    /// `if self < other { self } else { other }`, so NaN in `self` gives `other`.
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        self.when(self.lt(other), other)
+    }
+
+    /// `if self > other { self } else { other }`, so NaN in `self` gives `other`.
+    #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        self.when(other.lt(self), other)
+    }
+
+    /// NaN gives `low`.
+    #[inline(always)]
+    fn clamp(self, low: f32, high: f32) -> Self {
+        self.max(self.splat(low)).min(self.splat(high))
+    }
+
+    #[inline(always)]
+    fn gt(self, other: Self) -> Self::M {
+        other.lt(self)
+    }
+
+    #[inline(always)]
+    fn ge(self, other: Self) -> Self::M {
+        other.le(self)
+    }
+
+    #[inline(always)]
+    fn abs(self) -> Self {
+        (self.to_bits() & 0x7fff_ffff).as_float_bits()
+    }
+
+    /// Not NaN.
+    #[inline(always)]
+    fn is_number(self) -> Self::M {
+        self.eq(self)
+    }
+
+    #[inline(always)]
+    fn is_finite(self) -> Self::M {
+        self.abs().lt(self.splat(f32::INFINITY))
+    }
+
+    /// `self` where the mask is set, else the constant.
+    #[inline(always)]
+    fn when_else(self, mask: Self::M, other: f32) -> Self {
+        self.when(mask, self.splat(other))
+    }
+
+    /// The nearest integer, for magnitudes below 2^22. Baseline x86-64 has no rounding instruction.
+    #[inline(always)]
+    fn round(self) -> Self {
+        (self + super::trig::ROUNDER) - super::trig::ROUNDER
+    }
+
+    /// The one NaN pattern and the one zero that outputs hold.
+    #[inline(always)]
+    fn canonical(self) -> Self {
+        (self + 0.0).when_else(self.is_number(), crate::lanes::NAN)
+    }
+}
+
+/// Lanes of `u32`. Arithmetic wraps; shifts must be below 32.
+pub(crate) trait Ints:
+    Copy
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Shl<Output = Self>
+    + Shr<Output = Self>
+    + Add<u32, Output = Self>
+    + Sub<u32, Output = Self>
+    + Mul<u32, Output = Self>
+    + BitAnd<u32, Output = Self>
+    + BitOr<u32, Output = Self>
+    + BitXor<u32, Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
+{
+    type F: Floats<I = Self, M = Self::M>;
+    type M: Mask;
+
+    /// `value` in every lane of a vector like this one.
+    fn splat(self, value: u32) -> Self;
+    fn eq(self, other: Self) -> Self::M;
+    /// `self` where the mask is set, else `other`.
+    fn when(self, mask: Self::M, other: Self) -> Self;
+    fn as_float_bits(self) -> Self::F;
+    /// The masked lanes, moved to the front in order. The rest differ between back ends.
+    fn compress(self, mask: Self::M) -> Self;
+
+    #[inline(always)]
+    fn equals(self, value: u32) -> Self::M {
+        self.eq(self.splat(value))
+    }
+
+    /// Where all of `bits` are set.
+    #[inline(always)]
+    fn has(self, bits: u32) -> Self::M {
+        (self & bits).equals(bits)
+    }
+
+    /// `self` where the mask is set, else the constant.
+    #[inline(always)]
+    fn when_else(self, mask: Self::M, other: u32) -> Self {
+        self.when(mask, self.splat(other))
+    }
+}
+
+/// A truth value for each lane.
+pub(crate) trait Mask:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+{
+    /// Lane `i` as bit `i`.
+    fn bits(self) -> u32;
+
+    #[inline(always)]
+    fn any(self) -> bool {
+        self.bits() != 0
+    }
+
+    #[inline(always)]
+    fn count(self) -> usize {
+        self.bits().count_ones() as usize
+    }
+}
+
+/// The positions of the set bits, lowest first.
+#[inline(always)]
+pub(crate) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}

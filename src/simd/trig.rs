@@ -1,0 +1,61 @@
+//! Trigonometry from the four operations, as library versions differ between targets.
+//!
+//! The coefficients are the usual single-precision minimax fits, highest power first.
+
+use std::f32::consts::{FRAC_2_PI, FRAC_PI_2, FRAC_PI_4};
+
+use super::{Floats, Ints};
+
+/// Adding 1.5 * 2^23 leaves no bit for a fraction, and the integer in the low bits.
+pub(crate) const ROUNDER: f32 = 12_582_912.0;
+/// A quarter turn in three parts, the first so short that its multiples are exact.
+pub(crate) const QUARTER_TURN: [f32; 3] = [1.570_312_5, 4.837_513e-4, 7.549_79e-8];
+/// Bounds the reduced angle of an argument too large to reduce, so that the result is still a direction.
+pub(crate) const REDUCED_LIMIT: f32 = 0.8;
+pub(crate) const SIN: [f32; 3] = [-1.951_529_6e-4, 8.332_161e-3, -1.666_665_5e-1];
+pub(crate) const COS: [f32; 4] = [2.443_315_7e-5, -1.388_731_6e-3, 4.166_664_6e-2, -0.5];
+pub(crate) const ATAN: [f32; 4] = [8.053_744_6e-2, -1.387_768_5e-1, 1.997_771_1e-1, -3.333_295e-1];
+pub(crate) const TAN_EIGHTH_PI: f32 = 0.414_213_57;
+pub(crate) const TAN_THREE_EIGHTHS_PI: f32 = 2.414_213_7;
+
+#[inline(always)]
+pub(crate) fn polynomial<F: Floats, const N: usize>(x: F, coefficients: [f32; N]) -> F {
+    let mut sum = x.splat(coefficients[0]);
+    for &coefficient in &coefficients[1..] {
+        sum = sum * x + coefficient;
+    }
+    sum
+}
+
+/// The arctangent of any number, within 2e-7.
+#[inline(always)]
+pub(crate) fn atan<F: Floats>(x: F) -> F {
+    let size = x.abs();
+    let (middle, steep) = (size.gt(x.splat(TAN_EIGHTH_PI)), size.gt(x.splat(TAN_THREE_EIGHTHS_PI)));
+    let above = x.splat(-1.0).when(steep, (size - 1.0).when(middle, size));
+    let below = size.when(steep, (size + 1.0).when_else(middle, 1.0));
+    let base = x.splat(FRAC_PI_2).when(steep, x.splat(FRAC_PI_4).when_else(middle, 0.0));
+    let t = above / below;
+    let square = t * t;
+    let angle = base + (polynomial(square, ATAN) * square * t + t);
+    (angle.to_bits() ^ (x.to_bits() & 0x8000_0000)).as_float_bits()
+}
+
+/// The sine and cosine of a finite angle: within 2e-7 up to 1,000 radians, then within its own rounding.
+#[inline(always)]
+pub(crate) fn sin_cos<F: Floats>(angle: F) -> (F, F) {
+    let shifted = angle * FRAC_2_PI + ROUNDER;
+    let (quarters, quadrant) = (shifted - ROUNDER, shifted.to_bits());
+    let rest = angle - quarters * QUARTER_TURN[0] - quarters * QUARTER_TURN[1] - quarters * QUARTER_TURN[2];
+    let rest = rest.clamp(-REDUCED_LIMIT, REDUCED_LIMIT);
+    let square = rest * rest;
+    let sin = polynomial(square, SIN) * square * rest + rest;
+    let cos = polynomial(square, COS) * square + 1.0;
+    let odd = quadrant.has(1);
+    let sin_sign = (quadrant & 2) << 30;
+    let cos_sign = ((quadrant + 1) & 2) << 30;
+    (
+        (cos.when(odd, sin).to_bits() ^ sin_sign).as_float_bits(),
+        (sin.when(odd, cos).to_bits() ^ cos_sign).as_float_bits(),
+    )
+}

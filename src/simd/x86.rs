@@ -1,0 +1,26 @@
+//! What the AVX2 and AVX-512 back ends share.
+
+/// Runs intrinsics that touch only registers, inside a method of a back end's token or vectors.
+macro_rules! proven {
+    ($intrinsics:expr) => {
+        // SAFETY: these intrinsics need only their CPU feature. The method has a token or a vector of the
+        // back end, and the only source of either is the back end's `detect`, which checked the feature.
+        unsafe { $intrinsics }
+    };
+}
+pub(super) use proven;
+
+/// The greatest index at which `span` values can be read. Hardware gathers take signed indices.
+#[inline(always)]
+pub(super) fn last_index(len: usize, span: usize) -> i32 {
+    assert!(len >= span, "a gather needs data");
+    (len - span).min(i32::MAX as usize) as i32
+}
+
+/// A lane's index. The read is volatile only because a load is much cheaper than the lane extraction that the
+/// compiler would put in its place.
+#[inline(always)]
+pub(super) fn reload(index: &u32) -> usize {
+    // SAFETY: a reference is valid to read.
+    unsafe { std::ptr::read_volatile(index) as usize }
+}
