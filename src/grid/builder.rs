@@ -1,6 +1,7 @@
 //! Checks a grid's settings and samples, and packs them.
 
 use super::axis::Axis;
+use super::pyramid::Pyramid;
 use super::storage::{ANTI, CUT};
 use super::{Diagonal, HeightGrid, Outside, SampleOrder, Surface};
 use crate::Error;
@@ -131,6 +132,7 @@ impl<'a> HeightGridBuilder<'a> {
                 grid.set_flag(column, row, flag, on);
             }
         }
+        grid.refresh_pyramid(0..columns, 0..rows);
         Ok(grid)
     }
 
@@ -173,6 +175,7 @@ impl<'a> HeightGridBuilder<'a> {
             pairs,
             cell_flags: Vec::new(),
             may_have_holes: false,
+            pyramid: Pyramid::new([columns - 1, rows - 1]),
         })
     }
 }

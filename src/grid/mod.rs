@@ -5,6 +5,7 @@ mod builder;
 mod cell;
 mod export;
 mod kernel;
+pub(crate) mod pyramid;
 mod rim;
 mod smooth;
 mod storage;

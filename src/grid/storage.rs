@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::axis::Axis;
+use super::pyramid::Pyramid;
 use super::{HeightGridBuilder, Outside, Surface};
 use crate::lanes::Bounds;
 use crate::simd::{Ints, Scalar, Simd};
@@ -25,6 +26,7 @@ pub struct HeightGrid {
     pub(super) cell_flags: Vec<u32>,
     /// False only if there is no NaN sample and no cut cell. It changes no answer.
     pub(super) may_have_holes: bool,
+    pub(crate) pyramid: Pyramid,
 }
 
 pub(super) const CUT: u32 = 1;
@@ -90,13 +92,19 @@ impl HeightGrid {
 
     /// The memory that the grid holds, in bytes.
     pub fn memory_bytes(&self) -> usize {
-        size_of::<Self>() + size_of_val(&self.pairs[..]) + size_of_val(&self.cell_flags[..])
+        size_of::<Self>()
+            + size_of_val(&self.pairs[..])
+            + size_of_val(&self.cell_flags[..])
+            + self.pyramid.memory_bytes()
     }
 
+    #[inline]
     pub(crate) fn extent(&self) -> Option<Bounds> {
-        let heights = self.pairs.as_flattened().iter().filter(|height| !height.is_nan());
-        let Bounds { min, max } = Bounds::around(heights.map(|&height| [height; 3]))?;
-        Some(Bounds { min: [self.x.origin, min[1], self.z.origin], max: [self.x.end, max[1], self.z.end] })
+        let [low, high] = self.pyramid.top();
+        (low <= high).then_some(Bounds {
+            min: [self.x.origin, low, self.z.origin],
+            max: [self.x.end, high, self.z.end],
+        })
     }
 
     /// A sample's world height, NaN for a hole. The sample must exist.
