@@ -44,10 +44,11 @@ step_msrv() {
     show cargo check --locked --all-features
 }
 
-# Leaves out blanket impls, which come and go with dependencies, and keeps `Send`, `Sync` and derived ones.
+# Leaves out blanket impls and unstable marker traits, which come and go with dependencies and nightlies.
 list_api() {
     need_crate cargo-public-api 0.52.0
-    cargo +nightly public-api --all-features --omit blanket-impls --target-dir "$TARGET_DIR/api"
+    cargo +nightly public-api --all-features --omit blanket-impls --target-dir "$TARGET_DIR/api" |
+        grep -v -E 'core::marker::(Freeze|UnsafeUnpin|StructuralPartialEq) for'
 }
 
 step_api() {

@@ -1,0 +1,67 @@
+//! Embree 4, by single rays and by packets of 4, 8 and 16.
+
+mod ffi;
+
+use std::rc::Rc;
+
+use crate::common::baseline::Contacts;
+use crate::common::queries::{Points, SightLines};
+use crate::common::scenes::MeshScene;
+use crate::{Call, Structure, contact, segment, timed};
+use ffi::{Packet, Scene};
+
+/// A scene of the highest build quality, without the slower watertight mode.
+#[inline(never)]
+pub fn scene(mesh: &MeshScene) -> Structure {
+    let (scene, build_time) = timed(|| Rc::new(Scene::new(&mesh.positions, &mesh.triangles)));
+    Structure {
+        name: "scene",
+        build_time,
+        bytes: scene.bytes(),
+        calls: vec![
+            ("single", Box::new(Packets::<1>(scene.clone()))),
+            ("packets of 4", Box::new(Packets::<4>(scene.clone()))),
+            ("packets of 8", Box::new(Packets::<8>(scene.clone()))),
+            ("packets of 16", Box::new(Packets::<16>(scene))),
+        ],
+    }
+}
+
+/// Batches must be whole numbers of packets.
+struct Packets<const N: usize>(Rc<Scene>);
+
+impl<const N: usize> Call for Packets<N> {
+    fn ground(&self, points: &Points, start: &[f32], out: &mut Contacts) {
+        assert!(points.len().is_multiple_of(N));
+        let [x, y, z] = [&points.x, start, &points.z].map(|lane| lane.as_chunks::<N>().0);
+        let [nx, ny, nz] = &mut out.normal;
+        let [height, nx, ny, nz] = [&mut out.height, nx, ny, nz].map(|lane| lane.as_chunks_mut::<N>().0);
+        for chunk in 0..x.len() {
+            let down = [[0.0; N], [-1.0; N], [0.0; N]];
+            let mut packet = Packet::new([x[chunk], y[chunk], z[chunk]], down, f32::INFINITY);
+            self.0.intersect(&mut packet);
+            for lane in 0..N {
+                let distance = packet.far[lane];
+                let hit = distance.is_finite().then(|| (distance, packet.normal.map(|axis| axis[lane])));
+                (height[chunk][lane], [nx[chunk][lane], ny[chunk][lane], nz[chunk][lane]]) =
+                    contact(y[chunk][lane], hit);
+            }
+        }
+    }
+
+    fn blocked(&self, lines: &SightLines, out: &mut [bool]) {
+        assert!(out.len().is_multiple_of(N));
+        for (chunk, blocked) in out.as_chunks_mut::<N>().0.iter_mut().enumerate() {
+            let (mut origins, mut reaches) = ([[0.0; N]; 3], [[0.0; N]; 3]);
+            for lane in 0..N {
+                let (origin, reach) = segment(lines, chunk * N + lane);
+                for axis in 0..3 {
+                    (origins[axis][lane], reaches[axis][lane]) = (origin[axis], reach[axis]);
+                }
+            }
+            let mut packet = Packet::new(origins, reaches, 1.0);
+            self.0.occlude(&mut packet);
+            *blocked = packet.far.map(|far| far < 0.0);
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Comparing one contender's answers with another's.
+
+use crate::common::baseline::{Contacts, Poses};
+
+/// Loose enough for a ray's rounding on a level 2 km wide, and far tighter than a wrong triangle.
+const HEIGHT_TOLERANCE: f32 = 0.01;
+const DIRECTION_TOLERANCE: f32 = 0.01;
+
+/// How a lane compares with groundline's.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Match {
+    Same,
+    /// The same height on another face, which is right on an edge.
+    OtherFace,
+    /// No ground, or a lower storey: what a ray finds when it slips between triangles.
+    FellThrough,
+    Different,
+}
+
+/// A batch's output lanes.
+pub trait Answers {
+    fn with_len(len: usize) -> Self;
+    fn compare(&self, expected: &Self, lane: usize) -> Match;
+}
+
+fn near(a: f32, b: f32, tolerance: f32) -> bool {
+    (a - b).abs() <= tolerance
+}
+
+fn same_if(same: bool) -> Match {
+    if same { Match::Same } else { Match::Different }
+}
+
+impl Answers for Contacts {
+    fn with_len(len: usize) -> Self {
+        Self::new(len)
+    }
+
+    fn compare(&self, expected: &Self, lane: usize) -> Match {
+        let (height, expected_height) = (self.height[lane], expected.height[lane]);
+        let same_axis =
+            |axis: usize| near(self.normal[axis][lane], expected.normal[axis][lane], DIRECTION_TOLERANCE);
+        if near(height, expected_height, HEIGHT_TOLERANCE) {
+            if (0..3).all(same_axis) { Match::Same } else { Match::OtherFace }
+        } else if expected_height.is_nan() {
+            same_if(height.is_nan())
+        } else if height > expected_height {
+            Match::Different
+        } else {
+            Match::FellThrough
+        }
+    }
+}
+
+impl Answers for Poses {
+    fn with_len(len: usize) -> Self {
+        Self::new(len)
+    }
+
+    fn compare(&self, expected: &Self, lane: usize) -> Match {
+        same_if(
+            near(self.height[lane], expected.height[lane], HEIGHT_TOLERANCE)
+                && near(self.pitch[lane], expected.pitch[lane], DIRECTION_TOLERANCE)
+                && near(self.roll[lane], expected.roll[lane], DIRECTION_TOLERANCE),
+        )
+    }
+}
+
+/// Whether each sight line is blocked.
+impl Answers for Vec<bool> {
+    fn with_len(len: usize) -> Self {
+        vec![false; len]
+    }
+
+    fn compare(&self, expected: &Self, lane: usize) -> Match {
+        same_if(self[lane] == expected[lane])
+    }
+}
