@@ -74,6 +74,14 @@ pub enum Error {
         vertices: usize,
     },
 
+    /// A handle names no layer of this terrain.
+    #[error("the terrain has no layer {layer}: it was removed, or never added")]
+    #[non_exhaustive]
+    Layer {
+        /// The handle.
+        layer: crate::LayerId,
+    },
+
     /// A file cannot be read or written, or its content is refused.
     #[error(transparent)]
     File(#[from] Box<FileError>),

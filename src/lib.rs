@@ -12,9 +12,9 @@ mod simd;
 
 pub use error::Error;
 pub use grid::{Diagonal, HeightGrid, HeightGridBuilder, Outside, SampleOrder, Surface};
-pub use ground::Ground;
+pub use ground::{Ground, Layer, LayerSelection, Terrain};
 pub use lanes::{
-    Backend, Batch, Bounds, Footprint, Forward, NO_INDEX, Normals, Output, Probe, Probes, Sample, Status,
-    Summary,
+    Backend, Batch, Bounds, Footprint, Forward, LayerId, NO_INDEX, Normals, Output, Probe, Probes, Sample,
+    Status, Summary,
 };
 pub use mesh::{TriangleMesh, TriangleMeshBuilder, Winding};

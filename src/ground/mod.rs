@@ -6,8 +6,10 @@ mod feelers;
 mod parallel;
 mod queries;
 mod stance;
+mod terrain;
 mod view;
 mod write;
 
 pub use queries::Ground;
+pub use terrain::{Layer, LayerSelection, Terrain};
 pub(crate) use view::{Sealed, View};

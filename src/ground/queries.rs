@@ -4,8 +4,8 @@ use super::{Sealed, driver};
 use crate::Error;
 use crate::lanes::{Bounds, Output, Probe, Probes, Sample, Summary};
 
-/// Something to stand on: a [`HeightGrid`](crate::HeightGrid) or a [`TriangleMesh`](crate::TriangleMesh),
-/// also through `&`, `Box`, `Arc` and `dyn`. The trait is sealed.
+/// Something to stand on: a [`HeightGrid`](crate::HeightGrid), a [`TriangleMesh`](crate::TriangleMesh) or a
+/// [`Terrain`](crate::Terrain), also through `&`, `Box`, `Arc` and `dyn`. The trait is sealed.
 ///
 /// Queries allocate nothing and keep no state. No float input panics or affects another lane, and a lane's
 /// bits do not depend on the back end, the CPU, the batch, the threads or the outputs asked for.

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::Ground;
+use super::terrain::Layers;
 use crate::grid::HeightGrid;
-use crate::lanes::{Bounds, Detail, Found, NO_INDEX, Normals, Points, Spot};
+use crate::lanes::{Bounds, Detail, Found, LayerId, NO_INDEX, Normals, Points, Spot};
 use crate::mesh::TriangleMesh;
 use crate::reference;
 use crate::simd::Engine;
@@ -14,6 +15,7 @@ use crate::simd::Engine;
 pub enum View<'a> {
     Grid(&'a HeightGrid),
     Mesh(&'a TriangleMesh),
+    Terrain(Layers<'a>),
 }
 
 /// Seals [`Ground`].
@@ -57,6 +59,7 @@ impl View<'_> {
         match self {
             Self::Grid(grid) => grid.find(engine, points, found),
             Self::Mesh(mesh) => mesh.find(engine, points, found),
+            Self::Terrain(layers) => layers.find(engine, points, found),
         }
     }
 
@@ -66,6 +69,7 @@ impl View<'_> {
         match self {
             Self::Grid(grid) => grid.find_one(x, z, detail),
             Self::Mesh(mesh) => mesh.find_one(x, z, ceiling),
+            Self::Terrain(layers) => layers.find_one(x, z, ceiling, detail),
         }
     }
 
@@ -75,11 +79,20 @@ impl View<'_> {
         !matches!(self, Self::Grid(_))
     }
 
-    /// The object of a triangle that was found.
+    /// The layer, and the grid or mesh, that [`Found::layer`] stands for.
+    #[inline]
+    pub(crate) fn owner(self, layer: u32) -> (LayerId, Self) {
+        match self {
+            Self::Terrain(layers) => layers.owner(layer),
+            _ => (LayerId::NONE, self),
+        }
+    }
+
+    /// The object of a triangle that was found on its [owner](Self::owner).
     #[inline]
     pub(crate) fn object(self, triangle: u32) -> u32 {
         match self {
-            Self::Grid(_) => NO_INDEX,
+            Self::Grid(_) | Self::Terrain(_) => NO_INDEX,
             Self::Mesh(mesh) => mesh.records[triangle as usize].object(),
         }
     }
@@ -88,6 +101,7 @@ impl View<'_> {
         match self {
             Self::Grid(grid) => grid.extent(),
             Self::Mesh(mesh) => mesh.extent,
+            Self::Terrain(layers) => layers.bounds(),
         }
     }
 }
@@ -97,10 +111,18 @@ impl reference::Scene for View<'_> {
         match self {
             Self::Grid(grid) => reference::grid::find(grid, x, z, normals),
             Self::Mesh(mesh) => reference::mesh::find(mesh, x, z, ceiling),
+            Self::Terrain(layers) => {
+                Some(reference::terrain::find(layers.parts(), [x, z], ceiling, normals)?.0)
+            }
         }
     }
 
-    fn object(&self, spot: &Spot) -> u32 {
-        View::object(*self, spot.triangle)
+    fn owner(&self, x: f32, z: f32, ceiling: f32, spot: &Spot) -> (LayerId, u32) {
+        let part = match self {
+            Self::Terrain(layers) => reference::terrain::find(layers.parts(), [x, z], ceiling, Normals::Face),
+            _ => None,
+        };
+        let (layer, ground) = part.map_or((LayerId::NONE, *self), |(_, part)| (part.id, part.ground));
+        (layer, ground.object(spot.triangle))
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::View;
 use super::stance::{PerLane, Stance};
-use crate::lanes::{CLAMPED, Found, NAN, NO_INDEX, Output, Probes, Status};
+use crate::lanes::{CLAMPED, Found, LayerId, NAN, NO_INDEX, Output, Probes, Status};
 use crate::pose::Slopes;
 use crate::simd::{Floats, Ints, Mask, Simd};
 
@@ -13,7 +13,7 @@ fn part<'a, T>(lane: &'a mut Option<&mut [T]>, block: &Range<usize>) -> Option<&
     lane.as_deref_mut().map(|lane| &mut lane[block.clone()])
 }
 
-/// Writes object, triangle and status, using up the found triangles.
+/// Writes layer, object, triangle and status, using up the found triangles.
 #[inline(always)]
 pub(super) fn identity<S: Simd>(
     s: S,
@@ -23,9 +23,15 @@ pub(super) fn identity<S: Simd>(
     output: &mut Output<'_>,
     block: Range<usize>,
 ) {
+    let owner = |lane: usize| (!found.height[lane].is_nan()).then(|| view.owner(found.layer[lane]));
+    if let Some(layers) = part(&mut output.layer, &block) {
+        for (lane, layer) in layers.iter_mut().enumerate() {
+            *layer = owner(lane).map_or(LayerId::NONE, |(layer, _)| layer);
+        }
+    }
     if let Some(objects) = part(&mut output.object, &block) {
         for (lane, object) in objects.iter_mut().enumerate() {
-            *object = if found.height[lane].is_nan() { NO_INDEX } else { view.object(found.triangle[lane]) };
+            *object = owner(lane).map_or(NO_INDEX, |(_, ground)| ground.object(found.triangle[lane]));
         }
     }
     if let Some(triangles) = part(&mut output.triangle, &block) {

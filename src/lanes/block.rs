@@ -39,6 +39,8 @@ pub(crate) struct Found<'a> {
     pub(crate) slope_x: &'a mut [f32],
     pub(crate) slope_z: &'a mut [f32],
     pub(crate) triangle: &'a mut [u32],
+    /// Written by a terrain alone, with its own number for the layer.
+    pub(crate) layer: &'a mut [u32],
 }
 
 /// One lane of [`Found`].
@@ -51,11 +53,12 @@ pub(crate) struct Spot {
 }
 
 impl<'a> Found<'a> {
-    pub(crate) const LANES: usize = 4;
+    pub(crate) const LANES: usize = 5;
 
     #[inline(always)]
-    pub(crate) fn new([height, slope_x, slope_z, triangle]: [&'a mut [f32]; Found::LANES]) -> Self {
-        Self { height, slope_x, slope_z, triangle: bytemuck::must_cast_slice_mut(triangle) }
+    pub(crate) fn new([height, slope_x, slope_z, triangle, layer]: [&'a mut [f32]; Found::LANES]) -> Self {
+        let [triangle, layer] = [triangle, layer].map(bytemuck::must_cast_slice_mut);
+        Self { height, slope_x, slope_z, triangle, layer }
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! The outputs of a batch.
 
-use super::{Probes, Status};
+use super::{LayerId, Probes, Status};
 use crate::Error;
 
 /// The lanes to fill, each as long as the probes. Only what is asked for is computed, every lane that is
@@ -24,6 +24,7 @@ pub struct Output<'a> {
     pub(crate) grade: Option<&'a mut [f32]>,
     pub(crate) camber: Option<&'a mut [f32]>,
     pub(crate) status: Option<&'a mut [Status]>,
+    pub(crate) layer: Option<&'a mut [LayerId]>,
     pub(crate) object: Option<&'a mut [u32]>,
     pub(crate) triangle: Option<&'a mut [u32]>,
 }
@@ -100,6 +101,13 @@ impl<'a> Output<'a> {
         Self { status: Some(status), ..self }
     }
 
+    /// The layer of a [`Terrain`](crate::Terrain) under the centre, to which the object and the triangle belong.
+    /// [`LayerId::NONE`] on other grounds and where there is no ground.
+    #[inline]
+    pub fn layer(self, layer: &'a mut [LayerId]) -> Self {
+        Self { layer: Some(layer), ..self }
+    }
+
     /// The mesh object under the centre, numbered in the order given to the builder.
     /// [`NO_INDEX`](crate::NO_INDEX) on a grid and where there is no ground.
     #[inline]
@@ -137,6 +145,7 @@ impl<'a> Output<'a> {
             grade: self.grade.as_mut().map(floats),
             camber: self.camber.as_mut().map(floats),
             status: self.status.as_mut().map(|lane| cut(lane, index)),
+            layer: self.layer.as_mut().map(|lane| cut(lane, index)),
             object: self.object.as_mut().map(|lane| cut(lane, index)),
             triangle: self.triangle.as_mut().map(|lane| cut(lane, index)),
         };
@@ -162,7 +171,7 @@ impl<'a> Output<'a> {
     /// Whether any output depends on which piece of ground was found.
     #[inline]
     pub(crate) fn needs_identity(&self) -> bool {
-        self.status.is_some() || self.object.is_some() || self.triangle.is_some()
+        self.status.is_some() || self.layer.is_some() || self.object.is_some() || self.triangle.is_some()
     }
 
     #[inline]
@@ -179,6 +188,7 @@ impl<'a> Output<'a> {
         check("grade", &self.grade, len)?;
         check("camber", &self.camber, len)?;
         check("status", &self.status, len)?;
+        check("layer", &self.layer, len)?;
         check("object", &self.object, len)?;
         check("triangle", &self.triangle, len)?;
         if let Some(normal) = &self.normal {

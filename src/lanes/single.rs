@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use super::{Footprint, Forward, Heading, NO_INDEX, Normals, Output, Probes, Settings, Status};
+use super::{Footprint, Forward, Heading, LayerId, NO_INDEX, Normals, Output, Probes, Settings, Status};
 
 /// Where one unit stands: [`Probes`] for [`Ground::sample_at`](crate::Ground::sample_at).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -101,6 +101,8 @@ pub struct Sample {
     pub grade: f32,
     /// Radians at which the ground rises along the body's +X axis.
     pub camber: f32,
+    /// The terrain's layer, or [`LayerId::NONE`].
+    pub layer: LayerId,
     /// The mesh object, or [`NO_INDEX`].
     pub object: u32,
     /// The triangle, or [`NO_INDEX`].
@@ -120,6 +122,7 @@ impl Sample {
             slope: 0.0,
             grade: 0.0,
             camber: 0.0,
+            layer: LayerId::NONE,
             object: NO_INDEX,
             triangle: NO_INDEX,
         }
@@ -137,6 +140,7 @@ impl Sample {
             grade: Some(slice::from_mut(&mut self.grade)),
             camber: Some(slice::from_mut(&mut self.camber)),
             status: Some(slice::from_mut(&mut self.status)),
+            layer: Some(slice::from_mut(&mut self.layer)),
             object: Some(slice::from_mut(&mut self.object)),
             triangle: Some(slice::from_mut(&mut self.triangle)),
         }

@@ -10,6 +10,7 @@ mod single;
 mod storage;
 
 pub use builder::{TriangleMeshBuilder, Winding};
+pub(crate) use queue::Queue;
 pub(crate) use record::Record;
 pub use storage::TriangleMesh;
 

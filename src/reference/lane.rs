@@ -3,14 +3,16 @@
 use super::trig::atan;
 use super::{footprint, pose};
 use crate::lanes::{
-    CLAMPED, Footprint, Heading, NAN, NO_INDEX, Normals, Output, Probes, Sample, Spot, Status, Summary,
+    CLAMPED, Footprint, Heading, LayerId, NAN, NO_INDEX, Normals, Output, Probes, Sample, Spot, Status,
+    Summary,
 };
 
 /// A ground, as the reference sees it.
 pub(crate) trait Scene {
     /// The highest ground at or below the ceiling; failing that, the lowest.
     fn find(&self, x: f32, z: f32, ceiling: f32, normals: Normals) -> Option<Spot>;
-    fn object(&self, spot: &Spot) -> u32;
+    /// The layer and the object of the spot that was found at this place.
+    fn owner(&self, x: f32, z: f32, ceiling: f32, spot: &Spot) -> (LayerId, u32);
 }
 
 /// Answers probes and outputs that have been checked.
@@ -90,6 +92,8 @@ fn answer(scene: &dyn Scene, inputs: &Inputs, probes: &Probes<'_>) -> Sample {
     });
     let slopes = body.map_or([0.0; 2], |spot| [spot.slope_x, spot.slope_z]);
     let [a, b] = pose::in_body(slopes, turn);
+    let (layer, object) =
+        centre.map_or((LayerId::NONE, NO_INDEX), |spot| scene.owner(x, z, inputs.ceiling, &spot));
     Sample {
         status,
         height: body
@@ -104,7 +108,8 @@ fn answer(scene: &dyn Scene, inputs: &Inputs, probes: &Probes<'_>) -> Sample {
         slope: atan((slopes[0] * slopes[0] + slopes[1] * slopes[1]).sqrt()),
         grade: atan(a),
         camber: atan(b),
-        object: centre.map_or(NO_INDEX, |spot| scene.object(&spot)),
+        layer,
+        object,
         triangle: centre
             .map(|spot| spot.triangle)
             .filter(|&triangle| triangle != CLAMPED)
@@ -132,6 +137,9 @@ fn write(output: &mut Output<'_>, lane: usize, sample: &Sample) {
         if let Some(numbers) = numbers {
             numbers[lane] = number;
         }
+    }
+    if let Some(layers) = &mut output.layer {
+        layers[lane] = sample.layer;
     }
     if let Some(statuses) = &mut output.status {
         statuses[lane] = sample.status;

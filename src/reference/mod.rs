@@ -7,6 +7,7 @@ pub(crate) mod grid;
 mod lane;
 pub(crate) mod mesh;
 pub(crate) mod pose;
+pub(crate) mod terrain;
 pub(crate) mod trig;
 
 pub(crate) use lane::{Scene, sample};

@@ -1,0 +1,134 @@
+//! One ground in its place.
+
+use std::sync::Arc;
+
+use super::plan::{Rect, greatest_within};
+use crate::grid::{HeightGrid, Outside};
+use crate::ground::View;
+use crate::lanes::{Bounds, Detail, LayerId, Spot};
+use crate::mesh::TriangleMesh;
+use crate::simd::{Floats, Scalar, Simd};
+
+#[derive(Clone, Debug)]
+pub(super) enum Shape {
+    Grid(Arc<HeightGrid>),
+    Mesh(Arc<TriangleMesh>),
+}
+
+/// One named grid or mesh of a [`Terrain`](crate::Terrain), with its offset.
+#[derive(Clone, Debug)]
+pub struct Layer {
+    pub(super) shape: Shape,
+    pub(super) id: LayerId,
+    pub(super) offset: [f32; 3],
+    /// The world's points over the ground's box, with any seam that it closes.
+    pub(super) reach: Rect,
+    pub(super) enabled: bool,
+    pub(super) name: Box<str>,
+}
+
+impl Layer {
+    /// Its handle.
+    pub fn id(&self) -> LayerId {
+        self.id
+    }
+
+    /// The name that it was given.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What is added to the ground's own coordinates.
+    pub fn offset(&self) -> [f32; 3] {
+        self.offset
+    }
+
+    /// Whether queries see it.
+    pub fn is_enabled(&self) -> bool {
+        self.enabled
+    }
+
+    /// Its ground, without the offset, if that is a grid.
+    pub fn grid(&self) -> Option<&Arc<HeightGrid>> {
+        match &self.shape {
+            Shape::Grid(grid) => Some(grid),
+            Shape::Mesh(_) => None,
+        }
+    }
+
+    /// Its ground, without the offset, if that is a mesh.
+    pub fn mesh(&self) -> Option<&Arc<TriangleMesh>> {
+        match &self.shape {
+            Shape::Grid(_) => None,
+            Shape::Mesh(mesh) => Some(mesh),
+        }
+    }
+
+    /// The box around it in the world, or `None` if it is empty or all holes.
+    pub fn bounds(&self) -> Option<Bounds> {
+        let Bounds { min, max } = self.view().bounds()?;
+        Some(Bounds { min: self.to_world(min), max: self.to_world(max) })
+    }
+
+    #[inline]
+    pub(super) fn view(&self) -> View<'_> {
+        match &self.shape {
+            Shape::Grid(grid) => View::Grid(grid),
+            Shape::Mesh(mesh) => View::Mesh(mesh),
+        }
+    }
+
+    pub(super) fn clamps(&self) -> bool {
+        self.grid().is_some_and(|grid| grid.outside() == Outside::Clamp)
+    }
+
+    /// The world's points over the ground's box.
+    pub(super) fn cover(&self) -> Rect {
+        let own = match &self.shape {
+            Shape::Grid(grid) => Rect { min: [grid.x.origin, grid.z.origin], max: [grid.x.end, grid.z.end] },
+            Shape::Mesh(mesh) => match mesh.extent {
+                Some(Bounds { min, max }) => Rect { min: [min[0], min[2]], max: [max[0], max[2]] },
+                None => return Rect::EMPTY,
+            },
+        };
+        own.moved([self.offset[0], self.offset[2]])
+    }
+
+    #[inline(always)]
+    pub(super) fn reaches(&self, [x, z]: [f32; 2]) -> bool {
+        self.reach.contains([Scalar.splat(x), Scalar.splat(z)]).0
+    }
+
+    #[inline]
+    pub(super) fn to_world(&self, point: [f32; 3]) -> [f32; 3] {
+        [0, 1, 2].map(|axis| point[axis] + self.offset[axis] + 0.0)
+    }
+
+    /// A point in the ground's own coordinates. One in a seam lands on the border.
+    #[inline(always)]
+    pub(super) fn local_plan<F: Floats>(&self, [x, z]: [F; 2]) -> [F; 2] {
+        let (own_x, own_z) = (x - self.offset[0], z - self.offset[2]);
+        let Shape::Grid(grid) = &self.shape else { return [own_x, own_z] };
+        [
+            x.splat(grid.x.end).min(own_x).when(x.le(x.splat(self.reach.max[0])), own_x),
+            z.splat(grid.z.end).min(own_z).when(z.le(z.splat(self.reach.max[1])), own_z),
+        ]
+    }
+
+    /// The ceiling that parts the ground's own heights as `ceiling` parts them in the world.
+    #[inline(always)]
+    pub(super) fn local_ceiling<F: Floats>(&self, ceiling: F) -> F {
+        if self.offset[1] == 0.0 { ceiling } else { greatest_within(ceiling, self.offset[1]) }
+    }
+
+    /// Looks at one point of the world. An infinite ceiling is none.
+    #[inline]
+    pub(super) fn find_one(&self, [x, z]: [f32; 2], mut ceiling: f32, detail: Detail) -> Option<Spot> {
+        let [x, z] = self.local_plan([Scalar.splat(x), Scalar.splat(z)]);
+        if ceiling < f32::INFINITY && self.view().has_storeys() {
+            ceiling = self.local_ceiling(Scalar.splat(ceiling)).0;
+        }
+        let spot = self.view().find_one(x.0, z.0, ceiling, detail)?;
+        Some(Spot { height: spot.height + self.offset[1], ..spot })
+    }
+}

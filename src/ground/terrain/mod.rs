@@ -1,0 +1,16 @@
+//! Several grids and meshes as one ground.
+
+mod bins;
+mod index;
+mod kernel;
+mod layer;
+mod plan;
+mod seams;
+mod selection;
+mod single;
+mod storage;
+
+pub use layer::Layer;
+pub use selection::LayerSelection;
+pub(crate) use selection::Layers;
+pub use storage::Terrain;
