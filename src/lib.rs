@@ -18,3 +18,7 @@ pub use lanes::{
     Status, Summary,
 };
 pub use mesh::{TriangleMesh, TriangleMeshBuilder, Winding};
+
+#[cfg(all(doctest, feature = "readers"))]
+#[doc = include_str!("../docs/files.md")]
+struct FilesPage;

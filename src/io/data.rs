@@ -1,9 +1,11 @@
 //! What a file holds, before a ground is built from it.
 
 use std::fmt;
+use std::path::PathBuf;
 
 use super::{Format, MeshData, OptionName};
 use crate::error::file::write_option;
+use crate::{HeightGrid, HeightGridBuilder, Outside, Surface};
 
 /// A warning about a file, or something that was assumed about it. It prints as `text (option: name)`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,6 +36,7 @@ impl fmt::Display for Note {
 /// A file that has been read, with the options applied.
 #[derive(Clone, Debug, PartialEq)]
 pub struct FileData {
+    pub(super) path: PathBuf,
     pub(super) format: Format,
     pub(super) content: Content,
     pub(super) warnings: Vec<Note>,
@@ -89,6 +92,8 @@ pub struct HeightData {
     pub(super) values: Vec<f32>,
     pub(super) spacing: [f32; 2],
     pub(super) origin: [f32; 3],
+    pub(super) surface: Surface,
+    pub(super) outside: Outside,
 }
 
 impl HeightData {
@@ -120,5 +125,15 @@ impl HeightData {
     /// Where the first sample lies if its height is 0.
     pub fn origin(&self) -> [f32; 3] {
         self.origin
+    }
+
+    /// A builder with this size, spacing and origin, and the options' surface and outside. Give it [`values`](Self::values).
+    pub fn builder<'a>(&self) -> HeightGridBuilder<'a> {
+        let [x, z] = self.spacing;
+        HeightGrid::builder(self.columns, self.rows())
+            .spacing(x, z)
+            .origin(self.origin)
+            .surface(self.surface)
+            .outside(self.outside)
     }
 }

@@ -4,11 +4,13 @@ use glam::{DAffine3, DMat3, DVec3};
 
 use super::context::{Context, Parsed, malformed};
 use super::{OptionName, Options, UpAxis};
+use crate::{TriangleMesh, TriangleMeshBuilder};
 
 /// The objects of a mesh file, with every transform applied.
 #[derive(Clone, Debug, PartialEq)]
 pub struct MeshData {
     objects: Vec<MeshObject>,
+    floors: Vec<String>,
 }
 
 /// One object of a mesh file. It has at least one triangle, and only the vertices that its triangles use.
@@ -23,6 +25,15 @@ impl MeshData {
     /// The objects, in the file's order.
     pub fn objects(&self) -> &[MeshObject] {
         &self.objects
+    }
+
+    /// A builder that holds these objects and the options' floor names.
+    pub fn builder(&self) -> TriangleMeshBuilder<'_> {
+        let builder =
+            self.floors.iter().fold(TriangleMesh::builder(), TriangleMeshBuilder::floor_objects_containing);
+        self.objects.iter().fold(builder, |builder, object| {
+            builder.object(&object.name, &object.positions, &object.triangles)
+        })
     }
 
     /// The number of triangles in all objects.
@@ -167,7 +178,7 @@ impl<'a> Assembler<'a> {
             );
             context.warn(OptionName::Offset, text);
         }
-        Ok(MeshData { objects: self.objects })
+        Ok(MeshData { objects: self.objects, floors: self.options.floors.clone() })
     }
 }
 

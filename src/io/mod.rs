@@ -1,7 +1,16 @@
 //! Terrain files: meshes and heightmaps.
 //!
-//! [`read`] gives a file's triangles or heights, to inspect or to hand to a builder. Each [`Format`] has a
-//! cargo feature, and `readers` turns on all of them. The format is told by content first, then by extension.
+//! [`load`] gives a ground; [`read`] gives plain triangles or heights, to inspect or to hand to a builder.
+//! Each [`Format`] has a cargo feature, and `readers` turns on all of them. The format is told by content
+//! first, then by extension.
+//!
+//! ```no_run
+//! use groundline::{Ground, io};
+//!
+//! let hills = io::load("hills.png", &io::Options::new().spacing(2.0, 2.0).height_range(0.0, 600.0))?;
+//! let height = hills.height_at(3.0, 4.0);
+//! # Ok::<(), groundline::Error>(())
+//! ```
 
 // The readers share helpers, and a build with only some readers does not use them all.
 #![cfg_attr(not(feature = "readers"), allow(dead_code, unused_imports, unused_variables))]
@@ -20,6 +29,7 @@ mod geography;
 mod gltf;
 #[cfg(feature = "hgt")]
 mod hgt;
+mod load;
 mod mesh_data;
 #[cfg(feature = "obj")]
 mod obj;
@@ -45,6 +55,7 @@ mod x;
 pub use crate::error::file::{FileError, FileErrorKind, OptionName, Place};
 pub use data::{Content, FileData, HeightData, Note};
 pub use format::Format;
+pub use load::{Loaded, load, load_bytes};
 pub use mesh_data::{MeshData, MeshObject};
 pub use options::{ByteOrder, Encoding, Options, UpAxis};
 pub use read::{read, read_bytes};

@@ -2,6 +2,7 @@
 
 use super::context::{Parsed, bad_option};
 use super::{Format, OptionName};
+use crate::{Outside, Surface};
 
 /// The axis that points up in a mesh file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,8 +59,8 @@ pub struct Options {
     pub(super) height_scale: Option<f32>,
     pub(super) height_range: Option<[f32; 2]>,
     pub(super) flip_rows: bool,
-    pub(super) surface: Option<()>,
-    pub(super) outside: Option<()>,
+    pub(super) surface: Option<Surface>,
+    pub(super) outside: Option<Outside>,
     pub(super) encoding: Option<Encoding>,
     pub(super) nodata: Option<f64>,
     pub(super) size: Option<[usize; 2]>,
@@ -159,6 +160,16 @@ impl Options {
     /// Heightmaps: puts the last (bottom, south) row at the origin instead of the first. Default: off.
     pub fn flip_rows(self, flip_rows: bool) -> Self {
         Self { flip_rows, ..self }
+    }
+
+    /// Heightmaps: the surface between the samples. Default: bilinear.
+    pub fn surface(self, surface: Surface) -> Self {
+        Self { surface: Some(surface), ..self }
+    }
+
+    /// Heightmaps: what lies beyond the border. Default: a miss.
+    pub fn outside(self, outside: Outside) -> Self {
+        Self { outside: Some(outside), ..self }
     }
 
     /// Pictures, TIFF and EXR: how the channels hold a height. Default: grey; colour is then an error.

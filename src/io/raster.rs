@@ -45,8 +45,15 @@ impl Raster {
                 [1.0; 2]
             }
         };
-        let origin = options.origin.unwrap_or_default();
-        Ok(Content::Heights(HeightData { columns: self.columns, values: self.values, spacing, origin }))
+
+        Ok(Content::Heights(HeightData {
+            columns: self.columns,
+            values: self.values,
+            spacing,
+            origin: options.origin.unwrap_or_default(),
+            surface: options.surface.unwrap_or_default(),
+            outside: options.outside.unwrap_or_default(),
+        }))
     }
 
     /// Returns the lowest and the highest sample that is left.

@@ -49,7 +49,13 @@ fn parse(bytes: &[u8], name: &Path, on_disk: bool, options: &Options) -> Parsed<
     let format = Format::detect(bytes, &mut context)?;
     options.check_fit(format)?;
     let content = run_reader(format, bytes, &mut context)?;
-    Ok(FileData { format, content, warnings: context.warnings, assumptions: context.assumptions })
+    Ok(FileData {
+        path: name.to_owned(),
+        format,
+        content,
+        warnings: context.warnings,
+        assumptions: context.assumptions,
+    })
 }
 
 fn run_reader(format: Format, bytes: &[u8], context: &mut Context) -> Parsed<Content> {

@@ -3,6 +3,7 @@
 mod every_format;
 mod files;
 mod gltf;
+mod load;
 mod maps;
 mod obj;
 mod options;

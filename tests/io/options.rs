@@ -1,6 +1,7 @@
 //! The options, on any format that they apply to.
 
 use groundline::io::{ByteOrder, Encoding, FileErrorKind, UpAxis};
+use groundline::{Outside, Surface};
 
 use super::*;
 use crate::files::{ALL, Ridges, float_bytes};
@@ -72,6 +73,8 @@ fn an_option_that_does_not_fit_the_file_is_refused() {
         (new().height_scale(2.), Name::HeightScale, grids),
         (new().height_range(0., 2.), Name::HeightRange, grids),
         (new().flip_rows(true), Name::FlipRows, grids),
+        (new().surface(Surface::Bilinear), Name::Surface, grids),
+        (new().outside(Outside::Miss), Name::Outside, grids),
         (new().nodata(2.), Name::Nodata, grids),
         (new().size(3, 3), Name::Size, grids),
         (new().size(4, 3), Name::Size, ""),

@@ -1,0 +1,119 @@
+//! From a file to a ground in one call.
+
+use std::path::Path;
+
+use super::{
+    Content, FileData, FileError, FileErrorKind, Format, Note, OptionName, Options, read, read_bytes,
+};
+use crate::ground::{Sealed, View};
+use crate::{Error, Ground, HeightGrid, TriangleMesh};
+
+/// Reads a terrain file and builds its ground: a [`TriangleMesh`] or a [`HeightGrid`].
+///
+/// # Errors
+/// [`Error::File`], for the reasons of [`read`] and of the ground's builder.
+pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Loaded, Error> {
+    read(path, options)?.build()
+}
+
+/// Like [`load`], for a file in memory. See [`read_bytes`] for `name`.
+pub fn load_bytes(bytes: &[u8], name: impl AsRef<Path>, options: &Options) -> Result<Loaded, Error> {
+    read_bytes(bytes, name, options)?.build()
+}
+
+/// The [`Ground`] of a file, with what its reader noted.
+#[derive(Clone, Debug)]
+pub struct Loaded {
+    ground: Built,
+    format: Format,
+    warnings: Vec<Note>,
+    assumptions: Vec<Note>,
+}
+
+#[derive(Clone, Debug)]
+enum Built {
+    Grid(Box<HeightGrid>),
+    Mesh(Box<TriangleMesh>),
+}
+
+impl FileData {
+    /// Builds the ground, with the options that the file was read with.
+    ///
+    /// # Errors
+    /// [`Error::File`] if the builder refuses, as for a floor name that no object's contains.
+    pub fn build(self) -> Result<Loaded, Error> {
+        let ground = match &self.content {
+            Content::Mesh(mesh) => mesh.builder().build().map(Box::new).map(Built::Mesh),
+            Content::Heights(heights) => {
+                heights.builder().build(heights.values()).map(Box::new).map(Built::Grid)
+            }
+        };
+        let ground = ground.map_err(|error| refusal(&error).in_file(&self.path))?;
+        Ok(Loaded { ground, format: self.format, warnings: self.warnings, assumptions: self.assumptions })
+    }
+}
+
+/// A builder's error, with the option that feeds the setting it names.
+fn refusal(error: &Error) -> Box<FileError> {
+    let settings =
+        [("floor", OptionName::Floor), ("spacing", OptionName::Spacing), ("origin", OptionName::Origin)];
+    let option = match error {
+        Error::Setting { name, .. } => {
+            settings.iter().find(|(word, _)| name.contains(word)).map(|found| found.1)
+        }
+        Error::Height { .. } => Some(OptionName::Nodata),
+        _ => None,
+    };
+    match option {
+        Some(option) => FileError::new(FileErrorKind::BadOption, error.to_string()).mended_by(option),
+        None => FileError::new(FileErrorKind::Limit, error.to_string()),
+    }
+}
+
+impl Loaded {
+    /// The grid, if the file is a heightmap.
+    pub fn grid(&self) -> Option<&HeightGrid> {
+        if let Built::Grid(grid) = &self.ground { Some(grid) } else { None }
+    }
+
+    /// The mesh, if the file is one.
+    pub fn mesh(&self) -> Option<&TriangleMesh> {
+        if let Built::Mesh(mesh) = &self.ground { Some(mesh) } else { None }
+    }
+
+    /// The grid, to keep or edit.
+    pub fn into_grid(self) -> Option<HeightGrid> {
+        if let Built::Grid(grid) = self.ground { Some(*grid) } else { None }
+    }
+
+    /// The mesh, to keep.
+    pub fn into_mesh(self) -> Option<TriangleMesh> {
+        if let Built::Mesh(mesh) = self.ground { Some(*mesh) } else { None }
+    }
+
+    /// See [`FileData::format`].
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// See [`FileData::warnings`].
+    pub fn warnings(&self) -> &[Note] {
+        &self.warnings
+    }
+
+    /// See [`FileData::assumptions`].
+    pub fn assumptions(&self) -> &[Note] {
+        &self.assumptions
+    }
+}
+
+impl Ground for Loaded {}
+impl Sealed for Loaded {
+    #[inline]
+    fn view(&self) -> View<'_> {
+        match &self.ground {
+            Built::Grid(grid) => grid.view(),
+            Built::Mesh(mesh) => mesh.view(),
+        }
+    }
+}
