@@ -85,6 +85,18 @@ pub enum Error {
     /// A file cannot be read or written, or its content is refused.
     #[error(transparent)]
     File(#[from] Box<FileError>),
+
+    /// A mesh is not a regular lattice, so [`Lattice`](crate::convert::Lattice) cannot make a grid of it.
+    #[error("the mesh is no regular lattice: at x = {x}, z = {z}, {cause}")]
+    #[non_exhaustive]
+    Lattice {
+        /// The x of the vertex, or of the cell's first corner.
+        x: f32,
+        /// Its z.
+        z: f32,
+        /// What is wrong there.
+        cause: String,
+    },
 }
 
 fn of_object(name: &str) -> String {

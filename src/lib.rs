@@ -1,11 +1,13 @@
 //! Puts thousands of units on the ground every frame.
 
+pub mod convert;
 mod error;
 mod grid;
 mod ground;
 pub mod io;
 mod lanes;
 mod mesh;
+mod normal_map;
 mod pose;
 mod reference;
 mod simd;
@@ -18,7 +20,12 @@ pub use lanes::{
     Status, Summary,
 };
 pub use mesh::{TriangleMesh, TriangleMeshBuilder, Winding};
+pub use normal_map::{NormalLayout, NormalMap};
 
 #[cfg(all(doctest, feature = "readers"))]
 #[doc = include_str!("../docs/files.md")]
 struct FilesPage;
+
+#[cfg(all(doctest, feature = "png"))]
+#[doc = include_str!("../docs/converting.md")]
+struct ConvertingPage;

@@ -4,7 +4,7 @@ use super::stance::{Staging, Stance};
 use super::{View, feelers, write};
 use crate::lanes::{BLOCK, Detail, Found, NAN, Normals, Output, Points, Probe, Probes, Sample, Summary};
 use crate::simd::{Engine, Scratch, dispatch};
-use crate::{Error, reference};
+use crate::{Error, pose, reference};
 
 pub(crate) fn sample(view: View<'_>, probes: &Probes<'_>, output: &mut Output<'_>) -> Result<Summary, Error> {
     let engine = check(probes, output)?;
@@ -76,6 +76,9 @@ pub(super) fn run(
         }
         if let Some((footprint, room)) = &mut feelers {
             feelers::rest(view, engine, *footprint, &stance, &mut found, room);
+        }
+        if let Some(field) = probes.normal_field.filter(|_| slopes) {
+            dispatch!(engine, |s| pose::map_slopes(s, field, stance.x, stance.z, &mut found));
         }
         misses += dispatch!(engine, |s| write::pose(s, probes, &stance, &found, output, block.clone()));
     }

@@ -17,6 +17,8 @@
 
 #[cfg(feature = "asc")]
 mod asc;
+#[cfg(feature = "png")]
+mod atomic;
 mod binary;
 mod channels;
 mod context;
@@ -31,6 +33,8 @@ mod gltf;
 mod hgt;
 mod load;
 mod mesh_data;
+#[cfg(feature = "png")]
+mod normal_map;
 #[cfg(feature = "obj")]
 mod obj;
 mod options;
@@ -57,5 +61,7 @@ pub use data::{Content, FileData, HeightData, Note};
 pub use format::Format;
 pub use load::{Loaded, load, load_bytes};
 pub use mesh_data::{MeshData, MeshObject};
+#[cfg(feature = "png")]
+pub use normal_map::NormalMapFormat;
 pub use options::{ByteOrder, Encoding, Options, UpAxis};
 pub use read::{read, read_bytes};

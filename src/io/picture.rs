@@ -10,12 +10,19 @@ use super::context::{Context, DEFLATE_RATIO, Parsed, check_plausible, malformed,
 use super::raster::Raster;
 use super::{FileError, Format};
 
-pub(super) fn read(bytes: &[u8], format: Format, context: &mut Context) -> Parsed<Raster> {
-    // The tolerance allows for dithering, and for the noise of a JPEG's colour planes.
-    let (codec, header, grey_tolerance) = match format {
-        Format::Png => (ImageFormat::Png, png_header(bytes)?, 2.0),
-        Format::Bmp => (ImageFormat::Bmp, bmp_header(bytes)?, 2.0),
-        _ => (ImageFormat::Jpeg, jpeg_header(bytes)?, 12.0),
+/// A decoded picture, row by row from the top.
+pub(super) struct Pixels {
+    pub size: [usize; 2],
+    pub colour: image::ColorType,
+    /// One or two to a channel, in this machine's order.
+    pub bytes: Vec<u8>,
+}
+
+pub(super) fn read_pixels(bytes: &[u8], format: Format, context: &Context) -> Parsed<Pixels> {
+    let (codec, header) = match format {
+        Format::Png => (ImageFormat::Png, png_header(bytes)?),
+        Format::Bmp => (ImageFormat::Bmp, bmp_header(bytes)?),
+        _ => (ImageFormat::Jpeg, jpeg_header(bytes)?),
     };
     let [columns, rows] = header.size.map(|side| side as usize);
     let count = context.options.check_size(columns, rows)?;
@@ -26,6 +33,13 @@ pub(super) fn read(bytes: &[u8], format: Format, context: &mut Context) -> Parse
     let decoded = decode(&mut source, codec, header.size, context)?;
     let (colour, pixels) =
         decoded.map_err(|error| refusal(error, format).at(offset(source.position() as usize)))?;
+    Ok(Pixels { size: [columns, rows], colour, bytes: pixels })
+}
+
+pub(super) fn read(bytes: &[u8], format: Format, context: &mut Context) -> Parsed<Raster> {
+    let Pixels { size: [columns, _], colour, bytes: pixels } = read_pixels(bytes, format, context)?;
+    // The tolerance allows for dithering, and for the noise of a JPEG's colour planes.
+    let grey_tolerance = if format == Format::Jpeg { 12.0 } else { 2.0 };
     let channel_count = usize::from(colour.channel_count());
     let is_wide = colour.bytes_per_pixel() > colour.channel_count();
     let channels = Channels {

@@ -1,6 +1,6 @@
 //! The inputs of a batch.
 
-use super::{Backend, Footprint};
+use super::{Backend, Footprint, NormalField};
 use crate::Error;
 
 /// Which of a model's axes points along a [direction](Probes::direction).
@@ -54,6 +54,7 @@ pub struct Probes<'a> {
     pub(crate) y: Option<&'a [f32]>,
     pub(crate) steps: Option<&'a [f32]>,
     pub(crate) sizes: Option<[&'a [f32]; 2]>,
+    pub(crate) normal_field: Option<&'a NormalField>,
     pub(crate) settings: Settings,
 }
 
@@ -61,7 +62,16 @@ impl<'a> Probes<'a> {
     /// Positions in plan. With nothing else, each lane finds the highest ground, at yaw 0.
     #[inline]
     pub fn new(x: &'a [f32], z: &'a [f32]) -> Self {
-        Self { x, z, heading: None, y: None, steps: None, sizes: None, settings: Settings::default() }
+        Self {
+            x,
+            z,
+            heading: None,
+            y: None,
+            steps: None,
+            sizes: None,
+            normal_field: None,
+            settings: Settings::default(),
+        }
     }
 
     /// Headings in radians about +Y: the body's +Z axis points along `(sin yaw, cos yaw)` in (x, z).
@@ -195,6 +205,9 @@ impl<'a> Probes<'a> {
         Error::check_not_negative("step", self.settings.step)?;
         if !self.settings.offset.is_finite() {
             return Err(Error::setting("offset", self.settings.offset, "finite"));
+        }
+        if self.normal_field.is_some() && self.settings.footprint.is_some() {
+            return Err(Error::setting("footprint", format_args!("set"), "left out with a normal map"));
         }
         self.settings.footprint.as_ref().map_or(Ok(()), Footprint::check)
     }

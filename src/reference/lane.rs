@@ -1,7 +1,7 @@
 //! One lane, from its inputs to its outputs.
 
 use super::trig::atan;
-use super::{footprint, pose};
+use super::{footprint, normal_map, pose};
 use crate::lanes::{
     CLAMPED, Footprint, Heading, LayerId, NAN, NO_INDEX, Normals, Output, Probes, Sample, Spot, Status,
     Summary,
@@ -90,7 +90,8 @@ fn answer(scene: &dyn Scene, inputs: &Inputs, probes: &Probes<'_>) -> Sample {
         Some(size) => footprint::rest(scene, centre, [x, z], turn, size, inputs.y.map(|_| inputs.step)),
         None => centre,
     });
-    let slopes = body.map_or([0.0; 2], |spot| [spot.slope_x, spot.slope_z]);
+    let mapped = probes.normal_field.and_then(|field| normal_map::mapped_slopes(field, x, z));
+    let slopes = body.map_or([0.0; 2], |spot| mapped.unwrap_or([spot.slope_x, spot.slope_z]));
     let [a, b] = pose::in_body(slopes, turn);
     let (layer, object) =
         centre.map_or((LayerId::NONE, NO_INDEX), |spot| scene.owner(x, z, inputs.ceiling, &spot));

@@ -6,6 +6,7 @@ mod footprint;
 pub(crate) mod grid;
 mod lane;
 pub(crate) mod mesh;
+mod normal_map;
 pub(crate) mod pose;
 pub(crate) mod terrain;
 pub(crate) mod trig;
