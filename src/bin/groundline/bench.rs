@@ -1,0 +1,204 @@
+//! `groundline bench`: each back end against scalar code, on the user's own terrain.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+use groundline::{Backend, Bounds, Footprint, Ground, Output, Probe, Probes};
+
+use crate::terrain::TerrainArgs;
+use crate::values;
+use crate::{output, progress};
+
+/// Batches take turns, so that a large terrain does not shrink to the cache lines of one.
+const BATCHES: usize = 16;
+
+const EXAMPLES: &str = "\
+Points are spread at random over the terrain's bounds, and timed on one thread. Each figure is the best of
+many batches, in nanoseconds a point. The answers of every back end are also compared, bit for bit.
+
+Examples:
+  groundline bench island.glb
+  groundline bench map.png --surface main --batch 100000 --footprint 4,2
+  groundline bench hills.obj --lattice              what the same ground would cost as a grid";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Points in each call
+    #[arg(long, value_name = "COUNT", default_value_t = 16384, value_parser = clap::value_parser!(u32).range(1..=1 << 22))]
+    batch: u32,
+    /// Time spent on each figure
+    #[arg(long, default_value = "0.15", value_parser = seconds)]
+    seconds: Duration,
+    /// The body whose pose is timed in the last column
+    #[arg(long, value_name = "LENGTH,WIDTH", default_value = "4,2", value_parser = values::lengths::<2>)]
+    footprint: [f32; 2],
+    #[command(flatten)]
+    terrain: TerrainArgs,
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    Duration::try_from_secs_f32(values::length(text)?).map_err(|error| error.to_string())
+}
+
+#[derive(Clone, Copy)]
+enum Job {
+    Height,
+    Normal,
+    Pose(Footprint),
+}
+
+/// A way to answer a batch.
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    /// A call for each point, as a program without batches would make.
+    Scalar,
+    Batched(Backend),
+}
+
+struct Bench<'a> {
+    ground: &'a dyn Ground,
+    /// The x, z and yaw of each batch.
+    batches: Vec<[Vec<f32>; 3]>,
+    answers: [Vec<f32>; 4],
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let terrain = args.terrain.open()?;
+    let bounds = terrain.bounds()?;
+    let mut bench = Bench::new(terrain.ground(), bounds, args.batch as usize);
+    let [length, width] = args.footprint;
+    let jobs = [Job::Height, Job::Normal, Job::Pose(Footprint::new(length, width))];
+    // On a mesh the reference tests every triangle, which says nothing about speed.
+    let backends =
+        Backend::available().filter(|&backend| backend != Backend::Reference || terrain.grid().is_some());
+    let ways: Vec<_> = [Way::Scalar].into_iter().chain(backends.map(Way::Batched)).collect();
+
+    let bar = progress::steps("timing", (ways.len() * jobs.len()) as u64);
+    let mut times = vec![[0.0; 3]; ways.len()];
+    for (column, job) in jobs.into_iter().enumerate() {
+        let expected = bench.bits(job, Way::Scalar)?;
+        for (row, &way) in ways.iter().enumerate() {
+            if bench.bits(job, way)? != expected {
+                bail!(
+                    "{} and scalar code disagree on this terrain, which is a bug in groundline",
+                    way.name()
+                );
+            }
+            times[row][column] = bench.time(job, way, args.seconds)?;
+            bar.inc(1);
+        }
+    }
+    drop(bar);
+
+    let [x, z, _] = &bench.batches[0];
+    let misses = terrain.ground().sample(Probes::new(x, z), Output::new())?.misses();
+    output::to(None, |out| {
+        let (name, size) = (args.terrain.path.display(), terrain.size_in_words());
+        let found = 100.0 - 100.0 * misses as f64 / x.len() as f64;
+        writeln!(out, "{name}: {size}; batches of {} random points, {found:.0}% on the ground", x.len())?;
+        writeln!(out, "nanoseconds a point on one thread (times as fast as scalar)\n")?;
+        let pose = format!("pose of {length} x {width}");
+        writeln!(out, "{:<10}{:>20}{:>20}{pose:>20}", "", "height", "height + normal")?;
+        for (way, row) in ways.iter().zip(&times) {
+            write!(out, "{:<10}", way.name())?;
+            for (time, scalar) in row.iter().zip(times[0]) {
+                write!(out, "{time:>11.2}{:>9}", format!("({:.1}x)", scalar / time))?;
+            }
+            writeln!(out)?;
+        }
+        writeln!(
+            out,
+            "\nscalar is one call a point; {} is the default here. All gave the same bits.",
+            Backend::best()
+        )?;
+        if cfg!(debug_assertions) {
+            output::warn("this is a debug build; build with --release for figures that mean something");
+        }
+        Ok(())
+    })
+}
+
+impl Way {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Scalar => "scalar",
+            Self::Batched(backend) => backend.name(),
+        }
+    }
+}
+
+impl<'a> Bench<'a> {
+    fn new(ground: &'a dyn Ground, Bounds { min, max, .. }: Bounds, size: usize) -> Self {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut between = |low: f32, high: f32| {
+            (0..size).map(|_| random.f32()).map(|share| low * (1.0 - share) + high * share).collect()
+        };
+        let batch =
+            |_| [between(min[0], max[0]), between(min[2], max[2]), between(0.0, std::f32::consts::TAU)];
+        Self {
+            ground,
+            batches: (0..BATCHES).map(batch).collect(),
+            answers: std::array::from_fn(|_| vec![0.0; size]),
+        }
+    }
+
+    fn answer(&mut self, job: Job, way: Way, batch: usize) -> Result<()> {
+        let [x, z, yaw] = &self.batches[batch % BATCHES];
+        let [height, a, b, c] = &mut self.answers;
+        let Way::Batched(backend) = way else {
+            for (lane, (&x, &z)) in x.iter().zip(z).enumerate() {
+                let probe = Probe::new(x, z);
+                match job {
+                    Job::Height => height[lane] = self.ground.height_at(x, z).unwrap_or(f32::NAN),
+                    Job::Normal => {
+                        let sample = self.ground.sample_at(probe);
+                        (height[lane], [a[lane], b[lane], c[lane]]) = (sample.height, sample.normal);
+                    }
+                    Job::Pose(footprint) => {
+                        let sample = self.ground.sample_at(probe.yaw(yaw[lane]).footprint(footprint));
+                        (height[lane], a[lane], b[lane]) = (sample.height, sample.pitch, sample.roll);
+                    }
+                }
+            }
+            return Ok(());
+        };
+        let (probes, output) = (Probes::new(x, z).backend(backend), Output::new().height(height));
+        match job {
+            Job::Height => self.ground.sample(probes, output),
+            Job::Normal => self.ground.sample(probes, output.normal(a, b, c)),
+            Job::Pose(footprint) => {
+                self.ground.sample(probes.yaw(yaw).footprint(footprint), output.pitch(a).roll(b))
+            }
+        }?;
+        Ok(())
+    }
+
+    /// The first batch's answers, with `None` for no ground.
+    fn bits(&mut self, job: Job, way: Way) -> Result<Vec<Option<u32>>> {
+        self.answers.iter_mut().for_each(|lane| lane.fill(0.0));
+        self.answer(job, way, 0)?;
+        Ok(self.answers.iter().flatten().map(|value| (!value.is_nan()).then(|| value.to_bits())).collect())
+    }
+
+    /// Nanoseconds a point.
+    fn time(&mut self, job: Job, way: Way, budget: Duration) -> Result<f64> {
+        let size = self.answers[0].len();
+        // Small batches are timed many at once, since reading the clock costs more than one of them.
+        let calls = 2048_usize.div_ceil(size);
+        let (start, mut best) = (Instant::now(), Duration::MAX);
+        for round in 0.. {
+            let round_start = Instant::now();
+            for call in 0..calls {
+                self.answer(job, way, round * calls + call)?;
+                black_box(&mut self.answers);
+            }
+            best = best.min(round_start.elapsed());
+            if start.elapsed() >= budget {
+                break;
+            }
+        }
+        Ok(best.as_secs_f64() * 1e9 / (calls * size) as f64)
+    }
+}

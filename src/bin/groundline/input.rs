@@ -1,0 +1,107 @@
+//! The table of points or rays that a command reads: its options, its file and its progress.
+
+use std::cell::Cell;
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::Path;
+use std::rc::Rc;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::table::{Column, Dialect, Mark, Separator, Table};
+use crate::{output, progress};
+
+const ROWS_IN_A_BATCH: usize = 4096;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading the table (found out from the file unless given)")]
+pub struct TableArgs {
+    /// The columns from left to right, in place of a header; _ skips one
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
+    columns: Option<Vec<String>>,
+    /// What stands between cells: a character, tab or space
+    #[arg(long, value_name = "CHARACTER")]
+    separator: Option<Separator>,
+    /// The decimal mark, which decides what 1,234 and 1.234 mean
+    #[arg(long, value_name = "point|comma")]
+    decimal: Option<Mark>,
+}
+
+pub struct Input<const N: usize> {
+    pub name: String,
+    pub table: Table<'static, N>,
+    length: Option<u64>,
+    bytes_read: Rc<Cell<u64>>,
+    typed: bool,
+}
+
+impl<const N: usize> Input<N> {
+    /// Reads standard input if `path` is `None` or `-`.
+    pub fn open(path: Option<&Path>, columns: [Column; N], args: &TableArgs) -> Result<Self> {
+        let (name, source, length, typed): (_, Box<dyn Read>, _, _) = match path.filter(|&path| path != "-") {
+            Some(path) => {
+                let name = path.display().to_string();
+                let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
+                let metadata = file.metadata().with_context(|| format!("cannot read {name}"))?;
+                ensure!(!metadata.is_dir(), "cannot read {name}: it is a folder");
+                (name, Box::new(file), metadata.is_file().then_some(metadata.len()), false)
+            }
+            None => ("standard input".into(), Box::new(io::stdin()), None, io::stdin().is_terminal()),
+        };
+        if typed {
+            let required = columns.iter().filter(|column| column.default.is_none());
+            let names: Vec<_> = required.map(|column| column.name).collect();
+            output::note(format_args!(
+                "no file is named; type rows of {}, and Ctrl-D to end",
+                names.join(",")
+            ));
+        }
+        let dialect =
+            Dialect { separator: args.separator, decimal: args.decimal, columns: args.columns.clone() };
+        let bytes_read = Rc::default();
+        let counted = Counted { source, count: Rc::clone(&bytes_read) };
+        let table = Table::open(counted, columns, &dialect).context(name.clone())?;
+        Ok(Self { name, table, length, bytes_read, typed })
+    }
+
+    /// Hands `each` the rows in order, a lane a column. Rows above a bad one are handed over before its error.
+    pub fn for_each_batch(
+        mut self,
+        show_progress: bool,
+        mut each: impl FnMut(&mut [Vec<f32>; N]) -> Result<()>,
+    ) -> Result<()> {
+        let bar = match show_progress && !self.typed {
+            true => progress::bytes(&self.name, self.length),
+            false => indicatif::ProgressBar::hidden(),
+        };
+        let mut lanes = std::array::from_fn(|_| Vec::new());
+        let mut has_rows = false;
+        loop {
+            let more = self.table.read(&mut lanes, ROWS_IN_A_BATCH);
+            for warning in self.table.take_warnings() {
+                bar.suspend(|| output::warn(format_args!("{}: {warning}", self.name)));
+            }
+            has_rows |= !lanes[0].is_empty();
+            each(&mut lanes)?;
+            bar.set_position(self.bytes_read.get());
+            if !more.with_context(|| self.name.clone())? {
+                break;
+            }
+        }
+        if !has_rows {
+            bar.suspend(|| output::warn(format_args!("{} has no rows", self.name)));
+        }
+        Ok(())
+    }
+}
+
+struct Counted {
+    source: Box<dyn Read>,
+    count: Rc<Cell<u64>>,
+}
+
+impl Read for Counted {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.source.read(buffer).inspect(|&length| self.count.update(|count| count + length as u64))
+    }
+}

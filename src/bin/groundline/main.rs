@@ -1,0 +1,76 @@
+//! The `groundline` command.
+
+// The library's own file, which is no part of its public interface.
+#[path = "../../io/atomic.rs"]
+mod atomic;
+mod bench;
+mod convert;
+mod info;
+mod input;
+mod normals;
+mod output;
+mod plot;
+mod progress;
+mod rows;
+mod sample;
+mod table;
+mod terrain;
+mod values;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+const EXAMPLES: &str = "\
+Terrain files:
+  meshes       .obj .gltf .glb .x .3ds
+  heightmaps   .png .bmp .jpg .tif .exr .raw .r16 .r32 .hgt .asc
+
+Examples:
+  groundline info island.glb
+  groundline plot island.glb -o island.png
+  echo 12.5,40 | groundline sample island.glb
+  groundline sample map.png points.csv --spacing 2 --height-range 0,600
+  groundline help sample";
+
+/// Finds the ground in terrain files: heights, normals, tilt and ray hits. Y is up.
+#[derive(Parser)]
+#[command(name = "groundline", version, after_help = EXAMPLES, max_term_width = 110)]
+enum Command {
+    /// Describe a terrain: format, size, bounds, objects, holes, memory, and what was assumed
+    Info(info::Args),
+    /// Draw a terrain from above as a PNG
+    Plot(plot::Args),
+    /// Give the height, normal, pitch and roll at each point of a table
+    Sample(sample::Args),
+    /// Save a terrain as a heightmap
+    Convert(convert::Args),
+    /// Save a terrain's normal map as a PNG
+    Normals(normals::Args),
+    /// Time each SIMD back end against scalar code on a terrain
+    Bench(bench::Args),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Info(args) => info::run(&args),
+        Command::Plot(args) => plot::run(&args),
+        Command::Sample(args) => sample::run(&args),
+        Command::Convert(args) => convert::run(&args),
+        Command::Normals(args) => normals::run(&args),
+        Command::Bench(args) => bench::run(&args),
+    };
+    match outcome {
+        Err(error) if !is_closed_pipe(&error) => {
+            output::note(format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+/// The reader, such as `head`, has all that it wants.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

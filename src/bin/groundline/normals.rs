@@ -1,0 +1,100 @@
+//! `groundline normals`: a terrain's normal map, as a PNG.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow, ensure};
+use groundline::io::{FileErrorKind, NormalMapFormat};
+use groundline::{Bounds, Error, NormalLayout, NormalMap, Normals};
+
+use crate::terrain::{Opened, TerrainArgs, in_terms_of_flags};
+use crate::{output, progress, values};
+
+const LONGER_SIDE_FOR_A_MESH: f32 = 1025.0;
+
+const EXAMPLES: &str = "\
+The picture spans the terrain's bounds: columns along +x, rows along +z. Holes are transparent.
+
+Examples:
+  groundline normals map.png --height-range 0,600 -o normals.png
+  groundline normals island.glb --pixels 2048,2048 --normal-layout opengl -o normals.png
+  groundline sample island.glb points.csv --normal-map normals.png --normal-layout opengl";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The PNG to write
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// The picture's size [default: a heightmap's own; 1025 along a mesh's longer side]
+    #[arg(long, value_name = "COLUMNS,ROWS", value_parser = values::size)]
+    pixels: Option<[usize; 2]>,
+    /// Take each face's own normal, not a blend of the vertices'
+    #[arg(long)]
+    faceted: bool,
+    /// Write 16 bits a channel, not 8
+    #[arg(long)]
+    sixteen_bits: bool,
+    #[command(flatten)]
+    picture: PictureArgs,
+    #[command(flatten)]
+    terrain: TerrainArgs,
+}
+
+/// How a normal map is stored.
+#[derive(clap::Args)]
+pub struct PictureArgs {
+    /// The axes in red, green and blue: ogre (x,y,z), opengl (x,-z,y), directx (x,z,y), or any three [default: ogre]
+    #[arg(long, value_name = "LAYOUT", allow_hyphen_values = true)]
+    normal_layout: Option<NormalLayout>,
+    /// The normal map's bottom row has the least z
+    #[arg(long)]
+    normal_flip_rows: bool,
+}
+
+impl PictureArgs {
+    fn format(&self) -> NormalMapFormat {
+        NormalMapFormat::new(self.normal_layout.unwrap_or_default()).flip_rows(self.normal_flip_rows)
+    }
+
+    /// The map at `path`, if any, stretched over the terrain.
+    pub fn load(&self, path: Option<&PathBuf>, terrain: &Opened) -> Result<Option<NormalMap>> {
+        let Some(path) = path else {
+            let is_described = self.normal_layout.is_some() || self.normal_flip_rows;
+            ensure!(!is_described, "--normal-layout and --normal-flip-rows need --normal-map");
+            return Ok(None);
+        };
+        let map = self.format().load(path).map_err(|error| match &error {
+            Error::File(file) if file.kind() == FileErrorKind::BadOption => {
+                anyhow!("{error} (see --normal-layout)")
+            }
+            _ => error.into(),
+        })?;
+        let Bounds { min, max, .. } = terrain.bounds()?;
+        Ok(Some(map.covering([min[0], min[2]], [max[0], max[2]])?))
+    }
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    output::check_png_name(&args.output)?;
+    output::check_not_an_input(&args.output, [Some(&args.terrain.path)])?;
+    let terrain = args.terrain.open()?;
+    let Bounds { min, max, .. } = terrain.bounds()?;
+    let [columns, rows] =
+        args.pixels.or(terrain.grid().map(|grid| [grid.columns(), grid.rows()])).unwrap_or_else(|| {
+            let sides = [max[0] - min[0], max[2] - min[2]];
+            sides.map(|side| {
+                ((side / sides[0].max(sides[1]) * LONGER_SIDE_FOR_A_MESH).round() as usize).max(2)
+            })
+        });
+    let spinner = progress::spinner(&format!("writing {}", args.output.display()));
+    let normals = if args.faceted { Normals::Face } else { Normals::Smooth };
+    let map = NormalMap::from_ground(terrain.ground(), columns, rows, normals)?;
+    args.picture
+        .format()
+        .sixteen_bits(args.sixteen_bits)
+        .save(&map, &args.output)
+        .map_err(in_terms_of_flags)?;
+    drop(spinner);
+    output::note(format_args!("wrote {}: {columns} x {rows} pixels", args.output.display()));
+    Ok(())
+}

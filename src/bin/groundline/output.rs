@@ -1,0 +1,84 @@
+//! Where results and messages go.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use image::ImageEncoder;
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+
+/// Unlike `eprintln!`, does not panic when standard error is closed.
+pub fn note(message: impl Display) {
+    let _ = writeln!(io::stderr(), "{}", printable(&message.to_string()));
+}
+
+pub fn warn(message: impl Display) {
+    note(format_args!("warning: {message}"));
+}
+
+/// Text from a file may hold codes that a terminal would obey.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+/// Replaces the file only if `fill` succeeds.
+pub fn to_file(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    crate::atomic::write(path, fill).map_err(|error| name_the_target(error, path.display()))
+}
+
+/// To standard output if `path` is `None` or `-`.
+pub fn to(path: Option<&Path>, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    match path.filter(|&path| path != "-") {
+        Some(path) => to_file(path, fill),
+        None => {
+            let mut out = io::stdout().lock();
+            fill(&mut out)
+                .and_then(|()| Ok(out.flush()?))
+                .map_err(|error| name_the_target(error, "standard output"))
+        }
+    }
+}
+
+/// Reading gives errors of its own types, so a bare one of the system's comes from writing.
+fn name_the_target(error: anyhow::Error, target: impl Display) -> anyhow::Error {
+    if error.is::<io::Error>() { error.context(format!("cannot write {target}")) } else { error }
+}
+
+/// Whether rows go to the terminal, where a progress bar would get in among them.
+pub fn is_terminal(path: Option<&Path>) -> bool {
+    path.is_none_or(|path| path == "-") && io::stdout().is_terminal()
+}
+
+pub fn check_not_an_input<const N: usize>(output: &Path, inputs: [Option<&PathBuf>; N]) -> Result<()> {
+    let Ok(target) = output.canonicalize() else { return Ok(()) };
+    let clash =
+        inputs.into_iter().flatten().any(|input| input.canonicalize().is_ok_and(|input| input == target));
+    ensure!(!clash, "{} is an input, and would be overwritten; give --output another name", output.display());
+    Ok(())
+}
+
+pub fn check_png_name(path: &Path) -> Result<()> {
+    let is_png = path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
+    is_png
+        .then_some(())
+        .with_context(|| format!("{}: only PNG is written; end --output in .png", path.display()))
+}
+
+pub fn write_png(
+    out: &mut dyn Write,
+    [width, height]: [usize; 2],
+    colour: image::ColorType,
+    bytes: &[u8],
+) -> Result<()> {
+    let encoder = PngEncoder::new_with_quality(out, CompressionType::Default, FilterType::Adaptive);
+    encoder.write_image(bytes, width as u32, height as u32, colour.into()).map_err(|error| match error {
+        image::ImageError::IoError(error) => error.into(),
+        _ => error.into(),
+    })
+}
+
+/// `1 object`, `2 objects`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

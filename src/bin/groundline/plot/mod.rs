@@ -1,0 +1,170 @@
+//! `groundline plot`: the ground from above, as a PNG.
+
+mod canvas;
+mod legend;
+mod paint;
+mod scale;
+mod survey;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use groundline::{Output, Probes, Status};
+
+use crate::input::{Input, TableArgs};
+use crate::terrain::{Opened, TerrainArgs};
+use crate::{output, values};
+use canvas::{Align, Area, Canvas, FAINT_INK, INK, LINE_HEIGHT, text_width};
+use legend::{Axes, Legend, PointCounts};
+use paint::Painter;
+use scale::Scale;
+use survey::{Survey, Window};
+
+const EXAMPLES: &str = "\
+Examples:
+  groundline plot island.glb                        writes island-height.png here
+  groundline plot N44W072.hgt --show slope -o slope.png
+  groundline plot dungeon.obj --below 12            the storey under y = 12
+  groundline plot town.gltf --region -80,-80,80,80 --points spawns.csv";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The PNG to write [default: NAME-SHOW.png in the current folder]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// What the colours stand for
+    #[arg(long, value_enum, default_value_t = Show::Height)]
+    show: Show,
+    /// The map's longer side
+    #[arg(long, default_value_t = 900, value_parser = clap::value_parser!(u32).range(64..=8192))]
+    pixels: u32,
+    /// Show only the rectangle between two corners
+    #[arg(long, value_name = "X0,Z0,X1,Z1", value_parser = values::finite::<f32, 4>, allow_hyphen_values = true)]
+    region: Option<[f32; 4]>,
+    /// Show the highest ground at or below this height, to see under roofs
+    #[arg(long, value_name = "Y", value_parser = values::number, allow_hyphen_values = true)]
+    below: Option<f32>,
+    /// The heights, or slopes in degrees, that the colours span [default: those in view]
+    #[arg(long, value_name = "LOW,HIGH", value_parser = values::finite::<f32, 2>, allow_hyphen_values = true)]
+    range: Option<[f32; 2]>,
+    /// Mark the points of a table with the columns x and z (- for standard input)
+    #[arg(long, value_name = "FILE")]
+    points: Option<PathBuf>,
+    #[command(flatten)]
+    terrain: TerrainArgs,
+    #[command(flatten)]
+    table: TableArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Show {
+    Height,
+    Slope,
+    Normals,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let (word, caption) = match args.show {
+        Show::Height => ("height", "Height from above, lit from the top left"),
+        Show::Slope => ("slope", "Slope from above"),
+        Show::Normals => ("normals", "Normals from above"),
+    };
+    let stem = args.terrain.path.file_stem().unwrap_or_default().to_string_lossy();
+    let path = args.output.clone().unwrap_or_else(|| format!("{stem}-{word}.png").into());
+    output::check_png_name(&path)?;
+    output::check_not_an_input(&path, [Some(&args.terrain.path), args.points.as_ref()])?;
+    ensure!(args.range.is_none_or(|[low, high]| low < high), "--range must go from low to high");
+
+    let terrain = args.terrain.open()?;
+    let survey = Survey::take(&terrain, args.window(&terrain)?, args.below)?;
+    let painter = Painter::new(&survey, args.show, args.range);
+
+    let title = args.terrain.path.file_name().unwrap_or_default().to_string_lossy();
+    let storey = args.below.map(|y| format!("; ground at or below y = {y}")).unwrap_or_default();
+    let subtitle = format!("{caption}{storey}. {}", terrain.size_in_words());
+    let axes = Axes::new(survey.window);
+    let (width, height) = (survey.window.columns as i32, survey.window.rows as i32);
+    let map = Area { left: axes.left_margin(), top: 3 * LINE_HEIGHT + 10, width, height };
+    let legend_left = map.right() + 44;
+    let widest_heading = map.left + text_width(&title).max(text_width(&subtitle)) + LINE_HEIGHT;
+    let mut canvas = Canvas::new(
+        widest_heading.max(legend_left + legend::WIDTH),
+        map.top + legend::HEIGHT.max(height + 3 * LINE_HEIGHT + 6),
+    );
+    canvas.text(map.left, LINE_HEIGHT, Align::Left, INK, &title);
+    canvas.text(map.left, 2 * LINE_HEIGHT + 4, Align::Left, FAINT_INK, &subtitle);
+    canvas.paint(map, |column, row| painter.colour(column, row));
+    axes.draw(&mut canvas, map);
+    let mark = |file| args.mark_points(file, &terrain, survey.window, &mut canvas, map);
+    let points = args.points.as_deref().map(mark).transpose()?;
+    Legend { canvas: &mut canvas, left: legend_left, y: map.top - 4 }.draw(
+        &painter,
+        &survey,
+        points.as_ref(),
+    );
+
+    output::to_file(&path, |out| canvas.write_png(out))?;
+    output::note(format_args!("wrote {}", path.display()));
+    Ok(())
+}
+
+impl Args {
+    fn window(&self, terrain: &Opened) -> Result<Window> {
+        let [x0, z0, x1, z1] = match self.region {
+            Some(region @ [x0, z0, x1, z1]) => {
+                ensure!(
+                    x0 != x1 && z0 != z1,
+                    "--region has no area; it takes two opposite corners, X0,Z0,X1,Z1"
+                );
+                region
+            }
+            None => {
+                let bounds = terrain.bounds()?;
+                [bounds.min[0], bounds.min[2], bounds.max[0], bounds.max[2]]
+            }
+        };
+        Ok(Window::new(Scale::new(x0.min(x1), x0.max(x1)), Scale::new(z0.min(z1), z0.max(z1)), self.pixels))
+    }
+
+    fn mark_points(
+        &self,
+        file: &Path,
+        terrain: &Opened,
+        window: Window,
+        canvas: &mut Canvas,
+        map: Area,
+    ) -> Result<PointCounts> {
+        let mut counts = PointCounts::default();
+        // For each pixel, whether a point there is on the ground and whether one is off it.
+        let mut marks = vec![[false; 2]; window.columns * window.rows];
+        let mut status = Vec::new();
+        Input::open(Some(file), crate::sample::COLUMNS, &self.table)?.for_each_batch(
+            true,
+            |[x, z, ..]| {
+                status.resize(x.len(), Status::Miss);
+                terrain.ground().sample(Probes::new(x, z), Output::new().status(&mut status))?;
+                for ((&x, &z), status) in x.iter().zip(&*z).zip(&status) {
+                    let Some([column, row]) = window.pixel_of(x.into(), z.into()) else {
+                        counts.out_of_view += 1;
+                        continue;
+                    };
+                    *if status.is_ground() { &mut counts.on_ground } else { &mut counts.off_ground } += 1;
+                    marks[row * window.columns + column][usize::from(status.is_ground())] = true;
+                }
+                Ok(())
+            },
+        )?;
+        // Those off the ground go on top: they are what the user is looking for.
+        for on_ground in [true, false] {
+            for (pixel, _) in (0..).zip(&marks).filter(|(_, marks)| marks[usize::from(on_ground)]) {
+                legend::marker(
+                    canvas,
+                    [map.left + pixel % map.width, map.top + pixel / map.width],
+                    on_ground,
+                );
+            }
+        }
+        Ok(counts)
+    }
+}

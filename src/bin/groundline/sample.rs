@@ -1,0 +1,169 @@
+//! `groundline sample`: the ground at each point of a table.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use groundline::{Backend, Footprint, Normals, Output, Probes, Status};
+
+use crate::input::{Input, TableArgs};
+use crate::normals::PictureArgs;
+use crate::output;
+use crate::rows::Rows;
+use crate::table::Column;
+use crate::terrain::TerrainArgs;
+use crate::values::{self, Given};
+
+/// A `y` above any ground, for a row that has none.
+const NO_CEILING: f32 = 3e38;
+
+pub const COLUMNS: [Column; 4] = [
+    Column::required("x"),
+    Column::required("z"),
+    Column::optional("y", NO_CEILING, &[]),
+    Column::optional("yaw", 0.0, &["heading", "bearing", "angle"]),
+];
+
+const EXAMPLES: &str = "\
+Input:   a table with the columns x and z, and optionally y and yaw. Others are ignored.
+         y is the height of the feet: ground above y + STEP is passed over.
+Output:  CSV, a row for each point: x,z,status,height,nx,ny,nz,pitch,roll,object
+         The status is hit, clamped, buried (all ground is above y + STEP), miss or invalid.
+
+Examples:
+  echo 12.5,40 | groundline sample island.glb
+  groundline sample map.png points.csv --spacing 2 --height-range 0,600 -o heights.csv
+  groundline sample level.obj cars.csv --up z --floor road --footprint 4,2 --degrees
+  groundline sample tile.png points.txt --encoding terrain-rgb --columns _,x,z";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    query: Query,
+    #[command(flatten)]
+    terrain: TerrainArgs,
+    /// The table of points [default: standard input]
+    #[arg(value_name = "POINTS.csv", help_heading = None)]
+    points: Option<PathBuf>,
+    #[command(flatten)]
+    table: TableArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Sampling")]
+struct Query {
+    /// The CSV file to write [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// How far above its y a point finds ground [default: 0.5]
+    #[arg(long, value_parser = values::length, allow_hyphen_values = true)]
+    step: Option<f32>,
+    /// Tilt a body of this size by five feelers, not a point by the ground under it
+    #[arg(long, value_name = "LENGTH,WIDTH", value_parser = values::lengths::<2>, allow_hyphen_values = true)]
+    footprint: Option<[f32; 2]>,
+    /// Blend the normals of the vertices, so that they do not jump at edges
+    #[arg(long)]
+    smooth: bool,
+    /// Take normals and tilt from this picture, stretched over the terrain's bounds
+    #[arg(long, value_name = "FILE", conflicts_with = "footprint")]
+    normal_map: Option<PathBuf>,
+    #[command(flatten)]
+    picture: PictureArgs,
+    /// Add this eye or ride height to each height found
+    #[arg(long, value_name = "HEIGHT", value_parser = values::number, allow_hyphen_values = true)]
+    above: Option<f32>,
+    /// The height where there is no ground [default: the point's y, or NaN]
+    #[arg(long, value_name = "HEIGHT", allow_hyphen_values = true)]
+    fallback: Option<f32>,
+    /// Read yaw, and write pitch and roll, in degrees rather than radians
+    #[arg(long)]
+    degrees: bool,
+    /// reference, portable, avx2 or avx512; all give the same bits [default: the fastest]
+    #[arg(long, value_name = "NAME")]
+    backend: Option<Backend>,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let query = &args.query;
+    if let Some(path) = &query.output {
+        output::check_not_an_input(
+            path,
+            [Some(&args.terrain.path), args.points.as_ref(), query.normal_map.as_ref()],
+        )?;
+    }
+    let terrain = args.terrain.open()?;
+    let normal_map = query.picture.load(query.normal_map.as_ref(), &terrain)?;
+    let input = Input::open(args.points.as_deref(), COLUMNS, &args.table)?;
+    query.check_fit(&input)?;
+    let (has_y, has_yaw) = (input.table.unit("y").is_some(), input.table.unit("yaw").is_some());
+
+    let mut rows = Rows::new("x,z,status,height,nx,ny,nz,pitch,roll,object", terrain.mesh())?;
+    let mut answers: [Vec<f32>; 6] = Default::default();
+    let (mut status, mut object) = (Vec::new(), Vec::new());
+    output::to(query.output.as_deref(), |out| {
+        input.for_each_batch(!output::is_terminal(query.output.as_deref()), |[x, z, y, yaw]| {
+            answers.iter_mut().for_each(|lane| lane.resize(x.len(), 0.0));
+            status.resize(x.len(), Status::Miss);
+            object.resize(x.len(), 0);
+            if query.degrees {
+                yaw.iter_mut().for_each(|yaw| *yaw = (*yaw % 360.0).to_radians());
+            }
+            let [height, nx, ny, nz, pitch, roll] = &mut answers;
+            let output = Output::new().height(height).normal(nx, ny, nz).pitch(pitch).roll(roll);
+            let probes = query.probes(x, z, has_y.then_some(y), has_yaw.then_some(yaw));
+            let probes = probes.given(normal_map.as_ref(), Probes::normal_map);
+            terrain.ground().sample(probes, output.status(&mut status).object(&mut object))?;
+
+            for lane in 0..x.len() {
+                let fell_back_on_no_y = height[lane] == NO_CEILING && y[lane] == NO_CEILING;
+                let tilt = [pitch[lane], roll[lane]];
+                rows.numbers([x[lane], z[lane]]);
+                rows.word(status[lane].name());
+                rows.numbers([
+                    if fell_back_on_no_y { f32::NAN } else { height[lane] },
+                    nx[lane],
+                    ny[lane],
+                    nz[lane],
+                ]);
+                rows.numbers(if query.degrees { tilt.map(f32::to_degrees) } else { tilt });
+                rows.end(object[lane]);
+            }
+            Ok(rows.send(out)?)
+        })
+    })
+}
+
+impl Query {
+    fn check_fit(&self, input: &Input<4>) -> Result<()> {
+        let name = &input.name;
+        let unit = input.table.unit("yaw").unwrap_or_default();
+        if !self.degrees && (unit.starts_with("deg") || unit == "°") {
+            bail!("{name}: the header gives yaw in degrees; add --degrees");
+        }
+        if self.degrees && unit.starts_with("rad") {
+            bail!("{name}: the header gives yaw in radians; drop --degrees");
+        }
+        if self.step.is_some() && input.table.unit("y").is_none() {
+            output::warn(format_args!("{name}: --step has no effect, since there is no column y"));
+        }
+        Ok(())
+    }
+
+    fn probes<'a>(
+        &self,
+        x: &'a [f32],
+        z: &'a [f32],
+        y: Option<&'a [f32]>,
+        yaw: Option<&'a [f32]>,
+    ) -> Probes<'a> {
+        let normals = if self.smooth { Normals::Smooth } else { Normals::Face };
+        Probes::new(x, z)
+            .normals(normals)
+            .given(y, |probes, y| probes.below(y, self.step.unwrap_or(0.5)))
+            .given(yaw, Probes::yaw)
+            .given(self.footprint, |probes, [length, width]| probes.footprint(Footprint::new(length, width)))
+            .given(self.above, Probes::offset)
+            .given(self.fallback, Probes::fallback)
+            .given(self.backend, Probes::backend)
+    }
+}

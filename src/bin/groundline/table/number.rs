@@ -1,0 +1,142 @@
+//! One cell to a number, in any locale's spelling.
+
+use super::cells::decode;
+
+/// A decimal mark.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mark {
+    Point,
+    Comma,
+}
+
+impl Mark {
+    fn symbol(self) -> char {
+        match self {
+            Self::Point => '.',
+            Self::Comma => ',',
+        }
+    }
+
+    pub fn other(self) -> Self {
+        match self {
+            Self::Point => Self::Comma,
+            Self::Comma => Self::Point,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Point => "point",
+            Self::Comma => "comma",
+        }
+    }
+}
+
+impl std::str::FromStr for Mark {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text {
+            "point" | "dot" | "." => Ok(Self::Point),
+            "comma" | "," => Ok(Self::Comma),
+            _ => Err("expected point or comma"),
+        }
+    }
+}
+
+/// What a cell can mean.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Number {
+    /// The same in every locale, such as `12`.
+    Plain(f32),
+    /// Only readable with this decimal mark, such as `1,5` or `1.234,5`.
+    Marked(f32, Mark),
+    /// Such as `1,234`: a `fraction` if `mark` is the decimal mark, and `whole` if it groups thousands.
+    Ambiguous { mark: Mark, fraction: f32, whole: f32 },
+}
+
+pub fn parse(cell: &[u8]) -> Option<Number> {
+    if let Some(number) = parse_as_programs_write(cell) {
+        return Some(number);
+    }
+    let text = without_decoration(&decode(cell));
+    match (parse_with(&text, Mark::Point), parse_with(&text, Mark::Comma)) {
+        (None, None) => None,
+        (Some(value), None) => Some(Number::Marked(value, Mark::Point)),
+        (None, Some(value)) => Some(Number::Marked(value, Mark::Comma)),
+        (Some(fraction), Some(whole)) if text.contains('.') => {
+            Some(Number::Ambiguous { mark: Mark::Point, fraction, whole })
+        }
+        (Some(whole), Some(fraction)) if text.contains(',') => {
+            Some(Number::Ambiguous { mark: Mark::Comma, fraction, whole })
+        }
+        (Some(value), Some(_)) => Some(Number::Plain(value)),
+    }
+}
+
+/// The usual case, with no allocation.
+fn parse_as_programs_write(cell: &[u8]) -> Option<Number> {
+    let value = std::str::from_utf8(cell).ok()?.parse().ok()?;
+    let unsigned = if let [b'+' | b'-', rest @ ..] = cell { rest } else { cell };
+    Some(match unsigned.iter().position(|&byte| byte == b'.') {
+        None => Number::Plain(value),
+        Some(point @ 1..=3)
+            if unsigned[0] != b'0'
+                && unsigned.len() == point + 4
+                && unsigned[point + 1..].iter().all(u8::is_ascii_digit) =>
+        {
+            let digits = unsigned.iter().filter(|byte| byte.is_ascii_digit());
+            let whole = digits.fold(0.0_f32, |sum, digit| sum * 10.0 + f32::from(digit - b'0'));
+            Number::Ambiguous { mark: Mark::Point, fraction: value, whole: whole.copysign(value) }
+        }
+        Some(_) => Number::Marked(value, Mark::Point),
+    })
+}
+
+/// Undoes what spreadsheets and word processors do to a number: `="1"`, `'1`, `(1)`, `1-`, typographic signs.
+fn without_decoration(text: &str) -> String {
+    let text =
+        text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{feff}'));
+    let between = |open: &str, close: &str| text.strip_prefix(open)?.strip_suffix(close);
+    let (sign, text) = match between("(", ")").or(between("", "-")) {
+        Some(negative) => ("-", negative),
+        None => ("", between("=\"", "\"").or(between("'", "'")).or(between("'", "")).unwrap_or(text)),
+    };
+    let plain = |c| match c {
+        '\u{2212}' | '\u{2013}' => '-',
+        '\u{a0}' | '\u{2009}' | '\u{202f}' => ' ',
+        '\u{2019}' => '\'',
+        // The full-width forms of ASCII.
+        '\u{ff01}'..='\u{ff5e}' => char::from((u32::from(c) - 0xfee0) as u8),
+        _ => c,
+    };
+    sign.chars().chain(text.chars().map(plain)).collect()
+}
+
+fn parse_with(text: &str, decimal: Mark) -> Option<f32> {
+    let (whole, fraction) = match text.split_once(decimal.symbol()) {
+        Some((whole, fraction)) => (whole, Some(fraction)),
+        None => (text, None),
+    };
+    let grouping = whole.chars().find(|&c| c == decimal.other().symbol() || c == ' ' || c == '\'');
+    let mut plain = whole.to_owned();
+    if let Some(grouping) = grouping {
+        let groups: Vec<_> = whole.trim_start_matches(['+', '-']).split(grouping).collect();
+        let (first, middle, last) = (groups[0], &groups[1..groups.len() - 1], groups[groups.len() - 1]);
+        // Indian grouping has pairs of digits before the last three.
+        let in_groups = (1..=3).contains(&first.len())
+            && !first.starts_with('0')
+            && (middle.iter().all(|group| group.len() == 3) || middle.iter().all(|group| group.len() == 2))
+            && last.len() == 3
+            && groups.iter().all(|group| group.bytes().all(|byte| byte.is_ascii_digit()));
+        if !in_groups {
+            return None;
+        }
+        plain.retain(|c| c != grouping);
+    }
+    if let Some(fraction) = fraction {
+        plain.push('.');
+        plain.push_str(fraction);
+    }
+    plain.parse().ok()
+}

@@ -1,0 +1,121 @@
+//! Opens the terrain that a subcommand works on.
+
+mod args;
+
+use anyhow::{Context, Result, anyhow};
+use groundline::convert::{Bake, Conversion, Lattice};
+use groundline::io::{self, Loaded};
+use groundline::{Bounds, Error, Ground, HeightGrid, Surface, TriangleMesh};
+
+use crate::values::Given;
+use crate::{output, progress};
+pub use args::{TerrainArgs, with_flag};
+
+pub struct Opened {
+    pub file: Loaded,
+    /// The grid that was made of the file's mesh, and that stands in for it.
+    pub conversion: Option<Conversion>,
+}
+
+impl TerrainArgs {
+    /// Loads the file, and tells the user of its warnings and of what a conversion cost.
+    pub fn open(&self) -> Result<Opened> {
+        let terrain = self.open_quietly()?;
+        let name = self.path.display();
+        for warning in terrain.file.warnings() {
+            output::warn(format_args!("{name}: {}", with_flag(warning.text(), warning.option())));
+        }
+        if let Some(conversion) = &terrain.conversion {
+            output::note(format_args!(
+                "{name}: made into {}; {}",
+                terrain.size_in_words(),
+                worst_error(conversion)
+            ));
+        }
+        Ok(terrain)
+    }
+
+    pub fn open_quietly(&self) -> Result<Opened> {
+        let spinner = progress::spinner(&format!("loading {}", self.path.display()));
+        let file = io::load(&self.path, &self.options()).map_err(in_terms_of_flags)?;
+        spinner.set_message("making a grid");
+        let conversion = self.convert(&file).with_context(|| self.path.display().to_string())?;
+        Ok(Opened { file, conversion })
+    }
+
+    fn convert(&self, file: &Loaded) -> Result<Option<Conversion>> {
+        let mesh = || file.mesh().context("--lattice and --bake are for meshes, but this is a heightmap");
+        if let Some([x, z]) = self.mesh.bake {
+            let bake = Bake::new(x, z)
+                .given(self.heightmap.surface, Bake::surface)
+                .given(self.heightmap.outside, Bake::outside)
+                .given(self.file.max_samples, Bake::max_samples);
+            return Ok(Some(bake.convert(mesh()?).map_err(|error| anyhow!("{error} (see --bake)"))?));
+        }
+        if !self.mesh.lattice {
+            return Ok(None);
+        }
+        let lattice = Lattice::new()
+            .allow_holes(self.mesh.allow_holes)
+            .given(self.mesh.tolerance, Lattice::tolerance)
+            .given(self.heightmap.outside, Lattice::outside)
+            .given(self.file.max_samples, Lattice::max_samples);
+        lattice.convert(mesh()?).map(Some).map_err(|error| match error {
+            Error::Lattice { .. } => {
+                anyhow!("{error} (see --up, --tolerance and --allow-holes; --bake takes any mesh)")
+            }
+            _ => error.into(),
+        })
+    }
+}
+
+pub fn in_terms_of_flags(error: Error) -> anyhow::Error {
+    let Error::File(error) = error else { return error.into() };
+    let place = error.place().map(|place| format!(", {place}")).unwrap_or_default();
+    anyhow!("{}{place}: {}", error.path().display(), with_flag(error.cause(), error.option()))
+}
+
+impl Opened {
+    pub fn ground(&self) -> &dyn Ground {
+        self.conversion.as_ref().map_or(&self.file, |conversion| conversion.grid())
+    }
+
+    pub fn bounds(&self) -> Result<Bounds> {
+        self.ground().bounds().context("the terrain has no ground: it is all holes")
+    }
+
+    pub fn grid(&self) -> Option<&HeightGrid> {
+        self.conversion.as_ref().map(Conversion::grid).or(self.file.grid())
+    }
+
+    pub fn mesh(&self) -> Option<&TriangleMesh> {
+        self.file.mesh().filter(|_| self.conversion.is_none())
+    }
+
+    pub fn size_in_words(&self) -> String {
+        match self.grid() {
+            Some(grid) => format!("{} x {} samples", grid.columns(), grid.rows()),
+            None => output::count(self.mesh().map_or(0, TriangleMesh::triangle_count), "triangle"),
+        }
+    }
+}
+
+pub fn worst_error(conversion: &Conversion) -> String {
+    let place = conversion.worst_error_at().map(|[x, z]| format!(" at x = {x}, z = {z}"));
+    format!("worst height error {}{}", conversion.worst_error(), place.unwrap_or_else(|| " (exact)".into()))
+}
+
+/// What `--surface` calls it; `None` for a choice in each cell.
+pub fn surface_name(surface: Surface) -> Option<&'static str> {
+    args::SURFACES.into_iter().find(|&(_, known)| known == surface).map(|(name, _)| name)
+}
+
+/// The column and row of each sample, row by row.
+pub fn samples(grid: &HeightGrid) -> impl Iterator<Item = (usize, usize)> {
+    (0..grid.rows()).flat_map(|row| (0..grid.columns()).map(move |column| (column, row)))
+}
+
+/// The column and row of each sample that has no height.
+pub fn holes(grid: &HeightGrid) -> impl Iterator<Item = (usize, usize)> {
+    samples(grid).filter(|&(column, row)| grid.stored_height(column, row).is_none())
+}
