@@ -120,6 +120,12 @@ impl Error {
     }
 
     #[inline]
+    pub(crate) fn check_finite_not_negative(name: &'static str, value: f32) -> Result<(), Self> {
+        let good = (0.0..f32::INFINITY).contains(&value);
+        if good { Ok(()) } else { Err(Self::setting(name, value, "finite and not negative")) }
+    }
+
+    #[inline]
     pub(crate) fn check_length(what: &'static str, found: usize, expected: usize) -> Result<(), Self> {
         if found == expected { Ok(()) } else { Err(Self::Length { what, expected, found }) }
     }

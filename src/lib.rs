@@ -7,6 +7,7 @@ mod ground;
 pub mod io;
 mod lanes;
 mod mesh;
+mod motion;
 mod normal_map;
 mod pose;
 mod reference;
@@ -14,13 +15,17 @@ mod simd;
 
 pub use error::Error;
 pub use grid::{Diagonal, HeightGrid, HeightGridBuilder, Outside, SampleOrder, Surface};
+pub use ground::sample_each;
 pub use ground::{Ground, Layer, LayerSelection, Terrain};
+pub use lanes::{Alignment, Orientations, Tilt, answers};
 pub use lanes::{
     Backend, Batch, Bounds, Footprint, Forward, LayerId, NO_INDEX, Normals, Output, Probe, Probes, Sample,
     Status, Summary,
 };
 pub use mesh::{TriangleMesh, TriangleMeshBuilder, Winding};
+pub use motion::{Moves, Outcome, Walker};
 pub use normal_map::{NormalLayout, NormalMap};
+pub use pose::Smoothing;
 
 #[cfg(all(doctest, feature = "readers"))]
 #[doc = include_str!("../docs/files.md")]

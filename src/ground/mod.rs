@@ -1,6 +1,7 @@
 //! The [`Ground`] trait and the driver behind it: probes, a ground's kernel, feelers, pose, output.
 
 mod driver;
+mod each;
 mod feelers;
 #[cfg(feature = "rayon")]
 mod parallel;
@@ -10,6 +11,7 @@ mod terrain;
 mod view;
 mod write;
 
+pub use each::sample_each;
 pub use queries::Ground;
 pub use terrain::{Layer, LayerSelection, Terrain};
 pub(crate) use view::{Sealed, View};

@@ -45,11 +45,8 @@ impl Footprint {
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
-        for (name, size) in [("footprint length", self.length), ("footprint width", self.width)] {
-            if !(0.0..f32::INFINITY).contains(&size) {
-                return Err(Error::setting(name, size, "finite and not negative"));
-            }
-        }
+        Error::check_finite_not_negative("footprint length", self.length)?;
+        Error::check_finite_not_negative("footprint width", self.width)?;
         Error::check_not_negative("footprint slope limit", self.slope_limit)
     }
 }

@@ -31,6 +31,17 @@ pub(crate) enum Heading<T> {
     Direction(T, T, Forward),
 }
 
+impl Heading<&[f32]> {
+    #[inline]
+    pub(crate) fn check(self, len: usize) -> Result<(), Error> {
+        let check = |what, lane: &[f32]| Error::check_length(what, lane.len(), len);
+        match self {
+            Self::Yaw(yaw) => check("yaw", yaw),
+            Self::Direction(x, z, _) => check("direction x", x).and(check("direction z", z)),
+        }
+    }
+}
+
 /// What holds for every lane of a call.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Settings {
@@ -192,11 +203,7 @@ impl<'a> Probes<'a> {
     pub(crate) fn check(&self) -> Result<(), Error> {
         let check = |what, lane: &[f32]| Error::check_length(what, lane.len(), self.len());
         check("z", self.z)?;
-        match self.heading {
-            Some(Heading::Yaw(yaw)) => check("yaw", yaw)?,
-            Some(Heading::Direction(x, z, _)) => check("direction x", x).and(check("direction z", z))?,
-            None => {}
-        }
+        self.heading.map_or(Ok(()), |heading| heading.check(self.len()))?;
         self.y.map_or(Ok(()), |y| check("y", y))?;
         self.steps.map_or(Ok(()), |steps| check("steps", steps))?;
         if let Some([length, width]) = self.sizes {

@@ -1,9 +1,14 @@
 //! From slopes and a heading to a body's normal, angles and rotation.
 
+mod approach;
 mod heading;
 mod mapped;
+mod orient;
 mod slopes;
+mod smoothing;
+mod vector;
 
 pub(crate) use heading::Turn;
 pub(crate) use mapped::map_slopes;
 pub(crate) use slopes::{BodySlopes, Slopes};
+pub use smoothing::Smoothing;

@@ -7,7 +7,9 @@ pub(crate) mod grid;
 mod lane;
 pub(crate) mod mesh;
 mod normal_map;
+pub(crate) mod orient;
 pub(crate) mod pose;
+pub(crate) mod smoothing;
 pub(crate) mod terrain;
 pub(crate) mod trig;
 

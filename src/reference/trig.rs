@@ -1,10 +1,11 @@
-//! Arctangent, sine and cosine.
+//! Arctangent, sine, cosine and an exponential.
 
-use std::f32::consts::{FRAC_2_PI, FRAC_PI_2, FRAC_PI_4};
+use std::f32::consts::{FRAC_2_PI, FRAC_PI_2, FRAC_PI_4, PI};
 
 use super::clamp;
 use crate::simd::trig::{
-    ATAN, COS, QUARTER_TURN, REDUCED_LIMIT, ROUNDER, SIN, TAN_EIGHTH_PI, TAN_THREE_EIGHTHS_PI,
+    ATAN, COS, EXP2, EXP2_FLOOR, QUARTER_TURN, REDUCED_LIMIT, ROUNDER, SIN, TAN_EIGHTH_PI,
+    TAN_THREE_EIGHTHS_PI,
 };
 
 pub(crate) fn polynomial(x: f32, coefficients: &[f32]) -> f32 {
@@ -26,8 +27,7 @@ pub(crate) fn atan(x: f32) -> f32 {
 pub(crate) fn sin_cos(angle: f32) -> (f32, f32) {
     let shifted = angle * FRAC_2_PI + ROUNDER;
     let quarters = shifted - ROUNDER;
-    let rest = QUARTER_TURN.iter().fold(angle, |rest, part| rest - quarters * part);
-    let rest = clamp(rest, -REDUCED_LIMIT, REDUCED_LIMIT);
+    let rest = clamp(without_quarters(angle, quarters), -REDUCED_LIMIT, REDUCED_LIMIT);
     let square = rest * rest;
     let (sin, cos) =
         (polynomial(square, &SIN) * square * rest + rest, polynomial(square, &COS) * square + 1.0);
@@ -37,4 +37,20 @@ pub(crate) fn sin_cos(angle: f32) -> (f32, f32) {
         2 => (-sin, -cos),
         _ => (-cos, sin),
     }
+}
+
+pub(crate) fn exp2_minus_one(x: f32) -> f32 {
+    let x = clamp(x, EXP2_FLOOR, 0.0);
+    let whole = (x + ROUNDER) - ROUNDER;
+    let power = 1.0 / (1_u64 << (-whole as u32)) as f32;
+    polynomial(x - whole, &EXP2) * (x - whole) * power + (power - 1.0)
+}
+
+pub(crate) fn wrap(angle: f32) -> f32 {
+    let quarters = ((angle * (FRAC_2_PI / 4.0) + ROUNDER) - ROUNDER) * 4.0;
+    clamp(without_quarters(angle, quarters), -PI, PI)
+}
+
+fn without_quarters(angle: f32, quarters: f32) -> f32 {
+    QUARTER_TURN.iter().fold(angle, |rest, part| rest - quarters * part)
 }

@@ -1,0 +1,92 @@
+//! The lanes of a batch of walkers.
+
+use crate::Error;
+
+/// How a walker's move ended. With anything but `Moved`, the move was not made.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(u8)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// The whole move was made. A move of zero always is, if there is ground under the unit.
+    #[default]
+    Moved = 0,
+    /// The floor ends, or has a hole.
+    NoGround = 1,
+    /// The ground is steeper than [`max_slope`](crate::Walker::max_slope).
+    TooSteep = 2,
+    /// A ledge is higher than the [`step`](crate::Walker::step).
+    TooHigh = 3,
+    /// A drop is deeper than [`max_drop`](crate::Walker::max_drop).
+    TooDeep = 4,
+    /// A [wall](crate::Walker::walls) stands in the way.
+    Wall = 5,
+    /// The move is longer than 1,024 [strides](crate::Walker::stride), and was not tried.
+    TooFar = 6,
+    /// The position or the move is NaN or infinite. The lane is left as it was.
+    Invalid = 7,
+}
+
+impl Outcome {
+    #[inline(always)]
+    pub(super) fn from_code(code: u32) -> Self {
+        match code {
+            0 => Self::Moved,
+            1 => Self::NoGround,
+            2 => Self::TooSteep,
+            3 => Self::TooHigh,
+            4 => Self::TooDeep,
+            5 => Self::Wall,
+            6 => Self::TooFar,
+            _ => Self::Invalid,
+        }
+    }
+}
+
+/// Where a batch of walkers is and where each wants to go: borrowed lanes of equal length.
+#[derive(Debug)]
+#[must_use]
+pub struct Moves<'a> {
+    pub(super) position: [&'a mut [f32]; 3],
+    pub(super) by: [&'a [f32]; 2],
+    pub(super) outcome: Option<&'a mut [Outcome]>,
+}
+
+impl<'a> Moves<'a> {
+    /// The x, y and z lanes, which are read and written, and this frame's moves along x and z.
+    #[inline]
+    pub fn new(position: [&'a mut [f32]; 3], by: [&'a [f32]; 2]) -> Self {
+        Self { position, by, outcome: None }
+    }
+
+    /// A lane for how each move ended.
+    #[inline]
+    pub fn outcome(self, outcome: &'a mut [Outcome]) -> Self {
+        Self { outcome: Some(outcome), ..self }
+    }
+
+    /// The lanes before `index` and the rest, for a scheduler of your own. An index past the end leaves the
+    /// second part empty.
+    pub fn split_at(mut self, index: usize) -> (Self, Self) {
+        fn front<'a, T>(lane: &mut &'a mut [T], index: usize) -> &'a mut [T] {
+            lane.split_off_mut(..index.min(lane.len())).unwrap_or_default()
+        }
+        let front = Self {
+            position: self.position.each_mut().map(|lane| front(lane, index)),
+            by: self.by.each_mut().map(|lane| lane.split_off(..index.min(lane.len())).unwrap_or_default()),
+            outcome: self.outcome.as_mut().map(|lane| front(lane, index)),
+        };
+        (front, self)
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.position[0].len()
+    }
+
+    pub(super) fn check(&self) -> Result<(), Error> {
+        let ([_, y, z], [dx, dz]) = (&self.position, self.by);
+        let outcome = self.outcome.as_ref().map_or(self.len(), |lane| lane.len());
+        [("y", y.len()), ("z", z.len()), ("move x", dx.len()), ("move z", dz.len()), ("outcome", outcome)]
+            .into_iter()
+            .try_for_each(|(what, len)| Error::check_length(what, len, self.len()))
+    }
+}
