@@ -10,6 +10,7 @@ mod mesh;
 mod motion;
 mod normal_map;
 mod pose;
+mod ray;
 mod reference;
 mod simd;
 
@@ -19,8 +20,8 @@ pub use ground::sample_each;
 pub use ground::{Ground, Layer, LayerSelection, Terrain};
 pub use lanes::{Alignment, Orientations, Tilt, answers};
 pub use lanes::{
-    Backend, Batch, Bounds, Footprint, Forward, LayerId, NO_INDEX, Normals, Output, Probe, Probes, Sample,
-    Status, Summary,
+    Backend, Batch, Bounds, Footprint, Forward, Hit, Hits, LayerId, NO_INDEX, Normals, Output, Probe, Probes,
+    Ray, Rays, Sample, Status, Summary,
 };
 pub use mesh::{TriangleMesh, TriangleMeshBuilder, Winding};
 pub use motion::{Moves, Outcome, Walker};

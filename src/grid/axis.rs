@@ -14,7 +14,7 @@ pub(crate) struct Axis {
     pub(crate) end: f32,
     /// The width of the narrowest cell.
     pub(crate) narrowest: f32,
-    per_unit: f32,
+    pub(super) per_unit: f32,
     last_cell: f32,
 }
 
@@ -83,6 +83,12 @@ impl Axis {
     #[inline(always)]
     pub(crate) fn line(&self, k: usize) -> f32 {
         self.origin + k as f32 * self.spacing
+    }
+
+    /// How far rounding the sum with the origin can move a line, in cells.
+    #[inline(always)]
+    pub(super) fn wobble(&self) -> f32 {
+        f32::EPSILON * self.origin.abs() * self.per_unit
     }
 
     #[inline(always)]

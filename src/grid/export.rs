@@ -29,15 +29,17 @@ impl HeightGrid {
     pub(crate) fn cell_triangles(&self, column: usize, row: usize) -> [Option<[[usize; 2]; 3]>; 2] {
         let [c00, c01, c10, c11] =
             [[column, row], [column, row + 1], [column + 1, row], [column + 1, row + 1]];
-        let halves = if self.is_main(column, row) {
-            [[c00, c11, c10], [c00, c01, c11]]
-        } else {
-            [[c00, c01, c10], [c10, c01, c11]]
-        };
+        let halves = halves([[c00, c01], [c10, c11]], self.is_main(column, row));
         let solid =
             |samples: &[[usize; 2]]| samples.iter().all(|&[column, row]| !self.height(column, row).is_nan());
         let gone =
             self.is_cut(column, row) || (self.surface == Surface::Bilinear && !solid(&[c00, c01, c10, c11]));
         halves.map(|half| (!gone && solid(&half)).then_some(half))
     }
+}
+
+/// A cell's low-z triangle and its other one, from its corners by x and then by z.
+#[inline(always)]
+pub(super) fn halves<T: Copy>([[c00, c01], [c10, c11]]: [[T; 2]; 2], main: bool) -> [[T; 3]; 2] {
+    if main { [[c00, c11, c10], [c00, c01, c11]] } else { [[c00, c01, c10], [c10, c01, c11]] }
 }

@@ -3,9 +3,12 @@
 mod axis;
 mod builder;
 mod cell;
+mod course;
+mod crossing;
 mod export;
 mod kernel;
 pub(crate) mod pyramid;
+mod rays;
 mod rim;
 mod smooth;
 mod storage;

@@ -15,7 +15,8 @@ pub(crate) struct Level {
     /// The count of blocks along x and z.
     pub(crate) size: [usize; 2],
     /// The least and greatest corner of each block's cells, x fastest. NaN samples are left out and cut cells
-    /// are not, and a block with no sample has its least above its greatest.
+    /// are not, and a block with no sample has its least above its greatest. One more at the end lets any
+    /// block be read as four floats.
     pub(crate) ranges: Vec<[f32; 2]>,
 }
 
@@ -56,6 +57,7 @@ impl Level {
 impl Pyramid {
     /// Blocks, or cells, along each side of a block of the level above.
     pub(crate) const FAN: usize = 4;
+    pub(super) const MAX_LEVELS: usize = super::Axis::MAX_SAMPLES.ilog(Self::FAN) as usize;
 
     /// Empty blocks for a grid of this many cells.
     pub(super) fn new(mut size: [usize; 2]) -> Self {
@@ -63,7 +65,7 @@ impl Pyramid {
         while levels.is_empty() || size != [1, 1] {
             size = size.map(|count| count.div_ceil(Self::FAN));
             let shift = (levels.len() as u32 + 1) * Self::FAN.ilog2();
-            levels.push(Level { shift, size, ranges: vec![EMPTY; size[0] * size[1]] });
+            levels.push(Level { shift, size, ranges: vec![EMPTY; size[0] * size[1] + 1] });
         }
         Self { levels }
     }

@@ -1,5 +1,6 @@
 //! The [`Ground`] trait and the driver behind it: probes, a ground's kernel, feelers, pose, output.
 
+mod cast;
 mod driver;
 mod each;
 mod feelers;
@@ -8,6 +9,7 @@ mod parallel;
 mod queries;
 mod stance;
 mod terrain;
+mod trace;
 mod view;
 mod write;
 

@@ -1,8 +1,9 @@
 //! A batch on rayon's threads.
 
+use super::cast::Caster;
 use super::{View, driver};
 use crate::Error;
-use crate::lanes::{BLOCK, Output, Probes, Summary};
+use crate::lanes::{BLOCK, Hits, Output, Probes, Rays, Summary};
 use crate::simd::Engine;
 
 /// Waking the pool can take 125 microseconds, in which one thread does about this many plain grid lanes.
@@ -36,5 +37,27 @@ fn split(
         || split(view, engine, probes.0, output.0, piece),
         || split(view, engine, probes.1, output.1, piece),
     );
+    front + back
+}
+
+/// A ray takes about as long as this many plain grid lanes.
+const WORK_A_RAY: usize = 64;
+
+pub(crate) fn cast(view: View<'_>, rays: &Rays<'_>, hits: &mut Hits<'_>) -> Result<Summary, Error> {
+    let caster = Caster::for_batch(view, rays, hits)?;
+    if rays.len() < SERIAL_WORK / WORK_A_RAY || rayon::current_num_threads() == 1 {
+        return Ok(caster.run(rays, hits));
+    }
+    Ok(split_rays(&caster, *rays, std::mem::take(hits)))
+}
+
+fn split_rays(caster: &Caster<'_>, rays: Rays<'_>, mut hits: Hits<'_>) -> Summary {
+    if rays.len() <= PIECE_WORK / WORK_A_RAY {
+        return caster.run(&rays, &mut hits);
+    }
+    let middle = (rays.len() / 2).next_multiple_of(BLOCK);
+    let (rays, hits) = (rays.split_at(middle), hits.split_at(middle));
+    let (front, back) =
+        rayon::join(|| split_rays(caster, rays.0, hits.0), || split_rays(caster, rays.1, hits.1));
     front + back
 }

@@ -1,8 +1,8 @@
 //! The questions that any ground answers.
 
-use super::{Sealed, driver};
+use super::{Sealed, cast, driver};
 use crate::Error;
-use crate::lanes::{Bounds, Output, Probe, Probes, Sample, Summary};
+use crate::lanes::{Bounds, Hit, Hits, Output, Probe, Probes, Ray, Rays, Sample, Status, Summary};
 
 /// Something to stand on: a [`HeightGrid`](crate::HeightGrid), a [`TriangleMesh`](crate::TriangleMesh) or a
 /// [`Terrain`](crate::Terrain), also through `&`, `Box`, `Arc` and `dyn`. The trait is sealed.
@@ -40,7 +40,7 @@ pub trait Ground: Sealed + Send + Sync {
     }
 
     /// Everything about one unit's ground. What [`sample`](Self::sample) would refuse is
-    /// [`Status::Invalid`](crate::Status::Invalid) here.
+    /// [`Status::Invalid`] here.
     #[inline]
     fn sample_at(&self, probe: Probe) -> Sample {
         driver::sample_at(self.view(), &probe)
@@ -50,6 +50,81 @@ pub trait Ground: Sealed + Send + Sync {
     #[inline]
     fn height_at(&self, x: f32, z: f32) -> Option<f32> {
         driver::height_at(self.view(), x, z)
+    }
+
+    /// Finds where each of a batch of rays first meets the ground, from either side. A ray that starts on or
+    /// under a grid's surface is a hit at distance 0; a mesh has no inside.
+    ///
+    /// ```
+    /// use groundline::{Ground, HeightGrid, Hits, Rays};
+    ///
+    /// let grid = HeightGrid::builder(2, 2).build(&[0.0, 1.0, 0.0, 1.0])?;
+    /// let down = Rays::new([&[0.25], &[2.0], &[0.5]], [&[0.0], &[-9.8], &[0.0]]);
+    /// let mut distance = [0.0];
+    /// grid.cast(down, Hits::new().distance(&mut distance))?;
+    /// assert_eq!(distance, [1.75]);
+    /// # Ok::<(), groundline::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Lanes of unequal length, a bad setting, or a mesh built without
+    /// [`rays`](crate::TriangleMeshBuilder::rays). Nothing has then been written.
+    #[inline]
+    fn cast(&self, rays: Rays<'_>, mut hits: Hits<'_>) -> Result<Summary, Error> {
+        cast::cast(self.view(), &rays, &mut hits)
+    }
+
+    /// [`cast`](Self::cast) on rayon's threads. A batch too small to repay waking them stays on this one.
+    ///
+    /// # Errors
+    /// As for `cast`.
+    #[cfg(feature = "rayon")]
+    #[inline]
+    fn par_cast(&self, rays: Rays<'_>, mut hits: Hits<'_>) -> Result<Summary, Error> {
+        super::parallel::cast(self.view(), &rays, &mut hits)
+    }
+
+    /// One ray's first hit. What [`cast`](Self::cast) would refuse is [`Status::Invalid`] here.
+    #[inline]
+    fn cast_one(&self, ray: Ray) -> Hit {
+        cast::cast_one(self.view(), &ray)
+    }
+
+    /// Tests sight lines: `Hit` where any ground is in the way, `Miss` where the line is clear, or `Invalid`.
+    /// It gives the status of [`cast`](Self::cast), sooner, as it need not find the first hit.
+    ///
+    /// # Errors
+    /// As for `cast`.
+    #[inline]
+    fn blocked(&self, rays: Rays<'_>, status: &mut [Status]) -> Result<Summary, Error> {
+        self.cast(rays, Hits::new().status(status))
+    }
+
+    /// [`blocked`](Self::blocked) on rayon's threads.
+    ///
+    /// # Errors
+    /// As for [`cast`](Self::cast).
+    #[cfg(feature = "rayon")]
+    #[inline]
+    fn par_blocked(&self, rays: Rays<'_>, status: &mut [Status]) -> Result<Summary, Error> {
+        self.par_cast(rays, Hits::new().status(status))
+    }
+
+    /// [`blocked`](Self::blocked) for one line. What that would refuse is [`Status::Invalid`] here.
+    #[inline]
+    fn blocked_one(&self, ray: Ray) -> Status {
+        cast::blocked_one(self.view(), &ray)
+    }
+
+    /// Fills `hits` with one ray's nearest hits, in order, and gives their count. An edge or vertex that
+    /// several triangles share is one hit. The rest of the buffer becomes misses; all of it becomes
+    /// [`Status::Invalid`] for an invalid ray.
+    ///
+    /// # Errors
+    /// A radius above zero, a back end that this CPU lacks, or a mesh built without rays.
+    #[inline]
+    fn cast_all(&self, ray: Ray, hits: &mut [Hit]) -> Result<usize, Error> {
+        cast::cast_all(self.view(), &ray, hits)
     }
 
     /// The box around the ground, walls included, or `None` if it is empty or all holes.

@@ -7,10 +7,12 @@ mod batch;
 mod block;
 mod bounds;
 mod footprint;
+mod hits;
 mod layer;
 mod normal_field;
 mod output;
 mod probes;
+mod rays;
 mod single;
 mod status;
 
@@ -20,11 +22,13 @@ pub use batch::Batch;
 pub(crate) use block::{BLOCK, CLAMPED, Detail, Found, MAX_SLOPE, Points, Spot};
 pub use bounds::Bounds;
 pub use footprint::Footprint;
+pub use hits::{Hit, Hits};
 pub use layer::LayerId;
 pub(crate) use normal_field::NormalField;
 pub use output::Output;
 pub use probes::{Forward, Normals, Probes};
 pub(crate) use probes::{Heading, Settings};
+pub use rays::{Ray, Rays};
 pub use single::{Probe, Sample};
 pub use status::{Status, Summary};
 

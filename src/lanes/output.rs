@@ -127,12 +127,6 @@ impl<'a> Output<'a> {
     /// The lanes before `index` and the rest, to go with [`Probes::split_at`].
     #[inline]
     pub fn split_at(mut self, index: usize) -> (Self, Self) {
-        fn cut<'a, T>(lane: &mut &'a mut [T], index: usize) -> &'a mut [T] {
-            let whole = std::mem::take(lane);
-            let front;
-            (front, *lane) = whole.split_at_mut(index.min(whole.len()));
-            front
-        }
         let floats = |lane: &mut &'a mut [f32]| cut(lane, index);
         let front = Self {
             height: self.height.as_mut().map(floats),
@@ -176,21 +170,17 @@ impl<'a> Output<'a> {
 
     #[inline]
     pub(crate) fn check(&self, probes: &Probes<'_>) -> Result<(), Error> {
-        #[inline(always)]
-        fn check<T>(what: &'static str, lane: &Option<&mut [T]>, len: usize) -> Result<(), Error> {
-            lane.as_ref().map_or(Ok(()), |lane| Error::check_length(what, lane.len(), len))
-        }
         let len = probes.len();
-        check("height", &self.height, len)?;
-        check("pitch", &self.pitch, len)?;
-        check("roll", &self.roll, len)?;
-        check("slope", &self.slope, len)?;
-        check("grade", &self.grade, len)?;
-        check("camber", &self.camber, len)?;
-        check("status", &self.status, len)?;
-        check("layer", &self.layer, len)?;
-        check("object", &self.object, len)?;
-        check("triangle", &self.triangle, len)?;
+        check_lane("height", &self.height, len)?;
+        check_lane("pitch", &self.pitch, len)?;
+        check_lane("roll", &self.roll, len)?;
+        check_lane("slope", &self.slope, len)?;
+        check_lane("grade", &self.grade, len)?;
+        check_lane("camber", &self.camber, len)?;
+        check_lane("status", &self.status, len)?;
+        check_lane("layer", &self.layer, len)?;
+        check_lane("object", &self.object, len)?;
+        check_lane("triangle", &self.triangle, len)?;
         if let Some(normal) = &self.normal {
             for (what, lane) in ["normal x", "normal y", "normal z"].iter().zip(normal) {
                 Error::check_length(what, lane.len(), len)?;
@@ -215,4 +205,18 @@ impl<'a> Output<'a> {
             (None, _) => Ok(()),
         }
     }
+}
+
+/// Takes the values before `index` off the front of a lane.
+#[inline]
+pub(super) fn cut<'a, T>(lane: &mut &'a mut [T], index: usize) -> &'a mut [T] {
+    let whole = std::mem::take(lane);
+    let front;
+    (front, *lane) = whole.split_at_mut(index.min(whole.len()));
+    front
+}
+
+#[inline(always)]
+pub(super) fn check_lane<T>(what: &'static str, lane: &Option<&mut [T]>, len: usize) -> Result<(), Error> {
+    lane.as_ref().map_or(Ok(()), |lane| Error::check_length(what, lane.len(), len))
 }

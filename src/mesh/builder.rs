@@ -4,6 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use bytemuck::Zeroable;
 
+use super::bvh::Bvh;
 use super::index::{MAX_TRIANGLES, PlanIndex};
 use super::record::Record;
 use super::storage::Object;
@@ -49,6 +50,7 @@ pub struct TriangleMeshBuilder<'a> {
     floor_names: Vec<String>,
     floor_max_slope: f32,
     floor_winding: Winding,
+    rays: bool,
 }
 
 impl<'a> TriangleMeshBuilder<'a> {
@@ -58,6 +60,7 @@ impl<'a> TriangleMeshBuilder<'a> {
             floor_names: Vec::new(),
             floor_max_slope: FRAC_PI_2,
             floor_winding: Winding::default(),
+            rays: true,
         }
     }
 
@@ -91,6 +94,12 @@ impl<'a> TriangleMeshBuilder<'a> {
         Self { floor_winding: winding, ..self }
     }
 
+    /// Whether to build the tree that rays and spheres need, about 50 bytes a triangle. Default true. Without
+    /// it the mesh answers height queries only, and a cast is an error.
+    pub fn rays(self, rays: bool) -> Self {
+        Self { rays, ..self }
+    }
+
     /// Copies the triangles into a mesh and indexes them.
     ///
     /// # Errors
@@ -98,9 +107,8 @@ impl<'a> TriangleMeshBuilder<'a> {
     /// that no object's contains; more than 2^26 triangles; too little memory.
     pub fn build(self) -> Result<TriangleMesh, Error> {
         let count = self.check()?;
-        let mut records = large_vec(count).ok_or_else(|| {
-            Error::setting("the count of triangles", count, "small enough for the free memory")
-        })?;
+        let too_many = || Error::setting("the count of triangles", count, "small enough for the free memory");
+        let mut records = large_vec(count).ok_or_else(too_many)?;
         records.resize(count, Record::zeroed());
         let mut objects = Vec::with_capacity(self.sources.len());
         let (mut pieces, mut rest, mut first) = (Vec::new(), &mut records[..], 0);
@@ -117,7 +125,8 @@ impl<'a> TriangleMeshBuilder<'a> {
             build_each(pieces, |(object, (records, triangles))| self.pack(object, triangles, records));
         let extent = extents.into_iter().flatten().reduce(Bounds::union);
         let floors = records.iter().filter(|record| record.is_floor()).count();
-        Ok(TriangleMesh { index: PlanIndex::new(&records), records, objects, floors, extent })
+        let bvh = self.rays.then(|| Bvh::new(&records).ok_or_else(too_many)).transpose()?;
+        Ok(TriangleMesh { bvh, index: PlanIndex::new(&records), records, objects, floors, extent })
     }
 
     fn pack(&self, object: usize, triangles: &[[u32; 3]], records: &mut [Record]) -> Option<Bounds> {

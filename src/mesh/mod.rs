@@ -1,6 +1,7 @@
 //! Triangle meshes: packing, the plan index and kernels.
 
 mod builder;
+pub(crate) mod bvh;
 mod index;
 mod inside;
 mod kernel;

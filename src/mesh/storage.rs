@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use super::TriangleMeshBuilder;
+use super::bvh::Bvh;
 use super::index::PlanIndex;
 use super::record::Record;
 use crate::Error;
@@ -20,6 +21,8 @@ pub struct TriangleMesh {
     /// Every triangle, in the caller's order.
     pub(crate) records: Vec<Record>,
     pub(super) index: PlanIndex,
+    /// For rays and spheres, unless they were left out.
+    pub(crate) bvh: Option<Bvh>,
     pub(super) objects: Vec<Object>,
     pub(super) floors: usize,
     pub(crate) extent: Option<Bounds>,
@@ -78,7 +81,11 @@ impl TriangleMesh {
     /// The memory that the mesh holds, in bytes.
     pub fn memory_bytes(&self) -> usize {
         let objects: usize = self.objects.iter().map(|object| size_of::<Object>() + object.name.len()).sum();
-        size_of::<Self>() + size_of_val(&self.records[..]) + self.index.memory_bytes() + objects
+        size_of::<Self>()
+            + size_of_val(&self.records[..])
+            + self.index.memory_bytes()
+            + self.bvh.as_ref().map_or(0, Bvh::memory_bytes)
+            + objects
     }
 
     #[inline(always)]

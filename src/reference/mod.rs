@@ -1,6 +1,7 @@
 //! The scalar reference: one lane at a time, in plain code that can be checked by eye.
 //!
-//! It shares data and constants with the kernels, and no formula. Every back end must give its bits.
+//! It shares data and constants with the kernels, and no formula but the exact tests of rays, which are
+//! scalar on every back end. Every back end must give its bits.
 
 mod footprint;
 pub(crate) mod grid;
@@ -9,6 +10,7 @@ pub(crate) mod mesh;
 mod normal_map;
 pub(crate) mod orient;
 pub(crate) mod pose;
+pub(crate) mod rays;
 pub(crate) mod smoothing;
 pub(crate) mod terrain;
 pub(crate) mod trig;

@@ -1,0 +1,117 @@
+//! A valid ray, ready for the exact tests.
+
+use glam::DVec3;
+
+use super::{Contact, Crossing, greater, lesser, widen};
+use crate::lanes::{Bounds, Hit, Ray, Status};
+
+/// An origin further than this many times the ground's size is moved up to it.
+const FAR: f64 = 4096.0;
+
+/// The points `origin + t * direction` for `t` from 0 to `reach`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Line {
+    /// Where the ray starts. It is `origin`, unless that has been moved along.
+    pub(crate) start: [f32; 3],
+    pub(crate) origin: [f64; 3],
+    /// As given, so that a ray aimed at a vertex meets that very vertex.
+    pub(crate) direction: [f64; 3],
+    /// Finite; negative if the ray ends before `origin`.
+    pub(crate) reach: f64,
+    /// The axis of the direction's largest part.
+    pub(crate) major: usize,
+    /// The `t` from `start` to `origin`.
+    skipped: f64,
+    /// World units to a unit of `t`.
+    speed: f64,
+    length: f32,
+}
+
+impl Line {
+    /// The ray must be valid. `bounds` are those of the whole ground.
+    #[inline(always)]
+    pub(crate) fn new(ray: &Ray, bounds: &Bounds) -> Self {
+        let (origin, aim) = (DVec3::from(widen(ray.origin)), DVec3::from(widen(ray.aim)));
+        let direction = if ray.ends_at_aim { aim - origin } else { aim };
+        let (size, speed) = (direction.abs(), direction.length());
+        let major = if size.y > greater(size.x, size.z) { 1 } else { 2 * usize::from(size.z > size.x) };
+        let length = if ray.length < f32::MAX { ray.length } else { f32::MAX };
+        // Half a rounding further, so that a hit is found again by a ray as long as its distance.
+        let reach = f64::from(length) * (1.0 + 0.5 * f64::from(f32::EPSILON)) / speed;
+        let mut line = Self {
+            start: ray.origin,
+            origin: origin.into(),
+            direction: direction.into(),
+            reach: if ray.ends_at_aim { lesser(reach, 1.0) } else { reach },
+            major,
+            skipped: 0.0,
+            speed,
+            length,
+        };
+        let sides = DVec3::from(widen(bounds.max)) - DVec3::from(widen(bounds.min));
+        let far = FAR * (sides.x + sides.y + sides.z);
+        if line.gap(bounds) > far {
+            line.approach(bounds, far);
+        }
+        line
+    }
+
+    /// How far ahead the box lies along the major axis.
+    #[inline(always)]
+    fn gap(&self, bounds: &Bounds) -> f64 {
+        let (low, high, at) = (bounds.min[self.major], bounds.max[self.major], self.origin[self.major]);
+        let ahead = self.direction[self.major] > 0.0;
+        std::hint::select_unpredictable(ahead, f64::from(low) - at, at - f64::from(high))
+    }
+
+    /// From far enough away, even f64 cannot tell the ground's pieces apart. Each stride covers all but a
+    /// millionth of the gap, and has so few bits that its product with the direction is exact.
+    #[cold]
+    fn approach(&mut self, bounds: &Bounds, far: f64) {
+        for _ in 0..8 {
+            let stride = self.gap(bounds) / self.direction[self.major].abs() * (1.0 - 1e-6);
+            let stride = f64::from_bits(stride.to_bits() & (u64::MAX << 29));
+            self.origin = self.at(stride);
+            self.skipped += stride;
+            if self.gap(bounds) <= far {
+                break;
+            }
+        }
+        self.reach -= self.skipped;
+    }
+
+    #[inline(always)]
+    pub(crate) fn at(&self, t: f64) -> [f64; 3] {
+        (DVec3::from(self.origin) + t * DVec3::from(self.direction)).into()
+    }
+
+    /// The other two axes, then the major one.
+    #[inline(always)]
+    pub(crate) fn axes(&self) -> [usize; 3] {
+        [[1, 2, 0], [2, 0, 1], [0, 1, 2]][self.major]
+    }
+
+    /// The answer for a crossing of this line.
+    #[inline]
+    pub(crate) fn hit(&self, crossing: &Crossing, contact: &Contact, object: u32) -> Hit {
+        let (normal, direction) = (DVec3::from(contact.normal), DVec3::from(self.direction));
+        let (distance, point, normal) = if crossing.is_buried() {
+            (0.0, widen(self.start), normal * normal.y.signum())
+        } else {
+            let distance = lesser((crossing.t + self.skipped) * self.speed, self.length.into());
+            (distance, contact.point, if normal.dot(direction) > 0.0 { -normal } else { normal })
+        };
+        // A triangle too thin for f64 has no normal of its own.
+        let normal = if normal == DVec3::ZERO { -direction } else { normal };
+        let narrow = |vector: [f64; 3]| vector.map(|part| part as f32 + 0.0);
+        Hit {
+            status: Status::Hit,
+            distance: distance as f32 + 0.0,
+            point: narrow(point),
+            normal: narrow((normal / normal.length()).into()),
+            object,
+            triangle: crossing.triangle,
+            ..Hit::MISS
+        }
+    }
+}
