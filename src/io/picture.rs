@@ -2,13 +2,13 @@
 
 use std::io::Cursor;
 
-use image::{ImageDecoder, ImageError, ImageFormat, ImageReader};
+use image::{ColorType, ImageDecoder, ImageError, ImageFormat, ImageReader};
 
 use super::binary::Fields;
 use super::channels::{Channels, Picker};
 use super::context::{Context, DEFLATE_RATIO, Parsed, check_plausible, malformed, offset, unsupported};
 use super::raster::Raster;
-use super::{FileError, Format};
+use super::{FileError, Format, Options};
 
 /// A decoded picture, row by row from the top.
 pub(super) struct Pixels {
@@ -30,9 +30,8 @@ pub(super) fn read_pixels(bytes: &[u8], format: Format, context: &Context) -> Pa
         .map_err(|error| error.at(offset(bytes.len())))?;
 
     let mut source = Cursor::new(bytes);
-    let decoded = decode(&mut source, codec, header.size, context)?;
-    let (colour, pixels) =
-        decoded.map_err(|error| refusal(error, format).at(offset(source.position() as usize)))?;
+    let decoded = decode(&mut source, codec, header.size, context.options);
+    let (colour, pixels) = decoded.map_err(|error| error.at(offset(source.position() as usize)))?;
     Ok(Pixels { size: [columns, rows], colour, bytes: pixels })
 }
 
@@ -63,29 +62,26 @@ pub(super) fn read(bytes: &[u8], format: Format, context: &mut Context) -> Parse
     Ok(Raster { white: picker.finish(context)?, ..Raster::new(columns, values) })
 }
 
-/// The outer error is about limits, the inner one is the decoder's.
 fn decode(
     source: &mut Cursor<&[u8]>,
     codec: ImageFormat,
     size: [u32; 2],
-    context: &Context,
-) -> Parsed<Result<(image::ColorType, Vec<u8>), ImageError>> {
-    let decoder = match ImageReader::with_format(source, codec).into_decoder() {
-        Ok(decoder) => decoder,
-        Err(error) => return Ok(Err(error)),
-    };
+    options: &Options,
+) -> Parsed<(ColorType, Vec<u8>)> {
+    let decoder = ImageReader::with_format(source, codec).into_decoder().map_err(refusal)?;
     if <[u32; 2]>::from(decoder.dimensions()) != size {
         return Err(malformed("the file gives two different sizes"));
     }
-    context.options.check_bytes(decoder.total_bytes())?;
+    options.check_bytes(decoder.total_bytes())?;
     let (colour, mut pixels) = (decoder.color_type(), vec![0; decoder.total_bytes() as usize]);
-    Ok(decoder.read_image(&mut pixels).map(|()| (colour, pixels)))
+    decoder.read_image(&mut pixels).map_err(refusal)?;
+    Ok((colour, pixels))
 }
 
-fn refusal(error: ImageError, format: Format) -> Box<FileError> {
+fn refusal(error: ImageError) -> Box<FileError> {
     match error {
         ImageError::Unsupported(error) => unsupported(error.to_string()),
-        ImageError::IoError(_) => malformed(format!("the {format} data is cut short")),
+        ImageError::IoError(_) => malformed("the picture is cut short"),
         error => malformed(error.to_string()),
     }
 }

@@ -17,6 +17,8 @@ pub(super) struct Node {
     pub shapes: Vec<usize>,
     /// Indices of nodes. One node may be the child of several.
     pub children: Vec<usize>,
+    /// Whether the reader made this node up to place a shape, so that it is no level of nesting.
+    pub is_holder: bool,
 }
 
 /// One appearance of a shape.
@@ -91,8 +93,11 @@ fn measure_and_prune(nodes: &mut [Node], roots: &[usize], triangle_counts: &[u64
             node.shapes.retain(|&shape| triangle_counts[shape] > 0);
             let own = |&shape: &usize| Load { triangles: triangle_counts[shape], instances: 1, depth: 0 };
             let load = node.shapes.iter().map(own).fold(below, Load::and);
-            let itself =
-                Load { triangles: 0, instances: (load.triangles > 0).into(), depth: below.depth + 1 };
+            let itself = Load {
+                triangles: 0,
+                instances: (load.triangles > 0).into(),
+                depth: below.depth + usize::from(!node.is_holder),
+            };
             loads[index] = Some(load.and(itself));
         } else if !std::mem::replace(&mut entered[index], true) {
             pending.push((index, true));

@@ -229,6 +229,7 @@ fn build_nodes(objects: &[Object], keys: &[Keys], context: &mut Context) -> (Vec
                 transform,
                 shapes: vec![shape],
                 children: Vec::new(),
+                is_holder: true,
             });
             is_placed[shape] = true;
         }

@@ -64,6 +64,15 @@ fn objects_are_instanced_told_apart_and_never_dropped() {
 }
 
 #[test]
+fn nodes_nest_256_deep() {
+    let link = |id: u16| Node { name: "a", id, parent: id.wrapping_sub(1), ..NODE }.write();
+    let chain =
+        |depth| file(&[object("a", &CORNERS, &FACE, IDENTITY)], &(0..depth).map(link).collect::<Vec<_>>());
+    assert_eq!(triangles(&read("a.3ds", chain(256))).len(), 256);
+    refusal("a.3ds", chain(257), "nesting");
+}
+
+#[test]
 fn bad_indices_and_cycles_are_refused() {
     let error = refusal("a.3ds", file(&[object("a", &CORNERS, &[[0, 1, 3]], IDENTITY)], &[]), "vertex 3");
     assert_eq!(error.place(), Some(Place::Offset(142)));

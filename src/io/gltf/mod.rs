@@ -75,12 +75,13 @@ fn nodes(document: &Document, accessors: &Accessors) -> Parsed<Vec<Node>> {
             transform,
             shapes: source.mesh.into_iter().collect(),
             children: source.children.clone(),
+            is_holder: false,
         };
         if let Some(instancing) = &source.extensions.instancing {
             let shapes = std::mem::take(&mut node.shapes);
             for transform in copy_transforms(&instancing.attributes, accessors, copies.len())? {
                 node.children.push(document.nodes.len() + copies.len());
-                copies.push(Node { transform, shapes: shapes.clone(), ..Node::default() });
+                copies.push(Node { transform, shapes: shapes.clone(), is_holder: true, ..Node::default() });
             }
         }
         nodes.push(node);

@@ -64,7 +64,7 @@ impl<'a, T: Tokens<'a>> Parser<'_, T> {
                 (Head::End, Some(_)) => return Err(malformed("the file is cut short inside a Frame")),
                 (Head::Close, _) => self.file.has_stray_brace |= open.pop().is_none(),
                 (Head::Reference, _) => {
-                    let name = self.skip_block(open.len())?;
+                    let name = self.skip_block()?;
                     self.file.references.extend(parent.zip(name.map(text::name)));
                 }
                 (Head::Block(kind, name), _) => match &kind.to_ascii_lowercase()[..] {
@@ -75,19 +75,19 @@ impl<'a, T: Tokens<'a>> Parser<'_, T> {
                         self.file.frames.push(Node { name, ..Node::default() });
                     }
                     b"mesh" => {
-                        let shape = self.mesh(open.len())?;
+                        let shape = self.mesh()?;
                         self.file.attach(Item::Mesh(self.file.meshes.len()), parent);
                         self.file.meshes.push((name, shape));
                     }
                     b"frametransformmatrix" => {
                         // Rows for row vectors are columns for column vectors.
                         let transform = DAffine3::from_mat4(DMat4::from_cols_array(&self.numbers()?));
-                        self.rest_of_block(open.len())?;
+                        self.rest_of_block()?;
                         parent.into_iter().for_each(|frame| self.file.frames[frame].transform = transform);
                     }
                     kind => {
                         self.file.has_patches |= kind.starts_with(b"patchmesh");
-                        self.skip_block(open.len())?;
+                        self.skip_block()?;
                     }
                 },
             }
@@ -114,12 +114,12 @@ impl<'a, T: Tokens<'a>> Parser<'_, T> {
     }
 
     /// Skips to the `}` of an open block, and returns the first word in it.
-    fn skip_block(&mut self, depth_outside: usize) -> Parsed<Option<&'a [u8]>> {
+    fn skip_block(&mut self) -> Parsed<Option<&'a [u8]>> {
         let (mut depth, mut first_word) = (1, None);
         while depth > 0 {
             match self.tokens.next()? {
                 Token::Open => {
-                    self.options.check_depth(depth_outside.max(depth + 1))?;
+                    self.options.check_depth(depth + 1)?;
                     depth += 1;
                 }
                 Token::Close => depth -= 1,
@@ -132,7 +132,7 @@ impl<'a, T: Tokens<'a>> Parser<'_, T> {
     }
 
     /// Skips the blocks that follow a block's own numbers. A further number is an error.
-    fn rest_of_block(&mut self, depth: usize) -> Parsed<()> {
+    fn rest_of_block(&mut self) -> Parsed<()> {
         loop {
             match self.head()? {
                 Head::Close => return Ok(()),
@@ -140,7 +140,7 @@ impl<'a, T: Tokens<'a>> Parser<'_, T> {
                 Head::Block(kind, _) => self.file.is_skinned |= kind.eq_ignore_ascii_case(b"SkinWeights"),
                 Head::Reference => {}
             }
-            self.skip_block(depth)?;
+            self.skip_block()?;
         }
     }
 
@@ -172,7 +172,7 @@ impl<'a, T: Tokens<'a>> Parser<'_, T> {
         }
     }
 
-    fn mesh(&mut self, depth: usize) -> Parsed<Shape> {
+    fn mesh(&mut self) -> Parsed<Shape> {
         let positions: Vec<_> =
             (0..self.count()?).map(|_| self.numbers().map(DVec3::from)).collect::<Parsed<_>>()?;
         let face_count = self.count()?;
@@ -195,7 +195,7 @@ impl<'a, T: Tokens<'a>> Parser<'_, T> {
             }
             self.file.triangulator.cut(&face, &positions, &mut triangles)?;
         }
-        self.rest_of_block(depth)?;
+        self.rest_of_block()?;
         let mut shape = Shape::default();
         shape.append(triangles, |index| positions[index as usize]);
         Ok(shape)
