@@ -174,6 +174,7 @@ impl<'a> HeightGridBuilder<'a> {
             outside,
             pairs,
             cell_flags: Vec::new(),
+            spare_flags: vec![0; (columns * (rows - 1)).div_ceil(16)],
             may_have_holes: false,
             pyramid: Pyramid::new([columns - 1, rows - 1]),
         })

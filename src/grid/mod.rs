@@ -5,6 +5,7 @@ mod builder;
 mod cell;
 mod course;
 mod crossing;
+mod edit;
 mod export;
 mod kernel;
 pub(crate) mod pyramid;
@@ -16,5 +17,6 @@ mod surface;
 
 pub(crate) use axis::Axis;
 pub use builder::HeightGridBuilder;
+pub(crate) use edit::Edit;
 pub use storage::HeightGrid;
 pub use surface::{Diagonal, Outside, SampleOrder, Surface};

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::HeightGrid;
+use super::edit::check_rectangle;
 use crate::Error;
 
 /// The range of no samples. Every comparison with a real height fails.
@@ -14,8 +15,8 @@ pub(crate) struct Level {
     pub(crate) shift: u32,
     /// The count of blocks along x and z.
     pub(crate) size: [usize; 2],
-    /// The least and greatest corner of each block's cells, x fastest. NaN samples are left out and cut cells
-    /// are not, and a block with no sample has its least above its greatest. One more at the end lets any
+    /// The least and greatest corner of each block's cells, x fastest. Samples that are not ground are left
+    /// out, and a block with no sample has its least above its greatest. One more at the end lets any
     /// block be read as four floats.
     pub(crate) ranges: Vec<[f32; 2]>,
 }
@@ -82,19 +83,15 @@ impl Pyramid {
 }
 
 impl HeightGrid {
-    /// The lowest and the highest world height in a rectangle of samples, or `None` if it is empty or they are
-    /// all NaN. The ground between those samples stays within the two. The cost follows the rectangle's
-    /// outline, not its area.
+    /// The lowest and the highest ground in a rectangle of samples, exactly, or `None` if there is none. A sample
+    /// that holes have left with no ground does not count. The cost follows the rectangle's outline, not its area.
     ///
     /// # Errors
     /// A range that runs backwards or off the grid.
     pub fn height_range(&self, columns: Range<usize>, rows: Range<usize>) -> Result<Option<[f32; 2]>, Error> {
-        for (name, range, count) in [("columns", &columns, self.columns()), ("rows", &rows, self.rows())] {
-            if range.start > range.end || range.end > count {
-                return Err(Error::setting(name, range, format!("a range within 0..{count}")));
-            }
-        }
-        let range = self.range_in_block(self.pyramid.levels.len() - 1, [0, 0], &[columns, rows]);
+        let samples = [columns, rows];
+        check_rectangle(&samples, [self.columns(), self.rows()], ["columns", "rows"])?;
+        let range = self.range_in_block(self.pyramid.levels.len() - 1, [0, 0], &samples);
         Ok((range[0] <= range[1]).then_some(range))
     }
 
@@ -145,8 +142,24 @@ impl HeightGrid {
 
     #[inline]
     fn range_of_samples(&self, [columns, rows]: [Range<usize>; 2]) -> [f32; 2] {
-        let of_row = |row| columns.clone().map(|column| [self.height(column, row); 2]).fold(EMPTY, union);
-        rows.map(of_row).fold(EMPTY, union)
+        let mut range = EMPTY;
+        for row in rows {
+            for column in columns.clone() {
+                let widened = union(range, [self.height(column, row); 2]);
+                if !self.may_have_holes || widened == range || self.is_ground(column, row) {
+                    range = widened;
+                }
+            }
+        }
+        range
+    }
+
+    /// Whether any ground touches a sample.
+    fn is_ground(&self, column: usize, row: usize) -> bool {
+        let (x, z) = (column.min(self.columns() - 2), row.min(self.rows() - 2));
+        let corners = self.pairs[z * self.columns() + x..][..2].as_flattened();
+        let whole = !corners.iter().sum::<f32>().is_nan() && !self.is_cut(x, z);
+        whole || self.find_height(self.x.line(column), self.z.line(row)).is_some()
     }
 }
 

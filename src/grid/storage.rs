@@ -24,6 +24,8 @@ pub struct HeightGrid {
     pub(super) pairs: Vec<[f32; 2]>,
     /// Two flag bits for each cell, numbered as `pairs` are. Empty if none is set.
     pub(super) cell_flags: Vec<u32>,
+    /// What `cell_flags` becomes when the first is set, so that no edit has to clear a map's worth of them.
+    pub(super) spare_flags: Vec<u32>,
     /// False only if there is no NaN sample and no cut cell. It changes no answer.
     pub(super) may_have_holes: bool,
     pub(crate) pyramid: Pyramid,
@@ -95,6 +97,7 @@ impl HeightGrid {
         size_of::<Self>()
             + size_of_val(&self.pairs[..])
             + size_of_val(&self.cell_flags[..])
+            + size_of_val(&self.spare_flags[..])
             + self.pyramid.memory_bytes()
     }
 
@@ -151,7 +154,7 @@ impl HeightGrid {
     /// Sets or clears one flag of a cell.
     pub(super) fn set_flag(&mut self, column: usize, row: usize, flag: u32, on: bool) {
         if on && self.cell_flags.is_empty() {
-            self.cell_flags = vec![0; self.pairs.len().div_ceil(16)];
+            self.cell_flags = std::mem::take(&mut self.spare_flags);
         }
         let cell = row * self.columns() + column;
         if let Some(word) = self.cell_flags.get_mut(cell / 16) {

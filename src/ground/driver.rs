@@ -7,7 +7,7 @@ use crate::simd::{Engine, Scratch, dispatch};
 use crate::{Error, pose, reference};
 
 pub(crate) fn sample(view: View<'_>, probes: &Probes<'_>, output: &mut Output<'_>) -> Result<Summary, Error> {
-    let engine = check(probes, output)?;
+    let engine = check(view, probes, output)?;
     Ok(run(view, engine, probes, output))
 }
 
@@ -30,9 +30,14 @@ pub(crate) fn height_at(view: View<'_>, x: f32, z: f32) -> Option<f32> {
 
 /// Gives the engine to run, or `None` for the reference.
 #[inline]
-pub(super) fn check(probes: &Probes<'_>, output: &Output<'_>) -> Result<Option<Engine>, Error> {
+pub(super) fn check(
+    view: View<'_>,
+    probes: &Probes<'_>,
+    output: &Output<'_>,
+) -> Result<Option<Engine>, Error> {
     probes.check()?;
     output.check(probes)?;
+    view.check_normals(probes.settings.normals)?;
     Engine::choose(probes.settings.backend)
 }
 

@@ -12,7 +12,7 @@ const SERIAL_WORK: usize = 1 << 17;
 const PIECE_WORK: usize = 1 << 15;
 
 pub(crate) fn sample(view: View<'_>, probes: &Probes<'_>, output: &mut Output<'_>) -> Result<Summary, Error> {
-    let engine = driver::check(probes, output)?;
+    let engine = driver::check(view, probes, output)?;
     let feelers = if probes.settings.footprint.is_some() { 5 } else { 1 };
     let work_a_lane = feelers * if view.has_storeys() { 6 } else { 1 };
     if probes.len() < SERIAL_WORK / work_a_lane || rayon::current_num_threads() == 1 {

@@ -7,8 +7,8 @@ use super::terrain::Layers;
 use crate::grid::HeightGrid;
 use crate::lanes::{Bounds, Detail, Found, LayerId, NO_INDEX, Normals, Points, Spot};
 use crate::mesh::TriangleMesh;
-use crate::reference;
 use crate::simd::Engine;
+use crate::{Error, reference};
 
 /// A borrowed ground. Other crates cannot name it.
 #[derive(Clone, Copy, Debug)]
@@ -58,7 +58,12 @@ impl View<'_> {
     pub(crate) fn find(self, engine: Engine, points: &Points<'_>, found: &mut Found<'_>) {
         match self {
             Self::Grid(grid) => grid.find(engine, points, found),
-            Self::Mesh(mesh) => mesh.find(engine, points, found),
+            Self::Mesh(mesh) => {
+                mesh.find(engine, points, found);
+                if points.detail == Detail::Smooth {
+                    mesh.smooth(engine, points, found);
+                }
+            }
             Self::Terrain(layers) => layers.find(engine, points, found),
         }
     }
@@ -68,9 +73,30 @@ impl View<'_> {
     pub(crate) fn find_one(self, x: f32, z: f32, ceiling: f32, detail: Detail) -> Option<Spot> {
         match self {
             Self::Grid(grid) => grid.find_one(x, z, detail),
-            Self::Mesh(mesh) => mesh.find_one(x, z, ceiling),
+            Self::Mesh(mesh) => {
+                let spot = mesh.find_one(x, z, ceiling)?;
+                Some(if detail == Detail::Smooth { mesh.smooth_one(x, z, spot) } else { spot })
+            }
             Self::Terrain(layers) => layers.find_one(x, z, ceiling, detail),
         }
+    }
+
+    /// Refuses smooth normals if the query would see a mesh that was built without them.
+    #[inline]
+    pub(crate) fn check_normals(self, normals: Normals) -> Result<(), Error> {
+        let lacking = match self {
+            _ if normals == Normals::Face => return Ok(()),
+            Self::Mesh(mesh) if !mesh.has_smooth_normals() => Some("the mesh".to_owned()),
+            Self::Terrain(layers) => layers.faceted().map(|layer| format!("layer {:?}", layer.name())),
+            _ => None,
+        };
+        lacking.map_or(Ok(()), |what| {
+            Err(Error::setting(
+                "normals",
+                normals,
+                format!("`Face`, as {what} was built without smooth normals"),
+            ))
+        })
     }
 
     /// Whether the answer can depend on the ceiling.
@@ -110,7 +136,7 @@ impl reference::Scene for View<'_> {
     fn find(&self, x: f32, z: f32, ceiling: f32, normals: Normals) -> Option<Spot> {
         match self {
             Self::Grid(grid) => reference::grid::find(grid, x, z, normals),
-            Self::Mesh(mesh) => reference::mesh::find(mesh, x, z, ceiling),
+            Self::Mesh(mesh) => reference::mesh::find(mesh, x, z, ceiling, normals),
             Self::Terrain(layers) => {
                 Some(reference::terrain::find(layers.parts(), [x, z], ceiling, normals)?.0)
             }

@@ -1,12 +1,13 @@
 //! Checks a mesh's objects and settings, and packs them.
 
-use std::f32::consts::FRAC_PI_2;
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_3, PI};
 
 use bytemuck::Zeroable;
 
 use super::bvh::Bvh;
 use super::index::{MAX_TRIANGLES, PlanIndex};
 use super::record::Record;
+use super::smooth::corner_slopes;
 use super::storage::Object;
 use super::{TriangleMesh, build_each};
 use crate::Error;
@@ -33,10 +34,10 @@ pub enum Winding {
 }
 
 #[derive(Clone, Debug)]
-struct Source<'a> {
+pub(super) struct Source<'a> {
     name: String,
-    positions: &'a [[f32; 3]],
-    triangles: &'a [[u32; 3]],
+    pub(super) positions: &'a [[f32; 3]],
+    pub(super) triangles: &'a [[u32; 3]],
 }
 
 /// The objects and settings of a [`TriangleMesh`]. They are checked by [`build`](Self::build).
@@ -50,6 +51,8 @@ pub struct TriangleMeshBuilder<'a> {
     floor_names: Vec<String>,
     floor_max_slope: f32,
     floor_winding: Winding,
+    smooth_normals: bool,
+    crease_angle: f32,
     rays: bool,
 }
 
@@ -60,6 +63,8 @@ impl<'a> TriangleMeshBuilder<'a> {
             floor_names: Vec::new(),
             floor_max_slope: FRAC_PI_2,
             floor_winding: Winding::default(),
+            smooth_normals: true,
+            crease_angle: FRAC_PI_3,
             rays: true,
         }
     }
@@ -100,10 +105,23 @@ impl<'a> TriangleMeshBuilder<'a> {
         Self { rays, ..self }
     }
 
+    /// Whether to prepare [`Normals::Smooth`](crate::Normals::Smooth), which takes 24 bytes a triangle.
+    /// Default true. Without it, a query that asks for them is an error.
+    pub fn smooth_normals(self, wanted: bool) -> Self {
+        Self { smooth_normals: wanted, ..self }
+    }
+
+    /// Smooth normals blend across an edge where two floors' normals are at most this far apart, and keep the
+    /// others sharp: radians from 0 to pi, default 60 degrees. Corners at the same position are one vertex,
+    /// whatever their indices and objects.
+    pub fn crease_angle(self, radians: f32) -> Self {
+        Self { crease_angle: radians, ..self }
+    }
+
     /// Copies the triangles into a mesh and indexes them.
     ///
     /// # Errors
-    /// An index out of range; a vertex that is not finite or beyond 1e18; a slope out of range; a floor name
+    /// An index out of range; a vertex that is not finite or beyond 1e18; a slope or angle out of range; a floor name
     /// that no object's contains; more than 2^26 triangles; too little memory.
     pub fn build(self) -> Result<TriangleMesh, Error> {
         let count = self.check()?;
@@ -126,7 +144,20 @@ impl<'a> TriangleMeshBuilder<'a> {
         let extent = extents.into_iter().flatten().reduce(Bounds::union);
         let floors = records.iter().filter(|record| record.is_floor()).count();
         let bvh = self.rays.then(|| Bvh::new(&records).ok_or_else(too_many)).transpose()?;
-        Ok(TriangleMesh { bvh, index: PlanIndex::new(&records), records, objects, floors, extent })
+        let corner_slopes = if self.smooth_normals {
+            corner_slopes(&self.sources, &records, self.crease_angle)
+        } else {
+            Vec::new()
+        };
+        Ok(TriangleMesh {
+            corner_slopes,
+            bvh,
+            index: PlanIndex::new(&records),
+            records,
+            objects,
+            floors,
+            extent,
+        })
     }
 
     fn pack(&self, object: usize, triangles: &[[u32; 3]], records: &mut [Record]) -> Option<Bounds> {
@@ -155,6 +186,9 @@ impl<'a> TriangleMeshBuilder<'a> {
     fn check(&self) -> Result<usize, Error> {
         if !(0.0..=FRAC_PI_2).contains(&self.floor_max_slope) {
             return Err(Error::setting("floor slope", self.floor_max_slope, "from 0 to pi / 2 radians"));
+        }
+        if !(0.0..=PI).contains(&self.crease_angle) {
+            return Err(Error::setting("crease angle", self.crease_angle, "from 0 to pi radians"));
         }
         let count =
             self.sources.iter().fold(0_usize, |sum, source| sum.saturating_add(source.triangles.len()));

@@ -8,6 +8,7 @@ mod kernel;
 mod queue;
 mod record;
 mod single;
+mod smooth;
 mod storage;
 
 pub use builder::{TriangleMeshBuilder, Winding};

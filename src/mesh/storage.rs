@@ -23,6 +23,8 @@ pub struct TriangleMesh {
     pub(super) index: PlanIndex,
     /// For rays and spheres, unless they were left out.
     pub(crate) bvh: Option<Bvh>,
+    /// Empty if smooth normals were left out.
+    pub(super) corner_slopes: Vec<f32>,
     pub(super) objects: Vec<Object>,
     pub(super) floors: usize,
     pub(crate) extent: Option<Bounds>,
@@ -83,6 +85,7 @@ impl TriangleMesh {
         let objects: usize = self.objects.iter().map(|object| size_of::<Object>() + object.name.len()).sum();
         size_of::<Self>()
             + size_of_val(&self.records[..])
+            + size_of_val(&self.corner_slopes[..])
             + self.index.memory_bytes()
             + self.bvh.as_ref().map_or(0, Bvh::memory_bytes)
             + objects

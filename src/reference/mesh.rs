@@ -1,12 +1,12 @@
 //! A point on a mesh, by testing every triangle.
 
-use super::{clamp, max, min};
-use crate::lanes::Spot;
+use super::{clamp, max, min, pose};
+use crate::lanes::{Normals, Spot};
 use crate::mesh::{Record, TriangleMesh};
 use crate::simd::orient::orient;
 
 /// The highest floor at or below the ceiling; failing that, the lowest. Of equals, the first.
-pub(crate) fn find(mesh: &TriangleMesh, x: f32, z: f32, ceiling: f32) -> Option<Spot> {
+pub(crate) fn find(mesh: &TriangleMesh, x: f32, z: f32, ceiling: f32, normals: Normals) -> Option<Spot> {
     let (mut highest_below, mut lowest): (Option<Spot>, Option<Spot>) = (None, None);
     for (triangle, record) in (0..).zip(&mesh.records).filter(|(_, record)| record.is_floor()) {
         let Some(height) = height_in(record, [x, z]) else { continue };
@@ -18,7 +18,34 @@ pub(crate) fn find(mesh: &TriangleMesh, x: f32, z: f32, ceiling: f32) -> Option<
             lowest = Some(spot);
         }
     }
-    highest_below.or(lowest)
+    let spot = highest_below.or(lowest)?;
+    let [slope_x, slope_z] = match normals {
+        Normals::Face => [spot.slope_x, spot.slope_z],
+        Normals::Smooth => smooth_slopes(mesh, spot.triangle, [x, z]),
+    };
+    Some(Spot { slope_x, slope_z, ..spot })
+}
+
+/// The slopes of the corners' normals, blended by the areas that the point makes with the other two.
+fn smooth_slopes(mesh: &TriangleMesh, triangle: u32, point: [f32; 2]) -> [f32; 2] {
+    let record = &mesh.records[triangle as usize];
+    let [a, b, c] = record.plan;
+    let shares = if record.is_sliver() {
+        let exact = [orient(b, c, point), orient(c, a, point), orient(a, b, point)];
+        exact.map(|weight| (weight / (exact[0] + exact[1] + exact[2])) as f32)
+    } else {
+        let weights = [weight(b, c, point), weight(c, a, point), weight(a, b, point)];
+        weights.map(|weight| weight * (1.0 / (weights[0] + weights[1] + weights[2])))
+    };
+    let [a, b, c] = mesh.slopes_at_corners(triangle).map(pose::normal);
+    pose::slopes_of_normal(
+        [0, 1, 2].map(|axis| a[axis] * shares[0] + b[axis] * shares[1] + c[axis] * shares[2]),
+    )
+}
+
+/// Twice the area that a point makes with an edge, in f32.
+fn weight(p: [f32; 2], q: [f32; 2], [x, z]: [f32; 2]) -> f32 {
+    (p[0] - x) * (q[1] - z) - (p[1] - z) * (q[0] - x)
 }
 
 fn height_in(record: &Record, point: [f32; 2]) -> Option<f32> {
@@ -36,9 +63,7 @@ fn height_in(record: &Record, point: [f32; 2]) -> Option<f32> {
         let weighted = exact[0] * f64::from(ay) + exact[1] * f64::from(by) + exact[2] * f64::from(cy);
         (weighted / (exact[0] + exact[1] + exact[2])) as f32
     } else {
-        let [x, z] = point;
-        let weight = |p: [f32; 2], q: [f32; 2]| (p[0] - x) * (q[1] - z) - (p[1] - z) * (q[0] - x);
-        let (on_a, on_b, on_c) = (weight(b, c), weight(c, a), weight(a, b));
+        let (on_a, on_b, on_c) = (weight(b, c, point), weight(c, a, point), weight(a, b, point));
         let whole = on_a + on_b + on_c;
         if on_b == whole {
             by

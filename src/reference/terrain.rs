@@ -34,7 +34,7 @@ pub(crate) fn find<'a, G: Scene + Copy>(
     let mut best: Option<(Spot, Part<'a, G>)> = None;
     for part in parts {
         let Some(spot) = part.find(point, ceiling, normals) else { continue };
-        let counts = spot.triangle != CLAMPED || part.distance(point) == nearest;
+        let counts = spot.triangle != CLAMPED || (nearest > 0.0 && part.distance(point) == nearest);
         if counts && best.is_none_or(|(best, _)| merit(&spot) > merit(&best)) {
             best = Some((spot, part));
         }

@@ -1,6 +1,7 @@
 //! Several grids and meshes as one ground.
 
 mod bins;
+mod edit;
 mod index;
 mod kernel;
 mod layer;

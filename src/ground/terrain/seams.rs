@@ -32,6 +32,8 @@ impl Terrain {
         }
         if layer.clamps() {
             self.clamping.insert(slot);
+        } else if layer.mesh().is_some_and(|mesh| !mesh.has_smooth_normals()) {
+            self.faceted.insert(slot);
         }
         self.list(slot, self.reach_of(slot));
         self.mend_seams_around(slot);
@@ -40,6 +42,7 @@ impl Terrain {
     /// Hides a layer from queries.
     pub(super) fn lift(&mut self, slot: u32) {
         self.clamping.remove(&slot);
+        self.faceted.remove(&slot);
         self.index.remove(slot);
         self.mend_seams_around(slot);
     }

@@ -85,6 +85,11 @@ impl<'a> Layers<'a> {
         self.terrain.clamping.iter().filter_map(move |&slot| Some((slot, self.get(slot)?)))
     }
 
+    /// A mesh that the query sees and that has no smooth normals.
+    pub(crate) fn faceted(self) -> Option<&'a Layer> {
+        self.terrain.faceted.iter().find_map(|&slot| self.get(slot))
+    }
+
     #[inline]
     fn admits(self, layer: &Layer) -> bool {
         self.filter.is_none_or(|&Filter { listed, sorted, wanted }| {

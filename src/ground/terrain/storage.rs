@@ -48,6 +48,8 @@ pub struct Terrain {
     pub(super) index: LayerIndex,
     /// The slots of the enabled grids that clamp.
     pub(super) clamping: BTreeSet<u32>,
+    /// The slots of the enabled meshes that have no smooth normals.
+    pub(super) faceted: BTreeSet<u32>,
 }
 
 impl Terrain {

@@ -1,0 +1,84 @@
+//! On any terrain, every back end gives the bits of the reference, which tries every layer.
+
+use std::collections::HashSet;
+
+use groundline::{Backend, Footprint, Ground, LayerId, Normals, Output, Probes, Status};
+
+use crate::common::bits::{assert_same_bits, simd_backends};
+use crate::common::query::{EVERY_OUTPUT, Query, Settings, Unit};
+use crate::common::random::Random;
+use crate::worlds::World;
+
+fn compare(random: &mut Random, ground: &dyn Ground, units: &[Unit], what: &str) -> Vec<Status> {
+    let outputs = random.pick(&[EVERY_OUTPUT, EVERY_OUTPUT, 1]);
+    let query = Query { outputs, ..Query::new(units, Settings::random(random, 1.0)) };
+    let statuses = query.assert_backends_agree(ground, what).status;
+
+    let [x, z] = [0, 2].map(|axis| units.iter().map(|unit| unit.position[axis]).collect::<Vec<_>>());
+    let highest = |backend| {
+        let (mut height, mut layer) = (vec![0.0; x.len()], vec![LayerId::NONE; x.len()]);
+        let output = Output::new().height(&mut height).layer(&mut layer);
+        ground.sample(Probes::new(&x, &z).fallback(1e9).backend(backend), output).unwrap();
+        (height, layer)
+    };
+    let (heights, layers) = highest(Backend::Reference);
+    simd_backends().for_each(|backend| assert_eq!(highest(backend).1, layers, "{what} on {backend}"));
+    let singly: Vec<f32> = x.iter().zip(&z).map(|(&x, &z)| ground.height_at(x, z).unwrap_or(1e9)).collect();
+    assert_same_bits(&singly, &heights, format_args!("{what}: height_at"));
+    statuses
+}
+
+#[test]
+fn as_layers_come_go_and_move() {
+    let (mut random, mut seen) = (Random::new(1), HashSet::new());
+    for (layers, spread, rounds) in [(1, 3.0, 8), (3, 2.0, 10), (8, 6.0, 6), (40, 25.0, 4), (70, 3000.0, 1)] {
+        for clamping in [false, true] {
+            let mut world = World::new(&mut random, layers, spread, clamping);
+            for round in 0..rounds {
+                (0..2 * layers).for_each(|_| world.change(&mut random));
+                let (units, what) =
+                    (world.units(&mut random, 270), format!("{layers} layers, round {round}"));
+                seen.extend(compare(&mut random, &world.terrain, &units, &what));
+            }
+        }
+    }
+    assert_eq!(seen.len(), 5, "met only {seen:?}");
+}
+
+#[test]
+fn on_a_selection() {
+    let mut random = Random::new(2);
+    for layers in [4, 30] {
+        let world = World::new(&mut random, layers, 8.0, true);
+        let (mut listed, units) = (world.ids(), world.units(&mut random, 200));
+        random.shuffle(&mut listed);
+        let (some, others) = listed.split_at_mut(layers / 2);
+        others.sort();
+        let mut reduced = world.terrain.clone();
+        others.iter().for_each(|&layer| drop(reduced.remove(layer).unwrap()));
+        let query = Query::new(&units, Settings::default());
+        for selection in [world.terrain.only(some).unwrap(), world.terrain.except(others).unwrap()] {
+            compare(&mut random, &selection, &units, "a selection");
+            let best = Backend::best();
+            query.assert_same(&query.on(&selection, best), &query.on(&reduced, best), "without the others");
+            assert_eq!(selection.bounds(), reduced.bounds());
+        }
+    }
+}
+
+#[test]
+fn queries_allocate_nothing() {
+    let mut random = Random::new(3);
+    let world = World::new(&mut random, 60, 20.0, true);
+    let (points, ids) = (world.points(&mut random, 600), world.ids());
+    let [x, y, z] = [0, 1, 2].map(|axis| points.iter().map(|point| point[axis]).collect::<Vec<_>>());
+    let (mut pitch, mut layer) = (vec![0.0; x.len()], vec![LayerId::NONE; x.len()]);
+    let probes =
+        Probes::new(&x, &z).below(&y, 0.5).footprint(Footprint::new(2.0, 1.0)).normals(Normals::Smooth);
+    let counted = allocation_counter::measure(|| {
+        let selection = world.terrain.except(&ids[..9]).unwrap();
+        selection.sample(probes, Output::new().pitch(&mut pitch).layer(&mut layer)).unwrap();
+        selection.height_at(1e6, 0.0).unwrap();
+    });
+    assert_eq!(counted.count_total, 0);
+}

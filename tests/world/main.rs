@@ -1,0 +1,11 @@
+//! Terrains, grid edits and smooth normals on meshes.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod backends;
+mod edits;
+mod layers;
+mod smooth;
+mod tiles;
+mod worlds;
