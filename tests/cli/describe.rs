@@ -102,7 +102,7 @@ fn bench_has_a_row_for_each_back_end() {
 #[test]
 fn every_help_shows_examples() {
     let folder = Folder::new();
-    for command in ["", "info", "plot", "sample", "convert", "normals", "bench"] {
+    for command in ["", "info", "plot", "sample", "cast", "convert", "normals", "bench"] {
         assert_has(
             &folder.run(&format!("{command} --help"), "").ok().out,
             &["Examples:", &format!("  groundline {command}")],

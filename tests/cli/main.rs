@@ -1,5 +1,6 @@
 //! The `groundline` command, mesh to grid, and normal maps.
 
+mod cast;
 mod convert;
 mod describe;
 mod normal_map;

@@ -133,6 +133,7 @@ fn what_cannot_be_read_for_sure_is_refused_with_its_line_and_cure() {
 fn a_column_or_row_that_may_be_a_slip_is_warned_of() {
     assert_has(&assert_read("", "x,z,Heading\n1.5,2,1\n3,-4.25,1\n").err, &["\"Heading\"", "yaw"]);
     assert_has(&assert_read("", "name,x,z\nwell,1.5,2\nTotal,3,-4.25\n").err, &["line 3", "totals"]);
+    assert_has(&assert_read("", "id,x,z\n1,1.5,2\n# 2,0,0\n3,3,-4.25\n").err, &["line 3", "comment"]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
-use groundline::{Backend, Bounds, Footprint, Ground, Output, Probe, Probes};
+use groundline::{Backend, Bounds, Footprint, Ground, Output, Probes};
 
 use crate::terrain::TerrainArgs;
 use crate::values;
@@ -46,13 +46,14 @@ fn seconds(text: &str) -> Result<Duration, String> {
 enum Job {
     Height,
     Normal,
-    Pose(Footprint),
+    /// With the footprint's length and width.
+    Pose([f32; 2]),
 }
 
 /// A way to answer a batch.
 #[derive(Clone, Copy, PartialEq)]
 enum Way {
-    /// A call for each point, as a program without batches would make.
+    /// A plain loop, as a program without batches would have.
     Scalar,
     Batched(Backend),
 }
@@ -69,7 +70,7 @@ pub fn run(args: &Args) -> Result<()> {
     let bounds = terrain.bounds()?;
     let mut bench = Bench::new(terrain.ground(), bounds, args.batch as usize);
     let [length, width] = args.footprint;
-    let jobs = [Job::Height, Job::Normal, Job::Pose(Footprint::new(length, width))];
+    let jobs = [Job::Height, Job::Normal, Job::Pose(args.footprint)];
     // On a mesh the reference tests every triangle, which says nothing about speed.
     let backends =
         Backend::available().filter(|&backend| backend != Backend::Reference || terrain.grid().is_some());
@@ -78,12 +79,13 @@ pub fn run(args: &Args) -> Result<()> {
     let bar = progress::steps("timing", (ways.len() * jobs.len()) as u64);
     let mut times = vec![[0.0; 3]; ways.len()];
     for (column, job) in jobs.into_iter().enumerate() {
-        let expected = bench.bits(job, Way::Scalar)?;
+        let expected = bench.bits(job, ways[1])?;
         for (row, &way) in ways.iter().enumerate() {
-            if bench.bits(job, way)? != expected {
+            if way != Way::Scalar && bench.bits(job, way)? != expected {
                 bail!(
-                    "{} and scalar code disagree on this terrain, which is a bug in groundline",
-                    way.name()
+                    "{} and {} disagree on this terrain, which is a bug in groundline",
+                    way.name(),
+                    ways[1].name()
                 );
             }
             times[row][column] = bench.time(job, way, args.seconds)?;
@@ -110,14 +112,38 @@ pub fn run(args: &Args) -> Result<()> {
         }
         writeln!(
             out,
-            "\nscalar is one call a point; {} is the default here. All gave the same bits.",
-            Backend::best()
+            "\nscalar is a plain loop of height_at: once for a height, 3 times for a normal, 5 for a pose."
         )?;
+        writeln!(out, "All back ends gave the same bits; {} is the default here.", Backend::best())?;
         if cfg!(debug_assertions) {
             output::warn("this is a debug build; build with --release for figures that mean something");
         }
         Ok(())
     })
+}
+
+/// The job as it is written by hand, from single heights and std's trigonometry.
+fn scalar(ground: &dyn Ground, job: Job, x: f32, z: f32, yaw: f32) -> [f32; 4] {
+    const NUDGE: f32 = 0.01;
+    let Some(centre) = ground.height_at(x, z) else { return [f32::NAN, 0.0, 0.0, 0.0] };
+    let rise = |dx: f32, dz: f32| ground.height_at(x + dx, z + dz).map_or(0.0, |height| height - centre);
+    match job {
+        Job::Height => [centre, 0.0, 0.0, 0.0],
+        Job::Normal => {
+            let (nx, nz) = (-rise(NUDGE, 0.0), -rise(0.0, NUDGE));
+            let scale = 1.0 / (nx * nx + NUDGE * NUDGE + nz * nz).sqrt();
+            [centre, nx * scale, NUDGE * scale, nz * scale]
+        }
+        Job::Pose([length, width]) => {
+            let (sin, cos) = yaw.sin_cos();
+            let slope = |dx: f32, dz: f32, size: f32| {
+                let half = size / 2.0;
+                (rise(dx * half, dz * half) - rise(-dx * half, -dz * half)) / size
+            };
+            let (along, across) = (slope(sin, cos, length), slope(cos, -sin, width));
+            [centre, -along.atan(), (across / (1.0 + along * along).sqrt()).atan(), 0.0]
+        }
+    }
 }
 
 impl Way {
@@ -148,19 +174,9 @@ impl<'a> Bench<'a> {
         let [x, z, yaw] = &self.batches[batch % BATCHES];
         let [height, a, b, c] = &mut self.answers;
         let Way::Batched(backend) = way else {
-            for (lane, (&x, &z)) in x.iter().zip(z).enumerate() {
-                let probe = Probe::new(x, z);
-                match job {
-                    Job::Height => height[lane] = self.ground.height_at(x, z).unwrap_or(f32::NAN),
-                    Job::Normal => {
-                        let sample = self.ground.sample_at(probe);
-                        (height[lane], [a[lane], b[lane], c[lane]]) = (sample.height, sample.normal);
-                    }
-                    Job::Pose(footprint) => {
-                        let sample = self.ground.sample_at(probe.yaw(yaw[lane]).footprint(footprint));
-                        (height[lane], a[lane], b[lane]) = (sample.height, sample.pitch, sample.roll);
-                    }
-                }
+            for lane in 0..x.len() {
+                [height[lane], a[lane], b[lane], c[lane]] =
+                    scalar(self.ground, job, x[lane], z[lane], yaw[lane]);
             }
             return Ok(());
         };
@@ -168,9 +184,9 @@ impl<'a> Bench<'a> {
         match job {
             Job::Height => self.ground.sample(probes, output),
             Job::Normal => self.ground.sample(probes, output.normal(a, b, c)),
-            Job::Pose(footprint) => {
-                self.ground.sample(probes.yaw(yaw).footprint(footprint), output.pitch(a).roll(b))
-            }
+            Job::Pose([length, width]) => self
+                .ground
+                .sample(probes.yaw(yaw).footprint(Footprint::new(length, width)), output.pitch(a).roll(b)),
         }?;
         Ok(())
     }

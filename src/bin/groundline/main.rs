@@ -4,6 +4,7 @@
 #[path = "../../io/atomic.rs"]
 mod atomic;
 mod bench;
+mod cast;
 mod convert;
 mod info;
 mod input;
@@ -44,6 +45,8 @@ enum Command {
     Plot(plot::Args),
     /// Give the height, normal, pitch and roll at each point of a table
     Sample(sample::Args),
+    /// Give the first hit of each ray or moving sphere of a table
+    Cast(cast::Args),
     /// Save a terrain as a heightmap
     Convert(convert::Args),
     /// Save a terrain's normal map as a PNG
@@ -57,6 +60,7 @@ fn main() -> ExitCode {
         Command::Info(args) => info::run(&args),
         Command::Plot(args) => plot::run(&args),
         Command::Sample(args) => sample::run(&args),
+        Command::Cast(args) => cast::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Normals(args) => normals::run(&args),
         Command::Bench(args) => bench::run(&args),

@@ -70,7 +70,7 @@ impl<'a> Painter<'a> {
 
     fn is_on_outline(&self, pixel: usize) -> bool {
         let columns = self.survey.window.columns;
-        let (left, right) = (pixel % columns > 0, pixel % columns + 1 < columns);
+        let (left, right) = (!pixel.is_multiple_of(columns), pixel % columns + 1 < columns);
         let beside = [
             pixel - usize::from(left),
             pixel + usize::from(right),

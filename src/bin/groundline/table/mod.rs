@@ -126,7 +126,7 @@ impl<'a, const N: usize> Table<'a, N> {
         while lanes[0].len() < most {
             let Some(line) = self.lines.peek(0)? else { return Ok(false) };
             if is_comment(line) {
-                self.lines.skip(1);
+                self.skip_comment();
             } else {
                 let number = self.lines.number(0);
                 let span = self.cells.read(&mut self.lines, 0, self.layout.separator)?;
@@ -144,6 +144,20 @@ impl<'a, const N: usize> Table<'a, N> {
             }
         }
         Ok(true)
+    }
+
+    /// `# 7,1.5,2` may be a row that was switched off, or one whose label is `# 7`.
+    fn skip_comment(&mut self) {
+        let is_one_row =
+            self.cells.read(&mut self.lines, 0, self.layout.separator).is_ok_and(|span| span == 1);
+        let mut used = self.layout.cell_of.iter().flatten();
+        if is_one_row && used.all(|&cell| number::parse(self.cells.get(cell)).is_some()) {
+            self.warnings.push(format!(
+                "line {}: skipped as a comment; if it is a row, quote its first cell",
+                self.lines.number(0)
+            ));
+        }
+        self.lines.skip(1);
     }
 
     fn is_repeated_header(&self) -> bool {

@@ -1,0 +1,85 @@
+//! `groundline cast`: the first hit of each ray or moving sphere of a table.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use groundline::{Backend, Hits, Rays, Status};
+
+use crate::input::{Input, TableArgs};
+use crate::output;
+use crate::rows::Rows;
+use crate::table::Column;
+use crate::terrain::TerrainArgs;
+use crate::values::Given;
+
+const COLUMNS: [Column; 8] = [
+    Column::required("x"),
+    Column::required("y"),
+    Column::required("z"),
+    Column::required("dx"),
+    Column::required("dy"),
+    Column::required("dz"),
+    Column::optional("length", f32::INFINITY, &["len", "distance", "range", "reach"]),
+    Column::optional("radius", 0.0, &["r", "diameter"]),
+];
+
+const EXAMPLES: &str = "\
+Input:   a table with the columns x,y,z (the start) and dx,dy,dz (the direction, of any length),
+         and optionally length (default: endless) and radius (above 0, a sphere is swept).
+Output:  CSV, a row for each ray: status,distance,x,y,z,nx,ny,nz,object
+         The status is hit, miss or invalid. The distance is in world units.
+
+Examples:
+  echo 0,50,0,1,-1,0 | groundline cast island.glb
+  groundline cast level.obj shots.csv -o hits.csv
+  groundline cast map.png rays.txt --spacing 2 --columns x,y,z,dx,dy,dz,radius";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The CSV file to write [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// reference, portable, avx2 or avx512; all give the same bits [default: the fastest]
+    #[arg(long, value_name = "NAME")]
+    backend: Option<Backend>,
+    #[command(flatten)]
+    terrain: TerrainArgs,
+    /// The table of rays [default: standard input]
+    #[arg(value_name = "RAYS.csv", help_heading = None)]
+    rays: Option<PathBuf>,
+    #[command(flatten)]
+    table: TableArgs,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    if let Some(path) = &args.output {
+        output::check_not_an_input(path, [Some(&args.terrain.path), args.rays.as_ref()])?;
+    }
+    let terrain = args.terrain.open()?;
+    let input = Input::open(args.rays.as_deref(), COLUMNS, &args.table)?;
+
+    let mut rows = Rows::new("status,distance,x,y,z,nx,ny,nz,object", terrain.mesh())?;
+    let mut answers: [Vec<f32>; 7] = Default::default();
+    let (mut status, mut object) = (Vec::new(), Vec::new());
+    output::to(args.output.as_deref(), |out| {
+        input.for_each_batch(!output::is_terminal(args.output.as_deref()), |lanes| {
+            let [x, y, z, dx, dy, dz, length, radius] = &*lanes;
+            let rays = Rays::new([x, y, z], [dx, dy, dz]).lengths(length).radii(radius);
+            answers.iter_mut().for_each(|lane| lane.resize(rays.len(), 0.0));
+            status.resize(rays.len(), Status::Miss);
+            object.resize(rays.len(), 0);
+            let [distance, x, y, z, nx, ny, nz] = &mut answers;
+            let hits = Hits::new().distance(distance).point(x, y, z).normal(nx, ny, nz);
+            let hits = hits.status(&mut status).object(&mut object);
+            terrain.ground().cast(rays.given(args.backend, Rays::backend), hits)?;
+
+            for lane in 0..rays.len() {
+                rows.word(status[lane].name());
+                rows.numbers(answers.each_ref().map(|values| values[lane]));
+                rows.end(object[lane]);
+            }
+            Ok(rows.send(out)?)
+        })
+    })
+}
