@@ -1,7 +1,7 @@
 //! A grid's lines along one axis, and the cell that a coordinate falls in.
 
 use crate::Error;
-use crate::simd::{Floats, Scalar, Simd};
+use crate::simd::{Floats, Ints, Mask, Scalar, Simd, rarely};
 
 /// Line `k` lies at `origin + k * spacing`, as computed in f32.
 #[derive(Clone, Copy, Debug)]
@@ -14,6 +14,8 @@ pub(crate) struct Axis {
     pub(crate) end: f32,
     /// The width of the narrowest cell.
     pub(crate) narrowest: f32,
+    /// Every cell is as wide as the spacing, a power of two, so multiplying by `per_unit` divides exactly.
+    pub(super) even: bool,
     pub(super) per_unit: f32,
     last_cell: f32,
 }
@@ -63,11 +65,12 @@ impl Axis {
             ));
         }
         let (per_unit, last_cell) = (1.0 / spacing, (samples - 2) as f32);
-        let axis = Self { origin, spacing, samples, end, narrowest: spacing, per_unit, last_cell };
-        // The guess never falls as the coordinate rises, so if it is right on every line, then in every
-        // cell it is one of that cell's two lines. `locate` relies on this.
-        if let Some(lost) = (0..samples).find(|&k| axis.guess_line(Scalar.splat(axis.line(k))).0 != k as f32)
-        {
+        let axis =
+            Self { origin, spacing, samples, end, narrowest: spacing, even: false, per_unit, last_cell };
+        // A guess never falls as the coordinate rises, so if it rounds to every line's own number, it is at
+        // most one cell out anywhere. `locate` relies on this.
+        let guess = |k: usize| axis.guess(Scalar.splat(axis.line(k)));
+        if let Some(lost) = (0..samples).find(|&k| guess(k).round().0 != k as f32) {
             let place = axis.line(lost);
             let requirement = format!("coarse enough for f32 to tell samples apart at {place:?}");
             return Err(Error::setting(
@@ -76,8 +79,10 @@ impl Axis {
                 format!("{requirement} ({} is {origin:?})", names[1]),
             ));
         }
-        let narrowest = (1..samples).map(|k| axis.line(k) - axis.line(k - 1)).fold(spacing, f32::min);
-        Ok(Self { narrowest, ..axis })
+        let width = |k: usize| axis.line(k) - axis.line(k - 1);
+        let power_of_two = spacing.is_normal() && spacing.to_bits() << 9 == 0;
+        let even = power_of_two && (1..samples).all(|k| width(k) == spacing && guess(k).0 == k as f32);
+        Ok(Self { narrowest: (1..samples).map(width).fold(spacing, f32::min), even, ..axis })
     }
 
     #[inline(always)]
@@ -97,30 +102,49 @@ impl Axis {
     }
 
     #[inline(always)]
-    fn guess_line<F: Floats>(&self, at: F) -> F {
-        ((at - self.origin) * self.per_unit).round()
+    fn guess<F: Floats>(&self, at: F) -> F {
+        (at - self.origin) * self.per_unit
     }
 
-    /// The cell that `at` is in or beside, nearly always: enough to prefetch.
+    /// `distance / width`, for the width of one of this axis's cells.
     #[inline(always)]
-    pub(super) fn guess_cell<F: Floats>(&self, at: F) -> F::I {
-        ((at - self.origin) * self.per_unit).clamp(0.0, self.last_cell).to_int()
+    pub(super) fn over<F: Floats>(&self, distance: F, width: F) -> F {
+        if self.even { distance * self.per_unit } else { distance / width }
     }
 
     /// The last cell whose low line is at or before `at`, after clamping `at` to the grid.
     #[inline(always)]
     pub(super) fn locate<F: Floats>(&self, at: F) -> Span<F> {
-        let clamped = at.clamp(self.origin, self.end);
-        let line = self.guess_line(clamped);
-        let cell = (line - 1.0).when(clamped.lt(self.lines(line)), line).min(at.splat(self.last_cell));
+        let (clamped, last) = (at.clamp(self.origin, self.end), at.splat(self.last_cell));
+        let cell = self.guess(clamped).min(last).to_int();
+        let line = cell.to_float();
+        let too_far = clamped.lt(self.lines(line));
+        let wrong =
+            if self.even { too_far } else { too_far | (clamped.ge(self.lines(line + 1.0)) & line.lt(last)) };
+        if wrong.any() {
+            rarely();
+            return self.span((cell - 1).when(too_far, (cell + 1).when(wrong, cell)), at);
+        }
         self.span(cell, at)
     }
 
     #[inline(always)]
-    pub(super) fn span<F: Floats>(&self, cell: F, at: F) -> Span<F> {
-        let clamped = at.clamp(self.origin, self.end);
-        let low = self.lines(cell);
-        let width = self.lines(cell + 1.0) - low;
-        Span { cell: cell.to_int(), fraction: (clamped - low) / width, width, inside: clamped.eq(at) }
+    pub(super) fn span<F: Floats>(&self, cell: F::I, at: F) -> Span<F> {
+        let (clamped, line) = (at.clamp(self.origin, self.end), cell.to_float());
+        let low = self.lines(line);
+        let width = if self.even { at.splat(self.spacing) } else { self.lines(line + 1.0) - low };
+        Span { cell, fraction: self.over(clamped - low, width), width, inside: clamped.eq(at) }
+    }
+
+    /// The cell and fraction of a coordinate on the grid, unless it is on or very near a cell's high line.
+    #[inline(always)]
+    pub(super) fn locate_quickly(&self, at: f32) -> Option<(usize, f32)> {
+        let at = Scalar.splat(at);
+        let cell = self.guess(at).to_int();
+        let (line, low) = (cell.to_float(), self.lines(cell.to_float()));
+        let fraction = self.over(at - low, self.lines(line + 1.0) - low).0;
+        // As bits, negative numbers and NaN are above 1 too.
+        ((cell.0 as usize) < self.samples - 1 && fraction.to_bits() < 1_f32.to_bits())
+            .then_some((cell.0 as usize, fraction))
     }
 }

@@ -1,9 +1,10 @@
 //! The formula of a grid's surface within one cell.
 
-use super::axis::Span;
+use super::axis::{Axis, Span};
 use super::{HeightGrid, Outside, Surface};
+use crate::lanes::CLAMPED;
 use crate::pose::Slopes;
-use crate::simd::{Floats, Simd};
+use crate::simd::{Floats, Ints, Simd};
 
 /// A point's place on the grid, after clamping.
 #[derive(Clone, Copy)]
@@ -12,6 +13,13 @@ pub(super) struct Place<F: Floats> {
     pub(super) z: Span<F>,
     /// Where the point is on the grid, or finite and the grid clamps.
     pub(super) covered: F::M,
+}
+
+/// How far across its cell a point is, along x and z.
+#[derive(Clone, Copy)]
+pub(super) struct Fractions<F> {
+    pub(super) u: F,
+    pub(super) v: F,
 }
 
 /// A value at each corner of a cell. `c10` is one column on from `c00`, and `c01` one row on.
@@ -44,18 +52,18 @@ fn lerp<F: Floats>(from: F, to: F, fraction: F) -> F {
     to.when(fraction.eq(fraction.splat(1.0)), from + fraction * (to - from))
 }
 
-impl<F: Floats> Place<F> {
+impl<F: Floats> Fractions<F> {
     /// The z fraction of the diagonal at this x.
     #[inline(always)]
     pub(super) fn diagonal(&self, anti: F::M) -> F {
-        let u = self.x.fraction;
+        let u = self.u;
         (u.splat(1.0) - u).when(anti, u)
     }
 
     /// The triangle that the fractions fall in. Both agree on the diagonal, so rounding does no harm.
     #[inline(always)]
     pub(super) fn half(&self, anti: F::M) -> Half<F::M> {
-        let v = self.z.fraction;
+        let v = self.v;
         Half { anti, far: v.gt(self.diagonal(anti)) | v.eq(v.splat(1.0)) }
     }
 
@@ -66,7 +74,7 @@ impl<F: Floats> Place<F> {
         Corners { c00, c01, c10, c11 }: Corners<F>,
         half: Option<Half<F::M>>,
     ) -> Blend<F> {
-        let (u, v) = (self.x.fraction, self.z.fraction);
+        let Self { u, v } = *self;
         let Some(Half { anti, far }) = half else {
             let twist = (c11 - c01) - (c10 - c00);
             return Blend {
@@ -80,10 +88,12 @@ impl<F: Floats> Place<F> {
         let rise_z = (c01 - c00).when(anti ^ far, c11 - c10);
         Blend { value: lerp(from, to, u) + (v - 1.0).when(far, v) * rise_z, rise_x: to - from, rise_z }
     }
+}
 
+impl<F: Floats> Place<F> {
     #[inline(always)]
-    pub(super) fn face_slopes(&self, height: Blend<F>) -> Slopes<F> {
-        Slopes { x: height.rise_x / self.x.width, z: height.rise_z / self.z.width }
+    pub(super) fn fractions(&self) -> Fractions<F> {
+        Fractions { u: self.x.fraction, v: self.z.fraction }
     }
 
     /// Clamped ground is level along the clamped axis.
@@ -93,7 +103,15 @@ impl<F: Floats> Place<F> {
     }
 }
 
-impl HeightGrid {
+/// What is needed to place a point. Kernels copy it, so that it stays in registers across their stores.
+#[derive(Clone, Copy)]
+pub(super) struct Lattice {
+    pub(super) x: Axis,
+    pub(super) z: Axis,
+    pub(super) outside: Outside,
+}
+
+impl Lattice {
     #[inline(always)]
     pub(super) fn locate<F: Floats>(&self, x: F, z: F) -> Place<F> {
         let (span_x, span_z) = (self.x.locate(x), self.z.locate(z));
@@ -104,11 +122,36 @@ impl HeightGrid {
         Place { x: span_x, z: span_z, covered }
     }
 
+    /// The number of the cell's near triangle.
+    #[inline(always)]
+    pub(super) fn near_triangle<F: Floats>(&self, place: &Place<F>) -> F::I {
+        let cell = place.z.cell * (self.x.samples as u32 - 1) + place.x.cell;
+        (cell << 1).when_else(place.x.inside & place.z.inside, CLAMPED)
+    }
+}
+
+impl<F: Floats> Corners<F> {
+    #[inline(always)]
+    pub(super) fn of<S: Simd<F = F>>(s: S, pairs: &[[f32; 2]], cell: S::I) -> Self {
+        let [c00, c01, c10, c11] = s.gather_quads(pairs.as_flattened(), cell << 1);
+        Self { c00, c01, c10, c11 }
+    }
+}
+
+impl HeightGrid {
+    #[inline(always)]
+    pub(super) fn lattice(&self) -> Lattice {
+        Lattice { x: self.x, z: self.z, outside: self.outside }
+    }
+
+    #[inline(always)]
+    pub(super) fn locate<F: Floats>(&self, x: F, z: F) -> Place<F> {
+        self.lattice().locate(x, z)
+    }
+
     #[inline(always)]
     pub(super) fn corners<S: Simd>(&self, s: S, column: S::I, row: S::I) -> Corners<S::F> {
-        let [c00, c01, c10, c11] =
-            s.gather_quads(self.pairs.as_flattened(), self.cell_index(column, row) << 1);
-        Corners { c00, c01, c10, c11 }
+        Corners::of(s, &self.pairs, self.cell_index(column, row))
     }
 
     /// The triangle at a place, if the surface has triangles.
@@ -116,7 +159,7 @@ impl HeightGrid {
     pub(super) fn half<S: Simd>(&self, s: S, place: &Place<S::F>) -> Option<Half<S::M>> {
         match self.surface {
             Surface::Bilinear => None,
-            Surface::Triangles(_) => Some(place.half(self.anti(s, place.x.cell, place.z.cell))),
+            Surface::Triangles(_) => Some(place.fractions().half(self.anti(s, place.x.cell, place.z.cell))),
         }
     }
 }

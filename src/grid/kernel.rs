@@ -1,137 +1,171 @@
 //! A block of points against a grid.
+//!
+//! It goes in two short loops rather than one long one: the first places every point, so that the second can
+//! have the loads of many cells in flight at once.
 
-use super::HeightGrid;
-use super::cell::{Blend, Half, Place};
+use super::cell::{Blend, Corners, Fractions, Half};
 use super::storage::CUT;
-use crate::lanes::{CLAMPED, Detail, Found, NAN, Points, Spot};
-use crate::pose::Slopes;
-use crate::simd::{Engine, Floats, Ints, Mask, Scalar, Simd, dispatch, prefetch, set_bits};
+use super::{Diagonal, HeightGrid, Outside, Surface};
+use crate::lanes::{BLOCK, CLAMPED, Detail, Found, NAN, Points};
+use crate::simd::{Engine, Floats, Ints, Mask, Scratch, Simd, dispatch, set_bits};
 
-/// Beyond this many pairs a grid outgrows the near caches, and asking for a block's cells early pays.
-const PREFETCH_ABOVE: usize = 1 << 18;
+/// Beyond this many pairs a grid outgrows the near caches, and asking for its cells early pays.
+const PREFETCH_ABOVE: usize = 1 << 17;
 
-/// The surface under a vector of points.
-struct Patch<F: Floats> {
-    place: Place<F>,
-    half: Option<Half<F::M>>,
-    height: Blend<F>,
-    /// Where there is ground, unless the lane is on a rim.
-    solid: F::M,
-    /// Where the point may be on the edge of a hole, which takes an exact look at more than one cell.
-    rim: F::M,
+/// The lanes that pass from the first loop to the second. The first three borrow the room of the answers.
+struct Placed<'a> {
+    /// NaN where the grid does not cover the point, which makes the height NaN. Becomes the height.
+    u: &'a mut [f32],
+    /// Becomes the slope along x.
+    v: &'a mut [f32],
+    /// The bits of the cell's index. Becomes the slope along z.
+    cell: &'a mut [f32],
+    /// The cell's near triangle, if triangles are asked for.
+    triangle: Option<&'a mut [u32]>,
+    /// The cell's widths, infinite along a clamped axis, if slopes need more than a constant.
+    widths: Option<[&'a mut [f32]; 2]>,
+    /// 1 for the anti diagonal, if it differs between cells.
+    anti: Option<&'a mut [u32]>,
 }
 
 impl HeightGrid {
     /// A grid has one surface, so the ceiling plays no part.
     pub(crate) fn find(&self, engine: Engine, points: &Points<'_>, found: &mut Found<'_>) {
-        dispatch!(engine, |s| self.find_with(s, points, found));
-    }
-
-    #[inline]
-    pub(crate) fn find_height(&self, x: f32, z: f32) -> Option<f32> {
-        let patch = self.patch(Scalar, Scalar.splat(x), Scalar.splat(z));
-        if patch.rim.0 {
-            return self.on_rim(x, z, Detail::Height).map(|spot| spot.height);
+        let (len, detail) = (points.x.len(), points.detail);
+        let (x, z) = (points.x, &points.z[..len]);
+        let sloped = matches!(detail, Detail::Slopes | Detail::Face);
+        let uniform = self.x.even && self.z.even && self.outside == Outside::Miss;
+        let mixed =
+            !matches!(self.surface, Surface::Bilinear | Surface::Triangles(Diagonal::Main | Diagonal::Anti));
+        let (mut widths, mut anti) = (Scratch::<2, BLOCK>::new(), Scratch::<1, BLOCK>::new());
+        let placed = Placed {
+            u: found.height,
+            v: found.slope_x,
+            cell: found.slope_z,
+            triangle: matches!(detail, Detail::Face | Detail::Smooth).then_some(found.triangle),
+            widths: (sloped && !uniform).then(|| widths.lanes(len)),
+            anti: mixed.then(|| anti.lanes(len)).map(|[lane]| bytemuck::must_cast_slice_mut(lane)),
+        };
+        let rims = dispatch!(engine, |s| {
+            let mut placed = placed;
+            self.place_block(s, x, z, &mut placed);
+            self.blend_block(s, len, sloped, &mut placed)
+        });
+        if detail == Detail::Smooth {
+            dispatch!(engine, |s| self.smooth_block(s, x, z, found));
         }
-        patch.solid.0.then_some(patch.height.value.0)
-    }
-
-    /// [`find`](Self::find) for one point.
-    pub(crate) fn find_one(&self, x: f32, z: f32, detail: Detail) -> Option<Spot> {
-        let patch = self.patch(Scalar, Scalar.splat(x), Scalar.splat(z));
-        if patch.rim.0 {
-            return self.on_rim(x, z, detail);
+        if self.may_have_holes {
+            for lane in rims
+                .into_iter()
+                .zip((0..).step_by(32))
+                .flat_map(|(bits, at)| set_bits(bits).map(move |bit| at + bit))
+            {
+                found.set(lane, self.on_rim(x[lane], z[lane], detail));
+            }
         }
-        patch.solid.0.then(|| self.spot(&patch.place, patch.half, patch.height, detail))
     }
 
     #[inline(always)]
-    fn find_with<S: Simd>(&self, s: S, points: &Points<'_>, found: &mut Found<'_>) {
-        let Points { x, z, detail, .. } = *points;
-        if self.pairs.len() > PREFETCH_ABOVE {
-            for at in s.vectors(x.len()) {
-                let cells =
-                    self.cell_index(self.x.guess_cell(s.load(x, at)), self.z.guess_cell(s.load(z, at)));
-                for &cell in &s.spill_int(cells)[..S::WIDTH] {
-                    prefetch(&self.pairs, cell as usize);
-                }
-            }
-        }
+    fn place_block<S: Simd>(&self, s: S, x: &[f32], z: &[f32], placed: &mut Placed<'_>) {
+        let (lattice, pairs, z) = (self.lattice(), &self.pairs[..], &z[..x.len()]);
         for at in s.vectors(x.len()) {
-            let Patch { place, half, height, solid, rim } = self.patch(s, s.load(x, at), s.load(z, at));
-            s.store(found.height, at, height.value.when_else(solid, NAN));
-            if detail != Detail::Height {
-                let slopes = self.slopes(s, &place, half, height, detail);
-                s.store(found.slope_x, at, slopes.x);
-                s.store(found.slope_z, at, slopes.z);
-                s.store_int(found.triangle, at, self.triangle_number(&place, half));
+            let place = lattice.locate(s.load(x, at), s.load(z, at));
+            let cell = place.z.cell * lattice.x.samples as u32 + place.x.cell;
+            s.store(placed.u, at, place.x.fraction.when_else(place.covered, NAN));
+            s.store(placed.v, at, place.z.fraction);
+            s.store(placed.cell, at, cell.as_float_bits());
+            if let Some(triangle) = &mut placed.triangle {
+                s.store_int(triangle, at, lattice.near_triangle(&place));
             }
-            if self.may_have_holes {
-                for lane in set_bits((rim & s.live(at, x.len())).bits()).map(|lane| at + lane) {
-                    found.set(lane, self.on_rim(x[lane], z[lane], detail));
-                }
+            if let Some([along_x, along_z]) = &mut placed.widths {
+                s.store(along_x, at, place.x.width.when_else(place.x.inside, f32::INFINITY));
+                s.store(along_z, at, place.z.width.when_else(place.z.inside, f32::INFINITY));
+            }
+            if let Some(anti) = &mut placed.anti {
+                s.store_int(anti, at, s.splat_int(1).when_else(self.anti(s, place.x.cell, place.z.cell), 0));
+            }
+            if pairs.len() > PREFETCH_ABOVE {
+                s.prefetch(pairs, cell);
             }
         }
     }
 
+    /// Gives a bit for each lane that may be on a rim.
     #[inline(always)]
-    fn patch<S: Simd>(&self, s: S, x: S::F, z: S::F) -> Patch<S::F> {
-        let place = self.locate(x, z);
-        let corners = self.corners(s, place.x.cell, place.z.cell);
-        let half = self.half(s, &place);
-        let height = place.blend(corners, half);
-        if !self.may_have_holes {
-            return Patch { place, half, height, solid: place.covered, rim: s.mask(0) };
-        }
-        let uncut = !self.flags(s, self.cell_index(place.x.cell, place.z.cell)).has(CUT);
-        let solid = place.covered & uncut & (height.rise_x + height.rise_z).is_number();
-        let whole = uncut & (corners.c00 + corners.c01 + corners.c10 + corners.c11).is_number();
-        let mut on_edge = place.x.fraction.eq(s.splat(0.0)) | place.z.fraction.eq(s.splat(0.0));
-        if let Some(half) = half {
-            // Each fraction is within three roundings of its true value.
-            on_edge = on_edge | (place.z.fraction - place.diagonal(half.anti)).abs().lt(s.splat(1e-6));
-        }
-        Patch { place, half, height, solid, rim: place.covered & on_edge & !whole }
-    }
-
-    #[inline(always)]
-    fn slopes<S: Simd>(
+    fn blend_block<S: Simd>(
         &self,
         s: S,
-        place: &Place<S::F>,
+        len: usize,
+        sloped: bool,
+        placed: &mut Placed<'_>,
+    ) -> [u32; BLOCK / 32] {
+        let (lattice, pairs, holes) = (self.lattice(), &self.pairs[..], self.may_have_holes);
+        let triangles = self.surface != Surface::Bilinear;
+        let all_anti = s.mask(if self.surface == Surface::Triangles(Diagonal::Anti) { u32::MAX } else { 0 });
+        let mut rims = [0; BLOCK / 32];
+        for at in s.vectors(len) {
+            let (cell, fractions) = (
+                s.load(placed.cell, at).to_bits(),
+                Fractions { u: s.load(placed.u, at), v: s.load(placed.v, at) },
+            );
+            let corners = Corners::of(s, pairs, cell);
+            let half = match &placed.anti {
+                _ if !triangles => None,
+                Some(anti) => Some(fractions.half(s.load_int(anti, at).equals(1))),
+                None => Some(fractions.half(all_anti)),
+            };
+            let mut height = fractions.blend(corners, half);
+            if holes {
+                let (solid, rim) = self.beside_holes(s, cell, fractions, corners, half, height);
+                height.value = height.value.when_else(solid, NAN);
+                rims[at / 32] |= (rim & s.live(at, len)).bits() << (at % 32);
+            }
+            s.store(placed.u, at, height.value);
+            if let Some([along_x, along_z]) = &placed.widths {
+                s.store(placed.v, at, height.rise_x / s.load(along_x, at));
+                s.store(placed.cell, at, height.rise_z / s.load(along_z, at));
+            } else if sloped {
+                s.store(placed.v, at, height.rise_x * lattice.x.per_unit);
+                s.store(placed.cell, at, height.rise_z * lattice.z.per_unit);
+            }
+            if let (Some(triangle), Some(half)) = (&mut placed.triangle, half) {
+                let near = s.load_int(triangle, at);
+                s.store_int(triangle, at, (near + 1).when(half.far & !near.equals(CLAMPED), near));
+            }
+        }
+        rims
+    }
+
+    /// Where there is ground; and where the point may be on the edge of a hole, so that this is not the last
+    /// word, which takes an exact look at more than one cell.
+    #[inline(always)]
+    pub(super) fn beside_holes<S: Simd>(
+        &self,
+        s: S,
+        cell: S::I,
+        fractions: Fractions<S::F>,
+        corners: Corners<S::F>,
         half: Option<Half<S::M>>,
         height: Blend<S::F>,
-        detail: Detail,
-    ) -> Slopes<S::F> {
-        place.level_outside(match detail {
-            Detail::Smooth => self.smooth_slopes(s, place, half),
-            Detail::Height | Detail::Face => place.face_slopes(height),
-        })
+    ) -> (S::M, S::M) {
+        let Fractions { u, v } = fractions;
+        let uncut = !self.flags(s, cell).has(CUT);
+        let whole = uncut & (corners.c00 + corners.c01 + corners.c10 + corners.c11).is_number();
+        let mut on_edge = u.eq(s.splat(0.0)) | v.eq(s.splat(0.0));
+        if let Some(half) = half {
+            // Each fraction is within three roundings of its true value.
+            on_edge = on_edge | (v - fractions.diagonal(half.anti)).abs().lt(s.splat(1e-6));
+        }
+        (uncut & (height.rise_x + height.rise_z).is_number(), u.is_number() & on_edge & !whole)
     }
 
     #[inline(always)]
-    fn triangle_number<F: Floats>(&self, place: &Place<F>, half: Option<Half<F::M>>) -> F::I {
-        let near = (self.cell_index(place.x.cell, place.z.cell) - place.z.cell) << 1;
-        let number = match half {
-            Some(half) => (near + 1).when(half.far, near),
-            None => near,
-        };
-        number.when_else(place.x.inside & place.z.inside, CLAMPED)
-    }
-
-    pub(super) fn spot(
-        &self,
-        place: &Place<<Scalar as Simd>::F>,
-        half: Option<Half<<Scalar as Simd>::M>>,
-        height: Blend<<Scalar as Simd>::F>,
-        detail: Detail,
-    ) -> Spot {
-        let Slopes { x, z } = self.slopes(Scalar, place, half, height, detail);
-        Spot {
-            height: height.value.0,
-            slope_x: x.0,
-            slope_z: z.0,
-            triangle: self.triangle_number(place, half).0,
+    fn smooth_block<S: Simd>(&self, s: S, x: &[f32], z: &[f32], found: &mut Found<'_>) {
+        for at in s.vectors(x.len()) {
+            let place = self.locate(s.load(x, at), s.load(z, at));
+            let slopes = place.level_outside(self.smooth_slopes(s, &place, self.half(s, &place)));
+            s.store(found.slope_x, at, slopes.x);
+            s.store(found.slope_z, at, slopes.z);
         }
     }
 }

@@ -13,7 +13,7 @@ type One = <Scalar as Simd>::F;
 fn touching(axis: &Axis, own: Span<One>, at: f32) -> impl Iterator<Item = Span<One>> + Clone {
     let cell = own.cell.0 as usize;
     let shared = cell > 0 && at == axis.line(cell);
-    std::iter::once(own).chain(shared.then(|| axis.span(Scalar.splat((cell - 1) as f32), Scalar.splat(at))))
+    std::iter::once(own).chain(shared.then(|| axis.span(own.cell - 1, Scalar.splat(at))))
 }
 
 impl HeightGrid {
@@ -36,7 +36,7 @@ impl HeightGrid {
         }
         let corners = self.corners(Scalar, place.x.cell, place.z.cell);
         let solid = |half| {
-            let height = place.blend(corners, half);
+            let height = place.fractions().blend(corners, half);
             (!(height.rise_x + height.rise_z).0.is_nan()).then(|| self.spot(place, half, height, detail))
         };
         let Some(guess) = self.half(Scalar, place) else { return solid(None) };

@@ -35,7 +35,7 @@ impl HeightGrid {
         let mut normal = n00;
         for axis in 0..3 {
             let corners = Corners { c00: n00[axis], c01: n01[axis], c10: n10[axis], c11: n11[axis] };
-            normal[axis] = place.blend(corners, half).value;
+            normal[axis] = place.fractions().blend(corners, half).value;
         }
         Slopes::of_normal(normal)
     }

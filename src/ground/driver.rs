@@ -54,7 +54,8 @@ pub(super) fn run(
     let slopes = footprint.is_some() || output.needs_slopes();
     let detail = match settings.normals {
         Normals::Smooth if slopes => Detail::Smooth,
-        _ if slopes || output.needs_identity() => Detail::Face,
+        _ if output.needs_identity() => Detail::Face,
+        _ if slopes => Detail::Slopes,
         _ => Detail::Height,
     };
     let turned = footprint.is_some() || output.needs_heading();

@@ -74,28 +74,34 @@ pub(super) fn pose<S: Simd>(
     block: Range<usize>,
 ) -> usize {
     let len = block.len();
+    let (heights, slopes_x, slopes_z) = (&found.height[..len], &found.slope_x[..len], &found.slope_z[..len]);
+    let found = Planes { heights, slopes_x, slopes_z };
     let mut misses = 0;
     for at in s.vectors(len) {
-        misses += (s.live(at, len) & !s.load(found.height, at).is_number()).count();
+        // Lanes past the end load as zero, which is no miss.
+        misses += (!s.load(heights, at).is_number()).count();
     }
 
-    let keeps_own = output.in_place.is_some() && probes.settings.fallback.is_none();
-    if let Some(heights) = part(&mut output.height, &block) {
-        let fallback = match probes.settings.fallback {
-            Some(all) => PerLane { lanes: None, all },
-            None => PerLane { lanes: probes.y.map(|y| &y[block.clone()]), all: NAN },
-        };
-        let offset = probes.settings.offset;
+    let keeps_own = output.in_place.is_some();
+    if let Some(written) = part(&mut output.height, &block) {
+        // A sum is a negative zero only if both its terms are.
+        let offset = probes.settings.offset + 0.0;
+        let constant = probes.settings.fallback.or((probes.y.is_none() && !keeps_own).then_some(NAN));
+        let (constant, y) =
+            (constant.map(|all| s.splat(all).canonical()), probes.y.map(|y| &y[block.clone()]));
         for at in s.vectors(len) {
-            let height = s.load(found.height, at);
-            let fallback = if keeps_own { s.load(heights, at) } else { fallback.load(s, at) };
-            s.store(heights, at, (height + offset).when(height.is_number(), fallback).canonical());
+            let height = s.load(heights, at);
+            let fallback = match constant {
+                Some(constant) => constant,
+                None => s.load(y.unwrap_or(written), at).canonical(),
+            };
+            s.store(written, at, (height + offset).when(height.is_number(), fallback));
         }
     }
     if let Some([x, y, z]) = &mut output.normal {
         let (x, y, z) = (&mut x[block.clone()], &mut y[block.clone()], &mut z[block.clone()]);
         for at in s.vectors(len) {
-            let normal = slopes(s, found, at).normal();
+            let normal = found.slopes(s, at).normal();
             s.store(x, at, normal[0]);
             s.store(y, at, normal[1]);
             s.store(z, at, normal[2]);
@@ -103,7 +109,7 @@ pub(super) fn pose<S: Simd>(
     }
     if let Some(angles) = part(&mut output.slope, &block) {
         for at in s.vectors(len) {
-            s.store(angles, at, slopes(s, found, at).angle());
+            s.store(angles, at, found.slopes(s, at).angle());
         }
     }
     if output.needs_heading() {
@@ -113,14 +119,14 @@ pub(super) fn pose<S: Simd>(
 }
 
 #[inline(always)]
-fn tilt<S: Simd>(s: S, stance: &Stance<'_>, found: &Found<'_>, output: &mut Output<'_>, block: Range<usize>) {
+fn tilt<S: Simd>(s: S, stance: &Stance<'_>, found: Planes<'_>, output: &mut Output<'_>, block: Range<usize>) {
     let (mut pitch, mut roll) = (part(&mut output.pitch, &block), part(&mut output.roll, &block));
     let (mut grade, mut camber) = (part(&mut output.grade, &block), part(&mut output.camber, &block));
     let mut rotation =
         output.rotation.as_mut().map(|lanes| lanes.each_mut().map(|lane| &mut lane[block.clone()]));
     for at in s.vectors(block.len()) {
         let half_yaw = stance.half_yaw(s, at);
-        let body = slopes(s, found, at).in_body(half_yaw.doubled());
+        let body = found.slopes(s, at).in_body(half_yaw.doubled());
         if let Some(pitch) = &mut pitch {
             s.store(pitch, at, body.pitch());
         }
@@ -141,12 +147,20 @@ fn tilt<S: Simd>(s: S, stance: &Stance<'_>, found: &Found<'_>, output: &mut Outp
     }
 }
 
-/// Level where there is no ground.
-#[inline(always)]
-fn slopes<S: Simd>(s: S, found: &Found<'_>, at: usize) -> Slopes<S::F> {
-    let ground = s.load(found.height, at).is_number();
-    Slopes {
-        x: s.load(found.slope_x, at).when_else(ground, 0.0),
-        z: s.load(found.slope_z, at).when_else(ground, 0.0),
+/// What was found, cut to the block's length so that one test of the end serves every lane of a loop.
+#[derive(Clone, Copy)]
+struct Planes<'a> {
+    heights: &'a [f32],
+    slopes_x: &'a [f32],
+    slopes_z: &'a [f32],
+}
+
+impl Planes<'_> {
+    /// Level where there is no ground.
+    #[inline(always)]
+    fn slopes<S: Simd>(self, s: S, at: usize) -> Slopes<S::F> {
+        let ground = s.load(self.heights, at).is_number();
+        let (x, z) = (s.load(self.slopes_x, at), s.load(self.slopes_z, at));
+        Slopes { x: x.when_else(ground, 0.0), z: z.when_else(ground, 0.0) }
     }
 }

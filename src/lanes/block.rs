@@ -16,6 +16,8 @@ pub(crate) const CLAMPED: u32 = u32::MAX - 1;
 pub(crate) enum Detail {
     /// Only `height` need be written.
     Height,
+    /// Only `height` and the surface's own slopes need be written.
+    Slopes,
     /// Everything, with the surface's own slopes.
     Face,
     /// Everything, with the slopes of the blended vertex normals.

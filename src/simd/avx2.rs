@@ -2,9 +2,8 @@
 
 use std::arch::x86_64::*;
 
-use super::portable::{load_padded, store_cropped};
-use super::x86::{last_index, proven, reload};
-use super::{Floats, Ints, Mask, Simd};
+use super::x86::{last_index, proven};
+use super::{Floats, Ints, Mask, Simd, is_whole, reload};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx2(());
@@ -56,42 +55,64 @@ impl Simd for Avx2 {
     inlined! {
         fn splat(self, value: f32) -> F = F(proven!(_mm256_set1_ps(value)));
         fn splat_int(self, value: u32) -> I = I(proven!(_mm256_set1_epi32(value as i32)));
-        fn load_int(self, data: &[u32], at: usize) -> I = I(bytemuck::must_cast(load_padded::<8>(data, at)));
     }
 
     #[inline(always)]
     fn mask(self, bits: u32) -> M {
-        let own_bit = self.load_int(&[1, 2, 4, 8, 16, 32, 64, 128], 0);
+        let own_bit = I(bytemuck::must_cast([1, 2, 4, 8, 16, 32, 64, 128]));
         (own_bit & bits).eq(own_bit)
     }
 
     #[inline(always)]
-    fn store_int(self, data: &mut [u32], at: usize, value: I) {
-        store_cropped::<8>(data, at, bytemuck::must_cast(value.0));
-    }
-
-    #[inline(always)]
-    fn gather_int(self, data: &[u32], index: I) -> I {
-        let last = last_index(data.len(), 1);
-        // SAFETY: `self` proves AVX2, and every index is clamped to `0..=last`.
+    fn load_int(self, data: &[u32], at: usize) -> I {
+        let first = data.as_ptr().wrapping_add(at);
+        // SAFETY: `self` proves AVX2. Either all lanes are in `data`, or only those that are get read.
         I(unsafe {
-            _mm256_i32gather_epi32::<4>(
-                data.as_ptr().cast(),
-                _mm256_min_epu32(index.0, _mm256_set1_epi32(last)),
-            )
+            if is_whole(data.len(), at, 8) {
+                _mm256_loadu_si256(first.cast())
+            } else {
+                _mm256_maskload_epi32(first.cast(), _mm256_castps_si256(self.live(at, data.len()).0))
+            }
         })
     }
 
     #[inline(always)]
+    fn store_int(self, data: &mut [u32], at: usize, value: I) {
+        let first = data.as_mut_ptr().wrapping_add(at);
+        // SAFETY: `self` proves AVX2. Either all lanes are in `data`, or only those that are get written.
+        unsafe {
+            if is_whole(data.len(), at, 8) {
+                _mm256_storeu_si256(first.cast(), value.0);
+            } else {
+                _mm256_maskstore_epi32(
+                    first.cast(),
+                    _mm256_castps_si256(self.live(at, data.len()).0),
+                    value.0,
+                );
+            }
+        }
+    }
+
+    /// Eight loads: on most CPUs that stop at AVX2, the gather instruction is slower.
+    #[inline(always)]
+    fn gather_int(self, data: &[u32], index: I) -> I {
+        let index = index.at_most(last_index(data.len(), 1));
+        let mut values = [0; 8];
+        for (value, index) in values.iter_mut().zip(&index) {
+            // SAFETY: every index is at most the last of `data`.
+            *value = unsafe { *data.get_unchecked(reload(index)) };
+        }
+        I(bytemuck::must_cast(values))
+    }
+
+    #[inline(always)]
     fn gather_records<const QUADS: usize>(self, data: &[f32], index: I) -> [[F; 4]; QUADS] {
-        let last = last_index(data.len(), 4 * QUADS);
-        let index: [u32; 8] =
-            bytemuck::must_cast(proven!(_mm256_min_epu32(index.0, _mm256_set1_epi32(last))));
+        let index = index.at_most(last_index(data.len(), 4 * QUADS));
         let mut quads = [[self.splat(0.0); 4]; QUADS];
         for lane in 0..4 {
             let (low, high) = (reload(&index[lane]), reload(&index[lane + 4]));
             for (quad, rows) in quads.iter_mut().enumerate() {
-                // SAFETY: `self` proves AVX2, and every index is at most `last`, where a record remains.
+                // SAFETY: `self` proves AVX2, and no index is past the last whole record.
                 rows[lane] = F(unsafe {
                     let data = data.as_ptr().add(4 * quad);
                     _mm256_loadu2_m128(data.add(high), data.add(low))
@@ -114,6 +135,13 @@ impl Simd for Avx2 {
             });
         }
         quads
+    }
+}
+
+impl I {
+    #[inline(always)]
+    fn at_most(self, last: i32) -> [u32; 8] {
+        bytemuck::must_cast(proven!(_mm256_min_epu32(self.0, _mm256_set1_epi32(last))))
     }
 }
 
@@ -172,6 +200,7 @@ impl Ints for I {
         fn eq(self, other: I) -> M = M(proven!(_mm256_castsi256_ps(_mm256_cmpeq_epi32(self.0, other.0))));
         fn when(self, mask: M, other: I) -> I = self.as_float_bits().when(mask, other.as_float_bits()).to_bits();
         fn as_float_bits(self) -> F = F(proven!(_mm256_castsi256_ps(self.0)));
+        fn to_float(self) -> F = F(proven!(_mm256_cvtepi32_ps(self.0)));
     }
 
     #[inline(always)]

@@ -2,8 +2,8 @@
 
 use std::arch::x86_64::*;
 
-use super::x86::{last_index, proven, reload};
-use super::{Floats, Ints, Mask, Simd};
+use super::x86::{last_index, proven};
+use super::{Floats, Ints, Mask, Simd, is_whole, reload};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx512(());
@@ -50,26 +50,26 @@ impl Simd for Avx512 {
 
     #[inline(always)]
     fn load_int(self, data: &[u32], at: usize) -> I {
-        let (first, left) = (data.as_ptr().wrapping_add(at), data.len().saturating_sub(at));
-        // SAFETY: `self` proves AVX-512. `left` values lie at `first`, and masked lanes are not read.
+        let first = data.as_ptr().wrapping_add(at);
+        // SAFETY: `self` proves AVX-512. Either all lanes are in `data`, or only those that are get read.
         I(unsafe {
-            if left >= 16 {
+            if is_whole(data.len(), at, 16) {
                 _mm512_loadu_si512(first.cast())
             } else {
-                _mm512_maskz_loadu_epi32((1 << left) - 1, first.cast())
+                _mm512_maskz_loadu_epi32(self.live(at, data.len()).0, first.cast())
             }
         })
     }
 
     #[inline(always)]
     fn store_int(self, data: &mut [u32], at: usize, value: I) {
-        let (first, left) = (data.as_mut_ptr().wrapping_add(at), data.len().saturating_sub(at));
-        // SAFETY: `self` proves AVX-512. `left` values lie at `first`, and masked lanes are not written.
+        let first = data.as_mut_ptr().wrapping_add(at);
+        // SAFETY: `self` proves AVX-512. Either all lanes are in `data`, or only those that are get written.
         unsafe {
-            if left >= 16 {
+            if is_whole(data.len(), at, 16) {
                 _mm512_storeu_si512(first.cast(), value.0);
             } else {
-                _mm512_mask_storeu_epi32(first.cast(), (1 << left) - 1, value.0);
+                _mm512_mask_storeu_epi32(first.cast(), self.live(at, data.len()).0, value.0);
             }
         }
     }
@@ -172,6 +172,7 @@ impl Ints for I {
         fn eq(self, other: I) -> M = M(proven!(_mm512_cmpeq_epi32_mask(self.0, other.0)));
         fn when(self, mask: M, other: I) -> I = I(proven!(_mm512_mask_blend_epi32(mask.0, other.0, self.0)));
         fn as_float_bits(self) -> F = F(proven!(_mm512_castsi512_ps(self.0)));
+        fn to_float(self) -> F = F(proven!(_mm512_cvtepi32_ps(self.0)));
         // Merging into the source, as the zeroing form waits on a stale register on some CPUs.
         fn compress(self, mask: M) -> I = I(proven!(_mm512_mask_compress_epi32(self.0, mask.0, self.0)));
     }

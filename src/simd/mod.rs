@@ -31,6 +31,29 @@ pub(crate) use scalar::Scalar;
 pub(crate) use scratch::Scratch;
 pub(crate) use traits::{Floats, Ints, MAX_WIDTH, Mask, Simd, set_bits};
 
+/// Marks the branch that calls it as unlikely.
+#[cold]
+#[inline]
+pub(crate) fn rarely() {}
+
+/// Whether a whole vector of `width` lanes lies at `at`. In a loop this is one comparison.
+#[inline(always)]
+fn is_whole(len: usize, at: usize, width: usize) -> bool {
+    let whole = at < len.saturating_sub(width - 1);
+    if !whole {
+        rarely();
+    }
+    whole
+}
+
+/// A lane's index. The read is volatile only because a load is much cheaper than the lane extraction that the
+/// compiler would put in its place.
+#[inline(always)]
+fn reload(index: &u32) -> usize {
+    // SAFETY: a reference is valid to read.
+    unsafe { std::ptr::read_volatile(index) as usize }
+}
+
 /// Hints that `data[index]` will soon be read. Any index is allowed.
 #[inline(always)]
 pub(crate) fn prefetch<T>(data: &[T], index: usize) {

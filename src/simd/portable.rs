@@ -2,7 +2,7 @@
 
 use wide::{f32x4, f64x4, u32x4};
 
-use super::{Floats, Ints, Mask, Simd};
+use super::{Floats, Ints, Mask, Simd, is_whole};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Portable;
@@ -13,40 +13,12 @@ pub(crate) struct I(u32x4);
 #[derive(Clone, Copy)]
 pub(crate) struct M(f32x4);
 
-/// `data[at..]`, with zero past the end.
-#[inline(always)]
-pub(super) fn load_padded<const N: usize>(data: &[u32], at: usize) -> [u32; N] {
-    #[cold]
-    #[inline(never)]
-    fn tail<const N: usize>(data: &[u32], at: usize) -> [u32; N] {
-        let rest = data.get(at..).unwrap_or_default();
-        std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or(0))
-    }
-    match data.get(at..).and_then(<[u32]>::first_chunk) {
-        Some(lanes) => *lanes,
-        None => tail(data, at),
-    }
-}
-
-/// Writes `data[at..]`, dropping lanes past the end.
-#[inline(always)]
-pub(super) fn store_cropped<const N: usize>(data: &mut [u32], at: usize, lanes: [u32; N]) {
-    #[cold]
-    #[inline(never)]
-    fn tail<const N: usize>(data: &mut [u32], at: usize, lanes: [u32; N]) {
-        data.iter_mut().skip(at).zip(lanes).for_each(|(slot, lane)| *slot = lane);
-    }
-    match data.get_mut(at..).and_then(<[u32]>::first_chunk_mut) {
-        Some(slots) => *slots = lanes,
-        None => tail(data, at, lanes),
-    }
-}
-
 /// The record at `data[index..]`, or the last whole one.
 #[inline(always)]
 pub(super) fn record<const QUADS: usize>(data: &[f32], index: u32) -> &[[f32; 4]] {
     let last = data.len().checked_sub(4 * QUADS).expect("a gather needs data");
-    data[last.min(index as usize)..][..4 * QUADS].as_chunks().0
+    // SAFETY: the record starts at or before `last`, so it ends within `data`; a quad is aligned as a float is.
+    unsafe { std::slice::from_raw_parts(data.as_ptr().add(last.min(index as usize)).cast(), QUADS) }
 }
 
 /// `data[index]`, or the last value.
@@ -84,13 +56,33 @@ impl Simd for Portable {
     inlined! {
         fn splat(self, value: f32) -> F = F(f32x4::splat(value));
         fn splat_int(self, value: u32) -> I = I(u32x4::splat(value));
-        fn load_int(self, data: &[u32], at: usize) -> I = I(u32x4::from_array(load_padded(data, at)));
         fn mask(self, bits: u32) -> M = (I(u32x4::from_array([1, 2, 4, 8])) & !bits).equals(0);
     }
 
     #[inline(always)]
+    fn load_int(self, data: &[u32], at: usize) -> I {
+        if is_whole(data.len(), at, 4) {
+            // SAFETY: four lanes lie at `at`, and an array of them is aligned as one is.
+            return I(u32x4::from_array(unsafe { *data.as_ptr().add(at).cast() }));
+        }
+        let lane = |lane: usize| data.get(at.saturating_add(lane)).copied().unwrap_or(0);
+        I(u32x4::from_array([lane(0), lane(1), lane(2), 0]))
+    }
+
+    #[inline(always)]
     fn store_int(self, data: &mut [u32], at: usize, value: I) {
-        store_cropped(data, at, value.0.to_array());
+        let lanes = value.0.to_array();
+        if is_whole(data.len(), at, 4) {
+            // SAFETY: four lanes lie at `at`, and an array of them is aligned as one is.
+            unsafe { *data.as_mut_ptr().add(at).cast() = lanes };
+            return;
+        }
+        match data.get_mut(at..).unwrap_or_default() {
+            [a, b, c] => [*a, *b, *c, _] = lanes,
+            [a, b] => [*a, *b, _, _] = lanes,
+            [a] => *a = lanes[0],
+            _ => {}
+        }
     }
 
     #[inline(always)]
@@ -164,6 +156,7 @@ impl Ints for I {
         fn eq(self, other: I) -> M = M(f32x4::from_bits(self.0.simd_eq(other.0)));
         fn when(self, mask: M, other: I) -> I = I(mask.0.to_bits().select(self.0, other.0));
         fn as_float_bits(self) -> F = F(f32x4::from_bits(self.0));
+        fn to_float(self) -> F = F(self.0.cast_signed().round_float());
     }
 
     #[inline(always)]

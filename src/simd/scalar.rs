@@ -47,8 +47,9 @@ impl Floats for F {
     inlined! {
         fn splat(self, value: f32) -> F = F(value);
         fn to_bits(self) -> I = I(self.0.to_bits());
-        fn to_int(self) -> I = I(self.0 as i32 as u32);
-        fn when(self, mask: M, other: F) -> F = std::hint::select_unpredictable(mask.0, self, other);
+        // Unlike `as`, this spends nothing on saturating.
+        fn to_int(self) -> I = I(wide::f32x4::splat(self.0).fast_trunc_int().to_array()[0] as u32);
+        fn when(self, mask: M, other: F) -> F = if mask.0 { self } else { other };
         fn min(self, other: F) -> F = F(if self.0 < other.0 { self.0 } else { other.0 });
         fn max(self, other: F) -> F = F(if self.0 > other.0 { self.0 } else { other.0 });
         fn sqrt(self) -> F = F(self.0.sqrt());
@@ -71,6 +72,7 @@ impl Ints for I {
     inlined! {
         fn splat(self, value: u32) -> I = I(value);
         fn as_float_bits(self) -> F = F(f32::from_bits(self.0));
+        fn to_float(self) -> F = F(self.0 as i32 as f32);
         fn when(self, mask: M, other: I) -> I = std::hint::select_unpredictable(mask.0, self, other);
         fn eq(self, other: I) -> M = M(self.0 == other.0);
         fn compress(self, _mask: M) -> I = self;

@@ -14,7 +14,7 @@ pub(crate) trait Simd: Copy {
 
     fn splat(self, value: f32) -> Self::F;
     fn splat_int(self, value: u32) -> Self::I;
-    /// The mask whose lane `i` is bit `i`.
+    /// The mask whose lane `i` is bit `i`. Bits past the width are ignored.
     fn mask(self, bits: u32) -> Self::M;
 
     /// `data[at..]`, with zero in lanes past the end.
@@ -48,6 +48,14 @@ pub(crate) trait Simd: Copy {
         self.gather_int(bytemuck::must_cast_slice(data), index).as_float_bits()
     }
 
+    /// Hints that `data[index]` will soon be read, for each lane. Any index is allowed.
+    #[inline(always)]
+    fn prefetch<T>(self, data: &[T], index: Self::I) {
+        for index in &self.spill_int(index)[..Self::WIDTH] {
+            super::prefetch(data, super::reload(index));
+        }
+    }
+
     /// Where each vector of a run of `len` lanes starts.
     #[inline(always)]
     fn vectors(self, len: usize) -> impl Iterator<Item = usize> {
@@ -63,7 +71,10 @@ pub(crate) trait Simd: Copy {
     /// The lanes of the vector at `at` that lie inside a run of `len`.
     #[inline(always)]
     fn live(self, at: usize, len: usize) -> Self::M {
-        self.mask((1 << len.saturating_sub(at).min(Self::WIDTH)) - 1)
+        if super::is_whole(len, at, Self::WIDTH) {
+            return !self.mask(0);
+        }
+        self.mask((1 << len.saturating_sub(at)) - 1)
     }
 
     /// The lanes, for scalar code; zero past the width.
@@ -202,6 +213,8 @@ pub(crate) trait Ints:
     /// `self` where the mask is set, else `other`.
     fn when(self, mask: Self::M, other: Self) -> Self;
     fn as_float_bits(self) -> Self::F;
+    /// The nearest float to each lane read as an `i32`.
+    fn to_float(self) -> Self::F;
     /// The masked lanes, moved to the front in order. The rest differ between back ends.
     fn compress(self, mask: Self::M) -> Self;
 

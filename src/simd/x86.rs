@@ -16,11 +16,3 @@ pub(super) fn last_index(len: usize, span: usize) -> i32 {
     assert!(len >= span, "a gather needs data");
     (len - span).min(i32::MAX as usize) as i32
 }
-
-/// A lane's index. The read is volatile only because a load is much cheaper than the lane extraction that the
-/// compiler would put in its place.
-#[inline(always)]
-pub(super) fn reload(index: &u32) -> usize {
-    // SAFETY: a reference is valid to read.
-    unsafe { std::ptr::read_volatile(index) as usize }
-}

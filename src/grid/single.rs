@@ -1,0 +1,71 @@
+//! One point against a grid, without the set-up of a block.
+
+use super::cell::{Blend, Corners, Fractions, Half, Place};
+use super::{HeightGrid, Surface};
+use crate::lanes::{CLAMPED, Detail, Spot};
+use crate::pose::Slopes;
+use crate::simd::{Scalar, Simd};
+
+impl HeightGrid {
+    /// Most points are well inside a cell with ground at every corner, and take a short way.
+    #[inline]
+    pub(crate) fn find_height(&self, x: f32, z: f32) -> Option<f32> {
+        if let (Some((column, u)), Some((row, v))) = (self.x.locate_quickly(x), self.z.locate_quickly(z))
+            && let Some(&[[c00, c01], [c10, c11]]) =
+                self.pairs.get(row * self.columns() + column..).and_then(<[_]>::first_chunk)
+            && !(self.may_have_holes && ((c00 + c01 + c10 + c11).is_nan() || self.is_cut(column, row)))
+        {
+            if self.surface == Surface::Bilinear {
+                let (near, far) = (c00 + u * (c10 - c00), c01 + u * (c11 - c01));
+                return Some(near + v * (far - near));
+            }
+            // By index, as a branch on the triangle would go wrong half of the time.
+            let main = self.is_main(column, row);
+            let far = v > [1.0 - u, u][usize::from(main)];
+            let [from, to, from_edge] = [[c00, c10, v], [c01, c11, v - 1.0]][usize::from(far)];
+            let rise_z = [c11 - c10, c01 - c00][usize::from(main == far)];
+            return Some(from + u * (to - from) + from_edge * rise_z);
+        }
+        self.find_one(x, z, Detail::Height).map(|spot| spot.height)
+    }
+
+    /// [`find`](Self::find) for one point.
+    pub(crate) fn find_one(&self, x: f32, z: f32, detail: Detail) -> Option<Spot> {
+        let place = self.locate(Scalar.splat(x), Scalar.splat(z));
+        if !place.covered.0 {
+            return None;
+        }
+        let (cell, half) = (self.cell_index(place.x.cell, place.z.cell), self.half(Scalar, &place));
+        let (fractions, corners): (Fractions<_>, _) =
+            (place.fractions(), Corners::of(Scalar, &self.pairs, cell));
+        let height = fractions.blend(corners, half);
+        if self.may_have_holes {
+            let (solid, rim) = self.beside_holes(Scalar, cell, fractions, corners, half, height);
+            if rim.0 || !solid.0 {
+                return rim.0.then(|| self.on_rim(x, z, detail))?;
+            }
+        }
+        Some(self.spot(&place, half, height, detail))
+    }
+
+    #[inline]
+    pub(super) fn spot(
+        &self,
+        place: &Place<<Scalar as Simd>::F>,
+        half: Option<Half<<Scalar as Simd>::M>>,
+        height: Blend<<Scalar as Simd>::F>,
+        detail: Detail,
+    ) -> Spot {
+        let Slopes { x, z } = place.level_outside(if detail == Detail::Smooth {
+            self.smooth_slopes(Scalar, place, half)
+        } else {
+            Slopes {
+                x: self.x.over(height.rise_x, place.x.width),
+                z: self.z.over(height.rise_z, place.z.width),
+            }
+        });
+        let near = self.lattice().near_triangle(place).0;
+        let far = near != CLAMPED && half.is_some_and(|half| half.far.0);
+        Spot { height: height.value.0, slope_x: x.0, slope_z: z.0, triangle: near + u32::from(far) }
+    }
+}
