@@ -71,12 +71,20 @@ impl TriangleMesh {
             hits: Queue::new([h0, h1, h2]),
         };
 
+        let far = self.records.len() > PREFETCH_ABOVE;
         for at in s.vectors(x.len()) {
-            s.store_int(bins, at, self.index.top_bin(s, [s.load(x, at), s.load(z, at)]));
+            let top = self.index.top_bin([s.load(x, at), s.load(z, at)]);
+            s.store_int(bins, at, top);
+            if far {
+                s.prefetch(&self.index.bins, top);
+            }
         }
         for at in s.vectors(x.len()) {
             let point = [s.load(x, at), s.load(z, at)];
-            let own = self.index.descend(s, point, s.load_int(bins, at).when_else(s.live(at, x.len()), 0));
+            let own = self.index.descend(s, point, s.load_int(bins, at)).when_else(s.live(at, x.len()), 0);
+            if far {
+                s.prefetch(&self.index.lists, own & bin::OFFSET);
+            }
             let row = [s.lane_numbers(at), own & bin::OFFSET, point[0].to_bits(), point[1].to_bits()];
             search.testing.push(s, own.has(bin::SHEET), row);
             if own.has(bin::STACK).any() {
@@ -153,16 +161,18 @@ impl Search<'_> {
 
     #[inline(always)]
     fn fetch_entries<S: Simd>(&mut self, s: S) {
-        let len = self.testing.len;
+        let (len, lists, records) = (self.testing.len, &self.mesh.index.lists[..], &self.mesh.records[..]);
+        let far = records.len() > PREFETCH_ABOVE;
         for at in s.vectors(len) {
-            let place = s.load_int(self.testing.columns[1], at);
-            s.store_int(self.entries, at, s.gather_int(&self.mesh.index.lists, place));
-        }
-        if self.mesh.records.len() > PREFETCH_ABOVE {
-            for &word in &self.entries[..len] {
-                let first = ((word & entry::TRIANGLE) * Record::FLOATS) as usize;
-                prefetch(self.mesh.floats(), first);
-                prefetch(self.mesh.floats(), first + 8);
+            let words = s.gather_int(lists, s.load_int(self.testing.columns[1], at));
+            s.store_int(self.entries, at, words);
+            if far {
+                for word in &self.entries[at..][..S::WIDTH] {
+                    // A record may straddle two cache lines.
+                    let first = (word & entry::TRIANGLE) as usize * Record::FLOATS as usize;
+                    prefetch(self.mesh.floats(), first);
+                    prefetch(self.mesh.floats(), first + 8);
+                }
             }
         }
     }

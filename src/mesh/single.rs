@@ -14,7 +14,7 @@ impl TriangleMesh {
         }
         let (s, lists) = (Scalar, &self.index.lists);
         let point = [s.splat(x), s.splat(z)];
-        let own = self.index.descend(s, point, self.index.top_bin(s, point)).0;
+        let own = self.index.descend(s, point, self.index.top_bin(point)).0;
         let (mut place, mut more, mut best) = ((own & bin::OFFSET) as usize, own != 0, (NAN, 0));
         while more {
             if own & bin::KIND == bin::STACK {

@@ -67,7 +67,7 @@ impl Side {
 pub(super) struct PlanIndex {
     sides: [Side; 2],
     /// The top bins row by row, then the tables of the split ones. Empty if there are no floors.
-    bins: Vec<u32>,
+    pub(super) bins: Vec<u32>,
     /// Headers and entries, then a word of padding so that a header can be read as four words.
     pub(super) lists: Vec<u32>,
 }
@@ -89,26 +89,25 @@ impl PlanIndex {
         size_of_val(&self.bins[..]) + size_of_val(&self.lists[..])
     }
 
-    /// The top bin of each point; empty outside the floors' bounds. The index must not be empty.
+    /// The number of each point's top bin; any bin's, outside the floors' bounds.
     #[inline(always)]
-    pub(super) fn top_bin<S: Simd>(&self, s: S, [x, z]: [S::F; 2]) -> S::I {
+    pub(super) fn top_bin<F: Floats>(&self, [x, z]: [F; 2]) -> F::I {
         let [along_x, along_z] = &self.sides;
-        let number = (along_z.fine(z) >> FINE_BITS) * along_x.bins + (along_x.fine(x) >> FINE_BITS);
-        s.gather_int(&self.bins, number).when_else(along_x.contains(x) & along_z.contains(z), 0)
+        (along_z.fine(z) >> FINE_BITS) * along_x.bins + (along_x.fine(x) >> FINE_BITS)
     }
 
-    /// From each point's top bin down to one that is not split.
+    /// From each point's top bin down to one that is not split. The index must not be empty.
     #[inline(always)]
-    pub(super) fn descend<S: Simd>(&self, s: S, [x, z]: [S::F; 2], mut bins: S::I) -> S::I {
+    pub(super) fn descend<S: Simd>(&self, s: S, [x, z]: [S::F; 2], top: S::I) -> S::I {
+        let [along_x, along_z] = &self.sides;
+        let mut bins = s.gather_int(&self.bins, top).when_else(along_x.contains(x) & along_z.contains(z), 0);
         for shift in [4, 2, 0] {
             let split = bins.has(bin::SPLIT);
             if !split.any() {
                 break;
             }
-            let child = ((self.sides[1].fine(z) >> shift & 3) << 2) + (self.sides[0].fine(x) >> shift & 3);
-            bins = s
-                .gather_int(&self.bins, ((bins & bin::OFFSET) + child).when_else(split, 0))
-                .when(split, bins);
+            let child = ((along_z.fine(z) >> shift & 3) << 2) + (along_x.fine(x) >> shift & 3);
+            bins = s.gather_int(&self.bins, ((bins & bin::OFFSET) + child).when_else(split, 0)).when(split, bins);
         }
         bins
     }
