@@ -14,8 +14,11 @@ pub(crate) struct Axis {
     pub(crate) end: f32,
     /// The width of the narrowest cell.
     pub(crate) narrowest: f32,
-    /// Every cell is as wide as the spacing, a power of two, so multiplying by `per_unit` divides exactly.
-    pub(super) even: bool,
+    /// The spacing is a power of two and every line a multiple of it, so a coordinate times `per_unit` is
+    /// exactly its place in cells: no division, and no guess to check.
+    pub(super) aligned: bool,
+    /// The origin, in cells.
+    first_line: f32,
     pub(super) per_unit: f32,
     last_cell: f32,
 }
@@ -65,8 +68,18 @@ impl Axis {
             ));
         }
         let (per_unit, last_cell) = (1.0 / spacing, (samples - 2) as f32);
-        let axis =
-            Self { origin, spacing, samples, end, narrowest: spacing, even: false, per_unit, last_cell };
+        let first_line = origin * per_unit;
+        let axis = Self {
+            origin,
+            spacing,
+            samples,
+            end,
+            narrowest: spacing,
+            aligned: false,
+            first_line,
+            per_unit,
+            last_cell,
+        };
         // A guess never falls as the coordinate rises, so if it rounds to every line's own number, it is at
         // most one cell out anywhere. `locate` relies on this.
         let guess = |k: usize| axis.guess(Scalar.splat(axis.line(k)));
@@ -80,9 +93,13 @@ impl Axis {
             ));
         }
         let width = |k: usize| axis.line(k) - axis.line(k - 1);
-        let power_of_two = spacing.is_normal() && spacing.to_bits() << 9 == 0;
-        let even = power_of_two && (1..samples).all(|k| width(k) == spacing && guess(k).0 == k as f32);
-        Ok(Self { narrowest: (1..samples).map(width).fold(spacing, f32::min), even, ..axis })
+        let aligned = spacing.is_normal()
+            && spacing.to_bits() << 9 == 0
+            && first_line.abs() + (samples as f32) < Self::MAX_SAMPLES as f32
+            && first_line.round() * spacing == origin
+            // Scaled down, the least negative coordinate would round to zero and change cells.
+            && (origin >= 0.0 || spacing <= 1.0);
+        Ok(Self { narrowest: (1..samples).map(width).fold(spacing, f32::min), aligned, ..axis })
     }
 
     #[inline(always)]
@@ -106,12 +123,6 @@ impl Axis {
         (at - self.origin) * self.per_unit
     }
 
-    /// `distance / width`, for the width of one of this axis's cells.
-    #[inline(always)]
-    pub(super) fn over<F: Floats>(&self, distance: F, width: F) -> F {
-        if self.even { distance * self.per_unit } else { distance / width }
-    }
-
     /// The last cell whose low line is at or before `at`, after clamping `at` to the grid.
     #[inline(always)]
     pub(super) fn locate<F: Floats>(&self, at: F) -> Span<F> {
@@ -119,32 +130,47 @@ impl Axis {
         let cell = self.guess(clamped).min(last).to_int();
         let line = cell.to_float();
         let too_far = clamped.lt(self.lines(line));
-        let wrong =
-            if self.even { too_far } else { too_far | (clamped.ge(self.lines(line + 1.0)) & line.lt(last)) };
-        if wrong.any() {
+        let too_near = clamped.ge(self.lines(line + 1.0)) & line.lt(last);
+        if (too_far | too_near).any() {
             rarely();
-            return self.span((cell - 1).when(too_far, (cell + 1).when(wrong, cell)), at);
+            return self.span((cell - 1).when(too_far, (cell + 1).when(too_near, cell)), at);
         }
         self.span(cell, at)
+    }
+
+    /// [`locate`](Self::locate) on an aligned axis.
+    #[inline(always)]
+    pub(super) fn locate_aligned<F: Floats>(&self, at: F) -> Span<F> {
+        let clamped = at.clamp(self.origin, self.end);
+        let in_cells = clamped * self.per_unit;
+        let line = in_cells.floor().min(at.splat(self.first_line + self.last_cell));
+        let cell = (line - self.first_line).to_int();
+        Span { cell, fraction: in_cells - line, width: at.splat(self.spacing), inside: clamped.eq(at) }
     }
 
     #[inline(always)]
     pub(super) fn span<F: Floats>(&self, cell: F::I, at: F) -> Span<F> {
         let (clamped, line) = (at.clamp(self.origin, self.end), cell.to_float());
         let low = self.lines(line);
-        let width = if self.even { at.splat(self.spacing) } else { self.lines(line + 1.0) - low };
-        Span { cell, fraction: self.over(clamped - low, width), width, inside: clamped.eq(at) }
+        let width = self.lines(line + 1.0) - low;
+        Span { cell, fraction: (clamped - low) / width, width, inside: clamped.eq(at) }
     }
 
     /// The cell and fraction of a coordinate on the grid, unless it is on or very near a cell's high line.
     #[inline(always)]
     pub(super) fn locate_quickly(&self, at: f32) -> Option<(usize, f32)> {
         let at = Scalar.splat(at);
-        let cell = self.guess(at).to_int();
-        let (line, low) = (cell.to_float(), self.lines(cell.to_float()));
-        let fraction = self.over(at - low, self.lines(line + 1.0) - low).0;
+        let (cell, fraction) = if self.aligned {
+            let in_cells = at * self.per_unit;
+            let cell = (in_cells - self.first_line).to_int();
+            (cell, in_cells - (cell.to_float() + self.first_line))
+        } else {
+            let cell = self.guess(at).to_int();
+            let low = self.lines(cell.to_float());
+            (cell, (at - low) / (self.lines(cell.to_float() + 1.0) - low))
+        };
         // As bits, negative numbers and NaN are above 1 too.
-        ((cell.0 as usize) < self.samples - 1 && fraction.to_bits() < 1_f32.to_bits())
-            .then_some((cell.0 as usize, fraction))
+        let within = (cell.0 as usize) < self.samples - 1 && fraction.0.to_bits() < 1_f32.to_bits();
+        within.then_some((cell.0 as usize, fraction.0))
     }
 }

@@ -113,8 +113,17 @@ pub(super) struct Lattice {
 
 impl Lattice {
     #[inline(always)]
+    pub(super) fn is_aligned(&self) -> bool {
+        self.x.aligned && self.z.aligned
+    }
+
+    #[inline(always)]
     pub(super) fn locate<F: Floats>(&self, x: F, z: F) -> Place<F> {
-        let (span_x, span_z) = (self.x.locate(x), self.z.locate(z));
+        let (span_x, span_z) = if self.is_aligned() {
+            (self.x.locate_aligned(x), self.z.locate_aligned(z))
+        } else {
+            (self.x.locate(x), self.z.locate(z))
+        };
         let covered = match self.outside {
             Outside::Miss => span_x.inside & span_z.inside,
             Outside::Clamp => x.is_finite() & z.is_finite(),

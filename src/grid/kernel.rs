@@ -9,9 +9,6 @@ use super::{Diagonal, HeightGrid, Outside, Surface};
 use crate::lanes::{BLOCK, CLAMPED, Detail, Found, NAN, Points};
 use crate::simd::{Engine, Floats, Ints, Mask, Scratch, Simd, dispatch, set_bits};
 
-/// Beyond this many pairs a grid outgrows the near caches, and asking for its cells early pays.
-const PREFETCH_ABOVE: usize = 1 << 17;
-
 /// The lanes that pass from the first loop to the second. The first three borrow the room of the answers.
 struct Placed<'a> {
     /// NaN where the grid does not cover the point, which makes the height NaN. Becomes the height.
@@ -34,7 +31,7 @@ impl HeightGrid {
         let (len, detail) = (points.x.len(), points.detail);
         let (x, z) = (points.x, &points.z[..len]);
         let sloped = matches!(detail, Detail::Slopes | Detail::Face);
-        let uniform = self.x.even && self.z.even && self.outside == Outside::Miss;
+        let uniform = self.lattice().is_aligned() && self.outside == Outside::Miss;
         let mixed =
             !matches!(self.surface, Surface::Bilinear | Surface::Triangles(Diagonal::Main | Diagonal::Anti));
         let (mut widths, mut anti) = (Scratch::<2, BLOCK>::new(), Scratch::<1, BLOCK>::new());
@@ -84,7 +81,7 @@ impl HeightGrid {
             if let Some(anti) = &mut placed.anti {
                 s.store_int(anti, at, s.splat_int(1).when_else(self.anti(s, place.x.cell, place.z.cell), 0));
             }
-            if pairs.len() > PREFETCH_ABOVE {
+            if size_of_val(pairs) > S::NEAR_CACHE {
                 s.prefetch(pairs, cell);
             }
         }

@@ -59,10 +59,7 @@ impl HeightGrid {
         let Slopes { x, z } = place.level_outside(if detail == Detail::Smooth {
             self.smooth_slopes(Scalar, place, half)
         } else {
-            Slopes {
-                x: self.x.over(height.rise_x, place.x.width),
-                z: self.z.over(height.rise_z, place.z.width),
-            }
+            Slopes { x: height.rise_x / place.x.width, z: height.rise_z / place.z.width }
         });
         let near = self.lattice().near_triangle(place).0;
         let far = near != CLAMPED && half.is_some_and(|half| half.far.0);

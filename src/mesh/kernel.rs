@@ -11,9 +11,6 @@ use super::record::Record;
 use crate::lanes::{BLOCK, Detail, Found, NAN, Points};
 use crate::simd::{Engine, Floats, Ints, MAX_WIDTH, Mask, Scratch, Simd, dispatch, prefetch};
 
-/// Beyond this many triangles the records outgrow the near caches.
-const PREFETCH_ABOVE: usize = 1 << 14;
-
 /// Whether a hit is a better answer than the best so far, whose height is NaN if there is none.
 #[inline(always)]
 pub(super) fn outranks(
@@ -71,7 +68,7 @@ impl TriangleMesh {
             hits: Queue::new([h0, h1, h2]),
         };
 
-        let far = self.records.len() > PREFETCH_ABOVE;
+        let far = size_of_val(&self.records[..]) > S::NEAR_CACHE;
         for at in s.vectors(x.len()) {
             let top = self.index.top_bin([s.load(x, at), s.load(z, at)]);
             s.store_int(bins, at, top);
@@ -162,7 +159,7 @@ impl Search<'_> {
     #[inline(always)]
     fn fetch_entries<S: Simd>(&mut self, s: S) {
         let (len, lists, records) = (self.testing.len, &self.mesh.index.lists[..], &self.mesh.records[..]);
-        let far = records.len() > PREFETCH_ABOVE;
+        let far = size_of_val(records) > S::NEAR_CACHE;
         for at in s.vectors(len) {
             let words = s.gather_int(lists, s.load_int(self.testing.columns[1], at));
             s.store_int(self.entries, at, words);
@@ -198,12 +195,15 @@ impl Search<'_> {
     fn keep_best_hits(&mut self) {
         let len = self.hits.restart();
         let [lanes, triangles, heights] = &self.hits.columns;
-        for ((&lane, &triangle), &height) in lanes[..len].iter().zip(&**triangles).zip(&**heights) {
-            let (lane, height) = (lane as usize, f32::from_bits(height));
-            let best = self.height[lane];
+        let (best_heights, best_triangles) = (&mut *self.height, &mut *self.triangle);
+        let best_triangles = &mut best_triangles[..best_heights.len()];
+        for hit in 0..len {
+            let (lane, found) =
+                (lanes[..len][hit] as usize, (f32::from_bits(heights[..len][hit]), triangles[..len][hit]));
+            let (best, best_triangle) = (&mut best_heights[lane], &mut best_triangles[lane]);
             let ceiling = || self.ceiling.map_or(f32::INFINITY, |ceiling| ceiling[lane]);
-            if best.is_nan() || outranks((height, triangle), (best, self.triangle[lane]), ceiling()) {
-                (self.height[lane], self.triangle[lane]) = (height, triangle);
+            if best.is_nan() || outranks(found, (*best, *best_triangle), ceiling()) {
+                (*best, *best_triangle) = found;
             }
         }
     }

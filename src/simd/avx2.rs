@@ -174,6 +174,7 @@ impl Floats for F {
     inlined! {
         fn splat(self, value: f32) -> F = F(proven!(_mm256_set1_ps(value)));
         fn sqrt(self) -> F = F(proven!(_mm256_sqrt_ps(self.0)));
+        fn floor(self) -> F = F(proven!(_mm256_floor_ps(self.0)));
         fn min(self, other: F) -> F = F(proven!(_mm256_min_ps(self.0, other.0)));
         fn max(self, other: F) -> F = F(proven!(_mm256_max_ps(self.0, other.0)));
         fn lt(self, other: F) -> M = M(proven!(_mm256_cmp_ps::<_CMP_LT_OQ>(self.0, other.0)));

@@ -38,6 +38,7 @@ impl Avx512 {
 
 impl Simd for Avx512 {
     const WIDTH: usize = 16;
+    const NEAR_CACHE: usize = 1 << 20;
     type F = F;
     type I = I;
     type M = M;
@@ -141,6 +142,7 @@ impl Floats for F {
     inlined! {
         fn splat(self, value: f32) -> F = F(proven!(_mm512_set1_ps(value)));
         fn sqrt(self) -> F = F(proven!(_mm512_sqrt_ps(self.0)));
+        fn floor(self) -> F = F(proven!(_mm512_roundscale_ps::<{ _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC }>(self.0)));
         fn min(self, other: F) -> F = F(proven!(_mm512_min_ps(self.0, other.0)));
         fn max(self, other: F) -> F = F(proven!(_mm512_max_ps(self.0, other.0)));
         fn lt(self, other: F) -> M = M(proven!(_mm512_cmp_ps_mask::<_CMP_LT_OQ>(self.0, other.0)));

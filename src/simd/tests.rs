@@ -87,6 +87,23 @@ fn comparisons_agree_on_nan_and_zeros() {
 }
 
 #[test]
+fn floors_and_conversions_agree() {
+    fn check<S: Simd>(s: S) {
+        let values =
+            [0.0, 0.5, 1.0, 1.5, 2.5, 1e-45, 0.999_999_94, 4_000_000.5].map(|value: f32| [value, -value]);
+        let values = values.as_flattened();
+        for at in s.vectors(values.len()) {
+            let value = s.load(values, at);
+            let (floors, wholes) = (s.spill(value.floor()), s.spill(value.abs().to_int().to_float()));
+            for (lane, value) in values[at..][..S::WIDTH].iter().enumerate() {
+                assert_eq!((floors[lane], wholes[lane]), (value.floor(), value.abs().trunc()));
+            }
+        }
+    }
+    on_every_backend!(check);
+}
+
+#[test]
 fn trigonometry_is_within_its_stated_error() {
     for step in -50_000..=50_000 {
         let angle = step as f32 * 0.02;

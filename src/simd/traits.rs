@@ -8,6 +8,8 @@ pub(crate) const MAX_WIDTH: usize = 16;
 /// A back end. Holding one, or any of its vectors, proves that the CPU runs it.
 pub(crate) trait Simd: Copy {
     const WIDTH: usize;
+    /// The bytes of a table that CPUs with this back end keep close. Reads of a larger one repay a prefetch.
+    const NEAR_CACHE: usize = 256 << 10;
     type F: Floats<I = Self::I, M = Self::M>;
     type I: Ints<F = Self::F, M = Self::M>;
     type M: Mask;
@@ -175,6 +177,13 @@ pub(crate) trait Floats:
     #[inline(always)]
     fn round(self) -> Self {
         (self + super::trig::ROUNDER) - super::trig::ROUNDER
+    }
+
+    /// For magnitudes below 2^22. The sign of a zero differs between back ends.
+    #[inline(always)]
+    fn floor(self) -> Self {
+        let nearest = self.round();
+        nearest - self.splat(1.0).when_else(self.lt(nearest), 0.0)
     }
 
     /// The one NaN pattern and the one zero that outputs hold.

@@ -151,7 +151,7 @@ impl<'a> Band<'a> {
     ) -> Option<(Patch, Sorted)> {
         let parts = (candidates.len() > self.layout.crowd).then(|| patch.parts(number))??;
         let sorted = Sorted::new(self.records, self.layout, parts, candidates.iter().map(|own| own.triangle));
-        (sorted.candidates.len() <= 8 * candidates.len()).then_some((parts, sorted))
+        (sorted.candidates.len() <= self.layout.growth * candidates.len()).then_some((parts, sorted))
     }
 
     fn list(&mut self, candidates: &mut [Candidate]) -> u32 {

@@ -7,12 +7,15 @@ use crate::lanes::Bounds;
 const WORDS_PER_TRIANGLE: f64 = 12.75;
 /// Keeps the finest bins' numbers exact in f32.
 const MAX_BINS_A_SIDE: f64 = 65_536.0;
+const CACHED_FLOORS: f64 = 65_536.0;
 
 /// One attempt at an index.
 pub(super) struct Layout {
     pub(super) sides: [Side; 2],
-    /// A bin with more triangles than this is split, if that thins it.
+    /// A bin with more triangles than this is split...
     pub(super) crowd: usize,
+    /// ...if its sixteen parts together list at most this many times as many.
+    pub(super) growth: usize,
     /// The words that the index may take.
     pub(super) budget: usize,
 }
@@ -47,16 +50,22 @@ impl Survey {
         Some(Self { min: [min[0], min[2]], max: [max[0], max[2]], ..survey })
     }
 
-    /// Ever coarser layouts that promise to fit. The last is one bin, which always does.
+    /// Layouts from the fastest to the leanest. The last is one bin, which always fits.
     pub(super) fn layouts(&self) -> impl Iterator<Item = Layout> {
         let budget = (WORDS_PER_TRIANGLE * self.triangles as f64).max(256.0);
-        let mut bins = self.floors;
-        while bins > 1.0 && !self.fits(self.sides(bins), 0.8 * budget) {
-            bins *= 0.8;
-        }
-        let attempts = [(1.0, 8), (0.6, 11), (0.3, 16), (0.1, 32), (0.02, 128)]
-            .map(|(share, crowd)| Layout { sides: self.sides(bins * share), crowd, budget: budget as usize });
-        attempts.into_iter().chain([Layout { sides: self.sides(0.0), crowd: usize::MAX, budget: usize::MAX }])
+        // More bins mean fewer tests, which wins only while the index stays in the cache.
+        let first = (if self.floors < CACHED_FLOORS { 2.0 } else { 1.0 }, 8, 8);
+        // Bins a floor, crowd and growth. A town on a plain needs deep splits more than top bins; storeys,
+        // which splitting hardly thins, need the reverse.
+        let attempts = [first, (0.4, 16, 8), (2.0, 16, 3), (1.0, 32, 3), (0.3, 64, 2), (0.04, 256, 2)];
+        let layouts = attempts.into_iter().map(move |(share, crowd, growth)| {
+            let mut bins = self.floors * share;
+            while bins > 1.0 && !self.fits(self.sides(bins), 0.85 * budget * share.min(1.0).sqrt()) {
+                bins *= 0.8;
+            }
+            Layout { sides: self.sides(bins), crowd, growth, budget: budget as usize }
+        });
+        layouts.chain([Layout { sides: self.sides(0.0), crowd: usize::MAX, growth: 0, budget: usize::MAX }])
     }
 
     /// About `bins` square bins.

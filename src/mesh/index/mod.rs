@@ -107,7 +107,9 @@ impl PlanIndex {
                 break;
             }
             let child = ((along_z.fine(z) >> shift & 3) << 2) + (along_x.fine(x) >> shift & 3);
-            bins = s.gather_int(&self.bins, ((bins & bin::OFFSET) + child).when_else(split, 0)).when(split, bins);
+            bins = s
+                .gather_int(&self.bins, ((bins & bin::OFFSET) + child).when_else(split, 0))
+                .when(split, bins);
         }
         bins
     }
