@@ -7,7 +7,7 @@ use super::cell::{Blend, Corners, Fractions, Half};
 use super::storage::CUT;
 use super::{Diagonal, HeightGrid, Outside, Surface};
 use crate::lanes::{BLOCK, CLAMPED, Detail, Found, NAN, Points};
-use crate::simd::{Engine, Floats, Ints, Mask, Scratch, Simd, dispatch, set_bits};
+use crate::simd::{Engine, Floats, Ints, Mask, Scratch, Simd, dispatch, prefetch, set_bits};
 
 /// The lanes that pass from the first loop to the second. The first three borrow the room of the answers.
 struct Placed<'a> {
@@ -65,6 +65,7 @@ impl HeightGrid {
     #[inline(always)]
     fn place_block<S: Simd>(&self, s: S, x: &[f32], z: &[f32], placed: &mut Placed<'_>) {
         let (lattice, pairs, z) = (self.lattice(), &self.pairs[..], &z[..x.len()]);
+        let far = size_of_val(pairs) > S::NEAR_CACHE;
         for at in s.vectors(x.len()) {
             let place = lattice.locate(s.load(x, at), s.load(z, at));
             let cell = place.z.cell * lattice.x.samples as u32 + place.x.cell;
@@ -81,8 +82,12 @@ impl HeightGrid {
             if let Some(anti) = &mut placed.anti {
                 s.store_int(anti, at, s.splat_int(1).when_else(self.anti(s, place.x.cell, place.z.cell), 0));
             }
-            if size_of_val(pairs) > S::NEAR_CACHE {
-                s.prefetch(pairs, cell);
+            // The caller's lanes are read in bursts too short for the CPU to run ahead by itself.
+            prefetch(x, at + BLOCK);
+            prefetch(z, at + BLOCK);
+            // A vector behind, whose cells are ready.
+            if far && let Some(behind) = at.checked_sub(S::WIDTH) {
+                placed.cell[behind..at].iter().for_each(|cell| prefetch(pairs, cell.to_bits() as usize));
             }
         }
     }
