@@ -15,7 +15,7 @@ pub struct Options {
     /// Run only the rows whose name contains one of these
     pub filters: Vec<String>,
 
-    /// Fewer runs, and faster but poorer obvhs trees: for tuning, not for publishing
+    /// Fewer runs, poorer obvhs trees and no robust Embree scene: for tuning, not for publishing
     #[arg(short, long)]
     pub quick: bool,
 

@@ -3,6 +3,8 @@
 use crate::common::baseline::Contacts;
 use crate::common::queries::{BATCH_LEN, Points};
 use crate::common::scenes::{GridScene, MeshScene, SKY};
+use std::time::Duration;
+
 use groundline::{Ground, HeightGrid, Probes, Surface, TriangleMesh};
 use rivals::{Call, Structure, timed};
 
@@ -100,7 +102,10 @@ impl<'a> Site<'a> {
         let (triangles, quick) = (scene.triangles.len(), self.options.quick);
         self.add(peers, Contender::Obvhs, triangles, || rivals::obvhs::trees(scene, quick));
         #[cfg(feature = "embree")]
-        self.add(peers, Contender::Embree, triangles, || vec![rivals::embree::scene(scene)]);
+        self.add(peers, Contender::Embree, triangles, || {
+            let modes: &[bool] = if quick { &[false] } else { &[false, true] };
+            modes.iter().map(|&robust| rivals::embree::scene(scene, robust)).collect()
+        });
     }
 
     fn add(
@@ -126,7 +131,7 @@ impl<'a> Site<'a> {
     fn note(
         &mut self,
         structure: String,
-        build_time: std::time::Duration,
+        build_time: Duration,
         bytes_each: f64,
         byte_limit: Option<f64>,
         query: impl Fn(&Points, &mut Contacts),

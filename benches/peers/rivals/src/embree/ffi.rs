@@ -15,6 +15,7 @@ const BUFFER_VERTEX: u32 = 1;
 const FORMAT_UINT3: u32 = 0x5003;
 const FORMAT_FLOAT3: u32 = 0x9003;
 const QUALITY_HIGH: u32 = 2;
+const SCENE_ROBUST: u32 = 4;
 
 #[link(name = "embree4")]
 unsafe extern "C" {
@@ -35,6 +36,7 @@ unsafe extern "C" {
     fn rtcReleaseGeometry(geometry: Handle);
     fn rtcNewScene(device: Handle) -> Handle;
     fn rtcSetSceneBuildQuality(scene: Handle, quality: u32);
+    fn rtcSetSceneFlags(scene: Handle, flags: u32);
     fn rtcAttachGeometry(scene: Handle, geometry: Handle) -> u32;
     fn rtcCommitScene(scene: Handle);
     fn rtcReleaseScene(scene: Handle);
@@ -120,7 +122,7 @@ macro_rules! cast {
 }
 
 impl Scene {
-    pub fn new(positions: &[[f32; 3]], triangles: &[[u32; 3]]) -> Self {
+    pub fn new(positions: &[[f32; 3]], triangles: &[[u32; 3]], robust: bool) -> Self {
         assert!(triangles.as_flattened().iter().all(|&vertex| (vertex as usize) < positions.len()));
         let before = BYTES_IN_USE.load(Ordering::Relaxed);
         // SAFETY: every handle comes from Embree and is used before its release; a null one only sets the
@@ -140,6 +142,7 @@ impl Scene {
             rtcCommitGeometry(geometry);
             let scene = rtcNewScene(device);
             rtcSetSceneBuildQuality(scene, QUALITY_HIGH);
+            rtcSetSceneFlags(scene, if robust { SCENE_ROBUST } else { 0 });
             rtcAttachGeometry(scene, geometry);
             rtcReleaseGeometry(geometry);
             rtcCommitScene(scene);

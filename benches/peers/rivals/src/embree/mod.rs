@@ -10,12 +10,12 @@ use crate::common::scenes::MeshScene;
 use crate::{Call, Structure, contact, segment, timed};
 use ffi::{Packet, Scene};
 
-/// A scene of the highest build quality, without the slower watertight mode.
+/// A scene of the highest build quality. The robust mode is meant to be watertight, and is usually slower.
 #[inline(never)]
-pub fn scene(mesh: &MeshScene) -> Structure {
-    let (scene, build_time) = timed(|| Rc::new(Scene::new(&mesh.positions, &mesh.triangles)));
+pub fn scene(mesh: &MeshScene, robust: bool) -> Structure {
+    let (scene, build_time) = timed(|| Rc::new(Scene::new(&mesh.positions, &mesh.triangles, robust)));
     Structure {
-        name: "scene",
+        name: if robust { "robust scene" } else { "scene" },
         build_time,
         bytes: scene.bytes(),
         calls: vec![
