@@ -2,13 +2,19 @@
 //!
 //! This is included beside `common` rather than in it, which keeps `common` free of the library.
 
-use groundline::{Footprint, Ground, Output, Probes};
+use groundline::{Footprint, Ground, Output, Probes, TriangleMesh};
 
 use crate::common::baseline::{Contacts, Poses};
 use crate::common::queries::Points;
+use crate::common::scenes::MeshScene;
 
 /// The length and width of a car.
 pub const CAR: [f32; 2] = [4.0, 2.0];
+
+pub fn build_mesh(scene: &MeshScene, rays: bool) -> TriangleMesh {
+    let builder = TriangleMesh::builder().object("scene", &scene.positions, &scene.triangles);
+    builder.rays(rays).build().expect("the scene is valid")
+}
 
 pub fn contact_output(out: &mut Contacts) -> Output<'_> {
     let [nx, ny, nz] = &mut out.normal;

@@ -8,8 +8,8 @@ use groundline::{Ground, Surface};
 use crate::common::baseline::{Poses, ScalarGrid};
 use crate::common::queries::BATCH_LEN;
 use crate::common::scenes::{GridScene, MeshScene};
-use crate::work::{CAR, cars, pose_output};
-use crate::{Case, build_grid, meshes, simd_backends};
+use crate::work::{CAR, build_mesh, cars, pose_output};
+use crate::{Case, build_grid, simd_backends};
 
 pub fn bench(criterion: &mut Criterion) {
     let group = &mut criterion.benchmark_group("footprint");
@@ -23,7 +23,7 @@ pub fn bench(criterion: &mut Criterion) {
         scalar.pose(&points.x, &points.z, &points.yaw, CAR, black_box(&mut out))
     });
 
-    let (grid, mesh) = (build_grid(&scene, Surface::Bilinear), meshes::build(&level));
+    let (grid, mesh) = (build_grid(&scene, Surface::Bilinear), build_mesh(&level, false));
     for (case, ground) in [(on_grid, &grid as &dyn Ground), (on_mesh, &mesh)] {
         for backend in simd_backends() {
             case.time(group, backend.name(), |_, points| {

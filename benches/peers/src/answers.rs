@@ -1,5 +1,7 @@
 //! Comparing one contender's answers with another's.
 
+use groundline::Status;
+
 use crate::common::baseline::{Contacts, Poses};
 
 /// Loose enough for a ray's rounding on a level 2 km wide, and far tighter than a wrong triangle.
@@ -66,13 +68,19 @@ impl Answers for Poses {
     }
 }
 
-/// Whether each sight line is blocked.
-impl Answers for Vec<bool> {
+/// Whether each sight line is blocked. groundline writes one lane and a peer the other.
+pub struct Sights {
+    pub status: Vec<Status>,
+    pub blocked: Vec<bool>,
+}
+
+impl Answers for Sights {
     fn with_len(len: usize) -> Self {
-        vec![false; len]
+        Self { status: vec![Status::Miss; len], blocked: vec![false; len] }
     }
 
     fn compare(&self, expected: &Self, lane: usize) -> Match {
-        same_if(self[lane] == expected[lane])
+        let is_blocked = |sights: &Self| sights.blocked[lane] || sights.status[lane] == Status::Hit;
+        same_if(is_blocked(self) == is_blocked(expected))
     }
 }

@@ -12,7 +12,7 @@ use crate::Outcome;
 use crate::contender::Contender;
 use crate::options::Options;
 use crate::report::{Cost, Report};
-use crate::work::sample_contacts;
+use crate::work::{build_mesh, sample_contacts};
 
 const GRID_BYTE_LIMIT: f64 = 10.0;
 const MESH_BYTE_LIMIT: f64 = 100.0;
@@ -75,26 +75,22 @@ impl<'a> Site<'a> {
         Ok(grid)
     }
 
-    pub fn mesh(&mut self, scene: &MeshScene) -> Outcome<TriangleMesh> {
-        let (mesh, build_time) = timed(|| TriangleMesh::new(&scene.positions, &scene.triangles));
-        let mesh = mesh?;
+    /// The memory limit is for ground queries, so it applies only without `rays`.
+    pub fn mesh_and_peers(&mut self, scene: &MeshScene, rays: bool) -> (TriangleMesh, Peers) {
+        let (mesh, build_time) = timed(|| build_mesh(scene, rays));
         let bytes_each = mesh.memory_bytes() as f64 / scene.triangles.len() as f64;
-        self.note(
-            "groundline TriangleMesh".to_owned(),
-            build_time,
-            bytes_each,
-            Some(MESH_BYTE_LIMIT),
-            ours(&mesh),
-        );
-        Ok(mesh)
+        let name = format!("groundline TriangleMesh, {} rays", if rays { "with" } else { "without" });
+        self.note(name, build_time, bytes_each, (!rays).then_some(MESH_BYTE_LIMIT), ours(&mesh));
+        let mut peers = Peers::default();
+        self.add_ray_tracers(scene, &mut peers);
+        self.add(&mut peers, Contender::Parry, scene.triangles.len(), || {
+            vec![rivals::parry::tri_mesh(scene)]
+        });
+        (mesh, peers)
     }
 
     pub fn add_height_field(&mut self, scene: &GridScene, peers: &mut Peers) {
         self.add(peers, Contender::Parry, scene.heights.len(), || vec![rivals::parry::height_field(scene)]);
-    }
-
-    pub fn add_tri_mesh(&mut self, scene: &MeshScene, peers: &mut Peers) {
-        self.add(peers, Contender::Parry, scene.triangles.len(), || vec![rivals::parry::tri_mesh(scene)]);
     }
 
     /// Adds obvhs and Embree.
@@ -142,7 +138,10 @@ impl<'a> Site<'a> {
             [out.height.iter().filter(|height| height.is_nan()).count(), seams.len()]
         });
         let scene = self.scene.to_owned();
-        self.report.costs.push(Cost { scene, structure, build_time, bytes_each, byte_limit, leaks });
+        // Several rows may build the same structure.
+        if !self.report.costs.iter().any(|cost| cost.scene == scene && cost.structure == structure) {
+            self.report.costs.push(Cost { scene, structure, build_time, bytes_each, byte_limit, leaks });
+        }
     }
 }
 

@@ -53,9 +53,7 @@ fn level(options: &Options, report: &mut Report, path: &Path) -> Outcome {
         return Ok(());
     }
     let mut site = Site::new(options, report, &label);
-    let (mesh, mut peers) = (site.mesh(&scene)?, Peers::default());
-    site.add_ray_tracers(&scene, &mut peers);
-    site.add_tri_mesh(&scene, &mut peers);
+    let (mesh, peers) = site.mesh_and_peers(&scene, false);
 
     let [bottom, top] = scene.bounds().map(|corner| corner[1]);
     for (name, query, area) in wanted {

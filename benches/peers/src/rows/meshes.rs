@@ -1,6 +1,6 @@
 //! Height and normal on the generated meshes, and the time to build one.
 
-use groundline::{Backend, TriangleMesh};
+use groundline::Backend;
 use rivals::timed;
 
 use super::{enter_backends, enter_peers, scattered};
@@ -13,7 +13,8 @@ use crate::contender::goal;
 use crate::options::Options;
 use crate::race::Race;
 use crate::report::{Report, Row, Timing};
-use crate::structures::{Peers, Site};
+use crate::structures::Site;
+use crate::work::build_mesh;
 
 pub fn run(options: &Options, report: &mut Report) -> Outcome {
     for (label, side) in [("M1", 257), ("M2", 1025)] {
@@ -23,9 +24,7 @@ pub fn run(options: &Options, report: &mut Report) -> Outcome {
         }
         let (scene, grid) = (MeshScene::jittered(side), GridScene::fractal(side));
         let mut site = Site::new(options, report, label).counting_leaks(&scene);
-        let (mesh, mut peers) = (site.mesh(&scene)?, Peers::default());
-        site.add_ray_tracers(&scene, &mut peers);
-        site.add_tri_mesh(&scene, &mut peers);
+        let (mesh, peers) = site.mesh_and_peers(&scene, false);
 
         let (points, scalar) = (scattered(scene.area()), ScalarGrid::new(&grid));
         let mut race = Race::new(options, &name, BATCH_LEN);
@@ -40,25 +39,27 @@ pub fn run(options: &Options, report: &mut Report) -> Outcome {
         }
         report.rows.push(race.run(&goals)?);
     }
-    if options.wants_row("build/M2") {
-        report.rows.push(build(options, "build/M2")?);
+    for (name, rays) in [("build/M2/with-rays", true), ("build/M2/without-rays", false)] {
+        if options.wants_row(name) {
+            report.rows.push(build(options, name, rays));
+        }
     }
     Ok(())
 }
 
 /// groundline builds on all threads; parry's `TriMesh` has no parallel build.
-fn build(options: &Options, name: &str) -> Outcome<Row> {
+fn build(options: &Options, name: &str, rays: bool) -> Row {
     println!("{name}");
     let scene = MeshScene::jittered(1025);
     let [mut ours, mut parry] = [(Groundline(Backend::best()), ""), (Parry, "TriMesh")]
         .map(|(who, call)| Timing { who, call: call.to_owned(), nanoseconds: f64::INFINITY });
     for _ in 0..options.rounds() / 3 {
-        let (mesh, time) = timed(|| TriangleMesh::new(&scene.positions, &scene.triangles));
-        ours.record(time, mesh?.triangle_count());
+        let (mesh, time) = timed(|| build_mesh(&scene, rays));
+        ours.record(time, mesh.triangle_count());
         if options.wants(Parry) {
             parry.record(rivals::parry::tri_mesh(&scene).build_time, scene.triangles.len());
         }
     }
     let timings = [ours, parry].into_iter().filter(|timing| timing.nanoseconds.is_finite()).collect();
-    Ok(Row::new(name.to_owned(), timings, &[goal(Parry, 1.0, 2.0)]))
+    Row::new(name.to_owned(), timings, &[goal(Parry, 1.0, 2.0)])
 }

@@ -4,6 +4,7 @@ mod grids;
 mod levels;
 mod meshes;
 mod poses;
+mod sight;
 mod small;
 
 use groundline::{Ground, Probes};
@@ -19,7 +20,7 @@ use crate::structures::Peers;
 use crate::work::sample_contacts;
 
 pub fn run(options: &Options, report: &mut Report) -> Outcome {
-    [grids::run, poses::run, small::run, meshes::run, levels::run]
+    [grids::run, poses::run, small::run, meshes::run, levels::run, sight::run]
         .iter()
         .try_for_each(|run| run(options, report))
 }
