@@ -7,23 +7,28 @@ mod ground;
 pub mod io;
 mod lanes;
 mod mesh;
+mod model;
 mod motion;
 mod normal_map;
 mod pose;
 mod ray;
 mod reference;
 mod simd;
+mod sphere;
 
 pub use error::Error;
 pub use grid::{Diagonal, HeightGrid, HeightGridBuilder, Outside, SampleOrder, Surface};
 pub use ground::sample_each;
 pub use ground::{Ground, Layer, LayerSelection, Terrain};
+pub use lanes::Spheres;
 pub use lanes::{Alignment, Orientations, Tilt, answers};
 pub use lanes::{
     Backend, Batch, Bounds, Footprint, Forward, Hit, Hits, LayerId, NO_INDEX, Normals, Output, Probe, Probes,
     Ray, Rays, Sample, Status, Summary,
 };
 pub use mesh::{TriangleMesh, TriangleMeshBuilder, Winding};
+pub use model::{Model, Models};
+pub use motion::{CameraMove, CameraSphere, ChaseBoom, FirstPerson, Obstacles, keep_clearance};
 pub use motion::{Moves, Outcome, Walker};
 pub use normal_map::{NormalLayout, NormalMap};
 pub use pose::Smoothing;

@@ -13,6 +13,7 @@ mod rays;
 mod rim;
 mod single;
 mod smooth;
+mod spheres;
 mod storage;
 mod surface;
 

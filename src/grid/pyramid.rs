@@ -141,7 +141,7 @@ impl HeightGrid {
     }
 
     #[inline]
-    fn range_of_samples(&self, [columns, rows]: [Range<usize>; 2]) -> [f32; 2] {
+    pub(super) fn range_of_samples(&self, [columns, rows]: [Range<usize>; 2]) -> [f32; 2] {
         let mut range = EMPTY;
         for row in rows {
             for column in columns.clone() {

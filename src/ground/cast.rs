@@ -5,6 +5,7 @@ use crate::Error;
 use crate::lanes::{Backend, Bounds, Hit, Hits, Ray, Rays, Status, Summary};
 use crate::ray::{Crossing, Crossings, Line};
 use crate::simd::Engine;
+use crate::sphere::Ball;
 
 /// Crossings that one search of `cast_all` keeps on the stack. A longer buffer takes more searches.
 const PAGE: usize = 64;
@@ -75,7 +76,7 @@ impl<'a> Caster<'a> {
             return Hit::INVALID;
         }
         if ray.radius > 0.0 {
-            return self.sweep(ray);
+            return self.view.sphere_hit(self.engine, Ball::along(ray));
         }
         let Some(bounds) = &self.bounds else { return Hit::MISS };
         let (line, mut room) = (Line::new(ray, bounds), [Crossing::default()]);
@@ -93,11 +94,6 @@ impl<'a> Caster<'a> {
         let mut crossings = Crossings::any(&line, &mut room);
         self.view.trace(self.engine, &line, &mut crossings);
         if crossings.is_done() { Status::Hit } else { Status::Miss }
-    }
-
-    /// A valid ray with a radius above zero. No ground takes spheres yet.
-    fn sweep(&self, _ray: &Ray) -> Hit {
-        Hit::INVALID
     }
 
     /// Writes the nearest hits of a valid ray, and gives their count.

@@ -1,9 +1,11 @@
 //! A batch on rayon's threads.
 
+use std::ops::Range;
+
 use super::cast::Caster;
 use super::{View, driver};
 use crate::Error;
-use crate::lanes::{BLOCK, Hits, Output, Probes, Rays, Summary};
+use crate::lanes::{BLOCK, Hit, Hits, Output, Probes, Rays, Summary};
 use crate::simd::Engine;
 
 /// Waking the pool can take 125 microseconds, in which one thread does about this many plain grid lanes.
@@ -60,4 +62,22 @@ fn split_rays(caster: &Caster<'_>, rays: Rays<'_>, mut hits: Hits<'_>) -> Summar
     let (front, back) =
         rayon::join(|| split_rays(caster, rays.0, hits.0), || split_rays(caster, rays.1, hits.1));
     front + back
+}
+
+/// A sphere takes about as long as this many plain grid lanes.
+const WORK_A_SPHERE: usize = 256;
+
+pub(crate) fn on_all_threads(hits: Hits<'_>, len: usize, answer: &(dyn Fn(usize) -> Hit + Sync)) -> Summary {
+    fn split(hits: Hits<'_>, lanes: Range<usize>, answer: &(dyn Fn(usize) -> Hit + Sync)) -> Summary {
+        if lanes.len() <= PIECE_WORK / WORK_A_SPHERE {
+            return hits.fill(lanes, answer);
+        }
+        let (middle, (front, back)) = (lanes.start + lanes.len() / 2, hits.split_at(lanes.len() / 2));
+        let (front, back) = rayon::join(
+            || split(front, lanes.start..middle, answer),
+            || split(back, middle..lanes.end, answer),
+        );
+        front + back
+    }
+    if len < SERIAL_WORK / WORK_A_SPHERE { hits.fill(0..len, answer) } else { split(hits, 0..len, answer) }
 }

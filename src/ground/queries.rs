@@ -1,8 +1,8 @@
 //! The questions that any ground answers.
 
-use super::{Sealed, cast, driver};
+use super::{Sealed, cast, driver, overlap};
 use crate::Error;
-use crate::lanes::{Bounds, Hit, Hits, Output, Probe, Probes, Ray, Rays, Sample, Status, Summary};
+use crate::lanes::{Bounds, Hit, Hits, Output, Probe, Probes, Ray, Rays, Sample, Spheres, Status, Summary};
 
 /// Something to stand on: a [`HeightGrid`](crate::HeightGrid), a [`TriangleMesh`](crate::TriangleMesh) or a
 /// [`Terrain`](crate::Terrain), also through `&`, `Box`, `Arc` and `dyn`. The trait is sealed.
@@ -125,6 +125,46 @@ pub trait Ground: Sealed + Send + Sync {
     #[inline]
     fn cast_all(&self, ray: Ray, hits: &mut [Hit]) -> Result<usize, Error> {
         cast::cast_all(self.view(), &ray, hits)
+    }
+
+    /// Finds the nearest ground or wall that each of a batch of spheres touches. The distance is from the centre
+    /// to the contact point, so moving `radius - distance` along the normal frees the sphere from it.
+    ///
+    /// A centre under a grid touches it at any depth. The point and normal are then those straight above, and
+    /// the distance, to their plane, is negative. A bilinear grid is met within 0.5% of the radius.
+    ///
+    /// ```
+    /// use groundline::{Ground, HeightGrid, Hits, Spheres};
+    ///
+    /// let grid = HeightGrid::builder(2, 2).build(&[1.0; 4])?;
+    /// let mut distance = [0.0; 3];
+    /// let spheres = Spheres::new([&[0.5; 3], &[3.0, 1.25, -2.0], &[0.5; 3]], 0.5);
+    /// grid.overlap(spheres, Hits::new().distance(&mut distance))?;
+    /// assert_eq!(distance, [f32::INFINITY, 0.25, -3.0]);
+    /// # Ok::<(), groundline::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`cast`](Self::cast).
+    #[inline]
+    fn overlap(&self, spheres: Spheres<'_>, hits: Hits<'_>) -> Result<Summary, Error> {
+        overlap::overlap(self.view(), &spheres, hits, overlap::on_this_thread)
+    }
+
+    /// [`overlap`](Self::overlap) on rayon's threads.
+    ///
+    /// # Errors
+    /// As for [`cast`](Self::cast).
+    #[cfg(feature = "rayon")]
+    #[inline]
+    fn par_overlap(&self, spheres: Spheres<'_>, hits: Hits<'_>) -> Result<Summary, Error> {
+        overlap::overlap(self.view(), &spheres, hits, super::on_all_threads)
+    }
+
+    /// [`overlap`](Self::overlap) for one sphere. What that would refuse is [`Status::Invalid`] here.
+    #[inline]
+    fn overlap_one(&self, centre: [f32; 3], radius: f32) -> Hit {
+        overlap::overlap_one(self.view(), centre, radius)
     }
 
     /// The box around the ground, walls included, or `None` if it is empty or all holes.

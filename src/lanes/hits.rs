@@ -1,7 +1,9 @@
 //! The outputs of a cast.
 
+use std::ops::Range;
+
 use super::output::{check_lane, cut};
-use super::{NAN, NO_INDEX, Status};
+use super::{NAN, NO_INDEX, Status, Summary};
 use crate::Error;
 
 /// Where a ray meets the ground. Each field is the [`Hits`] lane of the same name, bit for bit.
@@ -142,6 +144,16 @@ impl<'a> Hits<'a> {
                 [x[lane], y[lane], z[lane]] = vector;
             }
         }
+    }
+
+    /// Writes the answers for these lanes of a batch, from the start of the slices.
+    pub(crate) fn fill(mut self, lanes: Range<usize>, answer: impl Fn(usize) -> Hit) -> Summary {
+        let mut summary = Summary { lanes: lanes.len(), misses: 0 };
+        for (lane, hit) in lanes.map(answer).enumerate() {
+            self.set(lane, &hit);
+            summary.misses += usize::from(hit.status != Status::Hit);
+        }
+        summary
     }
 
     pub(crate) fn check(&self, len: usize) -> Result<(), Error> {

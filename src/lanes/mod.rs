@@ -14,6 +14,7 @@ mod output;
 mod probes;
 mod rays;
 mod single;
+mod spheres;
 mod status;
 
 pub use alignment::{Alignment, Orientations, Tilt};
@@ -30,6 +31,8 @@ pub use probes::{Forward, Normals, Probes};
 pub(crate) use probes::{Heading, Settings};
 pub use rays::{Ray, Rays};
 pub use single::{Probe, Sample};
+pub use spheres::Spheres;
+pub(crate) use spheres::{MAX_RADIUS, is_radius};
 pub use status::{Status, Summary};
 
 /// The one NaN that outputs hold. The bits of `f32::NAN` are not promised.

@@ -1,6 +1,6 @@
 //! The inputs of a cast.
 
-use super::Backend;
+use super::{Backend, is_radius};
 use crate::Error;
 
 /// One ray or sight line, for [`Ground::cast_one`](crate::Ground::cast_one) and its kin.
@@ -53,7 +53,7 @@ impl Ray {
         let finite = |point: [f32; 3]| point[0].is_finite() & point[1].is_finite() & point[2].is_finite();
         let still = if self.ends_at_aim { self.origin } else { [0.0; 3] };
         let moves = (self.aim[0] != still[0]) | (self.aim[1] != still[1]) | (self.aim[2] != still[2]);
-        let sized = (self.length >= 0.0) & (self.radius >= 0.0) & self.radius.is_finite();
+        let sized = (self.length >= 0.0) & is_radius(self.radius);
         finite(self.origin) & finite(self.aim) & moves & sized
     }
 }
@@ -67,7 +67,7 @@ pub(crate) enum Amount<'a> {
 
 impl<'a> Amount<'a> {
     #[inline(always)]
-    fn at(self, lane: usize) -> f32 {
+    pub(super) fn at(self, lane: usize) -> f32 {
         match self {
             Self::Same(value) => value,
             Self::Each(values) => values[lane],
@@ -75,7 +75,7 @@ impl<'a> Amount<'a> {
     }
 
     #[inline(always)]
-    fn map(self, part: impl Fn(&'a [f32]) -> &'a [f32]) -> Self {
+    pub(super) fn map(self, part: impl Fn(&'a [f32]) -> &'a [f32]) -> Self {
         match self {
             Self::Same(_) => self,
             Self::Each(values) => Self::Each(part(values)),
@@ -85,8 +85,8 @@ impl<'a> Amount<'a> {
 
 /// A batch of rays or sight lines, as x, y and z lanes of equal length.
 ///
-/// A lane is [`Invalid`](crate::Status::Invalid) if its origin, direction, end or radius is not finite, if it
-/// has no direction, or if its length or radius is negative or NaN.
+/// A lane is [`Invalid`](crate::Status::Invalid) if its origin, direction or end is not finite, if it has no
+/// direction, if its length is negative or NaN, or if its radius is not from 0 to 1e9.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Rays<'a> {
@@ -126,7 +126,10 @@ impl<'a> Rays<'a> {
         Self { length: Amount::Each(lengths), ..self }
     }
 
-    /// Above zero, sweeps a sphere of this radius along each ray. Default 0.
+    /// Above zero, sweeps a sphere of this radius along each ray. Default 0, and at most 1e9.
+    ///
+    /// The distance is then the centre's travel, the point is the contact, and the normal runs from the contact
+    /// to the centre. A sphere that starts in something hits at distance 0; one that only rests on it can leave.
     #[inline]
     pub fn radius(self, radius: f32) -> Self {
         Self { radius: Amount::Same(radius), ..self }
@@ -190,15 +193,10 @@ impl<'a> Rays<'a> {
         for (what, lane) in names.as_flattened().iter().zip([self.origin, self.aim].as_flattened()) {
             Error::check_length(what, lane.len(), self.len())?;
         }
-        for (one, many, amount) in [("length", "lengths", self.length), ("radius", "radii", self.radius)] {
-            match amount {
-                Amount::Same(value) => Error::check_not_negative(one, value)?,
-                Amount::Each(values) => Error::check_length(many, values.len(), self.len())?,
-            }
+        match self.length {
+            Amount::Same(length) => Error::check_not_negative("length", length)?,
+            Amount::Each(lengths) => Error::check_length("lengths", lengths.len(), self.len())?,
         }
-        match self.radius {
-            Amount::Same(f32::INFINITY) => Err(Error::setting("radius", f32::INFINITY, "finite")),
-            _ => Ok(()),
-        }
+        self.radius.check_radius(self.len())
     }
 }

@@ -12,6 +12,7 @@ pub(crate) mod orient;
 pub(crate) mod pose;
 pub(crate) mod rays;
 pub(crate) mod smoothing;
+pub(crate) mod spheres;
 pub(crate) mod terrain;
 pub(crate) mod trig;
 

@@ -49,7 +49,13 @@ impl Tiling {
     pub fn all() -> Vec<Self> {
         let (mut random, mut tilings) = (Random::new(1), Vec::new());
         // The last two widths are as a user may have rounded them.
-        for layout in [[0.1, 1.3, -3.9], [0.1, 1.3, 1000.3], [0.7, 9.1, -20.7], [0.1, 1.300_001, 0.0], [30.9, 401.700_1, -900.1]] {
+        for layout in [
+            [0.1, 1.3, -3.9],
+            [0.1, 1.3, 1000.3],
+            [0.7, 9.1, -20.7],
+            [0.1, 1.300_001, 0.0],
+            [30.9, 401.700_1, -900.1],
+        ] {
             for odds in [1, 2, usize::MAX >> 40] {
                 tilings.push(Self::new(layout, || random.one_in(odds)));
             }

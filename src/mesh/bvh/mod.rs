@@ -1,6 +1,7 @@
 //! A tree of boxes over every triangle, sixteen children to a node, for rays and spheres.
 
 mod build;
+mod spheres;
 mod split;
 mod trace;
 

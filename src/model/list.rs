@@ -1,0 +1,93 @@
+//! Rays and spheres against a list of models.
+
+use super::Model;
+use crate::Error;
+use crate::ground::{self, Filler};
+use crate::lanes::{Hit, Hits, Ray, Rays, Spheres, Summary};
+use crate::simd::Engine;
+use crate::sphere::{Ball, Touch};
+
+/// Some [`Model`]s, with the ray and sphere queries of a [`Ground`](crate::Ground). A hit's `object` is the
+/// model's place in the list. Models are solid: what starts inside one hits it at once.
+///
+/// Nothing is built, so models may move freely between queries, and a lane's cost grows with their count.
+///
+/// ```
+/// use groundline::{Model, Models, Ray};
+///
+/// let mut models = [Model::box_around(&[[-1.0; 3], [1.0; 3]])?];
+/// models[0].set_transform([10.0, 0.0, 0.0], [0.0, 0.0, 0.0, 1.0], [3.0, 1.0, 1.0])?;
+/// let hit = Models::new(&models).cast_one(Ray::new([0.0; 3], [1.0, 0.0, 0.0]).radius(0.5));
+/// assert_eq!((hit.distance, hit.object), (6.5, 0));
+/// # Ok::<(), groundline::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Models<'a>(&'a [Model]);
+
+impl<'a> Models<'a> {
+    /// Borrows the list.
+    #[inline]
+    pub fn new(models: &'a [Model]) -> Self {
+        Self(models)
+    }
+
+    /// The first model that each ray, or swept sphere, meets; see [`Ground::cast`](crate::Ground::cast).
+    ///
+    /// # Errors
+    /// Lanes of unequal length, or a bad setting. Nothing has then been written.
+    pub fn cast(&self, rays: Rays<'_>, hits: Hits<'_>) -> Result<Summary, Error> {
+        self.cast_by(ground::on_this_thread, &rays, hits)
+    }
+
+    /// [`cast`](Self::cast) on rayon's threads.
+    ///
+    /// # Errors
+    /// As for `cast`.
+    #[cfg(feature = "rayon")]
+    pub fn par_cast(&self, rays: Rays<'_>, hits: Hits<'_>) -> Result<Summary, Error> {
+        self.cast_by(ground::on_all_threads, &rays, hits)
+    }
+
+    /// One ray's first hit. What [`cast`](Self::cast) would refuse is [`Invalid`](crate::Status::Invalid) here.
+    pub fn cast_one(&self, ray: Ray) -> Hit {
+        let valid = ray.is_valid() && Engine::choose(ray.backend).is_ok();
+        if valid { self.first(Ball::along(&ray)) } else { Hit::INVALID }
+    }
+
+    /// The nearest model that each sphere touches; see [`Ground::overlap`](crate::Ground::overlap).
+    ///
+    /// # Errors
+    /// Lanes of unequal length, or a bad setting. Nothing has then been written.
+    pub fn overlap(&self, spheres: Spheres<'_>, hits: Hits<'_>) -> Result<Summary, Error> {
+        spheres.answer(hits, ground::on_this_thread, |_, ball| self.first(ball))
+    }
+
+    /// [`overlap`](Self::overlap) on rayon's threads.
+    ///
+    /// # Errors
+    /// As for `overlap`.
+    #[cfg(feature = "rayon")]
+    pub fn par_overlap(&self, spheres: Spheres<'_>, hits: Hits<'_>) -> Result<Summary, Error> {
+        spheres.answer(hits, ground::on_all_threads, |_, ball| self.first(ball))
+    }
+
+    /// [`overlap`](Self::overlap) for one sphere. What that would refuse is [`Invalid`](crate::Status::Invalid) here.
+    pub fn overlap_one(&self, centre: [f32; 3], radius: f32) -> Hit {
+        Ball::at_rest(centre, radius).map_or(Hit::INVALID, |ball| self.first(ball))
+    }
+
+    fn cast_by(&self, fill: Filler, rays: &Rays<'_>, hits: Hits<'_>) -> Result<Summary, Error> {
+        rays.check()?;
+        hits.check(rays.len())?;
+        Engine::choose(rays.backend)?;
+        Ok(fill(hits, rays.len(), &|lane| self.cast_one(rays.lane(lane))))
+    }
+
+    fn first(&self, ball: Ball) -> Hit {
+        let near = (0..).zip(self.0).filter(|(_, model)| model.is_near(&ball));
+        let touches = near.filter_map(|(number, model)| Some((number, model.touch(ball)?)));
+        let first =
+            touches.reduce(|first: (u32, Touch), next| if next.1.is_before(&first.1) { next } else { first });
+        first.map_or(Hit::MISS, |(number, touch)| ball.hit(&touch, number))
+    }
+}

@@ -1,0 +1,160 @@
+//! A camera that walks.
+
+use std::f32::consts::FRAC_PI_2;
+
+use super::{CameraSphere, Obstacles, check_place};
+use crate::reference::{clamp, trig};
+use crate::{Error, Forward, Outcome, Walker};
+
+/// An eye on a [`Walker`], whose [offset](Walker::offset) is the eye's height.
+///
+/// It turns about world Y and never rolls. Walking changes only its position: the view direction stays as it
+/// is over any ground, and the distance covered in plan does not depend on where it looks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct FirstPerson {
+    walker: Walker,
+    sphere: Option<CameraSphere>,
+    /// The local z of the view direction: 1 or -1.
+    ahead: f32,
+    position: [f32; 3],
+    yaw: f32,
+    pitch: f32,
+    pitch_limits: [f32; 2],
+}
+
+impl FirstPerson {
+    /// An eye at a place, level and with yaw 0, looking along its own -Z (Bevy, Godot) or +Z (Unity, Direct3D).
+    /// Its pitch is limited to 89 degrees either way. Its first walk, even of zero, puts it on the ground.
+    ///
+    /// # Errors
+    /// A position that is not finite and within 1e18 of 0.
+    pub fn new(walker: Walker, position: impl Into<[f32; 3]>, forward: Forward) -> Result<Self, Error> {
+        const LIMIT: f32 = FRAC_PI_2 * (89.0 / 90.0);
+        let (position, ahead) =
+            (check_place("position", position)?, if forward == Forward::PlusZ { 1.0 } else { -1.0 });
+        Ok(Self {
+            walker,
+            sphere: None,
+            ahead,
+            position,
+            yaw: 0.0,
+            pitch: 0.0,
+            pitch_limits: [-LIMIT, LIMIT],
+        })
+    }
+
+    /// A sphere around the eye, so that it slides along walls and models. Its radius should be well under the
+    /// eye's height.
+    pub fn sphere(self, sphere: CameraSphere) -> Self {
+        Self { sphere: Some(sphere), ..self }
+    }
+
+    /// The lowest and the highest pitch, in radians. The present pitch is brought within them.
+    ///
+    /// # Errors
+    /// Limits that are out of order, or beyond a quarter turn.
+    pub fn set_pitch_limits(&mut self, lowest: f32, highest: f32) -> Result<(), Error> {
+        if !(-FRAC_PI_2 <= lowest && lowest <= highest && highest <= FRAC_PI_2) {
+            return Err(Error::setting(
+                "the pitch range",
+                lowest..=highest,
+                "in order and within a quarter turn",
+            ));
+        }
+        self.pitch_limits = [lowest, highest];
+        self.look(self.yaw, self.pitch)
+    }
+
+    /// Puts the eye somewhere else, whatever is in between.
+    ///
+    /// # Errors
+    /// A position that is not finite and within 1e18 of 0.
+    pub fn set_position(&mut self, position: impl Into<[f32; 3]>) -> Result<(), Error> {
+        self.position = check_place("position", position)?;
+        Ok(())
+    }
+
+    /// Sets the yaw about world Y, and the pitch, which is positive upwards. Both are radians.
+    ///
+    /// # Errors
+    /// An angle that is not finite.
+    pub fn look(&mut self, yaw: f32, pitch: f32) -> Result<(), Error> {
+        check_pair("the yaw and pitch", [yaw, pitch])?;
+        (self.yaw, self.pitch) = (trig::wrap(yaw), clamp(pitch, self.pitch_limits[0], self.pitch_limits[1]));
+        Ok(())
+    }
+
+    /// Adds to the yaw and the pitch.
+    ///
+    /// # Errors
+    /// An angle that is not finite.
+    pub fn turn(&mut self, yaw: f32, pitch: f32) -> Result<(), Error> {
+        self.look(self.yaw + yaw, self.pitch + pitch)
+    }
+
+    /// Walks these distances in plan, ahead and along the camera's own +X, and follows the ground. Unless the
+    /// outcome is [`Outcome::Moved`], the walker refused the move.
+    ///
+    /// # Errors
+    /// A distance that is not finite, or a bad setting of the walker.
+    pub fn walk<'a>(
+        &mut self,
+        obstacles: impl Into<Obstacles<'a>>,
+        ahead: f32,
+        right: f32,
+    ) -> Result<Outcome, Error> {
+        check_pair("the distance ahead and right", [ahead, right])?;
+        let (obstacles, (sin, cos), along_z) =
+            (obstacles.into(), trig::sin_cos(self.yaw), ahead * self.ahead);
+        let Some(ground) = obstacles.ground else { return Ok(Outcome::NoGround) };
+        let mut by = [sin * along_z + cos * right, cos * along_z - sin * right];
+        if let Some(sphere) = self.sphere {
+            // The sphere goes the way that the eye would, or a long step uphill would run it into the slope.
+            let ([x, y, z], mut goal) = (self.position, self.position);
+            if self.walker.walk_one(ground, &mut goal, by)? != Outcome::Moved {
+                goal = [x + by[0], y, z + by[1]];
+            }
+            let slid = sphere.slide(obstacles, self.position, goal)?;
+            if slid.normal.is_some() {
+                by = [slid.position[0] - x, slid.position[2] - z];
+            }
+        }
+        self.walker.walk_one(ground, &mut self.position, by)
+    }
+
+    /// The eye's place.
+    pub fn position(&self) -> [f32; 3] {
+        self.position
+    }
+
+    /// Radians about world Y, between -π and π.
+    pub fn yaw(&self) -> f32 {
+        self.yaw
+    }
+
+    /// Radians above the horizon.
+    pub fn pitch(&self) -> f32 {
+        self.pitch
+    }
+
+    /// The unit view direction.
+    pub fn direction(&self) -> [f32; 3] {
+        let ((sin, cos), (up, level)) = (trig::sin_cos(self.yaw), trig::sin_cos(self.pitch));
+        [sin * level * self.ahead, up, cos * level * self.ahead].map(|value| value + 0.0)
+    }
+
+    /// The camera's rotation as a unit quaternion: x, y, z, w.
+    pub fn rotation(&self) -> [f32; 4] {
+        let (yaw, pitch) = (trig::sin_cos(self.yaw / 2.0), trig::sin_cos(self.pitch / 2.0 * -self.ahead));
+        [yaw.1 * pitch.0, yaw.0 * pitch.1, -yaw.0 * pitch.0, yaw.1 * pitch.1].map(|value| value + 0.0)
+    }
+}
+
+fn check_pair(name: &'static str, pair: [f32; 2]) -> Result<(), Error> {
+    if pair.iter().all(|value| value.is_finite()) {
+        Ok(())
+    } else {
+        Err(Error::setting(name, pair, "finite"))
+    }
+}

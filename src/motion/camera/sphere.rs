@@ -1,0 +1,189 @@
+//! A camera's body: a sphere that stops at things or slides along them.
+
+use glam::DVec3;
+
+use super::planes::Planes;
+use super::{Obstacles, check_place};
+use crate::lanes::MAX_RADIUS;
+use crate::sphere::{greater, lesser, magnitude, narrow, widen};
+use crate::{Error, Hit, Ray};
+
+/// Sweeps in one slide, and pushes to get free.
+const MAX_STEPS: usize = 24;
+/// How many skins a sweep looks past its end, and backs off at most from a glancing hit.
+const LOOK_AHEAD: f64 = 16.0;
+
+/// A sphere around a camera that keeps it out of terrain, walls and models, at any speed.
+///
+/// It rests a sixty-fourth of its radius away from what it meets. If it starts inside something, as when a
+/// model or the ground has moved onto it, it is first pushed out. In a gap too tight for it, it moves as a
+/// smaller sphere, so it can always leave.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CameraSphere {
+    radius: f32,
+}
+
+/// Where a [`CameraSphere`] ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CameraMove {
+    /// The sphere's centre.
+    pub position: [f32; 3],
+    /// The unit normal of the last thing that stopped, turned or pushed it, if anything did.
+    pub normal: Option<[f32; 3]>,
+}
+
+impl CameraSphere {
+    /// Choose a radius that holds the corners of the camera's near plane.
+    ///
+    /// # Errors
+    /// A radius that is not above 0 and at most 1e9.
+    pub fn new(radius: f32) -> Result<Self, Error> {
+        match radius > 0.0 && radius <= MAX_RADIUS {
+            true => Ok(Self { radius }),
+            false => Err(Error::setting("radius", radius, "above 0 and at most 1e9")),
+        }
+    }
+
+    /// Goes straight from one place towards another, and stops at the first thing in the way.
+    ///
+    /// # Errors
+    /// A place that is not finite and within 1e18 of 0, or a mesh built without rays.
+    pub fn stop<'a>(
+        &self,
+        obstacles: impl Into<Obstacles<'a>>,
+        from: impl Into<[f32; 3]>,
+        to: impl Into<[f32; 3]>,
+    ) -> Result<CameraMove, Error> {
+        Ok(self.travel(obstacles.into().checked()?, check_place("from", from)?, check_place("to", to)?, 1))
+    }
+
+    /// As [`stop`](Self::stop), but spends the rest of the move along whatever is in the way.
+    ///
+    /// # Errors
+    /// As for `stop`.
+    pub fn slide<'a>(
+        &self,
+        obstacles: impl Into<Obstacles<'a>>,
+        from: impl Into<[f32; 3]>,
+        to: impl Into<[f32; 3]>,
+    ) -> Result<CameraMove, Error> {
+        Ok(self.travel(
+            obstacles.into().checked()?,
+            check_place("from", from)?,
+            check_place("to", to)?,
+            MAX_STEPS,
+        ))
+    }
+
+    /// The sphere at a place, or as near as it fits.
+    pub(super) fn freed<'a>(&self, obstacles: Obstacles<'a>, position: [f32; 3]) -> Body<'a> {
+        let mut body = Body { obstacles, radius: self.radius, at: CameraMove { position, normal: None } };
+        body.get_free();
+        body
+    }
+
+    fn travel(&self, obstacles: Obstacles<'_>, from: [f32; 3], to: [f32; 3], sweeps: usize) -> CameraMove {
+        let mut body = self.freed(obstacles, from);
+        let (mut planes, mut motion) = (Planes::default(), widen(to) - widen(body.at.position));
+        for _ in 0..sweeps {
+            let start = widen(body.at.position);
+            let Some(normal) = body.advance(motion) else { break };
+            let here = widen(body.at.position);
+            if here.distance(start) > body.skin() {
+                planes = Planes::default();
+            }
+            planes.add(normal);
+            motion = planes.allow(widen(to) - here);
+            // What is left of a head-on push is the normal's rounding.
+            if motion.length() <= 1e-4 * here.distance(widen(to)) {
+                break;
+            }
+        }
+        body.at
+    }
+}
+
+pub(super) struct Body<'a> {
+    obstacles: Obstacles<'a>,
+    radius: f32,
+    pub(super) at: CameraMove,
+}
+
+impl Body<'_> {
+    /// The gap left at a contact: more than the error of a bilinear grid's facets, and of the place in f32.
+    fn skin(&self) -> f64 {
+        greater(
+            f64::from(self.radius) / 64.0,
+            4.0 * f64::from(f32::EPSILON) * magnitude(widen(self.at.position)),
+        )
+    }
+
+    /// Makes as much of a motion as is free, and gives the normal of what ended it.
+    pub(super) fn advance(&mut self, motion: DVec3) -> Option<DVec3> {
+        let (start, length, skin) = (widen(self.at.position), motion.length(), self.skin());
+        let direction = motion.try_normalize()?;
+        // Looking ahead makes a slow camera keep the same gap as a fast one.
+        let ray = Ray::new(self.at.position, narrow(direction)).length((length + LOOK_AHEAD * skin) as f32);
+        let free = |hit: &Hit| {
+            f64::from(hit.distance) - skin / greater(-widen(hit.normal).dot(direction), 1.0 / LOOK_AHEAD)
+        };
+        let Some(hit) = self.obstacles.cast(ray.radius(self.radius)).filter(|hit| free(hit) < length) else {
+            self.at.position = narrow(start + motion);
+            return None;
+        };
+        // A sphere that is pressed against something stays still, to the bit.
+        if free(&hit) > skin / 4.0 {
+            self.at.position = narrow(start + direction * free(&hit) * (1.0 - 2.0 * f64::from(f32::EPSILON)));
+        }
+        self.at.normal = Some(hit.normal);
+        Some(widen(hit.normal))
+    }
+
+    fn get_free(&mut self) {
+        let Some(hit) = self.obstacles.overlap(self.at.position, self.radius) else { return };
+        self.at.normal = Some(hit.normal);
+        let inside = f64::from(hit.distance) < self.skin();
+        match self.pushed_out(hit).or_else(|| self.free_place_nearby(if inside { 32 } else { 0 })) {
+            Some(place) => self.at.position = place,
+            None if inside => {}
+            None => self.radius = hit.distance * (63.0 / 64.0),
+        }
+    }
+
+    fn pushed_out(&self, mut hit: Hit) -> Option<[f32; 3]> {
+        let (mut place, mut last_normal) = (self.at.position, DVec3::ZERO);
+        for _ in 0..MAX_STEPS {
+            let normal = widen(hit.normal);
+            // Between two surfaces, move along the last so as not to undo its push.
+            let along = normal - last_normal * lesser(normal.dot(last_normal), 0.0);
+            let push = if along.dot(normal) > 0.01 { along / along.dot(normal) } else { normal };
+            let depth = f64::from(self.radius) - f64::from(hit.distance) + self.skin() / 2.0;
+            let next = narrow(widen(place) + push * depth);
+            if self.crosses_ground(place, next) {
+                return None;
+            }
+            let Some(next_hit) = self.obstacles.overlap(next, self.radius) else { return Some(next) };
+            (place, last_normal, hit) = (next, normal, next_hit);
+        }
+        None
+    }
+
+    /// The way out of a model whose nearest face is against a wall or the floor.
+    fn free_place_nearby(&self, doublings: u32) -> Option<[f32; 3]> {
+        let ways = [DVec3::Y, DVec3::X, DVec3::NEG_X, DVec3::Z, DVec3::NEG_Z, DVec3::NEG_Y];
+        let reaches = (0..doublings).map(|doubling| f64::from(self.radius) * f64::from(1_u32 << doubling));
+        let mut places =
+            reaches.flat_map(|reach| ways.map(|way| narrow(widen(self.at.position) + way * reach)));
+        places.find(|&place| {
+            !self.crosses_ground(self.at.position, place)
+                && self.obstacles.overlap(place, self.radius).is_none()
+        })
+    }
+
+    /// Rising out of a grid, or off a surface that the centre lies on, is not crossing.
+    fn crosses_ground(&self, from: [f32; 3], to: [f32; 3]) -> bool {
+        let hit = self.obstacles.ground.map(|ground| ground.cast_one(Ray::between(from, to)));
+        hit.is_some_and(|hit| hit.status.is_ground() && f64::from(hit.distance) > self.skin() / 64.0)
+    }
+}

@@ -1,0 +1,103 @@
+//! A bilinear patch, as facets that are fine enough for the sphere at hand.
+//!
+//! Quartering a patch quarters its distance from its own two triangles. So those triangles, thickened by that
+//! distance, bound it ever more tightly, and only the few quarters near the touch are opened. The facets'
+//! corners lie on the patch and a cell's sides are straight, so there is no crack within or between cells.
+
+use glam::DVec3;
+
+use super::search::margin;
+use super::{Search, greater, lesser, magnitude};
+
+/// The facets' greatest distance from the patch, as a share of the radius.
+const TOLERANCE: f64 = 1.0 / 512.0;
+/// By now the facets are as close as the f32 heights are exact.
+const MAX_SPLITS: u32 = 11;
+
+/// Corners in the order low x and z, high z, high x, high x and z.
+type Quad = [DVec3; 4];
+
+/// How far a piece of a patch may be from its two triangles.
+#[derive(Clone, Copy)]
+struct Deviation {
+    vertical: f64,
+    /// The piece's size in plan, which is the better bound on a cliff.
+    horizontal: f64,
+    splits: u32,
+}
+
+impl Deviation {
+    fn distance(self) -> f64 {
+        lesser(self.vertical, self.horizontal)
+    }
+
+    fn of_quarter(self) -> Self {
+        Self { vertical: self.vertical / 4.0, horizontal: self.horizontal / 2.0, splits: self.splits + 1 }
+    }
+}
+
+impl Search {
+    pub(crate) fn offer_patch(&mut self, number: u32, quad: Quad) {
+        let [c00, c01, c10, c11] = quad;
+        let twist = (c11.y - c01.y) - (c10.y - c00.y);
+        let horizontal = (c11.x - c00.x) + (c11.z - c00.z);
+        let deviation = Deviation { vertical: twist.abs() / 4.0, horizontal, splits: 0 };
+        let size = greater(magnitude(c11 - c00), greater(magnitude(c01 - c00), magnitude(c10 - c00)));
+        let margin = margin(c00 - self.ball.centre, 2.0 * size);
+        if self.is_fine(deviation) || self.rank_quad(quad, deviation.distance() + margin).is_some() {
+            self.open(number, quad, deviation, margin);
+        }
+    }
+
+    fn is_fine(&self, deviation: Deviation) -> bool {
+        deviation.distance() <= self.ball.radius * TOLERANCE || deviation.splits == MAX_SPLITS
+    }
+
+    fn rank_quad(&self, quad: Quad, error: f64) -> Option<f64> {
+        halves(quad).into_iter().filter_map(|half| self.rank_near(half, error)).reduce(lesser)
+    }
+
+    fn open(&mut self, number: u32, quad: Quad, deviation: Deviation, margin: f64) {
+        if self.is_fine(deviation) {
+            for half in halves(quad) {
+                self.offer_facet(number, half, deviation.distance());
+            }
+            return;
+        }
+        let (quarters, deviation) = (quarters(quad), deviation.of_quarter());
+        if self.is_fine(deviation) {
+            return quarters.into_iter().for_each(|quarter| self.open(number, quarter, deviation, margin));
+        }
+        let mut ranks = quarters.map(|quarter| self.rank_quad(quarter, deviation.distance() + margin));
+        while let Some((index, rank)) = take_least(&mut ranks) {
+            if self.wants(rank) {
+                self.open(number, quarters[index], deviation, margin);
+            }
+        }
+    }
+}
+
+/// Removes the least rank, the first of equals, and gives its place.
+#[inline]
+pub(crate) fn take_least(ranks: &mut [Option<f64>]) -> Option<(usize, f64)> {
+    let present = ranks.iter().enumerate().filter_map(|(index, rank)| Some((index, (*rank)?)));
+    let least = present.reduce(|least, next| if next.1 < least.1 { next } else { least })?;
+    ranks[least.0] = None;
+    Some(least)
+}
+
+fn halves([c00, c01, c10, c11]: Quad) -> [[DVec3; 3]; 2] {
+    [[c00, c11, c10], [c00, c01, c11]]
+}
+
+fn quarters([c00, c01, c10, c11]: Quad) -> [Quad; 4] {
+    let [low_x, high_x, low_z, high_z] =
+        [(c00, c01), (c10, c11), (c00, c10), (c01, c11)].map(|(from, to)| (from + to) * 0.5);
+    let middle = (low_x + high_x) * 0.5;
+    [
+        [c00, low_x, low_z, middle],
+        [low_x, c01, middle, high_z],
+        [low_z, middle, c10, high_x],
+        [middle, high_z, high_x, c11],
+    ]
+}

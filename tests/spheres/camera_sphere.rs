@@ -1,0 +1,127 @@
+//! Stopping and sliding.
+
+use glam::Vec3;
+use groundline::{CameraSphere, Ground, Model, Models, Obstacles, Status, Surface};
+
+use crate::worlds::{BOTH_SURFACES, assert_near, floor, grid, wall, yard};
+
+const RADIUS: f32 = 0.5;
+/// The radius and the gap left at rest.
+const REST: f32 = RADIUS * 65.0 / 64.0;
+
+fn slide<'a>(obstacles: impl Into<Obstacles<'a>>, from: Vec3, by: Vec3) -> Vec3 {
+    CameraSphere::new(RADIUS).unwrap().slide(obstacles, from, from + by).unwrap().position.into()
+}
+
+/// Pushes the same way until the sphere has settled, and checks that it then never moves.
+#[track_caller]
+fn settle(ground: &dyn Ground, from: Vec3, by: Vec3, frames: usize) -> Vec3 {
+    let rest = (0..frames).fold(from, |at, _| slide(ground, at, by));
+    assert_eq!(slide(ground, rest, by), rest, "it jitters when pushed by {by}");
+    assert_eq!(ground.overlap_one(rest.into(), RADIUS * 0.995).status, Status::Miss);
+    rest
+}
+
+#[test]
+fn it_stops_at_a_wall_or_slides_along_it() {
+    let (yard, sphere, from) = (yard(), CameraSphere::new(RADIUS).unwrap(), [0.0, 2.0, 0.0]);
+    let stopped = sphere.stop(&yard, from, [40.0, 2.0, 40.0]).unwrap();
+    assert_near(stopped.position, [5.0 - REST, 2.0, 5.0 - REST], 1e-5);
+    assert_eq!(stopped.normal, Some([-1.0, 0.0, 0.0]));
+    assert_near(
+        sphere.slide(&yard, from, [40.0, 2.0, 40.0]).unwrap().position,
+        [5.0 - REST, 2.0, 40.0],
+        1e-4,
+    );
+    assert_near(
+        sphere.slide(&yard, from, [40.0, -9.0, 40.0]).unwrap().position,
+        [5.0 - REST, REST, 40.0],
+        1e-4,
+    );
+
+    let free = sphere.slide(&yard, from, [1.1, 2.2, 3.3]).unwrap();
+    assert_eq!((free.position, free.normal), ([1.1, 2.2, 3.3], None));
+}
+
+#[test]
+fn it_loses_no_speed_over_seams_however_slowly_it_goes() {
+    for surface in BOTH_SURFACES {
+        let flat = grid(41, surface, |_, _| 0.0);
+        for speed in [0.002, 0.03, 0.3] {
+            let by = Vec3::new(1.0, -0.5, 0.7) * speed;
+            (0..100).fold(Vec3::new(1.9, REST, 1.9), |at, _| {
+                let next = slide(&flat, at, by);
+                assert_near(next, at + by.with_y(0.0), 0.02 * speed);
+                next
+            });
+        }
+    }
+}
+
+#[test]
+fn it_comes_to_rest_in_corners_and_leaves_them_freely() {
+    for half_width in [2.0, 5.0, 20.0, 60.0] {
+        let walls = wall([0.0, 0.0], [-20.0, half_width]).and(wall([0.0, 0.0], [-20.0, -half_width]));
+        let corner = floor(0.0).and(walls).build();
+        for speed in [0.1, 1.0, 50.0] {
+            let rest = settle(&corner, Vec3::new(-9.0, 1.0, 0.2), Vec3::new(1.0, -0.3, 0.05) * speed, 150);
+            let apex = -RADIUS * half_width.hypot(20.0) / half_width;
+            assert_near(rest, [apex, RADIUS, 0.0], 0.03 * -apex + 0.03);
+            assert_eq!(slide(&corner, rest, Vec3::NEG_X), rest - Vec3::X);
+        }
+    }
+}
+
+#[test]
+fn it_comes_to_rest_in_a_bowl_and_runs_along_a_curved_valley() {
+    for surface in BOTH_SURFACES {
+        let bowl = grid(17, surface, |x, z| {
+            0.1 * ((x - 8.0).powi(2) + (z - 8.0).powi(2) + 0.5 * (x - 8.0) * (z - 8.0))
+        });
+        for speed in [0.3, 5.0] {
+            assert_near(
+                settle(&bowl, Vec3::new(4.0, 6.0, 9.0), Vec3::NEG_Y * speed, 400),
+                [8.0, 0.5, 8.0],
+                0.2,
+            );
+        }
+        let valley = grid(41, surface, |x, z| 0.3 * (z - 20.0 - 2.0 * (0.2 * x).sin()).abs());
+        let end =
+            (0..100).fold(Vec3::new(2.0, 2.0, 20.0), |at, _| slide(&valley, at, Vec3::new(0.3, -0.3, 0.0)));
+        assert!(end.x > 27.0, "{end}");
+    }
+}
+
+#[test]
+fn it_is_pushed_out_of_what_has_moved_onto_it() {
+    let (raised, yard) = (grid(9, Surface::Bilinear, |_, _| 7.0), yard());
+    let stay = |obstacles: Obstacles<'_>, at: [f32; 3]| slide(obstacles, at.into(), Vec3::ZERO);
+    assert_near(stay((&raised).into(), [4.0, 1.0, 4.0]), [4.0, 7.5, 4.0], 0.01);
+    assert_near(stay((&yard).into(), [4.9, 0.2, 0.0]), [4.5, 0.5, 0.0], 0.02);
+
+    // The nearest face of this crate is the one on the floor.
+    let crates = [Model::box_around(&[[-2.0, 0.0, -2.0], [2.0, 3.0, 2.0]]).unwrap()];
+    let out = stay(Obstacles::new(&yard).models(&crates), [0.0, 0.6, 0.0]);
+    assert!(
+        out.y > RADIUS && Models::new(&crates).overlap_one(out.into(), RADIUS).status == Status::Miss,
+        "{out}"
+    );
+    assert_near(stay(Obstacles::default().models(&crates), [1.5, 1.5, 0.0]), [2.5, 1.5, 0.0], 0.01);
+}
+
+#[test]
+fn it_can_leave_a_gap_that_is_too_tight_but_not_through_the_sides() {
+    let slot = floor(0.0).and(floor(0.4)).build();
+    let end = (0..10).fold(Vec3::new(0.0, 0.2, 0.0), |at, _| slide(&slot, at, Vec3::new(1.0, 1.0, 0.0)));
+    assert_near(end, [10.0, 0.2, 0.0], 0.05);
+}
+
+#[test]
+fn bad_input_is_refused() {
+    assert!([0.0, -1.0, f32::NAN, 1e30].iter().all(|&radius| CameraSphere::new(radius).is_err()));
+    let (sphere, yard) = (CameraSphere::new(RADIUS).unwrap(), yard());
+    for bad in [f32::NAN, f32::INFINITY, -1e30] {
+        assert!(sphere.slide(&yard, [bad, 1.0, 0.0], [0.0; 3]).unwrap_err().to_string().starts_with("from"));
+        assert!(sphere.stop(&yard, [0.0; 3], [0.0, 1.0, bad]).unwrap_err().to_string().starts_with("to"));
+    }
+}
