@@ -40,3 +40,7 @@ struct FilesPage;
 #[cfg(all(doctest, feature = "png"))]
 #[doc = include_str!("../docs/converting.md")]
 struct ConvertingPage;
+
+#[cfg(all(doctest, feature = "rayon"))]
+#[doc = include_str!("../docs/guide.md")]
+struct GuidePage;

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::rules::{HEIGHT_SLACK, MAX_STRIDES, Rules};
 use super::{Moves, Outcome};
-use crate::Error;
 use crate::lanes::{BLOCK, NAN};
 use crate::pose::Slopes;
 use crate::simd::{Engine, Floats, Ints, Mask, Scratch, Simd, dispatch};
+use crate::{Error, Status};
 
 const LANES: usize = 15;
 
@@ -70,7 +70,7 @@ impl Block<'_> {
         dispatch!(engine, |s| self.start(s, moves));
         self.here.look(rules, self.y, &(0..len))?;
         let mut walking = dispatch!(engine, |s| self.settle(s, moves));
-        let (mut number, mut blocked) = (0.0, [false; BLOCK]);
+        let (mut number, mut blocked) = (0.0, [Status::Miss; BLOCK]);
         while !walking.is_empty() {
             number += 1.0;
             self.next.look(rules, self.y, &walking)?;
@@ -79,7 +79,7 @@ impl Block<'_> {
                 let [from, to] = [&self.here, &self.next]
                     .map(|end| [&*end.x, &*self.y, &*end.z].map(|lane| &lane[walking.clone()]));
                 rules.blocked(from, to, &mut blocked[walking.clone()])?;
-                for lane in walking.clone().filter(|&lane| blocked[lane]) {
+                for lane in walking.clone().filter(|&lane| blocked[lane] == Status::Hit) {
                     (self.outcome[lane], self.next.x[lane]) = (Outcome::Wall as u32, NAN);
                 }
             }

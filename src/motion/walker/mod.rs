@@ -112,7 +112,8 @@ impl Walker {
     /// Walks a batch, and counts the units whose outcome is not [`Outcome::Moved`]. It allocates nothing.
     ///
     /// # Errors
-    /// Lanes of unequal length, or a bad setting. Nothing has then been changed.
+    /// Lanes of unequal length, a bad setting, or [`walls`](Self::walls) with a mesh that was built without
+    /// rays. Nothing has then been changed.
     pub fn walk(&self, ground: &dyn Ground, mut moves: Moves<'_>) -> Result<usize, Error> {
         moves.check()?;
         let rules = Rules::new(self, ground)?;
@@ -125,7 +126,7 @@ impl Walker {
     /// [`walk`](Self::walk) for one unit, by a move along x and z.
     ///
     /// # Errors
-    /// A bad setting.
+    /// As for `walk`.
     pub fn walk_one(
         &self,
         ground: &dyn Ground,

@@ -4,8 +4,8 @@ use std::slice;
 
 use super::rules::{HEIGHT_SLACK, MAX_STRIDES, Rules};
 use super::{Moves, Outcome};
-use crate::Error;
 use crate::reference::{max, min, pose};
+use crate::{Error, Status};
 
 /// A place on the ground.
 #[derive(Clone, Copy)]
@@ -83,12 +83,12 @@ fn stride(rules: &Rules<'_>, here: Foothold, x: f32, z: f32) -> Result<Result<Fo
     if rise < min(min(before, after), 0.0) - walker.max_drop - slack {
         return Ok(Err(Outcome::TooDeep));
     }
-    let mut blocked = [false];
+    let mut blocked = [Status::Miss];
     if let Some(knee) = rules.knee {
         let y = [max(here.height, next.height) + knee];
         rules.blocked([&[here.x], &y, &[here.z]], [&[x], &y, &[z]], &mut blocked)?;
     }
-    Ok(if blocked[0] { Err(Outcome::Wall) } else { Ok(next) })
+    Ok(if blocked == [Status::Hit] { Err(Outcome::Wall) } else { Ok(next) })
 }
 
 fn slack(rules: &Rules<'_>, height: f32) -> f32 {

@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use super::Walker;
 use crate::reference::{max, min, trig};
-use crate::{Error, Ground, Output, Probes};
+use crate::{Error, Ground, Output, Probes, Rays, Status};
 
 /// Bounds the time that one lane can take.
 pub(super) const MAX_STRIDES: f32 = 1024.0;
@@ -45,14 +45,19 @@ impl<'a> Rules<'a> {
         let slack = walker.stride * STRIDE_SLACK;
         // A grid has no walls.
         let walls = walker.walls && ground.view().has_storeys();
-        Ok(Self {
+        let rules = Self {
             walker: *walker,
             ground,
             level_enough: cos - NORMAL_SLACK,
             climb: if sin < cos * MAX_CLIMB { sin / cos } else { MAX_CLIMB },
             slack,
             knee: walls.then(|| max(walker.step, walker.stride) + slack),
-        })
+        };
+        if walls {
+            // A ground that takes no rays must be refused before any unit has moved.
+            rules.blocked([&[]; 3], [&[]; 3], &mut [])?;
+        }
+        Ok(rules)
     }
 
     /// The highest ground at or below each point, or else the lowest: its height or NaN, and its normal.
@@ -64,15 +69,15 @@ impl<'a> Rules<'a> {
         Ok(())
     }
 
-    /// Whether anything lies between the two ends of each line.
+    /// `Hit` where anything lies between the two ends of a line.
     pub(super) fn blocked(
         &self,
         from: [&[f32]; 3],
         to: [&[f32]; 3],
-        blocked: &mut [bool],
+        blocked: &mut [Status],
     ) -> Result<(), Error> {
-        let _ = (from, to);
-        blocked.fill(false);
+        let rays = Rays::between(from, to);
+        self.ground.blocked(self.walker.backend.map_or(rays, |backend| rays.backend(backend)), blocked)?;
         Ok(())
     }
 }

@@ -1,0 +1,28 @@
+use groundline::answers::Height;
+use groundline::{Alignment, Moves, Orientations, Probe, Smoothing, Walker, sample_each};
+
+use crate::common::random::Random;
+use crate::common::scenes::Soup;
+use crate::lanes::Lanes;
+
+#[test]
+fn a_whole_frame_allocates_nothing() {
+    let (random, len) = (&mut Random::new(1), 600);
+    let ground = Soup::storeys(random).build();
+    let [mut position, mut normal] = [0; 2].map(|_| Lanes::<3>::random(random, len, 0.0, 8.0));
+    let [mut shown, mut rotation] = [0; 2].map(|_| Lanes::<4>::random(random, len, -1.0, 1.0));
+    let (by, mut units) = (Lanes::random(random, len, -0.5, 0.5), vec![[1.0; 3]; len]);
+    let smoothing = Smoothing::half_life(0.1, 0.02);
+    let allocations = allocation_counter::measure(|| {
+        Walker::new().walk(&ground, Moves::new(position.parts_mut(), by.parts())).unwrap();
+        smoothing.normals(normal.parts_mut(), position.parts()).unwrap();
+        Alignment::new(normal.parts())
+            .orient(Orientations::new().rotation_in_place(rotation.parts_mut()))
+            .unwrap();
+        smoothing.rotations(shown.parts_mut(), rotation.parts()).unwrap();
+        smoothing.heights(&mut shown.0[0], &position.0[1], 0.0).unwrap();
+        smoothing.angles(&mut shown.0[1], &position.0[1]).unwrap();
+        sample_each(&ground, &mut units, |unit| Probe::new(unit[0], unit[2]), |unit, Height(y)| unit[1] = y);
+    });
+    assert_eq!(allocations.count_total, 0);
+}
