@@ -1,6 +1,6 @@
 use approx::assert_abs_diff_eq;
 use groundline::Outcome::{self, Invalid, Moved, NoGround, TooDeep, TooFar, TooHigh, TooSteep, Wall};
-use groundline::{Backend, Diagonal, Ground, HeightGrid, Moves, Surface, Terrain, Walker};
+use groundline::{Backend, Diagonal, Ground, HeightGrid, Moves, Surface, Terrain, TriangleMesh, Walker};
 
 use crate::common::bits::simd_backends;
 use crate::common::random::Random;
@@ -124,7 +124,11 @@ fn bad_settings_are_refused_and_change_nothing() {
         WALKER.walk(&ground, Moves::new(position.parts_mut(), [&[1.0]; 2]).outcome(&mut [])),
         "outcome",
     );
+    let corners = [[0.0; 3], [0.0, 0.0, 9.0], [9.0, 0.0, 0.0]];
+    let rayless = TriangleMesh::builder().object("", &corners, &[[0, 1, 2]]).rays(false).build().unwrap();
+    assert_refused(WALKER.walk(&rayless, Moves::new(position.parts_mut(), [&[1.0]; 2])), "rays");
     assert_eq!(position.get(0), [1.0; 3]);
+    assert_eq!(WALKER.walls(false).walk(&rayless, Moves::new(position.parts_mut(), [&[1.0]; 2])), Ok(0));
 }
 
 #[test]
