@@ -25,6 +25,13 @@ struct Placed<'a> {
     anti: Option<&'a mut [u32]>,
 }
 
+impl Placed<'_> {
+    #[inline(always)]
+    fn cut(self, len: usize) -> Self {
+        Self { u: &mut self.u[..len], v: &mut self.v[..len], cell: &mut self.cell[..len], ..self }
+    }
+}
+
 impl HeightGrid {
     /// A grid has one surface, so the ceiling plays no part.
     pub(crate) fn find(&self, engine: Engine, points: &Points<'_>, found: &mut Found<'_>) {
@@ -44,9 +51,9 @@ impl HeightGrid {
             anti: mixed.then(|| anti.lanes(len)).map(|[lane]| bytemuck::must_cast_slice_mut(lane)),
         };
         let rims = dispatch!(engine, |s| {
-            let mut placed = placed;
+            let mut placed = placed.cut(x.len());
             self.place_block(s, x, z, &mut placed);
-            self.blend_block(s, len, sloped, &mut placed)
+            self.blend_block(s, x.len(), sloped, &mut placed)
         });
         if detail == Detail::Smooth {
             dispatch!(engine, |s| self.smooth_block(s, x, z, found));
@@ -66,30 +73,38 @@ impl HeightGrid {
     fn place_block<S: Simd>(&self, s: S, x: &[f32], z: &[f32], placed: &mut Placed<'_>) {
         let (lattice, pairs, z) = (self.lattice(), &self.pairs[..], &z[..x.len()]);
         let far = size_of_val(pairs) > S::NEAR_CACHE;
-        for at in s.vectors(x.len()) {
-            let place = lattice.locate(s.load(x, at), s.load(z, at));
-            let cell = place.z.cell * lattice.x.samples as u32 + place.x.cell;
-            s.store(placed.u, at, place.x.fraction.when_else(place.covered, NAN));
-            s.store(placed.v, at, place.z.fraction);
-            s.store(placed.cell, at, cell.as_float_bits());
-            if let Some(triangle) = &mut placed.triangle {
-                s.store_int(triangle, at, lattice.near_triangle(&place));
-            }
-            if let Some([along_x, along_z]) = &mut placed.widths {
-                s.store(along_x, at, place.x.width.when_else(place.x.inside, f32::INFINITY));
-                s.store(along_z, at, place.z.width.when_else(place.z.inside, f32::INFINITY));
-            }
-            if let Some(anti) = &mut placed.anti {
-                s.store_int(anti, at, s.splat_int(1).when_else(self.anti(s, place.x.cell, place.z.cell), 0));
-            }
-            // The caller's lanes are read in bursts too short for the CPU to run ahead by itself.
-            prefetch(x, at + BLOCK);
-            prefetch(z, at + BLOCK);
-            // A vector behind, whose cells are ready.
-            if far && let Some(behind) = at.checked_sub(S::WIDTH) {
-                placed.cell[behind..at].iter().for_each(|cell| prefetch(pairs, cell.to_bits() as usize));
-            }
-        }
+        s.each_vector(
+            x.len(),
+            #[inline(always)]
+            |at| {
+                let place = lattice.locate(s.load(x, at), s.load(z, at));
+                let cell = place.z.cell * lattice.x.samples as u32 + place.x.cell;
+                s.store(placed.u, at, place.x.fraction.when_else(place.covered, NAN));
+                s.store(placed.v, at, place.z.fraction);
+                s.store(placed.cell, at, cell.as_float_bits());
+                if let Some(triangle) = &mut placed.triangle {
+                    s.store_int(triangle, at, lattice.near_triangle(&place));
+                }
+                if let Some([along_x, along_z]) = &mut placed.widths {
+                    s.store(along_x, at, place.x.width.when_else(place.x.inside, f32::INFINITY));
+                    s.store(along_z, at, place.z.width.when_else(place.z.inside, f32::INFINITY));
+                }
+                if let Some(anti) = &mut placed.anti {
+                    s.store_int(
+                        anti,
+                        at,
+                        s.splat_int(1).when_else(self.anti(s, place.x.cell, place.z.cell), 0),
+                    );
+                }
+                // The caller's lanes are read in bursts too short for the CPU to run ahead by itself.
+                prefetch(x, at + BLOCK);
+                prefetch(z, at + BLOCK);
+                // A vector behind, whose cells are ready.
+                if far && let Some(behind) = at.checked_sub(S::WIDTH) {
+                    placed.cell[behind..at].iter().for_each(|cell| prefetch(pairs, cell.to_bits() as usize));
+                }
+            },
+        );
     }
 
     /// Gives a bit for each lane that may be on a rim.
@@ -105,36 +120,40 @@ impl HeightGrid {
         let triangles = self.surface != Surface::Bilinear;
         let all_anti = s.mask(if self.surface == Surface::Triangles(Diagonal::Anti) { u32::MAX } else { 0 });
         let mut rims = [0; BLOCK / 32];
-        for at in s.vectors(len) {
-            let (cell, fractions) = (
-                s.load(placed.cell, at).to_bits(),
-                Fractions { u: s.load(placed.u, at), v: s.load(placed.v, at) },
-            );
-            let corners = Corners::of(s, pairs, cell);
-            let half = match &placed.anti {
-                _ if !triangles => None,
-                Some(anti) => Some(fractions.half(s.load_int(anti, at).equals(1))),
-                None => Some(fractions.half(all_anti)),
-            };
-            let mut height = fractions.blend(corners, half);
-            if holes {
-                let (solid, rim) = self.beside_holes(s, cell, fractions, corners, half, height);
-                height.value = height.value.when_else(solid, NAN);
-                rims[at / 32] |= (rim & s.live(at, len)).bits() << (at % 32);
-            }
-            s.store(placed.u, at, height.value);
-            if let Some([along_x, along_z]) = &placed.widths {
-                s.store(placed.v, at, height.rise_x / s.load(along_x, at));
-                s.store(placed.cell, at, height.rise_z / s.load(along_z, at));
-            } else if sloped {
-                s.store(placed.v, at, height.rise_x * lattice.x.per_unit);
-                s.store(placed.cell, at, height.rise_z * lattice.z.per_unit);
-            }
-            if let (Some(triangle), Some(half)) = (&mut placed.triangle, half) {
-                let near = s.load_int(triangle, at);
-                s.store_int(triangle, at, (near + 1).when(half.far & !near.equals(CLAMPED), near));
-            }
-        }
+        s.each_vector(
+            len,
+            #[inline(always)]
+            |at| {
+                let (cell, fractions) = (
+                    s.load(placed.cell, at).to_bits(),
+                    Fractions { u: s.load(placed.u, at), v: s.load(placed.v, at) },
+                );
+                let corners = Corners::of(s, pairs, cell);
+                let half = match &placed.anti {
+                    _ if !triangles => None,
+                    Some(anti) => Some(fractions.half(s.load_int(anti, at).equals(1))),
+                    None => Some(fractions.half(all_anti)),
+                };
+                let mut height = fractions.blend(corners, half);
+                if holes {
+                    let (solid, rim) = self.beside_holes(s, cell, fractions, corners, half, height);
+                    height.value = height.value.when_else(solid, NAN);
+                    rims[at / 32] |= (rim & s.live(at, len)).bits() << (at % 32);
+                }
+                s.store(placed.u, at, height.value);
+                if let Some([along_x, along_z]) = &placed.widths {
+                    s.store(placed.v, at, height.rise_x / s.load(along_x, at));
+                    s.store(placed.cell, at, height.rise_z / s.load(along_z, at));
+                } else if sloped {
+                    s.store(placed.v, at, height.rise_x * lattice.x.per_unit);
+                    s.store(placed.cell, at, height.rise_z * lattice.z.per_unit);
+                }
+                if let (Some(triangle), Some(half)) = (&mut placed.triangle, half) {
+                    let near = s.load_int(triangle, at);
+                    s.store_int(triangle, at, (near + 1).when(half.far & !near.equals(CLAMPED), near));
+                }
+            },
+        );
         rims
     }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::View;
 use super::stance::{PerLane, Stance};
-use crate::lanes::{CLAMPED, Found, LayerId, NAN, NO_INDEX, Output, Probes, Status};
+use crate::lanes::{CLAMPED, Found, LayerId, NAN, NO_INDEX, Output, Probes, Settings, Status};
 use crate::pose::Slopes;
 use crate::simd::{Floats, Ints, Mask, Simd};
 
@@ -76,37 +76,37 @@ pub(super) fn pose<S: Simd>(
     let len = block.len();
     let (heights, slopes_x, slopes_z) = (&found.height[..len], &found.slope_x[..len], &found.slope_z[..len]);
     let found = Planes { heights, slopes_x, slopes_z };
-    let mut misses = 0;
-    for at in s.vectors(len) {
-        // Lanes past the end load as zero, which is no miss.
-        misses += (!s.load(heights, at).is_number()).count();
-    }
+    let Settings { offset, fallback, .. } = probes.settings;
+    // A sum is a negative zero only if both its terms are.
+    let offset = offset + 0.0;
+    let (constant, y) = (s.splat(fallback.unwrap_or(NAN)).canonical(), probes.y.map(|y| &y[block.clone()]));
+    let own_y = fallback.is_none() && (y.is_some() || output.in_place.is_some());
+    let mut written = part(&mut output.height, &block);
+    let mut normals = match &mut output.normal {
+        Some([x, y, z]) => Some([&mut x[block.clone()], &mut y[block.clone()], &mut z[block.clone()]]),
+        None => None,
+    };
 
-    let keeps_own = output.in_place.is_some();
-    if let Some(written) = part(&mut output.height, &block) {
-        // A sum is a negative zero only if both its terms are.
-        let offset = probes.settings.offset + 0.0;
-        let constant = probes.settings.fallback.or((probes.y.is_none() && !keeps_own).then_some(NAN));
-        let (constant, y) =
-            (constant.map(|all| s.splat(all).canonical()), probes.y.map(|y| &y[block.clone()]));
-        for at in s.vectors(len) {
+    let mut misses = 0;
+    s.each_vector(
+        len,
+        #[inline(always)]
+        |at| {
+            // Lanes past the end load as zero, which is no miss.
             let height = s.load(heights, at);
-            let fallback = match constant {
-                Some(constant) => constant,
-                None => s.load(y.unwrap_or(written), at).canonical(),
-            };
-            s.store(written, at, (height + offset).when(height.is_number(), fallback));
-        }
-    }
-    if let Some([x, y, z]) = &mut output.normal {
-        let (x, y, z) = (&mut x[block.clone()], &mut y[block.clone()], &mut z[block.clone()]);
-        for at in s.vectors(len) {
-            let normal = found.slopes(s, at).normal();
-            s.store(x, at, normal[0]);
-            s.store(y, at, normal[1]);
-            s.store(z, at, normal[2]);
-        }
-    }
+            misses += S::WIDTH - height.is_number().count();
+            if let Some([x, y, z]) = &mut normals {
+                let normal = found.slopes(s, at).normal();
+                s.store(x, at, normal[0]);
+                s.store(y, at, normal[1]);
+                s.store(z, at, normal[2]);
+            }
+            if let Some(written) = &mut written {
+                let fallback = if own_y { s.load(y.unwrap_or(written), at).canonical() } else { constant };
+                s.store(written, at, (height + offset).when(height.is_number(), fallback));
+            }
+        },
+    );
     if let Some(angles) = part(&mut output.slope, &block) {
         for at in s.vectors(len) {
             s.store(angles, at, found.slopes(s, at).angle());

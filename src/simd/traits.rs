@@ -64,6 +64,20 @@ pub(crate) trait Simd: Copy {
         (0..len.div_ceil(Self::WIDTH)).map(|vector| vector * Self::WIDTH)
     }
 
+    /// A loop over [`vectors`](Self::vectors) with the tail apart, for the hottest loops: slices that were cut
+    /// to `len` then need no test of their end.
+    #[inline(always)]
+    fn each_vector(self, len: usize, mut body: impl FnMut(usize)) {
+        let mut at = 0;
+        while at < len.saturating_sub(Self::WIDTH - 1) {
+            body(at);
+            at += Self::WIDTH;
+        }
+        if at < len {
+            body(at);
+        }
+    }
+
     /// `at`, `at + 1` and so on.
     #[inline(always)]
     fn lane_numbers(self, at: usize) -> Self::I {
