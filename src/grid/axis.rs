@@ -18,7 +18,7 @@ pub(crate) struct Axis {
     /// exactly its place in cells: no division, and no guess to check.
     pub(super) aligned: bool,
     /// The origin, in cells.
-    first_line: f32,
+    pub(super) first_line: f32,
     pub(super) per_unit: f32,
     last_cell: f32,
 }
@@ -154,23 +154,5 @@ impl Axis {
         let low = self.lines(line);
         let width = self.lines(line + 1.0) - low;
         Span { cell, fraction: (clamped - low) / width, width, inside: clamped.eq(at) }
-    }
-
-    /// The cell and fraction of a coordinate on the grid, unless it is on or very near a cell's high line.
-    #[inline(always)]
-    pub(super) fn locate_quickly(&self, at: f32) -> Option<(usize, f32)> {
-        let at = Scalar.splat(at);
-        let (cell, fraction) = if self.aligned {
-            let in_cells = at * self.per_unit;
-            let cell = (in_cells - self.first_line).to_int();
-            (cell, in_cells - (cell.to_float() + self.first_line))
-        } else {
-            let cell = self.guess(at).to_int();
-            let low = self.lines(cell.to_float());
-            (cell, (at - low) / (self.lines(cell.to_float() + 1.0) - low))
-        };
-        // As bits, negative numbers and NaN are above 1 too.
-        let within = (cell.0 as usize) < self.samples - 1 && fraction.0.to_bits() < 1_f32.to_bits();
-        within.then_some((cell.0 as usize, fraction.0))
     }
 }

@@ -1,5 +1,8 @@
 //! One point against a grid, without the set-up of a block.
 
+use wide::f32x4;
+
+use super::axis::Axis;
 use super::cell::{Blend, Corners, Fractions, Half, Place};
 use super::{HeightGrid, Surface};
 use crate::lanes::{CLAMPED, Detail, Spot};
@@ -7,14 +10,38 @@ use crate::pose::Slopes;
 use crate::simd::{Scalar, Simd};
 
 impl HeightGrid {
+    /// The column and row, and the fractions along x and z, of a point on the grid that is not on or very near
+    /// its cell's high lines. The two axes share a vector.
+    #[inline(always)]
+    fn locate_quickly(&self, x: f32, z: f32) -> Option<([usize; 2], f32x4)> {
+        let both = |of: fn(&Axis) -> f32| f32x4::from_array([of(&self.x), of(&self.z), 0.0, 0.0]);
+        let (at, per_unit) = (f32x4::from_array([x, z, 0.0, 0.0]), both(|axis| axis.per_unit));
+        let (cells, fractions) = if self.x.aligned & self.z.aligned {
+            let (in_cells, first_line) = (at * per_unit, both(|axis| axis.first_line));
+            let cells = (in_cells - first_line).fast_trunc_int();
+            (cells, in_cells - (cells.round_float() + first_line))
+        } else {
+            let (origin, spacing) = (both(|axis| axis.origin), both(|axis| axis.spacing));
+            let cells = ((at - origin) * per_unit).fast_trunc_int();
+            let low = cells.round_float() * spacing + origin;
+            (cells, (at - low) / ((cells.round_float() + 1.0) * spacing + origin - low))
+        };
+        let [column, row, ..] = cells.cast_unsigned().to_array().map(|cell| cell as usize);
+        // A negative fraction has its sign set, and NaN is not below 1.
+        let within = fractions.simd_lt(f32x4::ONE) & !fractions;
+        (within.to_bitmask() & 3 == 3 && column < self.columns() - 1 && row < self.rows() - 1)
+            .then_some(([column, row], fractions))
+    }
+
     /// Most points are well inside a cell with ground at every corner, and take a short way.
     #[inline]
     pub(crate) fn find_height(&self, x: f32, z: f32) -> Option<f32> {
-        if let (Some((column, u)), Some((row, v))) = (self.x.locate_quickly(x), self.z.locate_quickly(z))
-            && let Some(&[[c00, c01], [c10, c11]]) =
-                self.pairs.get(row * self.columns() + column..).and_then(<[_]>::first_chunk)
+        if let Some(([column, row], fractions)) = self.locate_quickly(x, z)
+            && let cell = row * self.columns() + column
+            && let Some(&[[c00, c01], [c10, c11]]) = self.pairs.get(cell..cell + 2)
             && !(self.may_have_holes && ((c00 + c01 + c10 + c11).is_nan() || self.is_cut(column, row)))
         {
+            let [u, v, ..] = fractions.to_array();
             if self.surface == Surface::Bilinear {
                 let (near, far) = (c00 + u * (c10 - c00), c01 + u * (c11 - c01));
                 return Some(near + v * (far - near));
