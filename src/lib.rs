@@ -44,3 +44,7 @@ struct ConvertingPage;
 #[cfg(all(doctest, feature = "rayon"))]
 #[doc = include_str!("../docs/guide.md")]
 struct GuidePage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/worlds.md")]
+struct WorldsPage;

@@ -34,9 +34,7 @@ impl HeightGrid {
         let Some(Spot { height, triangle, .. }) = ground.filter(|spot| spot.triangle != CLAMPED) else {
             return;
         };
-        if line.start[1] <= height
-            || f64::from(line.start[1]) <= self.true_height(triangle, widen(line.start))
-        {
+        if line.start[1] <= height || line.true_start()[1] <= self.true_height(triangle, line.true_start()) {
             crossings.offer_buried(triangle);
         }
     }

@@ -3,18 +3,16 @@
 use super::View;
 use crate::Error;
 use crate::lanes::{Backend, Bounds, Hit, Hits, Ray, Rays, Status, Summary};
-use crate::ray::{Crossing, Crossings, Line};
+use crate::ray::Line;
 use crate::simd::Engine;
 use crate::sphere::Ball;
-
-/// Crossings that one search of `cast_all` keeps on the stack. A longer buffer takes more searches.
-const PAGE: usize = 64;
 
 /// A ground that takes rays, and the back end to use: `None` for the reference.
 #[derive(Clone, Copy)]
 pub(super) struct Caster<'a> {
     view: View<'a>,
     engine: Option<Engine>,
+    /// Of a grid or a mesh.
     bounds: Option<Bounds>,
 }
 
@@ -48,7 +46,8 @@ impl<'a> Caster<'a> {
     #[inline]
     fn new(view: View<'a>, backend: Option<Backend>) -> Result<Self, Error> {
         view.check_rays()?;
-        Ok(Self { view, engine: Engine::choose(backend)?, bounds: view.bounds() })
+        let bounds = if matches!(view, View::Terrain(_)) { None } else { view.bounds() };
+        Ok(Self { view, engine: Engine::choose(backend)?, bounds })
     }
 
     pub(super) fn for_batch(view: View<'a>, rays: &Rays<'_>, hits: &Hits<'_>) -> Result<Self, Error> {
@@ -78,47 +77,39 @@ impl<'a> Caster<'a> {
         if ray.radius > 0.0 {
             return self.view.sphere_hit(self.engine, Ball::along(ray));
         }
-        let Some(bounds) = &self.bounds else { return Hit::MISS };
-        let (line, mut room) = (Line::new(ray, bounds), [Crossing::default()]);
-        let mut crossings = Crossings::nearest(&line, &mut room);
-        self.view.trace(self.engine, &line, &mut crossings);
-        crossings.kept().first().map_or(Hit::MISS, |crossing| self.view.hit(&line, crossing))
+        match (self.view, &self.bounds) {
+            (View::Terrain(layers), _) => layers.first_hit(self.engine, ray),
+            (view, Some(bounds)) => view.first_hit(self.engine, &Line::new(ray, bounds)),
+            (_, None) => Hit::MISS,
+        }
     }
 
     #[inline]
     fn any(&self, ray: &Ray) -> Status {
-        let (Some(bounds), true) = (&self.bounds, ray.is_valid() && ray.radius == 0.0) else {
-            return self.first(ray).status;
+        let blocked = match (self.view, &self.bounds) {
+            _ if !(ray.is_valid() && ray.radius == 0.0) => return self.first(ray).status,
+            (View::Terrain(layers), _) => layers.blocks(self.engine, ray),
+            (view, Some(bounds)) => view.blocks(self.engine, &Line::new(ray, bounds)),
+            (_, None) => false,
         };
-        let (line, mut room) = (Line::new(ray, bounds), [Crossing::default()]);
-        let mut crossings = Crossings::any(&line, &mut room);
-        self.view.trace(self.engine, &line, &mut crossings);
-        if crossings.is_done() { Status::Hit } else { Status::Miss }
+        if blocked { Status::Hit } else { Status::Miss }
     }
 
     /// Writes the nearest hits of a valid ray, and gives their count.
     fn nearest(&self, ray: &Ray, hits: &mut [Hit]) -> usize {
-        let Some(bounds) = &self.bounds else { return 0 };
-        let (line, mut room) = (Line::new(ray, bounds), [Crossing::default(); PAGE]);
-        let page = hits.len().min(PAGE);
-        let mut crossings = Crossings::nearest(&line, &mut room[..page]);
-        let (mut count, mut buried_in) = (0, None);
-        while count < hits.len() {
-            self.view.trace(self.engine, &line, &mut crossings);
-            for crossing in crossings.kept() {
-                // A start right on a grid is both buried and a crossing.
-                let repeated = crossing.t == 0.0 && buried_in == Some(crossing.layer);
-                if let (Some(slot), false) = (hits.get_mut(count), repeated) {
-                    *slot = self.view.hit(&line, crossing);
+        match (self.view, &self.bounds) {
+            _ if hits.is_empty() => 0,
+            (View::Terrain(layers), _) => layers.nearest_hits(self.engine, ray, hits),
+            (_, None) => 0,
+            (view, Some(bounds)) => {
+                let mut count = 0;
+                view.each_hit(self.engine, &Line::new(ray, bounds), hits.len(), &mut |hit| {
+                    hits[count] = hit;
                     count += 1;
-                }
-                buried_in = if crossing.is_buried() { Some(crossing.layer) } else { buried_in };
+                    count < hits.len()
+                });
+                count
             }
-            if crossings.kept().len() < page {
-                break;
-            }
-            crossings.next_page(&line);
         }
-        count
     }
 }

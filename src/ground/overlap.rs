@@ -49,6 +49,9 @@ impl Spheres<'_> {
 impl View<'_> {
     /// The answer for a sphere that moves or rests.
     pub(super) fn sphere_hit(self, engine: Option<Engine>, ball: Ball) -> Hit {
+        if let Self::Terrain(layers) = self {
+            return layers.sphere_hit(engine, ball);
+        }
         self.touch(engine, ball).map_or(Hit::MISS, |touch| ball.hit(&touch, self.object(touch.triangle)))
     }
 }

@@ -1,10 +1,13 @@
-//! One line against each kind of ground.
+//! One line against a grid or a mesh. A terrain asks each of its layers.
 
 use super::View;
 use crate::lanes::Hit;
 use crate::ray::{Crossing, Crossings, Line, Triangle, widen};
 use crate::simd::Engine;
 use crate::{Error, reference};
+
+/// Crossings that one search of `cast_all` keeps on the stack. A longer buffer takes more searches.
+const PAGE: usize = 64;
 
 impl View<'_> {
     /// Refuses a ground that was built without what rays and spheres need.
@@ -14,14 +17,60 @@ impl View<'_> {
             Self::Mesh(mesh) if mesh.bvh.is_none() => {
                 Err(Error::setting("the mesh's `rays` setting", false, "true for rays and spheres"))
             }
-            Self::Terrain(_) => Err(Error::setting("the ground", "a terrain", "a grid or a mesh for a cast")),
+            Self::Terrain(layers) => layers.rayless().map_or(Ok(()), |layer| {
+                let requirement = format!("true for rays and spheres, in layer {:?} too", layer.name());
+                Err(Error::setting("the mesh's `rays` setting", false, requirement))
+            }),
             _ => Ok(()),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn first_hit(self, engine: Option<Engine>, line: &Line) -> Hit {
+        let mut room = [Crossing::default()];
+        let mut crossings = Crossings::nearest(line, &mut room);
+        self.trace(engine, line, &mut crossings);
+        crossings.kept().first().map_or(Hit::MISS, |crossing| self.hit(line, crossing))
+    }
+
+    #[inline]
+    pub(crate) fn blocks(self, engine: Option<Engine>, line: &Line) -> bool {
+        let mut room = [Crossing::default()];
+        let mut crossings = Crossings::any(line, &mut room);
+        self.trace(engine, line, &mut crossings);
+        crossings.is_done()
+    }
+
+    /// Gives `take` the hits in order until it says false, which it likely will after `expected`, one or more.
+    pub(crate) fn each_hit(
+        self,
+        engine: Option<Engine>,
+        line: &Line,
+        expected: usize,
+        take: &mut dyn FnMut(Hit) -> bool,
+    ) {
+        let (mut room, page) = ([Crossing::default(); PAGE], expected.min(PAGE));
+        let (mut crossings, mut buried) = (Crossings::nearest(line, &mut room[..page]), false);
+        loop {
+            self.trace(engine, line, &mut crossings);
+            for crossing in crossings.kept() {
+                // A start right on a grid is both buried and a crossing.
+                let repeated = buried && crossing.t == 0.0;
+                if !repeated && !take(self.hit(line, crossing)) {
+                    return;
+                }
+                buried |= crossing.is_buried();
+            }
+            if crossings.kept().len() < page {
+                return;
+            }
+            crossings.next_page(line);
         }
     }
 
     /// Offers every crossing that `crossings` may still want. No engine stands for the reference.
     #[inline]
-    pub(crate) fn trace(self, engine: Option<Engine>, line: &Line, crossings: &mut Crossings<'_>) {
+    fn trace(self, engine: Option<Engine>, line: &Line, crossings: &mut Crossings<'_>) {
         match (self, engine) {
             (Self::Grid(grid), Some(engine)) => grid.trace(engine, line, crossings),
             (Self::Grid(grid), None) => reference::rays::trace_grid(grid, line, crossings),
@@ -34,7 +83,7 @@ impl View<'_> {
     }
 
     /// The answer for a crossing that [`trace`](Self::trace) found.
-    pub(crate) fn hit(self, line: &Line, crossing: &Crossing) -> Hit {
+    fn hit(self, line: &Line, crossing: &Crossing) -> Hit {
         let point = if crossing.is_buried() { widen(line.start) } else { line.at(crossing.t) };
         let contact = match self {
             Self::Grid(grid) => grid.contact(crossing.triangle, point),

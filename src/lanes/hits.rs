@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::output::{check_lane, cut};
-use super::{NAN, NO_INDEX, Status, Summary};
+use super::{LayerId, NAN, NO_INDEX, Status, Summary};
 use crate::Error;
 
 /// Where a ray meets the ground. Each field is the [`Hits`] lane of the same name, bit for bit.
@@ -20,6 +20,8 @@ pub struct Hit {
     pub point: [f32; 3],
     /// The surface's unit normal, on the side that the ray came from. +Y without a hit.
     pub normal: [f32; 3],
+    /// The terrain's layer, or [`LayerId::NONE`].
+    pub layer: LayerId,
     /// The mesh object, or [`NO_INDEX`].
     pub object: u32,
     /// The triangle, or [`NO_INDEX`].
@@ -32,6 +34,7 @@ impl Hit {
         distance: f32::INFINITY,
         point: [NAN; 3],
         normal: [0.0, 1.0, 0.0],
+        layer: LayerId::NONE,
         object: NO_INDEX,
         triangle: NO_INDEX,
     };
@@ -53,6 +56,7 @@ pub struct Hits<'a> {
     distance: Option<&'a mut [f32]>,
     point: Option<[&'a mut [f32]; 3]>,
     normal: Option<[&'a mut [f32]; 3]>,
+    layer: Option<&'a mut [LayerId]>,
     object: Option<&'a mut [u32]>,
     triangle: Option<&'a mut [u32]>,
 }
@@ -89,6 +93,12 @@ impl<'a> Hits<'a> {
         Self { normal: Some([x, y, z]), ..self }
     }
 
+    /// The layer of a [`Terrain`](crate::Terrain), to which the object and the triangle belong.
+    #[inline]
+    pub fn layer(self, layer: &'a mut [LayerId]) -> Self {
+        Self { layer: Some(layer), ..self }
+    }
+
     /// The mesh object, numbered as by [`Output::object`](crate::Output::object).
     #[inline]
     pub fn object(self, object: &'a mut [u32]) -> Self {
@@ -111,6 +121,7 @@ impl<'a> Hits<'a> {
             distance: self.distance.as_mut().map(floats),
             point: self.point.as_mut().map(|lanes| lanes.each_mut().map(floats)),
             normal: self.normal.as_mut().map(|lanes| lanes.each_mut().map(floats)),
+            layer: self.layer.as_mut().map(|lane| cut(lane, index)),
             object: self.object.as_mut().map(|lane| cut(lane, index)),
             triangle: self.triangle.as_mut().map(|lane| cut(lane, index)),
         };
@@ -123,6 +134,7 @@ impl<'a> Hits<'a> {
         self.distance.is_some()
             || self.point.is_some()
             || self.normal.is_some()
+            || self.layer.is_some()
             || self.object.is_some()
             || self.triangle.is_some()
     }
@@ -137,6 +149,7 @@ impl<'a> Hits<'a> {
         }
         put(&mut self.status, lane, hit.status);
         put(&mut self.distance, lane, hit.distance);
+        put(&mut self.layer, lane, hit.layer);
         put(&mut self.object, lane, hit.object);
         put(&mut self.triangle, lane, hit.triangle);
         for (lanes, vector) in [(&mut self.point, hit.point), (&mut self.normal, hit.normal)] {
@@ -159,6 +172,7 @@ impl<'a> Hits<'a> {
     pub(crate) fn check(&self, len: usize) -> Result<(), Error> {
         check_lane("status", &self.status, len)?;
         check_lane("distance", &self.distance, len)?;
+        check_lane("layer", &self.layer, len)?;
         check_lane("object", &self.object, len)?;
         check_lane("triangle", &self.triangle, len)?;
         let vectors = [

@@ -7,7 +7,6 @@ use super::{Line, greater};
 pub(crate) struct Crossing {
     /// Along the line, or [`Crossing::BURIED`].
     pub(crate) t: f64,
-    pub(crate) layer: u32,
     pub(crate) triangle: u32,
     /// On its piece's very edge. Every piece that shares the edge gives the same `t`.
     pub(crate) on_edge: bool,
@@ -24,7 +23,7 @@ impl Crossing {
 
     #[inline]
     fn is_before(&self, other: &Self) -> bool {
-        (self.t, self.layer, self.triangle) < (other.t, other.layer, other.triangle)
+        (self.t, self.triangle) < (other.t, other.triangle)
     }
 
     #[inline]
@@ -33,10 +32,8 @@ impl Crossing {
     }
 }
 
-/// The nearest crossings so far, in order of `t`, layer and triangle, with one for a shared edge.
+/// The nearest crossings so far, in order of `t` and triangle, with one for a shared edge.
 pub(crate) struct Crossings<'a> {
-    /// The layer of what is offered next.
-    pub(crate) layer: u32,
     kept: &'a mut [Crossing],
     len: usize,
     reach: f64,
@@ -50,7 +47,7 @@ impl<'a> Crossings<'a> {
     /// Keeps as many as `room` holds, which is at least one.
     #[inline(always)]
     pub(crate) fn nearest(line: &Line, room: &'a mut [Crossing]) -> Self {
-        Self { layer: 0, kept: room, len: 0, reach: line.reach, any: false, passed: [None; 2] }
+        Self { kept: room, len: 0, reach: line.reach, any: false, passed: [None; 2] }
     }
 
     /// Is done at the first crossing offered.
@@ -97,13 +94,13 @@ impl<'a> Crossings<'a> {
     #[inline(always)]
     pub(crate) fn offer(&mut self, t: f64, triangle: u32, on_edge: bool) {
         if t >= 0.0 && t <= self.reach {
-            self.keep(Crossing { t, layer: self.layer, triangle, on_edge });
+            self.keep(Crossing { t, triangle, on_edge });
         }
     }
 
     #[inline]
     pub(crate) fn offer_buried(&mut self, triangle: u32) {
-        self.keep(Crossing { t: Crossing::BURIED, layer: self.layer, triangle, on_edge: false });
+        self.keep(Crossing { t: Crossing::BURIED, triangle, on_edge: false });
     }
 
     #[inline]

@@ -11,7 +11,7 @@ const FAR: f64 = 4096.0;
 /// The points `origin + t * direction` for `t` from 0 to `reach`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Line {
-    /// Where the ray starts. It is `origin`, unless that has been moved along.
+    /// Where the ray starts. It is `origin` as an f32, unless that has been moved along.
     pub(crate) start: [f32; 3],
     pub(crate) origin: [f64; 3],
     /// As given, so that a ray aimed at a vertex meets that very vertex.
@@ -31,6 +31,24 @@ impl Line {
     /// The ray must be valid. `bounds` are those of the whole ground.
     #[inline(always)]
     pub(crate) fn new(ray: &Ray, bounds: &Bounds) -> Self {
+        Self::unmoved(ray).near(bounds)
+    }
+
+    /// The line in the coordinates of a ground that is moved by `offset`, where `start` is the ray's origin as a
+    /// height query would round it.
+    #[inline]
+    pub(crate) fn within_layer(ray: &Ray, bounds: &Bounds, start: [f32; 3], offset: [f32; 3]) -> Self {
+        let line = Self::unmoved(ray);
+        // Unrounded, so that layers that adjoin see one line; but a plumb line meets what the query finds.
+        let origin = [0, 1, 2].map(|axis| match line.direction[axis] {
+            0.0 => start[axis].into(),
+            _ => line.origin[axis] - f64::from(offset[axis]),
+        });
+        Self { start, origin, ..line }.near(bounds)
+    }
+
+    #[inline(always)]
+    fn unmoved(ray: &Ray) -> Self {
         let (origin, aim) = (DVec3::from(widen(ray.origin)), DVec3::from(widen(ray.aim)));
         let direction = if ray.ends_at_aim { aim - origin } else { aim };
         let (size, speed) = (direction.abs(), direction.length());
@@ -38,7 +56,7 @@ impl Line {
         let length = if ray.length < f32::MAX { ray.length } else { f32::MAX };
         // Half a rounding further, so that a hit is found again by a ray as long as its distance.
         let reach = f64::from(length) * (1.0 + 0.5 * f64::from(f32::EPSILON)) / speed;
-        let mut line = Self {
+        Self {
             start: ray.origin,
             origin: origin.into(),
             direction: direction.into(),
@@ -47,13 +65,23 @@ impl Line {
             skipped: 0.0,
             speed,
             length,
-        };
+        }
+    }
+
+    #[inline(always)]
+    fn near(mut self, bounds: &Bounds) -> Self {
         let sides = DVec3::from(widen(bounds.max)) - DVec3::from(widen(bounds.min));
         let far = FAR * (sides.x + sides.y + sides.z);
-        if line.gap(bounds) > far {
-            line.approach(bounds, far);
+        if self.gap(bounds) > far {
+            self.approach(bounds, far);
         }
-        line
+        self
+    }
+
+    /// `start`, before any rounding.
+    #[inline]
+    pub(crate) fn true_start(&self) -> [f64; 3] {
+        if self.skipped == 0.0 { self.origin } else { widen(self.start) }
     }
 
     /// How far ahead the box lies along the major axis.

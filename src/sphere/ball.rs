@@ -13,6 +13,8 @@ pub(crate) struct Ball {
     pub(crate) direction: DVec3,
     pub(crate) length: f64,
     pub(crate) radius: f64,
+    /// The size of the f32 coordinates that the centre was given in, or is rounded to.
+    pub(crate) magnitude: f64,
 }
 
 /// Where a sphere touches.
@@ -40,7 +42,13 @@ impl Ball {
     /// `None` for an invalid lane.
     #[inline]
     pub(crate) fn at_rest(centre: [f32; 3], radius: f32) -> Option<Self> {
-        let ball = Self { centre: widen(centre), direction: DVec3::ZERO, length: 0.0, radius: radius.into() };
+        let ball = Self {
+            centre: widen(centre),
+            direction: DVec3::ZERO,
+            length: 0.0,
+            radius: radius.into(),
+            magnitude: magnitude(widen(centre)),
+        };
         (ball.centre.is_finite() && is_radius(radius)).then_some(ball)
     }
 
@@ -52,7 +60,13 @@ impl Ball {
         // Half a rounding further, so that a hit is found again by a sweep as long as its distance.
         let length = lesser(f64::from(ray.length) * (1.0 + f64::from(f32::EPSILON) / 2.0), f32::MAX.into());
         let length = if ray.ends_at_aim { lesser(length, path.length()) } else { length };
-        Self { centre, direction: path / path.length(), length, radius: ray.radius.into() }
+        Self {
+            centre,
+            direction: path / path.length(),
+            length,
+            radius: ray.radius.into(),
+            magnitude: magnitude(centre),
+        }
     }
 
     /// The answer for a touch: a moving sphere's distance is its travel, and a resting one's is its gap.
@@ -80,7 +94,7 @@ impl Ball {
     /// How deep a moving sphere may graze without a hit: the rounding of its place in f32. Without it, a sphere
     /// that a sweep has brought to rest could neither leave nor slide.
     pub(crate) fn slack(&self) -> f64 {
-        let rounding = 2.0 * f64::from(f32::EPSILON) * (magnitude(self.centre) + self.radius);
+        let rounding = 2.0 * f64::from(f32::EPSILON) * (self.magnitude + self.radius);
         if self.is_moving() { lesser(rounding, self.radius / 256.0) } else { 0.0 }
     }
 
@@ -117,7 +131,12 @@ impl Ball {
         let faces = DVec3::select(self.direction.cmpgt(DVec3::ZERO), low, high);
         let entered = ((faces - self.centre) * self.direction.recip()).cmpeq(DVec3::splat(skipped));
         let centre = DVec3::select(entered, faces, (self.centre + self.direction * skipped).clamp(low, high));
-        let touch = find(Self { centre, length: self.length - skipped + skipped * f64::EPSILON, ..self })?;
+        let touch = find(Self {
+            centre,
+            length: self.length - skipped + skipped * f64::EPSILON,
+            magnitude: magnitude(centre),
+            ..self
+        })?;
         Some(Touch { travel: lesser(touch.travel + skipped, self.length), ..touch })
     }
 }

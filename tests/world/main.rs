@@ -4,6 +4,7 @@
 mod common;
 
 mod backends;
+mod casts;
 mod edits;
 mod layers;
 mod smooth;

@@ -13,6 +13,7 @@ pub struct Tiling {
     pub name: String,
     pub terrain: Terrain,
     pub points: Vec<[f32; 2]>,
+    pub spacing: f32,
     /// How many of the points are over no tile when each is asked alone.
     pub cracks: usize,
 }
@@ -43,7 +44,7 @@ impl Tiling {
             })
         };
         let cracks = points.iter().filter(uncovered).count();
-        Self { name: format!("spacing {spacing} from {start}"), terrain, points, cracks }
+        Self { name: format!("spacing {spacing} from {start}"), terrain, points, spacing, cracks }
     }
 
     pub fn all() -> Vec<Self> {

@@ -3,7 +3,7 @@
 //! The bins wrap round a table of limited size, so a layer can be placed anywhere without a rebuild. A bin may
 //! therefore list layers that are far away, and whoever reads it tests their rectangles.
 
-use std::ops::RangeInclusive;
+use std::ops::Range;
 
 use super::plan::Rect;
 use crate::simd::{Floats, Ints, Mask, Scalar, Simd, trig::ROUNDER};
@@ -115,14 +115,31 @@ impl Bins {
         })
     }
 
-    /// The slots listed under a rectangle, some of them more than once.
-    pub(super) fn slots_under(&self, rect: &Rect) -> impl Iterator<Item = u32> {
-        self.under(rect).flat_map(|bin| self.slots(self.table[bin]))
+    /// Visits once each the slots whose rectangles meet this one: in the bin where the two start to overlap.
+    #[inline]
+    pub(super) fn for_each_meeting(&self, rect: &Rect, rects: &[Rect], mut visit: impl FnMut(u32)) {
+        let [columns, rows] = self.spans(rect);
+        for row in rows {
+            for column in columns.clone() {
+                for slot in self.slots(self.table[place(column, row, self.table.len())]) {
+                    let own = &rects[slot as usize];
+                    let first = |axis: usize| self.number(Scalar.splat(own.min[axis].max(rect.min[axis]))).0;
+                    if own.meets(rect) && [first(0), first(1)] == [column, row] {
+                        visit(slot);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Bins in a world unit.
+    pub(super) fn scale(&self) -> f64 {
+        self.scale.into()
     }
 
     pub(super) fn count_under(&self, rect: &Rect) -> usize {
         let [columns, rows] = self.spans(rect);
-        columns.count().saturating_mul(rows.count())
+        columns.len().saturating_mul(rows.len())
     }
 
     pub(super) fn memory_bytes(&self) -> usize {
@@ -141,16 +158,20 @@ impl Bins {
         ((at * self.scale).clamp(-FARTHEST_BIN, FARTHEST_BIN) + ROUNDER).to_bits()
     }
 
-    fn spans(&self, rect: &Rect) -> [RangeInclusive<u32>; 2] {
+    fn spans(&self, rect: &Rect) -> [Range<u32>; 2] {
         let number = |at| self.number(Scalar.splat(at)).0;
-        [0, 1].map(|axis| number(rect.min[axis])..=number(rect.max[axis]))
+        [0, 1].map(|axis| number(rect.min[axis])..number(rect.max[axis]) + 1)
     }
 
     fn under(&self, rect: &Rect) -> impl Iterator<Item = usize> + use<> {
         let ([columns, rows], len) = (self.spans(rect), self.table.len());
-        let place = move |column, row| wrap(Scalar.splat_int(column), Scalar.splat_int(row), len).0 as usize;
-        rows.flat_map(move |row| columns.clone().map(move |column| place(column, row)))
+        rows.flat_map(move |row| columns.clone().map(move |column| place(column, row, len)))
     }
+}
+
+#[inline]
+fn place(column: u32, row: u32, len: usize) -> usize {
+    wrap(Scalar.splat_int(column), Scalar.splat_int(row), len).0 as usize
 }
 
 /// A bin's place in the table. Rows start a golden share of it apart, so that neither a square world nor a

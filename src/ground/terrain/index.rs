@@ -25,6 +25,8 @@ pub(super) struct LayerIndex {
     pub(super) tiers: Vec<Tier>,
     /// The rectangle that each slot was last listed under.
     pub(super) rects: Vec<Rect>,
+    /// Around every rectangle so far. It never shrinks.
+    pub(super) hull: Rect,
 }
 
 fn size_of_tier(rect: &Rect) -> u32 {
@@ -35,6 +37,7 @@ impl LayerIndex {
     pub(super) fn insert(&mut self, slot: u32, rect: Rect) {
         self.rects.resize(self.rects.len().max(slot as usize + 1), Rect::EMPTY);
         self.rects[slot as usize] = rect;
+        self.hull = self.hull.union(rect);
         let size = size_of_tier(&rect);
         let at = self.tier(size).unwrap_or_else(|at| {
             self.tiers.insert(at, Tier { size, slots: BTreeSet::new(), bins: None });
@@ -76,12 +79,12 @@ impl LayerIndex {
     }
 
     /// The slots whose rectangles meet this one.
-    pub(super) fn meeting(&self, rect: &Rect) -> BTreeSet<u32> {
+    pub(super) fn meeting(&self, rect: &Rect) -> Vec<u32> {
         let meets = |slot: &u32| self.rects[*slot as usize].meets(rect);
-        let mut slots = BTreeSet::new();
+        let mut slots = Vec::new();
         for tier in &self.tiers {
             match tier.bins.as_ref().filter(|bins| bins.count_under(rect) < tier.slots.len()) {
-                Some(bins) => slots.extend(bins.slots_under(rect).filter(meets)),
+                Some(bins) => bins.for_each_meeting(rect, &self.rects, |slot| slots.push(slot)),
                 None => slots.extend(tier.slots.iter().copied().filter(meets)),
             }
         }

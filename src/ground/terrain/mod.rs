@@ -5,10 +5,14 @@ mod edit;
 mod index;
 mod kernel;
 mod layer;
+mod path;
 mod plan;
+mod rays;
 mod seams;
 mod selection;
 mod single;
+mod spheres;
+mod stitch;
 mod storage;
 
 pub use layer::Layer;

@@ -10,6 +10,12 @@ pub(super) struct Rect {
     pub(super) max: [f32; 2],
 }
 
+impl Default for Rect {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
 impl Rect {
     /// Holds no point.
     pub(super) const EMPTY: Self = Self { min: [f32::INFINITY; 2], max: [f32::NEG_INFINITY; 2] };
@@ -30,6 +36,14 @@ impl Rect {
         }
     }
 
+    pub(super) fn union(self, other: Self) -> Self {
+        Self {
+            min: [0, 1].map(|axis| self.min[axis].min(other.min[axis])),
+            max: [0, 1].map(|axis| self.max[axis].max(other.max[axis])),
+        }
+    }
+
+    #[inline]
     pub(super) fn meets(&self, other: &Self) -> bool {
         (0..2).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
     }

@@ -90,6 +90,11 @@ impl<'a> Layers<'a> {
         self.terrain.faceted.iter().find_map(|&slot| self.get(slot))
     }
 
+    /// A mesh that the query sees and that takes no rays.
+    pub(crate) fn rayless(self) -> Option<&'a Layer> {
+        self.terrain.rayless.iter().find_map(|&slot| self.get(slot))
+    }
+
     #[inline]
     fn admits(self, layer: &Layer) -> bool {
         self.filter.is_none_or(|&Filter { listed, sorted, wanted }| {

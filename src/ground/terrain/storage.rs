@@ -50,6 +50,8 @@ pub struct Terrain {
     pub(super) clamping: BTreeSet<u32>,
     /// The slots of the enabled meshes that have no smooth normals.
     pub(super) faceted: BTreeSet<u32>,
+    /// The slots of the enabled meshes that take no rays.
+    pub(super) rayless: BTreeSet<u32>,
 }
 
 impl Terrain {
@@ -159,8 +161,16 @@ impl Terrain {
             self.slots.push(None);
             self.slots.len() as u32 - 1
         });
-        self.slots[slot as usize] =
-            Some(Layer { shape, id, offset, reach: Rect::EMPTY, enabled: true, name: name.into() });
+        self.slots[slot as usize] = Some(Layer {
+            shape,
+            id,
+            slot,
+            offset,
+            reach: Rect::EMPTY,
+            seams: [0.0; 2],
+            enabled: true,
+            name: name.into(),
+        });
         self.slot_of.insert(id, slot);
         self.added += 1;
         self.place(slot);
