@@ -1,5 +1,8 @@
 //! Seeded random values that are the same on every platform.
 
+#[path = "../../benches/common/random.rs"]
+mod generator;
+
 /// Values that a lane must survive.
 pub const AWKWARD: [f32; 20] = [
     f32::NAN,
@@ -24,23 +27,21 @@ pub const AWKWARD: [f32; 20] = [
     f32::MIN,
 ];
 
-/// A SplitMix64 generator.
-pub struct Random(u64);
+/// The benchmarks' generator, with the choices that tests make.
+pub struct Random(generator::Random);
 
 impl Random {
     pub fn new(seed: u64) -> Self {
-        Self(seed)
+        Self(generator::Random::new(seed))
     }
 
     pub fn bits(&mut self) -> u32 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        ((mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb) >> 32) as u32
+        self.0.bits() as u32
     }
 
     /// From 0 to `count - 1`.
     pub fn below(&mut self, count: usize) -> usize {
-        ((u64::from(self.bits()) * count as u64) >> 32) as usize
+        self.0.index(count)
     }
 
     pub fn one_in(&mut self, count: usize) -> bool {
@@ -52,11 +53,11 @@ impl Random {
     }
 
     pub fn between(&mut self, low: f32, high: f32) -> f32 {
-        low + (self.bits() >> 8) as f32 / 16_777_216.0 * (high - low)
+        self.0.between(low, high)
     }
 
     pub fn lane(&mut self, len: usize, low: f32, high: f32) -> Vec<f32> {
-        (0..len).map(|_| self.between(low, high)).collect()
+        self.0.lane(len, low, high)
     }
 
     /// One of [`AWKWARD`], or any bits.
