@@ -49,6 +49,14 @@ impl HeightGrid {
         let (low, high) = (self.z.line(row), self.z.line(row + 1));
         let (from, to) = if half.anti.0 { (high, low) } else { (low, high) };
         let beyond = orient([self.x.line(column), from], [self.x.line(column + 1), to], point);
-        (if half.far.0 { beyond >= 0.0 } else { beyond <= 0.0 }).then_some(spot)
+        // The blend starts from the triangle's edge along x, and would round on its way to the third corner.
+        let (tip, tip_fraction) = match (half.far.0, half.anti.0) {
+            (false, false) => (corners.c11, 1.0),
+            (false, true) => (corners.c01, 1.0),
+            (true, false) => (corners.c00, 0.0),
+            (true, true) => (corners.c10, 0.0),
+        };
+        let height = if place.z.fraction.0 == tip_fraction { tip.0 } else { spot.height };
+        (if half.far.0 { beyond >= 0.0 } else { beyond <= 0.0 }).then_some(Spot { height, ..spot })
     }
 }

@@ -72,6 +72,12 @@ fn in_cell(grid: &HeightGrid, [column, row]: [usize; 2], point: [f32; 2], normal
     };
 
     let [height, rise_x, rise_z] = blend(heights, u, v, shape);
+    // A triangle beside a hole can be met at its tip, whose height is exact too.
+    let height = match shape {
+        Shape::Triangle { main, far: false } if v == 1.0 => heights[if main { 3 } else { 1 }],
+        Shape::Triangle { main, far: true } if v == 0.0 => heights[if main { 0 } else { 2 }],
+        _ => height,
+    };
     let [slope_x, slope_z] = match normals {
         Normals::Face => [rise_x / (x1 - x0), rise_z / (z1 - z0)],
         Normals::Smooth => {
