@@ -48,3 +48,7 @@ struct GuidePage;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/worlds.md")]
 struct WorldsPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/accuracy.md")]
+struct AccuracyPage;
