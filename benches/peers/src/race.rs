@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use crate::common::queries::BATCH_COUNT;
+use crate::common::queries::{BATCH_COUNT, BATCH_LEN};
 use rivals::timed;
 
 use crate::Outcome;
@@ -12,7 +12,8 @@ use crate::contender::{Contender, Goal};
 use crate::options::Options;
 use crate::report::{Row, Timing};
 
-/// A turn lasts for several batches where they are short, so that the contender runs with warm caches.
+/// A turn lasts this long for each standard batch's worth of lanes. That is several batches of a fast
+/// contender, which warms the caches and lets the scheduler spread its threads over the cores.
 const TURN: Duration = Duration::from_millis(40);
 
 /// A call that is this much slower than its peer's best after two rounds gets no more turns.
@@ -69,6 +70,7 @@ impl<'a, Out: Answers> Race<'a, Out> {
         println!("{}", self.name);
         self.check()?;
         let mut out = Out::with_len(self.batch_len);
+        let turn = TURN * self.batch_len.div_ceil(BATCH_LEN) as u32;
         // One counter for all, so that nobody gets the cache lines that the last contender just fetched.
         let mut batches = (0..BATCH_COUNT).cycle();
         for round in 0..self.options.rounds() {
@@ -79,7 +81,7 @@ impl<'a, Out: Answers> Race<'a, Out> {
                     continue;
                 }
                 let start = Instant::now();
-                for batch in batches.by_ref().take_while(|_| start.elapsed() < TURN) {
+                for batch in batches.by_ref().take_while(|_| start.elapsed() < turn) {
                     let ((), time) = timed(|| run(batch, black_box(&mut out)));
                     timing.record(time, self.batch_len);
                 }
