@@ -1,6 +1,6 @@
 //! `groundline cast`.
 
-use crate::support::Folder;
+use crate::support::{Folder, assert_close};
 
 #[test]
 fn each_ray_gets_a_row_with_its_first_hit() {
@@ -15,6 +15,16 @@ fn each_ray_gets_a_row_with_its_first_hit() {
         "invalid,inf,NaN,NaN,NaN,0,1,0,",
     ];
     assert_eq!(run.out.lines().collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn a_radius_sweeps_a_sphere() {
+    let folder = Folder::new();
+    folder.write_grid("slope.asc", 2, &[0.0, 10.0, 0.0, 10.0]);
+    let rays = "DX;DY;DZ;Radius;X;Y;Z\r\n0;-1;0;0,0;5;20;5\r\n0;-1;0;1,0;5;20;5\r\n";
+    let run = folder.run("cast slope.asc --spacing 10 --surface main", rays).ok();
+    assert_close(&run.numbers("distance"), &[15.0, 15.0 - std::f32::consts::SQRT_2], 1e-4);
+    assert_close(&run.numbers("x"), &[5.0, 5.0 + std::f32::consts::FRAC_1_SQRT_2], 1e-4);
 }
 
 #[test]
