@@ -9,7 +9,8 @@ use std::io::Read;
 
 use table::{Column, Dialect, Mark, Separator, Table};
 
-const COLUMNS: [Column; 3] = [Column::required("x"), Column::required("z"), Column::optional("y", 0.0, &["up"])];
+const COLUMNS: [Column; 3] =
+    [Column::required("x"), Column::required("z"), Column::optional("y", 0.0, &["up"])];
 
 /// Gives a few bytes at a time, as a slow pipe does.
 struct Trickle<'a>(&'a [u8], usize);
@@ -49,7 +50,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     assert_eq!(read(text, &dialect, 4096), read(Trickle(text, 1 + choice(6)), &dialect, 2));
 
     // The same bytes as floats must come back from the table that a program would write of them.
-    let floats = text.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).filter(|value| !value.is_nan());
+    let floats =
+        text.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).filter(|value| !value.is_nan());
     let (mut written, mut expected) = (String::from("x,z\n"), Vec::new());
     for value in floats.take(8) {
         written += &format!("{value},{value:e}\n");
