@@ -1,0 +1,69 @@
+//! The same bits everywhere: a hash of the answers to every kind of query, which must be the same on every
+//! platform, back end and count of threads.
+//!
+//! The hashes show only that bits have not changed; the other tests show that they are right. A change to the
+//! crate that alters one needs a line in the release notes. A change to tests/common can alter them all.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod casts;
+mod ground;
+mod motion;
+mod run;
+mod world;
+
+use groundline::Backend;
+
+use run::Run;
+
+type Kind = (&'static str, fn(&mut Run), u64);
+
+macro_rules! kinds {
+    ($($kind:path => $hash:literal,)*) => { &[$((stringify!($kind), $kind, $hash)),*] };
+}
+
+const KINDS: &[Kind] = kinds! {
+    ground::grids => 0xaaa2f88a4dad14c7,
+    ground::meshes => 0x1465bfbb8290c132,
+    ground::terrains => 0x2a65c2c2f5af997c,
+    ground::footprints => 0x42e851238c78b673,
+    ground::smooth_normals => 0xbec209423818b8ea,
+    ground::normal_maps => 0xae6e88f37c6416d1,
+    ground::edits => 0x7bfb9b05601e5c80,
+    ground::conversions => 0x43101034a1936c34,
+    ground::large_batches => 0xc4bc58c75ac09a30,
+    casts::rays => 0x095506c186aea674,
+    casts::sweeps => 0x712bfe253efe859e,
+    casts::overlaps => 0x4b6d662c50a18a69,
+    casts::models => 0x14179ba50e5931bc,
+    motion::smoothing => 0x69f66f1fff61f062,
+    motion::orientation => 0xea3ce6ee396fb3ca,
+    motion::walkers => 0xc4bda66919e14525,
+    motion::cameras => 0xc61643080470f569,
+};
+
+#[test]
+fn every_query_gives_the_golden_bits() {
+    let backends = [Backend::Reference].into_iter().chain(common::bits::simd_backends());
+    let most_threads = if cfg!(target_family = "wasm") { 1 } else { 8 };
+    let runs =
+        backends.map(|backend| (backend, 1)).chain((2..=most_threads).map(|count| (Backend::best(), count)));
+    let (mut table, mut faults) = (String::new(), String::new());
+    for (backend, threads) in runs {
+        for &(name, kind, golden) in KINDS {
+            let hash = Run::hash_of(kind, backend, threads);
+            let row = format!("    {name} => {hash:#018x},\n");
+            if backend == Backend::Reference {
+                table += &row;
+            }
+            if !table.contains(&row) {
+                faults += &format!("{name} on {backend} and {threads} threads differs from the reference\n");
+            } else if hash != golden && backend == Backend::Reference {
+                faults += &format!("{name} has changed\n");
+            }
+        }
+        println!("ran {backend} on {threads} threads");
+    }
+    assert!(faults.is_empty(), "\n{faults}\nThe reference's hashes here are:\n{table}");
+}

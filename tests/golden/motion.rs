@@ -1,0 +1,99 @@
+//! Smoothing, orientation, walkers and cameras, over many frames so that any difference grows.
+
+use groundline::{
+    Alignment, CameraSphere, ChaseBoom, FirstPerson, Forward, Moves, Obstacles, Orientations, Outcome,
+    Smoothing, Tilt, Walker, keep_clearance,
+};
+
+use crate::run::{Run, lend, lend_mut};
+use crate::{casts, world};
+
+const LEN: usize = 50;
+
+pub fn smoothing(run: &mut Run) {
+    let mut state: [_; 10] = run.lanes(LEN, -1.0, 1.0);
+    for frame in 0..8 {
+        let (dt, target) = (run.random.between(0.0, 0.3), run.lanes(LEN, -4.0, 4.0));
+        let smoothing = if frame == 3 { Smoothing::weight(dt) } else { Smoothing::half_life(0.1, dt) }
+            .backend(run.backend);
+        let ([value, height, angle, nx, ny, nz, x, y, z, w], [a, b, c, d]) =
+            (lend_mut(&mut state), lend(&target));
+        smoothing.values(value, a).unwrap();
+        smoothing.heights(height, b, 0.25).unwrap();
+        smoothing.angles(angle, c).unwrap();
+        smoothing.normals([nx, ny, nz], [a, b, c]).unwrap();
+        smoothing.rotations([x, y, z, w], [a, b, c, d]).unwrap();
+        run.floats(state.iter().flatten());
+    }
+}
+
+pub fn orientation(run: &mut Run) {
+    let (normal, [yaw, dx, dz]) = (run.lanes(LEN, -0.4, 1.0), run.lanes(LEN, -7.0, 7.0));
+    let mut floats = [(); 18].map(|()| vec![0.0; LEN]);
+    for (tilt, limit) in
+        [(Tilt::Full, f32::INFINITY), (Tilt::Full, 0.4), (Tilt::Pitch, 0.7), (Tilt::Upright, 1.0)]
+    {
+        let alignment = Alignment::new(lend(&normal)).tilt(tilt).tilt_limit(limit).backend(run.backend);
+        for headed in [alignment.yaw(&yaw), alignment.direction(&dx, &dz, Forward::MinusZ)] {
+            let [x, y, z, w, pitch, roll, rx, ry, rz, ux, uy, uz, fx, fy, fz, ax, az, angle] =
+                lend_mut(&mut floats);
+            let output =
+                Orientations::new().rotation([x, y, z, w]).pitch(pitch).roll(roll).axis_angle(ax, az, angle);
+            headed
+                .orient(output.right([rx, ry, rz]).up([ux, uy, uz]).forward([fx, fy, fz], Forward::MinusZ))
+                .unwrap();
+            run.floats(floats.iter().flatten());
+        }
+        let mut rotation = run.lanes(LEN, -1.0, 1.0);
+        alignment.orient(Orientations::new().rotation_in_place(lend_mut(&mut rotation))).unwrap();
+        run.floats(rotation.iter().flatten());
+    }
+}
+
+pub fn walkers(run: &mut Run) {
+    let plain = Walker::new().backend(run.backend);
+    let careful = plain.step(0.3).max_drop(1.0).max_slope(0.8).offset(0.2).stride(0.4);
+    for ground in world::grounds(&mut run.random) {
+        for walker in
+            [plain, careful.walls(true).partial_moves(true), careful.walls(false).partial_moves(false)]
+        {
+            let ([x, z], mut outcome) = (run.lanes(20, 0.0, 8.0), [Outcome::default(); 20]);
+            let y = x.iter().zip(&z).map(|(&x, &z)| ground.height_at(x, z).unwrap_or(0.0)).collect();
+            let mut position = [x, y, z];
+            for _ in 0..3 {
+                let by = [(); 2].map(|()| run.random.lane(20, -0.7, 0.7));
+                walker
+                    .walk(&ground, Moves::new(lend_mut(&mut position), lend(&by)).outcome(&mut outcome))
+                    .unwrap();
+                run.floats(position.iter().flatten());
+                run.words(outcome.map(|outcome| outcome as u32));
+            }
+        }
+    }
+}
+
+pub fn cameras(run: &mut Run) {
+    let (models, sphere) = (casts::some_models(run), CameraSphere::new(0.3).unwrap());
+    for ground in world::grounds(&mut run.random) {
+        let (obstacles, mut boom) =
+            (Obstacles::new(&ground).models(&models), ChaseBoom::new(4.0, 0.25).unwrap());
+        let eyes = [4.0, ground.height_at(4.0, 4.1).unwrap_or(0.0) + 1.0, 4.1];
+        let walker = Walker::new().offset(1.0).backend(run.backend);
+        let mut person = FirstPerson::new(walker, eyes, Forward::MinusZ).unwrap().sphere(sphere);
+        for _ in 0..10 {
+            let (from, [x, y, z], [yaw, pitch, ahead]) =
+                (run.point(2.0, 6.0), run.point(0.0, 8.0), run.point(-0.5, 0.5));
+            let to = [x, y * 0.25 - 1.0, z];
+            for moved in
+                [sphere.stop(obstacles, from, to).unwrap(), sphere.slide(obstacles, from, to).unwrap()]
+            {
+                run.floats(moved.position.iter().chain(moved.normal.iter().flatten()));
+            }
+            run.floats(&keep_clearance(&ground, from, to, 0.5).unwrap());
+            run.floats(&boom.update(obstacles, from, [yaw, pitch - 0.4, ahead], 0.016).unwrap());
+            person.turn(yaw, pitch).unwrap();
+            run.words([person.walk(obstacles, ahead, 0.1).unwrap() as u32]);
+            run.floats(person.position().iter().chain(&person.direction()).chain(&person.rotation()));
+        }
+    }
+}
