@@ -11,9 +11,10 @@ use crate::common::scenes::MeshScene;
 /// The length and width of a car.
 pub const CAR: [f32; 2] = [4.0, 2.0];
 
+/// Without smooth normals, which no peer builds.
 pub fn build_mesh(scene: &MeshScene, rays: bool) -> TriangleMesh {
     let builder = TriangleMesh::builder().object("scene", &scene.positions, &scene.triangles);
-    builder.rays(rays).build().expect("the scene is valid")
+    builder.rays(rays).smooth_normals(false).build().expect("the scene is valid")
 }
 
 pub fn contact_output(out: &mut Contacts) -> Output<'_> {
