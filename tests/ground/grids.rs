@@ -198,7 +198,7 @@ fn nearest_is_the_closest_sample() {
     );
     assert_eq!([clamped.nearest(9.9, 23.0), clamped.nearest(f32::INFINITY, 20.0)], [Some(103.0), None]);
     assert_eq!([(2, 1), (1, 1), (3, 0)].map(|(x, z)| grid.stored_height(x, z)), [Some(105.0), None, None]);
-    let bounds = builder.surface(MAIN).build(&[0.0, 1.0, 5.0, 3.0, 2.0, f32::NAN]).unwrap().bounds().unwrap();
+    let bounds = builder.surface(ANTI).build(&[0.0, 1.0, 5.0, 3.0, 2.0, f32::NAN]).unwrap().bounds().unwrap();
     assert_eq!((bounds.min, bounds.max), ([10.0, 100.0, 20.0], [14.0, 105.0, 24.0]));
     assert_eq!(square(MAIN, &[f32::NAN; 4]).bounds(), None);
 }

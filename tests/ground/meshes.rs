@@ -58,6 +58,19 @@ fn a_fan_leaks_neither_at_its_hub_nor_beside_it() {
     }
 }
 
+/// Regular levels put edges on the borders of the index's bins, where rounding picks the bin.
+#[test]
+fn a_point_on_the_rim_of_a_lone_tile_is_ground() {
+    for (side, size) in (3..24).flat_map(|side| [0.1, 0.3, 0.7].map(|size| (side, size))) {
+        let tiles =
+            lattice(side, side).filter(|(x, z)| x % 2 == 0 && z % 2 == 0).flat_map(|(column, row)| {
+                floor(0.0).map(|[x, y, z]| [x / 8.0 + column as f32, y, z / 8.0 + row as f32]).0
+            });
+        let soup = Soup(tiles.collect()).placed(size, [-1.3, 0.0, 0.2]);
+        assert_all_hit(&soup.build(), soup.0.as_flattened().iter().map(|&[x, _, z]| [x, z]));
+    }
+}
+
 #[test]
 fn the_border_is_ground_and_the_next_float_is_not() {
     let across = [0.0_f32.next_down(), 0.0, 3.0, 8.0, 8.0_f32.next_up()];
