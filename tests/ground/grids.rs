@@ -10,6 +10,7 @@ use crate::common::bits::assert_same_bits;
 use crate::common::query::{Query, Settings, Unit};
 use crate::common::random::Random;
 use crate::common::scenes::{GridPlan, SURFACES, grid_point};
+use crate::exact::on_triangle;
 use crate::{answers_at, lattice};
 
 const MAIN: Surface = Surface::Triangles(Diagonal::Main);
@@ -154,6 +155,27 @@ fn a_hole_removes_only_what_touches_it() {
             let answers = query.assert_backends_agree(&square(surface, &heights), "a hole");
             assert_eq!(answers.height(), ground.map(|ground| if ground { 7.0 } else { -1.0 }), "{surface:?}");
             assert_eq!(answers.floats[2], [1.0; 5]);
+        }
+    }
+}
+
+/// Across zero, a point's place in its cell is rounded more than once, and can seem to be on the wrong side.
+#[test]
+fn a_hole_s_diagonal_rim_is_exact() {
+    let mut random = Random::new(34);
+    for (surface, hole) in [(MAIN, 1), (MAIN, 2), (ANTI, 0), (ANTI, 3)].repeat(8) {
+        let heights = [0, 1, 2, 3].map(|corner| if corner == hole { f32::NAN } else { 7.0 });
+        let [x, z, width, depth] = [-0.9, -0.9, 1.0, 1.0].map(|least| random.between(least, least + 0.8));
+        let builder = HeightGrid::builder(2, 2).spacing(width, depth).origin([x, 0.0, z]);
+        let grid = builder.surface(surface).build(&heights).unwrap();
+        let mut point = |u: f32| {
+            grid_point(&grid, u, if surface == MAIN { u } else { 1.0 - u }).map(|at| random.beside(at))
+        };
+        let points: Vec<_> = (0..100).map(|step| point(step as f32 / 100.0)).collect();
+        let (positions, triangles) = grid.triangles();
+        let corners = triangles[0].map(|at| positions[at as usize]);
+        for (point, status) in points.iter().zip(answers_at(&grid, points.clone()).status) {
+            assert_eq!(status.is_ground(), on_triangle(corners, *point).is_some(), "{grid:?} at {point:?}");
         }
     }
 }

@@ -61,12 +61,19 @@ fn a_fan_leaks_neither_at_its_hub_nor_beside_it() {
 /// Regular levels put edges on the borders of the index's bins, where rounding picks the bin.
 #[test]
 fn a_point_on_the_rim_of_a_lone_tile_is_ground() {
-    for (side, size) in (3..24).flat_map(|side| [0.1, 0.3, 0.7].map(|size| (side, size))) {
-        let tiles =
-            lattice(side, side).filter(|(x, z)| x % 2 == 0 && z % 2 == 0).flat_map(|(column, row)| {
-                floor(0.0).map(|[x, y, z]| [x / 8.0 + column as f32, y, z / 8.0 + row as f32]).0
-            });
-        let soup = Soup(tiles.collect()).placed(size, [-1.3, 0.0, 0.2]);
+    let mut random = Random::new(42);
+    for _ in 0..300 {
+        let (rows, start, size) = (2 + random.below(14), random.between(-2.0, 0.0), random.between(1.0, 9.0));
+        let mut tile = |row: usize| {
+            let twelfths = if row == 0 { 12 } else { random.pick(&[3, 4, 6, 6, 8, 9]) };
+            let end = random.beside(start + size * twelfths as f32 / 12.0);
+            floor(0.0)
+                .map(|[x, y, z]| {
+                    [if x == 0.0 { start } else { end }, y, (z / 16.0 + row as f32) * size / rows as f32]
+                })
+                .0
+        };
+        let soup = Soup((0..rows).flat_map(&mut tile).collect());
         assert_all_hit(&soup.build(), soup.0.as_flattened().iter().map(|&[x, _, z]| [x, z]));
     }
 }
