@@ -107,12 +107,6 @@ impl Axis {
         self.origin + k as f32 * self.spacing
     }
 
-    /// How far rounding the sum with the origin can move a line, in cells.
-    #[inline(always)]
-    pub(super) fn wobble(&self) -> f32 {
-        f32::EPSILON * self.origin.abs() * self.per_unit
-    }
-
     #[inline(always)]
     fn lines<F: Floats>(&self, k: F) -> F {
         k * self.spacing + self.origin

@@ -5,7 +5,7 @@ use crate::ray::{Crossings, Line, ROUNDING, greater, lesser, widen};
 use crate::simd::{Floats, Scalar, Simd};
 
 /// Sixteen f32 roundings: more than any coordinate here goes through.
-const COARSE: f32 = 8.0 * f32::EPSILON;
+pub(super) const COARSE: f32 = 8.0 * f32::EPSILON;
 
 /// One coordinate along the course, as its share goes from 0 to 1. The true one is within `margin` of it.
 #[derive(Clone, Copy)]
@@ -20,6 +20,19 @@ pub(super) struct Track {
 pub(super) struct Stretch<F> {
     pub(super) from: F,
     pub(super) to: F,
+}
+
+impl super::Axis {
+    /// How far a place that is worked out in f32, in cells, can be from its true one among the rounded lines.
+    #[inline(always)]
+    pub(super) fn doubt(&self) -> f32 {
+        COARSE * self.samples as f32 + f32::EPSILON * self.origin.abs() * self.per_unit
+    }
+
+    #[inline(always)]
+    pub(super) fn holds<F: Floats>(&self, at: F) -> F::M {
+        at.ge(at.splat(self.origin)) & at.le(at.splat(self.end))
+    }
 }
 
 impl Track {
@@ -76,7 +89,7 @@ pub(super) struct Strips<F: Floats> {
 
 /// The floor of a value from 0 to 2^22. A whole number may give the one below.
 #[inline(always)]
-fn floor<F: Floats>(value: F) -> F {
+pub(super) fn floor<F: Floats>(value: F) -> F {
     (value - 0.5).round()
 }
 
@@ -106,7 +119,7 @@ impl Course {
         let change = |axis: usize| (exit - enter) * line.direction[axis];
         let in_cells = |axis: usize, lines: &super::Axis| {
             let (per_unit, count) = (f64::from(lines.per_unit), lines.samples as f32);
-            let margin = COARSE * count + lines.wobble() + (2.0 * slack * per_unit) as f32;
+            let margin = lines.doubt() + (2.0 * slack * per_unit) as f32;
             if margin > count {
                 // The rounding is wider than the grid, so every cell is in reach.
                 return Track { start: 0.0, change: 1.0, margin: count };

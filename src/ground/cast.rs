@@ -2,10 +2,13 @@
 
 use super::View;
 use crate::Error;
-use crate::lanes::{Backend, Bounds, Hit, Hits, Ray, Rays, Status, Summary};
+use crate::lanes::{Amount, Backend, Bounds, Hit, Hits, Ray, Rays, Status, Summary};
 use crate::ray::Line;
-use crate::simd::Engine;
+use crate::simd::{Engine, set_bits};
 use crate::sphere::Ball;
+
+/// Sight lines that are screened together, a bit each.
+const SIGHT_BLOCK: usize = u32::BITS as usize;
 
 /// A ground that takes rays, and the back end to use: `None` for the reference.
 #[derive(Clone, Copy)]
@@ -58,15 +61,35 @@ impl<'a> Caster<'a> {
 
     /// Answers rays and lanes that have been checked.
     pub(super) fn run(&self, rays: &Rays<'_>, hits: &mut Hits<'_>) -> Summary {
-        let (needs_first, mut misses) = (hits.needs_first(), 0);
-        for lane in 0..rays.len() {
-            let ray = rays.lane(lane);
-            let hit =
-                if needs_first { self.first(&ray) } else { Hit { status: self.any(&ray), ..Hit::MISS } };
-            hits.set(lane, &hit);
-            misses += usize::from(hit.status != Status::Hit);
+        let mut misses = 0;
+        if hits.needs_first() {
+            for lane in 0..rays.len() {
+                let hit = self.first(&rays.lane(lane));
+                hits.set(lane, &hit);
+                misses += usize::from(hit.status != Status::Hit);
+            }
+        } else {
+            let mut unwanted = [Status::Miss; SIGHT_BLOCK];
+            for start in (0..rays.len()).step_by(SIGHT_BLOCK) {
+                let block = rays.split_at(start).1.split_at(SIGHT_BLOCK).0;
+                let status = hits.status.as_mut().map_or(&mut unwanted[..], |status| &mut status[start..]);
+                misses += self.any_of_block(&block, &mut status[..block.len()]);
+            }
         }
         Summary { lanes: rays.len(), misses }
+    }
+
+    /// Tests up to [`SIGHT_BLOCK`] lines, and gives the count of misses.
+    fn any_of_block(&self, rays: &Rays<'_>, status: &mut [Status]) -> usize {
+        let settled = match (self.view, self.engine, rays.radius) {
+            (View::Grid(grid), Some(engine), Amount::Same(0.0)) => grid.surely_blocked(engine, rays),
+            _ => 0,
+        };
+        status.fill(Status::Hit);
+        for lane in set_bits(!settled).take_while(|&lane| lane < rays.len()) {
+            status[lane] = self.any(&rays.lane(lane));
+        }
+        status.iter().filter(|&&status| status != Status::Hit).count()
     }
 
     #[inline]
