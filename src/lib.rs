@@ -52,3 +52,7 @@ struct WorldsPage;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/accuracy.md")]
 struct AccuracyPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rays.md")]
+struct RaysPage;
