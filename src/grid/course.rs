@@ -2,7 +2,7 @@
 
 use super::HeightGrid;
 use crate::ray::{Crossings, Line, ROUNDING, greater, lesser, widen};
-use crate::simd::{Floats, Scalar, Simd};
+use crate::simd::{Floats, Ints, Scalar, Simd};
 
 /// Sixteen f32 roundings: more than any coordinate here goes through.
 pub(super) const COARSE: f32 = 8.0 * f32::EPSILON;
@@ -12,6 +12,8 @@ pub(super) const COARSE: f32 = 8.0 * f32::EPSILON;
 pub(super) struct Track {
     start: f32,
     change: f32,
+    /// The reciprocal of the change, for a plan track, which always has some.
+    per_cell: f32,
     pub(super) margin: f32,
 }
 
@@ -28,11 +30,6 @@ impl super::Axis {
     pub(super) fn doubt(&self) -> f32 {
         COARSE * self.samples as f32 + f32::EPSILON * self.origin.abs() * self.per_unit
     }
-
-    #[inline(always)]
-    pub(super) fn holds<F: Floats>(&self, at: F) -> F::M {
-        at.ge(at.splat(self.origin)) & at.le(at.splat(self.end))
-    }
 }
 
 impl Track {
@@ -47,18 +44,17 @@ impl Track {
         [from.min(to) - self.margin, from.max(to) + self.margin]
     }
 
-    /// The part of a stretch in which the coordinate may be from `low` to `low + size`. A plan track always
-    /// has some change.
+    /// The part of a stretch in which the coordinate may be from `low` to `low + size`.
     #[inline(always)]
     fn narrow<F: Floats>(self, stretch: Stretch<F>, low: F, size: f32) -> Stretch<F> {
-        let per_cell = 1.0 / self.change;
-        let at_low = (low - (self.start + self.margin)) * per_cell;
-        let at_high = (low - (self.start - self.margin - size)) * per_cell;
+        let at_low = (low - (self.start + self.margin)) * self.per_cell;
+        let at_high = (low - (self.start - self.margin - size)) * self.per_cell;
         Stretch { from: at_low.min(at_high).max(stretch.from), to: at_low.max(at_high).min(stretch.to) }
     }
 }
 
 /// Strips are numbered in the order of travel: against the axis, cell `k` is strip `-1 - k`.
+#[derive(Clone, Copy)]
 pub(super) struct Course {
     /// Along x and z in cells, and along y in world units.
     pub(super) tracks: [Track; 3],
@@ -87,12 +83,6 @@ pub(super) struct Strips<F: Floats> {
     pub(super) live: F::M,
 }
 
-/// The floor of a value from 0 to 2^22. A whole number may give the one below.
-#[inline(always)]
-pub(super) fn floor<F: Floats>(value: F) -> F {
-    (value - 0.5).round()
-}
-
 impl Course {
     /// `None` if no crossing that is wanted can be in the grid's box.
     #[inline(always)]
@@ -105,12 +95,18 @@ impl Course {
         }
         let slack = furthest * ROUNDING;
         let (mut enter, mut exit) = (crossings.from(), crossings.reach());
-        for axis in 0..3 {
-            let per_unit = 1.0 / line.direction[axis];
-            let at_low = (min[axis] - line.origin[axis] - slack) * per_unit;
-            let at_high = (max[axis] - line.origin[axis] + slack) * per_unit;
-            enter = greater(lesser(at_low, at_high), enter);
-            exit = lesser(greater(at_low, at_high), exit);
+        let inside = |point: [f64; 3]| {
+            (0..3).fold(true, |inside, axis| inside & (point[axis] >= min[axis]) & (point[axis] <= max[axis]))
+        };
+        // Most sight lines need no clipping, and its divisions would hold up all that follows.
+        if !(inside(line.origin) & inside(line.at(exit))) {
+            for axis in 0..3 {
+                let per_unit = 1.0 / line.direction[axis];
+                let at_low = (min[axis] - line.origin[axis] - slack) * per_unit;
+                let at_high = (max[axis] - line.origin[axis] + slack) * per_unit;
+                enter = greater(lesser(at_low, at_high), enter);
+                exit = lesser(greater(at_low, at_high), exit);
+            }
         }
         if enter > exit {
             return None;
@@ -122,11 +118,16 @@ impl Course {
             let margin = lines.doubt() + (2.0 * slack * per_unit) as f32;
             if margin > count {
                 // The rounding is wider than the grid, so every cell is in reach.
-                return Track { start: 0.0, change: 1.0, margin: count };
+                return Track { start: 0.0, change: 1.0, per_cell: 1.0, margin: count };
             }
             let change = (change(axis) * per_unit) as f32;
             let change = if change.abs() < f32::EPSILON { f32::EPSILON } else { change };
-            Track { start: ((start[axis] - min[axis]) * per_unit) as f32, change, margin }
+            Track {
+                start: ((start[axis] - min[axis]) * per_unit) as f32,
+                change,
+                per_cell: 1.0 / change,
+                margin,
+            }
         };
         let (x, z) = (in_cells(0, &grid.x), in_cells(2, &grid.z));
         let (height, rise) = (start[1] as f32, change(1) as f32);
@@ -134,15 +135,22 @@ impl Course {
 
         let along_z = z.change.abs() > x.change.abs();
         let (columns, rows) = (grid.columns() as i32 - 1, grid.rows() as i32 - 1);
+        // By index, as a branch would go wrong half of the time.
+        let (tracks, counts, along) = ([x, z], [columns, rows], usize::from(along_z));
         let (along, across, count, count_across) =
-            std::hint::select_unpredictable(along_z, (z, x, rows, columns), (x, z, columns, rows));
+            (tracks[along], tracks[1 - along], counts[along], counts[1 - along]);
         let [low, high] = along.range(Stretch { from: Scalar.splat(0.0), to: Scalar.splat(1.0) });
         let cell = |at: <Scalar as Simd>::F| at.clamp(0.0, (count - 1) as f32).0 as i32;
         let (low, high, sign) = (cell(low), cell(high), along.change.signum());
         let (first, last) = std::hint::select_unpredictable(sign > 0.0, (low, high), (!high, !low));
         Some(Self {
-            tracks: [x, Track { start: height, change: rise, margin }, z],
-            along: Track { start: sign * along.start, change: sign * along.change, ..along },
+            tracks: [x, Track { start: height, change: rise, per_cell: 0.0, margin }, z],
+            along: Track {
+                start: sign * along.start,
+                change: sign * along.change,
+                per_cell: sign * along.per_cell,
+                ..along
+            },
             across,
             along_z,
             edge: count_across - 1,
@@ -180,13 +188,12 @@ impl Course {
         let stretch =
             self.along.narrow(Stretch { from: s.splat(0.0), to: s.splat(self.end) }, strip * size, size);
         let [low, high] = self.across.range(stretch);
-        // A quarter in from the ends, where `floor` has no doubt.
-        let edge = (self.edge >> shift) as f32 + 0.25;
+        let edge = (self.edge >> shift) as f32;
         let last = s.splat((self.last >> shift) as f32);
         Strips {
             along: (strip.min(last) + 0.5).abs() - 0.5,
-            across: floor((low * per_cell).clamp(0.25, edge)),
-            last_across: floor((high * per_cell).clamp(0.25, edge)),
+            across: (low * per_cell).clamp(0.0, edge).to_int().to_float(),
+            last_across: (high * per_cell).clamp(0.0, edge).to_int().to_float(),
             stretch,
             live: strip.le(last) & stretch.from.le(stretch.to),
         }
@@ -201,10 +208,18 @@ impl<F: Floats> Strips<F> {
         [self.across.when(along_z, self.along), self.along.when(along_z, self.across)]
     }
 
-    /// The stretch within each cell, for strips of cells.
+    /// The stretch within each cell or block, which is `size` cells wide.
     #[inline(always)]
-    pub(super) fn in_cell(&self, course: &Course) -> Stretch<F> {
-        course.across.narrow(self.stretch, self.across, 1.0)
+    pub(super) fn within(&self, course: &Course, size: f32) -> Stretch<F> {
+        course.across.narrow(self.stretch, self.across * size, size)
+    }
+
+    /// Keeps only the masked strips. The others move to the grid's corner, so as to read no new memory.
+    #[inline(always)]
+    pub(super) fn only(self, mask: F::M) -> Self {
+        let live = self.live & mask;
+        let (along, last_across) = (self.along.when_else(live, 0.0), self.last_across.when_else(live, 0.0));
+        Self { along, across: self.across.min(last_across), last_across, live, ..self }
     }
 
     /// Moves on to each strip's next cell or block. A strip with no more stays where it is, so as to read no

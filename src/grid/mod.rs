@@ -11,7 +11,7 @@ mod kernel;
 pub(crate) mod pyramid;
 mod rays;
 mod rim;
-mod sight;
+mod roof;
 mod single;
 mod smooth;
 mod spheres;

@@ -21,10 +21,12 @@ pub(crate) struct Level {
     pub(crate) ranges: Vec<[f32; 2]>,
 }
 
-/// Levels of blocks of 4, 16, 64 and so on cells a side, up to a single block: half a byte a sample.
+/// Levels of blocks of 4, 16, 64 and so on cells a side, up to a single block: a byte a sample.
 #[derive(Clone)]
 pub(crate) struct Pyramid {
     pub(crate) levels: Vec<Level>,
+    /// A packed [`Roof`](super::roof::Roof) for each range of the first level.
+    pub(super) roofs: Vec<[f32; 2]>,
 }
 
 /// NaN in `other` changes nothing.
@@ -68,7 +70,7 @@ impl Pyramid {
             let shift = (levels.len() as u32 + 1) * Self::FAN.ilog2();
             levels.push(Level { shift, size, ranges: vec![EMPTY; size[0] * size[1] + 1] });
         }
-        Self { levels }
+        Self { roofs: vec![[0.0; 2]; levels[0].ranges.len()], levels }
     }
 
     /// The range of the whole grid.
@@ -78,7 +80,8 @@ impl Pyramid {
     }
 
     pub(super) fn memory_bytes(&self) -> usize {
-        self.levels.iter().map(|level| size_of::<Level>() + size_of_val(&level.ranges[..])).sum()
+        let ranges = self.levels.iter().map(|level| size_of::<Level>() + size_of_val(&level.ranges[..]));
+        ranges.sum::<usize>() + size_of_val(&self.roofs[..])
     }
 }
 
@@ -117,12 +120,16 @@ impl HeightGrid {
         }
         for index in 0..self.pyramid.levels.len() {
             let level = &self.pyramid.levels[index];
-            let (shift, width) = (level.shift, level.size[0]);
+            let width = level.size[0];
             let (block_columns, block_rows) = (level.holding(0, &columns), level.holding(1, &rows));
             for row in block_rows {
                 for column in block_columns.clone() {
                     let range = match index.checked_sub(1).map(|below| &self.pyramid.levels[below]) {
-                        None => self.range_of_samples(self.block_samples(shift, [column, row])),
+                        None => {
+                            let [range, roof] = self.survey([column, row]);
+                            self.pyramid.roofs[row * width + column] = roof;
+                            range
+                        }
                         Some(below) => blocks_within(below, [column, row])
                             .map(|[column, row]| below.range(column, row))
                             .fold(EMPTY, union),
@@ -135,7 +142,7 @@ impl HeightGrid {
 
     /// The columns and rows of the corners of a block's cells.
     #[inline]
-    fn block_samples(&self, shift: u32, [column, row]: [usize; 2]) -> [Range<usize>; 2] {
+    pub(super) fn block_samples(&self, shift: u32, [column, row]: [usize; 2]) -> [Range<usize>; 2] {
         let along = |block: usize, samples: usize| block << shift..(((block + 1) << shift) + 1).min(samples);
         [along(column, self.columns()), along(row, self.rows())]
     }

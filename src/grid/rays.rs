@@ -5,10 +5,10 @@
 //! coarsest first, and the cells that remain get the exact test.
 
 use super::HeightGrid;
-use super::course::{Course, Stretch};
+use super::course::{Course, Stretch, Strips};
 use super::pyramid::{Level, Pyramid};
 use crate::lanes::Detail;
-use crate::ray::{Crossings, Line};
+use crate::ray::{Crossings, GROUP, Line};
 use crate::simd::{Engine, Floats, Mask, Simd, dispatch, set_bits};
 
 /// The strips of one level that were tested last.
@@ -19,79 +19,138 @@ struct Window {
     open: u32,
 }
 
-impl HeightGrid {
-    /// Offers every crossing that `crossings` may still want.
-    pub(crate) fn trace(&self, engine: Engine, line: &Line, crossings: &mut Crossings<'_>) {
-        dispatch!(engine, |s| self.trace_with(s, line, crossings));
+/// One line's way through the grid.
+#[derive(Clone, Copy)]
+struct Walk {
+    course: Course,
+    /// The first strip of cells that is not yet dealt with, and a bit for it and each after that is open.
+    next: i32,
+    open: u32,
+    /// The count of levels that are worth testing.
+    levels: usize,
+    windows: [Window; Pyramid::MAX_LEVELS],
+}
+
+impl Walk {
+    #[inline(always)]
+    fn new(course: Course, width: u32, levels: usize) -> Self {
+        let strips = (course.last - course.first) as u32;
+        let useful = if strips < 2 { 0 } else { (strips / (8 * width)).max(1).ilog2() as usize / 2 + 1 };
+        let windows = [Window { first: i32::MIN, open: 0 }; Pyramid::MAX_LEVELS];
+        Self { course, next: course.first, open: u32::MAX, levels: useful.min(levels), windows }
     }
 
     #[inline(always)]
-    fn trace_with<S: Simd>(&self, s: S, line: &Line, crossings: &mut Crossings<'_>) {
-        let [x, y, z] = line.start;
-        if self.may_be_under(x, y, z) {
-            self.cross_start(line, self.find_one(x, z, Detail::Height), crossings);
-            if crossings.is_done() {
-                return;
+    fn open_cells<S: Simd>(&self, s: S) -> Strips<S::F> {
+        self.course.strips(s, self.next, 0).only(s.mask(self.open))
+    }
+}
+
+impl HeightGrid {
+    /// Offers every crossing that is still wanted, for each of up to [`GROUP`] lines.
+    pub(crate) fn trace(&self, engine: Engine, lines: &[Line], crossings: &mut [Crossings<'_>]) {
+        dispatch!(engine, |s| self.trace_with(s, lines, crossings));
+    }
+
+    /// The lines take turns, so that each one's cells arrive from memory while the others work.
+    #[inline(always)]
+    fn trace_with<S: Simd>(&self, s: S, lines: &[Line], crossings: &mut [Crossings<'_>]) {
+        let (mut walks, mut walking) = ([const { None }; GROUP], 0_u32);
+        for (lane, ((line, crossings), walk)) in lines.iter().zip(&mut *crossings).zip(&mut walks).enumerate()
+        {
+            if self.may_be_under(line.start) {
+                self.cross_start(
+                    line,
+                    self.find_one(line.start[0], line.start[2], Detail::Height),
+                    crossings,
+                );
+            }
+            if !crossings.is_done()
+                && let Some(course) = Course::new(self, line, crossings)
+            {
+                *walk = Some(Walk::new(course, S::WIDTH as u32, self.pyramid.levels.len()));
+                walking |= 1 << lane;
             }
         }
-        let Some(mut course) = Course::new(self, line, crossings) else { return };
-        let (width, mut next) = (S::WIDTH as i32, course.first);
-        let levels = self.useful_levels((course.last - next) as u32, S::WIDTH as u32);
-        let mut windows = [Window { first: i32::MIN, open: 0 }; Pyramid::MAX_LEVELS];
-        'strips: while next <= course.last {
-            for (level, window) in levels.iter().zip(&mut windows).rev() {
-                let strip = next >> level.shift;
+        while walking != 0 {
+            for lane in set_bits(walking) {
+                let Some(walk) = &mut walks[lane] else { continue };
+                if !self.skip_to_open_cells(s, walk) {
+                    walking ^= 1 << lane;
+                } else if lines.len() > 1 {
+                    let [column, row] = walk.open_cells(s).place(&walk.course);
+                    s.prefetch(&self.pairs, self.cell_index(column.to_int(), row.to_int()));
+                }
+            }
+            for lane in set_bits(walking) {
+                let Some(walk) = &mut walks[lane] else { continue };
+                self.cross_strips(s, &lines[lane], walk, &mut crossings[lane]);
+                walk.next += S::WIDTH as i32;
+                walking ^= u32::from(crossings[lane].is_done() | (walk.next > walk.course.last)) << lane;
+            }
+        }
+    }
+
+    /// Moves on to the next strip of cells that no level rules out, if there is one.
+    #[inline(always)]
+    fn skip_to_open_cells<S: Simd>(&self, s: S, walk: &mut Walk) -> bool {
+        let (course, next, windows, width) =
+            (&walk.course, &mut walk.next, &mut walk.windows, S::WIDTH as i32);
+        'strips: while *next <= course.last {
+            let mut blocks = u32::MAX;
+            for (index, level) in self.pyramid.levels[..walk.levels].iter().enumerate().rev() {
+                let (strip, window) = (*next >> level.shift, &mut windows[index]);
                 if strip >= window.first + width {
-                    *window = Window { first: strip, open: open_strips(s, &course, level, strip) };
+                    let open = match index {
+                        0 => self.strips_under_roofs(s, course, strip),
+                        _ => strips_within_ranges(s, course, level, strip),
+                    };
+                    *window = Window { first: strip, open };
                 }
                 let ahead = window.open >> (strip - window.first);
                 if ahead == 0 {
-                    next = (window.first + width) << level.shift;
+                    *next = (window.first + width) << level.shift;
                     continue 'strips;
                 }
-                next = next.max((strip + ahead.trailing_zeros() as i32) << level.shift);
+                let strip = strip + ahead.trailing_zeros() as i32;
+                *next = (*next).max(strip << level.shift);
+                // Beyond the window nothing is known, so all is open.
+                blocks = (window.open | u32::MAX << width) >> (strip - window.first);
             }
-            self.cross_strips(s, line, &mut course, next, crossings);
-            if crossings.is_done() {
-                return;
-            }
-            next += width;
+            const FAN: usize = Pyramid::FAN;
+            let cells =
+                (0..=S::WIDTH / FAN).map(|block| ((blocks >> block & 1) * ((1 << FAN) - 1)) << (block * FAN));
+            walk.open = cells.sum::<u32>() >> next.rem_euclid(FAN as i32);
+            return true;
         }
+        false
     }
 
-    /// False only where the point is surely above the ground, or beside it.
+    /// A bit for each of a vector of the narrowest strips of blocks in which the line may be under a roof.
     #[inline(always)]
-    fn may_be_under(&self, x: f32, y: f32, z: f32) -> bool {
-        let s = crate::simd::Scalar;
-        let place = self.locate(s.splat(x), s.splat(z));
-        let super::cell::Corners { c00, c01, c10, c11 } = self.corners(s, place.x.cell, place.z.cell);
-        // NaN beside a hole, where the ground may be another cell's.
-        let rounding = (c00.abs() + c01.abs() + c10.abs() + c11.abs()) * 1e-6;
-        let above = s.splat(y).gt(c00.max(c01).max(c10.max(c11)) + rounding);
-        (place.x.inside & place.z.inside & !above).any()
-    }
-
-    /// The levels worth testing for a course over this many strips of cells.
-    #[inline(always)]
-    fn useful_levels(&self, strips: u32, width: u32) -> &[Level] {
-        let count = if strips < width { 0 } else { (strips / (2 * width)).max(1).ilog2() as usize / 2 + 1 };
-        &self.pyramid.levels[..count.min(self.pyramid.levels.len())]
+    fn strips_under_roofs<S: Simd>(&self, s: S, course: &Course, first: i32) -> u32 {
+        const SIZE: f32 = Pyramid::FAN as f32;
+        let (mut strips, mut open) = (course.strips(s, first, Pyramid::FAN.ilog2()), s.mask(0));
+        let [x, y, z] = course.tracks;
+        while strips.live.any() {
+            let ([column, row], Stretch { from, to }) = (strips.place(course), strips.within(course, SIZE));
+            let roof = self.roofs(s, column.to_int(), row.to_int());
+            let (u, v, margin) = (column * SIZE, row * SIZE, roof.steepness() * course.blur() + y.margin);
+            let enters_above = roof.clearance(x.at(from) - u, y.at(from), z.at(from) - v).gt(margin);
+            let leaves_above = roof.clearance(x.at(to) - u, y.at(to), z.at(to) - v).gt(margin);
+            open = open | (strips.live & !(enters_above & leaves_above));
+            strips.step_across();
+        }
+        open.bits()
     }
 
     /// Tests a vector of strips of cells against their corners, then the cells that may be crossed exactly.
     #[inline(always)]
-    fn cross_strips<S: Simd>(
-        &self,
-        s: S,
-        line: &Line,
-        course: &mut Course,
-        first: i32,
-        crossings: &mut Crossings<'_>,
-    ) {
-        let mut strips = course.strips(s, first, 0);
+    fn cross_strips<S: Simd>(&self, s: S, line: &Line, walk: &mut Walk, crossings: &mut Crossings<'_>) {
+        let (mut strips, course) = (walk.open_cells(s), &mut walk.course);
         while strips.live.any() {
             let [column, row] = strips.place(course);
-            let stretch = strips.in_cell(course);
+            let stretch = strips.within(course, 1.0);
             let open = strips.live & !self.clears_cell(s, course, [column, row], stretch);
             if open.any() {
                 let (columns, rows) = (s.spill_int(column.to_int()), s.spill_int(row.to_int()));
@@ -140,7 +199,7 @@ impl HeightGrid {
 
 /// A bit for each of a vector of strips in which the line is within the heights of a block that it touches.
 #[inline(always)]
-fn open_strips<S: Simd>(s: S, course: &Course, level: &Level, first: i32) -> u32 {
+fn strips_within_ranges<S: Simd>(s: S, course: &Course, level: &Level, first: i32) -> u32 {
     let mut strips = course.strips(s, first, level.shift);
     let [low, high] = course.tracks[1].range(strips.stretch);
     let mut open = s.mask(0);

@@ -2,13 +2,10 @@
 
 use super::View;
 use crate::Error;
-use crate::lanes::{Amount, Backend, Bounds, Hit, Hits, Ray, Rays, Status, Summary};
-use crate::ray::Line;
-use crate::simd::{Engine, set_bits};
+use crate::lanes::{Backend, Bounds, Hit, Hits, Ray, Rays, Status, Summary};
+use crate::ray::{Crossing, Crossings, GROUP, Line};
+use crate::simd::Engine;
 use crate::sphere::Ball;
-
-/// Sight lines that are screened together, a bit each.
-const SIGHT_BLOCK: usize = u32::BITS as usize;
 
 /// A ground that takes rays, and the back end to use: `None` for the reference.
 #[derive(Clone, Copy)]
@@ -61,35 +58,56 @@ impl<'a> Caster<'a> {
 
     /// Answers rays and lanes that have been checked.
     pub(super) fn run(&self, rays: &Rays<'_>, hits: &mut Hits<'_>) -> Summary {
-        let mut misses = 0;
-        if hits.needs_first() {
-            for lane in 0..rays.len() {
-                let hit = self.first(&rays.lane(lane));
-                hits.set(lane, &hit);
-                misses += usize::from(hit.status != Status::Hit);
+        let (needs_first, mut misses) = (hits.needs_first(), 0);
+        let mut answer = |lane: usize, hit: Hit| {
+            match &mut hits.status {
+                Some(status) if !needs_first => status[lane] = hit.status,
+                _ => hits.set(lane, &hit),
             }
-        } else {
-            let mut unwanted = [Status::Miss; SIGHT_BLOCK];
-            for start in (0..rays.len()).step_by(SIGHT_BLOCK) {
-                let block = rays.split_at(start).1.split_at(SIGHT_BLOCK).0;
-                let status = hits.status.as_mut().map_or(&mut unwanted[..], |status| &mut status[start..]);
-                misses += self.any_of_block(&block, &mut status[..block.len()]);
+            misses += usize::from(hit.status != Status::Hit);
+        };
+        let (mut lines, mut lanes, mut len) = ([Line::default(); GROUP], [0; GROUP], 0);
+        for lane in 0..rays.len() {
+            let ray = rays.lane(lane);
+            match &self.bounds {
+                Some(bounds) if ray.is_valid() && ray.radius == 0.0 => {
+                    (lines[len], lanes[len]) = (Line::new(&ray, bounds), lane);
+                    len += 1;
+                }
+                _ if needs_first => answer(lane, self.first(&ray)),
+                _ => answer(lane, Hit { status: self.any(&ray), ..Hit::MISS }),
+            }
+            if len == GROUP || (len > 0 && lane + 1 == rays.len()) {
+                self.run_group(&lines, len, needs_first, |index, hit| answer(lanes[index], hit));
+                len = 0;
             }
         }
         Summary { lanes: rays.len(), misses }
     }
 
-    /// Tests up to [`SIGHT_BLOCK`] lines, and gives the count of misses.
-    fn any_of_block(&self, rays: &Rays<'_>, status: &mut [Status]) -> usize {
-        let settled = match (self.view, self.engine, rays.radius) {
-            (View::Grid(grid), Some(engine), Amount::Same(0.0)) => grid.surely_blocked(engine, rays),
-            _ => 0,
-        };
-        status.fill(Status::Hit);
-        for lane in set_bits(!settled).take_while(|&lane| lane < rays.len()) {
-            status[lane] = self.any(&rays.lane(lane));
+    /// Answers the first `len` lines, on a grid or a mesh; without `needs_first`, with only a status.
+    #[inline]
+    fn run_group(
+        &self,
+        lines: &[Line; GROUP],
+        len: usize,
+        needs_first: bool,
+        mut answer: impl FnMut(usize, Hit),
+    ) {
+        let mut rooms = [[Crossing::default()]; GROUP];
+        let mut each_line = lines.iter();
+        let mut group = rooms.each_mut().map(|room| {
+            let line = each_line.next().unwrap_or(&lines[0]);
+            if needs_first { Crossings::nearest(line, room) } else { Crossings::any(line, room) }
+        });
+        self.view.trace(self.engine, &lines[..len], &mut group[..len]);
+        for (index, (line, crossings)) in lines[..len].iter().zip(&group).enumerate() {
+            let hit = match crossings.kept() {
+                [first] if needs_first => self.view.hit(line, first),
+                kept => Hit { status: if kept.is_empty() { Status::Miss } else { Status::Hit }, ..Hit::MISS },
+            };
+            answer(index, hit);
         }
-        status.iter().filter(|&&status| status != Status::Hit).count()
     }
 
     #[inline]

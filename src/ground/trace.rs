@@ -1,5 +1,7 @@
 //! One line against a grid or a mesh. A terrain asks each of its layers.
 
+use std::slice::{from_mut, from_ref};
+
 use super::View;
 use crate::lanes::Hit;
 use crate::ray::{Crossing, Crossings, Line, Triangle, widen};
@@ -29,7 +31,7 @@ impl View<'_> {
     pub(crate) fn first_hit(self, engine: Option<Engine>, line: &Line) -> Hit {
         let mut room = [Crossing::default()];
         let mut crossings = Crossings::nearest(line, &mut room);
-        self.trace(engine, line, &mut crossings);
+        self.trace(engine, from_ref(line), from_mut(&mut crossings));
         crossings.kept().first().map_or(Hit::MISS, |crossing| self.hit(line, crossing))
     }
 
@@ -37,7 +39,7 @@ impl View<'_> {
     pub(crate) fn blocks(self, engine: Option<Engine>, line: &Line) -> bool {
         let mut room = [Crossing::default()];
         let mut crossings = Crossings::any(line, &mut room);
-        self.trace(engine, line, &mut crossings);
+        self.trace(engine, from_ref(line), from_mut(&mut crossings));
         crossings.is_done()
     }
 
@@ -52,7 +54,7 @@ impl View<'_> {
         let (mut room, page) = ([Crossing::default(); PAGE], expected.min(PAGE));
         let (mut crossings, mut buried) = (Crossings::nearest(line, &mut room[..page]), false);
         loop {
-            self.trace(engine, line, &mut crossings);
+            self.trace(engine, from_ref(line), from_mut(&mut crossings));
             for crossing in crossings.kept() {
                 // A start right on a grid is both buried and a crossing.
                 let repeated = buried && crossing.t == 0.0;
@@ -68,22 +70,29 @@ impl View<'_> {
         }
     }
 
-    /// Offers every crossing that `crossings` may still want. No engine stands for the reference.
+    /// Offers every crossing that is still wanted, for each of a group of lines. No engine stands for the
+    /// reference.
     #[inline]
-    fn trace(self, engine: Option<Engine>, line: &Line, crossings: &mut Crossings<'_>) {
+    pub(super) fn trace(self, engine: Option<Engine>, lines: &[Line], crossings: &mut [Crossings<'_>]) {
         match (self, engine) {
-            (Self::Grid(grid), Some(engine)) => grid.trace(engine, line, crossings),
-            (Self::Grid(grid), None) => reference::rays::trace_grid(grid, line, crossings),
+            (Self::Grid(grid), Some(engine)) => grid.trace(engine, lines, crossings),
+            (Self::Grid(grid), None) => lines
+                .iter()
+                .zip(crossings)
+                .for_each(|(line, crossings)| reference::rays::trace_grid(grid, line, crossings)),
             (Self::Mesh(mesh), Some(engine)) => {
-                mesh.bvh.iter().for_each(|bvh| bvh.trace(engine, line, crossings))
+                mesh.bvh.iter().for_each(|bvh| bvh.trace(engine, lines, crossings))
             }
-            (Self::Mesh(mesh), None) => reference::rays::trace_mesh(mesh, line, crossings),
+            (Self::Mesh(mesh), None) => lines
+                .iter()
+                .zip(crossings)
+                .for_each(|(line, crossings)| reference::rays::trace_mesh(mesh, line, crossings)),
             (Self::Terrain(_), _) => {}
         }
     }
 
     /// The answer for a crossing that [`trace`](Self::trace) found.
-    fn hit(self, line: &Line, crossing: &Crossing) -> Hit {
+    pub(super) fn hit(self, line: &Line, crossing: &Crossing) -> Hit {
         let point = if crossing.is_buried() { widen(line.start) } else { line.at(crossing.t) };
         let contact = match self {
             Self::Grid(grid) => grid.contact(crossing.triangle, point),

@@ -29,7 +29,6 @@ pub(crate) use normal_field::NormalField;
 pub use output::Output;
 pub use probes::{Forward, Normals, Probes};
 pub(crate) use probes::{Heading, Settings};
-pub(crate) use rays::Amount;
 pub use rays::{Ray, Rays};
 pub use single::{Probe, Sample};
 pub use spheres::Spheres;

@@ -9,7 +9,7 @@ use crate::lanes::{Bounds, Hit, Ray, Status};
 const FAR: f64 = 4096.0;
 
 /// The points `origin + t * direction` for `t` from 0 to `reach`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Line {
     /// Where the ray starts. It is `origin` as an f32, unless that has been moved along.
     pub(crate) start: [f32; 3],

@@ -13,6 +13,9 @@ pub(crate) use line::Line;
 pub(crate) use patch::Patch;
 pub(crate) use triangle::Triangle;
 
+/// Lines that go through a ground together, so that their waits for memory overlap.
+pub(crate) const GROUP: usize = 16;
+
 /// A crossing lies off its piece by less than this share of the distance from the origin to the piece's
 /// furthest corner: 2^-40.
 pub(crate) const ROUNDING: f64 = 1.0 / (1_u64 << 40) as f64;

@@ -35,8 +35,8 @@ impl Bvh {
             gather(&mut items, 0, 0, &mut root);
         }
         let (mut nodes, mut runs) = (Vec::new(), Vec::new());
-        let waiting = flatten(root, &mut nodes, &mut runs);
-        let mut bvh = Self { nodes: large_vec(nodes.len())?, leaves: large_vec(runs.len())?, waiting };
+        let depth = flatten(root, &mut nodes, &mut runs);
+        let mut bvh = Self { nodes: large_vec(nodes.len())?, leaves: large_vec(runs.len())?, depth };
         bvh.nodes.extend(nodes);
         bvh.leaves.resize(runs.len(), Leaf::zeroed());
         let pieces = bvh.leaves.chunks_mut(PIECE / FAN).zip(runs.chunks(PIECE / FAN)).collect();
@@ -86,9 +86,9 @@ fn gather(items: &mut [Item], first: usize, depth: usize, children: &mut Vec<Chi
     }
 }
 
-/// Appends a node and all below it, and gives the most children that can wait while it is walked.
+/// Appends a node and all below it, and gives the most nodes on a path down from it.
 fn flatten(children: Vec<Child>, nodes: &mut Vec<Node>, runs: &mut Vec<Range<usize>>) -> usize {
-    let (own, count, mut deepest) = (nodes.len(), children.len(), 0);
+    let (own, mut deepest) = (nodes.len(), 0);
     nodes.push(Node { planes: [[[f32::INFINITY; FAN], [f32::NEG_INFINITY; FAN]]; 3], children: [0; FAN] });
     for (slot, Child { hull, content }) in children.into_iter().enumerate() {
         for (axis, [least, greatest]) in nodes[own].planes.iter_mut().enumerate() {
@@ -105,7 +105,7 @@ fn flatten(children: Vec<Child>, nodes: &mut Vec<Node>, runs: &mut Vec<Range<usi
             }
         }
     }
-    count + deepest
+    deepest + 1
 }
 
 impl Leaf {

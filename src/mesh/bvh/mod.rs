@@ -1,5 +1,6 @@
 //! A tree of boxes over every triangle, sixteen children to a node, for rays and spheres.
 
+mod beam;
 mod build;
 mod spheres;
 mod split;
@@ -39,14 +40,13 @@ pub(crate) struct Bvh {
     /// The first is the root, which even an empty mesh has.
     pub(crate) nodes: Vec<Node>,
     pub(crate) leaves: Vec<Leaf>,
-    /// The most children that a depth-first walk can have waiting: at most [`Self::MAX_WAITING`].
-    pub(crate) waiting: usize,
+    /// The most nodes on a path from the root: at most [`Self::MAX_DEPTH`].
+    depth: usize,
 }
 
 impl Bvh {
     /// No path from the root has more nodes, whatever the triangles.
     pub(crate) const MAX_DEPTH: usize = split::MAX_DEPTH + 1;
-    pub(crate) const MAX_WAITING: usize = Self::MAX_DEPTH * FAN;
 
     pub(super) fn memory_bytes(&self) -> usize {
         size_of_val(&self.nodes[..]) + size_of_val(&self.leaves[..])

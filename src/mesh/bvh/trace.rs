@@ -1,164 +1,144 @@
-//! Finds the triangles that a line may cross, a node or a leaf at a time.
+//! Finds the triangles that lines may cross, a node or a leaf at a time.
+//!
+//! Each line goes depth first. A group of them take turns, so that each one's next node or leaf arrives from
+//! memory while the others work.
 
-use super::{Bvh, FAN, LEAF, Leaf, Node};
-use crate::lanes::NO_INDEX;
-use crate::ray::{Crossings, Line, Triangle};
-use crate::simd::{Engine, Floats, Ints, Mask, Scratch, Simd, dispatch, set_bits};
+use bytemuck::{Pod, Zeroable};
 
-/// Eight f32 roundings: more than a depth or an image goes through.
-const COARSE: f32 = 4.0 * f32::EPSILON;
+use super::beam::Beam;
+use super::{Bvh, FAN, LEAF};
+use crate::ray::{Crossings, GROUP, Line, Triangle};
+use crate::simd::{Engine, Mask, Scratch, Simd, dispatch, prefetch, set_bits};
 
-/// A line in f32, with margins that cover the rounding. Depths are world units along its major axis.
-struct Beam {
-    /// By axis: which of a box's planes comes first; then for that and the other, an origin and a depth for
-    /// each unit that err to the safe side.
-    first_plane: [usize; 3],
-    origins: [[f32; 2]; 3],
-    rates: [[f32; 2]; 3],
-    /// The other two axes, then the major one; the origin and the direction in that order.
-    axes: [usize; 3],
-    origin: [f32; 3],
-    direction: [f32; 3],
-    /// How far that origin is from the line's.
-    shift: f32,
-    /// Depth for each unit of `t`.
-    scale: f64,
-    /// The depths between which crossings are wanted.
-    from: f32,
-    reach: f32,
+/// A node on a line's path from the root.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Frame {
+    node: u32,
+    /// A bit for each child that the line may enter and has not yet. Never zero.
+    waiting: u32,
+    /// The depth at which it enters each child.
+    depths: [f32; FAN],
 }
 
-impl Beam {
-    #[inline(always)]
-    fn new(line: &Line, crossings: &Crossings<'_>) -> Self {
-        let (axes, scale) = (line.axes(), line.direction[line.major].abs());
-        let mut beam = Self {
-            first_plane: [0; 3],
-            origins: [[0.0; 2]; 3],
-            rates: [[0.0; 2]; 3],
-            axes,
-            origin: [0.0; 3],
-            direction: [0.0; 3],
-            shift: 0.0,
-            scale,
-            from: (crossings.from() * scale) as f32 * (1.0 - COARSE),
-            reach: 0.0,
-        };
-        for (axis, &ordered) in axes.iter().enumerate() {
-            let (origin, rate) = (line.origin[axis] as f32, (scale / line.direction[axis]) as f32);
-            // A rate that overflows hides a drift of less than the constant, within any mesh's reach.
-            let drifts = rate.is_infinite() && line.direction[axis] != 0.0;
-            let doubt = (origin.abs() * f32::EPSILON + if drifts { 1e-12 } else { 1e-37 }).copysign(rate);
-            beam.first_plane[axis] = usize::from(rate < 0.0);
-            beam.origins[axis] = [origin + doubt, origin - doubt];
-            beam.rates[axis] = [rate * (1.0 - COARSE), rate * (1.0 + COARSE)];
-            beam.origin[axis] = line.origin[ordered] as f32;
-            beam.direction[axis] = (line.direction[ordered] / scale) as f32;
-            beam.shift += 2.0 * (line.origin[axis] - f64::from(origin)).abs() as f32;
-        }
-        beam.shorten(crossings.reach());
-        beam
-    }
+const FRAME_WORDS: usize = size_of::<Frame>() / size_of::<f32>();
+/// Enough for a whole group in any usual tree. In a deeper one, fewer lines go together.
+const FRAMES: usize = 8 * GROUP;
 
-    #[inline(always)]
-    fn shorten(&mut self, t: f64) {
-        self.reach = (t * self.scale) as f32 * (1.0 + COARSE) + f32::MIN_POSITIVE;
-    }
-
-    /// Where the line may enter a vector of a node's boxes, and the depth at which.
-    #[inline(always)]
-    fn enters<S: Simd>(&self, s: S, node: &Node, at: usize) -> (S::M, S::F) {
-        let (mut enter, mut exit) = (s.splat(self.from), s.splat(self.reach));
-        for axis in 0..3 {
-            let (planes, first) = (&node.planes[axis], self.first_plane[axis] & 1);
-            let ([near, far], [near_rate, far_rate]) = (self.origins[axis], self.rates[axis]);
-            // NaN, from a line that runs within a plane, narrows nothing.
-            enter = ((s.load(&planes[first], at) - near) * near_rate).max(enter);
-            exit = ((s.load(&planes[first ^ 1], at) - far) * far_rate).min(exit);
-        }
-        (enter.le(exit), enter)
-    }
-
-    /// Where the line may cross a vector of a leaf's triangles: the exact test's formula, in f32.
-    #[inline(always)]
-    fn may_cross<S: Simd>(&self, s: S, leaf: &Leaf, at: usize) -> S::M {
-        let zero = s.splat(0.0);
-        let (mut images, mut widest) = ([[zero; 3]; 3], zero);
-        for (corner, image) in images.iter_mut().enumerate() {
-            for (axis, part) in image.iter_mut().enumerate() {
-                *part = s.load(&leaf.coordinates[self.axes[axis]][corner], at) - self.origin[axis];
-            }
-            let depth = image[2] * self.direction[2];
-            *image = [image[0] - depth * self.direction[0], image[1] - depth * self.direction[1], depth];
-            widest = widest.max(image[0].abs().max(image[1].abs()));
-        }
-        let [[ax, ay, a], [bx, by, b], [cx, cy, c]] = images;
-        let (on_a, on_b, on_c) = (bx * cy - by * cx, cx * ay - cy * ax, ax * by - ay * bx);
-        let (nearest, furthest) = (a.min(b).min(c), a.max(b).max(c));
-        let error = (widest + furthest.max(-nearest)) * COARSE + self.shift;
-        let doubt = (widest + error) * error * 5.0 + 1e-37;
-        let outside = on_a.min(on_b).min(on_c).lt(-doubt) & on_a.max(on_b).max(on_c).gt(doubt);
-        let out_of_reach = nearest.gt(error + self.reach) | (furthest + error).lt(s.splat(self.from));
-        !(outside | out_of_reach | s.load_int(&leaf.triangles, at).equals(NO_INDEX))
-    }
+/// One line's way through the tree.
+struct Walk<'a> {
+    beam: Beam,
+    /// The node or leaf to test next.
+    next: u32,
+    path: &'a mut [Frame],
+    len: usize,
 }
 
 impl Bvh {
-    /// Offers every crossing that `crossings` may still want.
-    pub(crate) fn trace(&self, engine: Engine, line: &Line, crossings: &mut Crossings<'_>) {
-        dispatch!(engine, |s| self.trace_with(s, line, crossings));
+    /// Offers every crossing that is still wanted, for each of up to [`GROUP`] lines.
+    pub(crate) fn trace(&self, engine: Engine, lines: &[Line], crossings: &mut [Crossings<'_>]) {
+        const { assert!(FRAMES >= Self::MAX_DEPTH) };
+        let mut room = Scratch::<1, { FRAMES * FRAME_WORDS }>::new();
+        let together = if self.depth * GROUP <= FRAMES { GROUP } else { FRAMES / self.depth };
+        let words = together.min(lines.len()) * self.depth * FRAME_WORDS;
+        let [room] = room.lanes(words);
+        let frames = bytemuck::cast_slice_mut(&mut room[..words]);
+        for (lines, crossings) in lines.chunks(together).zip(crossings.chunks_mut(together)) {
+            dispatch!(engine, |s| self.trace_with(s, lines, crossings, frames));
+        }
     }
 
     #[inline(always)]
-    fn trace_with<S: Simd>(&self, s: S, line: &Line, crossings: &mut Crossings<'_>) {
-        let mut beam = Beam::new(line, crossings);
-        let mut room = Scratch::<2, { Self::MAX_WAITING + FAN }>::new();
-        let [children, depths] = room.lanes(self.waiting + FAN);
-        let children: &mut [u32] = bytemuck::must_cast_slice_mut(children);
-        // The root waits at depth zero.
-        let mut waiting = 1;
-        while waiting > 0 {
-            waiting -= 1;
-            let child = children[waiting];
-            if depths[waiting] > beam.reach {
-                continue;
+    fn trace_with<S: Simd>(
+        &self,
+        s: S,
+        lines: &[Line],
+        crossings: &mut [Crossings<'_>],
+        mut frames: &mut [Frame],
+    ) {
+        let mut walks = [const { None }; GROUP];
+        for ((walk, line), crossings) in walks.iter_mut().zip(lines).zip(&*crossings) {
+            let path = frames.split_off_mut(..self.depth).unwrap_or_default();
+            *walk = Some(Walk { beam: Beam::new(line, crossings), next: 0, path, len: 0 });
+        }
+        // A bit for each line that is at a node, and for each at a leaf. Like steps are taken together, which
+        // spares a branch that no CPU can predict.
+        let mut turns = [(1_u32 << lines.len()) - 1, 0];
+        while turns != [0, 0] {
+            let [at_nodes, at_leaves] = std::mem::take(&mut turns);
+            for lane in set_bits(at_nodes) {
+                let Some(walk) = &mut walks[lane] else { continue };
+                self.test_node(s, walk, crossings[lane].wants_any());
+                self.move_on(walk, crossings[lane].wants_any(), lane, &mut turns);
             }
-            if child & LEAF == 0 {
-                let (node, first) = (&self.nodes[child as usize], waiting);
-                for at in s.vectors(FAN) {
-                    let (entered, depth) = beam.enters(s, node, at);
-                    s.store_int(children, waiting, s.load_int(&node.children, at).compress(entered));
-                    s.store(depths, waiting, depth.to_bits().compress(entered).as_float_bits());
-                    waiting += entered.count();
-                }
-                if !crossings.wants_any() {
-                    nearest_last(&mut children[first..waiting], &mut depths[first..waiting]);
-                }
-                continue;
-            }
-            let (leaf, mut lanes) = (&self.leaves[(child & !LEAF) as usize], 0);
-            for at in s.vectors(FAN) {
-                lanes |= beam.may_cross(s, leaf, at).bits() << at;
-            }
-            for lane in set_bits(lanes) {
-                Triangle(leaf.corners(lane)).cross(line, leaf.triangles[lane], crossings);
-                if crossings.is_done() {
-                    return;
-                }
-                beam.shorten(crossings.reach());
+            for lane in set_bits(at_leaves) {
+                let Some(walk) = &mut walks[lane] else { continue };
+                self.test_leaf(s, walk, &lines[lane], &mut crossings[lane]);
+                self.move_on(walk, crossings[lane].wants_any(), lane, &mut turns);
             }
         }
     }
-}
 
-#[inline(always)]
-fn nearest_last(children: &mut [u32], depths: &mut [f32]) {
-    for next in 1..depths.len() {
-        let (child, depth, mut slot) = (children[next], depths[next], next);
-        while slot > 0 && depths[slot - 1] < depth {
-            (children[slot], depths[slot]) = (children[slot - 1], depths[slot - 1]);
-            slot -= 1;
+    #[inline(always)]
+    fn test_node<S: Simd>(&self, s: S, walk: &mut Walk<'_>, any: bool) {
+        let (node, frame) = (&self.nodes[walk.next as usize], &mut walk.path[walk.len]);
+        let mut waiting = 0;
+        for at in s.vectors(FAN) {
+            let (entered, depth) = walk.beam.enters(s, node, at);
+            waiting |= entered.bits() << at;
+            if !any {
+                s.store(&mut frame.depths, at, depth);
+            }
         }
-        (children[slot], depths[slot]) = (child, depth);
+        (frame.node, frame.waiting) = (walk.next, waiting);
+        walk.len += usize::from(waiting != 0);
+    }
+
+    #[inline(always)]
+    fn test_leaf<S: Simd>(&self, s: S, walk: &mut Walk<'_>, line: &Line, crossings: &mut Crossings<'_>) {
+        let (leaf, mut lanes) = (&self.leaves[(walk.next & !LEAF) as usize], 0);
+        for at in s.vectors(FAN) {
+            lanes |= walk.beam.may_cross(s, leaf, at).bits() << at;
+        }
+        for lane in set_bits(lanes) {
+            Triangle(leaf.corners(lane)).cross(line, leaf.triangles[lane], crossings);
+            if crossings.is_done() {
+                walk.len = 0;
+                return;
+            }
+            walk.beam.shorten(crossings.reach());
+        }
+    }
+
+    /// Picks a line's next child, if it has one left: the nearest, unless `any` crossing will do.
+    #[inline(always)]
+    fn move_on(&self, walk: &mut Walk<'_>, any: bool, lane: usize, turns: &mut [u32; 2]) {
+        while let Some(frame) = walk.path.get_mut(walk.len.wrapping_sub(1)) {
+            let mut slot = frame.waiting.trailing_zeros() as usize % FAN;
+            if !any {
+                // Depths are not negative, so their bits are in their order.
+                let key =
+                    |slot: usize| u64::from(frame.depths[slot % FAN].abs().to_bits()) << 32 | slot as u64;
+                slot = set_bits(frame.waiting).map(key).fold(u64::MAX, u64::min) as usize % FAN;
+                if frame.depths[slot] > walk.beam.reach {
+                    walk.len -= 1;
+                    continue;
+                }
+            }
+            frame.waiting ^= 1 << slot;
+            walk.len -= usize::from(frame.waiting == 0);
+            walk.next = self.nodes[frame.node as usize].children[slot];
+            let (is_leaf, index) = (walk.next & LEAF != 0, (walk.next & !LEAF) as usize);
+            turns[0] |= u32::from(!is_leaf) << lane;
+            turns[1] |= u32::from(is_leaf) << lane;
+            let leaf = (bytemuck::must_cast_slice::<_, u8>(&self.leaves), index * size_of::<super::Leaf>());
+            let node = (bytemuck::must_cast_slice::<_, u8>(&self.nodes), index * size_of::<super::Node>());
+            let (bytes, first) = std::hint::select_unpredictable(is_leaf, leaf, node);
+            for line in 0..size_of::<super::Leaf>() / 64 {
+                let within_node = (line * 64).min(size_of::<super::Node>() - 64);
+                prefetch(bytes, first + std::hint::select_unpredictable(is_leaf, line * 64, within_node));
+            }
+            return;
+        }
     }
 }
