@@ -10,8 +10,8 @@ pub(super) const COARSE: f32 = 8.0 * f32::EPSILON;
 /// One coordinate along the course, as its share goes from 0 to 1. The true one is within `margin` of it.
 #[derive(Clone, Copy)]
 pub(super) struct Track {
-    start: f32,
-    change: f32,
+    pub(super) start: f32,
+    pub(super) change: f32,
     /// The reciprocal of the change, for a plan track, which always has some.
     per_cell: f32,
     pub(super) margin: f32,

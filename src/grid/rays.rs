@@ -56,8 +56,14 @@ impl HeightGrid {
     #[inline(always)]
     fn trace_with<S: Simd>(&self, s: S, lines: &[Line], crossings: &mut [Crossings<'_>]) {
         let (mut walks, mut walking) = ([const { None }; GROUP], 0_u32);
-        for (lane, ((line, crossings), walk)) in lines.iter().zip(&mut *crossings).zip(&mut walks).enumerate()
-        {
+        for ((line, crossings), walk) in lines.iter().zip(&*crossings).zip(&mut walks) {
+            let Some(course) = Course::new(self, line, crossings) else { continue };
+            let walk = walk.insert(Walk::new(course, S::WIDTH as u32, self.pyramid.levels.len()));
+            if walk.levels > 0 {
+                self.prefetch_roofs(s, &course);
+            }
+        }
+        for (lane, ((line, crossings), walk)) in lines.iter().zip(&mut *crossings).zip(&walks).enumerate() {
             if self.may_be_under(line.start) {
                 self.cross_start(
                     line,
@@ -65,12 +71,7 @@ impl HeightGrid {
                     crossings,
                 );
             }
-            if !crossings.is_done()
-                && let Some(course) = Course::new(self, line, crossings)
-            {
-                *walk = Some(Walk::new(course, S::WIDTH as u32, self.pyramid.levels.len()));
-                walking |= 1 << lane;
-            }
+            walking |= u32::from(walk.is_some() && !crossings.is_done() && crossings.reach() >= 0.0) << lane;
         }
         while walking != 0 {
             for lane in set_bits(walking) {
@@ -135,10 +136,14 @@ impl HeightGrid {
         while strips.live.any() {
             let ([column, row], Stretch { from, to }) = (strips.place(course), strips.within(course, SIZE));
             let roof = self.roofs(s, column.to_int(), row.to_int());
-            let (u, v, margin) = (column * SIZE, row * SIZE, roof.steepness() * course.blur() + y.margin);
-            let enters_above = roof.clearance(x.at(from) - u, y.at(from), z.at(from) - v).gt(margin);
-            let leaves_above = roof.clearance(x.at(to) - u, y.at(to), z.at(to) - v).gt(margin);
-            open = open | (strips.live & !(enters_above & leaves_above));
+            let first = roof.clearance(
+                s.splat(x.start) - column * SIZE,
+                s.splat(y.start),
+                s.splat(z.start) - row * SIZE,
+            );
+            let gain = roof.gain([x.change, y.change, z.change]);
+            let least = first + (from * gain).min(to * gain);
+            open = open | (strips.live & !least.gt(roof.steepness() * course.blur() + y.margin));
             strips.step_across();
         }
         open.bits()

@@ -4,7 +4,7 @@
 //! look at nearly every cell. A plane that leans with the block hugs it.
 
 use super::HeightGrid;
-use super::course::COARSE;
+use super::course::{COARSE, Course};
 use super::pyramid::Pyramid;
 use crate::simd::{Floats, Ints, Scalar, Simd};
 
@@ -30,6 +30,12 @@ impl<F: Floats> Roof<F> {
         (y - self.height) - (u * self.slope_x + v * self.slope_z)
     }
 
+    /// How much that grows with a move.
+    #[inline(always)]
+    pub(super) fn gain(&self, [u, y, v]: [f32; 3]) -> F {
+        self.height.splat(y) - (self.slope_x * u + self.slope_z * v)
+    }
+
     #[inline(always)]
     pub(super) fn steepness(&self) -> F {
         self.slope_x.abs() + self.slope_z.abs()
@@ -43,6 +49,19 @@ impl HeightGrid {
         let block = row * self.pyramid.levels[0].size[0] as u32 + column;
         let [height, slopes, ..] = s.gather_quads(self.pyramid.roofs.as_flattened(), block << 1);
         Roof::unpack(height, slopes)
+    }
+
+    /// Asks for the roofs over points spread along a course.
+    #[inline(always)]
+    pub(super) fn prefetch_roofs<S: Simd>(&self, s: S, course: &Course) {
+        const POINTS: usize = 16;
+        let [x, _, z] = course.tracks;
+        for at in s.vectors(POINTS) {
+            let share = s.lane_numbers(at).to_float() * (1.0 / (POINTS - 1) as f32);
+            let (column, row) =
+                (x.at(share).to_int() >> Pyramid::FAN.ilog2(), z.at(share).to_int() >> Pyramid::FAN.ilog2());
+            s.prefetch(&self.pyramid.roofs, row * self.pyramid.levels[0].size[0] as u32 + column);
+        }
     }
 
     /// False only where the point is surely above the ground, or beside it.

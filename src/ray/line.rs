@@ -22,8 +22,6 @@ pub(crate) struct Line {
     pub(crate) major: usize,
     /// The `t` from `start` to `origin`.
     skipped: f64,
-    /// World units to a unit of `t`.
-    speed: f64,
     length: f32,
 }
 
@@ -51,11 +49,16 @@ impl Line {
     fn unmoved(ray: &Ray) -> Self {
         let (origin, aim) = (DVec3::from(widen(ray.origin)), DVec3::from(widen(ray.aim)));
         let direction = if ray.ends_at_aim { aim - origin } else { aim };
-        let (size, speed) = (direction.abs(), direction.length());
-        let major = if size.y > greater(size.x, size.z) { 1 } else { 2 * usize::from(size.z > size.x) };
+        let size = direction.abs();
+        let level = 2 * usize::from(size.z > size.x);
+        let major = std::hint::select_unpredictable(size.y > greater(size.x, size.z), 1, level);
         let length = if ray.length < f32::MAX { ray.length } else { f32::MAX };
-        // Half a rounding further, so that a hit is found again by a ray as long as its distance.
-        let reach = f64::from(length) * (1.0 + 0.5 * f64::from(f32::EPSILON)) / speed;
+        let reach = if ray.ends_at_aim && ray.length == f32::INFINITY {
+            1.0
+        } else {
+            // Half a rounding further, so that a hit is found again by a ray as long as its distance.
+            f64::from(length) * (1.0 + 0.5 * f64::from(f32::EPSILON)) / direction.length()
+        };
         Self {
             start: ray.origin,
             origin: origin.into(),
@@ -63,19 +66,16 @@ impl Line {
             reach: if ray.ends_at_aim { lesser(reach, 1.0) } else { reach },
             major,
             skipped: 0.0,
-            speed,
             length,
         }
     }
 
     #[inline(always)]
-    fn near(mut self, bounds: &Bounds) -> Self {
+    fn near(self, bounds: &Bounds) -> Self {
         let sides = DVec3::from(widen(bounds.max)) - DVec3::from(widen(bounds.min));
         let far = FAR * (sides.x + sides.y + sides.z);
-        if self.gap(bounds) > far {
-            self.approach(bounds, far);
-        }
-        self
+        let away = (DVec3::from(self.origin) - DVec3::from(widen(bounds.min))).abs();
+        if away.x + away.y + away.z > far { self.approach(bounds, far) } else { self }
     }
 
     /// `start`, before any rounding.
@@ -89,23 +89,23 @@ impl Line {
     fn gap(&self, bounds: &Bounds) -> f64 {
         let (low, high, at) = (bounds.min[self.major], bounds.max[self.major], self.origin[self.major]);
         let ahead = self.direction[self.major] > 0.0;
-        std::hint::select_unpredictable(ahead, f64::from(low) - at, at - f64::from(high))
+        if ahead { f64::from(low) - at } else { at - f64::from(high) }
     }
 
     /// From far enough away, even f64 cannot tell the ground's pieces apart. Each stride covers all but a
     /// millionth of the gap, and has so few bits that its product with the direction is exact.
     #[cold]
-    fn approach(&mut self, bounds: &Bounds, far: f64) {
+    fn approach(mut self, bounds: &Bounds, far: f64) -> Self {
         for _ in 0..8 {
+            if self.gap(bounds) <= far {
+                break;
+            }
             let stride = self.gap(bounds) / self.direction[self.major].abs() * (1.0 - 1e-6);
             let stride = f64::from_bits(stride.to_bits() & (u64::MAX << 29));
             self.origin = self.at(stride);
             self.skipped += stride;
-            if self.gap(bounds) <= far {
-                break;
-            }
         }
-        self.reach -= self.skipped;
+        Self { reach: self.reach - self.skipped, ..self }
     }
 
     #[inline(always)]
@@ -126,7 +126,7 @@ impl Line {
         let (distance, point, normal) = if crossing.is_buried() {
             (0.0, widen(self.start), normal * normal.y.signum())
         } else {
-            let distance = lesser((crossing.t + self.skipped) * self.speed, self.length.into());
+            let distance = lesser((crossing.t + self.skipped) * direction.length(), self.length.into());
             (distance, contact.point, if normal.dot(direction) > 0.0 { -normal } else { normal })
         };
         // A triangle too thin for f64 has no normal of its own.

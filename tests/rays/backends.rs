@@ -4,7 +4,7 @@ use groundline::{Ground, HeightGrid, Status};
 
 use crate::common::bits::simd_backends;
 use crate::common::random::Random;
-use crate::common::scenes::{GridPlan, SURFACES, point_on_mesh, soups};
+use crate::common::scenes::{GridPlan, SURFACES, Soup, point_on_mesh, soups};
 use crate::support::{Answers, Volley, bits, cast, cast_all, grid};
 
 /// Compares every form of query, and gives the count of hits.
@@ -87,6 +87,15 @@ fn meshes_of_every_kind() {
             let volley = Volley::awkward(&mut random, 100, scale, |random| point_on_mesh(random, &mesh));
             assert!(compare(&mesh, &volley) > 0, "{name}");
         }
+    }
+}
+
+#[test]
+fn rays_that_meet_more_boxes_than_a_group_may_queue() {
+    for mut random in seeds() {
+        let mesh = Soup::scattered(&mut random, 1500, 4.0).build();
+        let volley = Volley::awkward(&mut random, 24, 1.0, |random| point_on_mesh(random, &mesh));
+        assert!(compare(&mesh, &volley) > 5);
     }
 }
 

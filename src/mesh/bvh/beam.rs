@@ -1,14 +1,15 @@
 //! The f32 tests that rule out a node's boxes and a leaf's triangles.
 
-use super::{Leaf, Node};
+use super::{FAN, Leaf, Node};
 use crate::lanes::NO_INDEX;
-use crate::ray::{Crossings, Line};
-use crate::simd::{Floats, Ints, Simd};
+use crate::ray::{Crossings, Line, Triangle};
+use crate::simd::{Floats, Ints, Mask, Simd, set_bits};
 
 /// Eight f32 roundings: more than a depth or an image goes through.
 const COARSE: f32 = 4.0 * f32::EPSILON;
 
 /// A line in f32, with margins that cover the rounding. Depths are world units along its major axis.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Beam {
     /// By axis: which of a box's planes comes first; then for that and the other, an origin and a depth for
     /// each unit that err to the safe side.
@@ -32,6 +33,7 @@ impl Beam {
     #[inline(always)]
     pub(super) fn new(line: &Line, crossings: &Crossings<'_>) -> Self {
         let (axes, scale) = (line.axes(), line.direction[line.major].abs());
+        let per_scale = 1.0 / scale;
         let mut beam = Self {
             first_plane: [0; 3],
             origins: [[0.0; 2]; 3],
@@ -53,7 +55,7 @@ impl Beam {
             beam.origins[axis] = [origin + doubt, origin - doubt];
             beam.rates[axis] = [rate * (1.0 - COARSE), rate * (1.0 + COARSE)];
             beam.origin[axis] = line.origin[ordered] as f32;
-            beam.direction[axis] = (line.direction[ordered] / scale) as f32;
+            beam.direction[axis] = (line.direction[ordered] * per_scale) as f32;
             beam.shift += 2.0 * (line.origin[axis] - f64::from(origin)).abs() as f32;
         }
         beam.shorten(crossings.reach());
@@ -61,7 +63,7 @@ impl Beam {
     }
 
     #[inline(always)]
-    pub(super) fn shorten(&mut self, t: f64) {
+    fn shorten(&mut self, t: f64) {
         self.reach = (t * self.scale) as f32 * (1.0 + COARSE) + f32::MIN_POSITIVE;
     }
 
@@ -79,9 +81,31 @@ impl Beam {
         (enter.le(exit), enter)
     }
 
+    /// Offers the crossings of a leaf's triangles.
+    #[inline(always)]
+    pub(super) fn cross_leaf<S: Simd>(
+        &mut self,
+        s: S,
+        leaf: &Leaf,
+        line: &Line,
+        crossings: &mut Crossings<'_>,
+    ) {
+        let mut lanes = 0;
+        for at in s.vectors(FAN) {
+            lanes |= self.may_cross(s, leaf, at).bits() << at;
+        }
+        for lane in set_bits(lanes) {
+            Triangle(leaf.corners(lane)).cross(line, leaf.triangles[lane], crossings);
+            if crossings.is_done() {
+                return;
+            }
+            self.shorten(crossings.reach());
+        }
+    }
+
     /// Where the line may cross a vector of a leaf's triangles: the exact test's formula, in f32.
     #[inline(always)]
-    pub(super) fn may_cross<S: Simd>(&self, s: S, leaf: &Leaf, at: usize) -> S::M {
+    fn may_cross<S: Simd>(&self, s: S, leaf: &Leaf, at: usize) -> S::M {
         let zero = s.splat(0.0);
         let (mut images, mut widest) = ([[zero; 3]; 3], zero);
         for (corner, image) in images.iter_mut().enumerate() {

@@ -5,6 +5,7 @@ mod build;
 mod spheres;
 mod split;
 mod trace;
+mod wave;
 
 use bytemuck::{Pod, Zeroable};
 
