@@ -110,6 +110,9 @@ impl HeightGrid {
         let [low, high, top] =
             extremes.into_iter().fold(extremes[0], |a, b| [a[0].min(b[0]), a[1].max(b[1]), a[2].max(b[2])]);
         let size = high.max(-low).max(Scalar.splat(0.0)) + tilt.steepness() * Pyramid::FAN as f32;
-        [[low.0, high.0], [(top + (size * COARSE + f32::MIN_POSITIVE)).0, f32::from_bits(slopes)]]
+        // Beside holes, a sample may be left with no ground.
+        let range =
+            if self.may_have_holes { self.range_of_samples([columns, rows]) } else { [low.0, high.0] };
+        [range, [(top + (size * COARSE + f32::MIN_POSITIVE)).0, f32::from_bits(slopes)]]
     }
 }

@@ -62,7 +62,7 @@ fn a_refused_cast_names_the_cause_and_writes_nothing() {
         (good.lengths(three), 2, "lengths has 3 values, but 2 are needed"),
         (good.radii(three), 2, "radii has 3 values, but 2 are needed"),
         (good.length(f32::NAN), 2, "length is NaN, but must be zero or more"),
-        (good.radius(-1.0), 2, "radius is -1.0, but must be zero or more"),
+        (good.radius(-1.0), 2, "radius is -1.0, but must be from 0 to 1e9"),
         (good, 1, "status has 1 values, but 2 are needed"),
     ];
     for (rays, len, message) in refusals {

@@ -133,7 +133,7 @@ fn no_ground_is_a_miss() {
 }
 
 #[test]
-fn height_range_is_that_of_the_samples() {
+fn height_range_is_that_of_the_samples_that_are_ground() {
     let random = &mut Random::new(5);
     let grid = grid([70, 37], SURFACES[0], |column, row| {
         if (column * 7 + row) % 5 == 0 { f32::NAN } else { random.between(-9.0, 9.0) }
@@ -144,7 +144,8 @@ fn height_range_is_that_of_the_samples() {
             ends[0].min(ends[1])..ends[0].max(ends[1])
         });
         let samples = rows.clone().flat_map(|row| columns.clone().map(move |column| (column, row)));
-        let heights = samples.filter_map(|(column, row)| Some([grid.stored_height(column, row)?; 2]));
+        let heights =
+            samples.filter_map(|(column, row)| Some([grid.height_at(column as f32, row as f32)?; 2]));
         let expected = heights.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
         assert_eq!(grid.height_range(columns, rows), Ok(expected));
     }
