@@ -6,8 +6,10 @@
 //! one by one.
 
 use super::bins::Bins;
+use super::index::Tier;
 use super::plan::within;
 use super::single::{beats, wins};
+use super::visit::{Room, Visit, VisitScratch};
 use super::{Layer, Layers};
 use crate::lanes::{BLOCK, Detail, Found, NAN, Points, Spot};
 use crate::mesh::Queue;
@@ -18,98 +20,61 @@ const GROUP: usize = 8;
 
 /// The best answer so far of each lane. `found.layer` holds slots.
 struct Best<'a, 'b> {
+    engine: Engine,
     layers: Layers<'a>,
     points: Points<'a>,
     found: &'a mut Found<'b>,
 }
 
-/// One layer's turn: the lanes that it takes, their points in its coordinates, and its answers.
-struct Visit<'a> {
-    engine: Engine,
-    lanes: Queue<'a, 1>,
-    x: &'a mut [f32],
-    z: &'a mut [f32],
-    ceiling: &'a mut [f32],
-    found: Found<'a>,
-}
-
 impl Layers<'_> {
     pub(crate) fn find(self, engine: Engine, points: &Points<'_>, found: &mut Found<'_>) {
-        let len = points.x.len();
-        let mut scratch = Scratch::<{ 8 + Found::LANES }, { BLOCK + MAX_WIDTH }>::new();
-        let [lanes, x, z, ceiling, a, b, c, d, answers @ ..] = scratch.lanes(len + MAX_WIDTH);
-        let mut visit =
-            Visit { engine, lanes: Queue::new([lanes]), x, z, ceiling, found: Found::new(answers) };
+        let (len, mut scratch) = (points.x.len(), VisitScratch::new());
+        let mut room = Room::new(&mut scratch, len);
+        let mut queues = Scratch::<4, { BLOCK + MAX_WIDTH }>::new();
+        let [a, b, c, d] = queues.lanes(len + MAX_WIDTH);
         let (mut waiting, mut paired) = (Queue::new([a, b]), Queue::new([c, d]));
-        found.height[..len].fill(NAN);
-        let mut best = Best { layers: self, points: *points, found };
 
-        let mut first = true;
-        for tier in &self.terrain.index.tiers {
+        let mut tiers = &self.terrain.index.tiers[..];
+        let base = tiers.first().and_then(|tier| self.base(tier));
+        if let Some(layer) = base {
+            layer.view().find(engine, points, found);
+            found.layer[..len].fill(layer.slot);
+            tiers = &tiers[1..];
+        } else {
+            found.height[..len].fill(NAN);
+        }
+        let (mut best, mut first) = (Best { engine, layers: self, points: *points, found }, base.is_none());
+        for tier in tiers {
             if let Some(bins) = &tier.bins {
                 dispatch!(engine, |s| best.look_up(s, bins, &mut waiting));
                 while waiting.len > 0 {
                     dispatch!(engine, |s| best.pair_up(s, bins, &mut waiting, &mut paired));
-                    best.visit_pairs(&mut paired, &mut visit);
+                    best.visit_pairs(&mut paired, &mut room);
                 }
                 first = false;
                 continue;
             }
-            for (slot, layer) in tier.slots.iter().filter_map(|&slot| Some((slot, self.get(slot)?))) {
+            for layer in tier.slots.iter().filter_map(|&slot| self.get(slot)) {
+                let visit = room.visit();
                 dispatch!(engine, |s| visit.take_covered(s, layer, points));
                 if visit.lanes.len * 2 >= len.max(2 * GROUP) {
-                    best.visit_whole(slot, layer, &mut visit, first);
+                    best.visit_whole(layer, visit, first);
                 } else {
-                    best.visit_lanes(slot, layer, &mut visit);
+                    best.visit_lanes(layer, visit);
                 }
                 first &= visit.lanes.len == 0;
             }
         }
         if !self.terrain.clamping.is_empty() {
-            dispatch!(engine, |s| best.extend_grids(s, &mut waiting, &mut paired, &mut visit));
-        }
-    }
-}
-
-impl Visit<'_> {
-    /// Lists the lanes over a layer, and puts the whole block in its coordinates, the other lanes switched off.
-    #[inline(always)]
-    fn take_covered<S: Simd>(&mut self, s: S, layer: &Layer, points: &Points<'_>) {
-        self.lanes.restart();
-        for at in s.vectors(points.x.len()) {
-            let point = [s.load(points.x, at), s.load(points.z, at)];
-            let covered = layer.reach.contains(point) & s.live(at, points.x.len());
-            self.lanes.push(s, covered, [s.lane_numbers(at)]);
-            let [x, z] = layer.local_plan(point);
-            s.store(self.x, at, x.when_else(covered, NAN));
-            s.store(self.z, at, z);
+            dispatch!(engine, |s| best.extend_grids(s, &mut waiting, &mut paired, &mut room));
         }
     }
 
-    /// Lists the lanes that are paired with a slot, and leaves the other pairs.
-    #[inline(always)]
-    fn take_paired<S: Simd>(&mut self, s: S, wanted: u32, paired: &mut Queue<'_, 2>) {
-        self.lanes.restart();
-        let len = paired.restart();
-        for at in s.vectors(len) {
-            let ([lane, slot], live) = (paired.read(s, at), s.live(at, len));
-            self.lanes.push(s, live & slot.equals(wanted), [lane]);
-            paired.push(s, live & !slot.equals(wanted), [lane, slot]);
-        }
-    }
-
-    /// Packs the listed lanes' points, in the layer's coordinates.
-    #[inline(always)]
-    fn pack<S: Simd>(&mut self, s: S, layer: &Layer, points: &Points<'_>, ceiling: Option<&[f32]>) {
-        for at in s.vectors(self.lanes.len) {
-            let [lane] = self.lanes.read(s, at);
-            let [x, z] = layer.local_plan([s.gather(points.x, lane), s.gather(points.z, lane)]);
-            s.store(self.x, at, x);
-            s.store(self.z, at, z);
-            if let Some(ceiling) = ceiling {
-                s.store(self.ceiling, at, layer.local_ceiling(s.gather(ceiling, lane)));
-            }
-        }
+    /// The usual main ground: alone in its tier, and with answers that need no change.
+    fn base(&self, tier: &Tier) -> Option<&Layer> {
+        let layer = self.get(*tier.slots.first()?)?;
+        let plain = layer.offset == [0.0; 3] && layer.seams == [0.0; 2] && !layer.clamps();
+        (plain && tier.slots.len() == 1).then_some(layer)
     }
 }
 
@@ -139,7 +104,7 @@ impl<'a> Best<'a, '_> {
     }
 
     /// Gives each paired lane to its layer, and empties the queue.
-    fn visit_pairs(&mut self, paired: &mut Queue<'_, 2>, visit: &mut Visit<'_>) {
+    fn visit_pairs(&mut self, paired: &mut Queue<'_, 2>, room: &mut Room<'_>) {
         // Counted by the slot's low byte, which is enough to spare lone lanes the sorting.
         let mut counts = [0_u16; 256];
         let len = paired.restart();
@@ -151,16 +116,16 @@ impl<'a> Best<'a, '_> {
                 continue;
             }
             if usize::from(counts[slot as usize % 256]) < GROUP {
-                self.visit_lane(slot, layer, lane as usize);
+                self.visit_lane(layer, lane as usize);
             } else {
                 (paired.columns[0][paired.len], paired.columns[1][paired.len]) = (lane, slot);
                 paired.len += 1;
             }
         }
         while paired.len > 0 {
-            let slot = paired.columns[1][0];
-            dispatch!(visit.engine, |s| visit.take_paired(s, slot, paired));
-            self.visit_lanes(slot, self.layers.terrain.at(slot), visit);
+            let (slot, visit) = (paired.columns[1][0], room.visit());
+            dispatch!(self.engine, |s| visit.take_paired(s, slot, paired));
+            self.visit_lanes(self.layers.terrain.at(slot), visit);
         }
     }
 
@@ -171,7 +136,7 @@ impl<'a> Best<'a, '_> {
         s: S,
         open: &mut Queue<'_, 2>,
         nearest: &mut Queue<'_, 2>,
-        visit: &mut Visit<'_>,
+        room: &mut Room<'_>,
     ) {
         let Points { x, z, .. } = self.points;
         for at in s.vectors(x.len()) {
@@ -189,48 +154,49 @@ impl<'a> Best<'a, '_> {
         for at in s.vectors(open.len) {
             let [lane, least] = open.read(s, at);
             let (point, mut least) = ([s.gather(x, lane), s.gather(z, lane)], least.as_float_bits());
-            for (_, layer) in self.layers.clamping() {
+            for layer in self.layers.clamping() {
                 least = layer.reach.distance(point).min(least);
             }
             s.store_int(open.columns[1], at, least.when_else(least.gt(s.splat(0.0)), NAN).to_bits());
             s.store_int(nearest.columns[0], at, point[0].to_bits());
             s.store_int(nearest.columns[1], at, point[1].to_bits());
         }
-        for (slot, layer) in self.layers.clamping() {
+        let visit = room.visit();
+        for layer in self.layers.clamping() {
             visit.lanes.restart();
             for at in s.vectors(open.len) {
                 let ([lane, least], [x, z]) = (open.read(s, at), nearest.read(s, at));
                 let distance = layer.reach.distance([x.as_float_bits(), z.as_float_bits()]);
                 visit.lanes.push(s, s.live(at, open.len) & distance.eq(least.as_float_bits()), [lane]);
             }
-            self.visit_lanes(slot, layer, visit);
+            self.visit_lanes(layer, visit);
         }
     }
 
     /// Runs a layer on the block that [`Visit::take_covered`] left. The `first` has nothing to beat.
-    fn visit_whole(&mut self, slot: u32, layer: &Layer, visit: &mut Visit<'_>, first: bool) {
+    fn visit_whole(&mut self, layer: &Layer, visit: &mut Visit<'_>, first: bool) {
         let (len, ceiling) = (self.points.x.len(), self.ceiling_for(layer));
         if let Some(ceiling) = ceiling {
-            dispatch!(visit.engine, |s| for at in s.vectors(len) {
+            dispatch!(self.engine, |s| for at in s.vectors(len) {
                 s.store(visit.ceiling, at, layer.local_ceiling(s.load(ceiling, at)));
             });
         }
         let ceiling = ceiling.map(|_| &visit.ceiling[..len]);
         let points = Points { x: &visit.x[..len], z: &visit.z[..len], ceiling, ..self.points };
         if first {
-            layer.view().find(visit.engine, &points, self.found);
-            dispatch!(visit.engine, |s| for at in s.vectors(len) {
+            layer.view().find(self.engine, &points, self.found);
+            dispatch!(self.engine, |s| for at in s.vectors(len) {
                 s.store(self.found.height, at, s.load(self.found.height, at) + layer.offset[1]);
-                s.store_int(self.found.layer, at, s.splat_int(slot));
+                s.store_int(self.found.layer, at, s.splat_int(layer.slot));
             });
         } else {
-            layer.view().find(visit.engine, &points, &mut visit.found);
-            dispatch!(visit.engine, |s| self.merge(s, slot, layer, &visit.found));
+            layer.view().find(self.engine, &points, &mut visit.found);
+            dispatch!(self.engine, |s| self.merge(s, layer, &visit.found));
         }
     }
 
     #[inline(always)]
-    fn merge<S: Simd>(&mut self, s: S, slot: u32, layer: &Layer, new: &Found<'_>) {
+    fn merge<S: Simd>(&mut self, s: S, layer: &Layer, new: &Found<'_>) {
         let len = self.points.x.len();
         for at in s.vectors(len) {
             let (height, best) = (s.load(new.height, at) + layer.offset[1], s.load(self.found.height, at));
@@ -241,7 +207,7 @@ impl<'a> Best<'a, '_> {
             }
             let found = &mut *self.found;
             s.store(found.height, at, height.when(better, best));
-            s.store_int(found.layer, at, s.splat_int(slot).when(better, s.load_int(found.layer, at)));
+            s.store_int(found.layer, at, s.splat_int(layer.slot).when(better, s.load_int(found.layer, at)));
             if self.points.detail != Detail::Height {
                 s.store(found.slope_x, at, s.load(new.slope_x, at).when(better, s.load(found.slope_x, at)));
                 s.store(found.slope_z, at, s.load(new.slope_z, at).when(better, s.load(found.slope_z, at)));
@@ -252,40 +218,38 @@ impl<'a> Best<'a, '_> {
     }
 
     /// Runs a layer on the listed lanes.
-    fn visit_lanes(&mut self, slot: u32, layer: &Layer, visit: &mut Visit<'_>) {
+    fn visit_lanes(&mut self, layer: &Layer, visit: &mut Visit<'_>) {
         let (len, ceiling) = (visit.lanes.len, self.ceiling_for(layer));
         if len < GROUP {
-            visit.lanes.columns[0][..len]
-                .iter()
-                .for_each(|&lane| self.visit_lane(slot, layer, lane as usize));
+            visit.lanes.columns[0][..len].iter().for_each(|&lane| self.visit_lane(layer, lane as usize));
             return;
         }
-        dispatch!(visit.engine, |s| visit.pack(s, layer, &self.points, ceiling));
+        dispatch!(self.engine, |s| visit.pack(s, layer, &self.points, ceiling));
         let ceiling = ceiling.map(|_| &visit.ceiling[..len]);
         let points = Points { x: &visit.x[..len], z: &visit.z[..len], ceiling, ..self.points };
-        layer.view().find(visit.engine, &points, &mut visit.found);
+        layer.view().find(self.engine, &points, &mut visit.found);
         let Found { height, slope_x, slope_z, triangle, .. } = &visit.found;
         for (at, &lane) in visit.lanes.columns[0][..len].iter().enumerate() {
             let height = height[at] + layer.offset[1];
             let spot = Spot { height, slope_x: slope_x[at], slope_z: slope_z[at], triangle: triangle[at] };
-            self.offer(slot, layer, lane as usize, spot);
+            self.offer(layer, lane as usize, spot);
         }
     }
 
     #[inline]
-    fn visit_lane(&mut self, slot: u32, layer: &Layer, lane: usize) {
+    fn visit_lane(&mut self, layer: &Layer, lane: usize) {
         let Points { x, z, detail, .. } = self.points;
         if let Some(spot) = layer.find_one([x[lane], z[lane]], self.ceiling(lane), detail) {
-            self.offer(slot, layer, lane, spot);
+            self.offer(layer, lane, spot);
         }
     }
 
     #[inline(always)]
-    fn offer(&mut self, slot: u32, layer: &Layer, lane: usize, spot: Spot) {
+    fn offer(&mut self, layer: &Layer, lane: usize, spot: Spot) {
         let best_id = || self.layers.terrain.at(self.found.layer[lane]).id;
         if wins(spot.height, layer.id, self.found.height[lane], best_id, self.ceiling(lane)) {
             self.found.set(lane, Some(spot));
-            self.found.layer[lane] = slot;
+            self.found.layer[lane] = layer.slot;
         }
     }
 

@@ -14,6 +14,7 @@ mod single;
 mod spheres;
 mod stitch;
 mod storage;
+mod visit;
 
 pub use layer::Layer;
 pub use selection::LayerSelection;

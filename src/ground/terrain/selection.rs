@@ -80,9 +80,9 @@ impl<'a> Layers<'a> {
         self.terrain.layers().filter(move |layer| layer.enabled && self.admits(layer))
     }
 
-    /// The clamping grids that the query sees, and their slots.
-    pub(super) fn clamping(self) -> impl Iterator<Item = (u32, &'a Layer)> {
-        self.terrain.clamping.iter().filter_map(move |&slot| Some((slot, self.get(slot)?)))
+    /// The clamping grids that the query sees.
+    pub(super) fn clamping(self) -> impl Iterator<Item = &'a Layer> {
+        self.terrain.clamping.iter().filter_map(move |&slot| self.get(slot))
     }
 
     /// A mesh that the query sees and that has no smooth normals.

@@ -36,7 +36,7 @@ impl Layers<'_> {
             }
         });
         if x.is_finite() && z.is_finite() && best.is_none_or(|(spot, _)| spot.height > ceiling) {
-            let distances = || self.clamping().map(|(_, layer)| (layer, layer.reach.distance(point).0));
+            let distances = || self.clamping().map(|layer| (layer, layer.reach.distance(point).0));
             let least = distances().map(|(_, distance)| distance).fold(f32::INFINITY, f32::min);
             for (layer, _) in distances().filter(|&(_, distance)| distance == least && least > 0.0) {
                 try_layer(&mut best, layer);
