@@ -46,6 +46,17 @@ fn as_layers_come_go_and_move() {
 }
 
 #[test]
+fn on_units_that_stand_close_together() {
+    let mut random = Random::new(4);
+    let world = World::new(&mut random, 50, 30.0, false);
+    for centre in world.points(&mut random, 400).into_iter().step_by(40) {
+        let units: Vec<Unit> =
+            (0..60).map(|_| Unit::at([0, 2].map(|axis| centre[axis] + random.between(-1.0, 1.0)))).collect();
+        compare(&mut random, &world.terrain, &units, "a squad");
+    }
+}
+
+#[test]
 fn on_a_selection() {
     let mut random = Random::new(2);
     for layers in [4, 30] {
@@ -78,7 +89,7 @@ fn queries_allocate_nothing() {
     let counted = allocation_counter::measure(|| {
         let selection = world.terrain.except(&ids[..9]).unwrap();
         selection.sample(probes, Output::new().pitch(&mut pitch).layer(&mut layer)).unwrap();
-        selection.height_at(1e6, 0.0).unwrap();
+        std::hint::black_box(selection.height_at(1e6, 0.0));
     });
     assert_eq!(counted.count_total, 0);
 }

@@ -11,9 +11,9 @@ use crate::simd::{Floats, Ints, Mask, Scalar, Simd, trig::ROUNDER};
 /// A list is a word: zero if empty, one more than a layer's slot, or this flag over the number of a link.
 const LINKED: u32 = 1 << 31;
 /// The mean layer is this many bins long.
-const BINS_A_LAYER: f64 = 4.0;
+const BINS_A_LAYER: f64 = 6.0;
 /// Large enough that no layer wraps round onto itself.
-const LEAST_TABLE: usize = 1 << 12;
+const LEAST_TABLE: usize = 1 << 13;
 /// Bin numbers stop here, where rounding does.
 const FARTHEST_BIN: f32 = 4_000_000.0;
 

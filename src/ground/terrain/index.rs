@@ -25,6 +25,8 @@ pub(super) struct LayerIndex {
     pub(super) tiers: Vec<Tier>,
     /// The rectangle that each slot was last listed under.
     pub(super) rects: Vec<Rect>,
+    /// The reach of each, which is within that.
+    pub(super) reaches: Vec<Rect>,
     /// Around every rectangle so far. It never shrinks.
     pub(super) hull: Rect,
 }
@@ -34,9 +36,10 @@ fn size_of_tier(rect: &Rect) -> u32 {
 }
 
 impl LayerIndex {
-    pub(super) fn insert(&mut self, slot: u32, rect: Rect) {
+    pub(super) fn insert(&mut self, slot: u32, rect: Rect, reach: Rect) {
         self.rects.resize(self.rects.len().max(slot as usize + 1), Rect::EMPTY);
-        self.rects[slot as usize] = rect;
+        self.reaches.resize(self.rects.len(), Rect::EMPTY);
+        (self.rects[slot as usize], self.reaches[slot as usize]) = (rect, reach);
         self.hull = self.hull.union(rect);
         let size = size_of_tier(&rect);
         let at = self.tier(size).unwrap_or_else(|at| {
@@ -93,7 +96,7 @@ impl LayerIndex {
 
     pub(super) fn memory_bytes(&self) -> usize {
         let bins: usize = self.tiers.iter().flat_map(|tier| &tier.bins).map(Bins::memory_bytes).sum();
-        bins + size_of_val(&self.rects[..]) + size_of_val(&self.tiers[..])
+        bins + 2 * size_of_val(&self.rects[..]) + size_of_val(&self.tiers[..])
     }
 
     fn tier(&self, size: u32) -> Result<usize, usize> {

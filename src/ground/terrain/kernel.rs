@@ -1,13 +1,14 @@
 //! A block of points against a terrain.
 //!
 //! Each layer must be given just the lanes over it. A tier of few layers tests the block against each one's
-//! rectangle; a larger tier looks the lanes up in its bins and groups them by layer. A layer under most of the
+//! rectangle, as does a larger tier if the lanes stand close together; otherwise it looks them up in its bins
+//! and groups them by layer. A layer under most of the
 //! block takes it whole, one under part of it takes those lanes packed together, and one under a few takes them
 //! one by one.
 
 use super::bins::Bins;
 use super::index::Tier;
-use super::plan::within;
+use super::plan::{Rect, within};
 use super::single::{beats, wins};
 use super::visit::{Room, Visit, VisitScratch};
 use super::{Layer, Layers};
@@ -17,6 +18,9 @@ use crate::simd::{Engine, Floats, Ints, MAX_WIDTH, Mask, Scratch, Simd, dispatch
 
 /// Fewer lanes than this do not repay starting a layer's kernel.
 const GROUP: usize = 8;
+/// A block within this many bins, over this many of their layers, is not worth looking up lane by lane.
+const FEW_BINS: usize = 64;
+const FEW_LAYERS: usize = 4;
 
 /// The best answer so far of each lane. `found.layer` holds slots.
 struct Best<'a, 'b> {
@@ -24,15 +28,18 @@ struct Best<'a, 'b> {
     layers: Layers<'a>,
     points: Points<'a>,
     found: &'a mut Found<'b>,
+    /// No layer has answered yet.
+    untouched: bool,
 }
 
 impl Layers<'_> {
     pub(crate) fn find(self, engine: Engine, points: &Points<'_>, found: &mut Found<'_>) {
         let (len, mut scratch) = (points.x.len(), VisitScratch::new());
         let mut room = Room::new(&mut scratch, len);
-        let mut queues = Scratch::<4, { BLOCK + MAX_WIDTH }>::new();
-        let [a, b, c, d] = queues.lanes(len + MAX_WIDTH);
-        let (mut waiting, mut paired) = (Queue::new([a, b]), Queue::new([c, d]));
+        let mut waiting = Scratch::<2, { BLOCK + MAX_WIDTH }>::new();
+        let mut waiting = Queue::new(waiting.lanes(len + MAX_WIDTH));
+        let mut paired = Scratch::<2, { 2 * BLOCK + MAX_WIDTH }>::new();
+        let mut paired = Queue::new(paired.lanes(2 * len + MAX_WIDTH));
 
         let mut tiers = &self.terrain.index.tiers[..];
         let base = tiers.first().and_then(|tier| self.base(tier));
@@ -43,26 +50,24 @@ impl Layers<'_> {
         } else {
             found.height[..len].fill(NAN);
         }
-        let (mut best, mut first) = (Best { engine, layers: self, points: *points, found }, base.is_none());
+        let mut best = Best { engine, layers: self, points: *points, found, untouched: base.is_none() };
         for tier in tiers {
-            if let Some(bins) = &tier.bins {
-                dispatch!(engine, |s| best.look_up(s, bins, &mut waiting));
-                while waiting.len > 0 {
-                    dispatch!(engine, |s| best.pair_up(s, bins, &mut waiting, &mut paired));
-                    best.visit_pairs(&mut paired, &mut room);
-                }
-                first = false;
+            let Some(bins) = &tier.bins else {
+                tier.slots.iter().for_each(|&slot| best.visit_covered(slot, &mut room));
+                continue;
+            };
+            if let Some((slots, count)) = dispatch!(engine, |s| best.few_around(s, bins)) {
+                slots[..count].iter().for_each(|&slot| best.visit_covered(slot, &mut room));
                 continue;
             }
-            for layer in tier.slots.iter().filter_map(|&slot| self.get(slot)) {
-                let visit = room.visit();
-                dispatch!(engine, |s| visit.take_covered(s, layer, points));
-                if visit.lanes.len * 2 >= len.max(2 * GROUP) {
-                    best.visit_whole(layer, visit, first);
-                } else {
-                    best.visit_lanes(layer, visit);
+            best.untouched = false;
+            dispatch!(engine, |s| best.look_up(s, bins, &mut waiting));
+            while waiting.len > 0 {
+                dispatch!(engine, |s| best.pair_up(s, bins, &mut waiting, &mut paired));
+                // Pairs are kept while there is room, as larger groups run faster.
+                if waiting.len == 0 || paired.len > len {
+                    best.visit_pairs(&mut paired, &mut room);
                 }
-                first &= visit.lanes.len == 0;
             }
         }
         if !self.terrain.clamping.is_empty() {
@@ -79,6 +84,39 @@ impl Layers<'_> {
 }
 
 impl<'a> Best<'a, '_> {
+    /// The slots around the block and their count, if both the area and they are few.
+    #[inline(always)]
+    fn few_around<S: Simd>(&self, s: S, bins: &Bins) -> Option<([u32; FEW_LAYERS], usize)> {
+        let Points { x, z, .. } = self.points;
+        // The first lanes are enough to tell a scattered block.
+        let mut rect = Rect::EMPTY;
+        for len in [x.len().min(MAX_WIDTH), x.len()] {
+            rect = Rect::around(s, &x[..len], &z[..len]);
+            if bins.count_under(&rect) > FEW_BINS {
+                return None;
+            }
+        }
+        let (mut slots, mut count) = ([0; FEW_LAYERS], 0);
+        bins.for_each_meeting(&rect, &self.layers.terrain.index.rects, |slot| {
+            slots[count % FEW_LAYERS] = slot;
+            count += 1;
+        });
+        (count <= FEW_LAYERS).then_some((slots, count))
+    }
+
+    /// Gives a layer the lanes that are in its rectangle.
+    fn visit_covered(&mut self, slot: u32, room: &mut Room<'_>) {
+        let Some(layer) = self.layers.get(slot) else { return };
+        let visit = room.visit();
+        dispatch!(self.engine, |s| visit.take_covered(s, layer, &self.points));
+        if visit.lanes.len * 2 >= self.points.x.len().max(2 * GROUP) {
+            self.visit_whole(layer, visit);
+        } else {
+            self.visit_lanes(layer, visit);
+        }
+        self.untouched &= visit.lanes.len == 0;
+    }
+
     /// Queues each lane whose bin lists anything, with that list.
     #[inline(always)]
     fn look_up<S: Simd>(&self, s: S, bins: &Bins, waiting: &mut Queue<'_, 2>) {
@@ -92,7 +130,7 @@ impl<'a> Best<'a, '_> {
     /// Takes the next slot off each waiting lane's list, and pairs the two if the lane is in its rectangle.
     #[inline(always)]
     fn pair_up<S: Simd>(&self, s: S, bins: &Bins, waiting: &mut Queue<'_, 2>, paired: &mut Queue<'_, 2>) {
-        let rects = bytemuck::must_cast_slice(&self.layers.terrain.index.rects);
+        let rects = bytemuck::must_cast_slice(&self.layers.terrain.index.reaches);
         let len = waiting.restart();
         for at in s.vectors(len) {
             let ([lane, list], live) = (waiting.read(s, at), s.live(at, len));
@@ -111,21 +149,19 @@ impl<'a> Best<'a, '_> {
         paired.columns[1][..len].iter().for_each(|&slot| counts[slot as usize % 256] += 1);
         for pair in 0..len {
             let (lane, slot) = (paired.columns[0][pair], paired.columns[1][pair]);
-            let Some(layer) = self.layers.get(slot) else { continue };
-            if !layer.reaches([self.points.x[lane as usize], self.points.z[lane as usize]]) {
-                continue;
-            }
-            if usize::from(counts[slot as usize % 256]) < GROUP {
-                self.visit_lane(layer, lane as usize);
-            } else {
+            if usize::from(counts[slot as usize % 256]) >= GROUP {
                 (paired.columns[0][paired.len], paired.columns[1][paired.len]) = (lane, slot);
                 paired.len += 1;
+            } else if let Some(layer) = self.layers.get(slot) {
+                self.visit_lane(layer, lane as usize);
             }
         }
         while paired.len > 0 {
             let (slot, visit) = (paired.columns[1][0], room.visit());
             dispatch!(self.engine, |s| visit.take_paired(s, slot, paired));
-            self.visit_lanes(self.layers.terrain.at(slot), visit);
+            if let Some(layer) = self.layers.get(slot) {
+                self.visit_lanes(layer, visit);
+            }
         }
     }
 
@@ -173,8 +209,8 @@ impl<'a> Best<'a, '_> {
         }
     }
 
-    /// Runs a layer on the block that [`Visit::take_covered`] left. The `first` has nothing to beat.
-    fn visit_whole(&mut self, layer: &Layer, visit: &mut Visit<'_>, first: bool) {
+    /// Runs a layer on the block that [`Visit::take_covered`] left.
+    fn visit_whole(&mut self, layer: &Layer, visit: &mut Visit<'_>) {
         let (len, ceiling) = (self.points.x.len(), self.ceiling_for(layer));
         if let Some(ceiling) = ceiling {
             dispatch!(self.engine, |s| for at in s.vectors(len) {
@@ -183,7 +219,7 @@ impl<'a> Best<'a, '_> {
         }
         let ceiling = ceiling.map(|_| &visit.ceiling[..len]);
         let points = Points { x: &visit.x[..len], z: &visit.z[..len], ceiling, ..self.points };
-        if first {
+        if self.untouched {
             layer.view().find(self.engine, &points, self.found);
             dispatch!(self.engine, |s| for at in s.vectors(len) {
                 s.store(self.found.height, at, s.load(self.found.height, at) + layer.offset[1]);

@@ -11,7 +11,7 @@ use crate::sphere::{Ball, greater, lesser, magnitude, widen};
 /// Far more than the rounding of an f32, as a share of its size.
 const ROUNDING: f64 = 1e-6;
 /// A path is looked up in pieces that are this many bins long.
-const BINS_A_PIECE: f64 = 2.0;
+const BINS_A_PIECE: f64 = 3.0;
 
 /// The path of a sphere, or of a ray, whose radius is zero. It is cut short as things are found.
 struct Path {

@@ -20,6 +20,22 @@ impl Rect {
     /// Holds no point.
     pub(super) const EMPTY: Self = Self { min: [f32::INFINITY; 2], max: [f32::NEG_INFINITY; 2] };
 
+    /// The rectangle around some points, but for their coordinates that are NaN.
+    #[inline(always)]
+    pub(super) fn around<S: Simd>(s: S, x: &[f32], z: &[f32]) -> Self {
+        let mut rect = Self::EMPTY;
+        for (axis, values) in [x, z].into_iter().enumerate() {
+            let (mut low, mut high) = (s.splat(f32::INFINITY), s.splat(f32::NEG_INFINITY));
+            for at in s.vectors(values.len()) {
+                let value = s.load(values, at).when_else(s.live(at, values.len()), f32::NAN);
+                (low, high) = (value.min(low), value.max(high));
+            }
+            rect.min[axis] = s.spill(low)[..S::WIDTH].iter().copied().fold(f32::INFINITY, f32::min);
+            rect.max[axis] = s.spill(high)[..S::WIDTH].iter().copied().fold(f32::NEG_INFINITY, f32::max);
+        }
+        rect
+    }
+
     /// Exactly the points that fall in this rectangle once `offset` is taken from them in f32.
     pub(super) fn moved(self, offset: [f32; 2]) -> Self {
         let greatest = |limit, shift| greatest_within(Scalar.splat(limit), shift).0;

@@ -61,7 +61,7 @@ impl Terrain {
         let layer = self.at_mut(slot);
         (layer.reach, layer.seams) = (reach, seams);
         let rect = layer.surroundings().union(reach).grown([2.0 * (seams[0] + seams[1]); 2]);
-        self.index.insert(slot, rect);
+        self.index.insert(slot, rect, reach);
     }
 
     fn mend_seams_around(&mut self, slot: u32) {
