@@ -14,24 +14,32 @@ fn reach<S: Simd>(s: S, weight: f32, near: f32) -> S::F {
 #[inline(always)]
 pub(super) fn heights<S: Simd>(s: S, weight: f32, max_sink: f32, state: &mut [f32], target: &[f32]) {
     let (reach, target) = (reach(s, weight, ARRIVED), &target[..state.len()]);
-    for at in s.vectors(state.len()) {
-        let (from, to) = (s.load(state, at), s.load(target, at));
-        let way = to - from;
-        let between = (from + way * weight).max(from.min(to)).min(from.max(to));
-        let next = between.max(to - max_sink).when(from.is_finite() & way.abs().gt(reach), to);
-        s.store(state, at, (next + 0.0).when(to.is_finite(), from));
-    }
+    s.each_vector(
+        target.len(),
+        #[inline(always)]
+        |at| {
+            let (from, to) = (s.load(state, at), s.load(target, at));
+            let way = to - from;
+            let between = (from + way * weight).max(from.min(to)).min(from.max(to));
+            let next = between.max(to - max_sink).when(from.is_finite() & way.abs().gt(reach), to);
+            s.store(state, at, (next + 0.0).when(to.is_finite(), from));
+        },
+    );
 }
 
 #[inline(always)]
 pub(super) fn angles<S: Simd>(s: S, weight: f32, state: &mut [f32], target: &[f32]) {
     let (reach, target) = (reach(s, weight, ARRIVED), &target[..state.len()]);
-    for at in s.vectors(state.len()) {
-        let (from, to) = (s.load(state, at), s.load(target, at));
-        let way = wrap(to - from);
-        let next = (from + way * weight).when(from.is_finite() & way.abs().gt(reach), to);
-        s.store(state, at, (wrap(next) + 0.0).when(to.is_finite(), from));
-    }
+    s.each_vector(
+        target.len(),
+        #[inline(always)]
+        |at| {
+            let (from, to) = (s.load(state, at), s.load(target, at));
+            let way = wrap(to - from);
+            let next = (from + way * weight).when(from.is_finite() & way.abs().gt(reach), to);
+            s.store(state, at, (wrap(next) + 0.0).when(to.is_finite(), from));
+        },
+    );
 }
 
 /// Normals, or with four parts rotations. Only a share of the arc, not of the chord, is the same at any frame
