@@ -56,3 +56,11 @@ struct AccuracyPage;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/rays.md")]
 struct RaysPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/spheres.md")]
+struct SpheresPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/cameras.md")]
+struct CamerasPage;

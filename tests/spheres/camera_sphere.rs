@@ -1,9 +1,10 @@
 //! Stopping and sliding.
 
-use glam::Vec3;
-use groundline::{CameraSphere, Ground, Model, Models, Obstacles, Status, Surface};
+use glam::{Quat, Vec3};
+use groundline::{CameraSphere, Ground, Model, Models, Obstacles, Status, Surface, Terrain};
 
-use crate::worlds::{BOTH_SURFACES, assert_near, floor, grid, wall, yard};
+use crate::common::random::Random;
+use crate::worlds::{BOTH_SURFACES, assert_near, floor, grid, vector, wall, yard};
 
 const RADIUS: f32 = 0.5;
 /// The radius and the gap left at rest.
@@ -89,6 +90,45 @@ fn it_comes_to_rest_in_a_bowl_and_runs_along_a_curved_valley() {
         let end =
             (0..100).fold(Vec3::new(2.0, 2.0, 20.0), |at, _| slide(&valley, at, Vec3::new(0.3, -0.3, 0.0)));
         assert!(end.x > 27.0, "{end}");
+    }
+}
+
+#[test]
+fn it_never_ends_inside_anything_or_outside_its_walls() {
+    for (seed, far) in [(30, 0.0), (31, 0.0), (32, 3000.0)] {
+        let (random, shift) = (&mut Random::new(seed), Vec3::new(far, 0.0, -far));
+        let corners = [[1.0, 1.0], [11.0, 2.0], [10.0, 11.0], [4.0, 7.0], [1.0, 1.0]];
+        let room = corners.windows(2).fold(floor(4.0), |room, ends| room.and(wall(ends[0], ends[1])));
+        let mut terrain = Terrain::new();
+        terrain
+            .add_grid("land", grid(13, Surface::Bilinear, |_, _| random.between(-0.8, 0.8)), shift)
+            .unwrap();
+        terrain.add_mesh("room", room.build(), shift).unwrap();
+        let mut models =
+            [Model::sphere([0.0; 3], 1.0).unwrap(), Model::box_around(&[[-0.7; 3], [0.7; 3]]).unwrap()];
+        for (model, place) in models.iter_mut().zip([[5.0, 1.0, 4.0], [8.0, 1.0, 7.0]]) {
+            model
+                .set_transform(shift + Vec3::from(place), Quat::from_rotation_z(0.6), [1.5, 0.6, 1.0])
+                .unwrap();
+        }
+        let mut at = shift + Vec3::new(8.0, 3.0, 4.0);
+        for _ in 0..700 {
+            let reach = random.pick(&[0.05, 1.0, 1.0, 100.0]);
+            let by = vector(random, reach);
+            let next = slide(Obstacles::new(&terrain).models(&models), at, by);
+            assert!(next.distance(at + by) <= by.length() + 0.02, "{at} by {by} went back to {next}");
+            at = next;
+            assert_eq!(terrain.overlap_one(at.into(), RADIUS * 0.99).status, Status::Miss, "{at}");
+            assert_eq!(
+                Models::new(&models).overlap_one(at.into(), RADIUS * 0.99).status,
+                Status::Miss,
+                "{at}"
+            );
+            assert!(
+                (at - shift).cmpgt(Vec3::new(1.0, -1.0, 1.0)).all()
+                    && (at - shift).cmplt(Vec3::new(11.0, 4.0, 11.0)).all()
+            );
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_1_SQRT_2, SQRT_2};
 
 use approx::assert_abs_diff_eq;
 use glam::Vec3;
-use groundline::{Ground, HeightGrid, Outside, Ray, Status, Surface, TriangleMesh};
+use groundline::{Ground, HeightGrid, Outside, Ray, Status, Surface, Terrain, TriangleMesh};
 
 use crate::common::random::Random;
 use crate::common::scenes::{SURFACES, Soup};
@@ -159,4 +159,16 @@ fn huge_input_is_answered() {
     let spike = HeightGrid::builder(2, 2).build(&[0.0, 0.0, 0.0, 1e6]).unwrap();
     let side = spike.cast_one(Ray::new([-5.0, 5e5, 1.0], EAST).radius(0.1));
     assert_abs_diff_eq!(side.distance, 5.4, epsilon = 1e-3);
+}
+
+#[test]
+fn a_terrain_names_the_layer_that_is_touched() {
+    let mut terrain = Terrain::new();
+    let land = terrain.add_grid("land", grid(11, Surface::Bilinear, |_, _| 0.0), [100.0, 1.0, 0.0]).unwrap();
+    let fence = terrain.add_mesh("fence", wall([0.0, 0.0], [0.0, 10.0]).build(), [105.0, 0.0, 0.0]).unwrap();
+    let swept = terrain.cast_one(Ray::new([101.0, 3.0, 5.0], EAST).radius(1.0));
+    assert_eq!((swept.layer, swept.distance, swept.point), (fence, 3.0, [105.0, 3.0, 5.0]));
+    let touching = |y| terrain.overlap_one([104.5, y, 5.0], 1.0);
+    assert_eq!([touching(1.25).layer, touching(1.75).layer], [land, fence]);
+    assert_eq!((touching(-3.0).status, touching(-3.0).distance), (Status::Hit, -4.0));
 }

@@ -48,5 +48,17 @@ pub fn assert_near(found: impl Into<Vec3>, expected: impl Into<Vec3>, within: f3
 /// Everything in a hit, in a form that tells zeros and NaNs apart.
 pub fn bits(hit: &Hit) -> [u32; 11] {
     let ([x, y, z], [nx, ny, nz]) = (hit.point.map(f32::to_bits), hit.normal.map(f32::to_bits));
-    [hit.status as u32, hit.distance.to_bits(), x, y, z, nx, ny, nz, 0, hit.object, hit.triangle]
+    [
+        hit.status as u32,
+        hit.distance.to_bits(),
+        x,
+        y,
+        z,
+        nx,
+        ny,
+        nz,
+        hit.layer.number(),
+        hit.object,
+        hit.triangle,
+    ]
 }

@@ -18,9 +18,13 @@ use crate::Error;
 /// Leaves room for sums of places and lengths in f32.
 const MAX_COORDINATE: f32 = 1e18;
 
+fn is_place(place: [f32; 3]) -> bool {
+    place.iter().all(|value| value.abs() <= MAX_COORDINATE)
+}
+
 fn check_place(name: &'static str, place: impl Into<[f32; 3]>) -> Result<[f32; 3], Error> {
     let place = place.into();
-    match place.iter().all(|value| value.abs() <= MAX_COORDINATE) {
+    match is_place(place) {
         true => Ok(place),
         false => Err(Error::setting(name, place, "finite and within 1e18 of 0")),
     }

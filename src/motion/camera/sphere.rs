@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::planes::Planes;
-use super::{Obstacles, check_place};
+use super::{Obstacles, check_place, is_place};
 use crate::lanes::MAX_RADIUS;
 use crate::sphere::{greater, lesser, magnitude, narrow, widen};
 use crate::{Error, Hit, Ray};
@@ -160,7 +160,7 @@ impl Body<'_> {
             let push = if along.dot(normal) > 0.01 { along / along.dot(normal) } else { normal };
             let depth = f64::from(self.radius) - f64::from(hit.distance) + self.skin() / 2.0;
             let next = narrow(widen(place) + push * depth);
-            if self.crosses_ground(place, next) {
+            if !is_place(next) || self.crosses_ground(place, next) {
                 return None;
             }
             let Some(next_hit) = self.obstacles.overlap(next, self.radius) else { return Some(next) };
