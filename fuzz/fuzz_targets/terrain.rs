@@ -21,14 +21,17 @@ fn floats(bytes: &mut Unstructured<'_>, count: usize) -> Result<Vec<f32>> {
 
 fn grid(bytes: &mut Unstructured<'_>) -> Result<Option<HeightGrid>> {
     let [columns, rows] = [bytes.int_in_range(2..=6)?, bytes.int_in_range(2..=3)?];
-    let builder = HeightGrid::builder(columns, rows).spacing(float(bytes)?, float(bytes)?).origin(point(bytes)?);
-    let builder = builder.surface(*bytes.choose(&SURFACES)?).outside(*bytes.choose(&[Outside::Miss, Outside::Clamp])?);
+    let builder =
+        HeightGrid::builder(columns, rows).spacing(float(bytes)?, float(bytes)?).origin(point(bytes)?);
+    let builder =
+        builder.surface(*bytes.choose(&SURFACES)?).outside(*bytes.choose(&[Outside::Miss, Outside::Clamp])?);
     Ok(builder.build(&floats(bytes, columns * rows)?).ok())
 }
 
 fn mesh(bytes: &mut Unstructured<'_>) -> Result<Option<TriangleMesh>> {
     let positions = (0..5).map(|_| point(bytes)).collect::<Result<Vec<_>>>()?;
-    let builder = TriangleMesh::builder().object("", &positions, &[[0, 1, 2], [0, 2, 3], [0, 4, 3], [0, 2, 4]]);
+    let builder =
+        TriangleMesh::builder().object("", &positions, &[[0, 1, 2], [0, 2, 3], [0, 4, 3], [0, 2, 4]]);
     Ok(builder.crease_angle(*bytes.choose(&[0.0, 1.0, 3.0])?).build().ok())
 }
 
@@ -54,7 +57,8 @@ fn change(bytes: &mut Unstructured<'_>, terrain: &mut Terrain, layer: LayerId) -
 fn copy_beside(terrain: &mut Terrain, layer: LayerId, [x, z]: [usize; 2]) -> Option<LayerId> {
     let layer = terrain.layer(layer).ok()?.clone();
     let bounds = layer.bounds()?;
-    let offset = [0, 1, 2].map(|axis| layer.offset()[axis] + [x, 0, z][axis] as f32 * (bounds.max[axis] - bounds.min[axis]));
+    let offset = [0, 1, 2]
+        .map(|axis| layer.offset()[axis] + [x, 0, z][axis] as f32 * (bounds.max[axis] - bounds.min[axis]));
     match layer.grid() {
         Some(grid) => terrain.add_grid("", Arc::clone(grid), offset).ok(),
         None => terrain.add_mesh("", Arc::clone(layer.mesh()?), offset).ok(),
@@ -70,7 +74,9 @@ fn compare_casts(ground: &dyn Ground, ray: Ray, radius: f32) {
         format!("{:?}", (first, all, ground.cast_one(ray.radius(radius))))
     };
     let expected = answers(Backend::Reference);
-    Backend::available().skip(1).for_each(|backend| assert_eq!(answers(backend), expected, "{ray:?}, {radius}"));
+    Backend::available()
+        .skip(1)
+        .for_each(|backend| assert_eq!(answers(backend), expected, "{ray:?}, {radius}"));
 }
 
 fn build_and_query(bytes: &mut Unstructured<'_>) -> Result<()> {

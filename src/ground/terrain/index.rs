@@ -32,7 +32,7 @@ pub(super) struct LayerIndex {
 }
 
 fn size_of_tier(rect: &Rect) -> u32 {
-    ((rect.longest_side().max(0.0).abs().to_bits() >> 23) + 2) / 3
+    (rect.longest_side().max(0.0).abs().to_bits() >> 23).div_ceil(3)
 }
 
 impl LayerIndex {

@@ -51,12 +51,13 @@ fn dot(a: Vector, b: Vector) -> f32 {
 
 #[inline(always)]
 fn normal_of([x, z]: [f32; 2]) -> Vector {
-    Slopes { x: Scalar.splat(x), z: Scalar.splat(z) }.normal().map(|part| part.0)
+    let [x, y, z] = Slopes { x: Scalar.splat(x), z: Scalar.splat(z) }.normal();
+    [x.0, y.0, z.0]
 }
 
 #[inline(always)]
-fn slopes_of(normal: Vector) -> [f32; 2] {
-    let Slopes { x, z } = Slopes::of_normal(normal.map(|part| Scalar.splat(part)));
+fn slopes_of([x, y, z]: Vector) -> [f32; 2] {
+    let Slopes { x, z } = Slopes::of_normal([Scalar.splat(x), Scalar.splat(y), Scalar.splat(z)]);
     [x.0, z.0]
 }
 
@@ -83,8 +84,9 @@ impl Blade {
     fn new(records: &[Record], corner: u32) -> Self {
         let record = &records[corner as usize / 4];
         let order = [[0, 1, 2], [1, 2, 0], [2, 0, 1], [0; 3]][corner as usize % 4];
-        let points @ [hub, next, last] =
-            order.map(|k| [record.plan[k][0], record.heights[k], record.plan[k][1]]);
+        // Spelt out here and below, as an array's `map` is left as a call.
+        let point = |k: usize| [record.plan[k][0], record.heights[k], record.plan[k][1]];
+        let points @ [hub, next, last] = [point(order[0]), point(order[1]), point(order[2])];
         let angle = angle_between(difference(next, hub), difference(last, hub));
         Self { corner, points, normal: normal_of(record.slopes), angle }
     }
@@ -105,7 +107,8 @@ impl Blade {
 /// The slopes of a weighted sum of normals.
 #[inline(always)]
 fn mean([x, y, z, weight]: [f32; 4]) -> [f32; 2] {
-    slopes_of([x, y, z].map(|part| part * (1.0 / weight)))
+    let share = 1.0 / weight;
+    slopes_of([x * share, y * share, z * share])
 }
 
 /// A blade's edge from the hub.
@@ -142,7 +145,7 @@ impl Fan {
         let (mut sum, mut unpaired) = ([0.0; 4], 0_u64);
         for blade in &self.blades {
             blade.add_to(&mut sum);
-            let [next, last] = [1, 2].map(|end| hash(key(blade.points[end]), 0));
+            let (next, last) = (hash(key(blade.points[1]), 0), hash(key(blade.points[2]), 0));
             unpaired = unpaired.wrapping_add(next).wrapping_sub(last);
         }
         let slopes = mean(sum);

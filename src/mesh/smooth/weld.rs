@@ -14,8 +14,8 @@ const PIECE: usize = 1 << 14;
 
 /// The bits of a position, the same for both zeros.
 #[inline]
-pub(super) fn key(position: [f32; 3]) -> [u32; 3] {
-    position.map(|part| (part + 0.0).to_bits())
+pub(super) fn key([x, y, z]: [f32; 3]) -> [u32; 3] {
+    [(x + 0.0).to_bits(), (y + 0.0).to_bits(), (z + 0.0).to_bits()]
 }
 
 #[inline]
