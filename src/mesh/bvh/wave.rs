@@ -7,14 +7,12 @@
 use super::beam::Beam;
 use super::{Bvh, FAN, LEAF};
 use crate::ray::{Crossings, GROUP, Line};
-use crate::simd::{Mask, Simd, prefetch};
+use crate::simd::{Ints, Mask, Scratch, Simd, prefetch};
 
 /// A visit is a child with the line's lane in these bits, which no child uses.
 const LANE_SHIFT: u32 = 31 - GROUP.ilog2();
 /// The visits that a group may queue.
 const BUDGET: usize = 32 * GROUP;
-/// The nodes that are tested before their children are queued.
-const ROUND: usize = 4 * GROUP;
 
 #[inline(always)]
 fn lane_and_index(visit: u32) -> (usize, usize) {
@@ -36,42 +34,30 @@ impl Bvh {
     pub(super) fn trace_wave<S: Simd>(&self, s: S, lines: &[Line], crossings: &mut [Crossings<'_>]) -> u32 {
         const { assert!(crate::mesh::index::MAX_TRIANGLES <= 1 << LANE_SHIFT) };
         let mut beams = [Beam::default(); GROUP];
-        let (mut nodes, mut leaves, mut entered) = ([0; BUDGET + 2 * FAN], [0; BUDGET + 2 * FAN], [0; ROUND]);
+        let mut room = Scratch::<3, { BUDGET + 2 * FAN }>::new();
+        let [nodes, leaves, found] =
+            room.lanes(BUDGET + 2 * FAN).map(bytemuck::must_cast_slice_mut::<f32, u32>);
         for (lane, (line, crossings)) in lines.iter().zip(&*crossings).enumerate() {
             (beams[lane], nodes[lane]) = (Beam::new(line, crossings), (lane as u32) << LANE_SHIFT);
         }
         let (mut done, mut node_count, mut leaf_count) = (0, lines.len(), 0);
         while done < node_count && node_count + leaf_count < BUDGET {
-            let round = done..node_count.min(done + ROUND);
-            for (at, entered) in round.clone().zip(&mut entered) {
-                prefetch_visit(&self.nodes, nodes.get(at + 3));
-                let (lane, index) = lane_and_index(nodes[at]);
-                *entered = 0;
-                for at in s.vectors(FAN) {
-                    *entered |= beams[lane].enters(s, &self.nodes[index], at).0.bits() << at;
-                }
-            }
-            for &(mut entered) in &entered[..round.len()] {
-                if node_count + leaf_count >= BUDGET {
-                    break;
-                }
+            let (allowed, mut count) = (BUDGET - node_count - leaf_count, 0);
+            while done < node_count && count < allowed {
+                prefetch_visit(&self.nodes, nodes.get(done + 3));
                 let (lane, index) = lane_and_index(nodes[done]);
-                let (children, tag) = (&self.nodes[index].children, (lane as u32) << LANE_SHIFT);
-                // Three at a time, which is nearly always all. A visit is written to both queues, and counted
-                // in its own if it is real.
-                loop {
-                    for _ in 0..3 {
-                        let visit = children[entered.trailing_zeros() as usize % FAN] | tag;
-                        (nodes[node_count], leaves[leaf_count]) = (visit, visit);
-                        node_count += usize::from((entered != 0) & (visit & LEAF == 0));
-                        leaf_count += usize::from((entered != 0) & (visit & LEAF != 0));
-                        entered &= entered.wrapping_sub(1);
-                    }
-                    if entered == 0 {
-                        break;
-                    }
+                let (node, tag) = (&self.nodes[index], (lane as u32) << LANE_SHIFT);
+                for at in s.vectors(FAN) {
+                    let (entered, _) = beams[lane].enters(s, node, at);
+                    s.store_int(found, count, (s.load_int(&node.children, at) | tag).compress(entered));
+                    count += entered.count();
                 }
                 done += 1;
+            }
+            for &visit in &found[..count] {
+                (nodes[node_count], leaves[leaf_count]) = (visit, visit);
+                node_count += usize::from(visit & LEAF == 0);
+                leaf_count += usize::from(visit & LEAF != 0);
             }
         }
         let unfinished =
