@@ -141,7 +141,8 @@ fn stages(group: &mut BenchmarkGroup<'_, WallTime>, World { grid, frames, .. }: 
         Smoothing::half_life(HALF_LIFE, DT).normals([x, y, z], normals[frame]).unwrap();
     });
     time(group, "orient", |frame| {
-        let rotation = Orientations::new().rotation(lanes.each_mut().map(Vec::as_mut_slice));
+        let [x, y, z, w] = &mut lanes;
+        let rotation = Orientations::new().rotation(x, y, z, w);
         Alignment::new(normals[frame]).yaw(&frames[frame].yaw).tilt_limit(0.5).orient(rotation).unwrap();
     });
     let Points { mut x, mut z, .. } = frames[0].clone();

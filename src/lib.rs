@@ -1,4 +1,32 @@
 //! Puts thousands of units on the ground every frame.
+//!
+//! A *lane* is a slice with one value for each unit. Build a ground once, then send it lanes:
+//!
+//! ```
+//! use groundline::{Ground, HeightGrid, Output, Probes, Status};
+//!
+//! let ground = HeightGrid::builder(2, 2).spacing(8.0, 8.0).build(&[0.0, 4.0, 0.0, 4.0])?;
+//! let (x, z) = ([2.0, 50.0], [4.0, 4.0]);
+//! let (mut height, mut status) = ([0.0; 2], [Status::Miss; 2]);
+//! ground.sample(Probes::new(&x, &z), Output::new().height(&mut height).status(&mut status))?;
+//! assert_eq!((height[0], status), (1.0, [Status::Hit, Status::Miss]));
+//! # Ok::<(), groundline::Error>(())
+//! ```
+//!
+//! Y is up, angles are radians, and distances are in the units of the ground's coordinates.
+//!
+//! | To | Use |
+//! |---|---|
+//! | make a ground | [`HeightGrid`], [`TriangleMesh`], or several as a [`Terrain`] |
+//! | read or convert one | [`io`], with a feature for each format; [`convert`]; [`NormalMap`] |
+//! | place units | [`Ground::sample`] with [`Probes`] and [`Output`]; [`sample_each`] for structs |
+//! | tilt vehicles | [`Footprint`], [`Alignment`], [`Smoothing`] |
+//! | shoot, pick and see | [`Ground::cast`] with [`Rays`] and [`Hits`]; [`Ground::blocked`] |
+//! | collide | [`Rays::radius`], [`Ground::overlap`], [`Model`] |
+//! | move people and cameras | [`Walker`], [`FirstPerson`], [`CameraSphere`], [`ChaseBoom`] |
+//!
+//! Queries allocate nothing, keep no state and give the same bits on every [`Backend`] and platform. A bad
+//! lane is [`Status::Invalid`] and spoils no other; a bad setting or bad data is an [`Error`].
 
 pub mod convert;
 mod error;
@@ -18,20 +46,22 @@ mod sphere;
 
 pub use error::Error;
 pub use grid::{Diagonal, HeightGrid, HeightGridBuilder, Outside, SampleOrder, Surface};
-pub use ground::sample_each;
-pub use ground::{Ground, Layer, LayerSelection, Terrain};
-pub use lanes::Spheres;
-pub use lanes::{Alignment, Orientations, Tilt, answers};
+pub use ground::{Ground, Layer, LayerSelection, Terrain, sample_each};
 pub use lanes::{
-    Backend, Batch, Bounds, Footprint, Forward, Hit, Hits, LayerId, NO_INDEX, Normals, Output, Probe, Probes,
-    Ray, Rays, Sample, Status, Summary,
+    Alignment, Backend, Batch, Bounds, Footprint, Forward, Hit, Hits, LayerId, NO_INDEX, Normals,
+    Orientations, Output, Probe, Probes, Ray, Rays, Sample, Spheres, Status, Summary, Tilt, answers,
 };
 pub use mesh::{TriangleMesh, TriangleMeshBuilder, Winding};
 pub use model::{Model, Models};
-pub use motion::{CameraMove, CameraSphere, ChaseBoom, FirstPerson, Obstacles, keep_clearance};
-pub use motion::{Moves, Outcome, Walker};
+pub use motion::{
+    CameraMove, CameraSphere, ChaseBoom, FirstPerson, Moves, Obstacles, Outcome, Smoothing, Walker,
+    keep_clearance,
+};
 pub use normal_map::{NormalLayout, NormalMap};
-pub use pose::Smoothing;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
 
 #[cfg(all(doctest, feature = "readers"))]
 #[doc = include_str!("../docs/files.md")]

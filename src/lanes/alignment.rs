@@ -149,35 +149,41 @@ impl<'a> Orientations<'a> {
         Self { roll: Some([roll]), ..self }
     }
 
-    /// Yaw, pitch and roll as one unit quaternion: x, y, z and w lanes.
+    /// Yaw, pitch and roll as one unit quaternion.
     #[inline]
-    pub fn rotation(self, rotation: [&'a mut [f32]; 4]) -> Self {
-        Self { rotation: Some(rotation), in_place: false, ..self }
+    pub fn rotation(self, x: &'a mut [f32], y: &'a mut [f32], z: &'a mut [f32], w: &'a mut [f32]) -> Self {
+        Self { rotation: Some([x, y, z, w]), in_place: false, ..self }
     }
 
     /// Re-tilts quaternions: each keeps its heading, which the other outputs use too, and loses its old tilt.
     /// One of no length is a bad lane. Giving a yaw or a direction as well is an error.
     #[inline]
-    pub fn rotation_in_place(self, rotation: [&'a mut [f32]; 4]) -> Self {
-        Self { rotation: Some(rotation), in_place: true, ..self }
+    pub fn rotation_in_place(
+        self,
+        x: &'a mut [f32],
+        y: &'a mut [f32],
+        z: &'a mut [f32],
+        w: &'a mut [f32],
+    ) -> Self {
+        Self { rotation: Some([x, y, z, w]), in_place: true, ..self }
     }
 
     /// The body's +X axis, which is its right in Bevy, Godot and Unity.
     #[inline]
-    pub fn right(self, right: [&'a mut [f32]; 3]) -> Self {
-        Self { right: Some(right), ..self }
+    pub fn right(self, x: &'a mut [f32], y: &'a mut [f32], z: &'a mut [f32]) -> Self {
+        Self { right: Some([x, y, z]), ..self }
     }
 
     /// The body's +Y axis.
     #[inline]
-    pub fn up(self, up: [&'a mut [f32]; 3]) -> Self {
-        Self { up: Some(up), ..self }
+    pub fn up(self, x: &'a mut [f32], y: &'a mut [f32], z: &'a mut [f32]) -> Self {
+        Self { up: Some([x, y, z]), ..self }
     }
 
     /// The body's +Z or -Z axis.
     #[inline]
-    pub fn forward(self, forward: [&'a mut [f32]; 3], axis: Forward) -> Self {
-        Self { forward: Some(forward), faces_minus_z: axis == Forward::MinusZ, ..self }
+    pub fn forward(self, x: &'a mut [f32], y: &'a mut [f32], z: &'a mut [f32], axis: Forward) -> Self {
+        Self { forward: Some([x, y, z]), faces_minus_z: axis == Forward::MinusZ, ..self }
     }
 
     /// The shortest turn from +Y to the body's up axis: `angle` radians about the level axis `(x, 0, z)`,

@@ -1,7 +1,10 @@
-//! Things that move over a ground, built only on its public queries.
+//! Things that move: smoothing and alignment, and walkers and cameras, which use only the public queries.
 
+mod alignment;
 mod camera;
+mod smoothing;
 mod walker;
 
 pub use camera::{CameraMove, CameraSphere, ChaseBoom, FirstPerson, Obstacles, keep_clearance};
+pub use smoothing::Smoothing;
 pub use walker::{Moves, Outcome, Walker};

@@ -12,7 +12,7 @@ fn reach<S: Simd>(s: S, weight: f32, near: f32) -> S::F {
 }
 
 #[inline(always)]
-pub(super) fn heights<S: Simd>(s: S, weight: f32, max_sink: f32, state: &mut [f32], target: &[f32]) {
+pub(crate) fn heights<S: Simd>(s: S, weight: f32, max_sink: f32, state: &mut [f32], target: &[f32]) {
     let (reach, target) = (reach(s, weight, ARRIVED), &target[..state.len()]);
     s.each_vector(
         target.len(),
@@ -28,7 +28,7 @@ pub(super) fn heights<S: Simd>(s: S, weight: f32, max_sink: f32, state: &mut [f3
 }
 
 #[inline(always)]
-pub(super) fn angles<S: Simd>(s: S, weight: f32, state: &mut [f32], target: &[f32]) {
+pub(crate) fn angles<S: Simd>(s: S, weight: f32, state: &mut [f32], target: &[f32]) {
     let (reach, target) = (reach(s, weight, ARRIVED), &target[..state.len()]);
     s.each_vector(
         target.len(),
@@ -45,7 +45,7 @@ pub(super) fn angles<S: Simd>(s: S, weight: f32, state: &mut [f32], target: &[f3
 /// Normals, or with four parts rotations. Only a share of the arc, not of the chord, is the same at any frame
 /// rate. The sum and the difference of the two ends are at right angles, and span the arc's plane.
 #[inline(always)]
-pub(super) fn directions<S: Simd, const N: usize>(
+pub(crate) fn directions<S: Simd, const N: usize>(
     s: S,
     weight: f32,
     state: &mut [&mut [f32]; N],

@@ -1,34 +1,17 @@
 //! From normals and headings to rotations, angles and axes.
 
-use std::f32::consts::FRAC_PI_2;
-
 use super::vector::{self, nearer, scaled, unit};
 use super::{BodySlopes, Slopes, Turn};
 use crate::lanes::{Alignment, Forward, Heading, NOSE_UP, Orientations, Tilt};
-use crate::simd::{Engine, Floats, Simd, dispatch};
-use crate::{Error, reference};
-
-impl Alignment<'_> {
-    /// Fills the lanes that are asked for.
-    ///
-    /// # Errors
-    /// Lanes of unequal length, or a bad setting. Nothing has then been written.
-    pub fn orient(self, mut output: Orientations<'_>) -> Result<(), Error> {
-        self.check(&output)?;
-        let steepest = (self.tilt_limit < FRAC_PI_2).then(|| {
-            let (sin, cos) = reference::trig::sin_cos(self.tilt_limit);
-            sin / cos
-        });
-        match Engine::choose(self.backend)? {
-            Some(engine) => dispatch!(engine, |s| orient(s, &self, steepest, &mut output)),
-            None => reference::orient::orient(&self, steepest, &mut output),
-        }
-        Ok(())
-    }
-}
+use crate::simd::{Floats, Simd};
 
 #[inline(always)]
-fn orient<S: Simd>(s: S, input: &Alignment<'_>, steepest: Option<f32>, output: &mut Orientations<'_>) {
+pub(crate) fn orient<S: Simd>(
+    s: S,
+    input: &Alignment<'_>,
+    steepest: Option<f32>,
+    output: &mut Orientations<'_>,
+) {
     let (zero, one) = (s.splat(0.0), s.splat(1.0));
     for at in s.vectors(input.len()) {
         let (normal, good) = unit(vector::load(s, &input.normal, at));

@@ -38,14 +38,15 @@ pub fn orientation(run: &mut Run) {
             let [x, y, z, w, pitch, roll, rx, ry, rz, ux, uy, uz, fx, fy, fz, ax, az, angle] =
                 lend_mut(&mut floats);
             let output =
-                Orientations::new().rotation([x, y, z, w]).pitch(pitch).roll(roll).axis_angle(ax, az, angle);
+                Orientations::new().rotation(x, y, z, w).pitch(pitch).roll(roll).axis_angle(ax, az, angle);
             headed
-                .orient(output.right([rx, ry, rz]).up([ux, uy, uz]).forward([fx, fy, fz], Forward::MinusZ))
+                .orient(output.right(rx, ry, rz).up(ux, uy, uz).forward(fx, fy, fz, Forward::MinusZ))
                 .unwrap();
             run.floats(floats.iter().flatten());
         }
         let mut rotation = run.lanes(LEN, -1.0, 1.0);
-        alignment.orient(Orientations::new().rotation_in_place(lend_mut(&mut rotation))).unwrap();
+        let [x, y, z, w] = lend_mut(&mut rotation);
+        alignment.orient(Orientations::new().rotation_in_place(x, y, z, w)).unwrap();
         run.floats(rotation.iter().flatten());
     }
 }

@@ -16,9 +16,8 @@ fn a_whole_frame_allocates_nothing() {
     let allocations = allocation_counter::measure(|| {
         Walker::new().walk(&ground, Moves::new(position.parts_mut(), by.parts())).unwrap();
         smoothing.normals(normal.parts_mut(), position.parts()).unwrap();
-        Alignment::new(normal.parts())
-            .orient(Orientations::new().rotation_in_place(rotation.parts_mut()))
-            .unwrap();
+        let [x, y, z, w] = rotation.parts_mut();
+        Alignment::new(normal.parts()).orient(Orientations::new().rotation_in_place(x, y, z, w)).unwrap();
         smoothing.rotations(shown.parts_mut(), rotation.parts()).unwrap();
         smoothing.heights(&mut shown.0[0], &position.0[1], 0.0).unwrap();
         smoothing.angles(&mut shown.0[1], &position.0[1]).unwrap();

@@ -16,11 +16,10 @@ fn orient(alignment: Alignment<'_>, len: usize, in_place: Option<&Lanes<4>>) -> 
     let mut all = Lanes::filled(len, [UNTOUCHED; 18]);
     in_place.inspect(|rotation| all.0[..4].clone_from_slice(&rotation.0));
     let [x, y, z, w, rx, ry, rz, ux, uy, uz, fx, fy, fz, ax, az, angle, pitch, roll] = all.parts_mut();
-    let output =
-        Orientations::new().right([rx, ry, rz]).up([ux, uy, uz]).forward([fx, fy, fz], Forward::MinusZ);
+    let output = Orientations::new().right(rx, ry, rz).up(ux, uy, uz).forward(fx, fy, fz, Forward::MinusZ);
     let output = output.axis_angle(ax, az, angle).pitch(pitch).roll(roll);
     let rotation = if in_place.is_some() { Orientations::rotation_in_place } else { Orientations::rotation };
-    alignment.orient(rotation(output, [x, y, z, w])).unwrap();
+    alignment.orient(rotation(output, x, y, z, w)).unwrap();
     all
 }
 
@@ -127,11 +126,9 @@ fn bad_settings_are_refused() {
     assert_refused(alignment.tilt_limit(f32::NAN).orient(Orientations::new()), "tilt limit");
     assert_refused(alignment.yaw(&[]).orient(Orientations::new()), "yaw");
     assert_refused(Alignment::new([&[1.0], &[], &[1.0]]).orient(Orientations::new()), "normal");
-    assert_refused(
-        alignment.orient(Orientations::new().rotation(rotation.parts_mut()).roll(&mut [])),
-        "roll",
-    );
-    let in_place = Orientations::new().rotation_in_place(rotation.parts_mut());
+    let [x, y, z, w] = rotation.parts_mut();
+    assert_refused(alignment.orient(Orientations::new().rotation(x, y, z, w).roll(&mut [])), "roll");
+    let in_place = Orientations::new().rotation_in_place(x, y, z, w);
     assert_refused(alignment.yaw(&[0.0]).orient(in_place), "rotation_in_place");
     assert_eq!(rotation.get(0), [0.5; 4]);
 }

@@ -1,8 +1,8 @@
 //! Easing lanes toward their targets.
 
-use super::approach;
 use crate::Error;
 use crate::lanes::Backend;
+use crate::pose::approach;
 use crate::reference::{self, smoothing};
 use crate::simd::{Engine, Scalar, Simd, dispatch, trig};
 
