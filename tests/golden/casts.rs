@@ -2,7 +2,7 @@
 
 use groundline::{Backend, Ground, Hit, Hits, Model, Models, Ray, Rays, Spheres, Status, Summary};
 
-use crate::run::{Run, lend, lend_mut};
+use crate::run::{Run, Splittable, lend, lend_mut};
 use crate::world;
 
 const LEN: usize = 90;
@@ -21,7 +21,7 @@ fn hash_hits(run: &mut Run, len: usize, call: impl FnOnce(&Run, Hits<'_>) -> Sum
 
 fn hash_shared<I: Send>(
     run: &mut Run,
-    inputs: (I, fn(I, usize) -> (I, I)),
+    inputs: Splittable<I>,
     call: impl Fn(I, Hits<'_>) -> Result<Summary, groundline::Error> + Sync,
 ) {
     hash_hits(run, LEN, |run, hits| {

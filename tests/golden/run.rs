@@ -4,6 +4,9 @@ use groundline::{Backend, Summary};
 
 use crate::common::random::Random;
 
+/// Lanes, and their `split_at`.
+pub type Splittable<T> = (T, fn(T, usize) -> (T, T));
+
 pub struct Run {
     pub backend: Backend,
     pub random: Random,
@@ -37,8 +40,8 @@ impl Run {
     pub fn share<I: Send, O: Send>(
         &self,
         len: usize,
-        (inputs, split_inputs): (I, fn(I, usize) -> (I, I)),
-        (outputs, split_outputs): (O, fn(O, usize) -> (O, O)),
+        (inputs, split_inputs): Splittable<I>,
+        (outputs, split_outputs): Splittable<O>,
         call: impl Fn(I, O) -> Summary + Sync,
     ) -> Summary {
         if self.threads == 1 {
