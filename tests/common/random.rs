@@ -67,7 +67,7 @@ impl Random {
 
     /// The value itself half of the time, else up to three floats to either side.
     pub fn beside(&mut self, value: f32) -> f32 {
-        let step = self.pick(&[f32::next_up, f32::next_down]);
+        let step = self.pick::<fn(f32) -> f32>(&[f32::next_up, f32::next_down]);
         (0..self.pick(&[0, 0, 0, 0, 1, 1, 2, 3])).fold(value, |value, _| step(value))
     }
 
