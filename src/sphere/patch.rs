@@ -42,10 +42,8 @@ impl Search {
         let twist = (c11.y - c01.y) - (c10.y - c00.y);
         let horizontal = (c11.x - c00.x) + (c11.z - c00.z);
         let deviation = Deviation { vertical: twist.abs() / 4.0, horizontal, splits: 0 };
-        let size = greater(magnitude(c11 - c00), greater(magnitude(c01 - c00), magnitude(c10 - c00)));
-        let margin = margin(c00 - self.ball.centre, 2.0 * size);
-        if self.is_fine(deviation) || self.rank_quad(quad, deviation.distance() + margin).is_some() {
-            self.open(number, quad, deviation, margin);
+        if self.is_fine(deviation) || self.rank_quad(quad, deviation).is_some() {
+            self.open(number, quad, deviation);
         }
     }
 
@@ -53,11 +51,14 @@ impl Search {
         deviation.distance() <= self.ball.radius * TOLERANCE || deviation.splits == MAX_SPLITS
     }
 
-    fn rank_quad(&self, quad: Quad, error: f64) -> Option<f64> {
+    fn rank_quad(&self, quad: Quad, deviation: Deviation) -> Option<f64> {
+        // The piece's own margin: on a spike, the whole cell's would be wider than the cell and skip nothing.
+        let size = quad.iter().map(|&corner| magnitude(corner - quad[0])).fold(0.0, greater);
+        let error = deviation.distance() + margin(quad[0] - self.ball.centre, 2.0 * size);
         halves(quad).into_iter().filter_map(|half| self.rank_near(half, error)).reduce(lesser)
     }
 
-    fn open(&mut self, number: u32, quad: Quad, deviation: Deviation, margin: f64) {
+    fn open(&mut self, number: u32, quad: Quad, deviation: Deviation) {
         if self.is_fine(deviation) {
             for half in halves(quad) {
                 self.offer_facet(number, half, deviation.distance());
@@ -66,12 +67,12 @@ impl Search {
         }
         let (quarters, deviation) = (quarters(quad), deviation.of_quarter());
         if self.is_fine(deviation) {
-            return quarters.into_iter().for_each(|quarter| self.open(number, quarter, deviation, margin));
+            return quarters.into_iter().for_each(|quarter| self.open(number, quarter, deviation));
         }
-        let mut ranks = quarters.map(|quarter| self.rank_quad(quarter, deviation.distance() + margin));
+        let mut ranks = quarters.map(|quarter| self.rank_quad(quarter, deviation));
         while let Some((index, rank)) = take_least(&mut ranks) {
             if self.wants(rank) {
-                self.open(number, quarters[index], deviation, margin);
+                self.open(number, quarters[index], deviation);
             }
         }
     }
