@@ -6,10 +6,15 @@ golden() {
     show cargo test --test golden "$@" -- --nocapture
 }
 
+# For a build of its own. The test tools are most of its time, and the golden test calls none of them.
+lean_golden() {
+    golden --release --config 'profile.release.package."*".opt-level = 0' "$@"
+}
+
 step_golden() {
     golden --all-features
     golden --all-features --release
-    RUSTFLAGS='-C target-cpu=native' golden --release --target-dir "$TARGET_DIR/native"
+    RUSTFLAGS='-C target-cpu=native' lean_golden --target-dir "$TARGET_DIR/native"
     report_missing_backends
 }
 
@@ -27,7 +32,7 @@ step_aarch64() {
     use_oldest_rust
     export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
     export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER='qemu-aarch64 -L /usr/aarch64-linux-gnu'
-    golden --release --target aarch64-unknown-linux-gnu
+    lean_golden --target aarch64-unknown-linux-gnu
 }
 
 step_wasm() {
