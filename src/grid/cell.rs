@@ -117,6 +117,19 @@ impl Lattice {
         self.x.aligned && self.z.aligned
     }
 
+    /// Whether one width serves every slope: all cells are as wide, and none is clamped.
+    #[inline(always)]
+    pub(super) fn is_uniform(&self) -> bool {
+        self.is_aligned() && self.outside == Outside::Miss
+    }
+
+    /// [`locate`](Self::locate) on a uniform lattice.
+    #[inline(always)]
+    pub(super) fn locate_uniform<F: Floats>(&self, x: F, z: F) -> Place<F> {
+        let (x, z) = (self.x.locate_aligned(x), self.z.locate_aligned(z));
+        Place { x, z, covered: x.inside & z.inside }
+    }
+
     #[inline(always)]
     pub(super) fn locate<F: Floats>(&self, x: F, z: F) -> Place<F> {
         let (span_x, span_z) = if self.is_aligned() {

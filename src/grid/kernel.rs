@@ -5,9 +5,11 @@
 
 use super::cell::{Blend, Corners, Fractions, Half};
 use super::storage::CUT;
-use super::{Diagonal, HeightGrid, Outside, Surface};
+use super::{Diagonal, HeightGrid, Surface};
 use crate::lanes::{BLOCK, CLAMPED, Detail, Found, NAN, Points};
-use crate::simd::{Engine, Floats, Ints, Mask, Scratch, Simd, dispatch, prefetch, set_bits};
+use crate::simd::{Engine, Floats, Ints, Lookups, Mask, Scratch, Simd, dispatch, prefetch, set_bits};
+
+type Cells<'a> = Lookups<'a, 1, BLOCK>;
 
 /// The lanes that pass from the first loop to the second. The first three borrow the room of the answers.
 struct Placed<'a> {
@@ -15,7 +17,7 @@ struct Placed<'a> {
     u: &'a mut [f32],
     /// Becomes the slope along x.
     v: &'a mut [f32],
-    /// The bits of the cell's index. Becomes the slope along z.
+    /// The bits of the cell's index, if there may be holes. Becomes the slope along z.
     cell: &'a mut [f32],
     /// The cell's near triangle, if triangles are asked for.
     triangle: Option<&'a mut [u32]>,
@@ -38,7 +40,7 @@ impl HeightGrid {
         let (len, detail) = (points.x.len(), points.detail);
         let (x, z) = (points.x, &points.z[..len]);
         let sloped = matches!(detail, Detail::Slopes | Detail::Face);
-        let uniform = self.lattice().is_aligned() && self.outside == Outside::Miss;
+        let uniform = self.lattice().is_uniform();
         let mixed =
             !matches!(self.surface, Surface::Bilinear | Surface::Triangles(Diagonal::Main | Diagonal::Anti));
         let (mut widths, mut anti) = (Scratch::<2, BLOCK>::new(), Scratch::<1, BLOCK>::new());
@@ -52,8 +54,9 @@ impl HeightGrid {
         };
         let rims = dispatch!(engine, |s| {
             let mut placed = placed.cut(x.len());
-            self.place_block(s, x, z, &mut placed);
-            self.blend_block(s, x.len(), sloped, &mut placed)
+            let mut cells = Cells::new(self.pairs.as_flattened());
+            self.place_block(s, x, z, &mut placed, &mut cells);
+            self.blend_block(s, x.len(), sloped, &mut placed, &cells)
         });
         if detail == Detail::Smooth {
             dispatch!(engine, |s| self.smooth_block(s, x, z, found));
@@ -70,9 +73,16 @@ impl HeightGrid {
     }
 
     #[inline(always)]
-    fn place_block<S: Simd>(&self, s: S, x: &[f32], z: &[f32], placed: &mut Placed<'_>) {
-        let (lattice, pairs, z) = (self.lattice(), &self.pairs[..], &z[..x.len()]);
-        let far = size_of_val(pairs) > S::NEAR_CACHE;
+    fn place_block<S: Simd>(
+        &self,
+        s: S,
+        x: &[f32],
+        z: &[f32],
+        placed: &mut Placed<'_>,
+        cells: &mut Cells<'_>,
+    ) {
+        let (lattice, holes, z) = (self.lattice(), self.may_have_holes, &z[..x.len()]);
+        let far = size_of_val(&self.pairs[..]) > S::NEAR_CACHE;
         s.each_vector(
             x.len(),
             #[inline(always)]
@@ -81,7 +91,10 @@ impl HeightGrid {
                 let cell = place.z.cell * lattice.x.samples as u32 + place.x.cell;
                 s.store(placed.u, at, place.x.fraction.when_else(place.covered, NAN));
                 s.store(placed.v, at, place.z.fraction);
-                s.store(placed.cell, at, cell.as_float_bits());
+                cells.aim(s, at, cell << 1);
+                if holes {
+                    s.store(placed.cell, at, cell.as_float_bits());
+                }
                 if let Some(triangle) = &mut placed.triangle {
                     s.store_int(triangle, at, lattice.near_triangle(&place));
                 }
@@ -99,9 +112,8 @@ impl HeightGrid {
                 // The caller's lanes are read in bursts too short for the CPU to run ahead by itself.
                 prefetch(x, at + BLOCK);
                 prefetch(z, at + BLOCK);
-                // A vector behind, whose cells are ready.
-                if far && let Some(behind) = at.checked_sub(S::WIDTH) {
-                    placed.cell[behind..at].iter().for_each(|cell| prefetch(pairs, cell.to_bits() as usize));
+                if far {
+                    cells.prefetch_before(s, at);
                 }
             },
         );
@@ -115,8 +127,9 @@ impl HeightGrid {
         len: usize,
         sloped: bool,
         placed: &mut Placed<'_>,
+        cells: &Cells<'_>,
     ) -> [u32; BLOCK / 32] {
-        let (lattice, pairs, holes) = (self.lattice(), &self.pairs[..], self.may_have_holes);
+        let (lattice, holes) = (self.lattice(), self.may_have_holes);
         let triangles = self.surface != Surface::Bilinear;
         let all_anti = s.mask(if self.surface == Surface::Triangles(Diagonal::Anti) { u32::MAX } else { 0 });
         let mut rims = [0; BLOCK / 32];
@@ -124,11 +137,9 @@ impl HeightGrid {
             len,
             #[inline(always)]
             |at| {
-                let (cell, fractions) = (
-                    s.load(placed.cell, at).to_bits(),
-                    Fractions { u: s.load(placed.u, at), v: s.load(placed.v, at) },
-                );
-                let corners = Corners::of(s, pairs, cell);
+                let fractions = Fractions { u: s.load(placed.u, at), v: s.load(placed.v, at) };
+                let [[c00, c01, c10, c11]] = cells.read(s, at);
+                let corners = Corners { c00, c01, c10, c11 };
                 let half = match &placed.anti {
                     _ if !triangles => None,
                     Some(anti) => Some(fractions.half(s.load_int(anti, at).equals(1))),
@@ -136,6 +147,7 @@ impl HeightGrid {
                 };
                 let mut height = fractions.blend(corners, half);
                 if holes {
+                    let cell = s.load(placed.cell, at).to_bits();
                     let (solid, rim) = self.beside_holes(s, cell, fractions, corners, half, height);
                     height.value = height.value.when_else(solid, NAN);
                     rims[at / 32] |= (rim & s.live(at, len)).bits() << (at % 32);

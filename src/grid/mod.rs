@@ -16,10 +16,12 @@ mod single;
 mod smooth;
 mod spheres;
 mod storage;
+mod stream;
 mod surface;
 
 pub(crate) use axis::Axis;
 pub use builder::HeightGridBuilder;
 pub(crate) use edit::Edit;
 pub use storage::HeightGrid;
+pub(crate) use stream::Sink;
 pub use surface::{Diagonal, Outside, SampleOrder, Surface};

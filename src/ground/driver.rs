@@ -1,7 +1,7 @@
 //! Takes a batch through its stages, a block at a time, on the stack.
 
 use super::stance::{Staging, Stance};
-use super::{View, feelers, write};
+use super::{View, direct, feelers, write};
 use crate::lanes::{BLOCK, Detail, Found, NAN, Normals, Output, Points, Probe, Probes, Sample, Summary};
 use crate::simd::{Engine, Scratch, dispatch};
 use crate::{Error, pose, reference};
@@ -49,6 +49,11 @@ pub(super) fn run(
     output: &mut Output<'_>,
 ) -> Summary {
     let Some(engine) = engine else { return reference::sample(&view, probes, output) };
+    direct::sample(view, engine, probes, output).unwrap_or_else(|| in_blocks(view, engine, probes, output))
+}
+
+#[inline(never)]
+fn in_blocks(view: View<'_>, engine: Engine, probes: &Probes<'_>, output: &mut Output<'_>) -> Summary {
     let (len, settings) = (probes.len(), &probes.settings);
     let footprint = settings.footprint.filter(|footprint| footprint.lift || output.needs_slopes());
     let slopes = footprint.is_some() || output.needs_slopes();

@@ -1,6 +1,7 @@
 //! The [`Ground`] trait and the driver behind it: probes, a ground's kernel, feelers, pose, output.
 
 mod cast;
+mod direct;
 mod driver;
 mod each;
 mod feelers;

@@ -64,6 +64,12 @@ impl<'a> Found<'a> {
     }
 
     #[inline]
+    pub(crate) fn get(&self, lane: usize) -> Spot {
+        let (slope_x, slope_z) = (self.slope_x[lane], self.slope_z[lane]);
+        Spot { height: self.height[lane], slope_x, slope_z, triangle: self.triangle[lane] }
+    }
+
+    #[inline]
     pub(crate) fn set(&mut self, lane: usize, spot: Option<Spot>) {
         let spot = spot.unwrap_or(Spot { height: NAN, slope_x: 0.0, slope_z: 0.0, triangle: 0 });
         self.height[lane] = spot.height;

@@ -26,17 +26,9 @@ impl TriangleMesh {
         triangle: S::I,
         live: S::M,
     ) -> Contact<S::F> {
-        let first = triangle * Record::FLOATS;
-        let [[ax, az, bx, bz], [cx, cz, ay, by], [cy, _, _, tag]] = s.gather_records(self.floats(), first);
-        let corners = [[ax, az], [bx, bz], [cx, cz]];
-        let [a, b, c] = [
-            Offset::between(point, corners[0]),
-            Offset::between(point, corners[1]),
-            Offset::between(point, corners[2]),
-        ];
-        let weights = [b.cross(c), c.cross(a), a.cross(b)];
-        let [on_a, on_b, on_c] = weights;
-        let mut strictly = live & on_a.surely_positive() & on_b.surely_positive() & on_c.surely_positive();
+        let weighed = Weighed::new(point, s.gather_records(self.floats(), triangle * Record::FLOATS));
+        let Weighed { corners, offsets: [a, b, c], weights: [on_a, on_b, on_c], .. } = weighed;
+        let mut strictly = live & weighed.surely_inside();
         let mut inside = live & !(on_a.surely_negative() | on_b.surely_negative() | on_c.surely_negative());
 
         let doubtful = inside ^ strictly;
@@ -55,8 +47,8 @@ impl TriangleMesh {
             }
         }
 
-        let mut height = blend(weights, [ay, by, cy]);
-        let slivers = (inside & tag.to_bits().has(Record::SLIVER)).bits();
+        let mut height = weighed.blend();
+        let slivers = (inside & weighed.is_sliver()).bits();
         if slivers != 0 {
             let mut heights = s.spill(height);
             self.sliver_heights(
@@ -67,7 +59,7 @@ impl TriangleMesh {
             );
             height = s.load(&heights, 0);
         }
-        Contact { inside, strictly, height: height.max(ay.min(by).min(cy)).min(ay.max(by).max(cy)) }
+        Contact { inside, strictly, height: weighed.clamp(height) }
     }
 
     /// The lanes that are inside, and strictly so, by exact arithmetic.
@@ -99,11 +91,56 @@ impl TriangleMesh {
     }
 }
 
-/// Barycentric, and exact at the corners and on level ground.
-#[inline(always)]
-fn blend<F: Floats>([on_a, on_b, on_c]: [Cross<F>; 3], [a, b, c]: [F; 3]) -> F {
-    let whole = on_a.value + on_b.value + on_c.value;
-    let per_area = whole.splat(1.0) / whole;
-    let between = a + (on_b.value * per_area * (b - a) + on_c.value * per_area * (c - a));
-    b.when(on_b.value.eq(whole), c.when(on_c.value.eq(whole), between))
+/// Points, each weighed against the corners of its own triangle in f32.
+#[derive(Clone, Copy)]
+pub(super) struct Weighed<F> {
+    corners: [[F; 2]; 3],
+    offsets: [Offset<F>; 3],
+    weights: [Cross<F>; 3],
+    heights: [F; 3],
+    tag: F,
+}
+
+impl<F: Floats> Weighed<F> {
+    #[inline(always)]
+    pub(super) fn new(point: [F; 2], record: [[F; 4]; 3]) -> Self {
+        let [[ax, az, bx, bz], [cx, cz, ay, by], [cy, _, _, tag]] = record;
+        let corners = [[ax, az], [bx, bz], [cx, cz]];
+        let [a, b, c] = [
+            Offset::between(point, corners[0]),
+            Offset::between(point, corners[1]),
+            Offset::between(point, corners[2]),
+        ];
+        let weights = [b.cross(c), c.cross(a), a.cross(b)];
+        Self { corners, offsets: [a, b, c], weights, heights: [ay, by, cy], tag }
+    }
+
+    /// Where f32 proves the point to be inside and on no edge.
+    #[inline(always)]
+    pub(super) fn surely_inside(&self) -> F::M {
+        let [on_a, on_b, on_c] = self.weights;
+        on_a.surely_positive() & on_b.surely_positive() & on_c.surely_positive()
+    }
+
+    #[inline(always)]
+    pub(super) fn is_sliver(&self) -> F::M {
+        self.tag.to_bits().has(Record::SLIVER)
+    }
+
+    /// Barycentric, and exact at the corners and on level ground.
+    #[inline(always)]
+    pub(super) fn blend(&self) -> F {
+        let ([on_a, on_b, on_c], [a, b, c]) = (self.weights, self.heights);
+        let whole = on_a.value + on_b.value + on_c.value;
+        let per_area = whole.splat(1.0) / whole;
+        let between = a + (on_b.value * per_area * (b - a) + on_c.value * per_area * (c - a));
+        b.when(on_b.value.eq(whole), c.when(on_c.value.eq(whole), between))
+    }
+
+    /// Keeps a height within the triangle's own.
+    #[inline(always)]
+    pub(super) fn clamp(&self, height: F) -> F {
+        let [a, b, c] = self.heights;
+        height.max(a.min(b).min(c)).min(a.max(b).max(c))
+    }
 }

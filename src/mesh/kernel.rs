@@ -45,14 +45,22 @@ struct Search<'a> {
 
 impl TriangleMesh {
     pub(crate) fn find(&self, engine: Engine, points: &Points<'_>, found: &mut Found<'_>) {
+        if self.index.guide.is_empty() {
+            self.search(engine, points, found);
+        } else {
+            self.guess_then_search(engine, points, found);
+        }
+    }
+
+    pub(super) fn search(&self, engine: Engine, points: &Points<'_>, found: &mut Found<'_>) {
         found.height[..points.x.len()].fill(NAN);
         if !self.index.is_empty() {
-            dispatch!(engine, |s| self.find_with(s, points, found));
+            dispatch!(engine, |s| self.search_with(s, points, found));
         }
     }
 
     #[inline(always)]
-    fn find_with<S: Simd>(&self, s: S, points: &Points<'_>, found: &mut Found<'_>) {
+    fn search_with<S: Simd>(&self, s: S, points: &Points<'_>, found: &mut Found<'_>) {
         let Points { x, z, ceiling, detail } = *points;
         let mut scratch = Scratch::<13, { BLOCK + MAX_WIDTH }>::new();
         let [bins, entries, e0, e1, e2, e3, t0, t1, t2, t3, h0, h1, h2] = scratch.lanes(x.len() + MAX_WIDTH);

@@ -2,6 +2,7 @@
 
 mod builder;
 pub(crate) mod bvh;
+mod guess;
 mod index;
 mod inside;
 mod kernel;

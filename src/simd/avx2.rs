@@ -2,8 +2,8 @@
 
 use std::arch::x86_64::*;
 
-use super::x86::{last_index, proven};
-use super::{Floats, Ints, Mask, Simd, is_whole, reload};
+use super::x86::proven;
+use super::{Floats, Ints, Mask, Simd, is_whole, last_index, reload};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx2(());
@@ -96,7 +96,7 @@ impl Simd for Avx2 {
     /// Eight loads: on most CPUs that stop at AVX2, the gather instruction is slower.
     #[inline(always)]
     fn gather_int(self, data: &[u32], index: I) -> I {
-        let index = index.at_most(last_index(data.len(), 1));
+        let index = self.spill_int(index.at_most(last_index(data.len(), 1)));
         let mut values = [0; 8];
         for (value, index) in values.iter_mut().zip(&index) {
             // SAFETY: every index is at most the last of `data`.
@@ -106,13 +106,12 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn gather_records<const QUADS: usize>(self, data: &[f32], index: I) -> [[F; 4]; QUADS] {
-        let index = index.at_most(last_index(data.len(), 4 * QUADS));
+    unsafe fn read_records<const QUADS: usize>(self, data: &[f32], index: &[u32]) -> [[F; 4]; QUADS] {
         let mut quads = [[self.splat(0.0); 4]; QUADS];
         for lane in 0..4 {
             let (low, high) = (reload(&index[lane]), reload(&index[lane + 4]));
             for (quad, rows) in quads.iter_mut().enumerate() {
-                // SAFETY: `self` proves AVX2, and no index is past the last whole record.
+                // SAFETY: `self` proves AVX2, and the caller that a whole record lies at every index.
                 rows[lane] = F(unsafe {
                     let data = data.as_ptr().add(4 * quad);
                     _mm256_loadu2_m128(data.add(high), data.add(low))
@@ -135,13 +134,6 @@ impl Simd for Avx2 {
             });
         }
         quads
-    }
-}
-
-impl I {
-    #[inline(always)]
-    fn at_most(self, last: i32) -> [u32; 8] {
-        bytemuck::must_cast(proven!(_mm256_min_epu32(self.0, _mm256_set1_epi32(last))))
     }
 }
 
@@ -201,6 +193,7 @@ impl Ints for I {
         fn eq(self, other: I) -> M = M(proven!(_mm256_castsi256_ps(_mm256_cmpeq_epi32(self.0, other.0))));
         fn when(self, mask: M, other: I) -> I = self.as_float_bits().when(mask, other.as_float_bits()).to_bits();
         fn as_float_bits(self) -> F = F(proven!(_mm256_castsi256_ps(self.0)));
+        fn at_most(self, most: u32) -> I = I(proven!(_mm256_min_epu32(self.0, self.splat(most).0)));
         fn to_float(self) -> F = F(proven!(_mm256_cvtepi32_ps(self.0)));
     }
 

@@ -2,8 +2,8 @@
 
 use std::arch::x86_64::*;
 
-use super::x86::{last_index, proven};
-use super::{Floats, Ints, Mask, Simd, is_whole, reload};
+use super::x86::proven;
+use super::{Floats, Ints, Mask, Simd, is_whole, last_index, reload};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx512(());
@@ -77,20 +77,13 @@ impl Simd for Avx512 {
 
     #[inline(always)]
     fn gather_int(self, data: &[u32], index: I) -> I {
-        let last = last_index(data.len(), 1);
-        // SAFETY: `self` proves AVX-512, and every index is clamped to `0..=last`.
-        I(unsafe {
-            _mm512_i32gather_epi32::<4>(
-                _mm512_min_epu32(index.0, _mm512_set1_epi32(last)),
-                data.as_ptr().cast(),
-            )
-        })
+        let index = index.at_most(last_index(data.len(), 1));
+        // SAFETY: `self` proves AVX-512, and every index is at most the last of `data`.
+        I(unsafe { _mm512_i32gather_epi32::<4>(index.0, data.as_ptr().cast()) })
     }
 
     #[inline(always)]
-    fn gather_records<const QUADS: usize>(self, data: &[f32], index: I) -> [[F; 4]; QUADS] {
-        let last = last_index(data.len(), 4 * QUADS);
-        let index = self.spill_int(I(proven!(_mm512_min_epu32(index.0, _mm512_set1_epi32(last)))));
+    unsafe fn read_records<const QUADS: usize>(self, data: &[f32], index: &[u32]) -> [[F; 4]; QUADS] {
         let mut quads = [[self.splat(0.0); 4]; QUADS];
         for lane in 0..4 {
             let at = [
@@ -100,7 +93,7 @@ impl Simd for Avx512 {
                 reload(&index[lane + 12]),
             ];
             for (quad, rows) in quads.iter_mut().enumerate() {
-                // SAFETY: `self` proves AVX-512, and every index is at most `last`, where a record remains.
+                // SAFETY: `self` proves AVX-512, and the caller that a whole record lies at every index.
                 rows[lane] = F(unsafe {
                     let data = data.as_ptr().add(4 * quad);
                     let row = _mm512_castps128_ps512(_mm_loadu_ps(data.add(at[0])));
@@ -175,6 +168,7 @@ impl Ints for I {
         fn when(self, mask: M, other: I) -> I = I(proven!(_mm512_mask_blend_epi32(mask.0, other.0, self.0)));
         fn as_float_bits(self) -> F = F(proven!(_mm512_castsi512_ps(self.0)));
         fn to_float(self) -> F = F(proven!(_mm512_cvtepi32_ps(self.0)));
+        fn at_most(self, most: u32) -> I = I(proven!(_mm512_min_epu32(self.0, self.splat(most).0)));
         // Merging into the source, as the zeroing form waits on a stale register on some CPUs.
         fn compress(self, mask: M) -> I = I(proven!(_mm512_mask_compress_epi32(self.0, mask.0, self.0)));
     }

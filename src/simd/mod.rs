@@ -13,6 +13,7 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod engine;
+mod lookups;
 pub(crate) mod orient;
 mod pages;
 mod portable;
@@ -26,6 +27,7 @@ pub(crate) mod trig;
 mod x86;
 
 pub(crate) use engine::{Engine, dispatch};
+pub(crate) use lookups::Lookups;
 pub(crate) use pages::large_vec;
 pub(crate) use scalar::Scalar;
 pub(crate) use scratch::Scratch;
@@ -44,6 +46,13 @@ fn is_whole(len: usize, at: usize, width: usize) -> bool {
         rarely();
     }
     whole
+}
+
+/// The greatest index at which `span` values can be read. Hardware gathers take signed indices.
+#[inline(always)]
+fn last_index(len: usize, span: usize) -> u32 {
+    assert!(len >= span, "a gather needs data");
+    (len - span).min(i32::MAX as usize) as u32
 }
 
 /// A lane's index. The read is volatile only because a load is much cheaper than the lane extraction that the

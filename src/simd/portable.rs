@@ -13,12 +13,14 @@ pub(crate) struct I(u32x4);
 #[derive(Clone, Copy)]
 pub(crate) struct M(f32x4);
 
-/// The record at `data[index..]`, or the last whole one.
+/// The record at `data[index..]`.
+///
+/// # Safety
+/// A whole one must lie there.
 #[inline(always)]
-pub(super) fn record<const QUADS: usize>(data: &[f32], index: u32) -> &[[f32; 4]] {
-    let last = data.len().checked_sub(4 * QUADS).expect("a gather needs data");
-    // SAFETY: the record starts at or before `last`, so it ends within `data`; a quad is aligned as a float is.
-    unsafe { std::slice::from_raw_parts(data.as_ptr().add(last.min(index as usize)).cast(), QUADS) }
+pub(super) unsafe fn record<const QUADS: usize>(data: &[f32], index: u32) -> &[[f32; 4]; QUADS] {
+    // SAFETY: the caller proves that the record ends within `data`; a quad is aligned as a float is.
+    unsafe { &*data.as_ptr().add(index as usize).cast() }
 }
 
 /// `data[index]`, or the last value.
@@ -92,14 +94,9 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
-    fn gather_records<const QUADS: usize>(self, data: &[f32], index: I) -> [[F; 4]; QUADS] {
-        let [a, b, c, d] = index.0.to_array();
-        let records = [
-            record::<QUADS>(data, a),
-            record::<QUADS>(data, b),
-            record::<QUADS>(data, c),
-            record::<QUADS>(data, d),
-        ];
+    unsafe fn read_records<const QUADS: usize>(self, data: &[f32], index: &[u32]) -> [[F; 4]; QUADS] {
+        // SAFETY: the caller proves that a whole record lies at every index.
+        let records = [0, 1, 2, 3].map(|lane| unsafe { record::<QUADS>(data, index[lane]) });
         let mut quads = [[self.splat(0.0); 4]; QUADS];
         for (quad, values) in quads.iter_mut().enumerate() {
             let rows = [records[0][quad], records[1][quad], records[2][quad], records[3][quad]];
@@ -156,6 +153,7 @@ impl Ints for I {
         fn eq(self, other: I) -> M = M(f32x4::from_bits(self.0.simd_eq(other.0)));
         fn when(self, mask: M, other: I) -> I = I(mask.0.to_bits().select(self.0, other.0));
         fn as_float_bits(self) -> F = F(f32x4::from_bits(self.0));
+        fn at_most(self, most: u32) -> I = I(self.0.min(u32x4::splat(most)));
         fn to_float(self) -> F = F(self.0.cast_signed().round_float());
     }
 

@@ -27,8 +27,9 @@ impl Simd for Scalar {
     }
 
     #[inline(always)]
-    fn gather_records<const QUADS: usize>(self, data: &[f32], index: I) -> [[F; 4]; QUADS] {
-        let record = record::<QUADS>(data, index.0);
+    unsafe fn read_records<const QUADS: usize>(self, data: &[f32], index: &[u32]) -> [[F; 4]; QUADS] {
+        // SAFETY: the caller proves that a whole record lies at the index.
+        let record = unsafe { record::<QUADS>(data, index[0]) };
         std::array::from_fn(|quad| record[quad].map(F))
     }
 
@@ -72,6 +73,7 @@ impl Ints for I {
     inlined! {
         fn splat(self, value: u32) -> I = I(value);
         fn as_float_bits(self) -> F = F(f32::from_bits(self.0));
+        fn at_most(self, most: u32) -> I = I(self.0.min(most));
         fn to_float(self) -> F = F(self.0 as i32 as f32);
         fn when(self, mask: M, other: I) -> I = std::hint::select_unpredictable(mask.0, self, other);
         fn eq(self, other: I) -> M = M(self.0 == other.0);

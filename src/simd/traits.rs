@@ -26,9 +26,20 @@ pub(crate) trait Simd: Copy {
 
     /// `data[index]` for each lane. An index past the end reads the last value; `data` must not be empty.
     fn gather_int(self, data: &[u32], index: Self::I) -> Self::I;
-    /// `data[index..index + 4 * QUADS]` for each lane, as a vector for each value. An index too near the end
-    /// reads the last whole record; `data` must have one.
-    fn gather_records<const QUADS: usize>(self, data: &[f32], index: Self::I) -> [[Self::F; 4]; QUADS];
+    /// `data[index..index + 4 * QUADS]` for each lane's index, as a vector for each value.
+    ///
+    /// # Safety
+    /// A whole record must lie at every index.
+    unsafe fn read_records<const QUADS: usize>(self, data: &[f32], indices: &[u32]) -> [[Self::F; 4]; QUADS];
+
+    /// [`read_records`](Self::read_records) at any index. One too near the end reads the last whole record;
+    /// `data` must have one.
+    #[inline(always)]
+    fn gather_records<const QUADS: usize>(self, data: &[f32], index: Self::I) -> [[Self::F; 4]; QUADS] {
+        let indices = self.spill_int(index.at_most(super::last_index(data.len(), 4 * QUADS)));
+        // SAFETY: no index is past the last whole record.
+        unsafe { self.read_records(data, &indices) }
+    }
 
     #[inline(always)]
     fn gather_quads(self, data: &[f32], index: Self::I) -> [Self::F; 4] {
@@ -238,6 +249,8 @@ pub(crate) trait Ints:
     fn as_float_bits(self) -> Self::F;
     /// The nearest float to each lane read as an `i32`.
     fn to_float(self) -> Self::F;
+    /// The lesser of each lane and `most`.
+    fn at_most(self, most: u32) -> Self;
     /// The masked lanes, moved to the front in order. The rest differ between back ends.
     fn compress(self, mask: Self::M) -> Self;
 

@@ -9,10 +9,3 @@ macro_rules! proven {
     };
 }
 pub(super) use proven;
-
-/// The greatest index at which `span` values can be read. Hardware gathers take signed indices.
-#[inline(always)]
-pub(super) fn last_index(len: usize, span: usize) -> i32 {
-    assert!(len >= span, "a gather needs data");
-    (len - span).min(i32::MAX as usize) as i32
-}

@@ -58,7 +58,7 @@ fn join(layout: &Layout, bands: &[(Vec<u32>, Band<'_>)]) -> PlanIndex {
         (top_at, table_at, list_at) =
             (top_at + top.len(), table_at + band.tables.len(), list_at + band.lists.len());
     }
-    PlanIndex { sides: layout.sides, bins, lists }
+    PlanIndex { sides: layout.sides, bins, lists, guide: Vec::new() }
 }
 
 /// A patch's candidates, bin by bin.

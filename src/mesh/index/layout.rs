@@ -50,9 +50,14 @@ impl Survey {
         Some(Self { min: [min[0], min[2]], max: [max[0], max[2]], ..survey })
     }
 
+    /// The words that the index may take.
+    pub(super) fn budget(&self) -> usize {
+        (WORDS_PER_TRIANGLE * self.triangles as f64).max(256.0) as usize
+    }
+
     /// Layouts from the fastest to the leanest. The last is one bin, which always fits.
     pub(super) fn layouts(&self) -> impl Iterator<Item = Layout> {
-        let budget = (WORDS_PER_TRIANGLE * self.triangles as f64).max(256.0);
+        let budget = self.budget();
         // More bins mean fewer tests, which wins only while the index stays in the cache.
         let first = (if self.floors < CACHED_FLOORS { 2.0 } else { 1.0 }, 8, 8);
         // Bins a floor, crowd and growth. A town on a plain needs deep splits more than top bins; storeys,
@@ -60,10 +65,10 @@ impl Survey {
         let attempts = [first, (0.4, 16, 8), (2.0, 16, 3), (1.0, 32, 3), (0.3, 64, 2), (0.04, 256, 2)];
         let layouts = attempts.into_iter().map(move |(share, crowd, growth)| {
             let mut bins = self.floors * share;
-            while bins > 1.0 && !self.fits(self.sides(bins), 0.85 * budget * share.min(1.0).sqrt()) {
+            while bins > 1.0 && !self.fits(self.sides(bins), 0.85 * budget as f64 * share.min(1.0).sqrt()) {
                 bins *= 0.8;
             }
-            Layout { sides: self.sides(bins), crowd, growth, budget: budget as usize }
+            Layout { sides: self.sides(bins), crowd, growth, budget }
         });
         layouts.chain([Layout { sides: self.sides(0.0), crowd: usize::MAX, growth: 0, budget: usize::MAX }])
     }

@@ -7,8 +7,11 @@
 
 mod bands;
 mod cover;
+mod guide;
 mod layout;
 mod sheets;
+
+pub(super) use guide::NO_GUESS;
 
 use super::record::Record;
 use crate::simd::{Floats, Ints, Mask, Simd};
@@ -70,15 +73,19 @@ pub(super) struct PlanIndex {
     pub(super) bins: Vec<u32>,
     /// Headers and entries, then a word of padding so that a header can be read as four words.
     pub(super) lists: Vec<u32>,
+    /// Four words a top bin, or none.
+    pub(super) guide: Vec<[u32; 4]>,
 }
 
 impl PlanIndex {
     pub(super) fn new(records: &[Record]) -> Self {
         let Some(survey) = layout::Survey::of(records) else { return Self::default() };
         let mut layouts = survey.layouts();
-        layouts
+        let index = layouts
             .find_map(|layout| bands::build(records, &layout))
-            .expect("the last layout has no budget to break")
+            .expect("the last layout has no budget to break");
+        let spare = survey.budget().saturating_sub(index.bins.len() + index.lists.len());
+        Self { guide: index.make_guide(records, spare), ..index }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -86,7 +93,13 @@ impl PlanIndex {
     }
 
     pub(super) fn memory_bytes(&self) -> usize {
-        size_of_val(&self.bins[..]) + size_of_val(&self.lists[..])
+        size_of_val(&self.bins[..]) + size_of_val(&self.lists[..]) + size_of_val(&self.guide[..])
+    }
+
+    /// Where the points are within the floors' bounds.
+    #[inline(always)]
+    pub(super) fn contains<F: Floats>(&self, [x, z]: [F; 2]) -> F::M {
+        self.sides[0].contains(x) & self.sides[1].contains(z)
     }
 
     /// The number of each point's top bin; any bin's, outside the floors' bounds.
@@ -100,7 +113,7 @@ impl PlanIndex {
     #[inline(always)]
     pub(super) fn descend<S: Simd>(&self, s: S, [x, z]: [S::F; 2], top: S::I) -> S::I {
         let [along_x, along_z] = &self.sides;
-        let mut bins = s.gather_int(&self.bins, top).when_else(along_x.contains(x) & along_z.contains(z), 0);
+        let mut bins = s.gather_int(&self.bins, top).when_else(self.contains([x, z]), 0);
         for shift in [4, 2, 0] {
             let split = bins.has(bin::SPLIT);
             if !split.any() {
