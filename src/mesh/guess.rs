@@ -1,14 +1,29 @@
 //! A block of points against a mesh with a guide: one test for most lanes, and a search for the rest.
 
 use super::TriangleMesh;
-use super::index::NO_GUESS;
+use super::index::{MAP_BITS, NO_GUESS};
 use super::inside::Weighed;
 use super::queue::Queue;
 use super::record::Record;
 use crate::lanes::{BLOCK, Detail, Found, NAN, Points};
-use crate::simd::{Engine, Floats, Ints, Lookups, MAX_WIDTH, Scratch, Simd, dispatch, prefetch};
+use crate::simd::{Engine, Floats, Ints, Lookups, MAX_WIDTH, Mask, Scratch, Simd, dispatch, prefetch};
 
 impl TriangleMesh {
+    /// Whether enough of the first lanes have guesses. In a town on a plain, the town's lanes have none.
+    pub(super) fn is_worth_guessing(&self, engine: Engine, points: &Points<'_>) -> bool {
+        let (guide, len) = (&self.index.guide[..], points.x.len().min(MAX_WIDTH));
+        !guide.is_empty()
+            && dispatch!(engine, |s| {
+                let mut unguided = 0;
+                for at in s.vectors(len) {
+                    let top = self.index.top_bin([s.load(points.x, at), s.load(points.z, at)]);
+                    let guess = s.gather_int(guide.as_flattened(), top << 2) >> MAP_BITS;
+                    unguided += (guess.equals(NO_GUESS) & s.live(at, len)).count();
+                }
+                3 * unguided <= 2 * len
+            })
+    }
+
     pub(super) fn guess_then_search(&self, engine: Engine, points: &Points<'_>, found: &mut Found<'_>) {
         let mut room = Scratch::<4, { BLOCK + MAX_WIDTH }>::new();
         let mut rest = Queue::new(room.lanes(points.x.len() + MAX_WIDTH));

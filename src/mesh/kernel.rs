@@ -8,7 +8,7 @@ use super::TriangleMesh;
 use super::index::{HEADER, bin, entry};
 use super::queue::Queue;
 use super::record::Record;
-use crate::lanes::{BLOCK, Detail, Found, NAN, Points};
+use crate::lanes::{BLOCK, Found, NAN, Points};
 use crate::simd::{Engine, Floats, Ints, MAX_WIDTH, Mask, Scratch, Simd, dispatch, prefetch};
 
 /// Whether a hit is a better answer than the best so far, whose height is NaN if there is none.
@@ -28,27 +28,28 @@ pub(super) fn outranks(
         }
 }
 
-struct Search<'a> {
-    mesh: &'a TriangleMesh,
-    ceiling: Option<&'a [f32]>,
+pub(super) struct Search<'a> {
+    pub(super) mesh: &'a TriangleMesh,
+    pub(super) ceiling: Option<&'a [f32]>,
     /// The best hit so far of each lane.
-    height: &'a mut [f32],
+    pub(super) height: &'a mut [f32],
     triangle: &'a mut [u32],
+    slopes: [&'a mut [f32]; 2],
     /// Lane, place in the lists, x and z of the lanes at a sheet's header, and of those at an entry.
-    entering: Queue<'a, 4>,
-    testing: Queue<'a, 4>,
+    pub(super) entering: Queue<'a, 4>,
+    pub(super) testing: Queue<'a, 4>,
     /// The entries that `testing` is at.
-    entries: &'a mut [u32],
+    pub(super) entries: &'a mut [u32],
     /// Lane, triangle and height of this round's hits.
     hits: Queue<'a, 3>,
 }
 
 impl TriangleMesh {
     pub(crate) fn find(&self, engine: Engine, points: &Points<'_>, found: &mut Found<'_>) {
-        if self.index.guide.is_empty() {
-            self.search(engine, points, found);
-        } else {
+        if self.is_worth_guessing(engine, points) {
             self.guess_then_search(engine, points, found);
+        } else {
+            self.search(engine, points, found);
         }
     }
 
@@ -61,15 +62,17 @@ impl TriangleMesh {
 
     #[inline(always)]
     fn search_with<S: Simd>(&self, s: S, points: &Points<'_>, found: &mut Found<'_>) {
-        let Points { x, z, ceiling, detail } = *points;
+        let Points { x, z, ceiling, .. } = *points;
         let mut scratch = Scratch::<13, { BLOCK + MAX_WIDTH }>::new();
-        let [bins, entries, e0, e1, e2, e3, t0, t1, t2, t3, h0, h1, h2] = scratch.lanes(x.len() + MAX_WIDTH);
+        let [bins, entries, e0, e1, e2, e3, t0, t1, t2, t3, h0, h1, h2] =
+            scratch.lanes(x.len().max(Search::LEAST_ROOM) + MAX_WIDTH);
         let bins: &mut [u32] = bytemuck::must_cast_slice_mut(bins);
         let mut search = Search {
             mesh: self,
             ceiling,
             height: found.height,
             triangle: found.triangle,
+            slopes: [found.slope_x, found.slope_z],
             entering: Queue::new([e0, e1, e2, e3]),
             testing: Queue::new([t0, t1, t2, t3]),
             entries: bytemuck::must_cast_slice_mut(entries),
@@ -80,6 +83,8 @@ impl TriangleMesh {
         for at in s.vectors(x.len()) {
             let top = self.index.top_bin([s.load(x, at), s.load(z, at)]);
             s.store_int(bins, at, top);
+            prefetch(x, at + BLOCK);
+            prefetch(z, at + BLOCK);
             if far {
                 s.prefetch(&self.index.bins, top);
             }
@@ -101,12 +106,13 @@ impl TriangleMesh {
         // Sheets above the ceiling are passed over. Only lanes that then have no floor go again, for the lowest.
         let stacked = search.entering.len > 0;
         for pass_over in [true, false] {
-            while search.entering.len + search.testing.len > 0 {
+            while search.entering.len + search.testing.len > S::WIDTH {
                 search.enter_sheets(s, pass_over);
                 search.fetch_entries(s);
                 search.test_entries(s);
                 search.keep_best_hits();
             }
+            search.finish(s, pass_over);
             let Some(ceiling) = ceiling.filter(|_| pass_over && stacked) else { break };
             for at in s.vectors(x.len()) {
                 let own = s.load_int(bins, at);
@@ -120,16 +126,6 @@ impl TriangleMesh {
                     ];
                     search.entering.push(s, floorless, row);
                 }
-            }
-        }
-
-        if detail != Detail::Height {
-            for at in s.vectors(x.len()) {
-                let triangle =
-                    s.load_int(found.triangle, at).when_else(s.load(found.height, at).is_number(), 0);
-                let [_, slope_x, slope_z, _] = s.gather_quads(self.floats(), triangle * Record::FLOATS + 8);
-                s.store(found.slope_x, at, slope_x);
-                s.store(found.slope_z, at, slope_z);
             }
         }
     }
@@ -161,6 +157,10 @@ impl Search<'_> {
                 }
                 self.testing.push(s, wanted, [lane, place + HEADER, x, z]);
             }
+            // A few can wait for the next round's company.
+            if self.entering.len < S::WIDTH {
+                break;
+            }
         }
     }
 
@@ -183,7 +183,7 @@ impl Search<'_> {
     }
 
     #[inline(always)]
-    fn test_entries<S: Simd>(&mut self, s: S) {
+    pub(super) fn test_entries<S: Simd>(&mut self, s: S) {
         let len = self.testing.restart();
         for at in s.vectors(len) {
             let ([lane, place, x, z], word) = (self.testing.read(s, at), s.load_int(self.entries, at));
@@ -194,17 +194,22 @@ impl Search<'_> {
             self.testing.push(s, live & !sheet_done, [lane, place + 1, x, z]);
             let onward = live & sheet_done & word.has(entry::MORE);
             if onward.any() {
-                self.entering.push(s, onward, [lane, next_header(place, word), x, z]);
+                let mut settled = contact.inside & word.has(entry::CLEAR);
+                if let Some(ceiling) = self.ceiling {
+                    settled = settled & contact.height.le(s.gather(ceiling, lane));
+                }
+                self.entering.push(s, onward & !settled, [lane, next_header(place, word), x, z]);
             }
         }
     }
 
     #[inline(always)]
-    fn keep_best_hits(&mut self) {
+    pub(super) fn keep_best_hits(&mut self) {
         let len = self.hits.restart();
         let [lanes, triangles, heights] = &self.hits.columns;
         let (best_heights, best_triangles) = (&mut *self.height, &mut *self.triangle);
         let best_triangles = &mut best_triangles[..best_heights.len()];
+        let [slopes_x, slopes_z] = self.slopes.each_mut().map(|lane| &mut lane[..best_heights.len()]);
         for hit in 0..len {
             let (lane, found) =
                 (lanes[..len][hit] as usize, (f32::from_bits(heights[..len][hit]), triangles[..len][hit]));
@@ -212,6 +217,7 @@ impl Search<'_> {
             let ceiling = || self.ceiling.map_or(f32::INFINITY, |ceiling| ceiling[lane]);
             if best.is_nan() || outranks(found, (*best, *best_triangle), ceiling()) {
                 (*best, *best_triangle) = found;
+                [slopes_x[lane], slopes_z[lane]] = self.mesh.records[found.1 as usize].slopes;
             }
         }
     }

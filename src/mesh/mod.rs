@@ -11,6 +11,7 @@ mod record;
 mod single;
 mod smooth;
 mod storage;
+mod stragglers;
 
 pub use builder::{TriangleMeshBuilder, Winding};
 pub(crate) use queue::Queue;

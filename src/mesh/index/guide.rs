@@ -8,7 +8,7 @@ use super::{FINE_BITS, PlanIndex, Record, bin, entry};
 use crate::mesh::build_each;
 use crate::simd::{Engine, Floats, Ints, Simd, dispatch, large_vec};
 
-const MAP_BITS: u32 = 8;
+pub(crate) const MAP_BITS: u32 = 8;
 /// The guess in a bin that is empty, split or has storeys.
 pub(crate) const NO_GUESS: u32 = u32::MAX >> MAP_BITS;
 const BINS_A_PIECE: usize = 1 << 14;

@@ -11,7 +11,7 @@ mod guide;
 mod layout;
 mod sheets;
 
-pub(super) use guide::NO_GUESS;
+pub(super) use guide::{MAP_BITS, NO_GUESS};
 
 use super::record::Record;
 use crate::simd::{Floats, Ints, Mask, Simd};
@@ -28,13 +28,15 @@ pub(super) mod bin {
     pub(crate) const SPLIT: u32 = 3 << 30;
 }
 
-/// An entry of a sheet is a triangle's number under the count of entries left in the sheet, and a flag.
+/// An entry of a sheet is a triangle's number under the count of entries left in the sheet, and two flags.
 pub(super) mod entry {
     pub(crate) const TRIANGLE: u32 = (1 << REST_SHIFT) - 1;
     pub(crate) const REST_SHIFT: u32 = 26;
     pub(crate) const REST: u32 = 15 << REST_SHIFT;
     /// Another sheet follows this one.
     pub(crate) const MORE: u32 = 1 << 30;
+    /// The triangle is wholly above the later sheets.
+    pub(crate) const CLEAR: u32 = 1 << 31;
 }
 
 /// A header is the bits of its sheet's greatest height, then of its least.

@@ -24,7 +24,7 @@ pub(super) fn write(
 ) -> u32 {
     let alone = |group: &[Candidate]| overlaps(engine, records, group) == [0; GROUP];
     if candidates.len() == 1 || (candidates.len() <= GROUP && alone(candidates)) {
-        write_sheet(candidates, 0, lists);
+        write_sheet(candidates, |_| 0, lists);
         return bin::SHEET;
     }
     let height_range = |candidate: &Candidate| records[candidate.triangle as usize].height_range();
@@ -50,18 +50,25 @@ pub(super) fn write(
             .zip(set_bits(*members))
             .for_each(|(slot, member)| *slot = candidates[group * GROUP + member]);
         lists.extend([top.to_bits(), bottom.to_bits()]);
-        let more = if number + 1 < sheets.len() { entry::MORE } else { 0 };
-        write_sheet(&mut own[..members.count_ones() as usize], more, lists);
+        let flags = |member: &Candidate| match sheets.get(number + 1) {
+            Some(next) if height_range(member)[0] > next.height_range[1] => entry::MORE | entry::CLEAR,
+            Some(_) => entry::MORE,
+            None => 0,
+        };
+        write_sheet(&mut own[..members.count_ones() as usize], flags, lists);
     }
     bin::STACK
 }
 
 #[inline]
-fn write_sheet(members: &mut [Candidate], more: u32, lists: &mut Vec<u32>) {
+fn write_sheet(members: &mut [Candidate], flags: impl Fn(&Candidate) -> u32, lists: &mut Vec<u32>) {
     members.sort_unstable_by_key(|member| std::cmp::Reverse(member.coverage.to_bits()));
     let rests = (0..members.len() as u32).rev();
     lists.extend(
-        members.iter().zip(rests).map(|(member, rest)| member.triangle | rest << entry::REST_SHIFT | more),
+        members
+            .iter()
+            .zip(rests)
+            .map(|(member, rest)| member.triangle | rest << entry::REST_SHIFT | flags(member)),
     );
 }
 
