@@ -3,7 +3,7 @@
 #[path = "../../tests/common/mod.rs"]
 pub mod common;
 
-use common::query::{Query, Settings, Unit, answer_of, assert_same_answer};
+use common::query::{HEIGHT_AND_NORMAL, Query, Settings, Unit, answer_of, assert_same_answer};
 use common::random::{AWKWARD, Random};
 use groundline::Ground;
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
@@ -43,6 +43,12 @@ pub fn check(bytes: &mut Unstructured<'_>, ground: &dyn Ground, landmarks: &[[f3
     let plain = Query::new(&units, Settings::default()).assert_backends_agree(ground, "a plain query");
     for (Unit { position: [x, _, z], .. }, height) in units.iter().zip(plain.height()) {
         assert_eq!(ground.height_at(*x, *z).map(f32::to_bits), (!height.is_nan()).then(|| height.to_bits()));
+    }
+    if random.one_in(4) {
+        let many: Vec<_> = units.iter().copied().cycle().take(250 + random.below(60)).collect();
+        let plain = Settings { offset: settings.offset, fallback: settings.fallback, ..Settings::default() };
+        Query { outputs: HEIGHT_AND_NORMAL, ..Query::new(&many, plain) }
+            .assert_backends_agree(ground, "a long query");
     }
     Ok(())
 }

@@ -1,6 +1,8 @@
 //! Each back end's operations against plain scalar code.
 
-use super::{Engine, Floats, Ints, MAX_WIDTH, Mask, Scalar, Scratch, Simd, dispatch, set_bits, trig};
+use super::{
+    Engine, Floats, Ints, Lookups, MAX_WIDTH, Mask, Scalar, Scratch, Simd, dispatch, set_bits, trig,
+};
 use crate::Backend;
 
 const AWKWARD: [f32; 12] =
@@ -45,6 +47,25 @@ fn gathers_clamp_wild_indices() {
                 assert_eq!(singles[lane], indices[at + lane].min(9) as f32);
                 let first = indices[at + lane].min(6) as f32;
                 assert_eq!(quads.map(|part| s.spill(part)[lane]), [0.0, 1.0, 2.0, 3.0].map(|k| first + k));
+            }
+        }
+    }
+    on_every_backend!(check);
+}
+
+#[test]
+fn lookups_clamp_wild_indices() {
+    fn check<S: Simd>(s: S) {
+        let data: Vec<f32> = (0..20u8).map(f32::from).collect();
+        let indices = [3, u32::MAX, 0, 9, 8, 7, 1 << 31, 20, 1, 2, 5, 4, 19, 1 << 30, 11, 6];
+        let mut lookups = Lookups::<3, MAX_WIDTH>::new(&data);
+        for at in s.vectors(indices.len()) {
+            assert_eq!(s.spill(lookups.read(s, at)[2][3])[0], 11.0, "before it is aimed");
+            lookups.aim(s, at, s.load_int(&indices, at));
+            for (number, part) in lookups.read(s, at).as_flattened().iter().enumerate() {
+                let expected =
+                    indices[at..][..S::WIDTH].iter().map(|&index| data[index.min(8) as usize + number]);
+                assert!(expected.eq(s.spill(*part)[..S::WIDTH].iter().copied()));
             }
         }
     }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use groundline::{Backend, Status};
 
 use crate::common::bits::simd_backends;
-use crate::common::query::{EVERY_OUTPUT, Query, Settings};
+use crate::common::query::{EVERY_OUTPUT, HEIGHT_AND_NORMAL, Query, Settings};
 use crate::common::random::Random;
 use crate::common::scenes::{GridPlan, SURFACES, Scene, Soup, soups};
 
@@ -37,6 +37,29 @@ fn on_grids_of_every_surface() {
 }
 
 #[test]
+fn on_plain_batches_over_grids_with_no_holes() {
+    let mut random = Random::new(6);
+    let mut plans = vec![GridPlan::whole([1100, 1000], SURFACES[0])];
+    for surface in SURFACES.repeat(8) {
+        plans.push(GridPlan { holes: false, cuts: false, ..GridPlan::random(&mut random, surface) });
+    }
+    let mut misses = 0;
+    for plan in plans {
+        let scene = Scene::grid(&mut random, plan, 600);
+        let Settings { offset, fallback, .. } = Settings::random(&mut random, scene.scale);
+        for len in [random.below(64), 64 + random.below(256), 256, 600] {
+            let query = Query {
+                outputs: HEIGHT_AND_NORMAL,
+                misalignment: random.below(16),
+                ..Query::new(&scene.units[..len], Settings { offset, fallback, ..Settings::default() })
+            };
+            misses += query.assert_backends_agree(&scene.ground, &scene.name).summary.misses();
+        }
+    }
+    assert!(misses > 0);
+}
+
+#[test]
 fn on_meshes_of_every_kind() {
     let mut random = Random::new(2);
     for soup in soups(&mut random) {
@@ -63,6 +86,15 @@ fn on_a_mesh_large_enough_to_prefetch_and_build_in_bands() {
         .and(Soup::sheet(&mut random, 30, 0.2, 0.1).placed(6.0, [9.0, 3.0, 9.0]))
         .and(Soup::sheet(&mut random, 60, 0.2, 1.0).placed(0.05, [99.0, 1.5, 99.0]));
     let scene = Scene::mesh(&mut random, ("large", soup, 1.0), 70);
+    assert!(compare(&mut random, &scene, 1).contains(&Status::Hit));
+}
+
+#[test]
+fn on_open_ground_whose_triangles_are_guessed() {
+    let mut random = Random::new(7);
+    let deck = Soup::sheet(&mut random, 12, 0.2, 0.1).placed(5.0, [9.0, 3.0, 9.0]);
+    let soup = Soup::sheet(&mut random, 185, 0.3, 1.0).and(deck);
+    let scene = Scene::mesh(&mut random, ("open ground", soup, 1.0), 300);
     assert!(compare(&mut random, &scene, 1).contains(&Status::Hit));
 }
 

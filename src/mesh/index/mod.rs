@@ -4,6 +4,8 @@
 //! bin's triangles are sorted into *sheets*, within which no two overlap in plan: a point strictly inside one
 //! is done with that sheet. Sheets come highest first, and a sheet's triangles by how much of the bin they
 //! cover. So open ground takes under two tests a point, and a storey that cannot matter takes none.
+//!
+//! Where memory is left over, a *guide* beside the bins names the likely triangle under a point in one read.
 
 mod bands;
 mod cover;
