@@ -9,7 +9,7 @@ use super::index::{MAX_TRIANGLES, PlanIndex};
 use super::record::Record;
 use super::smooth::corner_slopes;
 use super::storage::Object;
-use super::{TriangleMesh, build_each};
+use super::{TriangleMesh, build_both, build_each};
 use crate::Error;
 use crate::lanes::Bounds;
 use crate::pose::Slopes;
@@ -142,22 +142,16 @@ impl<'a> TriangleMeshBuilder<'a> {
         let extents =
             build_each(pieces, |(object, (records, triangles))| self.pack(object, triangles, records));
         let extent = extents.into_iter().flatten().reduce(Bounds::union);
-        let floors = records.iter().filter(|record| record.is_floor()).count();
-        let bvh = self.rays.then(|| Bvh::new(&records).ok_or_else(too_many)).transpose()?;
-        let corner_slopes = if self.smooth_normals {
-            corner_slopes(&self.sources, &records, self.crease_angle)
-        } else {
-            Vec::new()
+        let extras = || {
+            let floors = records.iter().filter(|record| record.is_floor()).count();
+            let bvh = self.rays.then(|| Bvh::new(&records));
+            let slopes =
+                self.smooth_normals.then(|| corner_slopes(&self.sources, &records, self.crease_angle));
+            (floors, bvh, slopes.unwrap_or_default())
         };
-        Ok(TriangleMesh {
-            corner_slopes,
-            bvh,
-            index: PlanIndex::new(&records),
-            records,
-            objects,
-            floors,
-            extent,
-        })
+        let (index, (floors, bvh, corner_slopes)) = build_both(count, || PlanIndex::new(&records), extras);
+        let bvh = bvh.map(|bvh| bvh.ok_or_else(too_many)).transpose()?;
+        Ok(TriangleMesh { corner_slopes, bvh, index, records, objects, floors, extent })
     }
 
     fn pack(&self, object: usize, triangles: &[[u32; 3]], records: &mut [Record]) -> Option<Bounds> {

@@ -7,6 +7,8 @@ use crate::simd::{Engine, Floats, Mask, Simd, dispatch, set_bits};
 
 /// Only triangles of one group can share a sheet, which bounds both the comparisons and a sheet's length.
 const GROUP: usize = 16;
+/// Among three bits for each triangle's edges, the first.
+const FIRST_EDGES: u64 = 0o1111_1111_1111_1111;
 
 struct Sheet {
     group: usize,
@@ -75,15 +77,17 @@ fn write_sheet(members: &mut [Candidate], flags: impl Fn(&Candidate) -> u32, lis
 /// For each triangle of a group, a bit for each other whose inside it shares. Two convex shapes share none if
 /// and only if an edge of one has the other wholly on or outside it.
 fn overlaps(engine: Engine, records: &[Record], group: &[Candidate]) -> [u32; GROUP] {
-    let mut triangles = [0; GROUP];
-    triangles.iter_mut().zip(group).for_each(|(slot, candidate)| *slot = candidate.triangle);
-    let triangles = &triangles[..group.len()];
-    let apart = dispatch!(engine, |s| surely_apart(s, records, triangles));
+    let record = |member: usize| &records[group[member].triangle as usize];
+    let outside = dispatch!(engine, |s| surely_outside(s, records, group));
     let mut overlaps = [0; GROUP];
-    for (one, &own) in apart.iter().enumerate().take(group.len()) {
-        for other in set_bits(!own & ((1 << one) - 1)).filter(|&other| apart[other] >> one & 1 == 0) {
-            let (a, b) = (&records[triangles[one] as usize], &records[triangles[other] as usize]);
-            if !(edge_separates(a, b) || edge_separates(b, a)) {
+    for (one, &own) in outside.iter().enumerate().take(group.len()) {
+        // The earlier triangles that have no edge with this one outside it.
+        let mut open = !(own | own >> 1 | own >> 2) & FIRST_EDGES & ((1 << (3 * one)) - 1);
+        while open != 0 {
+            let other = open.trailing_zeros() as usize / 3;
+            open &= open - 1;
+            let (a, b) = (record(one), record(other));
+            if outside[other] >> (3 * one) & 7 == 0 && !(edge_separates(a, b) || edge_separates(b, a)) {
                 overlaps[one] |= 1 << other;
                 overlaps[other] |= 1 << one;
             }
@@ -99,27 +103,32 @@ fn edge_separates(owner: &Record, other: &Record) -> bool {
         .any(|&[from, to]| other.plan.iter().all(|&corner| orient(from, to, corner) <= 0.0))
 }
 
-/// For each triangle, a bit for each that f32 proves to be on or outside one of its edges.
+/// For each triangle, a bit for each of the group's edges that f32 proves it to be on or outside.
 #[inline(always)]
-fn surely_apart<S: Simd>(s: S, records: &[Record], triangles: &[u32]) -> [u32; GROUP] {
-    let mut apart = [0; GROUP];
-    for at in s.vectors(triangles.len()) {
-        let first = s.load_int(triangles, at) * Record::FLOATS;
-        let [[ax, az, bx, bz], [cx, cz, ..]] = s.gather_records(bytemuck::must_cast_slice(records), first);
-        for (bits, &triangle) in apart.iter_mut().zip(triangles) {
-            let [a, b, c] = records[triangle as usize].plan;
-            for [from, to] in [[a, b], [b, c], [c, a]] {
-                let (from, to) = ([s.splat(from[0]), s.splat(from[1])], [s.splat(to[0]), s.splat(to[1])]);
-                let mut outside = !s.mask(0);
-                for corner in [[ax, az], [bx, bz], [cx, cz]] {
-                    let shared = (corner[0].eq(from[0]) & corner[1].eq(from[1]))
-                        | (corner[0].eq(to[0]) & corner[1].eq(to[1]));
-                    let side = Offset::between(corner, from).cross(Offset::between(corner, to));
-                    outside = outside & (shared | side.surely_negative());
-                }
-                *bits |= outside.bits() << at;
-            }
+fn surely_outside<S: Simd>(s: S, records: &[Record], group: &[Candidate]) -> [u64; GROUP] {
+    let plans = || group.iter().map(|member| &records[member.triangle as usize].plan);
+    let mut ends = [[[0.0; 3]; GROUP]; 4];
+    for (member, [a, b, c]) in plans().enumerate().take(GROUP) {
+        for axis in 0..2 {
+            ends[axis][member] = [a[axis], b[axis], c[axis]];
+            ends[2 + axis][member] = [b[axis], c[axis], a[axis]];
         }
     }
-    apart
+    let [from_x, from_z, to_x, to_z] = ends.each_ref().map(|lane| lane.as_flattened());
+    let mut outside = [0; GROUP];
+    for at in s.vectors(3 * group.len()) {
+        let (from, to) = ([s.load(from_x, at), s.load(from_z, at)], [s.load(to_x, at), s.load(to_z, at)]);
+        for (bits, plan) in outside.iter_mut().zip(plans()) {
+            let mut all = !s.mask(0);
+            for corner in plan {
+                let corner = [s.splat(corner[0]), s.splat(corner[1])];
+                let shared = (corner[0].eq(from[0]) & corner[1].eq(from[1]))
+                    | (corner[0].eq(to[0]) & corner[1].eq(to[1]));
+                let side = Offset::between(corner, from).cross(Offset::between(corner, to));
+                all = all & (shared | side.surely_negative());
+            }
+            *bits |= u64::from(all.bits()) << at;
+        }
+    }
+    outside
 }
