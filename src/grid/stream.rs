@@ -101,11 +101,38 @@ impl<'a, const UNIFORM: bool, const TRIANGLES: bool> Stream<'a, UNIFORM, TRIANGL
                 (blended, turn, done) = (next, turn + 1, done + S::WIDTH);
             }
         }
+        while S::WIDTH < MAX_WIDTH && len - done >= MAX_WIDTH {
+            self.side_by_side(s, x, z, done, sink);
+            done += MAX_WIDTH;
+        }
         while done < len {
             let (placed, cell) = self.place(s, x, z, done);
             let (height, slopes) = self.blend(&placed, s.gather_quads(self.pairs.as_flattened(), cell << 1));
             sink.take(s, done, height, slopes);
             done += S::WIDTH;
+        }
+    }
+
+    /// Takes a few narrow vectors through each step together, so that the CPU has work while one waits.
+    #[inline(always)]
+    fn side_by_side<S: Simd>(self, s: S, x: &[f32], z: &[f32], start: usize, sink: &mut impl Sink) {
+        let (x, z) = (&x[start..][..MAX_WIDTH], &z[start..][..MAX_WIDTH]);
+        let mut cells = Lookups::<1, MAX_WIDTH>::new(self.pairs.as_flattened());
+        let (mut placed, mut blended) = ([None; MAX_WIDTH / 4], [None; MAX_WIDTH / 4]);
+        for (placed, at) in placed.iter_mut().zip(s.vectors(MAX_WIDTH)) {
+            let (place, cell) = self.place(s, x, z, at);
+            *placed = Some(place);
+            cells.aim(s, at, cell << 1);
+        }
+        for ((blended, placed), at) in blended.iter_mut().zip(&placed).zip(s.vectors(MAX_WIDTH)) {
+            if let Some(placed) = placed {
+                *blended = Some(self.blend(placed, cells.read(s, at)[0]));
+            }
+        }
+        for (blended, at) in blended.into_iter().zip(s.vectors(MAX_WIDTH)) {
+            if let Some((height, slopes)) = blended {
+                sink.take(s, start + at, height, slopes);
+            }
         }
     }
 

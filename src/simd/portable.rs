@@ -29,16 +29,23 @@ pub(super) fn word(data: &[u32], index: u32) -> u32 {
     *data.get(index as usize).or(data.last()).expect("a gather needs data")
 }
 
-/// For each mask, the numbers of its set lanes.
-static SET_LANES: [[u8; 4]; 16] = {
-    let mut table = [[0; 4]; 16];
-    let mut mask = 1_usize;
-    while mask < 16 {
-        let [first, second, third, _] = table[mask & (mask - 1)];
-        table[mask] = [mask.trailing_zeros() as u8, first, second, third];
-        mask += 1;
+/// For each mask, the lanes that take the next lane's value, and then those that take the one after that. A set
+/// lane so moves down by the number of clear lanes below it, with no shuffle that SSE2 lacks.
+static MOVES: [[u32x4; 2]; 16] = {
+    let mut table = [[[0_u32; 4]; 2]; 16];
+    let mut entry = 0_usize;
+    while entry < 16 * 4 {
+        let (mask, lane) = (entry / 4, entry % 4);
+        let gap = (!mask & ((1 << lane) - 1)).count_ones() as usize;
+        if mask >> lane & 1 == 1 && gap & 1 != 0 {
+            table[mask][0][lane - 1] = u32::MAX;
+        }
+        if mask >> lane & 1 == 1 && gap & 2 != 0 {
+            table[mask][1][lane - gap] = u32::MAX;
+        }
+        entry += 1;
     }
-    table
+    bytemuck::must_cast(table)
 };
 
 impl Portable {
@@ -159,8 +166,11 @@ impl Ints for I {
 
     #[inline(always)]
     fn compress(self, mask: M) -> I {
-        let lanes = self.0.to_array();
-        I(u32x4::from_array(SET_LANES[mask.bits() as usize & 15].map(|lane| lanes[usize::from(lane & 3)])))
+        let [by_one, by_two] = MOVES[mask.bits() as usize & 15];
+        let [a, b, c, d] = self.0.to_array();
+        let moved = by_one.select(u32x4::from_array([b, c, d, a]), self.0);
+        let [a, b, c, d] = moved.to_array();
+        I(by_two.select(u32x4::from_array([c, d, a, b]), moved))
     }
 }
 
