@@ -1,7 +1,7 @@
 //! One point against a mesh, without the set-up of a block.
 
 use super::TriangleMesh;
-use super::index::{HEADER, bin, entry};
+use super::index::{HEADER, NO_GUESS, bin, entry};
 use super::kernel::{next_header, outranks};
 use crate::lanes::{NAN, Spot};
 use crate::simd::{Scalar, Simd};
@@ -14,7 +14,11 @@ impl TriangleMesh {
         }
         let (s, lists) = (Scalar, &self.index.lists);
         let point = [s.splat(x), s.splat(z)];
-        let own = self.index.descend(s, point, self.index.top_bin(point)).0;
+        let top = self.index.top_bin(point);
+        if let Some(spot) = self.guess_one(point, top) {
+            return Some(spot);
+        }
+        let own = self.index.descend(s, point, top).0;
         let (mut place, mut more, mut best) = ((own & bin::OFFSET) as usize, own != 0, (NAN, 0));
         while more {
             if own & bin::KIND == bin::STACK {
@@ -38,5 +42,20 @@ impl TriangleMesh {
         let (height, triangle) = best;
         let [slope_x, slope_z] = self.records[triangle as usize].slopes;
         (!height.is_nan()).then_some(Spot { height, slope_x, slope_z, triangle })
+    }
+
+    /// The answer, if the guide's guess is right. That waits for memory twice, where a search does thrice.
+    #[inline(always)]
+    fn guess_one(&self, point: [<Scalar as Simd>::F; 2], top: <Scalar as Simd>::I) -> Option<Spot> {
+        let words = self.index.guide.get(top.0 as usize)?.map(|word| Scalar.splat(f32::from_bits(word)));
+        let triangle = Some(self.index.guess(point, words)).filter(|triangle| triangle.0 != NO_GUESS)?;
+        let contact = self.contact(Scalar, point, triangle, Scalar.mask(1));
+        let [slope_x, slope_z] = self.records[triangle.0 as usize].slopes;
+        contact.strictly.0.then_some(Spot {
+            height: contact.height.0,
+            slope_x,
+            slope_z,
+            triangle: triangle.0,
+        })
     }
 }
