@@ -4,7 +4,7 @@ use super::View;
 use crate::Error;
 use crate::lanes::{Backend, Bounds, Hit, Hits, Ray, Rays, Status, Summary};
 use crate::ray::{Crossing, Crossings, GROUP, Line};
-use crate::simd::Engine;
+use crate::simd::{Engine, prefetch};
 use crate::sphere::Ball;
 
 /// A ground that takes rays, and the back end to use: `None` for the reference.
@@ -71,13 +71,18 @@ impl<'a> Caster<'a> {
             let ray = rays.lane(lane);
             match &self.bounds {
                 Some(bounds) if ray.is_valid() && ray.radius == 0.0 => {
-                    (lines[len], lanes[len]) = (Line::new(&ray, bounds), lane);
+                    lines[len].set(&ray, bounds);
+                    lanes[len] = lane;
                     len += 1;
                 }
                 _ if needs_first => answer(lane, self.first(&ray)),
                 _ => answer(lane, Hit { status: self.any(&ray), ..Hit::MISS }),
             }
             if len == GROUP || (len > 0 && lane + 1 == rays.len()) {
+                // The group takes too long for the CPU to keep track of these lanes by itself.
+                for values in [rays.origin, rays.aim].as_flattened() {
+                    prefetch(values, lane + 2 * GROUP);
+                }
                 self.run_group(&lines, len, needs_first, |index, hit| answer(lanes[index], hit));
                 len = 0;
             }

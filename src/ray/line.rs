@@ -29,7 +29,16 @@ impl Line {
     /// The ray must be valid. `bounds` are those of the whole ground.
     #[inline(always)]
     pub(crate) fn new(ray: &Ray, bounds: &Bounds) -> Self {
-        Self::unmoved(ray).near(bounds)
+        let mut line = Self::default();
+        line.set(ray, bounds);
+        line
+    }
+
+    /// [`new`](Self::new) in place. A copy would read in wide pieces what was just written in narrow ones, and wait.
+    #[inline(always)]
+    pub(crate) fn set(&mut self, ray: &Ray, bounds: &Bounds) {
+        *self = Self::unmoved(ray);
+        self.come_near(bounds);
     }
 
     /// The line in the coordinates of a ground that is moved by `offset`, where `start` is the ray's origin as a
@@ -42,7 +51,9 @@ impl Line {
             0.0 => start[axis].into(),
             _ => line.origin[axis] - f64::from(offset[axis]),
         });
-        Self { start, origin, ..line }.near(bounds)
+        let mut line = Self { start, origin, ..line };
+        line.come_near(bounds);
+        line
     }
 
     #[inline(always)]
@@ -71,11 +82,13 @@ impl Line {
     }
 
     #[inline(always)]
-    fn near(self, bounds: &Bounds) -> Self {
+    fn come_near(&mut self, bounds: &Bounds) {
         let sides = DVec3::from(widen(bounds.max)) - DVec3::from(widen(bounds.min));
         let far = FAR * (sides.x + sides.y + sides.z);
         let away = (DVec3::from(self.origin) - DVec3::from(widen(bounds.min))).abs();
-        if away.x + away.y + away.z > far { self.approach(bounds, far) } else { self }
+        if away.x + away.y + away.z > far {
+            self.approach(bounds, far);
+        }
     }
 
     /// `start`, before any rounding.
@@ -95,7 +108,7 @@ impl Line {
     /// From far enough away, even f64 cannot tell the ground's pieces apart. Each stride covers all but a
     /// millionth of the gap, and has so few bits that its product with the direction is exact.
     #[cold]
-    fn approach(mut self, bounds: &Bounds, far: f64) -> Self {
+    fn approach(&mut self, bounds: &Bounds, far: f64) {
         for _ in 0..8 {
             if self.gap(bounds) <= far {
                 break;
@@ -105,7 +118,7 @@ impl Line {
             self.origin = self.at(stride);
             self.skipped += stride;
         }
-        Self { reach: self.reach - self.skipped, ..self }
+        self.reach -= self.skipped;
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@
 //! many boxes are finished depth first.
 
 use super::beam::Beam;
-use super::{Bvh, FAN, LEAF};
+use super::{Bvh, FAN, LEAF, Node};
 use crate::ray::{Crossings, GROUP, Line};
 use crate::simd::{Ints, Mask, Scratch, Simd, prefetch};
 
@@ -28,6 +28,31 @@ fn prefetch_visit<T: bytemuck::Pod>(table: &[T], visit: Option<&u32>) {
     }
 }
 
+/// Puts the children that have a bit in `entered` at the front of `list`, and counts them.
+#[inline(always)]
+fn list_children<S: Simd>(s: S, node: &Node, mut entered: u32, tag: u32, list: &mut [u32]) -> usize {
+    let mut count = 0;
+    if S::WIDTH > 4 {
+        for at in s.vectors(FAN) {
+            let entered = s.mask(entered >> at);
+            s.store_int(list, count, (s.load_int(&node.children, at) | tag).compress(entered));
+            count += entered.count();
+        }
+        return count;
+    }
+    // A line enters few boxes, so one turn with no branch in it is nearly always enough.
+    loop {
+        for _ in 0..3 {
+            list[count % FAN] = node.children[(entered | 1 << FAN).trailing_zeros() as usize % FAN] | tag;
+            count += usize::from(entered != 0);
+            entered &= entered.wrapping_sub(1);
+        }
+        if entered == 0 {
+            return count;
+        }
+    }
+}
+
 impl Bvh {
     /// Gives a bit for each line that is not finished. Nothing has been offered for those.
     #[inline(always)]
@@ -47,11 +72,12 @@ impl Bvh {
                 prefetch_visit(&self.nodes, nodes.get(done + 3));
                 let (lane, index) = lane_and_index(nodes[done]);
                 let (node, tag) = (&self.nodes[index], (lane as u32) << LANE_SHIFT);
+                // Apart from the stores, which would make each vector load the beam again.
+                let mut entered = 0;
                 for at in s.vectors(FAN) {
-                    let (entered, _) = beams[lane].enters(s, node, at);
-                    s.store_int(found, count, (s.load_int(&node.children, at) | tag).compress(entered));
-                    count += entered.count();
+                    entered |= beams[lane].enters(s, node, at).0.bits() << at;
                 }
+                count += list_children(s, node, entered, tag, &mut found[count..][..FAN]);
                 done += 1;
             }
             for &visit in &found[..count] {
