@@ -7,7 +7,7 @@ use super::cell::{Blend, Corners, Fractions, Half, Place};
 use super::{HeightGrid, Surface};
 use crate::lanes::{CLAMPED, Detail, Spot};
 use crate::pose::Slopes;
-use crate::simd::{Scalar, Simd};
+use crate::simd::{Scalar, Simd, prefetch};
 
 impl HeightGrid {
     /// The column and row, and the fractions along x and z, of a point on the grid that is not on or very near
@@ -54,6 +54,14 @@ impl HeightGrid {
             return Some(from + u * (to - from) + from_edge * rise_z);
         }
         self.find_one(x, z, Detail::Height).map(|spot| spot.height)
+    }
+
+    /// Hints that the cell at a point will soon be read.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, x: f32, z: f32) {
+        if let Some(([column, row], _)) = self.locate_quickly(x, z) {
+            prefetch(&self.pairs, row * self.columns() + column);
+        }
     }
 
     /// [`find`](Self::find) for one point.

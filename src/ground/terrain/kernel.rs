@@ -147,9 +147,16 @@ impl<'a> Best<'a, '_> {
         let mut counts = [0_u16; 256];
         let len = paired.restart();
         paired.columns[1][..len].iter().for_each(|&slot| counts[slot as usize % 256] += 1);
+        let grouped = |slot: u32| usize::from(counts[slot as usize % 256]) >= GROUP;
+        // Taken one by one, each lane would wait for its own cell.
+        for (&lane, &slot) in paired.columns[0][..len].iter().zip(&*paired.columns[1]) {
+            if let Some(layer) = self.layers.get(slot).filter(|_| !grouped(slot)) {
+                layer.prefetch([self.points.x[lane as usize], self.points.z[lane as usize]]);
+            }
+        }
         for pair in 0..len {
             let (lane, slot) = (paired.columns[0][pair], paired.columns[1][pair]);
-            if usize::from(counts[slot as usize % 256]) >= GROUP {
+            if grouped(slot) {
                 (paired.columns[0][paired.len], paired.columns[1][paired.len]) = (lane, slot);
                 paired.len += 1;
             } else if let Some(layer) = self.layers.get(slot) {

@@ -124,6 +124,14 @@ impl Layer {
         if self.offset[1] == 0.0 { ceiling } else { greatest_within(ceiling, self.offset[1]) }
     }
 
+    /// Hints that [`find_one`](Self::find_one) will soon look at this point.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, [x, z]: [f32; 2]) {
+        if let Shape::Grid(grid) = &self.shape {
+            grid.prefetch(x - self.offset[0], z - self.offset[2]);
+        }
+    }
+
     /// Looks at one point of the world. An infinite ceiling is none.
     #[inline]
     pub(super) fn find_one(&self, [x, z]: [f32; 2], mut ceiling: f32, detail: Detail) -> Option<Spot> {
