@@ -1,8 +1,8 @@
-//! The commonest batch, heights and normals of points on a grid, straight from the kernel to the caller's lanes.
+//! The commonest batches, heights with or without normals on a grid, straight from the kernel to the caller's lanes.
 
 use super::View;
 use super::stance::Stance;
-use crate::grid::Sink;
+use crate::grid::{HeightGrid, Sink};
 use crate::lanes::{NAN, Normals, Output, Probes, Summary};
 use crate::pose::Slopes;
 use crate::simd::{Engine, Floats, Mask, Simd, dispatch};
@@ -24,29 +24,68 @@ pub(super) fn sample(
     if !(plain_probes && plain_output && grid.can_stream()) {
         return None;
     }
-    let (Some(height), Some([x, y, z])) = (&mut output.height, &mut output.normal) else { return None };
-    let misses = dispatch!(engine, |s| {
-        let len = probes.len();
-        let mut contacts = Contacts {
-            height: &mut height[..len],
-            normal: [&mut x[..len], &mut y[..len], &mut z[..len]],
-            // A sum is a negative zero only if both its terms are.
-            offset: settings.offset + 0.0,
-            fallback: settings.fallback.filter(|height| !height.is_nan()).map_or(NAN, |height| height + 0.0),
-            misses: 0,
-        };
-        grid.stream(s, probes.x, probes.z, &mut contacts);
-        contacts.misses
-    });
+    let (len, fallback) = (probes.len(), settings.fallback.filter(|height| !height.is_nan()));
+    let heights = Heights {
+        lane: &mut output.height.as_deref_mut()?[..len],
+        // A sum is a negative zero only if both its terms are.
+        offset: settings.offset + 0.0,
+        fallback: fallback.map_or(NAN, |height| height + 0.0),
+        misses: 0,
+    };
+    let misses = match &mut output.normal {
+        None => heights.fill(engine, grid, probes.x, probes.z),
+        Some([x, y, z]) => dispatch!(engine, |s| {
+            let len = probes.len();
+            let mut contacts =
+                Contacts { heights: heights.cut(len), normal: [&mut x[..len], &mut y[..len], &mut z[..len]] };
+            grid.stream(s, probes.x, probes.z, &mut contacts);
+            contacts.heights.misses
+        }),
+    };
     Some(Summary { lanes: probes.len(), misses })
 }
 
-struct Contacts<'a> {
-    height: &'a mut [f32],
-    normal: [&'a mut [f32]; 3],
+pub(super) struct Heights<'a> {
+    lane: &'a mut [f32],
     offset: f32,
     fallback: f32,
     misses: usize,
+}
+
+impl<'a> Heights<'a> {
+    /// Takes heights as they are found. Adding a negative zero changes no bit.
+    pub(super) fn unchanged(lane: &'a mut [f32]) -> Self {
+        Self { lane, offset: -0.0, fallback: NAN, misses: 0 }
+    }
+
+    /// Gives the count of misses. The grid must be one that can stream.
+    pub(super) fn fill(self, engine: Engine, grid: &HeightGrid, x: &[f32], z: &[f32]) -> usize {
+        dispatch!(engine, |s| {
+            let mut heights = self.cut(x.len());
+            grid.stream(s, x, z, &mut heights);
+            heights.misses
+        })
+    }
+
+    /// Lets one test of the end serve both inputs and outputs.
+    #[inline(always)]
+    fn cut(self, len: usize) -> Self {
+        Self { lane: &mut self.lane[..len], ..self }
+    }
+}
+
+impl Sink for Heights<'_> {
+    #[inline(always)]
+    fn take<S: Simd>(&mut self, s: S, at: usize, height: S::F, _: Slopes<S::F>) {
+        let ground = height.is_number();
+        self.misses += (!ground & s.live(at, self.lane.len())).count();
+        s.store(self.lane, at, (height + self.offset).when_else(ground, self.fallback));
+    }
+}
+
+struct Contacts<'a> {
+    heights: Heights<'a>,
+    normal: [&'a mut [f32]; 3],
 }
 
 impl Sink for Contacts<'_> {
@@ -55,8 +94,7 @@ impl Sink for Contacts<'_> {
         let ground = height.is_number();
         let normal =
             Slopes { x: slopes.x.when_else(ground, 0.0), z: slopes.z.when_else(ground, 0.0) }.normal();
-        self.misses += (!ground & s.live(at, self.height.len())).count();
-        s.store(self.height, at, (height + self.offset).when_else(ground, self.fallback));
+        self.heights.take(s, at, height, slopes);
         s.store(self.normal[0], at, normal[0]);
         s.store(self.normal[1], at, normal[1]);
         s.store(self.normal[2], at, normal[2]);

@@ -70,8 +70,9 @@ fn in_blocks(view: View<'_>, engine: Engine, probes: &Probes<'_>, output: &mut O
     let mut staging = Scratch::<{ Staging::LANES }, BLOCK>::new();
     let mut staging =
         Stance::needs_staging(probes, output).then(|| Staging::new(staging.lanes(len.min(BLOCK))));
-    let mut feelers_room = Scratch::<{ feelers::LANES }, BLOCK>::new();
-    let mut feelers = footprint.map(|footprint| (footprint, feelers_room.lanes(len.min(BLOCK))));
+    let mut feelers_room = feelers::Room::new();
+    let mut feelers =
+        footprint.map(|footprint| (footprint, feelers::prepare(&mut feelers_room, len.min(BLOCK))));
 
     let mut misses = 0;
     for start in (0..len).step_by(BLOCK) {
