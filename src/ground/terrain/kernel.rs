@@ -148,10 +148,12 @@ impl<'a> Best<'a, '_> {
         let len = paired.restart();
         paired.columns[1][..len].iter().for_each(|&slot| counts[slot as usize % 256] += 1);
         let grouped = |slot: u32| usize::from(counts[slot as usize % 256]) >= GROUP;
-        // Taken one by one, each lane would wait for its own cell.
-        for (&lane, &slot) in paired.columns[0][..len].iter().zip(&*paired.columns[1]) {
-            if let Some(layer) = self.layers.get(slot).filter(|_| !grouped(slot)) {
-                layer.prefetch([self.points.x[lane as usize], self.points.z[lane as usize]]);
+        let pairs = paired.columns[0][..len].iter().zip(&*paired.columns[1]);
+        // Taken one by one, each lane would wait for its own cell. A tier's layers tend to be of one kind.
+        if pairs.clone().next().is_some_and(|(_, &slot)| self.layers.terrain.at(slot).grid().is_some()) {
+            for (&lane, &slot) in pairs.filter(|&(_, &slot)| !grouped(slot)) {
+                let point = [self.points.x[lane as usize], self.points.z[lane as usize]];
+                self.layers.terrain.at(slot).prefetch(point);
             }
         }
         for pair in 0..len {
