@@ -114,8 +114,8 @@ pub const OUTPUTS: [(&str, usize); 11] = [
     ("triangle", 1),
 ];
 pub const EVERY_OUTPUT: u32 = (1 << OUTPUTS.len()) - 1;
-/// Height and normal alone, which a grid with no holes answers by a path of its own.
-pub const HEIGHT_AND_NORMAL: u32 = 0b11;
+/// Height alone, and height and normal, which a grid with no holes answers by paths of their own.
+pub const STREAMED_OUTPUTS: [u32; 2] = [0b01, 0b11];
 /// What an output lane holds until it is written.
 const UNWRITTEN: u32 = 0x7fde_ad00;
 

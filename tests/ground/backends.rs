@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use groundline::{Backend, Status};
 
 use crate::common::bits::simd_backends;
-use crate::common::query::{EVERY_OUTPUT, HEIGHT_AND_NORMAL, Query, Settings};
+use crate::common::query::{EVERY_OUTPUT, Query, STREAMED_OUTPUTS, Settings};
 use crate::common::random::Random;
 use crate::common::scenes::{GridPlan, SURFACES, Scene, Soup, soups};
 
@@ -49,7 +49,7 @@ fn on_plain_batches_over_grids_with_no_holes() {
         let Settings { offset, fallback, .. } = Settings::random(&mut random, scene.scale);
         for len in [random.below(64), 64 + random.below(256), 256, 600] {
             let query = Query {
-                outputs: HEIGHT_AND_NORMAL,
+                outputs: random.pick(&STREAMED_OUTPUTS),
                 misalignment: random.below(16),
                 ..Query::new(&scene.units[..len], Settings { offset, fallback, ..Settings::default() })
             };
