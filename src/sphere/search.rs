@@ -112,7 +112,11 @@ impl Search {
 
     #[inline]
     fn rank(&self, shape: &Triangle, error: f64) -> Option<f64> {
-        let travel = shape.entry(self.ball.direction, self.ball.radius + error, self.reach())?;
+        let radius = self.ball.radius + error;
+        let mut travel = shape.entry(self.ball.direction, radius, self.reach())?;
+        if let Some([low, high]) = shape.confines(radius) {
+            travel = greater(travel, self.ball.enter_box(low, high, self.per_unit, self.reach())?);
+        }
         let rank =
             if travel > 0.0 { travel } else { rank_at_start(shape.nearest(DVec3::ZERO).distance - error) };
         self.wants(rank).then_some(rank)

@@ -65,6 +65,17 @@ impl Triangle {
         self.rim_entry(direction, radius).filter(|&travel| travel <= limit)
     }
 
+    /// If [`entry`](Self::entry) enlarges this radius, the box that the centre must also be in. A triangle that is
+    /// vast along one axis would otherwise be touched from far away along the others.
+    #[inline]
+    pub(super) fn confines(&self, radius: f64) -> Option<[DVec3; 2]> {
+        (radius < self.least_radius).then(|| {
+            let [a, b, c] = self.corners;
+            let (low, high) = (a.min(b).min(c), a.max(b).max(c));
+            [low - (low.abs() * LEAST_RADIUS + radius), high + (high.abs() * LEAST_RADIUS + radius)]
+        })
+    }
+
     fn rim_entry(&self, direction: DVec3, radius: f64) -> Option<f64> {
         let mut first = f64::INFINITY;
         for (&corner, &edge) in self.corners.iter().zip(&self.edges) {

@@ -37,6 +37,18 @@ fn ray_through(random: &mut Random, point: [f32; 3]) -> Ray {
 }
 
 #[test]
+fn a_vastly_deep_cell_is_not_touched_from_beside_it() {
+    let pit = HeightGrid::builder(2, 2).build(&[-3e16, 0.0, 0.0, 0.0]).unwrap();
+    let mut terrain = Terrain::new();
+    terrain.add_grid("pit", pit.clone(), [0.0; 3]).unwrap();
+    for (ground, backend) in Backend::available().flat_map(|b| [(&pit as &dyn Ground, b), (&terrain, b)]) {
+        let drop_at = |x| ground.cast_one(Ray::new([x, 10.0, 1.0], DOWN).radius(3.0).backend(backend));
+        assert_eq!(drop_at(9.0).status, Status::Miss, "{backend:?}");
+        assert_abs_diff_eq!(drop_at(1.0).distance, 7.0, epsilon = 0.03);
+    }
+}
+
+#[test]
 fn hits_name_their_layer_and_follow_the_selection() {
     let (terrain, field, bridge) = field_and_bridge();
     let ray = Ray::new([45.0, 9.0, 44.0], DOWN);
