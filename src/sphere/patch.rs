@@ -13,6 +13,8 @@ use super::{Search, greater, lesser, magnitude};
 const TOLERANCE: f64 = 1.0 / 512.0;
 /// By now the facets are as close as the f32 heights are exact.
 const MAX_SPLITS: u32 = 11;
+/// So few that every piece can be tried.
+const BLIND_SPLITS: u32 = 4;
 
 /// Corners in the order low x and z, high z, high x, high x and z.
 type Quad = [DVec3; 4];
@@ -23,7 +25,7 @@ struct Deviation {
     vertical: f64,
     /// The piece's size in plan, which is the better bound on a cliff.
     horizontal: f64,
-    splits: u32,
+    splits_left: u32,
 }
 
 impl Deviation {
@@ -32,7 +34,11 @@ impl Deviation {
     }
 
     fn of_quarter(self) -> Self {
-        Self { vertical: self.vertical / 4.0, horizontal: self.horizontal / 2.0, splits: self.splits + 1 }
+        Self {
+            vertical: self.vertical / 4.0,
+            horizontal: self.horizontal / 2.0,
+            splits_left: self.splits_left - 1,
+        }
     }
 }
 
@@ -41,20 +47,34 @@ impl Search {
         let [c00, c01, c10, c11] = quad;
         let twist = (c11.y - c01.y) - (c10.y - c00.y);
         let horizontal = (c11.x - c00.x) + (c11.z - c00.z);
-        let deviation = Deviation { vertical: twist.abs() / 4.0, horizontal, splits: 0 };
+        let deviation = Deviation { vertical: twist.abs() / 4.0, horizontal, splits_left: MAX_SPLITS };
         if self.is_fine(deviation) || self.rank_quad(quad, deviation).is_some() {
-            self.open(number, quad, deviation);
+            self.open(
+                number,
+                quad,
+                Deviation { splits_left: self.useful_splits(quad, horizontal), ..deviation },
+            );
         }
     }
 
+    /// Once the margin for rounding spans many pieces, no rank tells them apart, and all would be opened.
+    fn useful_splits(&self, quad: Quad, horizontal: f64) -> u32 {
+        let size = size_of_quad(quad);
+        let farthest = (quad[0] - self.ball.centre).abs() + size;
+        let is_blind = |splits: &u32| {
+            let share = 1.0 / f64::from(1 << splits);
+            margin(farthest, 2.0 * size * share) > f64::from(1 << BLIND_SPLITS) * horizontal * share
+        };
+        (BLIND_SPLITS..MAX_SPLITS).find(is_blind).unwrap_or(MAX_SPLITS)
+    }
+
     fn is_fine(&self, deviation: Deviation) -> bool {
-        deviation.distance() <= self.ball.radius * TOLERANCE || deviation.splits == MAX_SPLITS
+        deviation.distance() <= self.ball.radius * TOLERANCE || deviation.splits_left == 0
     }
 
     fn rank_quad(&self, quad: Quad, deviation: Deviation) -> Option<f64> {
         // The piece's own margin: on a spike, the whole cell's would be wider than the cell and skip nothing.
-        let size = quad.iter().map(|&corner| magnitude(corner - quad[0])).fold(0.0, greater);
-        let error = deviation.distance() + margin(quad[0] - self.ball.centre, 2.0 * size);
+        let error = deviation.distance() + margin(quad[0] - self.ball.centre, 2.0 * size_of_quad(quad));
         halves(quad).into_iter().filter_map(|half| self.rank_near(half, error)).reduce(lesser)
     }
 
@@ -85,6 +105,10 @@ pub(crate) fn take_least(ranks: &mut [Option<f64>]) -> Option<(usize, f64)> {
     let least = present.reduce(|least, next| if next.1 < least.1 { next } else { least })?;
     ranks[least.0] = None;
     Some(least)
+}
+
+fn size_of_quad(quad: Quad) -> f64 {
+    quad.iter().map(|&corner| magnitude(corner - quad[0])).fold(0.0, greater)
 }
 
 fn halves([c00, c01, c10, c11]: Quad) -> [[DVec3; 3]; 2] {

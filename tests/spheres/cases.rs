@@ -164,6 +164,16 @@ fn huge_input_is_answered() {
     assert_eq!(side.status, Status::Hit);
 }
 
+/// Rounding hides which pieces of such a cell are near the path. Opening them all takes seconds a sweep.
+#[test]
+fn sweeps_along_a_needle_end() {
+    let needle = HeightGrid::builder(2, 2).spacing(6.0, 4.0).build(&[0.0, 1e13, 0.0, -12.0]).unwrap();
+    for step in 0..300 {
+        let sweep = Ray::between([0.0, 0.0, -11.0], [6.0, 1e13, 4.0]).radius(1.5 + step as f32 * 1e-3);
+        assert_eq!(needle.cast_one(sweep).status, Status::Hit);
+    }
+}
+
 #[test]
 fn a_terrain_names_the_layer_that_is_touched() {
     let mut terrain = Terrain::new();
