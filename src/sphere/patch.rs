@@ -52,18 +52,19 @@ impl Search {
             self.open(
                 number,
                 quad,
-                Deviation { splits_left: self.useful_splits(quad, horizontal), ..deviation },
+                Deviation { splits_left: self.useful_splits(quad, deviation), ..deviation },
             );
         }
     }
 
-    /// Once the margin for rounding spans many pieces, no rank tells them apart, and all would be opened.
-    fn useful_splits(&self, quad: Quad, horizontal: f64) -> u32 {
-        let size = size_of_quad(quad);
-        let farthest = (quad[0] - self.ball.centre).abs() + size;
-        let is_blind = |splits: &u32| {
+    /// Once a piece's error spans many pieces, no rank tells them apart, and all would be opened.
+    fn useful_splits(&self, quad: Quad, whole: Deviation) -> u32 {
+        let (size, plan) = (size_of_quad(quad), quad[3] - quad[0]);
+        let (farthest, width) = ((quad[0] - self.ball.centre).abs() + size, lesser(plan.x, plan.z));
+        let is_blind = |&splits: &u32| {
             let share = 1.0 / f64::from(1 << splits);
-            margin(farthest, 2.0 * size * share) > f64::from(1 << BLIND_SPLITS) * horizontal * share
+            let distance = lesser(whole.vertical * share, whole.horizontal) * share;
+            distance + margin(farthest, 2.0 * size * share) > f64::from(1 << BLIND_SPLITS) * width * share
         };
         (BLIND_SPLITS..MAX_SPLITS).find(is_blind).unwrap_or(MAX_SPLITS)
     }

@@ -166,11 +166,14 @@ fn huge_input_is_answered() {
 
 /// Rounding hides which pieces of such a cell are near the path. Opening them all takes seconds a sweep.
 #[test]
-fn sweeps_along_a_needle_end() {
+fn sweeps_along_a_needle_or_a_ribbon_end() {
     let needle = HeightGrid::builder(2, 2).spacing(6.0, 4.0).build(&[0.0, 1e13, 0.0, -12.0]).unwrap();
+    let ribbon = HeightGrid::builder(2, 2).spacing(1e30, 11.5).build(&[8.5, 0.0, 0.0, 8.25]).unwrap();
     for step in 0..300 {
         let sweep = Ray::between([0.0, 0.0, -11.0], [6.0, 1e13, 4.0]).radius(1.5 + step as f32 * 1e-3);
         assert_eq!(needle.cast_one(sweep).status, Status::Hit);
+        let sweep = Ray::between([-7.5, 9.0, 0.25], [1e30, 9.0, 11.5]).radius(1e-9 * (step + 1) as f32);
+        assert_eq!(ribbon.cast_one(sweep).status, Status::Miss);
     }
 }
 
