@@ -29,7 +29,7 @@ pub fn to_file(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> 
 
 /// To standard output if `path` is `None` or `-`.
 pub fn to(path: Option<&Path>, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    match path.filter(|&path| path != "-") {
+    match path.filter(|&path| path != Path::new("-")) {
         Some(path) => to_file(path, fill),
         None => {
             let mut out = io::stdout().lock();
@@ -47,7 +47,7 @@ fn name_the_target(error: anyhow::Error, target: impl Display) -> anyhow::Error 
 
 /// Whether rows go to the terminal, where a progress bar would get in among them.
 pub fn is_terminal(path: Option<&Path>) -> bool {
-    path.is_none_or(|path| path == "-") && io::stdout().is_terminal()
+    path.is_none_or(|path| path == Path::new("-")) && io::stdout().is_terminal()
 }
 
 pub fn check_not_an_input<const N: usize>(output: &Path, inputs: [Option<&PathBuf>; N]) -> Result<()> {
