@@ -100,7 +100,9 @@ impl Course {
         };
         // Most sight lines need no clipping, and its divisions would hold up all that follows.
         if !(inside(line.origin) & inside(line.at(exit))) {
-            for axis in 0..3 {
+            // A patch rounds the line's height as a whole, not as a distance from the origin.
+            let slacks = [slack, slack + line.origin[1].abs() * ROUNDING, slack];
+            for (axis, slack) in slacks.into_iter().enumerate() {
                 let per_unit = 1.0 / line.direction[axis];
                 let at_low = (min[axis] - line.origin[axis] - slack) * per_unit;
                 let at_high = (max[axis] - line.origin[axis] + slack) * per_unit;

@@ -49,6 +49,17 @@ fn a_vastly_deep_cell_is_not_touched_from_beside_it() {
 }
 
 #[test]
+fn a_ray_to_the_corner_of_a_vastly_high_layer_meets_it() {
+    let grid = HeightGrid::builder(3, 2).spacing(6.0, 1.0).origin([-15.75, 3.540_534_5e13, 1.0]);
+    let mut terrain = Terrain::new();
+    terrain.add_grid("", grid.build(&[0.0; 6]).unwrap(), [1.0, 0.0, -10.5]).unwrap();
+    let ray = Ray::between([0.0, 0.0, 9.5], terrain.bounds().unwrap().max);
+    for backend in Backend::available() {
+        assert_eq!(terrain.cast_one(ray.backend(backend)).status, Status::Hit, "{backend:?}");
+    }
+}
+
+#[test]
 fn hits_name_their_layer_and_follow_the_selection() {
     let (terrain, field, bridge) = field_and_bridge();
     let ray = Ray::new([45.0, 9.0, 44.0], DOWN);
