@@ -118,11 +118,8 @@ fn tilt_on_heights<S: Simd>(
         let mut rises = [middle; 4];
         for (number, feeler) in feelers.iter().enumerate() {
             let height = s.load(heights, number * S::WIDTH);
-            rises[number] = height - middle;
-            if stance.ceiling.is_some() {
-                let within = is_within(height, middle, feeler.reach(s, at, Window::WideAlone));
-                rises[number] = rises[number].when_else(within, NAN);
-            }
+            let within = feeler.is_within(s, at, [height, middle], Window::WideAlone);
+            rises[number] = (height - middle).when_else(within, NAN);
         }
         tilt(s, at, footprint, &feelers, rises, centre);
     }
@@ -187,11 +184,6 @@ impl<F: Floats> Body<F> {
     }
 }
 
-#[inline(always)]
-fn is_within<F: Floats>(height: F, centre: F, reach: F) -> F::M {
-    height.ge(centre - reach) & height.le(centre + reach)
-}
-
 impl Feeler<'_> {
     /// Its x and z. A feeler that is not needed is switched off.
     #[inline(always)]
@@ -206,6 +198,16 @@ impl Feeler<'_> {
     fn reach<S: Simd>(self, s: S, at: usize, window: Window) -> S::F {
         let step = self.stance.step.load(s, at);
         if window == Window::Near { step } else { step + self.size.load(s, at) * 0.5 }
+    }
+
+    /// With no storeys asked for, every height is within.
+    #[inline(always)]
+    fn is_within<S: Simd>(self, s: S, at: usize, [height, centre]: [S::F; 2], window: Window) -> S::M {
+        if self.stance.ceiling.is_none() {
+            return !s.mask(0);
+        }
+        let reach = self.reach(s, at, window);
+        height.ge(centre - reach) & height.le(centre + reach)
     }
 
     /// Aims at the near window.
@@ -236,11 +238,7 @@ impl Feeler<'_> {
         let (len, mut pending) = (self.stance.x.len(), false);
         for at in s.vectors(len) {
             let (height, centre) = (s.load(heights, at), s.load(centres, at));
-            if self.stance.ceiling.is_none() {
-                s.store(rises, at, height - centre);
-                continue;
-            }
-            let within = is_within(height, centre, self.reach(s, at, window));
+            let within = self.is_within(s, at, [height, centre], window);
             let earlier = if window == Window::Wide { s.load(rises, at) } else { s.splat(NAN) };
             s.store(rises, at, (height - centre).when(within, earlier));
             if window == Window::Near {
