@@ -48,12 +48,11 @@ impl Search {
         let twist = (c11.y - c01.y) - (c10.y - c00.y);
         let horizontal = (c11.x - c00.x) + (c11.z - c00.z);
         let deviation = Deviation { vertical: twist.abs() / 4.0, horizontal, splits_left: MAX_SPLITS };
-        if self.is_fine(deviation) || self.rank_quad(quad, deviation).is_some() {
-            self.open(
-                number,
-                quad,
-                Deviation { splits_left: self.useful_splits(quad, deviation), ..deviation },
-            );
+        if self.is_fine(deviation) {
+            self.open(number, quad, deviation);
+        } else if self.rank_quad(quad, deviation).is_some() {
+            let splits_left = self.useful_splits(quad, deviation);
+            self.open(number, quad, Deviation { splits_left, ..deviation });
         }
     }
 
