@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::output::named_file;
 use crate::table::{Column, Dialect, Mark, Separator, Table};
 use crate::{output, progress};
 
@@ -38,17 +39,16 @@ pub struct Input<const N: usize> {
 impl<const N: usize> Input<N> {
     /// Reads standard input if `path` is `None` or `-`.
     pub fn open(path: Option<&Path>, columns: [Column; N], args: &TableArgs) -> Result<Self> {
-        let (name, source, length, typed): (_, Box<dyn Read>, _, _) =
-            match path.filter(|&path| path != Path::new("-")) {
-                Some(path) => {
-                    let name = path.display().to_string();
-                    let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
-                    let metadata = file.metadata().with_context(|| format!("cannot read {name}"))?;
-                    ensure!(!metadata.is_dir(), "cannot read {name}: it is a folder");
-                    (name, Box::new(file), metadata.is_file().then_some(metadata.len()), false)
-                }
-                None => ("standard input".into(), Box::new(io::stdin()), None, io::stdin().is_terminal()),
-            };
+        let (name, source, length, typed): (_, Box<dyn Read>, _, _) = match named_file(path) {
+            Some(path) => {
+                let name = path.display().to_string();
+                let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
+                let metadata = file.metadata().with_context(|| format!("cannot read {name}"))?;
+                ensure!(!metadata.is_dir(), "cannot read {name}: it is a folder");
+                (name, Box::new(file), metadata.is_file().then_some(metadata.len()), false)
+            }
+            None => ("standard input".into(), Box::new(io::stdin()), None, io::stdin().is_terminal()),
+        };
         if typed {
             let required = columns.iter().filter(|column| column.default.is_none());
             let names: Vec<_> = required.map(|column| column.name).collect();

@@ -27,9 +27,14 @@ pub fn to_file(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> 
     crate::atomic::write(path, fill).map_err(|error| name_the_target(error, path.display()))
 }
 
+/// `None` for `-`, which stands for standard input or output.
+pub fn named_file(path: Option<&Path>) -> Option<&Path> {
+    path.filter(|&path| path != Path::new("-"))
+}
+
 /// To standard output if `path` is `None` or `-`.
 pub fn to(path: Option<&Path>, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    match path.filter(|&path| path != Path::new("-")) {
+    match named_file(path) {
         Some(path) => to_file(path, fill),
         None => {
             let mut out = io::stdout().lock();
@@ -47,7 +52,7 @@ fn name_the_target(error: anyhow::Error, target: impl Display) -> anyhow::Error 
 
 /// Whether rows go to the terminal, where a progress bar would get in among them.
 pub fn is_terminal(path: Option<&Path>) -> bool {
-    path.is_none_or(|path| path == Path::new("-")) && io::stdout().is_terminal()
+    named_file(path).is_none() && io::stdout().is_terminal()
 }
 
 pub fn check_not_an_input<const N: usize>(output: &Path, inputs: [Option<&PathBuf>; N]) -> Result<()> {
