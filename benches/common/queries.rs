@@ -95,12 +95,23 @@ pub struct SightLines {
 impl SightLines {
     /// Lines with both ends inside the area and 2 above `ground(x, z)`, 1 to 100 apart in plan.
     pub fn new(area: Area, count: usize, seed: u64, ground: impl Fn(f32, f32) -> f32) -> Self {
+        Self::up_to(100.0, area, count, seed, ground)
+    }
+
+    /// As [`Self::new`], 1 to `longest` apart.
+    pub fn up_to(
+        longest: f32,
+        area: Area,
+        count: usize,
+        seed: u64,
+        ground: impl Fn(f32, f32) -> f32,
+    ) -> Self {
         const EYE_HEIGHT: f32 = 2.0;
         let mut random = Random::new(seed);
         let mut lines = Self::default();
         while lines.len() < count {
             let (from, direction) = (area.point(&mut random), random.direction());
-            let distance = random.between(1.0, 100.0);
+            let distance = random.between(1.0, longest);
             let to = [0, 1].map(|axis| from[axis] + direction[axis] * distance);
             if area.contains(to) {
                 for (lanes, [x, z]) in [(&mut lines.from, from), (&mut lines.to, to)] {

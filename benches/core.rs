@@ -1,0 +1,232 @@
+//! What awkward grids, meshes and calls cost, as a multiple of the plain case.
+//!
+//! `cargo bench --bench core [-- NAME...]`. The rows beside other libraries are in `benches/peers`.
+
+mod common;
+#[path = "common/compare.rs"]
+mod compare;
+#[allow(dead_code, reason = "each benchmark uses a part")]
+#[path = "common/crowd.rs"]
+mod crowd;
+#[allow(dead_code, reason = "each benchmark uses a part")]
+#[path = "common/grounds.rs"]
+mod grounds;
+
+use std::hint::black_box;
+use std::process::ExitCode;
+use std::sync::LazyLock;
+
+use common::queries::{Area, Points, batches};
+use common::random::Random;
+use common::scenes::{GridScene, MeshScene};
+use compare::{Table, Timer, Times, goal};
+use crowd::Ask::{Contact, ContactWithStatus, Feelers, WholeAnswer};
+use crowd::{Answers, Crowd, UNITS, sampling};
+use groundline::answers::{Height, Pitch, Roll};
+use groundline::{Diagonal, Footprint, Ground, HeightGrid, Probe, Surface, TriangleMesh, sample_each};
+
+const SIDE: usize = 1025;
+const CELLS: usize = SIDE - 1;
+
+static SCENE: LazyLock<GridScene> = LazyLock::new(|| GridScene::fractal(SIDE));
+static G1025: LazyLock<HeightGrid> = LazyLock::new(|| grounds::grid(&SCENE));
+static CROWD: LazyLock<Crowd> = LazyLock::new(|| Crowd::scattered(SCENE.area()));
+static M1_SCENE: LazyLock<MeshScene> = LazyLock::new(|| MeshScene::jittered(257));
+static M1: LazyLock<TriangleMesh> = LazyLock::new(|| grounds::mesh(&M1_SCENE));
+
+fn main() -> ExitCode {
+    let mut table = Table::from_arguments();
+    grids(&mut table);
+    holes(&mut table);
+    meshes(&mut table);
+    calls(&mut table);
+    table.finish()
+}
+
+fn grids(table: &mut Table) {
+    table.row("contact with status", "contact", goal(1.25, 1.1), |timer| {
+        sampling(timer, [(&*G1025, &CROWD, Contact), (&*G1025, &CROWD, ContactWithStatus)])
+    });
+    table.row("contact with status on odd", "contact on G1025", goal(1.7, 1.4), |timer| {
+        let (odd, area) = odd();
+        sampling(timer, [(&*G1025, &CROWD, Contact), (&odd, &Crowd::scattered(area), ContactWithStatus)])
+    });
+    for (work, ask, floor) in [("the whole answer", WholeAnswer, 1.3), ("feelers", Feelers, 1.4)] {
+        table.row(&format!("{work} on odd with below"), "the same on G1025", goal(floor, 1.15), |timer| {
+            let (odd, area) = odd();
+            let on_plain = Crowd::scattered(SCENE.area()).standing_on(&*G1025);
+            let on_odd = Crowd::scattered(area).standing_on(&odd);
+            sampling(timer, [(&*G1025, &on_plain, ask), (&odd, &on_odd, ask)])
+        });
+    }
+}
+
+/// G1025 with nothing convenient about it: an inexact spacing and origin, alternating diagonals and a hole.
+fn odd() -> (HeightGrid, Area) {
+    const SPACING: f32 = 0.977;
+    const ORIGIN: f32 = -500.3;
+    const HOLE_RADIUS: f32 = 40.0;
+    let from_middle = |index: usize| index as f32 + 0.5 - CELLS as f32 / 2.0;
+    let in_hole = |cell: usize| from_middle(cell % CELLS).hypot(from_middle(cell / CELLS)) < HOLE_RADIUS;
+    let cut: Vec<bool> = (0..CELLS * CELLS).map(in_hole).collect();
+    let builder = HeightGrid::builder(SIDE, SIDE)
+        .spacing(SPACING, SPACING)
+        .origin([ORIGIN, 0.0, ORIGIN])
+        .surface(Surface::Triangles(Diagonal::Checkerboard))
+        .cut_cells(&cut);
+    let area = Area { min: [ORIGIN; 2], max: [ORIGIN + SPACING * CELLS as f32; 2] };
+    (builder.build(&SCENE.heights).unwrap(), area)
+}
+
+/// A whole-number point lies on a corner of four cells, so in or beside a hole it must look at them all.
+fn holes(table: &mut Table) {
+    let grids: [(_, _, fn() -> HeightGrid); 3] = [
+        ("a coastline of NaN samples", goal(3.0, 1.5), nan_coastline),
+        ("a coastline of cut cells", goal(3.0, 1.5), cut_coastline),
+        ("NaN samples at random", None, random_holes),
+    ];
+    for (name, goal, build) in grids {
+        table.row(
+            &format!("whole-number points, half holes: {name}"),
+            "contact with status",
+            goal,
+            |timer| {
+                let rounded = Crowd::new(|seed| Points::scattered(SCENE.area(), UNITS, seed).rounded());
+                sampling(
+                    timer,
+                    [(&*G1025, &CROWD, ContactWithStatus), (&build(), &rounded, ContactWithStatus)],
+                )
+            },
+        );
+    }
+    table.row("contact after a hole is made and filled", "a fresh build", goal(1.1, 1.0), |timer| {
+        let (fresh, mut mended) = (grounds::grid(&SCENE), grounds::grid(&SCENE));
+        for (height, is_cut) in [(f32::NAN, true), (SCENE.heights[9 * SIDE + 9], false)] {
+            mended.set_heights(9..10, 9..10, &[height]).unwrap();
+            mended.set_cut_cells(99..100, 99..100, &[is_cut]).unwrap();
+        }
+        sampling(timer, [(&fresh, &CROWD, Contact), (&mended, &CROWD, Contact)])
+    });
+}
+
+fn median_height() -> f32 {
+    *SCENE.heights.clone().select_nth_unstable_by(SIDE * SIDE / 2, f32::total_cmp).1
+}
+
+fn without_samples(mut is_hole: impl FnMut(f32) -> bool) -> HeightGrid {
+    let heights = SCENE.heights.iter().map(|&height| if is_hole(height) { f32::NAN } else { height });
+    grounds::grid(&GridScene { side: SIDE, heights: heights.collect() })
+}
+
+fn nan_coastline() -> HeightGrid {
+    let sea_level = median_height();
+    without_samples(|height| height < sea_level)
+}
+
+fn cut_coastline() -> HeightGrid {
+    let sea_level = median_height();
+    let is_sea = |cell: usize| SCENE.heights[cell / CELLS * SIDE + cell % CELLS] < sea_level;
+    let cut: Vec<bool> = (0..CELLS * CELLS).map(is_sea).collect();
+    HeightGrid::builder(SIDE, SIDE).cut_cells(&cut).build(&SCENE.heights).unwrap()
+}
+
+fn random_holes() -> HeightGrid {
+    let mut random = Random::new(1);
+    without_samples(|_| random.index(2) == 0)
+}
+
+fn meshes(table: &mut Table) {
+    let beside_m1 = |timer, scene: MeshScene, area| {
+        let (on_m1, on_other) = (Crowd::scattered(M1_SCENE.area()), Crowd::scattered(area));
+        sampling(timer, [(&*M1, &on_m1, Contact), (&grounds::mesh(&scene), &on_other, Contact)])
+    };
+    table.row("M1 with one stray triangle a million units away", "M1", goal(2.0, 1.2), |timer| {
+        let stray = [[1e6, 0.0, 1e6], [1e6, 0.0, 1e6 + 1.0], [1e6 + 1.0, 0.0, 1e6]];
+        beside_m1(timer, m1_with(stray), M1_SCENE.area())
+    });
+    table.row("M1 over one triangle 200 km wide", "M1", goal(2.0, 1.3), |timer| {
+        let ocean = [[-1e5, -50.0, -1e5], [0.0, -50.0, 1e5], [1e5, -50.0, -1e5]];
+        beside_m1(timer, m1_with(ocean), M1_SCENE.area())
+    });
+    for (name, axis) in [("x", 0), ("z", 2)] {
+        table.row(
+            &format!("M1 squeezed to cells of 100 to 1, along {name}"),
+            "M1",
+            goal(3.0, 1.5),
+            |timer| {
+                let mut scene = M1_SCENE.clone();
+                scene.positions.iter_mut().for_each(|position| position[axis] /= 100.0);
+                let area = scene.area();
+                beside_m1(timer, scene, area)
+            },
+        );
+    }
+}
+
+fn m1_with(triangle: [[f32; 3]; 3]) -> MeshScene {
+    let mut scene = M1_SCENE.clone();
+    let first = scene.positions.len() as u32;
+    scene.positions.extend(triangle);
+    scene.triangles.push([first, first + 1, first + 2]);
+    scene
+}
+
+fn calls(table: &mut Table) {
+    let (car, truck) = (Footprint::new(4.0, 2.0), Footprint::new(8.0, 2.5));
+    let vehicles = [car, truck.lift(true), Footprint::new(6.0, 3.5).slope_limit(0.5)].map(Some);
+    table.row("sample_each on mixed footprints", "on one footprint", goal(1.5, 1.1), |timer| {
+        each_unit(timer, [&[Some(car)], &vehicles])
+    });
+    table.row("sample_each on mixed footprints and none", "on one footprint", goal(1.5, 1.1), |timer| {
+        each_unit(timer, [&[Some(car)], &[Some(car), Some(truck), None]])
+    });
+    table.row("sample_at on a grid", "a unit of a whole-answer batch", goal(15.0, 8.0), |timer| {
+        let (grid, crowd, mut answers) = (&*G1025, &*CROWD, Answers::new(UNITS));
+        timer.turns(UNITS, |side, batch| {
+            if side == 0 {
+                grid.sample(crowd.probes(batch, WholeAnswer), answers.output(WholeAnswer)).unwrap();
+                return;
+            }
+            let Points { x, z, yaw } = &crowd.batches[batch];
+            for ((&x, &z), &yaw) in x.iter().zip(z).zip(yaw) {
+                black_box(grid.sample_at(Probe::new(x, z).yaw(yaw)));
+            }
+        })
+    });
+}
+
+struct Unit {
+    position: [f32; 3],
+    yaw: f32,
+    pitch: f32,
+    roll: f32,
+    footprint: Option<Footprint>,
+}
+
+/// Times `sample_each` on units that each draw a footprint at random from their side's list.
+fn each_unit(timer: Timer, footprints: [&[Option<Footprint>]; 2]) -> Times {
+    let mut armies = footprints.map(|footprints| {
+        batches(|seed| {
+            let (points, mut random) = (Points::scattered(SCENE.area(), UNITS, seed), Random::new(!seed));
+            let unit = |index: usize| Unit {
+                position: [points.x[index], 0.0, points.z[index]],
+                yaw: points.yaw[index],
+                pitch: 0.0,
+                roll: 0.0,
+                footprint: footprints[random.index(footprints.len())],
+            };
+            (0..UNITS).map(unit).collect::<Vec<_>>()
+        })
+    });
+    let read = |unit: &&mut Unit| {
+        let probe = Probe::new(unit.position[0], unit.position[2]).yaw(unit.yaw);
+        unit.footprint.map_or(probe, |footprint| probe.footprint(footprint))
+    };
+    let grid = &*G1025;
+    timer.turns(UNITS, |side, batch| {
+        let units = black_box(&mut armies[side][batch]);
+        sample_each(grid, units, read, |unit, (Height(y), Pitch(pitch), Roll(roll))| {
+            (unit.position[1], unit.pitch, unit.roll) = (y, pitch, roll);
+        });
+    })
+}
