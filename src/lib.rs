@@ -28,29 +28,30 @@
 //! Queries allocate nothing, keep no state and give the same bits on every [`Backend`] and platform. A bad
 //! lane is [`Status::Invalid`] and spoils no other; a bad setting or bad data is an [`Error`].
 
+mod batch;
 pub mod convert;
 mod error;
+mod geometry;
 mod grid;
-mod ground;
+mod ids;
 pub mod io;
-mod lanes;
+mod math;
 mod mesh;
 mod model;
 mod motion;
 mod normal_map;
-mod pose;
-mod ray;
+mod query;
 mod reference;
 mod simd;
-mod sphere;
+mod terrain;
 
+pub use batch::{
+    Alignment, Batch, Bounds, Footprint, Forward, Hit, Hits, Normals, Orientations, Output, Probe, Probes,
+    Ray, Rays, Sample, Spheres, Status, Summary, Tilt, answers,
+};
 pub use error::Error;
 pub use grid::{Diagonal, HeightGrid, HeightGridBuilder, Outside, SampleOrder, Surface};
-pub use ground::{Ground, Layer, LayerSelection, Terrain, sample_each};
-pub use lanes::{
-    Alignment, Backend, Batch, Bounds, Footprint, Forward, Hit, Hits, LayerId, NO_INDEX, Normals,
-    Orientations, Output, Probe, Probes, Ray, Rays, Sample, Spheres, Status, Summary, Tilt, answers,
-};
+pub use ids::{LayerId, NO_INDEX};
 pub use mesh::{TriangleMesh, TriangleMeshBuilder, Winding};
 pub use model::{Model, Models};
 pub use motion::{
@@ -58,6 +59,9 @@ pub use motion::{
     keep_clearance,
 };
 pub use normal_map::{NormalLayout, NormalMap};
+pub use query::{Ground, sample_each};
+pub use simd::Backend;
+pub use terrain::{Layer, LayerSelection, Terrain};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -127,7 +127,7 @@ impl Axis {
         let too_near = clamped.ge(self.lines(line + 1.0)) & line.lt(last);
         if (too_far | too_near).any() {
             rarely();
-            return self.span((cell - 1).when(too_far, (cell + 1).when(too_near, cell)), at);
+            return self.span(too_far.select(cell - 1, too_near.select(cell + 1, cell)), at);
         }
         self.span(cell, at)
     }

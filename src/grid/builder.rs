@@ -2,10 +2,10 @@
 
 use super::axis::Axis;
 use super::pyramid::Pyramid;
-use super::storage::{ANTI, CUT};
-use super::{Diagonal, HeightGrid, Outside, SampleOrder, Surface};
+use super::storage::{ANTI, CUT, HeightGrid};
+use super::surface::{Diagonal, Outside, SampleOrder, Surface};
 use crate::Error;
-use crate::lanes::MAX_SLOPE;
+use crate::math::MAX_SLOPE;
 use crate::simd::large_vec;
 
 /// Keeps every index into the storage within 31 bits.

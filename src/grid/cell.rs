@@ -1,10 +1,11 @@
 //! The formula of a grid's surface within one cell.
 
 use super::axis::{Axis, Span};
-use super::{HeightGrid, Outside, Surface};
-use crate::lanes::CLAMPED;
-use crate::pose::Slopes;
-use crate::simd::{Floats, Ints, Simd};
+use super::storage::HeightGrid;
+use super::surface::{Outside, Surface};
+use crate::batch::CLAMPED;
+use crate::math::Slopes;
+use crate::simd::{Floats, Mask, Simd};
 
 /// A point's place on the grid, after clamping.
 #[derive(Clone, Copy)]
@@ -49,7 +50,7 @@ pub(super) struct Blend<F> {
 /// Exact at both ends, and on level ground.
 #[inline(always)]
 fn lerp<F: Floats>(from: F, to: F, fraction: F) -> F {
-    to.when(fraction.eq(fraction.splat(1.0)), from + fraction * (to - from))
+    fraction.eq(fraction.splat(1.0)).select(to, from + fraction * (to - from))
 }
 
 impl<F: Floats> Fractions<F> {
@@ -57,7 +58,7 @@ impl<F: Floats> Fractions<F> {
     #[inline(always)]
     pub(super) fn diagonal(&self, anti: F::M) -> F {
         let u = self.u;
-        (u.splat(1.0) - u).when(anti, u)
+        anti.select(u.splat(1.0) - u, u)
     }
 
     /// The triangle that the fractions fall in. Both agree on the diagonal, so rounding does no harm.
@@ -84,9 +85,9 @@ impl<F: Floats> Fractions<F> {
             };
         };
         // Along the triangle's edge that runs in x, then along the one that runs in z.
-        let (from, to) = (c01.when(far, c00), c11.when(far, c10));
-        let rise_z = (c01 - c00).when(anti ^ far, c11 - c10);
-        Blend { value: lerp(from, to, u) + (v - 1.0).when(far, v) * rise_z, rise_x: to - from, rise_z }
+        let (from, to) = (far.select(c01, c00), far.select(c11, c10));
+        let rise_z = (anti ^ far).select(c01 - c00, c11 - c10);
+        Blend { value: lerp(from, to, u) + far.select(v - 1.0, v) * rise_z, rise_x: to - from, rise_z }
     }
 }
 
@@ -99,7 +100,7 @@ impl<F: Floats> Place<F> {
     /// Clamped ground is level along the clamped axis.
     #[inline(always)]
     pub(super) fn level_outside(&self, slopes: Slopes<F>) -> Slopes<F> {
-        Slopes { x: slopes.x.when_else(self.x.inside, 0.0), z: slopes.z.when_else(self.z.inside, 0.0) }
+        Slopes { x: self.x.inside.select(slopes.x, 0.0), z: self.z.inside.select(slopes.z, 0.0) }
     }
 }
 
@@ -148,7 +149,7 @@ impl Lattice {
     #[inline(always)]
     pub(super) fn near_triangle<F: Floats>(&self, place: &Place<F>) -> F::I {
         let cell = place.z.cell * (self.x.samples as u32 - 1) + place.x.cell;
-        (cell << 1).when_else(place.x.inside & place.z.inside, CLAMPED)
+        (place.x.inside & place.z.inside).select(cell << 1, CLAMPED)
     }
 }
 

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::HeightGrid;
-use super::storage::CUT;
+use super::storage::{CUT, HeightGrid};
 use crate::Error;
 
 /// The columns and the rows of some samples or cells.

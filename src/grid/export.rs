@@ -1,6 +1,7 @@
 //! A grid's surface as triangles.
 
-use super::{HeightGrid, Surface};
+use super::storage::HeightGrid;
+use super::surface::Surface;
 
 impl HeightGrid {
     /// The surface for a renderer: positions, and triangles that run counter-clockwise seen from above.

@@ -1,23 +1,23 @@
 //! Height grids: storage, builder and kernels.
 
 mod axis;
+mod bounding_plane;
 mod builder;
+mod cast;
 mod cell;
-mod course;
-mod crossing;
+mod clipped_ray;
 mod edit;
 mod export;
-mod kernel;
-pub(crate) mod pyramid;
-mod rays;
+mod intersect;
+mod pyramid;
 mod rim;
-mod roof;
+mod sample;
 mod single;
 mod smooth;
-mod spheres;
 mod storage;
 mod stream;
 mod surface;
+mod sweep;
 
 pub(crate) use axis::Axis;
 pub use builder::HeightGridBuilder;

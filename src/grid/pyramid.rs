@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::HeightGrid;
 use super::edit::check_rectangle;
+use super::storage::HeightGrid;
 use crate::Error;
 
 /// The range of no samples. Every comparison with a real height fails.
@@ -25,8 +25,8 @@ pub(crate) struct Level {
 #[derive(Clone)]
 pub(crate) struct Pyramid {
     pub(crate) levels: Vec<Level>,
-    /// A packed [`Roof`](super::roof::Roof) for each range of the first level.
-    pub(super) roofs: Vec<[f32; 2]>,
+    /// A packed [`BoundingPlane`](super::bounding plane::BoundingPlane) for each range of the first level.
+    pub(super) planes: Vec<[f32; 2]>,
 }
 
 /// NaN in `other` changes nothing.
@@ -70,7 +70,7 @@ impl Pyramid {
             let shift = (levels.len() as u32 + 1) * Self::FAN.ilog2();
             levels.push(Level { shift, size, ranges: vec![EMPTY; size[0] * size[1] + 1] });
         }
-        Self { roofs: vec![[0.0; 2]; levels[0].ranges.len()], levels }
+        Self { planes: vec![[0.0; 2]; levels[0].ranges.len()], levels }
     }
 
     /// The range of the whole grid.
@@ -81,7 +81,7 @@ impl Pyramid {
 
     pub(super) fn memory_bytes(&self) -> usize {
         let ranges = self.levels.iter().map(|level| size_of::<Level>() + size_of_val(&level.ranges[..]));
-        ranges.sum::<usize>() + size_of_val(&self.roofs[..])
+        ranges.sum::<usize>() + size_of_val(&self.planes[..])
     }
 }
 
@@ -126,8 +126,8 @@ impl HeightGrid {
                 for column in block_columns.clone() {
                     let range = match index.checked_sub(1).map(|below| &self.pyramid.levels[below]) {
                         None => {
-                            let [range, roof] = self.survey([column, row]);
-                            self.pyramid.roofs[row * width + column] = roof;
+                            let [range, plane] = self.survey([column, row]);
+                            self.pyramid.planes[row * width + column] = plane;
                             range
                         }
                         Some(below) => blocks_within(below, [column, row])

@@ -1,10 +1,10 @@
 //! Points on the edge of a hole, which belong to whichever ground they touch.
 
-use super::HeightGrid;
 use super::axis::{Axis, Span};
 use super::cell::{Half, Place};
-use crate::lanes::{Detail, Spot};
-use crate::simd::orient::orient;
+use super::storage::HeightGrid;
+use crate::batch::{Detail, SurfacePoint};
+use crate::math::orient::orient;
 use crate::simd::{Scalar, Simd};
 
 type One = <Scalar as Simd>::F;
@@ -20,7 +20,7 @@ impl HeightGrid {
     /// The first ground among the cells that touch a covered point.
     #[cold]
     #[inline(never)]
-    pub(super) fn on_rim(&self, x: f32, z: f32, detail: Detail) -> Option<Spot> {
+    pub(super) fn on_rim(&self, x: f32, z: f32, detail: Detail) -> Option<SurfacePoint> {
         let Place { x: own_x, z: own_z, covered } = self.locate(Scalar.splat(x), Scalar.splat(z));
         let point = [x.clamp(self.x.origin, self.x.end), z.clamp(self.z.origin, self.z.end)];
         let columns = touching(&self.x, own_x, x);
@@ -29,7 +29,7 @@ impl HeightGrid {
         places.find_map(|place| self.in_cell(&place, point, detail))
     }
 
-    fn in_cell(&self, place: &Place<One>, point: [f32; 2], detail: Detail) -> Option<Spot> {
+    fn in_cell(&self, place: &Place<One>, point: [f32; 2], detail: Detail) -> Option<SurfacePoint> {
         let (column, row) = (place.x.cell.0 as usize, place.z.cell.0 as usize);
         if self.is_cut(column, row) {
             return None;
@@ -57,6 +57,6 @@ impl HeightGrid {
             (true, true) => (corners.c10, 0.0),
         };
         let height = if place.z.fraction.0 == tip_fraction { tip.0 } else { spot.height };
-        (if half.far.0 { beyond >= 0.0 } else { beyond <= 0.0 }).then_some(Spot { height, ..spot })
+        (if half.far.0 { beyond >= 0.0 } else { beyond <= 0.0 }).then_some(SurfacePoint { height, ..spot })
     }
 }

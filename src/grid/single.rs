@@ -4,9 +4,10 @@ use wide::f32x4;
 
 use super::axis::Axis;
 use super::cell::{Blend, Corners, Fractions, Half, Place};
-use super::{HeightGrid, Surface};
-use crate::lanes::{CLAMPED, Detail, Spot};
-use crate::pose::Slopes;
+use super::storage::HeightGrid;
+use super::surface::Surface;
+use crate::batch::{CLAMPED, Detail, SurfacePoint};
+use crate::math::Slopes;
 use crate::simd::{Scalar, Simd, prefetch};
 
 impl HeightGrid {
@@ -53,7 +54,7 @@ impl HeightGrid {
             let rise_z = [c11 - c10, c01 - c00][usize::from(main == far)];
             return Some(from + u * (to - from) + from_edge * rise_z);
         }
-        self.find_one(x, z, Detail::Height).map(|spot| spot.height)
+        self.sample_point(x, z, Detail::Height).map(|spot| spot.height)
     }
 
     /// Hints that the cell at a point will soon be read.
@@ -64,8 +65,8 @@ impl HeightGrid {
         }
     }
 
-    /// [`find`](Self::find) for one point.
-    pub(crate) fn find_one(&self, x: f32, z: f32, detail: Detail) -> Option<Spot> {
+    /// [`sample_block`](Self::sample_block) for one point.
+    pub(crate) fn sample_point(&self, x: f32, z: f32, detail: Detail) -> Option<SurfacePoint> {
         let place = self.locate(Scalar.splat(x), Scalar.splat(z));
         if !place.covered.0 {
             return None;
@@ -90,7 +91,7 @@ impl HeightGrid {
         half: Option<Half<<Scalar as Simd>::M>>,
         height: Blend<<Scalar as Simd>::F>,
         detail: Detail,
-    ) -> Spot {
+    ) -> SurfacePoint {
         let Slopes { x, z } = place.level_outside(if detail == Detail::Smooth {
             self.smooth_slopes(Scalar, place, half)
         } else {
@@ -98,6 +99,6 @@ impl HeightGrid {
         });
         let near = self.lattice().near_triangle(place).0;
         let far = near != CLAMPED && half.is_some_and(|half| half.far.0);
-        Spot { height: height.value.0, slope_x: x.0, slope_z: z.0, triangle: near + u32::from(far) }
+        SurfacePoint { height: height.value.0, slope_x: x.0, slope_z: z.0, triangle: near + u32::from(far) }
     }
 }

@@ -1,17 +1,16 @@
 //! Smooth normals, worked out from a cell's neighbours so that they take no memory and follow every edit.
 
-use super::HeightGrid;
 use super::cell::{Corners, Half, Place};
-use crate::lanes::NAN;
-use crate::pose::Slopes;
-use crate::simd::{Floats, Ints, Simd};
+use super::storage::HeightGrid;
+use crate::math::Slopes;
+use crate::simd::{Floats, Ints, Mask, NAN, Simd};
 
 /// The central difference; one-sided beside a hole or the border, and level between two.
 #[inline(always)]
 fn vertex_slope<F: Floats>(before: F, here: F, after: F, spacing: f32) -> F {
     let (has_before, has_after) = (before.is_number(), after.is_number());
-    let rise = after.when(has_after, here) - before.when(has_before, here);
-    rise / here.splat(2.0 * spacing).when_else(has_before & has_after, spacing)
+    let rise = has_after.select(after, here) - has_before.select(before, here);
+    rise / (has_before & has_after).select(here.splat(2.0 * spacing), spacing)
 }
 
 impl HeightGrid {
@@ -45,10 +44,10 @@ impl HeightGrid {
     fn neighbour<S: Simd>(&self, s: S, column: S::I, row: S::I, missing: S::M) -> Corners<S::F> {
         let (Corners { c00, c01, c10, c11 }, nan) = (self.corners(s, column, row), s.splat(NAN));
         Corners {
-            c00: nan.when(missing, c00),
-            c01: nan.when(missing, c01),
-            c10: nan.when(missing, c10),
-            c11: nan.when(missing, c11),
+            c00: missing.select(nan, c00),
+            c01: missing.select(nan, c01),
+            c10: missing.select(nan, c10),
+            c11: missing.select(nan, c11),
         }
     }
 

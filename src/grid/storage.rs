@@ -3,9 +3,10 @@
 use std::fmt;
 
 use super::axis::Axis;
+use super::builder::HeightGridBuilder;
 use super::pyramid::Pyramid;
-use super::{HeightGridBuilder, Outside, Surface};
-use crate::lanes::Bounds;
+use super::surface::{Outside, Surface};
+use crate::batch::Bounds;
 use crate::simd::{Ints, Scalar, Simd};
 
 /// Heights on a regular lattice: columns along +x, rows along +z. Query it through [`Ground`](crate::Ground).

@@ -4,10 +4,11 @@
 //! its own turn, which matters as a vector's whole way is longer than a CPU looks ahead.
 
 use super::cell::{Corners, Fractions, Lattice};
-use super::{Diagonal, HeightGrid, Surface};
-use crate::lanes::{BLOCK, NAN};
-use crate::pose::Slopes;
-use crate::simd::{Floats, Lookups, MAX_WIDTH, Simd, prefetch};
+use super::storage::HeightGrid;
+use super::surface::{Diagonal, Surface};
+use crate::batch::BLOCK;
+use crate::math::Slopes;
+use crate::simd::{Floats, Lookups, MAX_WIDTH, Mask, NAN, Simd, prefetch};
 
 /// The vectors that are placed but not yet blended: about as many as pass while memory answers.
 const LEAD: usize = 8;
@@ -142,10 +143,10 @@ impl<'a, const UNIFORM: bool, const TRIANGLES: bool> Stream<'a, UNIFORM, TRIANGL
         let (lattice, x, z) = (self.lattice, s.load(x, at), s.load(z, at));
         let place = if UNIFORM { lattice.locate_uniform(x, z) } else { lattice.locate(x, z) };
         let placed = Placed {
-            fractions: Fractions { u: place.x.fraction.when_else(place.covered, NAN), v: place.z.fraction },
+            fractions: Fractions { u: place.covered.select(place.x.fraction, NAN), v: place.z.fraction },
             widths: [
-                place.x.width.when_else(place.x.inside, f32::INFINITY),
-                place.z.width.when_else(place.z.inside, f32::INFINITY),
+                place.x.inside.select(place.x.width, f32::INFINITY),
+                place.z.inside.select(place.z.width, f32::INFINITY),
             ],
             anti: match self.all_anti {
                 None if TRIANGLES => self.grid.anti(s, place.x.cell, place.z.cell),

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{
     Content, FileData, FileError, FileErrorKind, Format, Note, OptionName, Options, read, read_bytes,
 };
-use crate::ground::{Sealed, View};
+use crate::query::{Sealed, View};
 use crate::{Error, Ground, HeightGrid, TriangleMesh};
 
 /// Reads a terrain file and builds its ground: a [`TriangleMesh`] or a [`HeightGrid`].

@@ -4,15 +4,15 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_3, PI};
 
 use bytemuck::Zeroable;
 
-use super::bvh::Bvh;
+use super::bvh::tree::Bvh;
 use super::index::{MAX_TRIANGLES, PlanIndex};
 use super::record::Record;
-use super::smooth::corner_slopes;
-use super::storage::Object;
-use super::{TriangleMesh, build_both, build_each};
+use super::smooth::corners::corner_slopes;
+use super::storage::{Object, TriangleMesh};
+use super::threads::{build_both, build_each};
 use crate::Error;
-use crate::lanes::Bounds;
-use crate::pose::Slopes;
+use crate::batch::Bounds;
+use crate::math::Slopes;
 use crate::simd::{Scalar, Simd, large_vec};
 
 /// Keeps every product of two differences finite in f32.

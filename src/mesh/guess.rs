@@ -1,12 +1,13 @@
 //! A block of points against a mesh with a guide: one test for most lanes, and a search for the rest.
 
-use super::TriangleMesh;
-use super::index::{MAP_BITS, NO_GUESS};
+use super::index::hints::{MAP_BITS, NO_GUESS};
 use super::inside::Weighed;
-use super::queue::Queue;
 use super::record::Record;
-use crate::lanes::{BLOCK, Detail, Found, NAN, Points};
-use crate::simd::{Engine, Floats, Ints, Lookups, MAX_WIDTH, Mask, Scratch, Simd, dispatch, prefetch};
+use super::storage::TriangleMesh;
+use crate::batch::{BLOCK, Detail, Found, Points};
+use crate::simd::{
+    Engine, Floats, Ints, Lookups, MAX_WIDTH, Mask, NAN, Queue, Scratch, Simd, dispatch, prefetch,
+};
 
 impl TriangleMesh {
     /// Whether enough of the first lanes have guesses. In a town on a plain, the town's lanes have none.
@@ -75,7 +76,7 @@ impl TriangleMesh {
             let (weighed, [_, slope_x, slope_z, _]) = (Weighed::new(point, record), record[2]);
             let guessed = !s.load_int(found.triangle, at).equals(NO_GUESS);
             let right = guessed & weighed.surely_inside() & !weighed.is_sliver();
-            s.store(found.height, at, weighed.clamp(weighed.blend()).when_else(right, NAN));
+            s.store(found.height, at, right.select(weighed.clamp(weighed.blend()), NAN));
             if points.detail != Detail::Height {
                 s.store(found.slope_x, at, slope_x);
                 s.store(found.slope_z, at, slope_z);

@@ -1,8 +1,8 @@
 //! A vector of points, each against its own triangle: is it inside, and how high?
 
-use super::TriangleMesh;
 use super::record::Record;
-use crate::simd::orient::{Cross, Offset};
+use super::storage::TriangleMesh;
+use crate::math::orient::{Cross, Offset};
 use crate::simd::{Floats, Ints, Mask, Simd, set_bits};
 
 /// Where points lie in their triangles' plans.
@@ -134,7 +134,7 @@ impl<F: Floats> Weighed<F> {
         let whole = on_a.value + on_b.value + on_c.value;
         let per_area = whole.splat(1.0) / whole;
         let between = a + (on_b.value * per_area * (b - a) + on_c.value * per_area * (c - a));
-        b.when(on_b.value.eq(whole), c.when(on_c.value.eq(whole), between))
+        on_b.value.eq(whole).select(b, on_c.value.eq(whole).select(c, between))
     }
 
     /// Keeps a height within the triangle's own.

@@ -3,8 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3};
 
-use crate::lanes::MAX_SLOPE;
-use crate::simd::orient::orient;
+use crate::math::MAX_SLOPE;
+use crate::math::orient::orient;
 
 /// Three 16-byte loads: `ax az bx bz`, `cx cz ay by`, `cy slope_x slope_z tag`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

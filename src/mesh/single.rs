@@ -1,14 +1,20 @@
 //! One point against a mesh, without the set-up of a block.
 
-use super::TriangleMesh;
-use super::index::{HEADER, NO_GUESS, bin, entry};
-use super::kernel::{next_header, outranks};
-use crate::lanes::{NAN, Spot};
-use crate::simd::{Scalar, Simd};
+use super::index::hints::NO_GUESS;
+use super::index::{HEADER, bin, entry};
+use super::sample::{next_header, outranks};
+use super::storage::TriangleMesh;
+use crate::batch::{Detail, SurfacePoint};
+use crate::simd::{NAN, Scalar, Simd};
 
 impl TriangleMesh {
-    /// [`find`](Self::find) for one point, with face slopes. An infinite ceiling is none.
-    pub(crate) fn find_one(&self, x: f32, z: f32, ceiling: f32) -> Option<Spot> {
+    /// [`sample_block`](Self::sample_block) for one point, with face slopes. An infinite ceiling is none.
+    pub(crate) fn sample_point(&self, x: f32, z: f32, ceiling: f32, detail: Detail) -> Option<SurfacePoint> {
+        let point = self.search_one(x, z, ceiling)?;
+        Some(if detail == Detail::Smooth { self.smooth_one(x, z, point) } else { point })
+    }
+
+    fn search_one(&self, x: f32, z: f32, ceiling: f32) -> Option<SurfacePoint> {
         if self.index.is_empty() {
             return None;
         }
@@ -41,17 +47,17 @@ impl TriangleMesh {
         }
         let (height, triangle) = best;
         let [slope_x, slope_z] = self.records[triangle as usize].slopes;
-        (!height.is_nan()).then_some(Spot { height, slope_x, slope_z, triangle })
+        (!height.is_nan()).then_some(SurfacePoint { height, slope_x, slope_z, triangle })
     }
 
     /// The answer, if the guide's guess is right. That waits for memory twice, where a search does thrice.
     #[inline(always)]
-    fn guess_one(&self, point: [<Scalar as Simd>::F; 2], top: <Scalar as Simd>::I) -> Option<Spot> {
+    fn guess_one(&self, point: [<Scalar as Simd>::F; 2], top: <Scalar as Simd>::I) -> Option<SurfacePoint> {
         let words = self.index.guide.get(top.0 as usize)?.map(|word| Scalar.splat(f32::from_bits(word)));
         let triangle = Some(self.index.guess(point, words)).filter(|triangle| triangle.0 != NO_GUESS)?;
         let contact = self.contact(Scalar, point, triangle, Scalar.mask(1));
         let [slope_x, slope_z] = self.records[triangle.0 as usize].slopes;
-        contact.strictly.0.then_some(Spot {
+        contact.strictly.0.then_some(SurfacePoint {
             height: contact.height.0,
             slope_x,
             slope_z,

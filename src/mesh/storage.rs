@@ -3,12 +3,12 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::TriangleMeshBuilder;
-use super::bvh::Bvh;
+use super::builder::TriangleMeshBuilder;
+use super::bvh::tree::Bvh;
 use super::index::PlanIndex;
 use super::record::Record;
 use crate::Error;
-use crate::lanes::Bounds;
+use crate::batch::Bounds;
 
 /// Any soup of triangles: overhangs, storeys, either winding, degenerate and vertical triangles, wildly uneven
 /// sizes. Query it through [`Ground`](crate::Ground).

@@ -2,8 +2,8 @@
 
 use glam::{DMat3, DVec3};
 
-use crate::lanes::NO_INDEX;
-use crate::sphere::{Ball, Search, Touch};
+use crate::geometry::sphere::{Contact, Search, Sphere};
+use crate::ids::NO_INDEX;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Block {
@@ -13,9 +13,9 @@ pub(super) struct Block {
 }
 
 impl Block {
-    pub(super) fn touch(&self, ball: Ball) -> Option<Touch> {
-        self.way_out(ball.centre).or_else(|| {
-            let touch = Search::run(ball, 0.0, |search| {
+    pub(super) fn contact(&self, sphere: Sphere) -> Option<Contact> {
+        self.way_out(sphere.centre).or_else(|| {
+            let contact = Search::run(sphere, 0.0, |search| {
                 for [out, u, v] in self.sides() {
                     for middle in [self.centre + out, self.centre - out] {
                         search.offer_triangle(0, [middle - u - v, middle + u - v, middle + u + v]);
@@ -25,11 +25,11 @@ impl Block {
             })?;
             // A centre on the surface is on neither side of it.
             let inward =
-                touch.normal.dot(touch.point - self.centre) < 0.0 && self.half_edges.determinant() != 0.0;
-            Some(Touch {
+                contact.normal.dot(contact.point - self.centre) < 0.0 && self.half_edges.determinant() != 0.0;
+            Some(Contact {
                 triangle: NO_INDEX,
-                normal: if inward { -touch.normal } else { touch.normal },
-                ..touch
+                normal: if inward { -contact.normal } else { contact.normal },
+                ..contact
             })
         })
     }
@@ -40,7 +40,7 @@ impl Block {
     }
 
     /// The nearest face to a point that is inside.
-    fn way_out(&self, from: DVec3) -> Option<Touch> {
+    fn way_out(&self, from: DVec3) -> Option<Contact> {
         let (mut gap, mut normal) = (f64::NEG_INFINITY, DVec3::Y);
         for [out, u, v] in self.sides() {
             let across = u.cross(v).try_normalize()?;
@@ -50,7 +50,7 @@ impl Block {
                 (gap, normal) = (above, if height < 0.0 { -across } else { across });
             }
         }
-        (gap < 0.0).then(|| Touch {
+        (gap < 0.0).then(|| Contact {
             travel: 0.0,
             gap,
             point: from - normal * gap,

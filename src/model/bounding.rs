@@ -5,8 +5,9 @@ use glam::{DMat3, DQuat, DVec3, Quat};
 use super::block::Block;
 use super::ellipsoid::Ellipsoid;
 use crate::Error;
-use crate::lanes::Bounds;
-use crate::sphere::{Ball, Touch, greater, lesser, magnitude, narrow, widen};
+use crate::batch::Bounds;
+use crate::geometry::sphere::{Contact, Sphere};
+use crate::math::{greater, lesser, magnitude, narrow, widen};
 
 /// As for a mesh's vertices.
 const MAX_COORDINATE: f64 = 1e18;
@@ -146,17 +147,18 @@ impl Model {
 
     /// False only if the sphere cannot touch the model.
     #[inline]
-    pub(super) fn is_near(&self, ball: &Ball) -> bool {
+    pub(super) fn is_near(&self, sphere: &Sphere) -> bool {
         let [low, high] = self.extent;
-        let (towards, reach) = ((low + high) * 0.5 - ball.centre, (high - low).length() * 0.5 + ball.radius);
-        let closest = lesser(greater(towards.dot(ball.direction), 0.0), ball.length);
-        (towards - ball.direction * closest).length() <= 1.001 * reach + 1e-9 * magnitude(towards) + 1e-20
+        let (towards, reach) =
+            ((low + high) * 0.5 - sphere.centre, (high - low).length() * 0.5 + sphere.radius);
+        let closest = lesser(greater(towards.dot(sphere.direction), 0.0), sphere.length);
+        (towards - sphere.direction * closest).length() <= 1.001 * reach + 1e-9 * magnitude(towards) + 1e-20
     }
 
-    pub(super) fn touch(&self, ball: Ball) -> Option<Touch> {
-        ball.near(self.extent, |ball| match &self.solid {
-            Solid::Ellipsoid(ellipsoid) => ellipsoid.touch(ball),
-            Solid::Block(block) => block.touch(ball),
+    pub(super) fn contact(&self, sphere: Sphere) -> Option<Contact> {
+        sphere.near(self.extent, |sphere| match &self.solid {
+            Solid::Ellipsoid(ellipsoid) => ellipsoid.contact(sphere),
+            Solid::Block(block) => block.contact(sphere),
         })
     }
 }

@@ -2,8 +2,9 @@
 
 use glam::{DMat3, DVec3};
 
-use crate::lanes::NO_INDEX;
-use crate::sphere::{Ball, Touch, greater, lesser, magnitude};
+use crate::geometry::sphere::{Contact, Sphere};
+use crate::ids::NO_INDEX;
+use crate::math::{greater, lesser, magnitude};
 
 /// Newton's method gains a bit a step at worst, on a tangent, so this many exhaust an f64.
 const MAX_STEPS: usize = 64;
@@ -44,20 +45,20 @@ impl Ellipsoid {
         }
     }
 
-    pub(super) fn touch(&self, ball: Ball) -> Option<Touch> {
+    pub(super) fn contact(&self, sphere: Sphere) -> Option<Contact> {
         let to_local = self.axes.transpose();
-        let (start, direction) = (to_local * (ball.centre - self.centre), to_local * ball.direction);
-        let travel = self.entry(start, direction, ball.radius, ball.length)?;
-        if ball.is_moving() {
-            self.entry(start, direction, ball.radius - ball.slack(), f64::INFINITY)?;
+        let (start, direction) = (to_local * (sphere.centre - self.centre), to_local * sphere.direction);
+        let travel = self.entry(start, direction, sphere.radius, sphere.length)?;
+        if sphere.is_moving() {
+            self.entry(start, direction, sphere.radius - sphere.slack(), f64::INFINITY)?;
         }
         let (gap, normal) = self.distance(start + direction * travel);
-        let (gap, normal) = (if travel > 0.0 { ball.radius } else { gap }, self.axes * normal);
-        let point = ball.centre + ball.direction * travel - normal * gap;
-        Some(Touch { travel, gap, point, normal, triangle: NO_INDEX })
+        let (gap, normal) = (if travel > 0.0 { sphere.radius } else { gap }, self.axes * normal);
+        let point = sphere.centre + sphere.direction * travel - normal * gap;
+        Some(Contact { travel, gap, point, normal, triangle: NO_INDEX })
     }
 
-    /// The distance is convex along the path, so Newton's steps never pass the touch.
+    /// The distance is convex along the path, so Newton's steps never pass the contact.
     fn entry(&self, start: DVec3, direction: DVec3, radius: f64, limit: f64) -> Option<f64> {
         let (mut travel, close) = (0.0, 1e-13 * (magnitude(start) + magnitude(self.radii)));
         for _ in 0..MAX_STEPS {

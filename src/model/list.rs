@@ -2,10 +2,11 @@
 
 use super::Model;
 use crate::Error;
-use crate::ground::{self, Filler};
-use crate::lanes::{Hit, Hits, Ray, Rays, Spheres, Summary};
-use crate::simd::Engine;
-use crate::sphere::{Ball, Touch};
+use crate::batch::{Hit, Hits, Ray, Rays, Spheres, Summary};
+use crate::geometry::sphere::{Contact, Sphere};
+use crate::query;
+use crate::query::Filler;
+use crate::simd::Runner;
 
 /// Some [`Model`]s, with the ray and sphere queries of a [`Ground`](crate::Ground). A hit's `object` is the
 /// model's place in the list. Models are solid: what starts inside one hits it at once.
@@ -36,7 +37,7 @@ impl<'a> Models<'a> {
     /// # Errors
     /// Lanes of unequal length, or a bad setting. Nothing has then been written.
     pub fn cast(&self, rays: Rays<'_>, hits: Hits<'_>) -> Result<Summary, Error> {
-        self.cast_by(ground::on_this_thread, &rays, hits)
+        self.cast_by(query::on_this_thread, &rays, hits)
     }
 
     /// [`cast`](Self::cast) on rayon's threads.
@@ -45,13 +46,13 @@ impl<'a> Models<'a> {
     /// As for `cast`.
     #[cfg(feature = "rayon")]
     pub fn par_cast(&self, rays: Rays<'_>, hits: Hits<'_>) -> Result<Summary, Error> {
-        self.cast_by(ground::on_all_threads, &rays, hits)
+        self.cast_by(query::on_all_threads, &rays, hits)
     }
 
     /// One ray's first hit. What [`cast`](Self::cast) would refuse is [`Invalid`](crate::Status::Invalid) here.
     pub fn cast_one(&self, ray: Ray) -> Hit {
-        let valid = ray.is_valid() && Engine::choose(ray.backend).is_ok();
-        if valid { self.first(Ball::along(&ray)) } else { Hit::INVALID }
+        let valid = ray.is_valid() && Runner::choose(ray.backend).is_ok();
+        if valid { self.first(Sphere::along(&ray)) } else { Hit::INVALID }
     }
 
     /// The nearest model that each sphere touches; see [`Ground::overlap`](crate::Ground::overlap).
@@ -59,7 +60,7 @@ impl<'a> Models<'a> {
     /// # Errors
     /// Lanes of unequal length, or a bad setting. Nothing has then been written.
     pub fn overlap(&self, spheres: Spheres<'_>, hits: Hits<'_>) -> Result<Summary, Error> {
-        spheres.answer(hits, ground::on_this_thread, |_, ball| self.first(ball))
+        spheres.answer(hits, query::on_this_thread, |_, sphere| self.first(sphere))
     }
 
     /// [`overlap`](Self::overlap) on rayon's threads.
@@ -68,26 +69,26 @@ impl<'a> Models<'a> {
     /// As for `overlap`.
     #[cfg(feature = "rayon")]
     pub fn par_overlap(&self, spheres: Spheres<'_>, hits: Hits<'_>) -> Result<Summary, Error> {
-        spheres.answer(hits, ground::on_all_threads, |_, ball| self.first(ball))
+        spheres.answer(hits, query::on_all_threads, |_, sphere| self.first(sphere))
     }
 
     /// [`overlap`](Self::overlap) for one sphere. What that would refuse is [`Invalid`](crate::Status::Invalid) here.
     pub fn overlap_one(&self, centre: [f32; 3], radius: f32) -> Hit {
-        Ball::at_rest(centre, radius).map_or(Hit::INVALID, |ball| self.first(ball))
+        Sphere::at_rest(centre, radius).map_or(Hit::INVALID, |sphere| self.first(sphere))
     }
 
     fn cast_by(&self, fill: Filler, rays: &Rays<'_>, hits: Hits<'_>) -> Result<Summary, Error> {
         rays.check()?;
         hits.check(rays.len())?;
-        Engine::choose(rays.backend)?;
+        Runner::choose(rays.backend)?;
         Ok(fill(hits, rays.len(), &|lane| self.cast_one(rays.lane(lane))))
     }
 
-    fn first(&self, ball: Ball) -> Hit {
-        let near = (0..).zip(self.0).filter(|(_, model)| model.is_near(&ball));
-        let touches = near.filter_map(|(number, model)| Some((number, model.touch(ball)?)));
-        let first =
-            touches.reduce(|first: (u32, Touch), next| if next.1.is_before(&first.1) { next } else { first });
-        first.map_or(Hit::MISS, |(number, touch)| ball.hit(&touch, number))
+    fn first(&self, sphere: Sphere) -> Hit {
+        let near = (0..).zip(self.0).filter(|(_, model)| model.is_near(&sphere));
+        let touches = near.filter_map(|(number, model)| Some((number, model.contact(sphere)?)));
+        let first = touches
+            .reduce(|first: (u32, Contact), next| if next.1.is_before(&first.1) { next } else { first });
+        first.map_or(Hit::MISS, |(number, contact)| sphere.hit(&contact, number))
     }
 }

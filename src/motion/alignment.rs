@@ -2,9 +2,10 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use crate::lanes::{Alignment, Orientations};
-use crate::pose::orient;
-use crate::simd::{Engine, dispatch};
+use super::orient::orient;
+use crate::batch::{Alignment, Orientations};
+use crate::math::trig;
+use crate::simd::{Runner, dispatch};
 use crate::{Error, reference};
 
 impl Alignment<'_> {
@@ -15,12 +16,12 @@ impl Alignment<'_> {
     pub fn orient(self, mut output: Orientations<'_>) -> Result<(), Error> {
         self.check(&output)?;
         let steepest = (self.tilt_limit < FRAC_PI_2).then(|| {
-            let (sin, cos) = reference::trig::sin_cos(self.tilt_limit);
+            let (sin, cos) = trig::sin_cos_one(self.tilt_limit);
             sin / cos
         });
-        match Engine::choose(self.backend)? {
-            Some(engine) => dispatch!(engine, |s| orient(s, &self, steepest, &mut output)),
-            None => reference::orient::orient(&self, steepest, &mut output),
+        match Runner::choose(self.backend)? {
+            Runner::Kernels(engine) => dispatch!(engine, |s| orient(s, &self, steepest, &mut output)),
+            Runner::Reference => reference::orient::orient(&self, steepest, &mut output),
         }
         Ok(())
     }

@@ -1,7 +1,9 @@
 //! Things that move: smoothing and alignment, and walkers and cameras, which use only the public queries.
 
 mod alignment;
+mod approach;
 mod camera;
+mod orient;
 mod smoothing;
 mod walker;
 

@@ -1,10 +1,11 @@
 //! Easing lanes toward their targets.
 
+use super::approach;
 use crate::Error;
-use crate::lanes::Backend;
-use crate::pose::approach;
-use crate::reference::{self, smoothing};
-use crate::simd::{Engine, Scalar, Simd, dispatch, trig};
+use crate::math::trig;
+use crate::reference;
+use crate::reference::smoothing;
+use crate::simd::{Backend, Runner, Scalar, Simd, dispatch};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Rate {
@@ -84,9 +85,11 @@ impl Smoothing {
     pub fn heights(self, state: &mut [f32], target: &[f32], max_sink: f32) -> Result<(), Error> {
         Error::check_not_negative("max sink", max_sink)?;
         Error::check_length("target", target.len(), state.len())?;
-        self.run(|weight, engine| match engine {
-            Some(engine) => dispatch!(engine, |s| approach::heights(s, weight, max_sink, state, target)),
-            None => {
+        self.run(|weight, runner| match runner {
+            Runner::Kernels(engine) => {
+                dispatch!(engine, |s| approach::heights(s, weight, max_sink, state, target))
+            }
+            Runner::Reference => {
                 one_by_one([state], [target], |[from], [to]| [smoothing::height(weight, max_sink, from, to)])
             }
         })
@@ -95,9 +98,11 @@ impl Smoothing {
     /// Eases angles in radians the short way round, and leaves them between -π and π.
     pub fn angles(self, state: &mut [f32], target: &[f32]) -> Result<(), Error> {
         Error::check_length("target", target.len(), state.len())?;
-        self.run(|weight, engine| match engine {
-            Some(engine) => dispatch!(engine, |s| approach::angles(s, weight, state, target)),
-            None => one_by_one([state], [target], |[from], [to]| [smoothing::angle(weight, from, to)]),
+        self.run(|weight, runner| match runner {
+            Runner::Kernels(engine) => dispatch!(engine, |s| approach::angles(s, weight, state, target)),
+            Runner::Reference => {
+                one_by_one([state], [target], |[from], [to]| [smoothing::angle(weight, from, to)])
+            }
         })
     }
 
@@ -126,16 +131,18 @@ impl Smoothing {
                 len,
             )?;
         }
-        self.run(|weight, engine| match engine {
-            Some(engine) => dispatch!(engine, |s| approach::directions(s, weight, &mut state, &target)),
-            None => one_by_one(state, target, |from, to| smoothing::direction(weight, from, to)),
+        self.run(|weight, runner| match runner {
+            Runner::Kernels(engine) => {
+                dispatch!(engine, |s| approach::directions(s, weight, &mut state, &target))
+            }
+            Runner::Reference => one_by_one(state, target, |from, to| smoothing::direction(weight, from, to)),
         })
     }
 
-    fn run(self, kernel: impl FnOnce(f32, Option<Engine>)) -> Result<(), Error> {
-        let (weight, engine) = (self.to_weight()?, Engine::choose(self.backend)?);
+    fn run(self, kernel: impl FnOnce(f32, Runner)) -> Result<(), Error> {
+        let (weight, runner) = (self.to_weight()?, Runner::choose(self.backend)?);
         if weight > 0.0 {
-            kernel(weight, engine);
+            kernel(weight, runner);
         }
         Ok(())
     }

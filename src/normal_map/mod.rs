@@ -4,7 +4,7 @@ mod layout;
 
 pub use layout::NormalLayout;
 
-use crate::lanes::NormalField;
+use crate::batch::NormalField;
 use crate::{Error, Ground, HeightGrid, Normals, Output, Probes, Status, Summary};
 
 /// Upward normals on a lattice over a rectangle, blended bilinearly. Takes 8 bytes a sample.

@@ -1,18 +1,21 @@
 //! A body on five feelers.
 
-use super::{Scene, clamp, max, pose};
-use crate::lanes::{Footprint, MAX_SLOPE, Normals, Spot};
+use super::order::{clamp, max};
+use super::pose;
+use super::scene::Scene;
+use crate::batch::{Footprint, Normals, SurfacePoint};
+use crate::math::MAX_SLOPE;
 
 /// The centre's spot, with the slopes of the body and, if it is lifted, its height. `step` is given if the
 /// probes pick a storey.
 pub(super) fn rest(
     scene: &dyn Scene,
-    centre: Spot,
+    centre: SurfacePoint,
     [x, z]: [f32; 2],
     (sin, cos): (f32, f32),
     footprint: Footprint,
     step: Option<f32>,
-) -> Spot {
+) -> SurfacePoint {
     let feeler = |x: f32, z: f32, distance: f32| {
         let Some(step) = step else { return Some(scene.find(x, z, f32::INFINITY, Normals::Face)?.height) };
         [step, step + distance].into_iter().find_map(|reach| {
@@ -46,7 +49,7 @@ pub(super) fn rest(
         slope
     });
     let [slope_x, slope_z] = pose::in_world(slopes, (sin, cos));
-    Spot {
+    SurfacePoint {
         height: if footprint.lift { centre.height + lift } else { centre.height },
         slope_x,
         slope_z,

@@ -1,9 +1,10 @@
 //! A point on a grid.
 
-use super::{clamp, pose};
+use super::order::clamp;
+use super::pose;
+use crate::batch::{CLAMPED, Normals, SurfacePoint};
 use crate::grid::{Axis, HeightGrid, Outside, Surface};
-use crate::lanes::{CLAMPED, Normals, Spot};
-use crate::simd::orient::orient;
+use crate::math::orient::orient;
 
 /// A cell's corners, as steps in column and row.
 const CORNERS: [[usize; 2]; 4] = [[0, 0], [0, 1], [1, 0], [1, 1]];
@@ -18,7 +19,7 @@ enum Shape {
     },
 }
 
-pub(crate) fn find(grid: &HeightGrid, x: f32, z: f32, normals: Normals) -> Option<Spot> {
+pub(crate) fn find(grid: &HeightGrid, x: f32, z: f32, normals: Normals) -> Option<SurfacePoint> {
     let point = [clamp(x, grid.x.origin, grid.x.end), clamp(z, grid.z.origin, grid.z.end)];
     let (clamped_x, clamped_z) = (point[0] != x, point[1] != z);
     if !(x.is_finite() && z.is_finite()) || ((clamped_x || clamped_z) && grid.outside() == Outside::Miss) {
@@ -27,7 +28,7 @@ pub(crate) fn find(grid: &HeightGrid, x: f32, z: f32, normals: Normals) -> Optio
     let mut cells = cells_at(&grid.z, point[1])
         .flat_map(|row| cells_at(&grid.x, point[0]).map(move |column| [column, row]));
     let spot = cells.find_map(|cell| in_cell(grid, cell, point, normals))?;
-    Some(Spot {
+    Some(SurfacePoint {
         height: spot.height,
         slope_x: if clamped_x { 0.0 } else { spot.slope_x },
         slope_z: if clamped_z { 0.0 } else { spot.slope_z },
@@ -45,7 +46,12 @@ fn cells_at(axis: &Axis, at: f32) -> impl Iterator<Item = usize> {
     (cell.saturating_sub(1)..=cell).rev().filter(move |&cell| at <= axis.line(cell + 1))
 }
 
-fn in_cell(grid: &HeightGrid, [column, row]: [usize; 2], point: [f32; 2], normals: Normals) -> Option<Spot> {
+fn in_cell(
+    grid: &HeightGrid,
+    [column, row]: [usize; 2],
+    point: [f32; 2],
+    normals: Normals,
+) -> Option<SurfacePoint> {
     if grid.is_cut(column, row) {
         return None;
     }
@@ -89,7 +95,7 @@ fn in_cell(grid: &HeightGrid, [column, row]: [usize; 2], point: [f32; 2], normal
     };
     let far = matches!(shape, Shape::Triangle { far: true, .. });
     let triangle = 2 * (row * (grid.columns() - 1) + column) + usize::from(far);
-    Some(Spot { height, slope_x, slope_z, triangle: triangle as u32 })
+    Some(SurfacePoint { height, slope_x, slope_z, triangle: triangle as u32 })
 }
 
 /// The value at (u, v), and its rise over the whole cell along x and z.

@@ -1,19 +1,11 @@
 //! One lane, from its inputs to its outputs.
 
+use super::scene::Scene;
 use super::trig::atan;
 use super::{footprint, normal_map, pose};
-use crate::lanes::{
-    CLAMPED, Footprint, Heading, LayerId, NAN, NO_INDEX, Normals, Output, Probes, Sample, Spot, Status,
-    Summary,
-};
-
-/// A ground, as the reference sees it.
-pub(crate) trait Scene {
-    /// The highest ground at or below the ceiling; failing that, the lowest.
-    fn find(&self, x: f32, z: f32, ceiling: f32, normals: Normals) -> Option<Spot>;
-    /// The layer and the object of the spot that was found at this place.
-    fn owner(&self, x: f32, z: f32, ceiling: f32, spot: &Spot) -> (LayerId, u32);
-}
+use crate::batch::{CLAMPED, Footprint, Heading, Output, Probes, Sample, Status, Summary};
+use crate::ids::{LayerId, NO_INDEX};
+use crate::simd::NAN;
 
 /// Answers probes and outputs that have been checked.
 pub(crate) fn sample(scene: &dyn Scene, probes: &Probes<'_>, output: &mut Output<'_>) -> Summary {

@@ -1,16 +1,23 @@
 //! A point on a mesh, by testing every triangle.
 
-use super::{clamp, max, min, pose};
-use crate::lanes::{Normals, Spot};
+use super::order::{clamp, max, min};
+use super::pose;
+use crate::batch::{Normals, SurfacePoint};
+use crate::math::orient::orient;
 use crate::mesh::{Record, TriangleMesh};
-use crate::simd::orient::orient;
 
 /// The highest floor at or below the ceiling; failing that, the lowest. Of equals, the first.
-pub(crate) fn find(mesh: &TriangleMesh, x: f32, z: f32, ceiling: f32, normals: Normals) -> Option<Spot> {
-    let (mut highest_below, mut lowest): (Option<Spot>, Option<Spot>) = (None, None);
+pub(crate) fn find(
+    mesh: &TriangleMesh,
+    x: f32,
+    z: f32,
+    ceiling: f32,
+    normals: Normals,
+) -> Option<SurfacePoint> {
+    let (mut highest_below, mut lowest): (Option<SurfacePoint>, Option<SurfacePoint>) = (None, None);
     for (triangle, record) in (0..).zip(&mesh.records).filter(|(_, record)| record.is_floor()) {
         let Some(height) = height_in(record, [x, z]) else { continue };
-        let spot = Spot { height, slope_x: record.slopes[0], slope_z: record.slopes[1], triangle };
+        let spot = SurfacePoint { height, slope_x: record.slopes[0], slope_z: record.slopes[1], triangle };
         if height <= ceiling && highest_below.is_none_or(|best| height > best.height) {
             highest_below = Some(spot);
         }
@@ -23,7 +30,7 @@ pub(crate) fn find(mesh: &TriangleMesh, x: f32, z: f32, ceiling: f32, normals: N
         Normals::Face => [spot.slope_x, spot.slope_z],
         Normals::Smooth => smooth_slopes(mesh, spot.triangle, [x, z]),
     };
-    Some(Spot { slope_x, slope_z, ..spot })
+    Some(SurfacePoint { slope_x, slope_z, ..spot })
 }
 
 /// The slopes of the corners' normals, blended by the areas that the point makes with the other two.

@@ -1,7 +1,8 @@
 //! A normal map's slopes at one point.
 
-use super::{clamp, max};
-use crate::lanes::{MAX_SLOPE, NormalField};
+use super::order::{clamp, max};
+use crate::batch::NormalField;
+use crate::math::MAX_SLOPE;
 
 /// The slopes along x and z of the blend of the four samples around a point. Holes weigh nothing.
 pub(crate) fn mapped_slopes(field: &NormalField, x: f32, z: f32) -> Option<[f32; 2]> {

@@ -3,7 +3,8 @@
 use super::pose::{doubled, half_turn, in_body, in_world, normal, rotation, slopes_of_normal};
 use super::smoothing::{dot, nearer, unit};
 use super::trig::atan;
-use crate::lanes::{Alignment, Forward, Heading, NOSE_UP, Orientations, Tilt};
+use crate::batch::{Alignment, Forward, Heading, Orientations, Tilt};
+use crate::math::vector::NOSE_UP;
 
 /// `steepest` is the tangent of the tilt limit.
 pub(crate) fn orient(input: &Alignment<'_>, steepest: Option<f32>, output: &mut Orientations<'_>) {

@@ -1,7 +1,9 @@
 //! Headings, normals and rotations. A turn is an angle's sine and cosine.
 
-use super::{max, trig};
-use crate::lanes::{Forward, Heading, MAX_SLOPE};
+use super::order::max;
+use super::trig;
+use crate::batch::{Forward, Heading};
+use crate::math::MAX_SLOPE;
 
 pub(crate) fn half_turn(heading: Heading<f32>) -> (f32, f32) {
     let (x, z) = match heading {

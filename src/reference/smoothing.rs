@@ -2,9 +2,9 @@
 
 use std::array::from_fn;
 
+use super::order::{clamp, max, min};
 use super::trig::{atan, sin_cos, wrap};
-use super::{clamp, max, min};
-use crate::lanes::{ALIGNED, ARRIVED, OPPOSITE};
+use crate::math::vector::{ALIGNED, ARRIVED, OPPOSITE};
 
 pub(crate) fn height(weight: f32, max_sink: f32, from: f32, to: f32) -> f32 {
     if !to.is_finite() {

@@ -1,66 +1,67 @@
 //! A point on a terrain, by trying every layer.
 
-use super::{Scene, clamp, min};
-use crate::grid::{HeightGrid, Outside};
-use crate::lanes::{CLAMPED, LayerId, Normals, Spot};
+use super::order::{clamp, min};
+use super::scene::Scene;
+use crate::batch::{CLAMPED, Normals, SurfacePoint};
+use crate::ids::{LayerId, NO_INDEX};
+use crate::terrain::{Layer, Layers};
 
-/// One layer.
-#[derive(Clone, Copy)]
-pub(crate) struct Part<'a, G> {
-    pub(crate) id: LayerId,
-    pub(crate) ground: G,
-    pub(crate) grid: Option<&'a HeightGrid>,
-    pub(crate) offset: [f32; 3],
-    /// The least and the greatest x and z of a grid in the world, with any seam that it closes.
-    pub(crate) reach: [[f32; 2]; 2],
+impl Scene for Layers<'_> {
+    fn find(&self, x: f32, z: f32, ceiling: f32, normals: Normals) -> Option<SurfacePoint> {
+        Some(best_layer(*self, [x, z], ceiling, normals)?.0)
+    }
+
+    fn owner(&self, x: f32, z: f32, ceiling: f32, point: &SurfacePoint) -> (LayerId, u32) {
+        best_layer(*self, [x, z], ceiling, Normals::Face).map_or((LayerId::NONE, NO_INDEX), |(_, layer)| {
+            (layer.id(), layer.shape().object(point.triangle))
+        })
+    }
 }
 
 /// The highest hit; failing that, the highest clamped ground; failing that, the lowest ground above the
 /// ceiling. Of equals, the first.
-pub(crate) fn find<'a, G: Scene + Copy>(
-    parts: impl Iterator<Item = Part<'a, G>> + Clone,
-    point: [f32; 2],
+fn best_layer(
+    layers: Layers<'_>,
+    at: [f32; 2],
     ceiling: f32,
     normals: Normals,
-) -> Option<(Spot, Part<'a, G>)> {
-    let clamping =
-        parts.clone().filter(|part| part.grid.is_some_and(|grid| grid.outside() == Outside::Clamp));
-    let nearest = clamping.map(|part| part.distance(point)).fold(f32::INFINITY, min);
-    let merit = |spot: &Spot| match spot.triangle {
-        _ if spot.height > ceiling => (0, -spot.height),
-        CLAMPED => (1, spot.height),
-        _ => (2, spot.height),
+) -> Option<(SurfacePoint, &Layer)> {
+    let clamping = layers.iter().filter(|layer| layer.clamps());
+    let nearest = clamping.map(|layer| distance(layer, at)).fold(f32::INFINITY, min);
+    let merit = |point: &SurfacePoint| match point.triangle {
+        _ if point.height > ceiling => (0, -point.height),
+        CLAMPED => (1, point.height),
+        _ => (2, point.height),
     };
-    let mut best: Option<(Spot, Part<'a, G>)> = None;
-    for part in parts {
-        let Some(spot) = part.find(point, ceiling, normals) else { continue };
-        let counts = spot.triangle != CLAMPED || (nearest > 0.0 && part.distance(point) == nearest);
-        if counts && best.is_none_or(|(best, _)| merit(&spot) > merit(&best)) {
-            best = Some((spot, part));
+    let mut best: Option<(SurfacePoint, &Layer)> = None;
+    for layer in layers.iter() {
+        let Some(point) = in_layer(layer, at, ceiling, normals) else { continue };
+        let counts = point.triangle != CLAMPED || (nearest > 0.0 && distance(layer, at) == nearest);
+        if counts && best.is_none_or(|(best, _)| merit(&point) > merit(&best)) {
+            best = Some((point, layer));
         }
     }
     best
 }
 
-impl<G: Scene> Part<'_, G> {
-    fn find(&self, [x, z]: [f32; 2], ceiling: f32, normals: Normals) -> Option<Spot> {
-        if !(x.is_finite() && z.is_finite()) {
-            return None;
-        }
-        let (mut own_x, mut own_z) = (x - self.offset[0], z - self.offset[2]);
-        if let Some(grid) = self.grid {
-            own_x = if x <= self.reach[1][0] { min(grid.x.end, own_x) } else { own_x };
-            own_z = if z <= self.reach[1][1] { min(grid.z.end, own_z) } else { own_z };
-        }
-        let spot = self.ground.find(own_x, own_z, own_ceiling(ceiling, self.offset[1]), normals)?;
-        Some(Spot { height: spot.height + self.offset[1], ..spot })
+fn in_layer(layer: &Layer, [x, z]: [f32; 2], ceiling: f32, normals: Normals) -> Option<SurfacePoint> {
+    if !(x.is_finite() && z.is_finite()) {
+        return None;
     }
+    let offset = layer.offset();
+    let (mut own_x, mut own_z) = (x - offset[0], z - offset[2]);
+    if let Some(grid) = layer.grid() {
+        own_x = if x <= layer.reach.max[0] { min(grid.x.end, own_x) } else { own_x };
+        own_z = if z <= layer.reach.max[1] { min(grid.z.end, own_z) } else { own_z };
+    }
+    let point = layer.shape().find(own_x, own_z, own_ceiling(ceiling, offset[1]), normals)?;
+    Some(SurfacePoint { height: point.height + offset[1], ..point })
+}
 
-    fn distance(&self, point: [f32; 2]) -> f32 {
-        let [low, high] = self.reach;
-        let along = |axis: usize| (point[axis] - clamp(point[axis], low[axis], high[axis])).abs();
-        along(0) + along(1)
-    }
+fn distance(layer: &Layer, at: [f32; 2]) -> f32 {
+    let along =
+        |axis: usize| (at[axis] - clamp(at[axis], layer.reach.min[axis], layer.reach.max[axis])).abs();
+    along(0) + along(1)
 }
 
 /// The greatest height that is at or below the ceiling once it is raised, by bisection.

@@ -2,11 +2,11 @@
 
 use std::f32::consts::{FRAC_2_PI, FRAC_PI_2, FRAC_PI_4, PI};
 
-use super::clamp;
-use crate::simd::trig::{
-    ATAN, COS, EXP2, EXP2_FLOOR, QUARTER_TURN, REDUCED_LIMIT, ROUNDER, SIN, TAN_EIGHTH_PI,
-    TAN_THREE_EIGHTHS_PI,
+use super::order::clamp;
+use crate::math::trig::{
+    ATAN, COS, EXP2, EXP2_FLOOR, QUARTER_TURN, REDUCED_LIMIT, SIN, TAN_EIGHTH_PI, TAN_THREE_EIGHTHS_PI,
 };
+use crate::simd::ROUNDER;
 
 pub(crate) fn polynomial(x: f32, coefficients: &[f32]) -> f32 {
     coefficients[1..].iter().fold(coefficients[0], |sum, coefficient| sum * x + coefficient)

@@ -2,8 +2,9 @@
 
 use std::arch::x86_64::*;
 
+use super::memory::{is_whole, last_index, reload};
+use super::traits::{Floats, Ints, Mask, Simd};
 use super::x86::proven;
-use super::{Floats, Ints, Mask, Simd, is_whole, last_index, reload};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx2(());
@@ -34,9 +35,17 @@ impl Avx2 {
             && is_x86_feature_detected!("popcnt");
         present.then_some(Self(()))
     }
+}
+
+// SAFETY: the token comes from `detect` alone, and `store_int` writes each lane as it is.
+unsafe impl Simd for Avx2 {
+    const WIDTH: usize = 8;
+    type F = F;
+    type I = I;
+    type M = M;
 
     #[inline(always)]
-    pub(crate) fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
+    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
         fn with_avx2<R>(kernel: impl FnOnce() -> R) -> R {
             kernel()
@@ -44,13 +53,6 @@ impl Avx2 {
         // SAFETY: `self` came from `detect`, which checked these features.
         unsafe { with_avx2(kernel) }
     }
-}
-
-impl Simd for Avx2 {
-    const WIDTH: usize = 8;
-    type F = F;
-    type I = I;
-    type M = M;
 
     inlined! {
         fn splat(self, value: f32) -> F = F(proven!(_mm256_set1_ps(value)));
@@ -172,7 +174,6 @@ impl Floats for F {
         fn lt(self, other: F) -> M = M(proven!(_mm256_cmp_ps::<_CMP_LT_OQ>(self.0, other.0)));
         fn le(self, other: F) -> M = M(proven!(_mm256_cmp_ps::<_CMP_LE_OQ>(self.0, other.0)));
         fn eq(self, other: F) -> M = M(proven!(_mm256_cmp_ps::<_CMP_EQ_OQ>(self.0, other.0)));
-        fn when(self, mask: M, other: F) -> F = F(proven!(_mm256_blendv_ps(other.0, self.0, mask.0)));
         fn to_bits(self) -> I = I(proven!(_mm256_castps_si256(self.0)));
         fn to_int(self) -> I = I(proven!(_mm256_cvttps_epi32(self.0)));
     }
@@ -184,14 +185,14 @@ impl Floats for F {
     }
 }
 
-impl Ints for I {
+// SAFETY: `at_most` is the unsigned minimum.
+unsafe impl Ints for I {
     type F = F;
     type M = M;
 
     inlined! {
         fn splat(self, value: u32) -> I = I(proven!(_mm256_set1_epi32(value as i32)));
         fn eq(self, other: I) -> M = M(proven!(_mm256_castsi256_ps(_mm256_cmpeq_epi32(self.0, other.0))));
-        fn when(self, mask: M, other: I) -> I = self.as_float_bits().when(mask, other.as_float_bits()).to_bits();
         fn as_float_bits(self) -> F = F(proven!(_mm256_castsi256_ps(self.0)));
         fn at_most(self, most: u32) -> I = I(proven!(_mm256_min_epu32(self.0, self.splat(most).0)));
         fn to_float(self) -> F = F(proven!(_mm256_cvtepi32_ps(self.0)));
@@ -234,4 +235,8 @@ operators! { I:
     Shl shl |a, b| proven!(_mm256_sllv_epi32(a, b));
     Shr shr |a, b| proven!(_mm256_srlv_epi32(a, b));
 }
-derived_operators!(F, I);
+selects! { M:
+    F |mask, a, b| F(proven!(_mm256_blendv_ps(b.0, a.0, mask.0)));
+    I |mask, a, b| mask.select(a.as_float_bits(), b.as_float_bits()).to_bits();
+}
+derived_operators!(F, I, M);

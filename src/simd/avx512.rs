@@ -2,8 +2,9 @@
 
 use std::arch::x86_64::*;
 
+use super::memory::{is_whole, last_index, reload};
+use super::traits::{Floats, Ints, Mask, Simd};
 use super::x86::proven;
-use super::{Floats, Ints, Mask, Simd, is_whole, last_index, reload};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx512(());
@@ -24,9 +25,18 @@ impl Avx512 {
             && is_x86_feature_detected!("avx512bw");
         present.then_some(Self(()))
     }
+}
+
+// SAFETY: the token comes from `detect` alone, and `store_int` writes each lane as it is.
+unsafe impl Simd for Avx512 {
+    const WIDTH: usize = 16;
+    const NEAR_CACHE: usize = 1 << 20;
+    type F = F;
+    type I = I;
+    type M = M;
 
     #[inline(always)]
-    pub(crate) fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
+    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx512f,avx512dq,avx512vl,avx512bw,bmi1,bmi2,popcnt")]
         fn with_avx512<R>(kernel: impl FnOnce() -> R) -> R {
             kernel()
@@ -34,14 +44,6 @@ impl Avx512 {
         // SAFETY: `self` came from `detect`, which checked these features.
         unsafe { with_avx512(kernel) }
     }
-}
-
-impl Simd for Avx512 {
-    const WIDTH: usize = 16;
-    const NEAR_CACHE: usize = 1 << 20;
-    type F = F;
-    type I = I;
-    type M = M;
 
     inlined! {
         fn splat(self, value: f32) -> F = F(proven!(_mm512_set1_ps(value)));
@@ -141,7 +143,6 @@ impl Floats for F {
         fn lt(self, other: F) -> M = M(proven!(_mm512_cmp_ps_mask::<_CMP_LT_OQ>(self.0, other.0)));
         fn le(self, other: F) -> M = M(proven!(_mm512_cmp_ps_mask::<_CMP_LE_OQ>(self.0, other.0)));
         fn eq(self, other: F) -> M = M(proven!(_mm512_cmp_ps_mask::<_CMP_EQ_OQ>(self.0, other.0)));
-        fn when(self, mask: M, other: F) -> F = F(proven!(_mm512_mask_blend_ps(mask.0, other.0, self.0)));
         fn to_bits(self) -> I = I(proven!(_mm512_castps_si512(self.0)));
         fn to_int(self) -> I = I(proven!(_mm512_cvttps_epi32(self.0)));
     }
@@ -158,14 +159,14 @@ impl Floats for F {
     }
 }
 
-impl Ints for I {
+// SAFETY: `at_most` is the unsigned minimum.
+unsafe impl Ints for I {
     type F = F;
     type M = M;
 
     inlined! {
         fn splat(self, value: u32) -> I = I(proven!(_mm512_set1_epi32(value as i32)));
         fn eq(self, other: I) -> M = M(proven!(_mm512_cmpeq_epi32_mask(self.0, other.0)));
-        fn when(self, mask: M, other: I) -> I = I(proven!(_mm512_mask_blend_epi32(mask.0, other.0, self.0)));
         fn as_float_bits(self) -> F = F(proven!(_mm512_castsi512_ps(self.0)));
         fn to_float(self) -> F = F(proven!(_mm512_cvtepi32_ps(self.0)));
         fn at_most(self, most: u32) -> I = I(proven!(_mm512_min_epu32(self.0, self.splat(most).0)));
@@ -194,5 +195,9 @@ operators! { I:
     Shl shl |a, b| proven!(_mm512_sllv_epi32(a, b));
     Shr shr |a, b| proven!(_mm512_srlv_epi32(a, b));
 }
-derived_operators!(F, I);
+selects! { M:
+    F |mask, a, b| F(proven!(_mm512_mask_blend_ps(mask.0, b.0, a.0)));
+    I |mask, a, b| I(proven!(_mm512_mask_blend_epi32(mask.0, b.0, a.0)));
+}
+derived_operators!(F, I, M);
 mask_operators!(M);

@@ -1,14 +1,16 @@
 //! The choice of a back end at run time.
 
+use super::backend::Backend;
 use super::portable::Portable;
+use super::scalar::Scalar;
 #[cfg(target_arch = "x86_64")]
 use super::{avx2::Avx2, avx512::Avx512};
 use crate::Error;
-use crate::lanes::Backend;
 
-/// A SIMD back end that this CPU was seen to run.
+/// A width of the kernels that this CPU was seen to run.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Engine {
+    Scalar(Scalar),
     Portable(Portable),
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
@@ -16,24 +18,28 @@ pub(crate) enum Engine {
     Avx512(Avx512),
 }
 
+/// `enter!(s, kernel(s, ..))` runs the call through [`Simd::enter`](super::Simd::enter).
+macro_rules! enter {
+    ($s:expr, $call:expr) => {
+        $crate::simd::Simd::enter(
+            $s,
+            #[inline(always)]
+            || $call,
+        )
+    };
+}
+pub(crate) use enter;
+
 /// `dispatch!(engine, |s| kernel(s, ..))` compiles the call once for each back end and runs the engine's.
 macro_rules! dispatch {
     ($engine:expr, |$s:ident| $call:expr) => {
         match $engine {
-            $crate::simd::Engine::Portable($s) => $s.enter(
-                #[inline(always)]
-                || $call,
-            ),
+            $crate::simd::Engine::Scalar($s) => $crate::simd::enter!($s, $call),
+            $crate::simd::Engine::Portable($s) => $crate::simd::enter!($s, $call),
             #[cfg(target_arch = "x86_64")]
-            $crate::simd::Engine::Avx2($s) => $s.enter(
-                #[inline(always)]
-                || $call,
-            ),
+            $crate::simd::Engine::Avx2($s) => $crate::simd::enter!($s, $call),
             #[cfg(target_arch = "x86_64")]
-            $crate::simd::Engine::Avx512($s) => $s.enter(
-                #[inline(always)]
-                || $call,
-            ),
+            $crate::simd::Engine::Avx512($s) => $crate::simd::enter!($s, $call),
         }
     };
 }
@@ -45,25 +51,35 @@ impl Engine {
         Self::of(Backend::Avx512).or_else(|| Self::of(Backend::Avx2)).unwrap_or(Self::Portable(Portable))
     }
 
-    /// The engine for a caller's choice, by default the best; `None` stands for the scalar reference.
     #[inline]
-    pub(crate) fn choose(choice: Option<Backend>) -> Result<Option<Self>, Error> {
-        match choice {
-            None => Ok(Some(Self::best())),
-            Some(Backend::Reference) => Ok(None),
-            Some(backend) => Self::of(backend).map(Some).ok_or_else(|| unavailable(backend)),
-        }
-    }
-
-    #[inline]
-    fn of(backend: Backend) -> Option<Self> {
+    pub(super) fn of(backend: Backend) -> Option<Self> {
         match backend {
+            Backend::Scalar => Some(Self::Scalar(Scalar)),
             Backend::Portable => Some(Self::Portable(Portable)),
             #[cfg(target_arch = "x86_64")]
             Backend::Avx2 => Avx2::detect().map(Self::Avx2),
             #[cfg(target_arch = "x86_64")]
             Backend::Avx512 => Avx512::detect().map(Self::Avx512),
             _ => None,
+        }
+    }
+}
+
+/// What answers a call.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Runner {
+    Kernels(Engine),
+    Reference,
+}
+
+impl Runner {
+    /// The caller's choice, by default the fastest kernels.
+    #[inline]
+    pub(crate) fn choose(choice: Option<Backend>) -> Result<Self, Error> {
+        match choice {
+            None => Ok(Self::Kernels(Engine::best())),
+            Some(Backend::Reference) => Ok(Self::Reference),
+            Some(backend) => Engine::of(backend).map(Self::Kernels).ok_or_else(|| unavailable(backend)),
         }
     }
 }

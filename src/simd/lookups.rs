@@ -1,6 +1,7 @@
 //! Reads of a table that are aimed in one step of a kernel and made in a later one.
 
-use super::{Ints, Simd, last_index, prefetch, reload};
+use super::memory::{last_index, prefetch, reload};
+use super::traits::{Ints, Simd};
 
 /// `LEN` lanes, each aimed at a record of `4 * QUADS` floats.
 ///

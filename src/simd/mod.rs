@@ -12,71 +12,27 @@ mod operators;
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod backend;
 mod engine;
 mod lookups;
-pub(crate) mod orient;
+mod memory;
 mod pages;
 mod portable;
+mod queue;
 mod scalar;
 mod scratch;
 #[cfg(test)]
 mod tests;
 mod traits;
-pub(crate) mod trig;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub(crate) use engine::{Engine, dispatch};
+pub use backend::Backend;
+pub(crate) use engine::{Engine, Runner, dispatch, enter};
 pub(crate) use lookups::Lookups;
+pub(crate) use memory::{prefetch, rarely};
 pub(crate) use pages::large_vec;
+pub(crate) use queue::Queue;
 pub(crate) use scalar::Scalar;
 pub(crate) use scratch::Scratch;
-pub(crate) use traits::{Floats, Ints, MAX_WIDTH, Mask, Simd, set_bits};
-
-/// Marks the branch that calls it as unlikely.
-#[cold]
-#[inline]
-pub(crate) fn rarely() {}
-
-/// Whether a whole vector of `width` lanes lies at `at`. In a loop this is one comparison.
-#[inline(always)]
-fn is_whole(len: usize, at: usize, width: usize) -> bool {
-    let whole = at < len.saturating_sub(width - 1);
-    if !whole {
-        rarely();
-    }
-    whole
-}
-
-/// The greatest index at which `span` values can be read. Hardware gathers take signed indices.
-#[inline(always)]
-fn last_index(len: usize, span: usize) -> u32 {
-    assert!(len >= span, "a gather needs data");
-    (len - span).min(i32::MAX as usize) as u32
-}
-
-/// A lane's index. The read is volatile only because a load is much cheaper than the lane extraction that the
-/// compiler would put in its place.
-#[inline(always)]
-fn reload(index: &u32) -> usize {
-    // SAFETY: a reference is valid to read.
-    unsafe { std::ptr::read_volatile(index) as usize }
-}
-
-/// Hints that `data[index]` will soon be read. Any index is allowed.
-#[inline(always)]
-pub(crate) fn prefetch<T>(data: &[T], index: usize) {
-    let address = data.as_ptr().wrapping_add(index);
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: SSE is part of x86-64, and a prefetch never faults or reads, whatever its address.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
-    }
-    #[cfg(target_arch = "aarch64")]
-    // SAFETY: `prfm` is a hint: it never faults and changes no register, flag or memory.
-    unsafe {
-        std::arch::asm!("prfm pldl1keep, [{0}]", in(reg) address, options(nostack, readonly, preserves_flags));
-    }
-    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
-    let _ = address;
-}
+pub(crate) use traits::{Floats, Ints, MAX_WIDTH, Mask, NAN, ROUNDER, Simd, set_bits};

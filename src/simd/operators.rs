@@ -14,9 +14,23 @@ macro_rules! operators {
     )*};
 }
 
+/// Implements selection between two vectors: `a` where the mask is set, else `b`.
+macro_rules! selects {
+    ($mask_type:ident: $($vector:ident |$mask:ident, $a:ident, $b:ident| $result:expr;)*) => {$(
+        impl super::traits::Select<$mask_type, Self> for $vector {
+            #[inline(always)]
+            fn blend(self, $mask: $mask_type, $b: Self) -> Self {
+                let $a = self;
+                $result
+            }
+        }
+    )*};
+}
+
 /// Implements the operators that follow from a back end's own: negation, and a constant on the right.
 macro_rules! derived_operators {
-    ($floats:ident, $ints:ident) => {
+    ($floats:ident, $ints:ident, $mask:ident) => {
+        derived_operators!($mask selects $floats or f32, $ints or u32);
         derived_operators!($floats with f32: Add add, Sub sub, Mul mul, Div div);
         derived_operators!($ints with u32: Add add, Sub sub, Mul mul, Shl shl, Shr shr);
         derived_operators!($ints with u32: BitAnd bitand, BitOr bitor, BitXor bitxor);
@@ -29,6 +43,14 @@ macro_rules! derived_operators {
             }
         }
     };
+    ($mask:ident selects $($vector:ident or $constant:ty),*) => {$(
+        impl super::traits::Select<$mask, $constant> for $vector {
+            #[inline(always)]
+            fn blend(self, mask: $mask, other: $constant) -> Self {
+                super::traits::Select::blend(self, mask, self.splat(other))
+            }
+        }
+    )*};
     ($vector:ident with $constant:ty: $($operator:ident $method:ident),*) => {$(
         impl std::ops::$operator<$constant> for $vector {
             type Output = Self;

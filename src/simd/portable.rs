@@ -2,7 +2,8 @@
 
 use wide::{f32x4, f64x4, u32x4};
 
-use super::{Floats, Ints, Mask, Simd, is_whole};
+use super::memory::is_whole;
+use super::traits::{Floats, Ints, Mask, Simd};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Portable;
@@ -48,19 +49,18 @@ static MOVES: [[u32x4; 2]; 16] = {
     bytemuck::must_cast(table)
 };
 
-impl Portable {
-    /// Not inlined, so that a caller's frame does not carry this back end's spills.
-    #[inline(never)]
-    pub(crate) fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
-        kernel()
-    }
-}
-
-impl Simd for Portable {
+// SAFETY: every CPU of the target runs it, and `store_int` writes each lane as it is.
+unsafe impl Simd for Portable {
     const WIDTH: usize = 4;
     type F = F;
     type I = I;
     type M = M;
+
+    /// Not inlined, so that a caller's frame does not carry this back end's spills.
+    #[inline(never)]
+    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
+        kernel()
+    }
 
     inlined! {
         fn splat(self, value: f32) -> F = F(f32x4::splat(value));
@@ -132,7 +132,6 @@ impl Floats for F {
         fn lt(self, other: F) -> M = M(self.0.simd_lt(other.0));
         fn le(self, other: F) -> M = M(self.0.simd_le(other.0));
         fn eq(self, other: F) -> M = M(self.0.simd_eq(other.0));
-        fn when(self, mask: M, other: F) -> F = F(mask.0.select(self.0, other.0));
         fn to_bits(self) -> I = I(self.0.to_bits());
         fn to_int(self) -> I = I(self.0.fast_trunc_int().cast_unsigned());
     }
@@ -151,14 +150,14 @@ impl Floats for F {
     }
 }
 
-impl Ints for I {
+// SAFETY: `at_most` is the unsigned minimum.
+unsafe impl Ints for I {
     type F = F;
     type M = M;
 
     inlined! {
         fn splat(self, value: u32) -> I = I(u32x4::splat(value));
         fn eq(self, other: I) -> M = M(f32x4::from_bits(self.0.simd_eq(other.0)));
-        fn when(self, mask: M, other: I) -> I = I(mask.0.to_bits().select(self.0, other.0));
         fn as_float_bits(self) -> F = F(f32x4::from_bits(self.0));
         fn at_most(self, most: u32) -> I = I(self.0.min(u32x4::splat(most)));
         fn to_float(self) -> F = F(self.0.cast_signed().round_float());
@@ -188,5 +187,9 @@ operators! { I:
     BitAnd bitand |a, b| a & b; BitOr bitor |a, b| a | b; BitXor bitxor |a, b| a ^ b;
     Shl shl |a, b| a << b; Shr shr |a, b| a >> b;
 }
-derived_operators!(F, I);
+selects! { M:
+    F |mask, a, b| F(mask.0.select(a.0, b.0));
+    I |mask, a, b| I(mask.0.to_bits().select(a.0, b.0));
+}
+derived_operators!(F, I, M);
 mask_operators!(M);

@@ -1,7 +1,7 @@
 //! One lane, so that a single query or a rare case can run a kernel's formula without a block around it.
 
 use super::portable::{record, word};
-use super::{Floats, Ints, Mask, Simd};
+use super::traits::{Floats, Ints, Mask, Simd};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Scalar;
@@ -12,11 +12,17 @@ pub(crate) struct I(pub(crate) u32);
 #[derive(Clone, Copy)]
 pub(crate) struct M(pub(crate) bool);
 
-impl Simd for Scalar {
+// SAFETY: every CPU of the target runs it, and `store_int` writes each lane as it is.
+unsafe impl Simd for Scalar {
     const WIDTH: usize = 1;
     type F = F;
     type I = I;
     type M = M;
+
+    #[inline(never)]
+    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
+        kernel()
+    }
 
     inlined! {
         fn splat(self, value: f32) -> F = F(value);
@@ -50,7 +56,6 @@ impl Floats for F {
         fn to_bits(self) -> I = I(self.0.to_bits());
         // Unlike `as`, this spends nothing on saturating.
         fn to_int(self) -> I = I(wide::f32x4::splat(self.0).fast_trunc_int().to_array()[0] as u32);
-        fn when(self, mask: M, other: F) -> F = if mask.0 { self } else { other };
         fn min(self, other: F) -> F = F(if self.0 < other.0 { self.0 } else { other.0 });
         fn max(self, other: F) -> F = F(if self.0 > other.0 { self.0 } else { other.0 });
         fn sqrt(self) -> F = F(self.0.sqrt());
@@ -66,7 +71,8 @@ impl Floats for F {
     }
 }
 
-impl Ints for I {
+// SAFETY: `at_most` is the unsigned minimum.
+unsafe impl Ints for I {
     type F = F;
     type M = M;
 
@@ -75,7 +81,6 @@ impl Ints for I {
         fn as_float_bits(self) -> F = F(f32::from_bits(self.0));
         fn at_most(self, most: u32) -> I = I(self.0.min(most));
         fn to_float(self) -> F = F(self.0 as i32 as f32);
-        fn when(self, mask: M, other: I) -> I = std::hint::select_unpredictable(mask.0, self, other);
         fn eq(self, other: I) -> M = M(self.0 == other.0);
         fn compress(self, _mask: M) -> I = self;
     }
@@ -91,5 +96,9 @@ operators! { I:
     BitAnd bitand |a, b| a & b; BitOr bitor |a, b| a | b; BitXor bitxor |a, b| a ^ b;
     Shl shl |a, b| a << b; Shr shr |a, b| a >> b;
 }
-derived_operators!(F, I);
+selects! { M:
+    F |mask, a, b| if mask.0 { a } else { b };
+    I |mask, a, b| std::hint::select_unpredictable(mask.0, a, b);
+}
+derived_operators!(F, I, M);
 mask_operators!(M);

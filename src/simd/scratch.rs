@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use super::MAX_WIDTH;
+use super::traits::MAX_WIDTH;
 
 /// Room for `LANES` slices of up to `LEN` values. `LEN` is a multiple of [`MAX_WIDTH`].
 #[repr(C, align(64))]

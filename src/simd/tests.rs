@@ -1,17 +1,19 @@
 //! Each back end's operations against plain scalar code.
 
-use super::{
-    Engine, Floats, Ints, Lookups, MAX_WIDTH, Mask, Scalar, Scratch, Simd, dispatch, set_bits, trig,
-};
-use crate::Backend;
+use super::backend::Backend;
+use super::engine::{Engine, dispatch};
+use super::lookups::Lookups;
+use super::scalar::Scalar;
+use super::scratch::Scratch;
+use super::traits::{Floats, Ints, MAX_WIDTH, Mask, Simd, set_bits};
+use crate::math::trig;
 
 const AWKWARD: [f32; 12] =
     [0.0, -0.0, 1.0, -1.5, 1.000_000_1, 1e-42, 3e38, -3e38, 0.1, f32::INFINITY, f32::NEG_INFINITY, f32::NAN];
 
 macro_rules! on_every_backend {
     ($check:ident) => {
-        $check(Scalar);
-        for engine in Backend::available().filter_map(|backend| Engine::choose(Some(backend)).unwrap()) {
+        for engine in Backend::available().filter_map(Engine::of) {
             dispatch!(engine, |s| $check(s));
         }
     };

@@ -2,17 +2,33 @@
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
+use super::memory::{is_whole, last_index, prefetch, reload};
+
 /// The widest back end's lane count, which every other one divides.
 pub(crate) const MAX_WIDTH: usize = 16;
 
-/// A back end. Holding one, or any of its vectors, proves that the CPU runs it.
-pub(crate) trait Simd: Copy {
+/// The one NaN that outputs hold. The bits of `f32::NAN` are not promised.
+pub(crate) const NAN: f32 = f32::from_bits(0x7fc0_0000);
+
+/// Adding 1.5 * 2^23 leaves no bit for a fraction, and the integer in the low bits.
+pub(crate) const ROUNDER: f32 = 12_582_912.0;
+
+/// A back end.
+///
+/// # Safety
+/// Holding one, or any of its vectors, must prove that the CPU runs it. [`store_int`](Self::store_int) must write
+/// all `WIDTH` lanes unchanged: indices are clamped in a vector, stored, and then used with no bounds check.
+pub(crate) unsafe trait Simd: Copy {
     const WIDTH: usize;
     /// The bytes of a table that CPUs with this back end keep close. Reads of a larger one repay a prefetch.
     const NEAR_CACHE: usize = 256 << 10;
     type F: Floats<I = Self::I, M = Self::M>;
     type I: Ints<F = Self::F, M = Self::M>;
     type M: Mask;
+
+    /// Runs `kernel` in a function of its own, compiled with this back end's CPU features. A debug build gives
+    /// every inlined temporary a stack slot, so a long kernel enters again for each step to keep its frame small.
+    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R;
 
     fn splat(self, value: f32) -> Self::F;
     fn splat_int(self, value: u32) -> Self::I;
@@ -36,7 +52,7 @@ pub(crate) trait Simd: Copy {
     /// `data` must have one.
     #[inline(always)]
     fn gather_records<const QUADS: usize>(self, data: &[f32], index: Self::I) -> [[Self::F; 4]; QUADS] {
-        let indices = self.spill_int(index.at_most(super::last_index(data.len(), 4 * QUADS)));
+        let indices = self.spill_int(index.at_most(last_index(data.len(), 4 * QUADS)));
         // SAFETY: no index is past the last whole record.
         unsafe { self.read_records(data, &indices) }
     }
@@ -65,7 +81,7 @@ pub(crate) trait Simd: Copy {
     #[inline(always)]
     fn prefetch<T>(self, data: &[T], index: Self::I) {
         for index in &self.spill_int(index)[..Self::WIDTH] {
-            super::prefetch(data, super::reload(index));
+            prefetch(data, reload(index));
         }
     }
 
@@ -98,7 +114,7 @@ pub(crate) trait Simd: Copy {
     /// The lanes of the vector at `at` that lie inside a run of `len`.
     #[inline(always)]
     fn live(self, at: usize, len: usize) -> Self::M {
-        if super::is_whole(len, at, Self::WIDTH) {
+        if is_whole(len, at, Self::WIDTH) {
             return !self.mask(0);
         }
         self.mask((1 << len.saturating_sub(at)) - 1)
@@ -130,6 +146,8 @@ pub(crate) trait Floats:
     + Mul<f32, Output = Self>
     + Div<f32, Output = Self>
     + Neg<Output = Self>
+    + Select<Self::M, Self>
+    + Select<Self::M, f32>
 {
     type I: Ints<F = Self, M = Self::M>;
     type M: Mask;
@@ -140,8 +158,6 @@ pub(crate) trait Floats:
     fn lt(self, other: Self) -> Self::M;
     fn le(self, other: Self) -> Self::M;
     fn eq(self, other: Self) -> Self::M;
-    /// `self` where the mask is set, else `other`.
-    fn when(self, mask: Self::M, other: Self) -> Self;
     fn to_bits(self) -> Self::I;
     /// Rounds toward zero. Lanes outside `0..2^31` differ between back ends: clamp first.
     fn to_int(self) -> Self::I;
@@ -151,13 +167,13 @@ pub(crate) trait Floats:
     /// `if self < other { self } else { other }`, so NaN in `self` gives `other`.
     #[inline(always)]
     fn min(self, other: Self) -> Self {
-        self.when(self.lt(other), other)
+        self.lt(other).select(self, other)
     }
 
     /// `if self > other { self } else { other }`, so NaN in `self` gives `other`.
     #[inline(always)]
     fn max(self, other: Self) -> Self {
-        self.when(other.lt(self), other)
+        other.lt(self).select(self, other)
     }
 
     /// NaN gives `low`.
@@ -192,34 +208,31 @@ pub(crate) trait Floats:
         self.abs().lt(self.splat(f32::INFINITY))
     }
 
-    /// `self` where the mask is set, else the constant.
-    #[inline(always)]
-    fn when_else(self, mask: Self::M, other: f32) -> Self {
-        self.when(mask, self.splat(other))
-    }
-
     /// The nearest integer, for magnitudes below 2^22. Baseline x86-64 has no rounding instruction.
     #[inline(always)]
     fn round(self) -> Self {
-        (self + super::trig::ROUNDER) - super::trig::ROUNDER
+        (self + ROUNDER) - ROUNDER
     }
 
     /// For magnitudes below 2^22. The sign of a zero differs between back ends.
     #[inline(always)]
     fn floor(self) -> Self {
         let nearest = self.round();
-        nearest - self.splat(1.0).when_else(self.lt(nearest), 0.0)
+        nearest - self.lt(nearest).select(self.splat(1.0), 0.0)
     }
 
     /// The one NaN pattern and the one zero that outputs hold.
     #[inline(always)]
     fn canonical(self) -> Self {
-        (self + 0.0).when_else(self.is_number(), crate::lanes::NAN)
+        self.is_number().select(self + 0.0, NAN)
     }
 }
 
 /// Lanes of `u32`. Arithmetic wraps; shifts must be below 32.
-pub(crate) trait Ints:
+///
+/// # Safety
+/// No lane of [`at_most`](Self::at_most) may exceed its bound: it is what keeps gathers within their data.
+pub(crate) unsafe trait Ints:
     Copy
     + Add<Output = Self>
     + Sub<Output = Self>
@@ -237,6 +250,8 @@ pub(crate) trait Ints:
     + BitXor<u32, Output = Self>
     + Shl<u32, Output = Self>
     + Shr<u32, Output = Self>
+    + Select<Self::M, Self>
+    + Select<Self::M, u32>
 {
     type F: Floats<I = Self, M = Self::M>;
     type M: Mask;
@@ -244,8 +259,6 @@ pub(crate) trait Ints:
     /// `value` in every lane of a vector like this one.
     fn splat(self, value: u32) -> Self;
     fn eq(self, other: Self) -> Self::M;
-    /// `self` where the mask is set, else `other`.
-    fn when(self, mask: Self::M, other: Self) -> Self;
     fn as_float_bits(self) -> Self::F;
     /// The nearest float to each lane read as an `i32`.
     fn to_float(self) -> Self::F;
@@ -264,12 +277,11 @@ pub(crate) trait Ints:
     fn has(self, bits: u32) -> Self::M {
         (self & bits).equals(bits)
     }
+}
 
-    /// `self` where the mask is set, else the constant.
-    #[inline(always)]
-    fn when_else(self, mask: Self::M, other: u32) -> Self {
-        self.when(mask, self.splat(other))
-    }
+/// What [`Mask::select`] takes: two vectors, or a vector and a constant.
+pub(crate) trait Select<M, Other> {
+    fn blend(self, mask: M, other: Other) -> Self;
 }
 
 /// A truth value for each lane.
@@ -278,6 +290,12 @@ pub(crate) trait Mask:
 {
     /// Lane `i` as bit `i`.
     fn bits(self) -> u32;
+
+    /// `if_set` in the lanes that are set, and `if_clear` in the others.
+    #[inline(always)]
+    fn select<T: Select<Self, U>, U>(self, if_set: T, if_clear: U) -> T {
+        if_set.blend(self, if_clear)
+    }
 
     #[inline(always)]
     fn any(self) -> bool {

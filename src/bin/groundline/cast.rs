@@ -40,7 +40,7 @@ pub struct Args {
     /// The CSV file to write [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// reference, portable, avx2 or avx512; all give the same bits [default: the fastest]
+    /// reference, scalar, portable, avx2 or avx512; all give the same bits [default: the fastest]
     #[arg(long, value_name = "NAME")]
     backend: Option<Backend>,
     #[command(flatten)]

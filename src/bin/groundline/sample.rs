@@ -78,7 +78,7 @@ struct Query {
     /// Read yaw, and write pitch and roll, in degrees rather than radians
     #[arg(long)]
     degrees: bool,
-    /// reference, portable, avx2 or avx512; all give the same bits [default: the fastest]
+    /// reference, scalar, portable, avx2 or avx512; all give the same bits [default: the fastest]
     #[arg(long, value_name = "NAME")]
     backend: Option<Backend>,
 }

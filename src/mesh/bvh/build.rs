@@ -5,10 +5,11 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 
 use super::split::{Hull, Item, split};
-use super::{Bvh, FAN, LEAF, Leaf, Node};
-use crate::lanes::NO_INDEX;
-use crate::mesh::{Record, build_each};
-use crate::ray::ROUNDING;
+use super::tree::{Bvh, FAN, LEAF, Leaf, Node};
+use crate::geometry::ray::ROUNDING;
+use crate::ids::NO_INDEX;
+use crate::mesh::record::Record;
+use crate::mesh::threads::build_each;
 use crate::simd::large_vec;
 
 /// Triangles that are worth a thread.

@@ -2,13 +2,13 @@
 
 use glam::Vec3A;
 
-use super::FAN;
-use crate::mesh::Record;
+use super::tree::FAN;
 use crate::mesh::index::MAX_TRIANGLES;
+use crate::mesh::record::Record;
 
 /// Below this depth every run is halved, so that no arrangement of triangles makes the tree deeper.
 const MAX_FREE_DEPTH: usize = 28;
-pub(super) const MAX_DEPTH: usize = MAX_FREE_DEPTH + (MAX_TRIANGLES / FAN).ilog2() as usize + 1;
+pub(in crate::mesh) const MAX_DEPTH: usize = MAX_FREE_DEPTH + (MAX_TRIANGLES / FAN).ilog2() as usize + 1;
 /// A run this short is cut into full leaves, without weighing areas.
 const SHORT: usize = 8 * FAN;
 /// How many triangles stand for a long run when its cuts are weighed.
@@ -17,28 +17,28 @@ const BINS: usize = 16;
 
 /// A triangle's box and number.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Item {
+pub(in crate::mesh) struct Item {
     min: [f32; 3],
-    pub(super) triangle: u32,
+    pub(in crate::mesh) triangle: u32,
     max: [f32; 3],
 }
 
 /// A box; by default, around nothing.
 #[derive(Clone, Copy)]
-pub(super) struct Hull {
-    pub(super) min: Vec3A,
-    pub(super) max: Vec3A,
+pub(in crate::mesh) struct Hull {
+    pub(in crate::mesh) min: Vec3A,
+    pub(in crate::mesh) max: Vec3A,
 }
 
 impl Item {
     #[inline]
-    pub(super) fn new(triangle: u32, record: &Record) -> Self {
+    pub(in crate::mesh) fn new(triangle: u32, record: &Record) -> Self {
         let [a, b, c] = record.corners().map(Vec3A::from);
         Self { min: a.min(b).min(c).into(), triangle, max: a.max(b).max(c).into() }
     }
 
     #[inline]
-    pub(super) fn hull(&self) -> Hull {
+    pub(in crate::mesh) fn hull(&self) -> Hull {
         Hull { min: self.min.into(), max: self.max.into() }
     }
 
@@ -50,10 +50,10 @@ impl Item {
 }
 
 impl Hull {
-    pub(super) const EMPTY: Self = Self { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY };
+    pub(in crate::mesh) const EMPTY: Self = Self { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY };
 
     #[inline]
-    pub(super) fn union(self, other: Self) -> Self {
+    pub(in crate::mesh) fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
@@ -72,7 +72,7 @@ impl Hull {
 }
 
 /// Reorders more than a leaf's worth of items, and gives the length of the front part. Neither is empty.
-pub(super) fn split(items: &mut [Item], depth: usize) -> usize {
+pub(in crate::mesh) fn split(items: &mut [Item], depth: usize) -> usize {
     if items.len() > SHORT
         && depth < MAX_FREE_DEPTH
         && let Some((axis, limit)) = cheapest_cut(items)

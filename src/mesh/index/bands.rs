@@ -5,8 +5,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::cover::{Candidate, Patch, cover, reach};
 use super::layout::Layout;
-use super::{FINE_BITS, PlanIndex, Record, bin, sheets};
-use crate::mesh::build_each;
+use super::{FINE_BITS, PlanIndex, bin, sheets};
+use crate::mesh::record::Record;
+use crate::mesh::threads::build_each;
 use crate::simd::{Engine, large_vec};
 
 const BINS_A_BAND: u32 = 1 << 14;

@@ -1,6 +1,7 @@
 //! Which bins a triangle touches, and roughly how much of each.
 
-use super::{FINE_BITS, Record, Side};
+use super::{FINE_BITS, Side};
+use crate::mesh::record::Record;
 use crate::simd::{Scalar, Simd};
 
 /// A triangle that may be under some point of a bin.

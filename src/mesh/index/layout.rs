@@ -1,7 +1,8 @@
 //! How finely to cut the plan, within the memory that an index may take.
 
-use super::{FINE_BITS, Record, Side};
-use crate::lanes::Bounds;
+use super::{FINE_BITS, Side};
+use crate::batch::Bounds;
+use crate::mesh::record::Record;
 
 /// With its record, 100 bytes a triangle; a little is kept back for the rest of the mesh.
 const WORDS_PER_TRIANGLE: f64 = 12.75;

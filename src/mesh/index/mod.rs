@@ -9,11 +9,9 @@
 
 mod bands;
 mod cover;
-mod guide;
+pub(super) mod hints;
 mod layout;
 mod sheets;
-
-pub(super) use guide::{MAP_BITS, NO_GUESS};
 
 use super::record::Record;
 use crate::simd::{Floats, Ints, Mask, Simd};
@@ -117,16 +115,15 @@ impl PlanIndex {
     #[inline(always)]
     pub(super) fn descend<S: Simd>(&self, s: S, [x, z]: [S::F; 2], top: S::I) -> S::I {
         let [along_x, along_z] = &self.sides;
-        let mut bins = s.gather_int(&self.bins, top).when_else(self.contains([x, z]), 0);
+        let mut bins = self.contains([x, z]).select(s.gather_int(&self.bins, top), 0);
         for shift in [4, 2, 0] {
             let split = bins.has(bin::SPLIT);
             if !split.any() {
                 break;
             }
             let child = ((along_z.fine(z) >> shift & 3) << 2) + (along_x.fine(x) >> shift & 3);
-            bins = s
-                .gather_int(&self.bins, ((bins & bin::OFFSET) + child).when_else(split, 0))
-                .when(split, bins);
+            bins =
+                split.select(s.gather_int(&self.bins, split.select((bins & bin::OFFSET) + child, 0)), bins);
         }
         bins
     }

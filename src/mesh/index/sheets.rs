@@ -1,8 +1,9 @@
 //! Sorts a bin's triangles into sheets, within which none overlaps another in plan.
 
 use super::cover::Candidate;
-use super::{Record, bin, entry};
-use crate::simd::orient::{Offset, orient};
+use super::{bin, entry};
+use crate::math::orient::{Offset, orient};
+use crate::mesh::record::Record;
 use crate::simd::{Engine, Floats, Mask, Simd, dispatch, set_bits};
 
 /// Only triangles of one group can share a sheet, which bounds both the comparisons and a sheet's length.

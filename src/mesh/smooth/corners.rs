@@ -11,10 +11,11 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::weld::{Welded, hash, key, pieces};
 use super::{FLOATS, PADDING};
+use crate::math::Slopes;
+use crate::math::trig::{polynomial, sin_cos};
 use crate::mesh::builder::Source;
-use crate::mesh::{Record, build_each};
-use crate::pose::Slopes;
-use crate::simd::trig::{polynomial, sin_cos};
+use crate::mesh::record::Record;
+use crate::mesh::threads::build_each;
 use crate::simd::{Floats, Scalar, Simd};
 
 /// [`FLOATS`] for each triangle, then [`PADDING`]. `crease` is in radians.

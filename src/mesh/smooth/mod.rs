@@ -1,15 +1,13 @@
 //! Smooth normals on a mesh: a normal for each corner of each floor, and their blend at a point.
 
-mod corners;
+pub(super) mod corners;
 mod weld;
 
-pub(super) use corners::corner_slopes;
-
-use super::TriangleMesh;
 use super::record::Record;
-use crate::lanes::{Found, Points, Spot};
-use crate::pose::Slopes;
-use crate::simd::orient::Offset;
+use super::storage::TriangleMesh;
+use crate::batch::{Found, Points, SurfacePoint};
+use crate::math::Slopes;
+use crate::math::orient::Offset;
 use crate::simd::{Engine, Floats, Ints, MAX_WIDTH, Mask, Scalar, Simd, dispatch, set_bits};
 
 /// A triangle's floats among the corner slopes: along x and z at each corner, in its record's order.
@@ -36,7 +34,7 @@ impl TriangleMesh {
         dispatch!(engine, |s| for at in s.vectors(len) {
             let ground = s.load(found.height, at).is_number() & s.live(at, len);
             if ground.any() {
-                let triangle = s.load_int(found.triangle, at).when_else(ground, 0);
+                let triangle = ground.select(s.load_int(found.triangle, at), 0);
                 let slopes =
                     self.smooth_slopes(s, [s.load(points.x, at), s.load(points.z, at)], triangle, ground);
                 s.store(found.slope_x, at, slopes.x);
@@ -46,11 +44,11 @@ impl TriangleMesh {
     }
 
     /// [`smooth`](Self::smooth) for one point.
-    pub(crate) fn smooth_one(&self, x: f32, z: f32, spot: Spot) -> Spot {
+    pub(crate) fn smooth_one(&self, x: f32, z: f32, spot: SurfacePoint) -> SurfacePoint {
         let s = Scalar;
         let Slopes { x, z } =
             self.smooth_slopes(s, [s.splat(x), s.splat(z)], s.splat_int(spot.triangle), s.mask(1));
-        Spot { slope_x: x.0, slope_z: z.0, ..spot }
+        SurfacePoint { slope_x: x.0, slope_z: z.0, ..spot }
     }
 
     #[inline(always)]
@@ -67,7 +65,7 @@ impl TriangleMesh {
             let exact =
                 self.sliver_shares(slivers, s.spill_int(triangle), [s.spill(point[0]), s.spill(point[1])]);
             for (share, exact) in shares.iter_mut().zip(&exact) {
-                *share = s.load(exact, 0).when(s.mask(slivers), *share);
+                *share = s.mask(slivers).select(s.load(exact, 0), *share);
             }
         }
 

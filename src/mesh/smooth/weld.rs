@@ -7,7 +7,8 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::mesh::builder::Source;
-use crate::mesh::{Record, build_each};
+use crate::mesh::record::Record;
+use crate::mesh::threads::build_each;
 
 /// Vertices that one thread takes at a time.
 const PIECE: usize = 1 << 14;

@@ -1,7 +1,7 @@
 //! The arm that holds a chase camera.
 
 use super::{CameraSphere, Obstacles, check_place, check_size};
-use crate::sphere::{lesser, widen};
+use crate::math::{lesser, widen};
 use crate::{Error, Smoothing};
 
 /// An arm from a pivot to a chase camera. It shortens at once when something is in the way, so that the

@@ -1,7 +1,7 @@
 //! A floor for cameras that fly.
 
 use super::{check_place, check_size};
-use crate::reference::max;
+use crate::math::greater;
 use crate::{Error, Ground, Probe, Ray, Status};
 
 /// Moves a free camera from one place to another, raised where needed to be `clearance` above the ground.
@@ -26,6 +26,6 @@ pub fn keep_clearance(
     let rise =
         if hit.status == Status::Hit && ny > 0.1 { (nx * (hit_x - x) + nz * (hit_z - z)) / ny } else { 0.0 };
     let (top, step) = if rise > 0.0 { (hit_y + rise, clearance + rise / 4.0) } else { (y, 0.0) };
-    let least = ground.sample_at(Probe::new(x, z).below(max(top, from[1]), step).offset(clearance));
-    Ok([x, if least.status.is_ground() { max(least.height, y) } else { y }, z])
+    let least = ground.sample_at(Probe::new(x, z).below(greater(top, from[1]), step).offset(clearance));
+    Ok([x, if least.status.is_ground() { greater(least.height, y) } else { y }, z])
 }

@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use super::{CameraSphere, Obstacles, check_place};
-use crate::reference::{clamp, trig};
+use crate::math::{clamp, trig};
 use crate::{Error, Forward, Outcome, Walker};
 
 /// An eye on a [`Walker`], whose [offset](Walker::offset) is the eye's height.
@@ -81,7 +81,8 @@ impl FirstPerson {
     /// An angle that is not finite.
     pub fn look(&mut self, yaw: f32, pitch: f32) -> Result<(), Error> {
         check_pair("the yaw and pitch", [yaw, pitch])?;
-        (self.yaw, self.pitch) = (trig::wrap(yaw), clamp(pitch, self.pitch_limits[0], self.pitch_limits[1]));
+        (self.yaw, self.pitch) =
+            (trig::wrap_one(yaw), clamp(pitch, self.pitch_limits[0], self.pitch_limits[1]));
         Ok(())
     }
 
@@ -106,7 +107,7 @@ impl FirstPerson {
     ) -> Result<Outcome, Error> {
         check_pair("the distance ahead and right", [ahead, right])?;
         let (obstacles, (sin, cos), along_z) =
-            (obstacles.into(), trig::sin_cos(self.yaw), ahead * self.ahead);
+            (obstacles.into(), trig::sin_cos_one(self.yaw), ahead * self.ahead);
         let Some(ground) = obstacles.ground else { return Ok(Outcome::NoGround) };
         let mut by = [sin * along_z + cos * right, cos * along_z - sin * right];
         if let Some(sphere) = self.sphere {
@@ -140,13 +141,14 @@ impl FirstPerson {
 
     /// The unit view direction.
     pub fn direction(&self) -> [f32; 3] {
-        let ((sin, cos), (up, level)) = (trig::sin_cos(self.yaw), trig::sin_cos(self.pitch));
+        let ((sin, cos), (up, level)) = (trig::sin_cos_one(self.yaw), trig::sin_cos_one(self.pitch));
         [sin * level * self.ahead, up, cos * level * self.ahead].map(|value| value + 0.0)
     }
 
     /// The camera's rotation as a unit quaternion: x, y, z, w.
     pub fn rotation(&self) -> [f32; 4] {
-        let (yaw, pitch) = (trig::sin_cos(self.yaw / 2.0), trig::sin_cos(self.pitch / 2.0 * -self.ahead));
+        let (yaw, pitch) =
+            (trig::sin_cos_one(self.yaw / 2.0), trig::sin_cos_one(self.pitch / 2.0 * -self.ahead));
         [yaw.1 * pitch.0, yaw.0 * pitch.1, -yaw.0 * pitch.0, yaw.1 * pitch.1].map(|value| value + 0.0)
     }
 }

@@ -4,8 +4,8 @@ use glam::DVec3;
 
 use super::planes::Planes;
 use super::{Obstacles, check_place, is_place};
-use crate::lanes::MAX_RADIUS;
-use crate::sphere::{greater, lesser, magnitude, narrow, widen};
+use crate::batch::MAX_RADIUS;
+use crate::math::{greater, lesser, magnitude, narrow, widen};
 use crate::{Error, Hit, Ray};
 
 /// Sweeps in one slide, and pushes to get free.

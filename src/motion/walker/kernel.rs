@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::rules::{HEIGHT_SLACK, MAX_STRIDES, Rules};
 use super::{Moves, Outcome};
-use crate::lanes::{BLOCK, NAN};
-use crate::pose::Slopes;
-use crate::simd::{Engine, Floats, Ints, Mask, Scratch, Simd, dispatch};
+use crate::batch::BLOCK;
+use crate::math::Slopes;
+use crate::simd::{Engine, Floats, Ints, Mask, NAN, Scratch, Simd, dispatch};
 use crate::{Error, Status};
 
 const LANES: usize = 15;
@@ -100,10 +100,10 @@ impl Block<'_> {
             let outcome =
                 code(s, [(Outcome::TooFar, strides.gt(s.splat(MAX_STRIDES))), (Outcome::Invalid, !valid)]);
             let nearest = strides.round();
-            let whole = (nearest + 1.0).when(nearest.lt(strides), nearest);
-            s.store(self.strides, at, whole.when_else(has_moved(outcome), 0.0));
+            let whole = nearest.lt(strides).select(nearest + 1.0, nearest);
+            s.store(self.strides, at, has_moved(outcome).select(whole, 0.0));
             s.store_int(self.outcome, at, outcome);
-            s.store(self.here.x, at, x.when_else(valid, NAN));
+            s.store(self.here.x, at, valid.select(x, NAN));
             s.store(self.here.z, at, z);
             s.store(self.y, at, feet + walker.step + self.slack(feet));
         }
@@ -116,11 +116,11 @@ impl Block<'_> {
         for at in s.vectors(moves.len()) {
             let (y, height) = (s.load(moves.position[1], at), s.load(self.here.height, at));
             let (ground, outcome) = (height.is_number(), s.load_int(self.outcome, at));
-            s.store(moves.position[1], at, (height + offset).when(ground, y));
-            s.store(self.here.height, at, height.when(ground, y - offset));
+            s.store(moves.position[1], at, ground.select(height + offset, y));
+            s.store(self.here.height, at, ground.select(height, y - offset));
             let going = s.load(self.strides, at).gt(s.splat(0.0));
             let stranded = has_moved(outcome) & !ground & !going;
-            s.store_int(self.outcome, at, s.splat_int(Outcome::NoGround as u32).when(stranded, outcome));
+            s.store_int(self.outcome, at, stranded.select(s.splat_int(Outcome::NoGround as u32), outcome));
             self.aim(s, moves, at, going, 1.0, &mut walking);
         }
         walking
@@ -142,7 +142,7 @@ impl Block<'_> {
         }
         let share = s.splat(number) / s.load(self.strides, at);
         let x = s.load(moves.position[0], at) + s.load(moves.by[0], at) * share;
-        s.store(self.next.x, at, x.when_else(going, NAN));
+        s.store(self.next.x, at, going.select(x, NAN));
         s.store(self.next.z, at, s.load(moves.position[2], at) + s.load(moves.by[1], at) * share);
         let ([dx, dz], feet) = (self.stride(s, at), s.load(self.here.height, at));
         let climb = (dx * dx + dz * dz).sqrt() * self.rules.climb;
@@ -171,8 +171,8 @@ impl Block<'_> {
                 ],
             );
             let x = s.load(self.next.x, at);
-            s.store_int(self.outcome, at, outcome.when(x.is_number(), s.load_int(self.outcome, at)));
-            s.store(self.next.x, at, x.when_else(has_moved(outcome), NAN));
+            s.store_int(self.outcome, at, x.is_number().select(outcome, s.load_int(self.outcome, at)));
+            s.store(self.next.x, at, has_moved(outcome).select(x, NAN));
             if let Some(knee) = self.rules.knee {
                 s.store(self.y, at, feet.max(height) + knee);
             }
@@ -200,7 +200,7 @@ impl Block<'_> {
             }
             // From here on, a count of zero marks a lane that made no stride at all.
             if number == 1.0 {
-                s.store(self.strides, at, strides.when_else(made, 0.0));
+                s.store(self.strides, at, made.select(strides, 0.0));
             }
             self.aim(s, moves, at, made & strides.gt(s.splat(number)), number + 1.0, &mut walking);
         }
@@ -246,7 +246,7 @@ impl Block<'_> {
 fn code<S: Simd, const N: usize>(s: S, outcomes: [(Outcome, S::M); N]) -> S::I {
     let mut code = s.splat_int(Outcome::Moved as u32);
     for (outcome, mask) in outcomes {
-        code = s.splat_int(outcome as u32).when(mask, code);
+        code = mask.select(s.splat_int(outcome as u32), code);
     }
     code
 }
@@ -258,5 +258,5 @@ fn has_moved<I: Ints>(outcome: I) -> I::M {
 
 #[inline(always)]
 fn replace<S: Simd>(s: S, lane: &mut [f32], at: usize, mask: S::M, value: S::F) {
-    s.store(lane, at, value.when(mask, s.load(lane, at)));
+    s.store(lane, at, mask.select(value, s.load(lane, at)));
 }

@@ -11,7 +11,7 @@ use std::slice;
 pub use moves::{Moves, Outcome};
 use rules::Rules;
 
-use crate::simd::Engine;
+use crate::simd::Runner;
 use crate::{Backend, Error, Ground};
 
 /// What a kind of unit can walk over. It holds no position: those are the caller's lanes.
@@ -117,9 +117,9 @@ impl Walker {
     pub fn walk(&self, ground: &dyn Ground, mut moves: Moves<'_>) -> Result<usize, Error> {
         moves.check()?;
         let rules = Rules::new(self, ground)?;
-        match Engine::choose(self.backend)? {
-            Some(engine) => kernel::walk(engine, &rules, moves),
-            None => reference::walk(&rules, &mut moves),
+        match Runner::choose(self.backend)? {
+            Runner::Kernels(engine) => kernel::walk(engine, &rules, moves),
+            Runner::Reference => reference::walk(&rules, &mut moves),
         }
     }
 

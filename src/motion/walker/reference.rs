@@ -4,7 +4,8 @@ use std::slice;
 
 use super::rules::{HEIGHT_SLACK, MAX_STRIDES, Rules};
 use super::{Moves, Outcome};
-use crate::reference::{max, min, pose};
+use crate::reference::order::{max, min};
+use crate::reference::pose;
 use crate::{Error, Status};
 
 /// A place on the ground.

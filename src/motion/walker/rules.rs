@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use super::Walker;
-use crate::reference::{max, min, trig};
+use crate::math::{greater, lesser, trig};
 use crate::{Error, Ground, Output, Probes, Rays, Status};
 
 /// Bounds the time that one lane can take.
@@ -41,7 +41,7 @@ impl<'a> Rules<'a> {
         if !(walker.stride > 0.0 && walker.stride.is_finite()) {
             return Err(Error::setting("stride", walker.stride, "finite and above 0"));
         }
-        let (sin, cos) = trig::sin_cos(min(walker.max_slope, FRAC_PI_2));
+        let (sin, cos) = trig::sin_cos_one(lesser(walker.max_slope, FRAC_PI_2));
         let slack = walker.stride * STRIDE_SLACK;
         // A grid has no walls.
         let walls = walker.walls && ground.view().has_storeys();
@@ -51,7 +51,7 @@ impl<'a> Rules<'a> {
             level_enough: cos - NORMAL_SLACK,
             climb: if sin < cos * MAX_CLIMB { sin / cos } else { MAX_CLIMB },
             slack,
-            knee: walls.then(|| max(walker.step, walker.stride) + slack),
+            knee: walls.then(|| greater(walker.step, walker.stride) + slack),
         };
         if walls {
             // A ground that takes no rays must be refused before any unit has moved.

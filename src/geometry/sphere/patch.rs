@@ -1,0 +1,128 @@
+//! A bilinear patch, as facets that are fine enough for the sphere at hand.
+//!
+//! Quartering a patch quarters its distance from its own two triangles. So those triangles, thickened by that
+//! distance, bound it ever more tightly, and only the few quarters near the contact are opened. The facets'
+//! corners lie on the patch and a cell's sides are straight, so there is no crack within or between cells.
+
+use glam::DVec3;
+
+use super::search::{Search, margin};
+use crate::math::{greater, lesser, magnitude};
+
+/// The facets' greatest distance from the patch, as a share of the radius.
+const TOLERANCE: f64 = 1.0 / 512.0;
+/// By now the facets are as close as the f32 heights are exact.
+const MAX_SPLITS: u32 = 11;
+/// So few that every piece can be tried.
+const BLIND_SPLITS: u32 = 4;
+
+/// Corners in the order low x and z, high z, high x, high x and z.
+type Quad = [DVec3; 4];
+
+/// How far a piece of a patch may be from its two triangles.
+#[derive(Clone, Copy)]
+struct Deviation {
+    vertical: f64,
+    /// The piece's size in plan, which is the better bound on a cliff.
+    horizontal: f64,
+    splits_left: u32,
+}
+
+impl Deviation {
+    fn distance(self) -> f64 {
+        lesser(self.vertical, self.horizontal)
+    }
+
+    fn of_quarter(self) -> Self {
+        Self {
+            vertical: self.vertical / 4.0,
+            horizontal: self.horizontal / 2.0,
+            splits_left: self.splits_left - 1,
+        }
+    }
+}
+
+impl Search {
+    pub(crate) fn offer_patch(&mut self, number: u32, quad: Quad) {
+        let [c00, c01, c10, c11] = quad;
+        let twist = (c11.y - c01.y) - (c10.y - c00.y);
+        let horizontal = (c11.x - c00.x) + (c11.z - c00.z);
+        let deviation = Deviation { vertical: twist.abs() / 4.0, horizontal, splits_left: MAX_SPLITS };
+        if self.is_fine(deviation) {
+            self.open(number, quad, deviation);
+        } else if self.rank_quad(quad, deviation).is_some() {
+            let splits_left = self.useful_splits(quad, deviation);
+            self.open(number, quad, Deviation { splits_left, ..deviation });
+        }
+    }
+
+    /// Once a piece's error spans many pieces, no rank tells them apart, and all would be opened.
+    fn useful_splits(&self, quad: Quad, whole: Deviation) -> u32 {
+        let (size, plan) = (size_of_quad(quad), quad[3] - quad[0]);
+        let (farthest, width) = ((quad[0] - self.sphere.centre).abs() + size, lesser(plan.x, plan.z));
+        let is_blind = |&splits: &u32| {
+            let share = 1.0 / f64::from(1 << splits);
+            let distance = lesser(whole.vertical * share, whole.horizontal) * share;
+            distance + margin(farthest, 2.0 * size * share) > f64::from(1 << BLIND_SPLITS) * width * share
+        };
+        (BLIND_SPLITS..MAX_SPLITS).find(is_blind).unwrap_or(MAX_SPLITS)
+    }
+
+    fn is_fine(&self, deviation: Deviation) -> bool {
+        deviation.distance() <= self.sphere.radius * TOLERANCE || deviation.splits_left == 0
+    }
+
+    fn rank_quad(&self, quad: Quad, deviation: Deviation) -> Option<f64> {
+        // The piece's own margin: on a spike, the whole cell's would be wider than the cell and skip nothing.
+        let error = deviation.distance() + margin(quad[0] - self.sphere.centre, 2.0 * size_of_quad(quad));
+        halves(quad).into_iter().filter_map(|half| self.rank_near(half, error)).reduce(lesser)
+    }
+
+    fn open(&mut self, number: u32, quad: Quad, deviation: Deviation) {
+        if self.is_fine(deviation) {
+            for half in halves(quad) {
+                self.offer_facet(number, half, deviation.distance());
+            }
+            return;
+        }
+        let (quarters, deviation) = (quarters(quad), deviation.of_quarter());
+        if self.is_fine(deviation) {
+            return quarters.into_iter().for_each(|quarter| self.open(number, quarter, deviation));
+        }
+        let mut ranks = quarters.map(|quarter| self.rank_quad(quarter, deviation));
+        while let Some((index, rank)) = take_least(&mut ranks) {
+            if self.wants(rank) {
+                self.open(number, quarters[index], deviation);
+            }
+        }
+    }
+}
+
+/// Removes the least rank, the first of equals, and gives its place.
+#[inline]
+pub(crate) fn take_least(ranks: &mut [Option<f64>]) -> Option<(usize, f64)> {
+    let present = ranks.iter().enumerate().filter_map(|(index, rank)| Some((index, (*rank)?)));
+    let least = present.reduce(|least, next| if next.1 < least.1 { next } else { least })?;
+    ranks[least.0] = None;
+    Some(least)
+}
+
+fn size_of_quad(quad: Quad) -> f64 {
+    quad.iter().map(|&corner| magnitude(corner - quad[0])).fold(0.0, greater)
+}
+
+fn halves([c00, c01, c10, c11]: Quad) -> [[DVec3; 3]; 2] {
+    [[c00, c11, c10], [c00, c01, c11]]
+}
+
+fn quarters([c00, c01, c10, c11]: Quad) -> [Quad; 4] {
+    let [low_x, high_x, low_z, high_z] =
+        [(c00, c01), (c10, c11), (c00, c10), (c01, c11)].map(|(from, to)| (from + to) * 0.5);
+    let middle = (low_x + high_x) * 0.5;
+    [
+        [c00, low_x, low_z, middle],
+        [low_x, c01, middle, high_z],
+        [low_z, middle, c10, high_x],
+        [middle, high_z, high_x, c11],
+    ]
+}

@@ -1,0 +1,148 @@
+//! The search for the first thing that a sphere touches.
+//!
+//! Pieces are ordered by one number, their *rank*: the travel before the contact or, for those touched from the
+//! start, minus the reciprocal of their distance, which puts the nearest first at any scale. Ties go to the
+//! lowest triangle number, so the answer depends neither on the order of the offers nor on what was skipped.
+
+use glam::DVec3;
+
+use super::shape::{Contact, Sphere};
+use super::triangle::{LEAST_RADIUS, LEAST_WIDTH, Triangle};
+use crate::batch::Bounds;
+use crate::math::{greater, lesser, magnitude, widen};
+
+pub(crate) struct Search {
+    pub(super) sphere: Sphere,
+    per_unit: DVec3,
+    slack: f64,
+    room: f64,
+    /// The winner's rank, or the length while there is none.
+    limit: f64,
+    winner: Option<(u32, [DVec3; 3])>,
+}
+
+impl Search {
+    /// Runs `offer`, which must offer every piece within `bounds` that the sphere may touch first.
+    pub(crate) fn within(bounds: Bounds, sphere: Sphere, offer: impl FnOnce(&mut Self)) -> Option<Contact> {
+        let [low, high] = [bounds.min, bounds.max].map(widen);
+        sphere.near([low, high], |sphere| {
+            Self::run(sphere, margin(low - sphere.centre, magnitude(high - low)), offer)
+        })
+    }
+
+    /// `room` is the [`margin`] of all the pieces, if [`swept_box`](Self::swept_box) is used.
+    pub(crate) fn run(sphere: Sphere, room: f64, offer: impl FnOnce(&mut Self)) -> Option<Contact> {
+        let (per_unit, slack) = (sphere.direction.recip(), sphere.slack());
+        let mut search = Self { sphere, per_unit, slack, room, limit: sphere.length, winner: None };
+        offer(&mut search);
+        let (triangle, corners) = search.winner?;
+        let (shape, travel) = (Triangle::new(corners, sphere.centre), greater(search.limit, 0.0));
+        let centre = sphere.direction * travel;
+        let nearest = shape.nearest(centre);
+        let side = if sphere.is_moving() { -sphere.direction } else { DVec3::Y };
+        let normal = shape.normal_towards(centre, &nearest, side);
+        Some(Contact {
+            travel,
+            gap: nearest.distance,
+            point: sphere.centre + nearest.point,
+            normal,
+            triangle,
+        })
+    }
+
+    /// A box around the part of the path that is still of interest, with room for every rounding.
+    #[inline]
+    pub(crate) fn swept_box(&self) -> Bounds {
+        let Sphere { centre, direction, radius, .. } = self.sphere;
+        let end = centre + direction * self.reach();
+        let room = 1.001 * radius + self.room + 1e-6 * (centre.abs() + end.abs());
+        let [min, max] =
+            [centre.min(end) - room, centre.max(end) + room].map(|corner| corner.as_vec3().into());
+        Bounds { min, max }
+    }
+
+    /// Whether a piece of this rank could still win.
+    #[inline]
+    pub(crate) fn wants(&self, rank: f64) -> bool {
+        rank <= self.limit
+    }
+
+    /// A rank that nothing in the box beats, or `None` if nothing in it can win.
+    #[inline]
+    pub(crate) fn rank_box(&self, min: [f32; 3], max: [f32; 3]) -> Option<f64> {
+        let (low, high) = (widen(min) - self.sphere.centre, widen(max) - self.sphere.centre);
+        let margin = margin(low, magnitude(high - low));
+        let (direction, radius) = (self.sphere.direction, self.sphere.radius + margin);
+        let mut travel = self.sphere.enter_box(low - radius, high + radius, self.per_unit, self.reach())?;
+        // That box has square corners, which a large sphere clears by far. The distance to the true box is
+        // convex along the path, so Newton's steps never pass the contact.
+        for _ in 0..2 {
+            let centre = direction * travel;
+            let towards = centre.max(low).min(high) - centre;
+            let (distance, closing) = (towards.length(), towards.dot(direction));
+            if distance <= radius {
+                travel = if travel > 0.0 { travel } else { rank_at_start(distance - margin) };
+                break;
+            } else if closing <= 0.0 {
+                return None;
+            }
+            travel += (distance - radius) * distance / closing;
+        }
+        self.wants(travel).then_some(travel)
+    }
+
+    /// A rank that nothing within `error` of a triangle beats, or `None` if nothing there can win.
+    #[inline]
+    pub(super) fn rank_near(&self, corners: [DVec3; 3], error: f64) -> Option<f64> {
+        self.rank(&Triangle::new(corners, self.sphere.centre), error)
+    }
+
+    #[inline]
+    pub(crate) fn offer_triangle(&mut self, number: u32, corners: [DVec3; 3]) {
+        self.offer_facet(number, corners, 0.0);
+    }
+
+    /// Offers a triangle that stands for a surface within `error` of it.
+    #[inline]
+    pub(super) fn offer_facet(&mut self, number: u32, corners: [DVec3; 3], error: f64) {
+        let shape = Triangle::new(corners, self.sphere.centre);
+        let Some(rank) = self.rank(&shape, 0.0) else { return };
+        if rank == self.limit && self.winner.is_some_and(|(winner, _)| winner <= number) {
+            return;
+        }
+        let Sphere { direction, radius, .. } = self.sphere;
+        let core = radius - self.slack - lesser(error, radius / 256.0);
+        if !self.sphere.is_moving() || shape.entry(direction, core, f64::INFINITY).is_some() {
+            (self.limit, self.winner) = (rank, Some((number, corners)));
+        }
+    }
+
+    #[inline]
+    fn rank(&self, shape: &Triangle, error: f64) -> Option<f64> {
+        let radius = self.sphere.radius + error;
+        let mut travel = shape.entry(self.sphere.direction, radius, self.reach())?;
+        if let Some([low, high]) = shape.confines(radius) {
+            travel = greater(travel, self.sphere.enter_box(low, high, self.per_unit, self.reach())?);
+        }
+        let rank =
+            if travel > 0.0 { travel } else { rank_at_start(shape.nearest(DVec3::ZERO).distance - error) };
+        self.wants(rank).then_some(rank)
+    }
+
+    /// The travel that is still of interest.
+    #[inline]
+    fn reach(&self) -> f64 {
+        greater(self.limit, 0.0)
+    }
+}
+
+/// Covers the rounding of any triangle within `size` of a point, which is relative to the sphere's centre.
+#[inline]
+pub(super) fn margin(point: DVec3, size: f64) -> f64 {
+    2.0 * LEAST_RADIUS * magnitude(point) + 4.0 * LEAST_WIDTH * size
+}
+
+#[inline]
+fn rank_at_start(distance: f64) -> f64 {
+    -1.0 / greater(distance, 0.0)
+}

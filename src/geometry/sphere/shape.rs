@@ -1,0 +1,142 @@
+//! A valid sphere, moving or at rest, and what it touches.
+
+use glam::DVec3;
+
+use crate::batch::{Hit, Ray, Status, is_radius};
+use crate::math::{greater, lesser, magnitude, narrow, widen};
+
+/// A sphere, and the path of its centre.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sphere {
+    pub(crate) centre: DVec3,
+    /// Unit, or zero at rest.
+    pub(crate) direction: DVec3,
+    pub(crate) length: f64,
+    pub(crate) radius: f64,
+    /// The size of the f32 coordinates that the centre was given in, or is rounded to.
+    pub(crate) magnitude: f64,
+}
+
+/// Where a sphere touches.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Contact {
+    /// How far the centre went.
+    pub(crate) travel: f64,
+    /// From the centre to the point by then; negative for a centre inside or underground.
+    pub(crate) gap: f64,
+    pub(crate) point: DVec3,
+    /// The unit direction that frees the sphere.
+    pub(crate) normal: DVec3,
+    pub(crate) triangle: u32,
+}
+
+impl Contact {
+    /// Sooner, or else nearer.
+    #[inline]
+    pub(crate) fn is_before(&self, other: &Self) -> bool {
+        self.travel < other.travel || (self.travel == 0.0 && other.travel == 0.0 && self.gap < other.gap)
+    }
+}
+
+impl Sphere {
+    /// `None` for an invalid lane.
+    #[inline]
+    pub(crate) fn at_rest(centre: [f32; 3], radius: f32) -> Option<Self> {
+        let sphere = Self {
+            centre: widen(centre),
+            direction: DVec3::ZERO,
+            length: 0.0,
+            radius: radius.into(),
+            magnitude: magnitude(widen(centre)),
+        };
+        (sphere.centre.is_finite() && is_radius(radius)).then_some(sphere)
+    }
+
+    /// The ray must be valid.
+    #[inline]
+    pub(crate) fn along(ray: &Ray) -> Self {
+        let (centre, aim) = (widen(ray.origin), widen(ray.aim));
+        let path = if ray.ends_at_aim { aim - centre } else { aim };
+        // Half a rounding further, so that a hit is found again by a sweep as long as its distance.
+        let length = lesser(f64::from(ray.length) * (1.0 + f64::from(f32::EPSILON) / 2.0), f32::MAX.into());
+        let length = if ray.ends_at_aim { lesser(length, path.length()) } else { length };
+        Self {
+            centre,
+            direction: path / path.length(),
+            length,
+            radius: ray.radius.into(),
+            magnitude: magnitude(centre),
+        }
+    }
+
+    /// The answer for a contact: a moving sphere's distance is its travel, and a resting one's is its gap.
+    #[inline]
+    pub(crate) fn hit(&self, contact: &Contact, object: u32) -> Hit {
+        // Less some of what `along` added, so that no distance rounds to beyond the length.
+        let longest = self.length * (1.0 - f64::from(f32::EPSILON) / 4.0);
+        let distance = if self.is_moving() { lesser(contact.travel, longest) } else { contact.gap };
+        Hit {
+            status: Status::Hit,
+            distance: greater(distance, f32::MIN.into()) as f32 + 0.0,
+            point: narrow(contact.point),
+            normal: narrow(contact.normal),
+            object,
+            triangle: contact.triangle,
+            ..Hit::MISS
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_moving(&self) -> bool {
+        self.direction != DVec3::ZERO
+    }
+
+    /// How deep a moving sphere may graze without a hit: the rounding of its place in f32. Without it, a sphere
+    /// that a sweep has brought to rest could neither leave nor slide.
+    pub(crate) fn slack(&self) -> f64 {
+        let rounding = 2.0 * f64::from(f32::EPSILON) * (self.magnitude + self.radius);
+        if self.is_moving() { lesser(rounding, self.radius / 256.0) } else { 0.0 }
+    }
+
+    /// Where the centre enters a box that is given relative to it, if it does within `limit`.
+    #[inline]
+    pub(super) fn enter_box(&self, low: DVec3, high: DVec3, per_unit: DVec3, limit: f64) -> Option<f64> {
+        let (mut enter, mut leave) = (0.0, limit);
+        for axis in 0..3 {
+            if self.direction[axis] != 0.0 {
+                let (a, b) = (low[axis] * per_unit[axis], high[axis] * per_unit[axis]);
+                (enter, leave) = (greater(enter, lesser(a, b)), lesser(leave, greater(a, b)));
+            } else if low[axis] > 0.0 || high[axis] < 0.0 {
+                return None;
+            }
+        }
+        (enter <= leave).then_some(enter)
+    }
+
+    /// Looks for a contact within a box. A sphere from far away is first brought close, so that f64 resolves
+    /// what is in the box.
+    pub(crate) fn near(
+        self,
+        [low, high]: [DVec3; 2],
+        find: impl FnOnce(Self) -> Option<Contact>,
+    ) -> Option<Contact> {
+        let room = 2.0 * (self.radius + magnitude(high - low)) + 1e-6 * magnitude(low) + 1e-30;
+        let (low, high) = (low - room, high + room);
+        let skipped =
+            self.enter_box(low - self.centre, high - self.centre, self.direction.recip(), self.length)?;
+        if skipped < 1024.0 * room {
+            return find(self);
+        }
+        // The sum may be all rounding, so the centre is put on the very face that it enters by.
+        let faces = DVec3::select(self.direction.cmpgt(DVec3::ZERO), low, high);
+        let entered = ((faces - self.centre) * self.direction.recip()).cmpeq(DVec3::splat(skipped));
+        let centre = DVec3::select(entered, faces, (self.centre + self.direction * skipped).clamp(low, high));
+        let contact = find(Self {
+            centre,
+            length: self.length - skipped + skipped * f64::EPSILON,
+            magnitude: magnitude(centre),
+            ..self
+        })?;
+        Some(Contact { travel: lesser(contact.travel + skipped, self.length), ..contact })
+    }
+}

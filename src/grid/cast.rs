@@ -1,0 +1,227 @@
+//! Finds the cells that a line may cross, a vector of strips at a time.
+//!
+//! A strip is a band of the grid across the line's longer axis in plan, one cell or one pyramid block wide.
+//! The line touches about two cells or blocks of each. Strips where it clears their heights are skipped,
+//! coarsest first, and the cells that remain get the exact test.
+
+use super::clipped_ray::{ClippedRay, Stretch, Strips};
+use super::pyramid::{Level, Pyramid};
+use super::storage::HeightGrid;
+use crate::batch::Detail;
+use crate::geometry::ray::{Intersections, Line, PACKET};
+use crate::simd::{Engine, Floats, Mask, Simd, dispatch, set_bits};
+
+/// The strips of one level that were tested last.
+#[derive(Clone, Copy)]
+struct Window {
+    first: i32,
+    /// A bit for each strip that the line may cross in.
+    open: u32,
+}
+
+/// One line's way through the grid.
+#[derive(Clone, Copy)]
+struct Walk {
+    ray: ClippedRay,
+    /// The first strip of cells that is not yet dealt with, and a bit for it and each after that is open.
+    next: i32,
+    open: u32,
+    /// The count of levels that are worth testing.
+    levels: usize,
+    windows: [Window; Pyramid::MAX_LEVELS],
+}
+
+impl Walk {
+    #[inline(always)]
+    fn new(ray: ClippedRay, width: u32, levels: usize) -> Self {
+        let strips = (ray.last - ray.first) as u32;
+        let useful = if strips < 2 { 0 } else { (strips / (8 * width)).max(1).ilog2() as usize / 2 + 1 };
+        let windows = [Window { first: i32::MIN, open: 0 }; Pyramid::MAX_LEVELS];
+        Self { ray, next: ray.first, open: u32::MAX, levels: useful.min(levels), windows }
+    }
+
+    #[inline(always)]
+    fn open_cells<S: Simd>(&self, s: S) -> Strips<S::F> {
+        self.ray.strips(s, self.next, 0).only(s.mask(self.open))
+    }
+}
+
+impl HeightGrid {
+    /// Offers every intersection that is still wanted, for each of up to [`PACKET`] lines.
+    pub(crate) fn cast_lines(&self, engine: Engine, lines: &[Line], intersections: &mut [Intersections<'_>]) {
+        dispatch!(engine, |s| self.cast_with(s, lines, intersections));
+    }
+
+    /// The lines take turns, so that each one's cells arrive from memory while the others work.
+    #[inline(always)]
+    fn cast_with<S: Simd>(&self, s: S, lines: &[Line], intersections: &mut [Intersections<'_>]) {
+        let (mut walks, mut walking) = ([const { None }; PACKET], 0_u32);
+        for ((line, intersections), walk) in lines.iter().zip(&*intersections).zip(&mut walks) {
+            let Some(ray) = ClippedRay::new(self, line, intersections) else { continue };
+            let walk = walk.insert(Walk::new(ray, S::WIDTH as u32, self.pyramid.levels.len()));
+            if walk.levels > 0 {
+                self.prefetch_planes(s, &ray);
+            }
+        }
+        for (lane, ((line, intersections), walk)) in
+            lines.iter().zip(&mut *intersections).zip(&walks).enumerate()
+        {
+            if self.may_be_under(line.start) {
+                self.intersect_start(
+                    line,
+                    self.sample_point(line.start[0], line.start[2], Detail::Height),
+                    intersections,
+                );
+            }
+            walking |=
+                u32::from(walk.is_some() && !intersections.is_done() && intersections.reach() >= 0.0) << lane;
+        }
+        while walking != 0 {
+            for lane in set_bits(walking) {
+                let Some(walk) = &mut walks[lane] else { continue };
+                if !self.skip_to_open_cells(s, walk) {
+                    walking ^= 1 << lane;
+                } else if lines.len() > 1 {
+                    let [column, row] = walk.open_cells(s).place(&walk.ray);
+                    s.prefetch(&self.pairs, self.cell_index(column.to_int(), row.to_int()));
+                }
+            }
+            for lane in set_bits(walking) {
+                let Some(walk) = &mut walks[lane] else { continue };
+                self.intersect_strips(s, &lines[lane], walk, &mut intersections[lane]);
+                walk.next += S::WIDTH as i32;
+                walking ^= u32::from(intersections[lane].is_done() | (walk.next > walk.ray.last)) << lane;
+            }
+        }
+    }
+
+    /// Moves on to the next strip of cells that no level rules out, if there is one.
+    #[inline(always)]
+    fn skip_to_open_cells<S: Simd>(&self, s: S, walk: &mut Walk) -> bool {
+        let (ray, next, windows, width) = (&walk.ray, &mut walk.next, &mut walk.windows, S::WIDTH as i32);
+        'strips: while *next <= ray.last {
+            let mut blocks = u32::MAX;
+            for (index, level) in self.pyramid.levels[..walk.levels].iter().enumerate().rev() {
+                let (strip, window) = (*next >> level.shift, &mut windows[index]);
+                if strip >= window.first + width {
+                    let open = match index {
+                        0 => self.strips_under_planes(s, ray, strip),
+                        _ => strips_within_ranges(s, ray, level, strip),
+                    };
+                    *window = Window { first: strip, open };
+                }
+                let ahead = window.open >> (strip - window.first);
+                if ahead == 0 {
+                    *next = (window.first + width) << level.shift;
+                    continue 'strips;
+                }
+                let strip = strip + ahead.trailing_zeros() as i32;
+                *next = (*next).max(strip << level.shift);
+                // Beyond the window nothing is known, so all is open.
+                blocks = (window.open | u32::MAX << width) >> (strip - window.first);
+            }
+            const FAN: usize = Pyramid::FAN;
+            let cells =
+                (0..=S::WIDTH / FAN).map(|block| ((blocks >> block & 1) * ((1 << FAN) - 1)) << (block * FAN));
+            walk.open = cells.sum::<u32>() >> next.rem_euclid(FAN as i32);
+            return true;
+        }
+        false
+    }
+
+    /// A bit for each of a vector of the narrowest strips of blocks in which the line may be under a bounding plane.
+    #[inline(always)]
+    fn strips_under_planes<S: Simd>(&self, s: S, ray: &ClippedRay, first: i32) -> u32 {
+        const SIZE: f32 = Pyramid::FAN as f32;
+        let (mut strips, mut open) = (ray.strips(s, first, Pyramid::FAN.ilog2()), s.mask(0));
+        let [x, y, z] = ray.tracks;
+        while strips.live.any() {
+            let ([column, row], Stretch { from, to }) = (strips.place(ray), strips.within(ray, SIZE));
+            let plane = self.planes(s, column.to_int(), row.to_int());
+            let first = plane.clearance(
+                s.splat(x.start) - column * SIZE,
+                s.splat(y.start),
+                s.splat(z.start) - row * SIZE,
+            );
+            let gain = plane.gain([x.change, y.change, z.change]);
+            let least = first + (from * gain).min(to * gain);
+            open = open | (strips.live & !least.gt(plane.steepness() * ray.blur() + y.margin));
+            strips.step_across();
+        }
+        open.bits()
+    }
+
+    /// Tests a vector of strips of cells against their corners, then the cells that may be crossed exactly.
+    #[inline(always)]
+    fn intersect_strips<S: Simd>(
+        &self,
+        s: S,
+        line: &Line,
+        walk: &mut Walk,
+        intersections: &mut Intersections<'_>,
+    ) {
+        let (mut strips, ray) = (walk.open_cells(s), &mut walk.ray);
+        while strips.live.any() {
+            let [column, row] = strips.place(ray);
+            let stretch = strips.within(ray, 1.0);
+            let open = strips.live & !self.clears_cell(s, ray, [column, row], stretch);
+            if open.any() {
+                let (columns, rows) = (s.spill_int(column.to_int()), s.spill_int(row.to_int()));
+                let starts = s.spill(stretch.from);
+                for lane in set_bits(open.bits()) {
+                    if starts[lane] > ray.end {
+                        continue;
+                    }
+                    self.intersect_cell(line, columns[lane] as usize, rows[lane] as usize, intersections);
+                    if intersections.is_done() {
+                        return;
+                    }
+                    ray.shorten(intersections.reach());
+                }
+            }
+            strips.step_across();
+        }
+    }
+
+    /// Where the line is surely above or surely below a cell's surface throughout. False beside a hole.
+    #[inline(always)]
+    fn clears_cell<S: Simd>(
+        &self,
+        s: S,
+        ray: &ClippedRay,
+        [column, row]: [S::F; 2],
+        stretch: Stretch<S::F>,
+    ) -> S::M {
+        let super::cell::Corners { c00, c01, c10, c11 } = self.corners(s, column.to_int(), row.to_int());
+        let (rise_x, rise_z) = (c10 - c00, c01 - c00);
+        let twist = (c11 - c01) - rise_x;
+        let [x, y, z] = ray.tracks;
+        let (u0, u1) = (x.at(stretch.from) - column, x.at(stretch.to) - column);
+        let (v0, v1) = (z.at(stretch.from) - row, z.at(stretch.to) - row);
+        let above0 = (y.at(stretch.from) - c00) - (u0 * rise_x + v0 * (rise_z + u0 * twist));
+        let above1 = (y.at(stretch.to) - c00) - (u1 * rise_x + v1 * (rise_z + u1 * twist));
+        // Along a line, a patch leaves its chord by a quarter of this at most. Triangles leave the patch by a
+        // quarter of the twist.
+        let folded = f32::from(u8::from(self.surface != super::Surface::Bilinear));
+        let sag = twist.abs() * (((u1 - u0) * (v1 - v0)).abs() + folded) * 0.25;
+        let steepness = rise_x.abs() + rise_z.abs() + twist.abs();
+        let margin = sag + steepness * ray.blur() + y.margin;
+        (above0.gt(margin) & above1.gt(margin)) | (above0.lt(-margin) & above1.lt(-margin))
+    }
+}
+
+/// A bit for each of a vector of strips in which the line is within the heights of a block that it touches.
+#[inline(always)]
+fn strips_within_ranges<S: Simd>(s: S, ray: &ClippedRay, level: &Level, first: i32) -> u32 {
+    let mut strips = ray.strips(s, first, level.shift);
+    let [low, high] = ray.tracks[1].range(strips.stretch);
+    let mut open = s.mask(0);
+    while strips.live.any() {
+        let [column, row] = strips.place(ray);
+        let block = row.to_int() * level.size[0] as u32 + column.to_int();
+        let [least, greatest, ..] = s.gather_quads(level.ranges.as_flattened(), block << 1);
+        open = open | (strips.live & low.le(greatest) & high.ge(least));
+        strips.step_across();
+    }
+    open.bits()
+}

@@ -1,0 +1,14 @@
+//! Arithmetic with the same bits on every target: trigonometry, exact orientation, vectors, and slopes to a pose.
+
+mod double;
+mod heading;
+mod order;
+pub(crate) mod orient;
+mod slopes;
+pub(crate) mod trig;
+pub(crate) mod vector;
+
+pub(crate) use double::{magnitude, narrow, widen};
+pub(crate) use heading::Turn;
+pub(crate) use order::{clamp, greater, lesser};
+pub(crate) use slopes::{BodySlopes, MAX_SLOPE, Slopes};

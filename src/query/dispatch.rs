@@ -1,0 +1,28 @@
+//! Sends a checked call to the kernels or to the reference. No other part of a query knows the reference.
+
+use super::pipeline;
+use super::view::View;
+use crate::batch::{Output, Probes, Summary};
+use crate::reference::exhaustive::Exhaustive;
+use crate::reference::lane;
+use crate::simd::Runner;
+use crate::terrain::BroadPhase;
+
+impl Runner {
+    #[inline]
+    pub(super) fn sample(self, view: View<'_>, probes: &Probes<'_>, output: &mut Output<'_>) -> Summary {
+        match (self, view) {
+            (Self::Kernels(engine), _) => pipeline::run(view, engine, probes, output),
+            (Self::Reference, View::Shape(shape)) => lane::sample(&shape, probes, output),
+            (Self::Reference, View::Terrain(layers)) => lane::sample(&layers, probes, output),
+        }
+    }
+
+    #[inline]
+    pub(super) fn broad_phase(&self) -> &dyn BroadPhase {
+        match self {
+            Self::Kernels(engine) => engine,
+            Self::Reference => &Exhaustive,
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! The questions that any ground answers.
+
+use std::sync::Arc;
+
+use super::view::View;
+use super::{cast, overlap, pipeline};
+use crate::Error;
+use crate::batch::{Bounds, Hit, Hits, Output, Probe, Probes, Ray, Rays, Sample, Spheres, Status, Summary};
+use crate::grid::HeightGrid;
+use crate::mesh::TriangleMesh;
+use crate::terrain::{LayerSelection, Shape, Terrain};
+
+/// Something to stand on: a [`HeightGrid`], a [`TriangleMesh`] or a
+/// [`Terrain`], also through `&`, `Box`, `Arc` and `dyn`. The trait is sealed.
+///
+/// Queries allocate nothing and keep no state. No float input panics or affects another lane, and a lane's
+/// bits do not depend on the back end, the CPU, the batch, the threads or the outputs asked for.
+pub trait Ground: Sealed + Send + Sync {
+    /// Finds the ground under a batch of units, and how they sit on it.
+    ///
+    /// ```
+    /// use groundline::{Ground, HeightGrid, Output, Probes};
+    ///
+    /// let grid = HeightGrid::builder(2, 2).build(&[0.0, 1.0, 0.0, 1.0])?;
+    /// let mut height = [0.0; 2];
+    /// let summary = grid.sample(Probes::new(&[0.25, 7.0], &[0.5, 0.5]), Output::new().height(&mut height))?;
+    /// assert_eq!((height[0], summary.misses()), (0.25, 1));
+    /// # Ok::<(), groundline::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Lanes of unequal length, or a bad setting. Nothing has then been written.
+    #[inline]
+    fn sample(&self, probes: Probes<'_>, mut output: Output<'_>) -> Result<Summary, Error> {
+        pipeline::sample(self.view(), &probes, &mut output)
+    }
+
+    /// [`sample`](Self::sample) on rayon's threads. A batch too small to repay waking them stays on this one.
+    ///
+    /// # Errors
+    /// As for `sample`.
+    #[cfg(feature = "rayon")]
+    #[inline]
+    fn par_sample(&self, probes: Probes<'_>, mut output: Output<'_>) -> Result<Summary, Error> {
+        super::parallel::sample(self.view(), &probes, &mut output)
+    }
+
+    /// Everything about one unit's ground. What [`sample`](Self::sample) would refuse is
+    /// [`Status::Invalid`] here.
+    #[inline]
+    fn sample_at(&self, probe: Probe) -> Sample {
+        pipeline::sample_at(self.view(), &probe)
+    }
+
+    /// The height of the highest ground at one place, if there is any.
+    #[inline]
+    fn height_at(&self, x: f32, z: f32) -> Option<f32> {
+        pipeline::height_at(self.view(), x, z)
+    }
+
+    /// Finds where each of a batch of rays first meets the ground, from either side. A ray that starts on or
+    /// under a grid's surface is a hit at distance 0; a mesh has no inside.
+    ///
+    /// ```
+    /// use groundline::{Ground, HeightGrid, Hits, Rays};
+    ///
+    /// let grid = HeightGrid::builder(2, 2).build(&[0.0, 1.0, 0.0, 1.0])?;
+    /// let down = Rays::new([&[0.25], &[2.0], &[0.5]], [&[0.0], &[-9.8], &[0.0]]);
+    /// let mut distance = [0.0];
+    /// grid.cast(down, Hits::new().distance(&mut distance))?;
+    /// assert_eq!(distance, [1.75]);
+    /// # Ok::<(), groundline::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Lanes of unequal length, a bad setting, or a mesh built without
+    /// [`rays`](crate::TriangleMeshBuilder::rays). Nothing has then been written.
+    #[inline]
+    fn cast(&self, rays: Rays<'_>, mut hits: Hits<'_>) -> Result<Summary, Error> {
+        cast::cast(self.view(), &rays, &mut hits)
+    }
+
+    /// [`cast`](Self::cast) on rayon's threads. A batch too small to repay waking them stays on this one.
+    ///
+    /// # Errors
+    /// As for `cast`.
+    #[cfg(feature = "rayon")]
+    #[inline]
+    fn par_cast(&self, rays: Rays<'_>, mut hits: Hits<'_>) -> Result<Summary, Error> {
+        super::parallel::cast(self.view(), &rays, &mut hits)
+    }
+
+    /// One ray's first hit. What [`cast`](Self::cast) would refuse is [`Status::Invalid`] here.
+    #[inline]
+    fn cast_one(&self, ray: Ray) -> Hit {
+        cast::cast_one(self.view(), &ray)
+    }
+
+    /// Tests sight lines: `Hit` where any ground is in the way, `Miss` where the line is clear, or `Invalid`.
+    /// It gives the status of [`cast`](Self::cast), sooner, as it need not find the first hit.
+    ///
+    /// # Errors
+    /// As for `cast`.
+    #[inline]
+    fn blocked(&self, rays: Rays<'_>, status: &mut [Status]) -> Result<Summary, Error> {
+        self.cast(rays, Hits::new().status(status))
+    }
+
+    /// [`blocked`](Self::blocked) on rayon's threads.
+    ///
+    /// # Errors
+    /// As for [`cast`](Self::cast).
+    #[cfg(feature = "rayon")]
+    #[inline]
+    fn par_blocked(&self, rays: Rays<'_>, status: &mut [Status]) -> Result<Summary, Error> {
+        self.par_cast(rays, Hits::new().status(status))
+    }
+
+    /// [`blocked`](Self::blocked) for one line. What that would refuse is [`Status::Invalid`] here.
+    #[inline]
+    fn blocked_one(&self, ray: Ray) -> Status {
+        cast::blocked_one(self.view(), &ray)
+    }
+
+    /// Fills `hits` with one ray's nearest hits, in order, and gives their count. An edge or vertex that
+    /// several triangles share is one hit. The rest of the buffer becomes misses; all of it becomes
+    /// [`Status::Invalid`] for an invalid ray.
+    ///
+    /// # Errors
+    /// A radius above zero, a back end that this CPU lacks, or a mesh built without rays.
+    #[inline]
+    fn cast_all(&self, ray: Ray, hits: &mut [Hit]) -> Result<usize, Error> {
+        cast::cast_all(self.view(), &ray, hits)
+    }
+
+    /// Finds the nearest ground or wall that each of a batch of spheres touches. The distance is from the centre
+    /// to the contact point, so moving `radius - distance` along the normal frees the sphere from it.
+    ///
+    /// A centre under a grid touches it at any depth. The point and normal are then those straight above, and
+    /// the distance, to their plane, is negative. A bilinear grid is met within 0.5% of the radius.
+    ///
+    /// ```
+    /// use groundline::{Ground, HeightGrid, Hits, Spheres};
+    ///
+    /// let grid = HeightGrid::builder(2, 2).build(&[1.0; 4])?;
+    /// let mut distance = [0.0; 3];
+    /// let spheres = Spheres::new([&[0.5; 3], &[3.0, 1.25, -2.0], &[0.5; 3]], 0.5);
+    /// grid.overlap(spheres, Hits::new().distance(&mut distance))?;
+    /// assert_eq!(distance, [f32::INFINITY, 0.25, -3.0]);
+    /// # Ok::<(), groundline::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`cast`](Self::cast).
+    #[inline]
+    fn overlap(&self, spheres: Spheres<'_>, hits: Hits<'_>) -> Result<Summary, Error> {
+        overlap::overlap(self.view(), &spheres, hits, overlap::on_this_thread)
+    }
+
+    /// [`overlap`](Self::overlap) on rayon's threads.
+    ///
+    /// # Errors
+    /// As for [`cast`](Self::cast).
+    #[cfg(feature = "rayon")]
+    #[inline]
+    fn par_overlap(&self, spheres: Spheres<'_>, hits: Hits<'_>) -> Result<Summary, Error> {
+        overlap::overlap(self.view(), &spheres, hits, super::parallel::on_all_threads)
+    }
+
+    /// [`overlap`](Self::overlap) for one sphere. What that would refuse is [`Status::Invalid`] here.
+    #[inline]
+    fn overlap_one(&self, centre: [f32; 3], radius: f32) -> Hit {
+        overlap::overlap_one(self.view(), centre, radius)
+    }
+
+    /// The box around the ground, walls included, or `None` if it is empty or all holes.
+    #[inline]
+    fn bounds(&self) -> Option<Bounds> {
+        self.view().bounds()
+    }
+}
+
+/// Seals [`Ground`].
+pub trait Sealed {
+    #[doc(hidden)]
+    fn view(&self) -> View<'_>;
+}
+
+macro_rules! grounds {
+    ($($(<$inner:ident>)? for $ground:ty, |$own:ident| $view:expr;)*) => {$(
+        impl$(<$inner: Ground + ?Sized>)? Ground for $ground {}
+        impl$(<$inner: Ground + ?Sized>)? Sealed for $ground {
+            #[inline]
+            fn view(&self) -> View<'_> {
+                let $own = self;
+                $view
+            }
+        }
+    )*};
+}
+
+grounds! {
+    for HeightGrid, |grid| View::Shape(Shape::Grid(grid));
+    for TriangleMesh, |mesh| View::Shape(Shape::Mesh(mesh));
+    for Terrain, |terrain| View::Terrain(terrain.into());
+    for LayerSelection<'_>, |selection| View::Terrain(selection.into());
+    <G> for &G, |pointer| G::view(pointer);
+    <G> for &mut G, |pointer| G::view(pointer);
+    <G> for Box<G>, |pointer| G::view(pointer);
+    <G> for Arc<G>, |pointer| G::view(pointer);
+}

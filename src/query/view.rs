@@ -1,0 +1,89 @@
+//! The kinds of ground, behind one plain value, so that no kernel is compiled in a user's crate.
+
+use crate::Error;
+use crate::batch::{Bounds, Detail, Found, Normals, Points, SurfacePoint};
+use crate::ids::LayerId;
+use crate::simd::Engine;
+use crate::terrain::{Layers, Shape};
+
+/// A borrowed ground. Other crates cannot name it.
+#[derive(Clone, Copy, Debug)]
+pub enum View<'a> {
+    Shape(Shape<'a>),
+    Terrain(Layers<'a>),
+}
+
+impl<'a> View<'a> {
+    /// The surface under a block of points.
+    #[inline]
+    pub(super) fn sample_block(self, engine: Engine, points: &Points<'_>, found: &mut Found<'_>) {
+        match self {
+            Self::Shape(shape) => shape.sample_block(engine, points, found),
+            Self::Terrain(layers) => layers.sample_block(engine, points, found),
+        }
+    }
+
+    /// [`sample_block`](Self::sample_block) at width one. An infinite ceiling is none.
+    #[inline]
+    pub(super) fn sample_point(self, x: f32, z: f32, ceiling: f32, detail: Detail) -> Option<SurfacePoint> {
+        match self {
+            Self::Shape(shape) => shape.sample_point(x, z, ceiling, detail),
+            Self::Terrain(layers) => layers.sample_point(x, z, ceiling, detail),
+        }
+    }
+
+    /// Refuses smooth normals if the query would see a mesh that was built without them.
+    #[inline]
+    pub(crate) fn check_normals(self, normals: Normals) -> Result<(), Error> {
+        let lacking = match self {
+            _ if normals == Normals::Face => return Ok(()),
+            Self::Shape(Shape::Mesh(mesh)) if !mesh.has_smooth_normals() => Some("the mesh".to_owned()),
+            Self::Terrain(layers) => layers.faceted().map(|layer| format!("layer {:?}", layer.name())),
+            _ => None,
+        };
+        lacking.map_or(Ok(()), |what| {
+            Err(Error::setting(
+                "normals",
+                normals,
+                format!("`Face`, as {what} was built without smooth normals"),
+            ))
+        })
+    }
+
+    /// Refuses a ground that was built without what rays and spheres need.
+    #[inline]
+    pub(crate) fn check_rays(self) -> Result<(), Error> {
+        match self {
+            Self::Shape(Shape::Mesh(mesh)) if mesh.bvh.is_none() => {
+                Err(Error::setting("the mesh's `rays` setting", false, "true for rays and spheres"))
+            }
+            Self::Terrain(layers) => layers.rayless().map_or(Ok(()), |layer| {
+                let requirement = format!("true for rays and spheres, in layer {:?} too", layer.name());
+                Err(Error::setting("the mesh's `rays` setting", false, requirement))
+            }),
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether the answer can depend on the ceiling.
+    #[inline]
+    pub(crate) fn has_storeys(self) -> bool {
+        !matches!(self, Self::Shape(Shape::Grid(_)))
+    }
+
+    /// The layer, and the grid or mesh, that [`Found::layer`] stands for.
+    #[inline]
+    pub(super) fn owner(self, layer: u32) -> (LayerId, Shape<'a>) {
+        match self {
+            Self::Shape(shape) => (LayerId::NONE, shape),
+            Self::Terrain(layers) => layers.owner(layer),
+        }
+    }
+
+    pub(super) fn bounds(self) -> Option<Bounds> {
+        match self {
+            Self::Shape(shape) => shape.bounds(),
+            Self::Terrain(layers) => layers.bounds(),
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Bounds tests and cache hints that the back ends share.
+
+/// Marks the branch that calls it as unlikely.
+#[cold]
+#[inline]
+pub(crate) fn rarely() {}
+
+/// Whether a whole vector of `width` lanes lies at `at`. In a loop this is one comparison.
+#[inline(always)]
+pub(super) fn is_whole(len: usize, at: usize, width: usize) -> bool {
+    let whole = at < len.saturating_sub(width - 1);
+    if !whole {
+        rarely();
+    }
+    whole
+}
+
+/// The greatest index at which `span` values can be read. Hardware gathers take signed indices.
+#[inline(always)]
+pub(super) fn last_index(len: usize, span: usize) -> u32 {
+    assert!(len >= span, "a gather needs data");
+    (len - span).min(i32::MAX as usize) as u32
+}
+
+/// A lane's index. The read is volatile only because a load is much cheaper than the lane extraction that the
+/// compiler would put in its place.
+#[inline(always)]
+pub(super) fn reload(index: &u32) -> usize {
+    // SAFETY: a reference is valid to read.
+    unsafe { std::ptr::read_volatile(index) as usize }
+}
+
+/// Hints that `data[index]` will soon be read. Any index is allowed.
+#[inline(always)]
+pub(crate) fn prefetch<T>(data: &[T], index: usize) {
+    let address = data.as_ptr().wrapping_add(index);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: SSE is part of x86-64, and a prefetch never faults or reads, whatever its address.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: `prfm` is a hint: it never faults and changes no register, flag or memory.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{0}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    let _ = address;
+}

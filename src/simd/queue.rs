@@ -1,0 +1,41 @@
+//! A packed list of the lanes that still have work to do.
+
+use super::traits::{Ints, Mask, Simd};
+
+/// `N` columns of values, each with a vector's room beyond the most that it will hold.
+pub(crate) struct Queue<'a, const N: usize> {
+    pub(crate) columns: [&'a mut [u32]; N],
+    pub(crate) len: usize,
+}
+
+impl<'a, const N: usize> Queue<'a, N> {
+    #[inline(always)]
+    pub(crate) fn new(columns: [&'a mut [f32]; N]) -> Self {
+        Self { columns: columns.map(bytemuck::must_cast_slice_mut), len: 0 }
+    }
+
+    /// Empties the queue and gives its old length. Its rows can still be read in order while some are pushed
+    /// back, as pushing never overtakes reading.
+    #[inline(always)]
+    pub(crate) fn restart(&mut self) -> usize {
+        std::mem::take(&mut self.len)
+    }
+
+    #[inline(always)]
+    pub(crate) fn read<S: Simd>(&self, s: S, at: usize) -> [S::I; N] {
+        let mut values = [s.splat_int(0); N];
+        for (value, column) in values.iter_mut().zip(&self.columns) {
+            *value = s.load_int(column, at);
+        }
+        values
+    }
+
+    /// Appends the masked lanes.
+    #[inline(always)]
+    pub(crate) fn push<S: Simd>(&mut self, s: S, mask: S::M, values: [S::I; N]) {
+        for (value, column) in values.into_iter().zip(&mut self.columns) {
+            s.store_int(column, self.len, value.compress(mask));
+        }
+        self.len += mask.count();
+    }
+}

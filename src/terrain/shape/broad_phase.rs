@@ -1,0 +1,44 @@
+//! The broad phase: which layers, cells and triangles get the exact test of a ray or a sphere.
+
+use super::kind::Shape;
+use crate::batch::{Detail, SurfacePoint};
+use crate::geometry::ray::{Intersections, Line};
+use crate::geometry::sphere::Search;
+use crate::grid::HeightGrid;
+use crate::simd::Engine;
+
+/// The kernels walk their indexes; the reference offers everything. The exact tests alone decide the answer.
+pub(crate) trait BroadPhase: Sync {
+    /// Offers every intersection that is still wanted, for each of a packet of lines.
+    fn cast_lines(&self, shape: Shape<'_>, lines: &[Line], intersections: &mut [Intersections<'_>]);
+    /// Offers every piece that the sphere may touch first.
+    fn sweep_sphere(&self, shape: Shape<'_>, search: &mut Search);
+    /// The ground at a point, which tells whether a sphere starts under it.
+    fn surface_at(&self, grid: &HeightGrid, x: f32, z: f32) -> Option<SurfacePoint>;
+    /// Whether a terrain skips the layers that its index rules out.
+    fn culls_layers(&self) -> bool;
+}
+
+impl BroadPhase for Engine {
+    fn cast_lines(&self, shape: Shape<'_>, lines: &[Line], intersections: &mut [Intersections<'_>]) {
+        match shape {
+            Shape::Grid(grid) => grid.cast_lines(*self, lines, intersections),
+            Shape::Mesh(mesh) => mesh.bvh.iter().for_each(|bvh| bvh.cast_lines(*self, lines, intersections)),
+        }
+    }
+
+    fn sweep_sphere(&self, shape: Shape<'_>, search: &mut Search) {
+        match shape {
+            Shape::Grid(grid) => grid.sweep_sphere(search),
+            Shape::Mesh(mesh) => mesh.bvh.iter().for_each(|bvh| bvh.sweep_sphere(search)),
+        }
+    }
+
+    fn surface_at(&self, grid: &HeightGrid, x: f32, z: f32) -> Option<SurfacePoint> {
+        grid.sample_point(x, z, Detail::Face)
+    }
+
+    fn culls_layers(&self) -> bool {
+        true
+    }
+}
