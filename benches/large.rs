@@ -92,6 +92,8 @@ fn mesh(side: usize) -> Result<(), Error> {
     let scene = common::scenes::GridScene { side, heights }.to_mesh(0.0);
     println!("A mesh of {} triangles", scene.triangles.len());
     let builder = TriangleMesh::builder().object("", &scene.positions, &scene.triangles);
+    #[cfg(feature = "rayon")]
+    let builder = builder.parallel(true);
     let bare =
         timed("build for heights alone", || builder.clone().rays(false).smooth_normals(false).build())?;
     println!("  memory for heights alone: {} bytes a triangle", bare.memory_bytes() / bare.triangle_count());

@@ -11,9 +11,11 @@ use crate::common::scenes::MeshScene;
 /// The length and width of a car.
 pub const CAR: [f32; 2] = [4.0, 2.0];
 
-/// Without smooth normals, which no peer builds.
+/// Without smooth normals, which no peer builds, and on all threads, as Embree builds.
 pub fn build_mesh(scene: &MeshScene, rays: bool) -> TriangleMesh {
     let builder = TriangleMesh::builder().object("scene", &scene.positions, &scene.triangles);
+    #[cfg(feature = "rayon")]
+    let builder = builder.parallel(true);
     builder.rays(rays).smooth_normals(false).build().expect("the scene is valid")
 }
 

@@ -11,6 +11,8 @@ use crate::{TriangleMesh, TriangleMeshBuilder};
 pub struct MeshData {
     objects: Vec<MeshObject>,
     floors: Vec<String>,
+    #[cfg(feature = "rayon")]
+    parallel: bool,
 }
 
 /// One object of a mesh file. It has at least one triangle, and only the vertices that its triangles use.
@@ -27,10 +29,12 @@ impl MeshData {
         &self.objects
     }
 
-    /// A builder that holds these objects and the options' floor names.
+    /// A builder that holds these objects and the options' floor names and choice of threads.
     pub fn builder(&self) -> TriangleMeshBuilder<'_> {
         let builder =
             self.floors.iter().fold(TriangleMesh::builder(), TriangleMeshBuilder::floor_objects_containing);
+        #[cfg(feature = "rayon")]
+        let builder = builder.parallel(self.parallel);
         self.objects.iter().fold(builder, |builder, object| {
             builder.object(&object.name, &object.positions, &object.triangles)
         })
@@ -178,7 +182,12 @@ impl<'a> Assembler<'a> {
             );
             context.warn(OptionName::Offset, text);
         }
-        Ok(MeshData { objects: self.objects, floors: self.options.floors.clone() })
+        Ok(MeshData {
+            objects: self.objects,
+            floors: self.options.floors.clone(),
+            #[cfg(feature = "rayon")]
+            parallel: self.options.parallel,
+        })
     }
 }
 

@@ -54,6 +54,8 @@ pub struct Options {
     pub(super) scale: Option<[f64; 3]>,
     pub(super) offset: Option<[f64; 3]>,
     pub(super) floors: Vec<String>,
+    #[cfg(feature = "rayon")]
+    pub(super) parallel: bool,
     pub(super) spacing: Option<[f32; 2]>,
     pub(super) origin: Option<[f32; 3]>,
     pub(super) height_scale: Option<f32>,
@@ -80,6 +82,8 @@ impl Default for Options {
             scale: None,
             offset: None,
             floors: Vec::new(),
+            #[cfg(feature = "rayon")]
+            parallel: false,
             spacing: None,
             origin: None,
             height_scale: None,
@@ -134,6 +138,13 @@ impl Options {
     pub fn floor_objects_containing(mut self, text: impl Into<String>) -> Self {
         self.floors.push(text.into());
         self
+    }
+
+    /// Whether a mesh is built on rayon's threads; see [`parallel`](crate::TriangleMeshBuilder::parallel). Default
+    /// false. It may be given for any file, and changes nothing for a heightmap.
+    #[cfg(feature = "rayon")]
+    pub fn parallel(self, parallel: bool) -> Self {
+        Self { parallel, ..self }
     }
 
     /// Heightmaps: the distance between samples. Default: the file's cell size in metres, else 1.

@@ -9,7 +9,7 @@ use super::index::{MAX_TRIANGLES, PlanIndex};
 use super::record::Record;
 use super::smooth::corners::corner_slopes;
 use super::storage::{Object, TriangleMesh};
-use super::threads::{build_both, build_each};
+use super::threads::Threads;
 use crate::Error;
 use crate::batch::Bounds;
 use crate::math::Slopes;
@@ -19,6 +19,8 @@ use crate::simd::{Scalar, Simd, large_vec};
 const MAX_COORDINATE: f32 = 1e18;
 /// Triangles that one thread packs at a time.
 const PIECE: usize = 1 << 15;
+/// A smaller mesh does not repay waking a pool.
+const LEAST_FOR_THREADS: usize = 4096;
 
 /// The order of a floor's corners, seen from above with y up in a right-handed world.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -54,6 +56,7 @@ pub struct TriangleMeshBuilder<'a> {
     smooth_normals: bool,
     crease_angle: f32,
     rays: bool,
+    threads: Threads,
 }
 
 impl<'a> TriangleMeshBuilder<'a> {
@@ -66,6 +69,7 @@ impl<'a> TriangleMeshBuilder<'a> {
             smooth_normals: true,
             crease_angle: FRAC_PI_3,
             rays: true,
+            threads: Threads::Caller,
         }
     }
 
@@ -118,6 +122,13 @@ impl<'a> TriangleMeshBuilder<'a> {
         Self { crease_angle: radians, ..self }
     }
 
+    /// Whether to build on rayon's threads, which starts its global pool unless the call is inside another. Default
+    /// false: the build stays on the calling thread. The mesh is the same either way.
+    #[cfg(feature = "rayon")]
+    pub fn parallel(self, parallel: bool) -> Self {
+        Self { threads: if parallel { Threads::Pool } else { Threads::Caller }, ..self }
+    }
+
     /// Copies the triangles into a mesh and indexes them.
     ///
     /// # Errors
@@ -125,6 +136,7 @@ impl<'a> TriangleMeshBuilder<'a> {
     /// that no object's contains; more than 2^26 triangles; too little memory.
     pub fn build(self) -> Result<TriangleMesh, Error> {
         let count = self.check()?;
+        let threads = if count < LEAST_FOR_THREADS { Threads::Caller } else { self.threads };
         let too_many = || Error::setting("the count of triangles", count, "small enough for the free memory");
         let mut records = large_vec(count).ok_or_else(too_many)?;
         records.resize(count, Record::zeroed());
@@ -140,16 +152,18 @@ impl<'a> TriangleMeshBuilder<'a> {
             objects.push(Object { name: source.name.as_str().into(), triangles });
         }
         let extents =
-            build_each(pieces, |(object, (records, triangles))| self.pack(object, triangles, records));
+            threads.map(pieces, |(object, (records, triangles))| self.pack(object, triangles, records));
         let extent = extents.into_iter().flatten().reduce(Bounds::union);
         let extras = || {
             let floors = records.iter().filter(|record| record.is_floor()).count();
-            let bvh = self.rays.then(|| Bvh::new(&records));
-            let slopes =
-                self.smooth_normals.then(|| corner_slopes(&self.sources, &records, self.crease_angle));
+            let bvh = self.rays.then(|| Bvh::new(&records, threads));
+            let slopes = self
+                .smooth_normals
+                .then(|| corner_slopes(&self.sources, &records, self.crease_angle, threads));
             (floors, bvh, slopes.unwrap_or_default())
         };
-        let (index, (floors, bvh, corner_slopes)) = build_both(count, || PlanIndex::new(&records), extras);
+        let (index, (floors, bvh, corner_slopes)) =
+            threads.join(|| PlanIndex::new(&records, threads), extras);
         let bvh = bvh.map(|bvh| bvh.ok_or_else(too_many)).transpose()?;
         Ok(TriangleMesh { corner_slopes, bvh, index, records, objects, floors, extent })
     }

@@ -1,24 +1,42 @@
-//! Shares the pieces of a build among threads.
+//! Shares the pieces of a build among threads, if the caller asked for that.
 
-/// Builds two independent parts of a mesh. Together, each fills the other's serial stretches.
-pub(super) fn build_both<A: Send, B: Send>(
-    triangles: usize,
-    first: impl FnOnce() -> A + Send,
-    second: impl FnOnce() -> B + Send,
-) -> (A, B) {
-    match triangles {
-        #[cfg(feature = "rayon")]
-        4096.. => rayon::join(first, second),
-        _ => (first(), second()),
-    }
+/// Where a build runs. The mesh is the same either way.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Threads {
+    /// The calling thread only. Rayon is never touched, so its global pool does not start.
+    Caller,
+    /// Rayon's current pool.
+    #[cfg(feature = "rayon")]
+    Pool,
 }
 
-/// Maps independent pieces of a build, on rayon's threads if there are several pieces.
-pub(super) fn build_each<T: Send, R: Send>(pieces: Vec<T>, build: impl Fn(T) -> R + Send + Sync) -> Vec<R> {
-    #[cfg(feature = "rayon")]
-    if pieces.len() > 1 {
-        use rayon::prelude::*;
-        return pieces.into_par_iter().map(build).collect();
+impl Threads {
+    /// Builds two independent parts of a mesh. On a pool, each fills the other's serial stretches.
+    pub(super) fn join<A: Send, B: Send>(
+        self,
+        first: impl FnOnce() -> A + Send,
+        second: impl FnOnce() -> B + Send,
+    ) -> (A, B) {
+        match self {
+            #[cfg(feature = "rayon")]
+            Self::Pool => rayon::join(first, second),
+            Self::Caller => (first(), second()),
+        }
     }
-    pieces.into_iter().map(build).collect()
+
+    /// Builds independent pieces, and gives the results in order.
+    pub(super) fn map<T: Send, R: Send>(
+        self,
+        pieces: Vec<T>,
+        build: impl Fn(T) -> R + Send + Sync,
+    ) -> Vec<R> {
+        match self {
+            #[cfg(feature = "rayon")]
+            Self::Pool if pieces.len() > 1 => {
+                use rayon::prelude::*;
+                pieces.into_par_iter().map(build).collect()
+            }
+            _ => pieces.into_iter().map(build).collect(),
+        }
+    }
 }

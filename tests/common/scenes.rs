@@ -176,15 +176,15 @@ impl Soup {
         (0..self.0.len() as u32).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]).collect()
     }
 
-    /// A mesh of two objects, "front" and "back", each with half of the triangles.
+    /// A mesh of two objects, "front" and "back", each with half of the triangles. A large one is built on threads.
     pub fn build(&self) -> TriangleMesh {
         let (positions, indices) = (self.0.as_flattened(), self.indices());
         let (front, back) = indices.split_at(indices.len() / 2);
-        TriangleMesh::builder()
-            .object("front", positions, front)
-            .object("back", positions, back)
-            .build()
-            .unwrap()
+        let builder =
+            TriangleMesh::builder().object("front", positions, front).object("back", positions, back);
+        #[cfg(feature = "rayon")]
+        let builder = builder.parallel(true);
+        builder.build().unwrap()
     }
 }
 

@@ -9,7 +9,7 @@ use super::tree::{Bvh, FAN, LEAF, Leaf, Node};
 use crate::geometry::ray::ROUNDING;
 use crate::ids::NO_INDEX;
 use crate::mesh::record::Record;
-use crate::mesh::threads::build_each;
+use crate::mesh::threads::Threads;
 use crate::simd::large_vec;
 
 /// Triangles that are worth a thread.
@@ -28,12 +28,12 @@ enum Content {
 
 impl Bvh {
     /// `None` if the memory is not to be had.
-    pub(in crate::mesh) fn new(records: &[Record]) -> Option<Self> {
+    pub(in crate::mesh) fn new(records: &[Record], threads: Threads) -> Option<Self> {
         let mut items = large_vec(records.len())?;
         items.extend((0..).zip(records).map(|(triangle, record)| Item::new(triangle, record)));
         let mut root = Vec::new();
         if !items.is_empty() {
-            gather(&mut items, 0, 0, &mut root);
+            gather(&mut items, 0, 0, threads, &mut root);
         }
         let (mut nodes, mut runs) = (Vec::new(), Vec::new());
         let depth = flatten(root, &mut nodes, &mut runs);
@@ -41,7 +41,7 @@ impl Bvh {
         bvh.nodes.extend(nodes);
         bvh.leaves.resize(runs.len(), Leaf::zeroed());
         let pieces = bvh.leaves.chunks_mut(PIECE / FAN).zip(runs.chunks(PIECE / FAN)).collect();
-        build_each(pieces, |(leaves, runs)| {
+        threads.map(pieces, |(leaves, runs)| {
             for (leaf, run) in leaves.iter_mut().zip(runs) {
                 leaf.fill(&items[run.clone()], records);
             }
@@ -51,7 +51,7 @@ impl Bvh {
 }
 
 /// Appends at most [`FAN`] children that hold the items, the first of which is item `first` of all.
-fn gather(items: &mut [Item], first: usize, depth: usize, children: &mut Vec<Child>) {
+fn gather(items: &mut [Item], first: usize, depth: usize, threads: Threads, children: &mut Vec<Child>) {
     let len = items.len();
     if len <= FAN {
         let Hull { min, max } = items.iter().map(Item::hull).fold(Hull::EMPTY, Hull::union);
@@ -64,13 +64,13 @@ fn gather(items: &mut [Item], first: usize, depth: usize, children: &mut Vec<Chi
     let ((front, back), start) = (items.split_at_mut(cut), children.len());
     let mut middle;
     if len < PIECE {
-        gather(front, first, depth + 1, children);
+        gather(front, first, depth + 1, threads, children);
         middle = children.len();
-        gather(back, first + cut, depth + 1, children);
+        gather(back, first + cut, depth + 1, threads, children);
     } else {
-        let parts = build_each(vec![(front, first), (back, first + cut)], |(items, first)| {
+        let parts = threads.map(vec![(front, first), (back, first + cut)], |(items, first)| {
             let mut part = Vec::new();
-            gather(items, first, depth + 1, &mut part);
+            gather(items, first, depth + 1, threads, &mut part);
             part
         });
         middle = start + parts[0].len();

@@ -7,13 +7,13 @@ use super::cover::{Candidate, Patch, cover, reach};
 use super::layout::Layout;
 use super::{FINE_BITS, PlanIndex, bin, sheets};
 use crate::mesh::record::Record;
-use crate::mesh::threads::build_each;
+use crate::mesh::threads::Threads;
 use crate::simd::{Engine, large_vec};
 
 const BINS_A_BAND: u32 = 1 << 14;
 
 /// The index in this layout, or `None` if it breaks the budget.
-pub(super) fn build(records: &[Record], layout: &Layout) -> Option<PlanIndex> {
+pub(super) fn build(records: &[Record], layout: &Layout, threads: Threads) -> Option<PlanIndex> {
     let [columns, rows] = layout.sides.map(|side| side.bins);
     let band_rows = BINS_A_BAND.div_ceil(columns);
     let mut members = vec![Vec::new(); rows.div_ceil(band_rows) as usize];
@@ -23,7 +23,7 @@ pub(super) fn build(records: &[Record], layout: &Layout) -> Option<PlanIndex> {
         members[first..=last].iter_mut().for_each(|band| band.push(triangle as u32));
     }
     let spent = AtomicUsize::new(columns as usize * rows as usize);
-    let bands = build_each((0..).step_by(band_rows as usize).zip(members).collect(), |(row, triangles)| {
+    let bands = threads.map((0..).step_by(band_rows as usize).zip(members).collect(), |(row, triangles)| {
         let patch = Patch {
             corner: [0, row << FINE_BITS],
             bits: FINE_BITS,

@@ -6,7 +6,7 @@
 
 use super::{FINE_BITS, PlanIndex, bin, entry};
 use crate::mesh::record::Record;
-use crate::mesh::threads::build_each;
+use crate::mesh::threads::Threads;
 use crate::simd::{Engine, Floats, Ints, Mask, Simd, dispatch, large_vec};
 
 pub(crate) const MAP_BITS: u32 = 8;
@@ -16,7 +16,7 @@ const BINS_A_PIECE: usize = 1 << 14;
 
 impl PlanIndex {
     /// The guide, or nothing if it would take more than `spare` words or seldom help.
-    pub(super) fn make_guide(&self, records: &[Record], spare: usize) -> Vec<[u32; 4]> {
+    pub(super) fn make_guide(&self, records: &[Record], spare: usize, threads: Threads) -> Vec<[u32; 4]> {
         let tops = &self.bins[..self.sides[0].bins as usize * self.sides[1].bins as usize];
         let count = |wanted: fn(u32) -> bool| tops.iter().filter(|&&own| wanted(own & bin::KIND)).count();
         let helps = 4 * count(|kind| kind == bin::SHEET) >= 3 * count(|kind| kind != 0);
@@ -26,7 +26,7 @@ impl PlanIndex {
         };
         guide.resize(tops.len(), [0; 4]);
         let pieces = (0..).step_by(BINS_A_PIECE).zip(guide.chunks_mut(BINS_A_PIECE)).collect();
-        build_each(pieces, |(first, piece): (usize, &mut [[u32; 4]])| {
+        threads.map(pieces, |(first, piece): (usize, &mut [[u32; 4]])| {
             dispatch!(Engine::best(), |s| self.fill_guide(s, records, first, piece));
         });
         guide

@@ -14,6 +14,7 @@ mod layout;
 mod sheets;
 
 use super::record::Record;
+use super::threads::Threads;
 use crate::simd::{Floats, Ints, Mask, Simd};
 
 /// A bin is a kind over an offset. An empty one is zero.
@@ -80,14 +81,14 @@ pub(super) struct PlanIndex {
 }
 
 impl PlanIndex {
-    pub(super) fn new(records: &[Record]) -> Self {
+    pub(super) fn new(records: &[Record], threads: Threads) -> Self {
         let Some(survey) = layout::Survey::of(records) else { return Self::default() };
         let mut layouts = survey.layouts();
         let index = layouts
-            .find_map(|layout| bands::build(records, &layout))
+            .find_map(|layout| bands::build(records, &layout, threads))
             .expect("the last layout has no budget to break");
         let spare = survey.budget().saturating_sub(index.bins.len() + index.lists.len());
-        Self { guide: index.make_guide(records, spare), ..index }
+        Self { guide: index.make_guide(records, spare, threads), ..index }
     }
 
     pub(super) fn is_empty(&self) -> bool {

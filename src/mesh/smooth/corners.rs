@@ -15,15 +15,20 @@ use crate::math::Slopes;
 use crate::math::trig::{polynomial, sin_cos};
 use crate::mesh::builder::Source;
 use crate::mesh::record::Record;
-use crate::mesh::threads::build_each;
+use crate::mesh::threads::Threads;
 use crate::simd::{Floats, Scalar, Simd};
 
 /// [`FLOATS`] for each triangle, then [`PADDING`]. `crease` is in radians.
-pub(in crate::mesh) fn corner_slopes(sources: &[Source<'_>], records: &[Record], crease: f32) -> Vec<f32> {
-    let welded = Welded::new(sources, records);
+pub(in crate::mesh) fn corner_slopes(
+    sources: &[Source<'_>],
+    records: &[Record],
+    crease: f32,
+    threads: Threads,
+) -> Vec<f32> {
+    let welded = Welded::new(sources, records, threads);
     // Each is written once, but vertices and triangles do not split alike between threads.
     let slopes: Vec<AtomicU32> = (0..FLOATS * records.len() + PADDING).map(|_| AtomicU32::new(0)).collect();
-    build_each(pieces(welded.vertex_count()), |piece| {
+    threads.map(pieces(welded.vertex_count()), |piece| {
         let mut fan = Fan::new(crease);
         for corners in piece.map(|vertex| welded.corners_at(vertex)).filter(|corners| !corners.is_empty()) {
             fan.blades.clear();

@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::mesh::builder::Source;
 use crate::mesh::record::Record;
-use crate::mesh::threads::build_each;
+use crate::mesh::threads::Threads;
 
 /// Vertices that one thread takes at a time.
 const PIECE: usize = 1 << 14;
@@ -37,7 +37,7 @@ pub(super) struct Welded {
 }
 
 impl Welded {
-    pub(super) fn new(sources: &[Source<'_>], records: &[Record]) -> Self {
+    pub(super) fn new(sources: &[Source<'_>], records: &[Record], threads: Threads) -> Self {
         // Objects often share one list of positions.
         let (mut lists, mut positions) = (HashMap::new(), Vec::new());
         let mut first_vertex = |source: &Source<'_>| {
@@ -47,7 +47,7 @@ impl Welded {
             })
         };
         let firsts: Vec<usize> = sources.iter().map(&mut first_vertex).collect();
-        let vertices = weld(&positions);
+        let vertices = weld(&positions, threads);
         drop(positions);
 
         let for_each_corner = |visit: &mut dyn FnMut([usize; 3], u32)| {
@@ -86,7 +86,7 @@ impl Welded {
 }
 
 /// For each vertex, the one that stands for its position. Which one that is varies, and changes no normal.
-fn weld(positions: &[[f32; 3]]) -> Vec<u32> {
+fn weld(positions: &[[f32; 3]], threads: Threads) -> Vec<u32> {
     let bits = (2 * positions.len()).next_power_of_two().ilog2().max(1);
     // One more than a vertex's number, or zero.
     let table: Vec<AtomicU32> = (0..1_usize << bits).map(|_| AtomicU32::new(0)).collect();
@@ -103,5 +103,5 @@ fn weld(positions: &[[f32; 3]]) -> Vec<u32> {
             }
         }
     };
-    build_each(pieces(positions.len()), |piece| piece.map(find).collect::<Vec<_>>()).concat()
+    threads.map(pieces(positions.len()), |piece| piece.map(find).collect::<Vec<_>>()).concat()
 }

@@ -150,7 +150,10 @@ impl TerrainArgs {
         let Self { mesh, heightmap, file, .. } = self;
         // When a mesh becomes a grid, these describe that grid and not the file.
         let for_file = !mesh.lattice && mesh.bake.is_none();
-        (mesh.floor.iter().fold(Options::new(), Options::floor_objects_containing))
+        let options = Options::new();
+        #[cfg(feature = "rayon")]
+        let options = options.parallel(true);
+        (mesh.floor.iter().fold(options, Options::floor_objects_containing))
             .given(mesh.up, Options::up)
             .mirror_z(mesh.mirror_z)
             .given(mesh.scale, Options::scale)
