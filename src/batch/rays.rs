@@ -54,8 +54,23 @@ impl Ray {
         let finite = |point: [f32; 3]| point[0].is_finite() & point[1].is_finite() & point[2].is_finite();
         let still = if self.ends_at_aim { self.origin } else { [0.0; 3] };
         let moves = (self.aim[0] != still[0]) | (self.aim[1] != still[1]) | (self.aim[2] != still[2]);
-        let sized = (self.length >= 0.0) & is_radius(self.radius);
-        finite(self.origin) & finite(self.aim) & moves & sized
+        finite(self.origin) & finite(self.aim) & moves & self.is_in_range()
+    }
+
+    /// Whether [`check`](Self::check) passes, without allocating its message.
+    #[inline]
+    pub(crate) fn is_in_range(&self) -> bool {
+        (self.length >= 0.0) & is_radius(self.radius)
+    }
+
+    /// Refuses the length and the radius that a batch would refuse.
+    #[inline]
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        if self.is_in_range() {
+            return Ok(());
+        }
+        Error::check_not_negative("length", self.length)?;
+        Amount::Same(self.radius).check_radius(1)
     }
 }
 

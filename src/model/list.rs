@@ -55,6 +55,16 @@ impl<'a> Models<'a> {
         if valid { self.first(Sphere::along(&ray)) } else { Hit::INVALID }
     }
 
+    /// [`cast_one`](Self::cast_one), with the reason for a refusal.
+    ///
+    /// # Errors
+    /// A negative or NaN length, a radius out of range, or a back end that this CPU lacks.
+    pub fn try_cast_one(&self, ray: Ray) -> Result<Hit, Error> {
+        ray.check()?;
+        Runner::choose(ray.backend)?;
+        Ok(self.cast_one(ray))
+    }
+
     /// The nearest model that each sphere touches; see [`Ground::overlap`](crate::Ground::overlap).
     ///
     /// # Errors

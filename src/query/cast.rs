@@ -20,12 +20,14 @@ pub(crate) fn cast(view: View<'_>, rays: &Rays<'_>, hits: &mut Hits<'_>) -> Resu
     Ok(Caster::for_batch(view, rays, hits)?.run(rays, hits))
 }
 
-pub(crate) fn cast_one(view: View<'_>, ray: &Ray) -> Hit {
-    Caster::new(view, ray.backend).map_or(Hit::INVALID, |caster| caster.first(ray))
+pub(crate) fn cast_one(view: View<'_>, ray: &Ray) -> Result<Hit, Error> {
+    ray.check()?;
+    Ok(Caster::new(view, ray.backend)?.first(ray))
 }
 
-pub(crate) fn blocked_one(view: View<'_>, ray: &Ray) -> Status {
-    Caster::new(view, ray.backend).map_or(Status::Invalid, |caster| caster.any(ray))
+pub(crate) fn blocked_one(view: View<'_>, ray: &Ray) -> Result<Status, Error> {
+    ray.check()?;
+    Ok(Caster::new(view, ray.backend)?.any(ray))
 }
 
 pub(crate) fn cast_all(view: View<'_>, ray: &Ray, hits: &mut [Hit]) -> Result<usize, Error> {

@@ -93,6 +93,18 @@ pub trait Ground: Sealed + Send + Sync {
     /// One ray's first hit. What [`cast`](Self::cast) would refuse is [`Status::Invalid`] here.
     #[inline]
     fn cast_one(&self, ray: Ray) -> Hit {
+        // An error's message would allocate, which no float input may cause here.
+        if ray.is_in_range() { self.try_cast_one(ray).unwrap_or(Hit::INVALID) } else { Hit::INVALID }
+    }
+
+    /// [`cast_one`](Self::cast_one), with the reason for a refusal. A ray that is not finite or has no direction
+    /// is still `Ok`, and [`Status::Invalid`].
+    ///
+    /// # Errors
+    /// As for [`cast`](Self::cast): a negative or NaN length, a radius out of range, a back end that this CPU
+    /// lacks, or a mesh built without rays.
+    #[inline]
+    fn try_cast_one(&self, ray: Ray) -> Result<Hit, Error> {
         cast::cast_one(self.view(), &ray)
     }
 
@@ -119,6 +131,15 @@ pub trait Ground: Sealed + Send + Sync {
     /// [`blocked`](Self::blocked) for one line. What that would refuse is [`Status::Invalid`] here.
     #[inline]
     fn blocked_one(&self, ray: Ray) -> Status {
+        if ray.is_in_range() { self.try_blocked_one(ray).unwrap_or(Status::Invalid) } else { Status::Invalid }
+    }
+
+    /// [`blocked_one`](Self::blocked_one), with the reason for a refusal.
+    ///
+    /// # Errors
+    /// As for [`try_cast_one`](Self::try_cast_one).
+    #[inline]
+    fn try_blocked_one(&self, ray: Ray) -> Result<Status, Error> {
         cast::blocked_one(self.view(), &ray)
     }
 

@@ -1,6 +1,6 @@
 //! Batches: their parts, their errors, and that they allocate nothing.
 
-use groundline::{Backend, Ground, Hit, Hits, Ray, Rays, Status, TriangleMesh};
+use groundline::{Backend, Ground, Hit, Hits, Models, Ray, Rays, Status, TriangleMesh};
 
 use crate::common::random::Random;
 use crate::common::scenes::{GridPlan, SURFACES, Soup};
@@ -45,6 +45,8 @@ fn queries_allocate_nothing() {
             ground.cast(rays, answers.lanes()).unwrap();
             ground.blocked(rays, &mut answers.status).unwrap();
             assert_eq!([ground.cast_one(ray).status, ground.blocked_one(ray)], [Status::Hit; 2]);
+            let bad = ray.length(f32::NAN);
+            assert_eq!([ground.cast_one(bad).status, ground.blocked_one(bad)], [Status::Invalid; 2]);
             assert!(ground.cast_all(ray, &mut hits).unwrap() > 0);
         });
         assert_eq!(used.count_total, 0, "{backend}");
@@ -74,6 +76,32 @@ fn a_refused_cast_names_the_cause_and_writes_nothing() {
 }
 
 #[test]
+fn one_ray_is_refused_exactly_when_its_batch_is() {
+    let (grounds, _) = scene(0);
+    let settings = [(20.0, 0.0), (20.0, 0.5), (-1.0, 0.0), (f32::NAN, -1.0), (1.0, 2e9), (1.0, f32::NAN)];
+    for (length, radius) in settings {
+        for backend in [Backend::Portable, Backend::Avx2, Backend::Avx512] {
+            for aim in [DOWN, [0.0; 3], [f32::NAN; 3]] {
+                let ray = Ray::new([2.0, 9.0, 3.0], aim).length(length).radius(radius).backend(backend);
+                let rays = Rays::new([&[2.0], &[9.0], &[3.0]], aim.each_ref().map(std::slice::from_ref));
+                let (rays, mut status) =
+                    (rays.length(length).radius(radius).backend(backend), [Status::Clamped]);
+                for ground in &grounds {
+                    let expected = ground.blocked(rays, &mut status).map(|_| status[0]);
+                    assert_eq!(ground.try_cast_one(ray).map(|hit| hit.status), expected);
+                    assert_eq!(ground.try_blocked_one(ray), expected);
+                    let lenient = [ground.cast_one(ray).status, ground.blocked_one(ray)];
+                    assert_eq!(lenient, [expected.unwrap_or(Status::Invalid); 2]);
+                }
+                let expected =
+                    Models::default().cast(rays, Hits::new().status(&mut status)).map(|_| status[0]);
+                assert_eq!(Models::default().try_cast_one(ray).map(|hit| hit.status), expected);
+            }
+        }
+    }
+}
+
+#[test]
 fn a_mesh_without_rays_is_smaller_and_refuses_them() {
     let soup = Soup::fan(20);
     let indices = soup.indices();
@@ -88,6 +116,8 @@ fn a_mesh_without_rays_is_smaller_and_refuses_them() {
         error.to_string(),
         "the mesh's `rays` setting is false, but must be true for rays and spheres"
     );
+    assert_eq!(mesh.try_cast_one(ray), Err(error.clone()));
+    assert_eq!(mesh.try_blocked_one(ray), Err(error.clone()));
     assert_eq!(mesh.cast_all(ray, &mut []), Err(error));
     assert_eq!([mesh.cast_one(ray).status, mesh.blocked_one(ray)], [Status::Invalid; 2]);
 }
