@@ -8,14 +8,17 @@ golden() {
 
 # For a build of its own. The test tools are most of its time, and the golden test calls none of them.
 lean_golden() {
-    golden --release --config 'profile.release.package."*".opt-level = 0' "$@"
+    golden --package groundline --release --config 'profile.release.package."*".opt-level = 0' "$@"
 }
 
+# The test step runs the golden test in a debug build.
 step_golden() {
-    golden --all-features
     golden --all-features --release
-    RUSTFLAGS='-C target-cpu=native' lean_golden --target-dir "$TARGET_DIR/native"
     report_missing_backends
+}
+
+step_native() {
+    RUSTFLAGS='-C target-cpu=native' lean_golden --target-dir "$TARGET_DIR/native"
 }
 
 # Dispatch on older CPUs: Nehalem has no AVX, and Haswell no AVX-512.
@@ -50,6 +53,6 @@ step_wasm() {
     export CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER="node $runner"
     for simd in -simd128 +simd128; do
         echo "With $simd:"
-        RUSTFLAGS="-C target-feature=$simd" golden --release --no-default-features --target $target
+        RUSTFLAGS="-C target-feature=$simd" golden --package groundline --release --no-default-features --target $target
     done
 }

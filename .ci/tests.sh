@@ -2,7 +2,7 @@
 # Steps that run the code on this machine.
 
 step_test() {
-    show cargo test --all-features
+    show cargo test --all-features --no-fail-fast
     report_missing_backends
 }
 
@@ -12,26 +12,57 @@ report_missing_backends() {
     grep -qw avx2 /proc/cpuinfo || not_run "the AVX2 back end on real hardware, which this CPU lacks"
 }
 
-# Real terrain files with independently computed answers. They are kept outside the repository.
+# The README's first command must not wait for the test and benchmark tools.
+step_first_command() {
+    local targets crates
+    targets=$(from_manifest "*(t['name'] for t in package['targets'])" groundline-examples)
+    crates=$(cargo tree --locked --package groundline-examples --prefix none)
+    if ! grep -qw army <<<"$targets" || grep -E '^(criterion|proptest) ' <<<"$crates"; then
+        echo "The army example must be in groundline-examples, which must need no test tool." >&2
+        return 1
+    fi
+}
+
+# Builds target/debug/groundline as the tests do. `cargo build` would give its dependencies other features,
+# and so compile them all again.
+build_tested_command() {
+    show cargo test --all-features --test cli --no-run
+}
+
+# The one release build that the golden, benches and qemu steps share too.
+build_release() {
+    show cargo build --release --all-features --bins --examples
+}
+
 step_terrains() {
+    build_tested_command
+    check_terrains "$TARGET_DIR/debug/groundline"
+}
+
+step_release_terrains() {
+    build_release
+    check_terrains "$TARGET_DIR/release/groundline"
+}
+
+# Real terrain files with independently computed answers. They are kept outside the repository.
+check_terrains() {
     local check=${TERRAINS:-../shared/terrains}/check
-    show cargo build --release --all-features
     if [[ ! -e $check ]]; then
         not_run "the check against real terrain files: there is no $check"
         return "$NOTHING_RAN"
     fi
-    show python3 "$check" "$TARGET_DIR/release/groundline"
+    show python3 "$check" "$1"
 }
 
 step_examples() {
     local examples
-    examples=$(from_manifest "*(t['name'] for t in package['targets'] if t['kind'] == ['example'])")
-    show cargo build --release --all-features --examples
+    examples=$(from_manifest "*(t['name'] for t in package['targets'])" groundline-examples)
+    build_release
     for example in $examples; do
         # Some examples write a file where they are run.
         show env --chdir "${scratch:?}" timeout 120 "$TARGET_DIR/release/examples/$example"
     done
-    for manifest in $(side_manifests | grep ^examples/); do
+    for manifest in examples/*/Cargo.toml; do
         show cargo run --manifest-path "$manifest" --target-dir "$TARGET_DIR"
     done
 }
@@ -42,9 +73,9 @@ step_fuzz() {
     targets=$(cargo +nightly fuzz list)
     # cargo-fuzz's default of one codegen unit would leave all but one core idle.
     show cargo +nightly fuzz build --codegen-units 16
-    for target in $targets; do
-        show cargo +nightly fuzz run --codegen-units 16 "$target" -- -max_total_time=10 -timeout=20 -verbosity=0
-    done
+    # A fuzzer uses one core.
+    show xargs --max-procs "$(nproc)" -I TARGET \
+        cargo +nightly fuzz run --codegen-units 16 TARGET -- -max_total_time=10 -timeout=20 -verbosity=0 <<<"${targets:?}"
 }
 
 # Runs each benchmark once, untimed.
@@ -55,5 +86,5 @@ step_benches() {
 # Fails if a peer disagrees with groundline. Times on a shared machine are only printed.
 step_peers() {
     need_conda embree embree=4
-    EMBREE_DIR=$CI_TOOLS/embree show benches/peers/run --quick G257 M1 pose small
+    EMBREE_DIR=$CI_TOOLS/embree show benches/peers/run --quick G257 M1 pose whole small build/G1025
 }

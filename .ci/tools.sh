@@ -4,6 +4,10 @@
 CI_TOOLS=${CI_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/groundline-ci}
 TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}
 
+# The crates that stand outside the workspace, because their dependencies are heavy.
+# shellcheck disable=SC2034
+SIDE_MANIFESTS=(fuzz/Cargo.toml benches/peers/Cargo.toml examples/*/Cargo.toml)
+
 # The exit status of a step that could check nothing.
 export NOTHING_RAN=77
 
@@ -17,12 +21,18 @@ show() {
     "$@"
 }
 
+# Runs an installer. They take turns, since apt-get fails when another is running.
+install_with() {
+    mkdir -p "$CI_TOOLS"
+    flock "$CI_TOOLS/lock" "$@"
+}
+
 # need_debian COMMAND PACKAGE...
 need_debian() {
     command -v "$1" >/dev/null && return
     shift
-    apt-get update -qq
-    DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@" >/dev/null
+    install_with apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive install_with apt-get install -qq -y --no-install-recommends "$@" >/dev/null
 }
 
 # need_conda FOLDER ARGUMENT...
@@ -30,7 +40,7 @@ need_conda() {
     local prefix=$CI_TOOLS/$1
     shift
     [[ -e $prefix/complete ]] && return
-    micromamba create -q -y -p "$prefix" -c conda-forge "$@"
+    install_with micromamba create -q -y -p "$prefix" -c conda-forge "$@"
     touch "$prefix/complete"
 }
 
@@ -40,17 +50,13 @@ need_crate() {
     command -v "$1" >/dev/null || cargo install --quiet --debug --locked --root "$CI_TOOLS" "$1@$2"
 }
 
-# Prints a Python expression of `package`, which is groundline's entry in `cargo metadata`.
+# from_manifest EXPRESSION [PACKAGE]
+# Prints a Python expression of `package`, which is an entry in `cargo metadata`: groundline's by default.
 from_manifest() {
     cargo metadata --no-deps --format-version 1 | python3 -c "
 import json, sys
-package = next(p for p in json.load(sys.stdin)['packages'] if p['name'] == 'groundline')
+package = next(p for p in json.load(sys.stdin)['packages'] if p['name'] == '${2:-groundline}')
 print($1)"
-}
-
-# The manifests of the crates that stand beside the library.
-side_manifests() {
-    git ls-files 'fuzz/Cargo.toml' 'benches/peers/Cargo.toml' 'examples/*/Cargo.toml'
 }
 
 # Switches this step to the declared rust-version, with the standard libraries of the other platforms.
