@@ -42,6 +42,22 @@ impl Poses {
     }
 }
 
+/// Output lanes for the whole answer: height, normal, pitch, roll, and whether there was ground.
+#[derive(Clone, Debug)]
+pub struct WholeAnswers {
+    pub contacts: Contacts,
+    pub pitch: Vec<f32>,
+    pub roll: Vec<f32>,
+    pub on_ground: Vec<bool>,
+}
+
+impl WholeAnswers {
+    pub fn new(len: usize) -> Self {
+        let (pitch, roll) = (vec![0.0; len], vec![0.0; len]);
+        Self { contacts: Contacts::new(len), pitch, roll, on_ground: vec![false; len] }
+    }
+}
+
 /// A plain row-major height grid.
 #[derive(Clone, Copy, Debug)]
 pub struct ScalarGrid<'a> {
@@ -144,6 +160,26 @@ impl<'a> ScalarGrid<'a> {
         });
     }
 
+    /// The whole answer on the bilinear surface, for units that head along `yaw`.
+    #[inline(never)]
+    pub fn whole_answer(self, x: &[f32], z: &[f32], yaw: &[f32], out: &mut WholeAnswers) {
+        let len = x.len();
+        let (z, yaw) = (&z[..len], &yaw[..len]);
+        let (pitch, roll) = (&mut out.pitch[..len], &mut out.roll[..len]);
+        let on_ground = &mut out.on_ground[..len];
+        let extent = 0.0..=(self.side - 1) as f32 / self.cells_per_unit;
+        out.contacts.fill(len, |lane| {
+            let [height, rise_x, rise_z] = self.cell(x[lane], z[lane]).bilinear();
+            let (slope_x, slope_z) = (rise_x * self.cells_per_unit, rise_z * self.cells_per_unit);
+            let (sin, cos) = yaw[lane].sin_cos();
+            (pitch[lane], roll[lane]) =
+                pitch_and_roll(slope_x * sin + slope_z * cos, slope_x * cos - slope_z * sin);
+            on_ground[lane] = extent.contains(&x[lane]) & extent.contains(&z[lane]);
+            let up = 1.0 / (slope_x * slope_x + slope_z * slope_z + 1.0).sqrt();
+            (height, [-slope_x * up, up, -slope_z * up])
+        });
+    }
+
     /// The limit: the loads and stores of [`Self::sample_bilinear`] with none of its arithmetic.
     /// `cells` holds each point's first corner, from [`Self::cell_indices`].
     #[inline(never)]
@@ -187,10 +223,15 @@ impl<'a> ScalarGrid<'a> {
             };
             let (along, across) = (axis(sin, cos, length), axis(cos, -sin, width));
             height[lane] = centre;
-            pitch[lane] = -along.atan();
-            roll[lane] = (across / (1.0 + along * along).sqrt()).atan();
+            (pitch[lane], roll[lane]) = pitch_and_roll(along, across);
         }
     }
+}
+
+/// From the ground's slopes along a unit's heading and across it.
+#[inline(always)]
+fn pitch_and_roll(along: f32, across: f32) -> (f32, f32) {
+    (-along.atan(), (across / (1.0 + along * along).sqrt()).atan())
 }
 
 /// The mean of two slopes, kept within 0.2 of the gentler one, or of 0 if their signs differ.

@@ -2,7 +2,7 @@
 
 use groundline::Status;
 
-use crate::common::baseline::{Contacts, Poses};
+use crate::common::baseline::{Contacts, Poses, WholeAnswers};
 
 /// Loose enough for a ray's rounding on a level 2 km wide, and far tighter than a wrong triangle.
 const HEIGHT_TOLERANCE: f32 = 0.01;
@@ -64,6 +64,29 @@ impl Answers for Poses {
             near(self.height[lane], expected.height[lane], HEIGHT_TOLERANCE)
                 && near(self.pitch[lane], expected.pitch[lane], DIRECTION_TOLERANCE)
                 && near(self.roll[lane], expected.roll[lane], DIRECTION_TOLERANCE),
+        )
+    }
+}
+
+/// The whole answer. groundline writes `status`, and the scalar loop `answers.on_ground`.
+pub struct Whole {
+    pub answers: WholeAnswers,
+    pub status: Vec<Status>,
+}
+
+impl Answers for Whole {
+    fn with_len(len: usize) -> Self {
+        Self { answers: WholeAnswers::new(len), status: vec![Status::Miss; len] }
+    }
+
+    fn compare(&self, expected: &Self, lane: usize) -> Match {
+        let is_hit = |whole: &Self| whole.answers.on_ground[lane] || whole.status[lane] == Status::Hit;
+        let (got, wanted) = (&self.answers, &expected.answers);
+        same_if(
+            is_hit(self) == is_hit(expected)
+                && got.contacts.compare(&wanted.contacts, lane) == Match::Same
+                && near(got.pitch[lane], wanted.pitch[lane], DIRECTION_TOLERANCE)
+                && near(got.roll[lane], wanted.roll[lane], DIRECTION_TOLERANCE),
         )
     }
 }

@@ -37,7 +37,12 @@ pub fn svg(rows: &[Row]) -> String {
             bottom + 28.0
         ),
         r#"<rect width="100%" height="100%" fill="white"/>"#.to_owned(),
-        text(16.0, 22.0, "start", "Nanoseconds a query, or a triangle built: further left is faster"),
+        text(
+            16.0,
+            22.0,
+            "start",
+            "Nanoseconds a query, or a triangle or sample built: further left is faster",
+        ),
     ];
     let mut x = 22.0;
     for (who, colour) in SERIES.into_iter().filter(|(who, _)| timings().any(|timing| timing.who == *who)) {

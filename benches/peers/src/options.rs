@@ -6,9 +6,9 @@ use crate::contender::Contender;
 
 /// Times groundline beside its peers, and fails if their answers disagree.
 ///
-/// The rows are grid/{G257,G1025,G4097}/{bilinear,triangles}, pose/G1025, threads/G1025,
-/// small/{16,height_at}, mesh/{M1,M2}, build/M2/{with,without}-rays, sight/{G1025,M1} and
-/// level/NAME/{top,below,dense,dense-below,integer}.
+/// The rows are grid/{G257,G1025,G4097}/{bilinear,triangles}, {whole,pose,threads}/G1025,
+/// small/{16,height_at}, mesh/{M1,M2}, sight/{G1025,M1}, build/G1025,
+/// build/{M2,NAME}/{with,without}-rays and level/NAME/{top,below,dense,dense-below,integer}.
 #[derive(clap::Parser)]
 #[command(name = "benches/peers/run")]
 pub struct Options {

@@ -105,7 +105,7 @@ fn stand(mesh: &TriangleMesh, points: &Points, y: Vec<f32>) -> Outcome<Vec<f32>>
     Ok(feet)
 }
 
-fn read(path: &Path) -> Outcome<MeshScene> {
+pub fn read(path: &Path) -> Outcome<MeshScene> {
     let file = io::read(path, &io::Options::default())?;
     let mesh = file.mesh().ok_or_else(|| format!("{} holds heights, not a mesh", path.display()))?;
     let mut scene = MeshScene { positions: Vec::new(), triangles: Vec::new() };

@@ -28,7 +28,9 @@ pub fn run(options: &Options, report: &mut Report) -> Outcome {
 
         let (points, scalar) = (scattered(scene.area()), ScalarGrid::new(&grid));
         let mut race = Race::new(options, &name, BATCH_LEN);
-        let mut goals = vec![goal(Embree, 7.0, 12.0), goal(Obvhs, 18.0, 30.0), goal(Parry, 30.0, 50.0)];
+        let over_embree = if side == 257 { 22.0 } else { 12.0 };
+        let mut goals =
+            vec![goal(Embree, 7.0, over_embree), goal(Obvhs, 18.0, 30.0), goal(Parry, 30.0, 50.0)];
         enter_backends(&mut race, &mesh, &points);
         enter_peers(&mut race, &peers, &points, SKY);
         if side == 257 {

@@ -1,5 +1,6 @@
 //! The kinds of work that are compared, each with its goals.
 
+mod builds;
 mod grids;
 mod levels;
 mod meshes;
@@ -20,7 +21,7 @@ use crate::structures::Peers;
 use crate::work::sample_contacts;
 
 pub fn run(options: &Options, report: &mut Report) -> Outcome {
-    [grids::run, poses::run, small::run, meshes::run, levels::run, sight::run]
+    [grids::run, poses::run, small::run, meshes::run, levels::run, sight::run, builds::run]
         .iter()
         .try_for_each(|run| run(options, report))
 }

@@ -1,9 +1,10 @@
-//! Five-feeler footprints, on one thread and on two.
+//! Poses: from the slope under a unit, and from five feelers on one thread and on two.
 
-use groundline::{Ground, HeightGrid};
+use groundline::{Ground, HeightGrid, Probes};
 
 use super::scattered;
 use crate::Outcome;
+use crate::answers::Whole;
 use crate::common::baseline::ScalarGrid;
 use crate::common::queries::{BATCH_LEN, Points, batches};
 use crate::common::scenes::GridScene;
@@ -12,12 +13,17 @@ use crate::contender::{backends, goal};
 use crate::options::Options;
 use crate::race::Race;
 use crate::report::{Report, Row};
-use crate::work::{CAR, cars, pose_output};
+use crate::work::{CAR, cars, contact_output, pose_output};
 
 type Measure = fn(&Options, &str, &GridScene, &HeightGrid) -> Outcome<Row>;
 
 pub fn run(options: &Options, report: &mut Report) -> Outcome {
-    for (name, row) in [("pose/G1025", against_scalar as Measure), ("threads/G1025", on_two_threads)] {
+    let rows = [
+        ("whole/G1025", whole_answer as Measure),
+        ("pose/G1025", against_scalar),
+        ("threads/G1025", on_two_threads),
+    ];
+    for (name, row) in rows {
         if options.wants_row(name) {
             let scene = GridScene::fractal(1025);
             let grid = HeightGrid::builder(scene.side, scene.side).build(&scene.heights)?;
@@ -25,6 +31,27 @@ pub fn run(options: &Options, report: &mut Report) -> Outcome {
         }
     }
     Ok(())
+}
+
+/// Height, normal, pitch, roll and status.
+fn whole_answer(options: &Options, name: &str, scene: &GridScene, grid: &HeightGrid) -> Outcome<Row> {
+    const UNITS: usize = 16_384;
+    let points = &batches(|seed| Points::scattered(scene.area(), UNITS, seed));
+    let scalar = ScalarGrid::new(scene);
+    let mut race = Race::new(options, name, UNITS);
+    for backend in backends() {
+        race.enter(Groundline(backend), "", move |batch, Whole { answers, status }| {
+            let Points { x, z, yaw } = &points[batch];
+            let output = contact_output(&mut answers.contacts).status(status);
+            let output = output.pitch(&mut answers.pitch).roll(&mut answers.roll);
+            grid.sample(Probes::new(x, z).yaw(yaw).backend(backend), output).expect("equal lengths");
+        });
+    }
+    race.enter(Scalar, "", |batch, out| {
+        let Points { x, z, yaw } = &points[batch];
+        scalar.whole_answer(x, z, yaw, &mut out.answers);
+    });
+    race.run(&[goal(Scalar, 6.0, 16.0)])
 }
 
 fn against_scalar(options: &Options, name: &str, scene: &GridScene, grid: &HeightGrid) -> Outcome<Row> {
@@ -39,7 +66,7 @@ fn against_scalar(options: &Options, name: &str, scene: &GridScene, grid: &Heigh
         let Points { x, z, yaw } = &points[batch];
         scalar.pose(x, z, yaw, CAR, out);
     });
-    race.run(&[goal(Scalar, 6.0, 10.0)])
+    race.run(&[goal(Scalar, 6.0, 13.0)])
 }
 
 fn on_two_threads(options: &Options, name: &str, scene: &GridScene, grid: &HeightGrid) -> Outcome<Row> {

@@ -30,7 +30,7 @@ pub fn run(options: &Options, report: &mut Report) -> Outcome {
         let scene = MeshScene::jittered(257);
         let mut site = Site::new(options, report, "M1").counting_leaks(&scene);
         let (mesh, peers) = site.mesh_and_peers(&scene, true);
-        let goals = [goal(Obvhs, 1.0, 3.0)];
+        let goals = [goal(Embree, 1.0, 1.0 / 0.6), goal(Obvhs, 1.0, 3.0)];
         report.rows.push(race(options, ON_MESH, &mesh, &peers, scene.area(), &goals)?);
     }
     Ok(())
