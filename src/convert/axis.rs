@@ -2,7 +2,7 @@
 //!
 //! Every estimate is a median or a majority, so that a stray vertex is named rather than fitted.
 
-use super::line;
+use super::samples::line;
 
 pub(super) struct Axis {
     pub origin: f32,

@@ -1,6 +1,8 @@
 //! Any mesh, sampled on a lattice.
 
-use super::{Conversion, DEFAULT_MAX_SAMPLES, check_samples, deviation, floors, line, no_floors};
+use super::floors::{floors, no_floors};
+use super::samples::{DEFAULT_MAX_SAMPLES, check_samples, line};
+use super::{Conversion, deviation};
 use crate::{Error, Ground, HeightGrid, Output, Outside, Probes, Surface, TriangleMesh};
 
 /// Samples the top of any mesh into a grid, and measures the worst error in height.

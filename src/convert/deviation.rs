@@ -7,7 +7,8 @@
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
-use super::{floors, line};
+use super::floors::floors;
+use super::samples::line;
 use crate::{Error, Ground, HeightGrid, Output, Probes, Status, Surface, TriangleMesh};
 
 const BATCH: usize = 4096;

@@ -1,7 +1,9 @@
 //! A mesh that is a grid in all but form.
 
 use super::axis::Axis;
-use super::{Conversion, Corners, DEFAULT_MAX_SAMPLES, check_samples, deviation, floors, no_floors};
+use super::floors::{Corners, floors, no_floors};
+use super::samples::{DEFAULT_MAX_SAMPLES, check_samples};
+use super::{Conversion, deviation};
 use crate::{Diagonal, Error, HeightGrid, Outside, Surface, TriangleMesh};
 
 /// Turns a mesh whose vertices lie on a regular lattice in x and z into a grid with the same triangles.

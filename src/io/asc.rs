@@ -3,8 +3,8 @@
 use std::iter::Peekable;
 
 use super::context::{Context, Parsed, malformed};
+use super::disk::read_file;
 use super::raster::Raster;
-use super::read::read_file;
 use super::text::{self, Numbers};
 use super::{OptionName, Place, geography};
 

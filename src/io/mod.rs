@@ -23,6 +23,7 @@ mod binary;
 mod channels;
 mod context;
 mod data;
+mod disk;
 #[cfg(feature = "exr")]
 mod exr;
 mod format;
@@ -37,6 +38,7 @@ mod mesh_data;
 mod normal_map;
 #[cfg(feature = "obj")]
 mod obj;
+mod option_checks;
 mod options;
 #[cfg(any(feature = "png", feature = "bmp", feature = "jpeg"))]
 mod picture;

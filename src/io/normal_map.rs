@@ -7,8 +7,8 @@ use image::codecs::png::PngEncoder;
 use image::{ColorType, ImageEncoder, ImageError};
 
 use super::context::{Context, Parsed, malformed, unsupported};
+use super::disk::read_file;
 use super::picture::{self, Pixels};
-use super::read::read_file;
 use super::{FileError, FileErrorKind, Format, Options, atomic};
 use crate::{Error, NormalLayout, NormalMap};
 

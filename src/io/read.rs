@@ -1,12 +1,11 @@
 //! From a path or bytes to the reader of their format.
 
-use std::fs::File;
-use std::io::Read;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use super::context::{Context, Parsed, malformed, unsupported};
-use super::{Content, FileData, FileError, Format, Options};
+use super::disk::read_file;
+use super::{Content, FileData, Format, Options};
 use crate::Error;
 
 /// Reads a terrain file into plain triangles or heights.
@@ -27,19 +26,6 @@ pub fn read(path: impl AsRef<Path>, options: &Options) -> Result<FileData, Error
 pub fn read_bytes(bytes: &[u8], name: impl AsRef<Path>, options: &Options) -> Result<FileData, Error> {
     let name = name.as_ref();
     Ok(parse(bytes, name, false, options).map_err(|error| error.in_file(name))?)
-}
-
-pub(super) fn read_file(path: &Path, options: &Options) -> Parsed<Vec<u8>> {
-    let failed = |error| FileError::io(&error);
-    let file = File::open(path).map_err(failed)?;
-    let length = file.metadata().map_err(failed)?.len();
-    options.check_bytes(length)?;
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(length as usize).map_err(|error| failed(error.into()))?;
-    // A pipe has no length to check beforehand.
-    file.take(options.max_bytes.saturating_add(1)).read_to_end(&mut bytes).map_err(failed)?;
-    options.check_bytes(bytes.len() as u64)?;
-    Ok(bytes)
 }
 
 fn parse(bytes: &[u8], name: &Path, on_disk: bool, options: &Options) -> Parsed<FileData> {

@@ -11,7 +11,7 @@ use percent_encoding::percent_decode_str;
 use super::document::{Buffer, element, old_version};
 use crate::io::binary::Fields;
 use crate::io::context::{Context, Parsed, malformed, offset, unsupported};
-use crate::io::read::read_file;
+use crate::io::disk::read_file;
 use crate::io::{FileError, Options, text};
 
 /// The JSON and the binary chunk of a GLB.

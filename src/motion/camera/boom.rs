@@ -1,6 +1,7 @@
 //! The arm that holds a chase camera.
 
-use super::{CameraSphere, Obstacles, check_place, check_size};
+use super::checks::{check_place, check_size};
+use super::{CameraSphere, Obstacles};
 use crate::math::{lesser, widen};
 use crate::{Error, Smoothing};
 

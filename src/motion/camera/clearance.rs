@@ -1,6 +1,6 @@
 //! A floor for cameras that fly.
 
-use super::{check_place, check_size};
+use super::checks::{check_place, check_size};
 use crate::math::greater;
 use crate::{Error, Ground, Probe, Ray, Status};
 

@@ -2,7 +2,8 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use super::{CameraSphere, Obstacles, check_place};
+use super::checks::check_place;
+use super::{CameraSphere, Obstacles};
 use crate::math::{clamp, trig};
 use crate::{Error, Forward, Outcome, Walker};
 

@@ -2,8 +2,9 @@
 
 use glam::DVec3;
 
+use super::Obstacles;
+use super::checks::{check_place, is_place};
 use super::planes::Planes;
-use super::{Obstacles, check_place, is_place};
 use crate::batch::MAX_RADIUS;
 use crate::math::{greater, lesser, magnitude, narrow, widen};
 use crate::{Error, Hit, Ray};

@@ -1,10 +1,9 @@
 //! What stands around the map: its axes, and the key to its colours and marks.
 
-use super::Show;
 use super::canvas::{
     Align, Area, Canvas, Colour, FAINT_INK, INK, LETTER_WIDTH, LINE_HEIGHT, PAPER, text_width,
 };
-use super::paint::{Painter, normal_colour, pattern};
+use super::paint::{Painter, Show, normal_colour, pattern};
 use super::scale::{colour_at, label};
 use super::survey::{Cover, Survey, Window};
 

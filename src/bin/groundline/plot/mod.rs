@@ -16,7 +16,7 @@ use crate::terrain::{Opened, TerrainArgs};
 use crate::{output, values};
 use canvas::{Align, Area, Canvas, FAINT_INK, INK, LINE_HEIGHT, text_width};
 use legend::{Axes, Legend, PointCounts};
-use paint::Painter;
+use paint::{Painter, Show};
 use scale::Scale;
 use survey::{Survey, Window};
 
@@ -55,13 +55,6 @@ pub struct Args {
     terrain: TerrainArgs,
     #[command(flatten)]
     table: TableArgs,
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Show {
-    Height,
-    Slope,
-    Normals,
 }
 
 pub fn run(args: &Args) -> Result<()> {

@@ -1,9 +1,15 @@
 //! The colour of each pixel of the map.
 
-use super::Show;
 use super::canvas::{Colour, INK, PAPER, mix};
 use super::scale::{HEIGHT_COLOURS, SLOPE_COLOURS, Scale, colour_at};
 use super::survey::{Cover, Survey};
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Show {
+    Height,
+    Slope,
+    Normals,
+}
 
 pub struct Painter<'a> {
     survey: &'a Survey,

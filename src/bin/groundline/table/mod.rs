@@ -3,74 +3,25 @@
 //! What can be read in two ways is settled by the rest of the file, or else warned of or refused.
 
 mod cells;
+mod error;
 mod layout;
 mod lines;
 mod number;
+mod request;
 
-use std::fmt::Display;
 use std::io::Read;
 
 pub use cells::Separator;
 use cells::{Cells, quoted};
+pub use error::TableError;
 use layout::{Finder, Layout, as_unit, is_comment};
 use lines::Lines;
 pub use number::Mark;
 use number::Number;
+pub use request::{Column, Dialect};
 
 /// How many lines ahead the decimal mark is looked for, when a number does not show it.
 const LINES_SEARCHED_FOR_MARK: usize = 2000;
-
-/// A column that a command reads. The required ones come first.
-#[derive(Clone, Copy, Debug)]
-pub struct Column {
-    pub name: &'static str,
-    /// What an absent column or an empty cell means; `None` if the column is required.
-    pub default: Option<f32>,
-    /// Other words for it. A header with one of them is warned of, but not used.
-    pub akin: &'static [&'static str],
-}
-
-impl Column {
-    pub const fn required(name: &'static str) -> Self {
-        Self { name, default: None, akin: &[] }
-    }
-
-    pub const fn optional(name: &'static str, default: f32, akin: &'static [&'static str]) -> Self {
-        Self { name, default: Some(default), akin }
-    }
-}
-
-/// What the user has said about the file. The rest is found out from it.
-#[derive(Clone, Debug, Default)]
-pub struct Dialect {
-    pub separator: Option<Separator>,
-    pub decimal: Option<Mark>,
-    /// The cells' columns from left to right, `_` for one to skip. Replaces any header.
-    pub columns: Option<Vec<String>>,
-}
-
-#[derive(Clone, Debug)]
-pub struct TableError {
-    line: Option<u64>,
-    cause: String,
-}
-
-impl TableError {
-    fn at(line: u64, cause: impl Display) -> Self {
-        Self { line: Some(line), cause: cause.to_string() }
-    }
-}
-
-impl Display for TableError {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self.line {
-            Some(line) => write!(f, "line {line}: {}", self.cause),
-            None => f.write_str(&self.cause),
-        }
-    }
-}
-
-impl std::error::Error for TableError {}
 
 /// A reader of `N` columns, in constant memory.
 pub struct Table<'a, const N: usize> {

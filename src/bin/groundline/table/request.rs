@@ -1,0 +1,33 @@
+//! What the command and its user ask of a table.
+
+use super::cells::Separator;
+use super::number::Mark;
+
+/// A column that a command reads. The required ones come first.
+#[derive(Clone, Copy, Debug)]
+pub struct Column {
+    pub name: &'static str,
+    /// What an absent column or an empty cell means; `None` if the column is required.
+    pub default: Option<f32>,
+    /// Other words for it. A header with one of them is warned of, but not used.
+    pub akin: &'static [&'static str],
+}
+
+impl Column {
+    pub const fn required(name: &'static str) -> Self {
+        Self { name, default: None, akin: &[] }
+    }
+
+    pub const fn optional(name: &'static str, default: f32, akin: &'static [&'static str]) -> Self {
+        Self { name, default: Some(default), akin }
+    }
+}
+
+/// What the user has said about the file. The rest is found out from it.
+#[derive(Clone, Debug, Default)]
+pub struct Dialect {
+    pub separator: Option<Separator>,
+    pub decimal: Option<Mark>,
+    /// The cells' columns from left to right, `_` for one to skip. Replaces any header.
+    pub columns: Option<Vec<String>>,
+}
