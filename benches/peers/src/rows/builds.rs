@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use groundline::{Backend, HeightGrid};
+use groundline::{Backend, HeightGrid, TriangleMesh};
 use rivals::{Structure, timed};
 
 use super::levels;
@@ -12,7 +12,6 @@ use crate::contender::Contender::{Groundline, Obvhs, Parry};
 use crate::contender::{Contender, goal};
 use crate::options::Options;
 use crate::report::{Report, Row, Timing};
-use crate::work::build_mesh;
 
 /// Builds once, and says how long the part that counts took.
 type Build<'a> = (Contender, &'a dyn Fn() -> Duration);
@@ -50,9 +49,14 @@ fn grid(options: &Options, name: &str) -> Row {
 /// The goal is to take at most twice as long as the slowest peer, and then no longer.
 fn level(options: &Options, name: &str, scene: &MeshScene, rays: bool) -> Row {
     println!("{name}");
+    // On one thread, as a plain call builds, and without smooth normals, which no peer builds.
+    let ours = || {
+        let builder = TriangleMesh::builder().object("level", &scene.positions, &scene.triangles);
+        timed(|| builder.rays(rays).smooth_normals(false).build().expect("the level is valid")).1
+    };
     let quickest = |trees: Vec<Structure>| trees.iter().map(|tree| tree.build_time).min().unwrap_or_default();
     let builds: &[Build] = &[
-        (Groundline(Backend::best()), &|| timed(|| build_mesh(scene, rays)).1),
+        (Groundline(Backend::best()), &ours),
         (Parry, &|| rivals::parry::tri_mesh(scene).build_time),
         (Obvhs, &|| quickest(rivals::obvhs::trees(scene, options.quick))),
         #[cfg(feature = "embree")]
