@@ -2,6 +2,9 @@
 //!
 //! [`Lattice`] copies a mesh that is a grid in all but form. [`Bake`] samples any other. Both see only the
 //! mesh's floors.
+//!
+//! [`TriangleMesh`]: crate::TriangleMesh
+//! [`HeightGrid`]: crate::HeightGrid
 
 mod axis;
 mod bake;
