@@ -62,8 +62,12 @@ step_examples() {
         # Some examples write a file where they are run.
         show env --chdir "${scratch:?}" timeout 120 "$TARGET_DIR/release/examples/$example"
     done
+}
+
+step_side_examples() {
     for manifest in examples/*/Cargo.toml; do
-        show cargo run --manifest-path "$manifest" --target-dir "$TARGET_DIR"
+        # In side-clippy's folder, where their macros are built already.
+        show cargo run --manifest-path "$manifest" --target-dir "$TARGET_DIR/side"
     done
 }
 
