@@ -1,7 +1,7 @@
 //! Drives 100,000 vehicles over a generated terrain, and seats each one on the ground every frame.
 //!
-//! Run it with `cargo run --release --example army`. The same frames also go through a hand-written scalar
-//! loop, for comparison.
+//! Run it with `cargo run --release --example army`. The same frames also go through the scalar back end,
+//! which must give the same bits.
 
 #[path = "../benches/common/mod.rs"]
 mod common;
@@ -11,7 +11,6 @@ use std::time::{Duration, Instant};
 
 use groundline::{Backend, Error, Footprint, Ground, HeightGrid, Output, Probes};
 
-use common::baseline::{Poses, ScalarGrid};
 use common::queries::{Area, Points};
 use common::random::Random;
 use common::scenes::GridScene;
@@ -22,14 +21,11 @@ const WIDTH: f32 = 2.0;
 const FRAME_SECONDS: f32 = 1.0 / 60.0;
 const RUN_TIME: Duration = Duration::from_secs(3);
 
-/// A structure of arrays: one lane a property, one index a vehicle.
+/// A structure of arrays: one column a property, one index a vehicle.
 struct Army {
     x: Vec<f32>,
-    y: Vec<f32>,
     z: Vec<f32>,
     yaw: Vec<f32>,
-    pitch: Vec<f32>,
-    roll: Vec<f32>,
     speed: Vec<f32>,
 }
 
@@ -37,15 +33,7 @@ impl Army {
     fn new(field: Area) -> Self {
         let Points { x, z, yaw } = Points::scattered(field, VEHICLES, 1);
         let speed = Random::new(2).lane(VEHICLES, 5.0, 20.0);
-        Self {
-            x,
-            y: vec![0.0; VEHICLES],
-            z,
-            yaw,
-            pitch: vec![0.0; VEHICLES],
-            roll: vec![0.0; VEHICLES],
-            speed,
-        }
+        Self { x, z, yaw, speed }
     }
 
     /// Moves each vehicle along its heading, or turns it round at the edge of the field.
@@ -62,15 +50,22 @@ impl Army {
         }
     }
 
-    /// One call gives every vehicle its height, pitch and roll. Returns how many found no ground.
-    fn seat(&mut self, ground: &impl Ground) -> Result<usize, Error> {
+    /// One call gives every vehicle its height, normal, pitch and roll. Returns how many found no ground.
+    fn seat(&self, ground: &impl Ground, backend: Backend, poses: &mut Poses) -> Result<usize, Error> {
+        let [y, normal_x, normal_y, normal_z, pitch, roll] = poses;
         let summary = ground.sample(
-            Probes::new(&self.x, &self.z).yaw(&self.yaw).footprint(Footprint::new(LENGTH, WIDTH)),
-            Output::new().height(&mut self.y).pitch(&mut self.pitch).roll(&mut self.roll),
+            Probes::new(&self.x, &self.z)
+                .yaw(&self.yaw)
+                .footprint(Footprint::new(LENGTH, WIDTH))
+                .backend(backend),
+            Output::new().height(y).normal(normal_x, normal_y, normal_z).pitch(pitch).roll(roll),
         )?;
         Ok(summary.misses())
     }
 }
+
+/// The columns of height, normal x, y and z, pitch and roll.
+type Poses = [Vec<f32>; 6];
 
 fn main() -> Result<(), Error> {
     let hills = GridScene::fractal(1025);
@@ -78,31 +73,26 @@ fn main() -> Result<(), Error> {
     let field = hills.area().shrunk(LENGTH);
     let mut army = Army::new(field);
 
-    let (scalar_grid, mut scalar_poses) = (ScalarGrid::new(&hills), Poses::new(VEHICLES));
-    let (mut simd_times, mut scalar_times, mut misses) = (Vec::new(), Vec::new(), 0);
-    let run = Instant::now();
+    let backends = [Backend::best(), Backend::Scalar];
+    let mut poses: [Poses; 2] = backends.map(|_| std::array::from_fn(|_| vec![0.0; VEHICLES]));
+    let (mut times, mut misses, run) = ([Vec::new(), Vec::new()], 0, Instant::now());
     while run.elapsed() < RUN_TIME {
         army.drive(field);
-
-        let start = Instant::now();
-        misses += army.seat(&grid)?;
-        simd_times.push(start.elapsed());
-
-        let start = Instant::now();
-        scalar_grid.pose(&army.x, &army.z, &army.yaw, [LENGTH, WIDTH], &mut scalar_poses);
-        scalar_times.push(start.elapsed());
+        for ((backend, poses), times) in backends.into_iter().zip(&mut poses).zip(&mut times) {
+            let start = Instant::now();
+            misses += army.seat(&grid, backend, poses)?;
+            times.push(start.elapsed());
+        }
+        let [simd, scalar] =
+            poses.each_ref().map(|poses| poses.iter().flatten().map(|value| value.to_bits()));
+        assert!(simd.eq(scalar), "the back ends must give the same bits");
     }
 
-    println!("{VEHICLES} vehicles, {} frames, {misses} off the ground", simd_times.len());
-    let (simd, scalar) = (median_milliseconds(simd_times), median_milliseconds(scalar_times));
-    println!("SIMD    {simd:7.2} ms a frame on one thread ({})", Backend::best());
+    println!("{VEHICLES} vehicles, {} frames, {misses} off the ground", times[0].len());
+    let [simd, scalar] = times.map(median_milliseconds);
+    println!("SIMD    {simd:7.2} ms a frame on one thread ({})", backends[0]);
     println!("scalar  {scalar:7.2} ms a frame, {:.1} times as long", scalar / simd);
-    let tilt_gap =
-        largest_gap(&army.pitch, &scalar_poses.pitch).max(largest_gap(&army.roll, &scalar_poses.roll));
-    println!(
-        "The two agree to {:.1e} in height and {tilt_gap:.1e} radians.",
-        largest_gap(&army.y, &scalar_poses.height)
-    );
+    println!("Every height, normal, pitch and roll had the same bits on both.");
     if cfg!(debug_assertions) {
         println!("This is a debug build: add --release for real times.");
     }
@@ -112,8 +102,4 @@ fn main() -> Result<(), Error> {
 fn median_milliseconds(mut times: Vec<Duration>) -> f64 {
     times.sort();
     times[times.len() / 2].as_secs_f64() * 1e3
-}
-
-fn largest_gap(a: &[f32], b: &[f32]) -> f32 {
-    a.iter().zip(b).map(|(a, b)| (a - b).abs()).max_by(f32::total_cmp).unwrap_or(0.0)
 }

@@ -4,6 +4,8 @@ pub(crate) mod file;
 
 use file::FileError;
 
+use crate::ids::LayerId;
+
 /// Why a call was refused. A call that fails has written and changed nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -79,7 +81,7 @@ pub enum Error {
     #[non_exhaustive]
     Layer {
         /// The handle.
-        layer: crate::LayerId,
+        layer: LayerId,
     },
 
     /// A file cannot be read or written, or its content is refused.
@@ -99,11 +101,47 @@ pub enum Error {
     },
 }
 
+/// The class of an [`Error`], without its details: for matching, and for error codes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// [`Error::Length`].
+    Length,
+    /// [`Error::Setting`].
+    Setting,
+    /// [`Error::Height`].
+    Height,
+    /// [`Error::Vertex`].
+    Vertex,
+    /// [`Error::Index`].
+    Index,
+    /// [`Error::Layer`].
+    Layer,
+    /// [`Error::File`]. [`FileError::kind`] tells more.
+    File,
+    /// [`Error::Lattice`].
+    Lattice,
+}
+
 fn of_object(name: &str) -> String {
     if name.is_empty() { String::new() } else { format!(" of object {name:?}") }
 }
 
 impl Error {
+    /// Which variant it is.
+    pub fn kind(&self) -> ErrorKind {
+        match self {
+            Self::Length { .. } => ErrorKind::Length,
+            Self::Setting { .. } => ErrorKind::Setting,
+            Self::Height { .. } => ErrorKind::Height,
+            Self::Vertex { .. } => ErrorKind::Vertex,
+            Self::Index { .. } => ErrorKind::Index,
+            Self::Layer { .. } => ErrorKind::Layer,
+            Self::File(_) => ErrorKind::File,
+            Self::Lattice { .. } => ErrorKind::Lattice,
+        }
+    }
+
     #[cold]
     pub(crate) fn setting(
         name: &'static str,
@@ -123,6 +161,16 @@ impl Error {
     pub(crate) fn check_finite_not_negative(name: &'static str, value: f32) -> Result<(), Self> {
         let good = (0.0..f32::INFINITY).contains(&value);
         if good { Ok(()) } else { Err(Self::setting(name, value, "finite and not negative")) }
+    }
+
+    /// [`check_length`](Self::check_length) for a column that may be left out.
+    #[inline(always)]
+    pub(crate) fn check_any_length(
+        what: &'static str,
+        found: Option<usize>,
+        expected: usize,
+    ) -> Result<(), Self> {
+        Self::check_length(what, found.unwrap_or(expected), expected)
     }
 
     #[inline]

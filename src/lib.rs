@@ -46,10 +46,10 @@ mod simd;
 mod terrain;
 
 pub use batch::{
-    Alignment, Batch, Bounds, Footprint, Forward, Hit, Hits, Normals, Orientations, Output, Probe, Probes,
-    Ray, Rays, Sample, Spheres, Status, Summary, Tilt, answers,
+    Alignment, Ball, Batch, Bounds, Footprint, Forward, Hit, Hits, Normals, Orientations, Output, Probe,
+    Probes, Ray, Rays, Sample, Spheres, Status, Summary, Tilt, answers,
 };
-pub use error::Error;
+pub use error::{Error, ErrorKind};
 pub use grid::{Diagonal, HeightGrid, HeightGridBuilder, Outside, SampleOrder, Surface};
 pub use ids::{LayerId, NO_INDEX};
 pub use mesh::{TriangleMesh, TriangleMeshBuilder, Winding};
@@ -60,7 +60,7 @@ pub use motion::{
 };
 pub use normal_map::{NormalLayout, NormalMap};
 pub use query::{Ground, sample_each};
-pub use simd::Backend;
+pub use simd::{Backend, Column, ColumnMut, Fields};
 pub use terrain::{Layer, LayerSelection, Terrain};
 
 #[cfg(doctest)]

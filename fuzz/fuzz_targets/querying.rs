@@ -3,7 +3,7 @@
 #[path = "../../tests/common/mod.rs"]
 pub mod common;
 
-use common::query::{Query, STREAMED_OUTPUTS, Settings, Unit, answer_of, assert_same_answer};
+use common::query::{Query, FUSED_OUTPUTS, Settings, Unit, answer_of, assert_same_answer};
 use common::random::{AWKWARD, Random};
 use groundline::Ground;
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
@@ -47,7 +47,7 @@ pub fn check(bytes: &mut Unstructured<'_>, ground: &dyn Ground, landmarks: &[[f3
     if random.one_in(4) {
         let many: Vec<_> = units.iter().copied().cycle().take(250 + random.below(60)).collect();
         let plain = Settings { offset: settings.offset, fallback: settings.fallback, ..Settings::default() };
-        Query { outputs: random.pick(&STREAMED_OUTPUTS), ..Query::new(&many, plain) }
+        Query { outputs: random.pick(&FUSED_OUTPUTS), ..Query::new(&many, plain) }
             .assert_backends_agree(ground, "a long query");
     }
     Ok(())

@@ -89,7 +89,7 @@ impl<'a> Alignment<'a> {
         let len = self.len();
         self.normal.iter().try_for_each(|lane| Error::check_length("a normal lane", lane.len(), len))?;
         if let Some(heading) = self.heading {
-            heading.check(len)?;
+            heading.map(|column| column.len()).check(len)?;
             if output.in_place {
                 return Err(Error::setting(
                     "the heading",

@@ -1,8 +1,11 @@
-//! What the driver asks a ground's kernel, a block at a time, and what it gets back.
+//! What the pipeline asks a ground's surface kernel, a block at a time, and what it gets back.
 
-use crate::simd::NAN;
+use std::ops::Range;
 
-/// Lanes in a block: enough to hide memory latency, few enough that a block's lanes stay in the first cache.
+use crate::math::Slopes;
+use crate::simd::{Floats, Mask, NAN, Scalar, Simd};
+
+/// Lanes in a block: enough to hide memory latency, few enough that a block's columns stay in the L1 cache.
 pub(crate) const BLOCK: usize = 256;
 
 /// The triangle of a lane that a grid clamped.
@@ -31,8 +34,8 @@ pub(crate) struct Points<'a> {
     pub(crate) detail: Detail,
 }
 
-/// A kernel's answers, in slices at least as long as the points. Where the height is NaN there is no ground,
-/// and the other lanes may hold anything; so may all lanes past the points' length.
+/// A kernel's answers, in columns as long as the points, rounded up to whole vectors. Where the height is NaN
+/// there is no ground, and the other columns may hold anything; so may every lane past the points' length.
 pub(crate) struct Found<'a> {
     pub(crate) height: &'a mut [f32],
     pub(crate) slope_x: &'a mut [f32],
@@ -51,6 +54,84 @@ pub(crate) struct SurfacePoint {
     pub(crate) triangle: u32,
 }
 
+/// One vector of [`Found`].
+#[derive(Clone, Copy)]
+pub(crate) struct SurfaceVector<F: Floats> {
+    pub(crate) height: F,
+    pub(crate) slopes: Slopes<F>,
+    pub(crate) triangle: F::I,
+}
+
+/// What takes a kernel's answers, a vector at a time.
+pub(crate) trait Sink {
+    /// Whether it reads the triangle's number beyond whether that is [`CLAMPED`].
+    const TRIANGLE: bool = false;
+
+    /// A sink for some of the lanes, by value. Its slices can stay in registers, and as they have one known length,
+    /// the compiler merges their bounds checks.
+    fn part(&mut self, lanes: Range<usize>) -> impl Sink;
+
+    /// Takes the vector at `at`. A lane may be given again, with a better answer.
+    fn take<S: Simd>(&mut self, s: S, at: usize, surface: SurfaceVector<S::F>);
+}
+
+/// Takes heights alone, as they are.
+impl Sink for &mut [f32] {
+    #[inline(always)]
+    fn part(&mut self, lanes: Range<usize>) -> impl Sink {
+        &mut self[lanes]
+    }
+
+    #[inline(always)]
+    fn take<S: Simd>(&mut self, s: S, at: usize, surface: SurfaceVector<S::F>) {
+        s.store(self, at, surface.height);
+    }
+}
+
+impl Sink for Found<'_> {
+    const TRIANGLE: bool = true;
+
+    #[inline(always)]
+    fn part(&mut self, lanes: Range<usize>) -> impl Sink {
+        self.lanes(lanes)
+    }
+
+    #[inline(always)]
+    fn take<S: Simd>(&mut self, s: S, at: usize, surface: SurfaceVector<S::F>) {
+        s.store(self.height, at, surface.height);
+        self.store_slopes(s, at, surface.slopes);
+        s.store_int(self.triangle, at, surface.triangle);
+    }
+}
+
+impl<F: Floats> SurfaceVector<F> {
+    /// Level where there is no ground.
+    #[inline(always)]
+    pub(crate) fn slopes_or_level(self) -> Slopes<F> {
+        let ground = self.height.is_number();
+        Slopes { x: ground.select(self.slopes.x, 0.0), z: ground.select(self.slopes.z, 0.0) }
+    }
+}
+
+impl SurfacePoint {
+    pub(crate) const NONE: Self = Self { height: NAN, slope_x: 0.0, slope_z: 0.0, triangle: 0 };
+
+    /// The point in every lane.
+    #[inline(always)]
+    pub(crate) fn splat<S: Simd>(self, s: S) -> SurfaceVector<S::F> {
+        let slopes = Slopes { x: s.splat(self.slope_x), z: s.splat(self.slope_z) };
+        SurfaceVector { height: s.splat(self.height), slopes, triangle: s.splat_int(self.triangle) }
+    }
+}
+
+impl SurfaceVector<<Scalar as Simd>::F> {
+    #[inline(always)]
+    pub(crate) fn point(self) -> SurfacePoint {
+        let Self { height, slopes, triangle } = self;
+        SurfacePoint { height: height.0, slope_x: slopes.x.0, slope_z: slopes.z.0, triangle: triangle.0 }
+    }
+}
+
 impl<'a> Found<'a> {
     pub(crate) const LANES: usize = 5;
 
@@ -58,6 +139,29 @@ impl<'a> Found<'a> {
     pub(crate) fn new([height, slope_x, slope_z, triangle, layer]: [&'a mut [f32]; Found::LANES]) -> Self {
         let [triangle, layer] = [triangle, layer].map(bytemuck::must_cast_slice_mut);
         Self { height, slope_x, slope_z, triangle, layer }
+    }
+
+    #[inline(always)]
+    pub(crate) fn lanes(&mut self, lanes: Range<usize>) -> Found<'_> {
+        Found {
+            height: &mut self.height[lanes.clone()],
+            slope_x: &mut self.slope_x[lanes.clone()],
+            slope_z: &mut self.slope_z[lanes.clone()],
+            triangle: &mut self.triangle[lanes],
+            layer: self.layer,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn load<S: Simd>(&self, s: S, at: usize) -> SurfaceVector<S::F> {
+        let slopes = Slopes { x: s.load(self.slope_x, at), z: s.load(self.slope_z, at) };
+        SurfaceVector { height: s.load(self.height, at), slopes, triangle: s.load_int(self.triangle, at) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn store_slopes<S: Simd>(&mut self, s: S, at: usize, slopes: Slopes<S::F>) {
+        s.store(self.slope_x, at, slopes.x);
+        s.store(self.slope_z, at, slopes.z);
     }
 
     #[inline]
@@ -68,7 +172,7 @@ impl<'a> Found<'a> {
 
     #[inline]
     pub(crate) fn set(&mut self, lane: usize, spot: Option<SurfacePoint>) {
-        let spot = spot.unwrap_or(SurfacePoint { height: NAN, slope_x: 0.0, slope_z: 0.0, triangle: 0 });
+        let spot = spot.unwrap_or(SurfacePoint::NONE);
         self.height[lane] = spot.height;
         self.slope_x[lane] = spot.slope_x;
         self.slope_z[lane] = spot.slope_z;

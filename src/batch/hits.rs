@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::output::{check_lane, cut};
+use super::output::cut;
 use super::status::{Status, Summary};
 use crate::Error;
 use crate::ids::{LayerId, NO_INDEX};
@@ -172,11 +172,11 @@ impl<'a> Hits<'a> {
     }
 
     pub(crate) fn check(&self, len: usize) -> Result<(), Error> {
-        check_lane("status", &self.status, len)?;
-        check_lane("distance", &self.distance, len)?;
-        check_lane("layer", &self.layer, len)?;
-        check_lane("object", &self.object, len)?;
-        check_lane("triangle", &self.triangle, len)?;
+        Error::check_any_length("status", self.status.as_deref().map(<[_]>::len), len)?;
+        Error::check_any_length("distance", self.distance.as_deref().map(<[_]>::len), len)?;
+        Error::check_any_length("layer", self.layer.as_deref().map(<[_]>::len), len)?;
+        Error::check_any_length("object", self.object.as_deref().map(<[_]>::len), len)?;
+        Error::check_any_length("triangle", self.triangle.as_deref().map(<[_]>::len), len)?;
         let vectors = [
             (["point x", "point y", "point z"], &self.point),
             (["normal x", "normal y", "normal z"], &self.normal),

@@ -1,6 +1,7 @@
 //! What goes into a query and what comes out: plain types that know no ground.
 
 mod alignment;
+mod amount;
 pub mod answers;
 mod block;
 mod bounds;
@@ -16,17 +17,18 @@ mod spheres;
 mod status;
 
 pub use alignment::{Alignment, Orientations, Tilt};
-pub(crate) use block::{BLOCK, CLAMPED, Detail, Found, Points, SurfacePoint};
+pub(crate) use amount::{MAX_RADIUS, is_radius};
+pub(crate) use block::{BLOCK, CLAMPED, Detail, Found, Points, Sink, SurfacePoint, SurfaceVector};
 pub use bounds::Bounds;
 pub use footprint::Footprint;
 pub use hits::{Hit, Hits};
 pub(crate) use normal_field::NormalField;
+pub(crate) use output::Coded;
 pub use output::Output;
 pub use owned::Batch;
 pub use probes::{Forward, Normals, Probes};
-pub(crate) use probes::{Heading, Settings};
+pub(crate) use probes::{Heading, OwnSettings, Settings};
 pub use rays::{Ray, Rays};
 pub use single::{Probe, Sample};
-pub use spheres::Spheres;
-pub(crate) use spheres::{MAX_RADIUS, is_radius};
+pub use spheres::{Ball, Spheres};
 pub use status::{Status, Summary};

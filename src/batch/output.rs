@@ -4,9 +4,11 @@ use super::probes::Probes;
 use super::status::Status;
 use crate::Error;
 use crate::ids::LayerId;
+use crate::simd::ColumnMut;
 
 /// The lanes to fill, each as long as the probes. Only what is asked for is computed, every lane that is
-/// asked for is written on every call, and the choice never changes a value.
+/// asked for is written on every call, and the choice never changes a value. Each method that takes slices has a
+/// twin that takes a [`ColumnMut`], for packed vectors and fields of structs.
 ///
 /// Angles are radians. With slope `a` along the heading `(sin yaw, cos yaw)` and slope `b` along
 /// `(cos yaw, -sin yaw)`, a body's rotation is yaw about Y, then pitch about its X, then roll about its Z:
@@ -15,20 +17,20 @@ use crate::ids::LayerId;
 #[derive(Debug, Default)]
 #[must_use]
 pub struct Output<'a> {
-    pub(crate) height: Option<&'a mut [f32]>,
+    pub(crate) height: Option<ColumnMut<'a>>,
     /// The step, if the height lane also holds each unit's y.
     pub(crate) in_place: Option<f32>,
-    pub(crate) normal: Option<[&'a mut [f32]; 3]>,
-    pub(crate) pitch: Option<&'a mut [f32]>,
-    pub(crate) roll: Option<&'a mut [f32]>,
-    pub(crate) rotation: Option<[&'a mut [f32]; 4]>,
-    pub(crate) slope: Option<&'a mut [f32]>,
-    pub(crate) grade: Option<&'a mut [f32]>,
-    pub(crate) camber: Option<&'a mut [f32]>,
-    pub(crate) status: Option<&'a mut [Status]>,
-    pub(crate) layer: Option<&'a mut [LayerId]>,
-    pub(crate) object: Option<&'a mut [u32]>,
-    pub(crate) triangle: Option<&'a mut [u32]>,
+    pub(crate) normal: Option<[ColumnMut<'a>; 3]>,
+    pub(crate) pitch: Option<ColumnMut<'a>>,
+    pub(crate) roll: Option<ColumnMut<'a>>,
+    pub(crate) rotation: Option<[ColumnMut<'a>; 4]>,
+    pub(crate) slope: Option<ColumnMut<'a>>,
+    pub(crate) grade: Option<ColumnMut<'a>>,
+    pub(crate) camber: Option<ColumnMut<'a>>,
+    pub(crate) status: Option<Coded<'a, Status, u8>>,
+    pub(crate) layer: Option<Coded<'a, LayerId, u32>>,
+    pub(crate) object: Option<ColumnMut<'a, u32>>,
+    pub(crate) triangle: Option<ColumnMut<'a, u32>>,
 }
 
 impl<'a> Output<'a> {
@@ -41,6 +43,12 @@ impl<'a> Output<'a> {
     /// The ground's y, plus the [offset](Probes::offset).
     #[inline]
     pub fn height(self, height: &'a mut [f32]) -> Self {
+        self.height_column(ColumnMut::new(height))
+    }
+
+    /// [`height`](Self::height) with any stride.
+    #[inline]
+    pub fn height_column(self, height: ColumnMut<'a>) -> Self {
         Self { height: Some(height), in_place: None, ..self }
     }
 
@@ -51,42 +59,84 @@ impl<'a> Output<'a> {
     /// `below` as well is an error.
     #[inline]
     pub fn height_in_place(self, y: &'a mut [f32], step: f32) -> Self {
+        self.height_in_place_column(ColumnMut::new(y), step)
+    }
+
+    /// [`height_in_place`](Self::height_in_place) with any stride.
+    #[inline]
+    pub fn height_in_place_column(self, y: ColumnMut<'a>, step: f32) -> Self {
         Self { height: Some(y), in_place: Some(step), ..self }
     }
 
     /// The unit normal, which points up.
     #[inline]
     pub fn normal(self, x: &'a mut [f32], y: &'a mut [f32], z: &'a mut [f32]) -> Self {
-        Self { normal: Some([x, y, z]), ..self }
+        Self { normal: Some([x, y, z].map(ColumnMut::new)), ..self }
+    }
+
+    /// [`normal`](Self::normal) as packed vectors, with any stride.
+    #[inline]
+    pub fn normal_column(self, normal: ColumnMut<'a, [f32; 3]>) -> Self {
+        Self { normal: Some(normal.parts()), ..self }
     }
 
     /// `-atan(a)`: positive lifts the nose of a model that faces -Z.
     #[inline]
     pub fn pitch(self, pitch: &'a mut [f32]) -> Self {
+        self.pitch_column(ColumnMut::new(pitch))
+    }
+
+    /// [`pitch`](Self::pitch) with any stride.
+    #[inline]
+    pub fn pitch_column(self, pitch: ColumnMut<'a>) -> Self {
         Self { pitch: Some(pitch), ..self }
     }
 
     /// `atan(b / sqrt(1 + a * a))`: positive lifts the body's +X side.
     #[inline]
     pub fn roll(self, roll: &'a mut [f32]) -> Self {
+        self.roll_column(ColumnMut::new(roll))
+    }
+
+    /// [`roll`](Self::roll) with any stride.
+    #[inline]
+    pub fn roll_column(self, roll: ColumnMut<'a>) -> Self {
         Self { roll: Some(roll), ..self }
     }
 
     /// Yaw, pitch and roll as one unit quaternion.
     #[inline]
     pub fn rotation(self, x: &'a mut [f32], y: &'a mut [f32], z: &'a mut [f32], w: &'a mut [f32]) -> Self {
-        Self { rotation: Some([x, y, z, w]), ..self }
+        Self { rotation: Some([x, y, z, w].map(ColumnMut::new)), ..self }
+    }
+
+    /// [`rotation`](Self::rotation) as packed vectors, with any stride.
+    #[inline]
+    pub fn rotation_column(self, rotation: ColumnMut<'a, [f32; 4]>) -> Self {
+        Self { rotation: Some(rotation.parts()), ..self }
     }
 
     /// The angle between the normal and +Y, from 0 to a quarter turn.
     #[inline]
     pub fn slope(self, slope: &'a mut [f32]) -> Self {
+        self.slope_column(ColumnMut::new(slope))
+    }
+
+    /// [`slope`](Self::slope) with any stride.
+    #[inline]
+    pub fn slope_column(self, slope: ColumnMut<'a>) -> Self {
         Self { slope: Some(slope), ..self }
     }
 
     /// `atan(a)`: the angle at which the ground rises along the body's +Z axis.
     #[inline]
     pub fn grade(self, grade: &'a mut [f32]) -> Self {
+        self.grade_column(ColumnMut::new(grade))
+    }
+
+    /// [`grade`](Self::grade) with any stride.
+    #[inline]
+    pub fn grade_column(self, grade: ColumnMut<'a>) -> Self {
         Self { grade: Some(grade), ..self }
     }
 
@@ -94,26 +144,50 @@ impl<'a> Output<'a> {
     /// camber together are not a rotation that fits the ground; pitch and roll are.
     #[inline]
     pub fn camber(self, camber: &'a mut [f32]) -> Self {
+        self.camber_column(ColumnMut::new(camber))
+    }
+
+    /// [`camber`](Self::camber) with any stride.
+    #[inline]
+    pub fn camber_column(self, camber: ColumnMut<'a>) -> Self {
         Self { camber: Some(camber), ..self }
     }
 
     /// What each lane found.
     #[inline]
     pub fn status(self, status: &'a mut [Status]) -> Self {
-        Self { status: Some(status), ..self }
+        Self { status: Some(Coded::Values(status)), ..self }
+    }
+
+    /// [`status`](Self::status) with any stride, as `Status as u8`, which a `Pod` struct can hold.
+    #[inline]
+    pub fn status_column(self, codes: ColumnMut<'a, u8>) -> Self {
+        Self { status: Some(Coded::Numbers(codes)), ..self }
     }
 
     /// The layer of a [`Terrain`](crate::Terrain) under the centre, to which the object and the triangle belong.
     /// [`LayerId::NONE`] on other grounds and where there is no ground.
     #[inline]
     pub fn layer(self, layer: &'a mut [LayerId]) -> Self {
-        Self { layer: Some(layer), ..self }
+        Self { layer: Some(Coded::Values(layer)), ..self }
+    }
+
+    /// [`layer`](Self::layer) with any stride, as [`LayerId::number`], which a `Pod` struct can hold.
+    #[inline]
+    pub fn layer_column(self, numbers: ColumnMut<'a, u32>) -> Self {
+        Self { layer: Some(Coded::Numbers(numbers)), ..self }
     }
 
     /// The mesh object under the centre, numbered in the order given to the builder.
     /// [`NO_INDEX`](crate::NO_INDEX) on a grid and where there is no ground.
     #[inline]
     pub fn object(self, object: &'a mut [u32]) -> Self {
+        self.object_column(ColumnMut::new(object))
+    }
+
+    /// [`object`](Self::object) with any stride.
+    #[inline]
+    pub fn object_column(self, object: ColumnMut<'a, u32>) -> Self {
         Self { object: Some(object), ..self }
     }
 
@@ -123,27 +197,33 @@ impl<'a> Output<'a> {
     /// clamped.
     #[inline]
     pub fn triangle(self, triangle: &'a mut [u32]) -> Self {
+        self.triangle_column(ColumnMut::new(triangle))
+    }
+
+    /// [`triangle`](Self::triangle) with any stride.
+    #[inline]
+    pub fn triangle_column(self, triangle: ColumnMut<'a, u32>) -> Self {
         Self { triangle: Some(triangle), ..self }
     }
 
     /// The lanes before `index` and the rest, to go with [`Probes::split_at`].
     #[inline]
     pub fn split_at(mut self, index: usize) -> (Self, Self) {
-        let floats = |lane: &mut &'a mut [f32]| cut(lane, index);
+        let floats = |column: &mut ColumnMut<'a>| column.split_off(index);
         let front = Self {
             height: self.height.as_mut().map(floats),
             in_place: self.in_place,
-            normal: self.normal.as_mut().map(|lanes| lanes.each_mut().map(floats)),
+            normal: self.normal.as_mut().map(|parts| parts.each_mut().map(floats)),
             pitch: self.pitch.as_mut().map(floats),
             roll: self.roll.as_mut().map(floats),
-            rotation: self.rotation.as_mut().map(|lanes| lanes.each_mut().map(floats)),
+            rotation: self.rotation.as_mut().map(|parts| parts.each_mut().map(floats)),
             slope: self.slope.as_mut().map(floats),
             grade: self.grade.as_mut().map(floats),
             camber: self.camber.as_mut().map(floats),
-            status: self.status.as_mut().map(|lane| cut(lane, index)),
-            layer: self.layer.as_mut().map(|lane| cut(lane, index)),
-            object: self.object.as_mut().map(|lane| cut(lane, index)),
-            triangle: self.triangle.as_mut().map(|lane| cut(lane, index)),
+            status: self.status.as_mut().map(|column| column.split_off(index)),
+            layer: self.layer.as_mut().map(|column| column.split_off(index)),
+            object: self.object.as_mut().map(|column| column.split_off(index)),
+            triangle: self.triangle.as_mut().map(|column| column.split_off(index)),
         };
         (front, self)
     }
@@ -158,40 +238,47 @@ impl<'a> Output<'a> {
             || self.camber.is_some()
     }
 
+    #[inline]
+    pub(crate) fn needs_angles(&self) -> bool {
+        self.slope.is_some() || self.needs_heading()
+    }
+
     /// Whether any output depends on the slopes.
     #[inline]
     pub(crate) fn needs_slopes(&self) -> bool {
-        self.normal.is_some() || self.slope.is_some() || self.needs_heading()
+        self.normal.is_some() || self.needs_angles()
     }
 
-    /// Whether any output depends on which piece of ground was found.
+    /// Whether any output names the piece of ground that was found.
     #[inline]
-    pub(crate) fn needs_identity(&self) -> bool {
-        self.status.is_some() || self.layer.is_some() || self.object.is_some() || self.triangle.is_some()
+    pub(crate) fn needs_numbers(&self) -> bool {
+        self.layer.is_some() || self.object.is_some() || self.triangle.is_some()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check(&self, probes: &Probes<'_>) -> Result<(), Error> {
-        let len = probes.len();
-        check_lane("height", &self.height, len)?;
-        check_lane("pitch", &self.pitch, len)?;
-        check_lane("roll", &self.roll, len)?;
-        check_lane("slope", &self.slope, len)?;
-        check_lane("grade", &self.grade, len)?;
-        check_lane("camber", &self.camber, len)?;
-        check_lane("status", &self.status, len)?;
-        check_lane("layer", &self.layer, len)?;
-        check_lane("object", &self.object, len)?;
-        check_lane("triangle", &self.triangle, len)?;
-        if let Some(normal) = &self.normal {
-            for (what, lane) in ["normal x", "normal y", "normal z"].iter().zip(normal) {
-                Error::check_length(what, lane.len(), len)?;
-            }
+        let check =
+            |what, len: Option<usize>| len.map_or(Ok(()), |len| Error::check_length(what, len, probes.len()));
+        check("height", self.height.as_ref().map(ColumnMut::len))?;
+        check("pitch", self.pitch.as_ref().map(ColumnMut::len))?;
+        check("roll", self.roll.as_ref().map(ColumnMut::len))?;
+        check("slope", self.slope.as_ref().map(ColumnMut::len))?;
+        check("grade", self.grade.as_ref().map(ColumnMut::len))?;
+        check("camber", self.camber.as_ref().map(ColumnMut::len))?;
+        check("status", self.status.as_ref().map(Coded::len))?;
+        check("layer", self.layer.as_ref().map(Coded::len))?;
+        check("object", self.object.as_ref().map(ColumnMut::len))?;
+        check("triangle", self.triangle.as_ref().map(ColumnMut::len))?;
+        if let Some([x, y, z]) = &self.normal {
+            check("normal x", Some(x.len()))?;
+            check("normal y", Some(y.len()))?;
+            check("normal z", Some(z.len()))?;
         }
         if let Some(rotation) = &self.rotation {
-            for (what, lane) in ["rotation x", "rotation y", "rotation z", "rotation w"].iter().zip(rotation)
+            for (what, part) in
+                ["rotation x", "rotation y", "rotation z", "rotation w"].into_iter().zip(rotation)
             {
-                Error::check_length(what, lane.len(), len)?;
+                check(what, Some(part.len()))?;
             }
         }
         match (self.in_place, probes.y) {
@@ -209,16 +296,41 @@ impl<'a> Output<'a> {
     }
 }
 
-/// Takes the values before `index` off the front of a lane.
-#[inline]
-pub(super) fn cut<'a, T>(lane: &mut &'a mut [T], index: usize) -> &'a mut [T] {
-    let whole = std::mem::take(lane);
-    let front;
-    (front, *lane) = whole.split_at_mut(index.min(whole.len()));
-    front
+/// An output that is written either as its own type or as the plain number `N` that stands for it.
+#[derive(Debug)]
+pub(crate) enum Coded<'a, T, N> {
+    Values(&'a mut [T]),
+    Numbers(ColumnMut<'a, N>),
 }
 
-#[inline(always)]
-pub(super) fn check_lane<T>(what: &'static str, lane: &Option<&mut [T]>, len: usize) -> Result<(), Error> {
-    lane.as_ref().map_or(Ok(()), |lane| Error::check_length(what, lane.len(), len))
+impl<T: Copy, N: Copy> Coded<'_, T, N> {
+    #[inline(always)]
+    fn len(&self) -> usize {
+        match self {
+            Self::Values(column) => column.len(),
+            Self::Numbers(column) => column.len(),
+        }
+    }
+
+    #[inline]
+    fn split_off(&mut self, index: usize) -> Self {
+        match self {
+            Self::Values(column) => Self::Values(cut(column, index)),
+            Self::Numbers(column) => Self::Numbers(column.split_off(index)),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn set(&mut self, lane: usize, value: T, number: N) {
+        match self {
+            Self::Values(column) => column[lane] = value,
+            Self::Numbers(column) => *column.get_mut(lane) = number,
+        }
+    }
+}
+
+/// Takes the values before `index` off the front of a slice.
+#[inline]
+pub(super) fn cut<'a, T>(values: &mut &'a mut [T], index: usize) -> &'a mut [T] {
+    values.split_off_mut(..index.min(values.len())).unwrap_or_default()
 }

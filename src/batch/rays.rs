@@ -1,6 +1,6 @@
 //! The inputs of a cast.
 
-use super::spheres::is_radius;
+use super::amount::{Amount, is_radius};
 use crate::Error;
 use crate::simd::Backend;
 
@@ -71,31 +71,6 @@ impl Ray {
         }
         Error::check_not_negative("length", self.length)?;
         Amount::Same(self.radius).check_radius(1)
-    }
-}
-
-/// One value for the whole batch, or one a lane.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Amount<'a> {
-    Same(f32),
-    Each(&'a [f32]),
-}
-
-impl<'a> Amount<'a> {
-    #[inline(always)]
-    pub(super) fn at(self, lane: usize) -> f32 {
-        match self {
-            Self::Same(value) => value,
-            Self::Each(values) => values[lane],
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn map(self, part: impl Fn(&'a [f32]) -> &'a [f32]) -> Self {
-        match self {
-            Self::Same(_) => self,
-            Self::Each(values) => Self::Each(part(values)),
-        }
     }
 }
 

@@ -1,12 +1,13 @@
 //! The input and output of a query for one unit.
 
-use std::slice;
+use std::slice::{from_mut, from_ref};
 
 use super::footprint::Footprint;
 use super::output::Output;
 use super::probes::{Forward, Heading, Normals, Probes, Settings};
 use super::status::Status;
 use crate::ids::{LayerId, NO_INDEX};
+use crate::simd::Column;
 
 /// Where one unit stands: [`Probes`] for [`Ground::sample_at`](crate::Ground::sample_at).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,17 +69,15 @@ impl Probe {
         Self { settings: Settings { normals, ..self.settings }, ..self }
     }
 
-    pub(crate) fn as_lanes(&self) -> Probes<'_> {
+    /// A batch of one.
+    #[inline(always)]
+    pub(crate) fn as_probes(&self) -> Probes<'_> {
+        let column = |value| Column::new(from_ref(value));
         Probes {
-            heading: self.heading.as_ref().map(|heading| match heading {
-                Heading::Yaw(yaw) => Heading::Yaw(slice::from_ref(yaw)),
-                Heading::Direction(x, z, forward) => {
-                    Heading::Direction(slice::from_ref(x), slice::from_ref(z), *forward)
-                }
-            }),
-            y: self.y.as_ref().map(slice::from_ref),
+            heading: self.heading.as_ref().map(|heading| heading.map(column)),
+            y: self.y.as_ref().map(column),
             settings: self.settings,
-            ..Probes::new(slice::from_ref(&self.x), slice::from_ref(&self.z))
+            ..Probes::from_columns(column(&self.x), column(&self.z))
         }
     }
 }
@@ -115,6 +114,7 @@ pub struct Sample {
 
 impl Sample {
     /// An invalid lane with no heading.
+    #[inline]
     pub(crate) fn invalid(height: f32) -> Self {
         Self {
             status: Status::Invalid,
@@ -132,21 +132,22 @@ impl Sample {
         }
     }
 
-    pub(crate) fn as_lanes(&mut self) -> Output<'_> {
-        Output {
-            height: Some(slice::from_mut(&mut self.height)),
-            in_place: None,
-            normal: Some(self.normal.each_mut().map(slice::from_mut)),
-            pitch: Some(slice::from_mut(&mut self.pitch)),
-            roll: Some(slice::from_mut(&mut self.roll)),
-            rotation: Some(self.rotation.each_mut().map(slice::from_mut)),
-            slope: Some(slice::from_mut(&mut self.slope)),
-            grade: Some(slice::from_mut(&mut self.grade)),
-            camber: Some(slice::from_mut(&mut self.camber)),
-            status: Some(slice::from_mut(&mut self.status)),
-            layer: Some(slice::from_mut(&mut self.layer)),
-            object: Some(slice::from_mut(&mut self.object)),
-            triangle: Some(slice::from_mut(&mut self.triangle)),
-        }
+    /// Every output of a batch of one.
+    #[inline(always)]
+    pub(crate) fn as_output(&mut self) -> Output<'_> {
+        let ([nx, ny, nz], [x, y, z, w]) = (&mut self.normal, &mut self.rotation);
+        Output::new()
+            .height(from_mut(&mut self.height))
+            .normal(from_mut(nx), from_mut(ny), from_mut(nz))
+            .rotation(from_mut(x), from_mut(y), from_mut(z), from_mut(w))
+            .pitch(from_mut(&mut self.pitch))
+            .roll(from_mut(&mut self.roll))
+            .slope(from_mut(&mut self.slope))
+            .grade(from_mut(&mut self.grade))
+            .camber(from_mut(&mut self.camber))
+            .status(from_mut(&mut self.status))
+            .layer(from_mut(&mut self.layer))
+            .object(from_mut(&mut self.object))
+            .triangle(from_mut(&mut self.triangle))
     }
 }

@@ -1,16 +1,27 @@
 //! The inputs of an overlap.
 
-use super::rays::Amount;
+use super::amount::Amount;
 use crate::Error;
 use crate::simd::Backend;
 
-/// The largest radius. Beyond it f64 cannot tell which part of a ground is nearest, and all would be searched.
-pub(crate) const MAX_RADIUS: f32 = 1e9;
+/// One sphere at rest, for [`Ground::try_overlap_one`](crate::Ground::try_overlap_one).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Ball {
+    pub(crate) centre: [f32; 3],
+    pub(crate) radius: f32,
+}
 
-/// NaN is no radius.
-#[inline]
-pub(crate) fn is_radius(radius: f32) -> bool {
-    (0.0..=MAX_RADIUS).contains(&radius)
+impl Ball {
+    /// The centre may be a glam vector. The radius is from 0 to 1e9.
+    #[inline]
+    pub fn new(centre: impl Into<[f32; 3]>, radius: f32) -> Self {
+        Self { centre: centre.into(), radius }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        Amount::Same(self.radius).check_radius(1)
+    }
 }
 
 /// A batch of spheres at rest, for [`Ground::overlap`](crate::Ground::overlap).
@@ -76,15 +87,5 @@ impl<'a> Spheres<'a> {
             Error::check_length(what, lane.len(), self.len())?;
         }
         self.radius.check_radius(self.len())
-    }
-}
-
-impl Amount<'_> {
-    pub(super) fn check_radius(self, len: usize) -> Result<(), Error> {
-        match self {
-            Self::Same(radius) if is_radius(radius) => Ok(()),
-            Self::Same(radius) => Err(Error::setting("radius", radius, "from 0 to 1e9")),
-            Self::Each(radii) => Error::check_length("radii", radii.len(), len),
-        }
     }
 }

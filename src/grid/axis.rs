@@ -80,8 +80,8 @@ impl Axis {
             per_unit,
             last_cell,
         };
-        // A guess never falls as the coordinate rises, so if it rounds to every line's own number, it is at
-        // most one cell out anywhere. `locate` relies on this.
+        // `locate` corrects a guess by one cell at most. The guess is monotonic, so that is enough if it rounds
+        // to every line's own number.
         let guess = |k: usize| axis.guess(Scalar.splat(axis.line(k)));
         if let Some(lost) = (0..samples).find(|&k| guess(k).round().0 != k as f32) {
             let place = axis.line(lost);
@@ -108,12 +108,12 @@ impl Axis {
     }
 
     #[inline(always)]
-    fn lines<F: Floats>(&self, k: F) -> F {
+    pub(super) fn lines<F: Floats>(&self, k: F) -> F {
         k * self.spacing + self.origin
     }
 
     #[inline(always)]
-    fn guess<F: Floats>(&self, at: F) -> F {
+    pub(super) fn guess<F: Floats>(&self, at: F) -> F {
         (at - self.origin) * self.per_unit
     }
 

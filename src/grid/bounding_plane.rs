@@ -1,12 +1,14 @@
-//! A tilted plane over each of the pyramid's smallest blocks.
+//! A bounding plane over each of the pyramid's smallest blocks.
 //!
 //! On a slope, a block's highest sample is far above most of its ground, so a line at eye height would have to
 //! look at nearly every cell. A plane that leans with the block hugs it.
 
+use super::axis::Axis;
+use super::cell::Corners;
 use super::clipped_ray::{COARSE, ClippedRay};
 use super::pyramid::Pyramid;
 use super::storage::HeightGrid;
-use crate::simd::{Floats, Ints, Scalar, Simd};
+use crate::simd::{Floats, Ints, Mask, Scalar, Simd};
 
 /// No ground in the block is above `height + u * slope_x + v * slope_z`, at `u` and `v` cells from its first
 /// corner. The height has room for the rounding of that sum and of a height query.
@@ -67,9 +69,9 @@ impl HeightGrid {
     /// False only where the point is surely above the ground, or beside it.
     #[inline(always)]
     pub(super) fn may_be_under(&self, [x, y, z]: [f32; 3]) -> bool {
-        let place = self.locate(Scalar.splat(x), Scalar.splat(z));
+        let place = self.lattice().locate(Scalar.splat(x), Scalar.splat(z));
         let [column, row] = [place.x.cell, place.z.cell].map(|cell| cell >> Pyramid::FAN.ilog2());
-        let within = |axis: &super::Axis, at: f32, block: u32| {
+        let within = |axis: &Axis, at: f32, block: u32| {
             Scalar.splat((at - axis.origin) * axis.per_unit - (block * Pyramid::FAN as u32) as f32)
         };
         let plane = self.planes(Scalar, column, row);
@@ -79,40 +81,58 @@ impl HeightGrid {
         (place.x.inside & place.z.inside & !above).0
     }
 
-    /// The range and the packed bounding plane of one of the smallest blocks.
-    pub(super) fn survey(&self, block: [usize; 2]) -> [[f32; 2]; 2] {
-        const SIDE: usize = Pyramid::FAN + 1;
-        let [columns, rows] = self.block_samples(Pyramid::FAN.ilog2(), block);
-        let mut heights = [[f32::NAN; SIDE]; SIDE];
-        for (heights, row) in heights.iter_mut().zip(rows.clone()) {
-            for (height, column) in heights.iter_mut().zip(columns.clone()) {
-                *height = self.height(column, row);
+    /// Fits the smallest blocks at these columns and rows of blocks. One past the border stands for the last.
+    #[inline(always)]
+    pub(super) fn fit_blocks<S: Simd>(&self, s: S, column: S::I, row: S::I) -> Fit<S::F> {
+        // Three cells each way hold all of a block's 5 by 5 samples. At the border, the last cell is read again.
+        const CELLS: [u32; 3] = [0, 2, 3];
+        let last = [self.columns() as u32 - 2, self.rows() as u32 - 2];
+        let first = [
+            (column << Pyramid::FAN.ilog2()).at_most(last[0]),
+            (row << Pyramid::FAN.ilog2()).at_most(last[1]),
+        ];
+        let (mut across, mut down) = ([first[0]; 3], [first[1]; 3]);
+        for (step, cell) in CELLS.into_iter().enumerate() {
+            (across[step], down[step]) =
+                ((first[0] + cell).at_most(last[0]), (first[1] + cell).at_most(last[1]));
+        }
+
+        // The plane leans as the block's four corners do.
+        let (c00, c01) = (self.corners(s, across[0], down[0]).c00, self.corners(s, across[0], down[2]).c01);
+        let (c10, c11) = (self.corners(s, across[2], down[0]).c10, self.corners(s, across[2], down[2]).c11);
+        let slope_x = ((c10 - c00) + (c11 - c01)) / ((across[2] - first[0] + 1).to_float() * 2.0);
+        let slope_z = ((c01 - c00) + (c11 - c10)) / ((down[2] - first[1] + 1).to_float() * 2.0);
+        let (slope_x, slope_z) =
+            (slope_x.is_number().select(slope_x, 0.0), slope_z.is_number().select(slope_z, 0.0));
+        let slopes = (slope_x.to_bits() & 0xffff_0000 | slope_z.to_bits() >> 16).as_float_bits();
+        let tilt = BoundingPlane::unpack(s.splat(0.0), slopes);
+
+        // It is then raised until it clears every sample. NaN changes no minimum or maximum.
+        let (mut low, mut high) = (s.splat(f32::INFINITY), s.splat(f32::NEG_INFINITY));
+        let (mut top, mut has_nan) = (high, s.mask(0));
+        for row in down {
+            for column in across {
+                let Corners { c00, c01, c10, c11 } = self.corners(s, column, row);
+                let (u, v) = ((column - first[0]).to_float(), (row - first[1]).to_float());
+                for (u, height, v) in
+                    [(u, c00, v), (u, c01, v + 1.0), (u + 1.0, c10, v), (u + 1.0, c11, v + 1.0)]
+                {
+                    (low, high, top) =
+                        (height.min(low), height.max(high), tilt.clearance(u, height, v).max(top));
+                    has_nan = has_nan | !height.is_number();
+                }
             }
         }
-        let (width, depth) = (columns.len() - 1, rows.len() - 1);
-        let [c00, c01, c10, c11] =
-            [heights[0][0], heights[depth][0], heights[0][width], heights[depth][width]];
-        let slope = |rise: f32, cells: usize| {
-            if rise.is_nan() { 0 } else { (rise / (2 * cells) as f32).to_bits() >> 16 }
-        };
-        let slopes = slope((c10 - c00) + (c11 - c01), width) << 16 | slope((c01 - c00) + (c11 - c10), depth);
-        let tilt = BoundingPlane::unpack(Scalar.splat(0.0), Scalar.splat_int(slopes).as_float_bits());
-        // By column, so that the comparisons of a row do not wait on one another. NaN changes nothing.
-        let mut extremes =
-            [[f32::INFINITY, f32::NEG_INFINITY, f32::NEG_INFINITY].map(|start| Scalar.splat(start)); SIDE];
-        for (v, heights) in heights.iter().enumerate() {
-            for (u, (&height, [low, high, top])) in heights.iter().zip(&mut extremes).enumerate() {
-                let height = Scalar.splat(height);
-                let above = tilt.clearance(Scalar.splat(u as f32), height, Scalar.splat(v as f32));
-                (*low, *high, *top) = (height.min(*low), height.max(*high), above.max(*top));
-            }
-        }
-        let [low, high, top] =
-            extremes.into_iter().fold(extremes[0], |a, b| [a[0].min(b[0]), a[1].max(b[1]), a[2].max(b[2])]);
-        let size = high.max(-low).max(Scalar.splat(0.0)) + tilt.steepness() * Pyramid::FAN as f32;
-        // Beside holes, a sample may be left with no ground.
-        let range =
-            if self.may_have_holes { self.range_of_samples([columns, rows]) } else { [low.0, high.0] };
-        [range, [(top + (size * COARSE + f32::MIN_POSITIVE)).0, f32::from_bits(slopes)]]
+        let size = high.max(-low).max(s.splat(0.0)) + tilt.steepness() * Pyramid::FAN as f32;
+        Fit { range: [low, high], plane: [top + (size * COARSE + f32::MIN_POSITIVE), slopes], has_nan }
     }
+}
+
+/// What bounds each of a vector of blocks.
+pub(super) struct Fit<F: Floats> {
+    /// The lowest and the highest sample.
+    pub(super) range: [F; 2],
+    /// The bounding plane, packed.
+    pub(super) plane: [F; 2],
+    pub(super) has_nan: F::M,
 }

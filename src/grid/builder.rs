@@ -1,11 +1,12 @@
 //! Checks a grid's settings and samples, and packs them.
 
 use super::axis::Axis;
+use super::flags::CellFlags;
 use super::pyramid::Pyramid;
-use super::storage::{ANTI, CUT, HeightGrid};
+use super::rectangle::places;
+use super::storage::HeightGrid;
 use super::surface::{Diagonal, Outside, SampleOrder, Surface};
 use crate::Error;
-use crate::math::MAX_SLOPE;
 use crate::simd::large_vec;
 
 /// Keeps every index into the storage within 31 bits.
@@ -26,9 +27,11 @@ pub struct HeightGridBuilder<'a> {
     cut: Option<&'a [bool]>,
 }
 
-impl<'a> HeightGridBuilder<'a> {
-    pub(super) fn new(columns: usize, rows: usize) -> Self {
-        Self {
+impl HeightGrid {
+    /// Starts a grid of `columns` by `rows` samples (not cells): at least 2 and at most 2^22 a side, and at
+    /// most 2^30 in all.
+    pub fn builder<'a>(columns: usize, rows: usize) -> HeightGridBuilder<'a> {
+        HeightGridBuilder {
             size: [columns, rows],
             spacing: [1.0; 2],
             origin: [0.0; 3],
@@ -40,7 +43,9 @@ impl<'a> HeightGridBuilder<'a> {
             cut: None,
         }
     }
+}
 
+impl<'a> HeightGridBuilder<'a> {
     /// The distance between samples along x and z: positive, and coarse enough for f32 to tell every line
     /// from the next. Default 1, 1.
     pub fn spacing(self, x: f32, z: f32) -> Self {
@@ -105,13 +110,20 @@ impl<'a> HeightGridBuilder<'a> {
         let mut grid = self.empty_grid(values.len())?;
         let [columns, rows] = self.size;
         let limit = grid.height_limit();
-        let mut previous = Vec::new();
+        let (mut previous, mut heights) = (vec![0.0; columns], vec![0.0; columns]);
         for row in 0..rows {
             let value = |column| -> f32 { values[self.order.index([column, row], self.size)].into() };
-            let height = |column| value(column) * self.height_scale + self.origin[1] + 0.0;
-            let heights: Vec<f32> = (0..columns).map(height).collect();
+            let scale = |(height, &value): (&mut f32, &T)| {
+                *height = value.into() * self.height_scale + self.origin[1] + 0.0
+            };
+            match self.order {
+                SampleOrder::XFastest => heights.iter_mut().zip(&values[row * columns..]).for_each(scale),
+                SampleOrder::ZFastest => {
+                    heights.iter_mut().zip(values[row..].iter().step_by(rows)).for_each(scale)
+                }
+            }
+            // No early exit, so that the usual row is checked in vectors.
             if !heights.iter().fold(true, |plain, height| plain & (height.abs() <= limit)) {
-                grid.may_have_holes = true;
                 // An infinite value times a scale of zero must not pass for a hole.
                 let bad =
                     (0..columns).find(|&column| heights[column].abs() > limit || value(column).is_infinite());
@@ -119,18 +131,24 @@ impl<'a> HeightGridBuilder<'a> {
                     let value = if heights[column].is_nan() { value(column) } else { heights[column] };
                     return Err(Error::Height { column, row, value, limit });
                 }
+                grid.nan_samples += heights.iter().filter(|height| height.is_nan()).count();
             }
-            grid.pairs.extend(previous.iter().zip(&heights).map(|(&low, &high)| [low, high]));
-            previous = heights;
+            if row > 0 {
+                grid.pairs.extend(previous.iter().zip(&heights).map(|(&low, &high)| [low, high]));
+            }
+            std::mem::swap(&mut previous, &mut heights);
         }
-        for (cells, flag, when) in [(self.cut, CUT, true), (self.diagonals, ANTI, false)] {
-            let Some(cells) = cells else { continue };
-            for (column, row) in
-                (0..rows - 1).flat_map(|row| (0..columns - 1).map(move |column| (column, row)))
-            {
-                let on = cells[self.order.index([column, row], [columns - 1, rows - 1])] == when;
-                grid.set_flag(column, row, flag, on);
+        let cells = [columns - 1, rows - 1];
+        if let Some(main) = self.diagonals {
+            for (column, row) in places(&[0..cells[0], 0..cells[1]]) {
+                grid.diagonals
+                    .set(row * columns + column, (!main[self.order.index([column, row], cells)]).into());
             }
+        }
+        if let Some(cut) = self.cut {
+            grid.write_cuts(&[0..cells[0], 0..cells[1]], |column, row| {
+                cut[self.order.index([column, row], cells)]
+            });
         }
         grid.refresh_pyramid(0..columns, 0..rows);
         Ok(grid)
@@ -173,17 +191,15 @@ impl<'a> HeightGridBuilder<'a> {
             surface,
             outside,
             pairs,
-            cell_flags: Vec::new(),
-            spare_flags: vec![0; (columns * (rows - 1)).div_ceil(16)],
-            may_have_holes: false,
+            cuts: CellFlags::new(columns * (rows - 1)),
+            diagonals: self.diagonals.map(|_| CellFlags::new(columns * (rows - 1))).unwrap_or_default(),
+            parity: match surface {
+                Surface::Bilinear => Diagonal::Main.parity(),
+                Surface::Triangles(diagonal) => diagonal.parity(),
+            },
+            nan_samples: 0,
+            cut_cells: 0,
             pyramid: Pyramid::new([columns - 1, rows - 1]),
         })
-    }
-}
-
-impl HeightGrid {
-    /// The greatest magnitude of a height: it keeps sums of heights finite and slopes within [`MAX_SLOPE`].
-    pub(super) fn height_limit(&self) -> f32 {
-        (self.x.narrowest.min(self.z.narrowest) * (0.5 * MAX_SLOPE)).min(1e37)
     }
 }

@@ -1,11 +1,16 @@
 //! The formula of a grid's surface within one cell.
 
+use wide::f32x4;
+
 use super::axis::{Axis, Span};
 use super::storage::HeightGrid;
 use super::surface::{Outside, Surface};
 use crate::batch::CLAMPED;
 use crate::math::Slopes;
-use crate::simd::{Floats, Mask, Simd};
+use crate::simd::{Floats, Ints, Mask, Scalar, Simd};
+
+/// A vector of one lane.
+pub(super) type One = <Scalar as Simd>::F;
 
 /// A point's place on the grid, after clamping.
 #[derive(Clone, Copy)]
@@ -47,10 +52,11 @@ pub(super) struct Blend<F> {
     pub(super) rise_z: F,
 }
 
-/// Exact at both ends, and on level ground.
+/// Exact at both ends, and on level ground. `INTERIOR` promises a fraction below 1.
 #[inline(always)]
-fn lerp<F: Floats>(from: F, to: F, fraction: F) -> F {
-    fraction.eq(fraction.splat(1.0)).select(to, from + fraction * (to - from))
+fn lerp<F: Floats, const INTERIOR: bool>(from: F, to: F, fraction: F) -> F {
+    let between = from + fraction * (to - from);
+    if INTERIOR { between } else { fraction.eq(fraction.splat(1.0)).select(to, between) }
 }
 
 impl<F: Floats> Fractions<F> {
@@ -58,7 +64,7 @@ impl<F: Floats> Fractions<F> {
     #[inline(always)]
     pub(super) fn diagonal(&self, anti: F::M) -> F {
         let u = self.u;
-        anti.select(u.splat(1.0) - u, u)
+        anti.select_unpredictable(u.splat(1.0) - u, u)
     }
 
     /// The triangle that the fractions fall in. Both agree on the diagonal, so rounding does no harm.
@@ -70,7 +76,13 @@ impl<F: Floats> Fractions<F> {
 
     /// Blends over the triangle `half`, or without one bilinearly.
     #[inline(always)]
-    pub(super) fn blend(
+    pub(super) fn blend(&self, corners: Corners<F>, half: Option<Half<F::M>>) -> Blend<F> {
+        self.blend_as::<false>(corners, half)
+    }
+
+    /// `INTERIOR` promises fractions below 1.
+    #[inline(always)]
+    pub(super) fn blend_as<const INTERIOR: bool>(
         &self,
         Corners { c00, c01, c10, c11 }: Corners<F>,
         half: Option<Half<F::M>>,
@@ -79,15 +91,36 @@ impl<F: Floats> Fractions<F> {
         let Some(Half { anti, far }) = half else {
             let twist = (c11 - c01) - (c10 - c00);
             return Blend {
-                value: lerp(lerp(c00, c10, u), lerp(c01, c11, u), v),
+                value: lerp::<F, INTERIOR>(
+                    lerp::<F, INTERIOR>(c00, c10, u),
+                    lerp::<F, INTERIOR>(c01, c11, u),
+                    v,
+                ),
                 rise_x: (c10 - c00) + v * twist,
                 rise_z: (c01 - c00) + u * twist,
             };
         };
         // Along the triangle's edge that runs in x, then along the one that runs in z.
-        let (from, to) = (far.select(c01, c00), far.select(c11, c10));
-        let rise_z = (anti ^ far).select(c01 - c00, c11 - c10);
-        Blend { value: lerp(from, to, u) + far.select(v - 1.0, v) * rise_z, rise_x: to - from, rise_z }
+        let (from, to) = (far.select_unpredictable(c01, c00), far.select_unpredictable(c11, c10));
+        let rise_z = (anti ^ far).select_unpredictable(c01 - c00, c11 - c10);
+        Blend {
+            value: lerp::<F, INTERIOR>(from, to, u) + far.select_unpredictable(v - 1.0, v) * rise_z,
+            rise_x: to - from,
+            rise_z,
+        }
+    }
+}
+
+impl<F: Floats> Blend<F> {
+    #[inline(always)]
+    pub(super) fn slopes(&self, [run_x, run_z]: [F; 2]) -> Slopes<F> {
+        Slopes { x: self.rise_x / run_x, z: self.rise_z / run_z }
+    }
+
+    /// Where no corner that was blended is NaN. The value alone can hide one, at the end of a `lerp`.
+    #[inline(always)]
+    pub(super) fn is_solid(&self) -> F::M {
+        (self.rise_x + self.rise_z).is_number()
     }
 }
 
@@ -97,84 +130,114 @@ impl<F: Floats> Place<F> {
         Fractions { u: self.x.fraction, v: self.z.fraction }
     }
 
-    /// Clamped ground is level along the clamped axis.
+    /// What to divide a rise by for a slope: the cell's widths, or infinity, as clamped ground is level.
     #[inline(always)]
-    pub(super) fn level_outside(&self, slopes: Slopes<F>) -> Slopes<F> {
-        Slopes { x: self.x.inside.select(slopes.x, 0.0), z: self.z.inside.select(slopes.z, 0.0) }
+    pub(super) fn runs(&self) -> [F; 2] {
+        [self.x.inside.select(self.x.width, f32::INFINITY), self.z.inside.select(self.z.width, f32::INFINITY)]
     }
 }
 
-/// What is needed to place a point. Kernels copy it, so that it stays in registers across their stores.
+/// What is needed to locate a point. Kernels copy it, so that it stays in registers across their stores.
 #[derive(Clone, Copy)]
 pub(super) struct Lattice {
     pub(super) x: Axis,
     pub(super) z: Axis,
-    pub(super) outside: Outside,
+    outside: Outside,
 }
 
 impl Lattice {
-    #[inline(always)]
-    pub(super) fn is_aligned(&self) -> bool {
-        self.x.aligned && self.z.aligned
-    }
-
-    /// Whether one width serves every slope: all cells are as wide, and none is clamped.
+    /// Whether one multiplication gives any slope: all cells are exactly as wide, and none is clamped.
     #[inline(always)]
     pub(super) fn is_uniform(&self) -> bool {
-        self.is_aligned() && self.outside == Outside::Miss
-    }
-
-    /// [`locate`](Self::locate) on a uniform lattice.
-    #[inline(always)]
-    pub(super) fn locate_uniform<F: Floats>(&self, x: F, z: F) -> Place<F> {
-        let (x, z) = (self.x.locate_aligned(x), self.z.locate_aligned(z));
-        Place { x, z, covered: x.inside & z.inside }
+        self.x.aligned && self.z.aligned && self.outside == Outside::Miss
     }
 
     #[inline(always)]
     pub(super) fn locate<F: Floats>(&self, x: F, z: F) -> Place<F> {
-        let (span_x, span_z) = if self.is_aligned() {
+        self.locate_as::<F, false>(x, z)
+    }
+
+    /// `UNIFORM` promises [`is_uniform`](Self::is_uniform), and so drops both branches.
+    #[inline(always)]
+    pub(super) fn locate_as<F: Floats, const UNIFORM: bool>(&self, x: F, z: F) -> Place<F> {
+        let (span_x, span_z) = if UNIFORM || (self.x.aligned && self.z.aligned) {
             (self.x.locate_aligned(x), self.z.locate_aligned(z))
         } else {
             (self.x.locate(x), self.z.locate(z))
         };
-        let covered = match self.outside {
-            Outside::Miss => span_x.inside & span_z.inside,
-            Outside::Clamp => x.is_finite() & z.is_finite(),
+        let covered = if UNIFORM || self.outside == Outside::Miss {
+            span_x.inside & span_z.inside
+        } else {
+            x.is_finite() & z.is_finite()
         };
         Place { x: span_x, z: span_z, covered }
     }
 
-    /// The number of the cell's near triangle.
+    /// [`locate`](Self::locate) for one point that is on the grid, and not on or very near its cell's high lines.
+    /// It checks the guess instead of correcting it, with both axes in one vector.
+    #[inline(always)]
+    pub(super) fn locate_interior(&self, x: f32, z: f32) -> Option<Place<One>> {
+        let both = |of: fn(&Axis) -> f32| f32x4::from_array([of(&self.x), of(&self.z), 0.0, 0.0]);
+        let (at, per_unit) = (f32x4::from_array([x, z, 0.0, 0.0]), both(|axis| axis.per_unit));
+        let (origin, spacing) = (both(|axis| axis.origin), both(|axis| axis.spacing));
+        let (cells, fractions, widths) = if self.x.aligned & self.z.aligned {
+            let (in_cells, first_line) = (at * per_unit, both(|axis| axis.first_line));
+            let cells = (in_cells - first_line).fast_trunc_int();
+            (cells, in_cells - (cells.round_float() + first_line), spacing)
+        } else {
+            let cells = ((at - origin) * per_unit).fast_trunc_int();
+            let low = cells.round_float() * spacing + origin;
+            let widths = (cells.round_float() + 1.0) * spacing + origin - low;
+            (cells, (at - low) / widths, widths)
+        };
+        // A negative fraction has its sign set, and NaN is not below 1.
+        let within = (fractions.simd_lt(f32x4::ONE) & !fractions).to_bitmask() & 3 == 3;
+        let (s, cells) = (Scalar, cells.cast_unsigned().to_array());
+        let span = |axis: usize| Span {
+            cell: s.splat_int(cells[axis]),
+            fraction: s.splat(fractions.to_array()[axis]),
+            width: s.splat(widths.to_array()[axis]),
+            inside: s.mask(1),
+        };
+        (within && (cells[0] as usize) < self.x.samples - 1 && (cells[1] as usize) < self.z.samples - 1)
+            .then(|| Place { x: span(0), z: span(1), covered: s.mask(1) })
+    }
+
+    /// The number of the cell's near triangle, or [`CLAMPED`].
     #[inline(always)]
     pub(super) fn near_triangle<F: Floats>(&self, place: &Place<F>) -> F::I {
-        let cell = place.z.cell * (self.x.samples as u32 - 1) + place.x.cell;
+        let cell = place.z.cell * self.x.samples as u32 + place.x.cell - place.z.cell;
         (place.x.inside & place.z.inside).select(cell << 1, CLAMPED)
     }
 }
 
-impl<F: Floats> Corners<F> {
-    #[inline(always)]
-    pub(super) fn of<S: Simd<F = F>>(s: S, pairs: &[[f32; 2]], cell: S::I) -> Self {
-        let [c00, c01, c10, c11] = s.gather_quads(pairs.as_flattened(), cell << 1);
-        Self { c00, c01, c10, c11 }
-    }
+/// The number of the triangle `half`, from that of the cell's near one.
+#[inline(always)]
+pub(super) fn triangle_number<I: Ints>(near: I, half: Option<Half<I::M>>) -> I {
+    let Some(half) = half else { return near };
+    (half.far & !near.equals(CLAMPED)).select(near + 1, near)
 }
 
 impl HeightGrid {
+    /// The height of the sample closest in plan; halfway, the one further along the axis. `None` if that
+    /// sample is a hole, and outside the grid unless it clamps.
+    pub fn nearest(&self, x: f32, z: f32) -> Option<f32> {
+        let place = self.lattice().locate(Scalar.splat(x), Scalar.splat(z));
+        let closest = |cell: u32, fraction: f32| cell as usize + usize::from(fraction >= 0.5);
+        let column = closest(place.x.cell.0, place.x.fraction.0);
+        self.stored_height(column, closest(place.z.cell.0, place.z.fraction.0)).filter(|_| place.covered.0)
+    }
+
     #[inline(always)]
     pub(super) fn lattice(&self) -> Lattice {
         Lattice { x: self.x, z: self.z, outside: self.outside }
     }
 
     #[inline(always)]
-    pub(super) fn locate<F: Floats>(&self, x: F, z: F) -> Place<F> {
-        self.lattice().locate(x, z)
-    }
-
-    #[inline(always)]
     pub(super) fn corners<S: Simd>(&self, s: S, column: S::I, row: S::I) -> Corners<S::F> {
-        Corners::of(s, &self.pairs, self.cell_index(column, row))
+        let [c00, c01, c10, c11] =
+            s.gather_quads(self.pairs.as_flattened(), self.cell_index(column, row) << 1);
+        Corners { c00, c01, c10, c11 }
     }
 
     /// The triangle at a place, if the surface has triangles.

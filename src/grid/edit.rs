@@ -2,35 +2,14 @@
 
 use std::ops::Range;
 
-use super::storage::{CUT, HeightGrid};
+use super::rectangle::{Rectangle, check_rectangle, places};
+use super::storage::{CUT, ENCLOSED, HeightGrid};
 use crate::Error;
-
-/// The columns and the rows of some samples or cells.
-pub(crate) type Rectangle = [Range<usize>; 2];
 
 /// A change that a grid has accepted, and so cannot fail on it.
 pub(crate) enum Edit<'a> {
     Heights(Rectangle, &'a [f32]),
     Cuts(Rectangle, &'a [bool]),
-}
-
-/// Refuses a rectangle that runs backwards or beyond `counts`. `names` are for the error.
-pub(super) fn check_rectangle(
-    rectangle: &Rectangle,
-    counts: [usize; 2],
-    names: [&'static str; 2],
-) -> Result<(), Error> {
-    for ((range, count), name) in rectangle.iter().zip(counts).zip(names) {
-        if range.start > range.end || range.end > count {
-            return Err(Error::setting(name, range, format!("a range within 0..{count}")));
-        }
-    }
-    Ok(())
-}
-
-/// Every column and row, x fastest.
-fn places([columns, rows]: &Rectangle) -> impl Iterator<Item = (usize, usize)> {
-    rows.clone().flat_map(|row| columns.clone().map(move |column| (column, row)))
 }
 
 impl HeightGrid {
@@ -98,6 +77,7 @@ impl HeightGrid {
     }
 
     pub(crate) fn apply(&mut self, edit: Edit<'_>) {
+        let had_holes = self.has_holes();
         let [columns, rows] = match edit {
             Edit::Heights(_, []) | Edit::Cuts(_, []) => return,
             Edit::Heights(samples, heights) => {
@@ -107,12 +87,15 @@ impl HeightGrid {
                 samples
             }
             Edit::Cuts(cells, cut) => {
-                places(&cells).zip(cut).for_each(|((column, row), &on)| self.set_flag(column, row, CUT, on));
+                let [columns, rows] = &cells;
+                self.write_cuts(&cells, |column, row| {
+                    cut[(row - rows.start) * columns.len() + column - columns.start]
+                });
                 cells
             }
         };
         // A hole can leave the samples around it with no ground.
-        let rim = usize::from(self.may_have_holes);
+        let rim = usize::from(had_holes || self.has_holes());
         let widened =
             |range: Range<usize>, count: usize| range.start.saturating_sub(rim)..count.min(range.end + rim);
         self.refresh_pyramid(widened(columns, self.columns()), widened(rows, self.rows()));
@@ -122,12 +105,53 @@ impl HeightGrid {
     #[inline]
     fn store(&mut self, column: usize, row: usize, height: f32) {
         let (at, height) = (row * self.columns() + column, height + 0.0);
+        self.nan_samples += usize::from(height.is_nan());
+        self.nan_samples -= usize::from(self.height(column, row).is_nan());
         if let Some(pair) = self.pairs.get_mut(at) {
             pair[0] = height;
         }
         if let Some(before) = at.checked_sub(self.columns()) {
             self.pairs[before][1] = height;
         }
-        self.may_have_holes |= height.is_nan();
+    }
+
+    /// Cuts or restores a rectangle of cells, and updates [`ENCLOSED`] in every cell that this can affect.
+    pub(super) fn write_cuts(&mut self, cells: &Rectangle, is_cut: impl Fn(usize, usize) -> bool) {
+        let width = self.columns();
+        for (column, row) in places(cells) {
+            let (was_cut, cut) = (self.is_cut(column, row), is_cut(column, row));
+            self.cut_cells = self.cut_cells + usize::from(cut) - usize::from(was_cut);
+            self.cuts.set(row * width + column, if cut { CUT } else { 0 });
+        }
+        let affected = [(&cells[0], width), (&cells[1], self.rows())];
+        for (column, row) in
+            places(&affected.map(|(cells, samples)| cells.start..(samples - 1).min(cells.end + 1)))
+        {
+            if self.is_cut(column, row) {
+                let mut around =
+                    places(&[column.saturating_sub(1)..column + 1, row.saturating_sub(1)..row + 1]);
+                let enclosed = around.all(|(column, row)| self.is_cut(column, row));
+                self.cuts.set(row * width + column, if enclosed { CUT | ENCLOSED } else { CUT });
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::HeightGrid;
+
+    /// Holes decide which kernel runs, and no answer shows that.
+    #[test]
+    fn filling_the_last_hole_leaves_none() {
+        let mut grid =
+            HeightGrid::builder(3, 3).cut_cells(&[true, false, false, false]).build(&[f32::NAN; 9]).unwrap();
+        grid.set_heights(0..3, 2..3, &[f32::NAN; 3]).unwrap();
+        grid.set_cut_cells(0..2, 0..1, &[true; 2]).unwrap();
+        assert_eq!((grid.nan_samples, grid.cut_cells), (9, 2));
+        grid.set_heights(0..3, 0..3, &[1.0; 9]).unwrap();
+        assert!(grid.has_holes());
+        grid.set_cut_cells(0..2, 0..2, &[false; 4]).unwrap();
+        assert!(!grid.has_holes());
     }
 }

@@ -17,7 +17,7 @@ impl HeightGrid {
     ) {
         let number = 2 * (row * (self.columns() - 1) + column) as u32;
         let solid = |heights: &[f64]| !heights.iter().sum::<f64>().is_nan();
-        if self.may_have_holes && self.is_cut(column, row) {
+        if self.is_cut(column, row) {
             return;
         }
         if self.surface == Surface::Bilinear {

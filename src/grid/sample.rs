@@ -1,200 +1,336 @@
-//! A block of points against a grid.
+//! A grid's surface kernel: locate each point's cell, load its four corners, and blend them.
 //!
-//! It goes in two short loops rather than one long one: the first places every point, so that the second can
-//! have the loads of many cells in flight at once.
+//! The loop is software-pipelined. Each turn locates one vector, blends one that was located [`LEAD`] turns
+//! before and whose cells have been prefetched since, and hands on the one before that. No step waits for
+//! another of its own turn, so arithmetic, cache misses and stores all overlap.
 
-use super::cell::{Blend, Corners, Fractions, Half};
-use super::storage::{CUT, HeightGrid};
-use super::surface::{Diagonal, Surface};
-use crate::batch::{BLOCK, CLAMPED, Detail, Found, Points};
-use crate::simd::{Engine, Floats, Ints, Lookups, Mask, NAN, Scratch, Simd, dispatch, prefetch, set_bits};
+use std::mem::MaybeUninit;
 
-type Cells<'a> = Lookups<'a, 1, BLOCK>;
+use super::axis::Axis;
+use super::cell::{Corners, Fractions, Lattice, One, triangle_number};
+use super::rim::{RIM_LANES, may_be_on_rim};
+use super::storage::{CUT, Cuts, HeightGrid};
+use super::surface::Surface;
+use crate::batch::{BLOCK, Detail, Found, Points, Sink, SurfacePoint, SurfaceVector};
+use crate::math::Slopes;
+use crate::simd::{
+    Engine, Fifo, Floats, Ints, Lookups, MAX_WIDTH, Mask, NAN, Scalar, Simd, dispatch, enter, prefetch,
+};
 
-/// The lanes that pass from the first loop to the second. The first three borrow the room of the answers.
-struct Placed<'a> {
-    /// NaN where the grid does not cover the point, which makes the height NaN. Becomes the height.
-    u: &'a mut [f32],
-    /// Becomes the slope along x.
-    v: &'a mut [f32],
-    /// The bits of the cell's index, if there may be holes. Becomes the slope along z.
-    cell: &'a mut [f32],
-    /// The cell's near triangle, if triangles are asked for.
-    triangle: Option<&'a mut [u32]>,
-    /// The cell's widths, infinite along a clamped axis, if slopes need more than a constant.
-    widths: Option<[&'a mut [f32]; 2]>,
-    /// 1 for the anti diagonal, if it differs between cells.
-    anti: Option<&'a mut [u32]>,
+/// The vectors that are located but not yet blended: about as many as pass while memory answers.
+const LEAD: usize = 8;
+
+/// The kernel for one kind of grid. A `PLAIN` one is [uniform](Lattice::is_uniform) and has no holes, which saves
+/// four divisions and all tests for rims.
+#[derive(Clone, Copy)]
+struct Kernel<'a, const PLAIN: bool, const TRIANGLES: bool> {
+    grid: &'a HeightGrid,
+    lattice: Lattice,
+    diagonals: Option<[u32; 3]>,
+    has_holes: bool,
 }
 
-impl Placed<'_> {
-    #[inline(always)]
-    fn cut(self, len: usize) -> Self {
-        Self { u: &mut self.u[..len], v: &mut self.v[..len], cell: &mut self.cell[..len], ..self }
-    }
+/// Evaluates `$call` with `$kernel` as the type of [`Kernel`] that fits the grid.
+macro_rules! with_kernel {
+    ($grid:expr, $kernel:ident => $call:expr) => {
+        match ($grid.is_plain(), $grid.surface != Surface::Bilinear) {
+            (true, false) => with_kernel!(@ true, false, $kernel => $call),
+            (true, true) => with_kernel!(@ true, true, $kernel => $call),
+            (false, false) => with_kernel!(@ false, false, $kernel => $call),
+            (false, true) => with_kernel!(@ false, true, $kernel => $call),
+        }
+    };
+    (@ $plain:literal, $triangles:literal, $kernel:ident => $call:expr) => {{
+        type $kernel<'a> = Kernel<'a, $plain, $triangles>;
+        $call
+    }};
+}
+
+/// A vector of points whose cells are known.
+#[derive(Clone, Copy)]
+struct Located<F: Floats> {
+    /// `u` is NaN where the grid does not cover the point, which makes the height NaN.
+    fractions: Fractions<F>,
+    near_triangle: F::I,
+    anti: F::M,
+}
+
+/// What else must be known of them on a grid that is not plain.
+#[derive(Clone, Copy)]
+struct Irregular<F: Floats> {
+    runs: [F; 2],
+    cell: F::I,
 }
 
 impl HeightGrid {
-    /// A grid has one surface, so the ceiling plays no part.
+    /// The surface under a block of points. A grid has one storey, so the ceiling plays no part.
     pub(crate) fn sample_block(&self, engine: Engine, points: &Points<'_>, found: &mut Found<'_>) {
-        let (len, detail) = (points.x.len(), points.detail);
-        let (x, z) = (points.x, &points.z[..len]);
-        let sloped = matches!(detail, Detail::Slopes | Detail::Face);
-        let uniform = self.lattice().is_uniform();
-        let mixed =
-            !matches!(self.surface, Surface::Bilinear | Surface::Triangles(Diagonal::Main | Diagonal::Anti));
-        let (mut widths, mut anti) = (Scratch::<2, BLOCK>::new(), Scratch::<1, BLOCK>::new());
-        let placed = Placed {
-            u: found.height,
-            v: found.slope_x,
-            cell: found.slope_z,
-            triangle: matches!(detail, Detail::Face | Detail::Smooth).then_some(found.triangle),
-            widths: (sloped && !uniform).then(|| widths.lanes(len)),
-            anti: mixed.then(|| anti.lanes(len)).map(|[lane]| bytemuck::must_cast_slice_mut(lane)),
-        };
-        let rims = dispatch!(engine, |s| {
-            let mut placed = placed.cut(x.len());
-            let mut cells = Cells::new(self.pairs.as_flattened());
-            self.place_block(s, x, z, &mut placed, &mut cells);
-            self.blend_block(s, x.len(), sloped, &mut placed, &cells)
-        });
-        if detail == Detail::Smooth {
-            dispatch!(engine, |s| self.smooth_block(s, x, z, found));
+        let Points { x, z, detail, .. } = *points;
+        if detail == Detail::Height {
+            self.sample_into(engine, x, z, &mut found.height);
+        } else {
+            self.sample_into(engine, x, z, found);
         }
-        if self.may_have_holes {
-            for lane in rims
-                .into_iter()
-                .zip((0..).step_by(32))
-                .flat_map(|(bits, at)| set_bits(bits).map(move |bit| at + bit))
-            {
-                found.set(lane, self.on_rim(x[lane], z[lane], detail));
-            }
+        if detail == Detail::Smooth {
+            dispatch!(engine, |s| for at in s.vectors(x.len()) {
+                let ground = s.load(found.height, at).is_number() & s.live(at, x.len());
+                found.store_slopes(s, at, self.smooth_at(s, s.load(x, at), s.load(z, at), ground));
+            });
         }
     }
 
+    /// Gives `sink` the surface under any number of points, with face slopes, and counts the misses.
+    #[inline]
+    pub(crate) fn sample_into<K: Sink>(&self, engine: Engine, x: &[f32], z: &[f32], sink: &mut K) -> usize {
+        if !self.has_holes() {
+            return self.run_kernel(engine, x, z, sink, 0, &mut []);
+        }
+        let mut misses = 0;
+        for (start, x) in (0..).step_by(RIM_LANES).zip(x.chunks(RIM_LANES)) {
+            let (z, rims) = (&z[start..], &mut [0; RIM_LANES / 32][..x.len().div_ceil(32)]);
+            misses += self.run_kernel(engine, x, z, sink, start, rims);
+            if rims.iter().any(|&bits| bits != 0) {
+                misses +=
+                    dispatch!(engine, |s| self.settle_rims(s, x, z, rims, sink.part(start..start + x.len())));
+            }
+        }
+        misses
+    }
+
+    /// The points are the sink's lanes from `start` on.
     #[inline(always)]
-    fn place_block<S: Simd>(
+    fn run_kernel<K: Sink>(
         &self,
+        engine: Engine,
+        x: &[f32],
+        z: &[f32],
+        sink: &mut K,
+        start: usize,
+        rims: &mut [u32],
+    ) -> usize {
+        with_kernel!(self, Fitting => dispatch!(engine, |s| {
+            Fitting::new(self).run::<_, K>(s, x, z, sink.part(start..start + x.len()), rims)
+        }))
+    }
+
+    /// [`sample_block`](Self::sample_block) at width one.
+    #[inline(always)]
+    pub(crate) fn sample_point(&self, x: f32, z: f32, detail: Detail) -> Option<SurfacePoint> {
+        // Most points are inside a whole cell. Skipping clamps and rims halves the cost of a call.
+        if detail != Detail::Smooth
+            && let Some(place) = self.lattice().locate_interior(x, z)
+            && let (column, row) = (place.x.cell.0 as usize, place.z.cell.0 as usize)
+            && let Some(corners) = self.whole_cell(column, row)
+        {
+            let half = self.half(Scalar, &place);
+            let blend = place.fractions().blend_as::<true>(corners, half);
+            let triangle = triangle_number(self.lattice().near_triangle(&place), half);
+            return Some(
+                SurfaceVector { height: blend.value, slopes: blend.slopes(place.runs()), triangle }.point(),
+            );
+        }
+        let point = self.sample_any_point(x, z, detail);
+        (!point.height.is_nan()).then_some(point)
+    }
+
+    #[inline(never)]
+    fn sample_any_point(&self, x: f32, z: f32, detail: Detail) -> SurfacePoint {
+        let (s, x, z) = (Scalar, Scalar.splat(x), Scalar.splat(z));
+        let (mut surface, on_rim) = with_kernel!(self, Fitting => {
+            let kernel = Fitting::new(self);
+            let (located, irregular) = kernel.locate(s, x, z, true);
+            let corners = s.gather_quads(self.pairs.as_flattened(), irregular.cell << 1);
+            kernel.blend(s, &located, Some((irregular.runs, self.cut_flags(s, irregular.cell))), corners)
+        });
+        if on_rim.any() {
+            surface = enter!(s, self.on_rim(s, x, z, on_rim));
+        }
+        if detail == Detail::Smooth && surface.height.is_number().any() {
+            surface.slopes = enter!(s, self.smooth_at(s, x, z, s.mask(1)));
+        }
+        surface.point()
+    }
+
+    /// A cell's corners, unless it has a hole.
+    #[inline(always)]
+    fn whole_cell(&self, column: usize, row: usize) -> Option<Corners<One>> {
+        let cell = row * self.columns() + column;
+        let &[[c00, c01], [c10, c11]] = self.pairs.get(cell..cell + 2)? else { return None };
+        if self.has_holes() && ((c00 + c01 + c10 + c11).is_nan() || self.is_cut(column, row)) {
+            return None;
+        }
+        let s = Scalar;
+        Some(Corners { c00: s.splat(c00), c01: s.splat(c01), c10: s.splat(c10), c11: s.splat(c11) })
+    }
+
+    #[inline(always)]
+    fn is_plain(&self) -> bool {
+        self.lattice().is_uniform() & !self.has_holes()
+    }
+
+    /// Hints that the cell at a point will soon be read.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, x: f32, z: f32) {
+        let cell = |axis: &Axis, at: f32| axis.guess(Scalar.splat(at)).to_int();
+        prefetch(&self.pairs, self.cell_index(cell(&self.x, x), cell(&self.z, z)).0 as usize);
+    }
+
+    /// The smooth slopes at the points that have `ground`.
+    #[inline(always)]
+    fn smooth_at<S: Simd>(&self, s: S, x: S::F, z: S::F, ground: S::M) -> Slopes<S::F> {
+        if self.has_holes() {
+            let (place, half) = enter!(s, self.solid_piece(s, x, z, ground));
+            return enter!(s, self.smooth_slopes(s, &place, half));
+        }
+        let place = self.lattice().locate(x, z);
+        self.smooth_slopes(s, &place, self.half(s, &place))
+    }
+}
+
+impl<'a, const PLAIN: bool, const TRIANGLES: bool> Kernel<'a, PLAIN, TRIANGLES> {
+    #[inline(always)]
+    fn new(grid: &'a HeightGrid) -> Self {
+        Self { grid, lattice: grid.lattice(), diagonals: grid.parity, has_holes: !PLAIN && grid.has_holes() }
+    }
+
+    /// Sets a bit in `rims` for each lane that may be on a rim, and counts the misses among the others.
+    #[inline(always)]
+    fn run<S: Simd, K: Sink>(
+        self,
         s: S,
         x: &[f32],
         z: &[f32],
-        placed: &mut Placed<'_>,
-        cells: &mut Cells<'_>,
-    ) {
-        let (lattice, holes, z) = (self.lattice(), self.may_have_holes, &z[..x.len()]);
-        let far = size_of_val(&self.pairs[..]) > S::NEAR_CACHE;
-        s.each_vector(
-            x.len(),
-            #[inline(always)]
-            |at| {
-                let place = lattice.locate(s.load(x, at), s.load(z, at));
-                let cell = place.z.cell * lattice.x.samples as u32 + place.x.cell;
-                s.store(placed.u, at, place.covered.select(place.x.fraction, NAN));
-                s.store(placed.v, at, place.z.fraction);
-                cells.aim(s, at, cell << 1);
-                if holes {
-                    s.store(placed.cell, at, cell.as_float_bits());
-                }
-                if let Some(triangle) = &mut placed.triangle {
-                    s.store_int(triangle, at, lattice.near_triangle(&place));
-                }
-                if let Some([along_x, along_z]) = &mut placed.widths {
-                    s.store(along_x, at, place.x.inside.select(place.x.width, f32::INFINITY));
-                    s.store(along_z, at, place.z.inside.select(place.z.width, f32::INFINITY));
-                }
-                if let Some(anti) = &mut placed.anti {
-                    s.store_int(anti, at, self.anti(s, place.x.cell, place.z.cell).select(s.splat_int(1), 0));
-                }
-                // The caller's lanes are read in bursts too short for the CPU to run ahead by itself.
-                prefetch(x, at + BLOCK);
-                prefetch(z, at + BLOCK);
-                if far {
-                    cells.prefetch_before(s, at);
-                }
-            },
-        );
-    }
+        mut sink: impl Sink,
+        rims: &mut [u32],
+    ) -> usize {
+        let (len, z, pairs) = (x.len(), &z[..x.len()], self.grid.pairs.as_flattened());
+        let (far, lead, mut misses) = (size_of_val(pairs) > S::NEAR_CACHE, LEAD * S::WIDTH, 0);
+        let mut cells = Lookups::<1, { LEAD * MAX_WIDTH }>::new(pairs);
+        let mut cuts = (self.has_holes && self.grid.cut_cells > 0)
+            .then(|| self.grid.cuts.lookups::<{ LEAD * MAX_WIDTH }>());
+        let mut room = ([MaybeUninit::uninit(); LEAD], [MaybeUninit::uninit(); LEAD]);
+        let mut waiting = (Fifo::new(&mut room.0), Fifo::<Irregular<_>, LEAD>::new(&mut room.1));
 
-    /// Gives a bit for each lane that may be on a rim.
-    #[inline(always)]
-    fn blend_block<S: Simd>(
-        &self,
-        s: S,
-        len: usize,
-        sloped: bool,
-        placed: &mut Placed<'_>,
-        cells: &Cells<'_>,
-    ) -> [u32; BLOCK / 32] {
-        let (lattice, holes) = (self.lattice(), self.may_have_holes);
-        let triangles = self.surface != Surface::Bilinear;
-        let all_anti = s.mask(if self.surface == Surface::Triangles(Diagonal::Anti) { u32::MAX } else { 0 });
-        let mut rims = [0; BLOCK / 32];
-        s.each_vector(
-            len,
-            #[inline(always)]
-            |at| {
-                let fractions = Fractions { u: s.load(placed.u, at), v: s.load(placed.v, at) };
-                let [[c00, c01, c10, c11]] = cells.read(s, at);
-                let corners = Corners { c00, c01, c10, c11 };
-                let half = match &placed.anti {
-                    _ if !triangles => None,
-                    Some(anti) => Some(fractions.half(s.load_int(anti, at).equals(1))),
-                    None => Some(fractions.half(all_anti)),
+        // The three steps. They are macros, as closures could not share the state.
+        macro_rules! locate {
+            ($at:expr) => {{
+                let (located, irregular) = self.locate(s, s.load(x, $at), s.load(z, $at), K::TRIANGLE);
+                waiting.0.push(located);
+                cells.aim(s, $at % lead, irregular.cell << 1);
+                if !PLAIN {
+                    waiting.1.push(irregular);
+                }
+                if let Some(cuts) = &mut cuts {
+                    cuts.aim(s, $at % lead, Cuts::word(irregular.cell));
+                }
+                // The caller's columns are read in bursts too short for the hardware prefetcher.
+                prefetch(x, $at + BLOCK);
+                prefetch(z, $at + BLOCK);
+            }};
+        }
+        macro_rules! blend {
+            ($at:expr) => {{
+                let irregular = if PLAIN {
+                    None
+                } else {
+                    let Irregular { runs, cell } = waiting.1.pop();
+                    let words =
+                        if let Some(cuts) = &cuts { cuts.read(s, $at % lead)[0][0] } else { s.splat(0.0) };
+                    Some((runs, Cuts::extract(words.to_bits(), cell)))
                 };
-                let mut height = fractions.blend(corners, half);
-                if holes {
-                    let cell = s.load(placed.cell, at).to_bits();
-                    let (solid, rim) = self.beside_holes(s, cell, fractions, corners, half, height);
-                    height.value = solid.select(height.value, NAN);
-                    rims[at / 32] |= (rim & s.live(at, len)).bits() << (at % 32);
+                self.blend(s, &waiting.0.pop(), irregular, cells.read(s, $at % lead)[0])
+            }};
+        }
+        macro_rules! hand_on {
+            ($at:expr, $blended:expr) => {{
+                let ((surface, on_rim), live): ((SurfaceVector<S::F>, S::M), _) =
+                    ($blended, s.live($at, len));
+                sink.take(s, $at, surface);
+                misses += (live & !on_rim & !surface.height.is_number()).count();
+                if self.has_holes {
+                    rims[$at / 32] |= (live & on_rim).bits() << ($at % 32);
                 }
-                s.store(placed.u, at, height.value);
-                if let Some([along_x, along_z]) = &placed.widths {
-                    s.store(placed.v, at, height.rise_x / s.load(along_x, at));
-                    s.store(placed.cell, at, height.rise_z / s.load(along_z, at));
-                } else if sloped {
-                    s.store(placed.v, at, height.rise_x * lattice.x.per_unit);
-                    s.store(placed.cell, at, height.rise_z * lattice.z.per_unit);
-                }
-                if let (Some(triangle), Some(half)) = (&mut placed.triangle, half) {
-                    let near = s.load_int(triangle, at);
-                    s.store_int(triangle, at, (half.far & !near.equals(CLAMPED)).select(near + 1, near));
-                }
-            },
-        );
-        rims
+            }};
+        }
+
+        // Prefetches run a vector behind, so that their indices have reached memory and do not stall.
+        let mut done = 0;
+        for at in s.vectors(len.min(lead)) {
+            locate!(at);
+            if far {
+                cells.prefetch_before(s, at);
+            }
+        }
+        if len == 0 {
+            return 0;
+        }
+        let mut blended = blend!(0);
+        // The first test follows from the second. It is spelt out so that the stores need none of their own.
+        while s.is_whole(done, len) && s.is_whole(done + lead, len) {
+            if far {
+                cells.prefetch(s, (done + lead - S::WIDTH) % lead);
+            }
+            let next = blend!(done + S::WIDTH);
+            hand_on!(done, blended);
+            locate!(done + lead);
+            (blended, done) = (next, done + S::WIDTH);
+        }
+        if done + lead < len {
+            locate!(done + lead);
+        }
+        loop {
+            hand_on!(done, blended);
+            done += S::WIDTH;
+            if done >= len {
+                return misses;
+            }
+            blended = blend!(done);
+        }
     }
 
-    /// Where there is ground; and where the point may be on the edge of a hole, so that this is not the last
-    /// word, which takes an exact look at more than one cell.
+    /// Triangles need not be `numbered` where none can be clamped.
     #[inline(always)]
-    pub(super) fn beside_holes<S: Simd>(
+    fn locate<S: Simd>(&self, s: S, x: S::F, z: S::F, numbered: bool) -> (Located<S::F>, Irregular<S::F>) {
+        let place = self.lattice.locate_as::<_, PLAIN>(x, z);
+        let (column, row) = (place.x.cell, place.z.cell);
+        let located = Located {
+            fractions: Fractions { u: place.covered.select(place.x.fraction, NAN), v: place.z.fraction },
+            near_triangle: if numbered || !PLAIN {
+                self.lattice.near_triangle(&place)
+            } else {
+                s.splat_int(0)
+            },
+            anti: if TRIANGLES { self.grid.anti_by(s, self.diagonals, column, row) } else { s.mask(0) },
+        };
+        (located, Irregular { runs: place.runs(), cell: row * self.lattice.x.samples as u32 + column })
+    }
+
+    /// The surface within each point's own cell, and where a neighbour may have the last word. A grid that is not
+    /// plain needs the cells' runs and cut flags.
+    #[inline(always)]
+    fn blend<S: Simd>(
         &self,
         s: S,
-        cell: S::I,
-        fractions: Fractions<S::F>,
-        corners: Corners<S::F>,
-        half: Option<Half<S::M>>,
-        height: Blend<S::F>,
-    ) -> (S::M, S::M) {
-        let Fractions { u, v } = fractions;
-        let uncut = !self.flags(s, cell).has(CUT);
-        let whole = uncut & (corners.c00 + corners.c01 + corners.c10 + corners.c11).is_number();
-        let mut on_edge = u.eq(s.splat(0.0)) | v.eq(s.splat(0.0));
-        if let Some(half) = half {
-            // Each fraction is within three roundings of its true value.
-            on_edge = on_edge | (v - fractions.diagonal(half.anti)).abs().lt(s.splat(1e-6));
+        located: &Located<S::F>,
+        irregular: Option<([S::F; 2], S::I)>,
+        [c00, c01, c10, c11]: [S::F; 4],
+    ) -> (SurfaceVector<S::F>, S::M) {
+        let (corners, fractions) = (Corners { c00, c01, c10, c11 }, located.fractions);
+        let half = if TRIANGLES { Some(fractions.half(located.anti)) } else { None };
+        let (blend, triangle) =
+            (fractions.blend(corners, half), triangle_number(located.near_triangle, half));
+        let Some((runs, cut_flags)) = irregular else {
+            let slopes = Slopes {
+                x: blend.rise_x * self.lattice.x.per_unit,
+                z: blend.rise_z * self.lattice.z.per_unit,
+            };
+            return (SurfaceVector { height: blend.value, slopes, triangle }, s.mask(0));
+        };
+        let (mut height, mut on_rim) = (blend.value, s.mask(0));
+        if self.has_holes {
+            height = (blend.is_solid() & !cut_flags.has(CUT)).select(height, NAN);
+            on_rim = may_be_on_rim(fractions, corners, half, cut_flags);
         }
-        (uncut & (height.rise_x + height.rise_z).is_number(), u.is_number() & on_edge & !whole)
-    }
-
-    #[inline(always)]
-    fn smooth_block<S: Simd>(&self, s: S, x: &[f32], z: &[f32], found: &mut Found<'_>) {
-        for at in s.vectors(x.len()) {
-            let place = self.locate(s.load(x, at), s.load(z, at));
-            let slopes = place.level_outside(self.smooth_slopes(s, &place, self.half(s, &place)));
-            s.store(found.slope_x, at, slopes.x);
-            s.store(found.slope_z, at, slopes.z);
-        }
+        (SurfaceVector { height, slopes: blend.slopes(runs), triangle }, on_rim)
     }
 }

@@ -14,6 +14,7 @@ fn vertex_slope<F: Floats>(before: F, here: F, after: F, spacing: f32) -> F {
 }
 
 impl HeightGrid {
+    /// The slopes of the blend of the vertex normals at a cell's corners.
     #[inline(always)]
     pub(super) fn smooth_slopes<S: Simd>(
         &self,
@@ -36,7 +37,9 @@ impl HeightGrid {
             let corners = Corners { c00: n00[axis], c01: n01[axis], c10: n10[axis], c11: n11[axis] };
             normal[axis] = place.fractions().blend(corners, half).value;
         }
-        Slopes::of_normal(normal)
+        // Clamped ground is level along the clamped axis.
+        let slopes = Slopes::of_normal(normal);
+        Slopes { x: place.x.inside.select(slopes.x, 0.0), z: place.z.inside.select(slopes.z, 0.0) }
     }
 
     /// A cell's corners; NaN where the cell is `missing`, whatever was read there.

@@ -3,10 +3,11 @@
 use std::fmt;
 
 use super::axis::Axis;
-use super::builder::HeightGridBuilder;
+use super::flags::CellFlags;
 use super::pyramid::Pyramid;
 use super::surface::{Outside, Surface};
 use crate::batch::Bounds;
+use crate::math::MAX_SLOPE;
 use crate::simd::{Ints, Scalar, Simd};
 
 /// Heights on a regular lattice: columns along +x, rows along +z. Query it through [`Ground`](crate::Ground).
@@ -23,26 +24,25 @@ pub struct HeightGrid {
     /// For each sample but those of the last row, its world height and that of the sample one row on. So a
     /// cell's four corners are one 16-byte load.
     pub(super) pairs: Vec<[f32; 2]>,
-    /// Two flag bits for each cell, numbered as `pairs` are. Empty if none is set.
-    pub(super) cell_flags: Vec<u32>,
-    /// What `cell_flags` becomes when the first is set, so that no edit has to clear a map's worth of them.
-    pub(super) spare_flags: Vec<u32>,
-    /// False only if there is no NaN sample and no cut cell. It changes no answer.
-    pub(super) may_have_holes: bool,
+    /// [`CUT`] and [`ENCLOSED`]. They always have their room, so that an edit allocates nothing.
+    pub(super) cuts: Cuts,
+    /// The [parity rule](crate::Diagonal::parity) of the diagonals, unless they are given cell by cell.
+    pub(super) parity: Option<[u32; 3]>,
+    /// 1 for the anti diagonal. Empty but with [`Diagonal::PerCell`](crate::Diagonal::PerCell).
+    pub(super) diagonals: CellFlags<1>,
+    /// Counts, not flags, so that a grid whose holes are filled is as fast as a new one.
+    pub(super) nan_samples: usize,
+    pub(super) cut_cells: usize,
     pub(crate) pyramid: Pyramid,
 }
 
+pub(super) type Cuts = CellFlags<2>;
 pub(super) const CUT: u32 = 1;
-/// With [`Diagonal::PerCell`](super::Diagonal::PerCell).
-pub(super) const ANTI: u32 = 2;
+/// The cell is cut, and so are those that share its low-x side, its low-z side and the corner between them. No
+/// point that falls in it is on a rim.
+pub(super) const ENCLOSED: u32 = 2;
 
 impl HeightGrid {
-    /// Starts a grid of `columns` by `rows` samples (not cells): at least 2 and at most 2^22 a side, and at
-    /// most 2^30 in all.
-    pub fn builder<'a>(columns: usize, rows: usize) -> HeightGridBuilder<'a> {
-        HeightGridBuilder::new(columns, rows)
-    }
-
     /// The count of samples along x.
     #[inline]
     pub fn columns(&self) -> usize {
@@ -84,21 +84,12 @@ impl HeightGrid {
         on_grid.then(|| self.height(column, row)).filter(|height| !height.is_nan())
     }
 
-    /// The height of the sample closest in plan; halfway, the one further along the axis. `None` if that
-    /// sample is a hole, and outside the grid unless it clamps.
-    pub fn nearest(&self, x: f32, z: f32) -> Option<f32> {
-        let place = self.locate(Scalar.splat(x), Scalar.splat(z));
-        let closest = |cell: u32, fraction: f32| cell as usize + usize::from(fraction >= 0.5);
-        let column = closest(place.x.cell.0, place.x.fraction.0);
-        self.stored_height(column, closest(place.z.cell.0, place.z.fraction.0)).filter(|_| place.covered.0)
-    }
-
     /// The memory that the grid holds, in bytes.
     pub fn memory_bytes(&self) -> usize {
         size_of::<Self>()
             + size_of_val(&self.pairs[..])
-            + size_of_val(&self.cell_flags[..])
-            + size_of_val(&self.spare_flags[..])
+            + self.cuts.memory_bytes()
+            + self.diagonals.memory_bytes()
             + self.pyramid.memory_bytes()
     }
 
@@ -120,7 +111,17 @@ impl HeightGrid {
 
     #[inline]
     pub(crate) fn is_cut(&self, column: usize, row: usize) -> bool {
-        self.flags(Scalar, Scalar.splat_int((row * self.columns() + column) as u32)).has(CUT).0
+        self.cut_cells > 0 && self.cuts.get(row * self.columns() + column) & CUT != 0
+    }
+
+    #[inline]
+    pub(super) fn has_holes(&self) -> bool {
+        self.nan_samples + self.cut_cells > 0
+    }
+
+    /// The greatest magnitude of a height: it keeps sums of heights finite and slopes within [`MAX_SLOPE`].
+    pub(super) fn height_limit(&self) -> f32 {
+        (self.x.narrowest.min(self.z.narrowest) * (0.5 * MAX_SLOPE)).min(1e37)
     }
 
     /// Whether the main diagonal splits the cell. Bilinear cells count as main.
@@ -134,35 +135,25 @@ impl HeightGrid {
         row * self.columns() as u32 + column
     }
 
-    /// The cells' flags, in the low two bits.
+    /// The cells' [`CUT`] and [`ENCLOSED`] flags.
     #[inline(always)]
-    pub(super) fn flags<S: Simd>(&self, s: S, cell: S::I) -> S::I {
-        if self.cell_flags.is_empty() {
-            return s.splat_int(0);
-        }
-        s.gather_int(&self.cell_flags, cell >> 4) >> ((cell & 15) << 1)
+    pub(super) fn cut_flags<S: Simd>(&self, s: S, cell: S::I) -> S::I {
+        if self.cut_cells > 0 { self.cuts.gather(s, cell) } else { s.splat_int(0) }
     }
 
+    /// Where the anti diagonal splits the cell.
     #[inline(always)]
     pub(super) fn anti<S: Simd>(&self, s: S, column: S::I, row: S::I) -> S::M {
-        let Surface::Triangles(diagonal) = self.surface else { return s.mask(0) };
-        match diagonal.parity() {
-            Some([by_column, by_row, flip]) => ((column & by_column) ^ (row & by_row) ^ flip).equals(1),
-            None => self.flags(s, self.cell_index(column, row)).has(ANTI),
-        }
+        self.anti_by(s, self.parity, column, row)
     }
 
-    /// Sets or clears one flag of a cell.
-    pub(super) fn set_flag(&mut self, column: usize, row: usize, flag: u32, on: bool) {
-        if on && self.cell_flags.is_empty() {
-            self.cell_flags = std::mem::take(&mut self.spare_flags);
+    /// [`anti`](Self::anti) with a copy of `parity`, which a loop can keep in registers.
+    #[inline(always)]
+    pub(super) fn anti_by<S: Simd>(&self, s: S, parity: Option<[u32; 3]>, column: S::I, row: S::I) -> S::M {
+        match parity {
+            Some([by_column, by_row, flip]) => ((column & by_column) ^ (row & by_row) ^ flip).equals(1),
+            None => self.diagonals.gather(s, self.cell_index(column, row)).equals(1),
         }
-        let cell = row * self.columns() + column;
-        if let Some(word) = self.cell_flags.get_mut(cell / 16) {
-            let bit = flag << (cell % 16 * 2);
-            *word = if on { *word | bit } else { *word & !bit };
-        }
-        self.may_have_holes |= on && flag == CUT;
     }
 }
 

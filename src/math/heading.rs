@@ -1,8 +1,7 @@
 //! Angles as a sine and a cosine.
 
 use super::trig;
-use crate::batch::Forward;
-use crate::simd::{Floats, Mask};
+use crate::simd::{Floats, Mask, Simd};
 
 /// The sine and cosine of an angle.
 #[derive(Clone, Copy)]
@@ -12,6 +11,11 @@ pub(crate) struct Turn<F> {
 }
 
 impl<F: Floats> Turn<F> {
+    #[inline(always)]
+    pub(crate) fn none<S: Simd<F = F>>(s: S) -> Self {
+        Self { sin: s.splat(0.0), cos: s.splat(1.0) }
+    }
+
     /// Half of a finite yaw, which a rotation needs and which doubles cheaply.
     #[inline(always)]
     pub(crate) fn half_of_yaw(yaw: F) -> Self {
@@ -19,10 +23,10 @@ impl<F: Floats> Turn<F> {
         Self { sin, cos }
     }
 
-    /// Half of the yaw of a finite direction; a zero direction has yaw 0.
+    /// Half of the yaw of a finite direction, or with `backward` of its opposite. A zero direction has yaw 0.
     #[inline(always)]
-    pub(crate) fn half_of_direction(x: F, z: F, forward: Forward) -> Self {
-        let (x, z) = if forward == Forward::MinusZ { (-x, -z) } else { (x, z) };
+    pub(crate) fn half_of_direction(x: F, z: F, backward: bool) -> Self {
+        let (x, z) = if backward { (-x, -z) } else { (x, z) };
         // Scaled first, as the squares of a very long or short direction would overflow or vanish.
         let size = x.abs().max(z.abs());
         let some = size.gt(x.splat(0.0));

@@ -1,6 +1,6 @@
 //! Which side of a line a point is on, in plan, decided exactly.
 
-use crate::simd::Floats;
+use crate::simd::{Floats, Mask, Simd, set_bits};
 
 /// Twice the signed area of the plan triangle, positive if it turns from +x toward +z. The sign is exact.
 #[inline]
@@ -61,4 +61,29 @@ impl<F: Floats> Cross<F> {
     pub(crate) fn surely_negative(self) -> F::M {
         self.value.lt(-self.doubt)
     }
+}
+
+/// Where [`orient`] of a line's two ends and a point is positive, and where it is negative, in the `live` lanes.
+#[inline(always)]
+pub(crate) fn side_of_line<S: Simd>(
+    s: S,
+    [from, to]: [[S::F; 2]; 2],
+    point: [S::F; 2],
+    live: S::M,
+) -> (S::M, S::M) {
+    let (a, b) = (Offset::between(point, from), Offset::between(point, to));
+    let exact = a.is_exact(point, from) & b.is_exact(point, to);
+    let (positive, negative) = a.exact_sign(b);
+    let (mut positive, mut negative) = (positive & exact, negative & exact);
+    for lane in set_bits((live & !exact).bits()) {
+        let [from, to, point] = [
+            [s.spill(from[0])[lane], s.spill(from[1])[lane]],
+            [s.spill(to[0])[lane], s.spill(to[1])[lane]],
+            [s.spill(point[0])[lane], s.spill(point[1])[lane]],
+        ];
+        let area = orient(from, to, point);
+        positive = positive | s.mask(u32::from(area > 0.0) << lane);
+        negative = negative | s.mask(u32::from(area < 0.0) << lane);
+    }
+    (positive, negative)
 }

@@ -39,7 +39,13 @@ impl<F: Floats> Slopes<F> {
     /// The angle between the normal and +Y.
     #[inline(always)]
     pub(crate) fn angle(self) -> F {
-        atan((self.x * self.x + self.z * self.z).sqrt())
+        atan(self.steepness())
+    }
+
+    /// Rise over run straight uphill.
+    #[inline(always)]
+    pub(crate) fn steepness(self) -> F {
+        (self.x * self.x + self.z * self.z).sqrt()
     }
 
     #[inline(always)]
@@ -64,7 +70,12 @@ impl<F: Floats> BodySlopes<F> {
 
     #[inline(always)]
     pub(crate) fn roll(self) -> F {
-        atan(self.across / (self.along * self.along + 1.0).sqrt()) + 0.0
+        atan(self.tan_roll()) + 0.0
+    }
+
+    #[inline(always)]
+    pub(crate) fn tan_roll(self) -> F {
+        self.across / (self.along * self.along + 1.0).sqrt()
     }
 
     #[inline(always)]

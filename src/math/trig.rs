@@ -35,9 +35,12 @@ pub(crate) fn polynomial<F: Floats, const N: usize>(x: F, coefficients: [f32; N]
 pub(crate) fn atan<F: Floats>(x: F) -> F {
     let size = x.abs();
     let (middle, steep) = (size.gt(x.splat(TAN_EIGHTH_PI)), size.gt(x.splat(TAN_THREE_EIGHTHS_PI)));
-    let above = steep.select(x.splat(-1.0), middle.select(size - 1.0, size));
-    let below = steep.select(size, middle.select(size + 1.0, 1.0));
-    let base = steep.select(x.splat(FRAC_PI_2), middle.select(x.splat(FRAC_PI_4), 0.0));
+    let above = steep.select_unpredictable(x.splat(-1.0), middle.select_unpredictable(size - 1.0, size));
+    let below = steep.select_unpredictable(size, middle.select_unpredictable(size + 1.0, x.splat(1.0)));
+    let base = steep.select_unpredictable(
+        x.splat(FRAC_PI_2),
+        middle.select_unpredictable(x.splat(FRAC_PI_4), x.splat(0.0)),
+    );
     let t = above / below;
     let square = t * t;
     let angle = base + (polynomial(square, ATAN) * square * t + t);
@@ -57,8 +60,8 @@ pub(crate) fn sin_cos<F: Floats>(angle: F) -> (F, F) {
     let sin_sign = (quadrant & 2) << 30;
     let cos_sign = ((quadrant + 1) & 2) << 30;
     (
-        (odd.select(cos, sin).to_bits() ^ sin_sign).as_float_bits(),
-        (odd.select(sin, cos).to_bits() ^ cos_sign).as_float_bits(),
+        (odd.select_unpredictable(cos, sin).to_bits() ^ sin_sign).as_float_bits(),
+        (odd.select_unpredictable(sin, cos).to_bits() ^ cos_sign).as_float_bits(),
     )
 }
 

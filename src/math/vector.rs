@@ -22,6 +22,18 @@ pub(crate) fn load<S: Simd, const N: usize>(s: S, lanes: &[impl AsRef<[f32]>; N]
     parts
 }
 
+#[inline(always)]
+pub(crate) fn store<S: Simd, const N: usize>(
+    s: S,
+    columns: &mut [&mut [f32]; N],
+    at: usize,
+    parts: [S::F; N],
+) {
+    for part in 0..N {
+        s.store(columns[part], at, parts[part]);
+    }
+}
+
 /// Stores the good lanes, with no negative zero, and leaves the others as they are.
 #[inline(always)]
 pub(crate) fn update<S: Simd, const N: usize>(

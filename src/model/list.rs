@@ -2,7 +2,7 @@
 
 use super::Model;
 use crate::Error;
-use crate::batch::{Hit, Hits, Ray, Rays, Spheres, Summary};
+use crate::batch::{Ball, Hit, Hits, Ray, Rays, Spheres, Summary};
 use crate::geometry::sphere::{Contact, Sphere};
 use crate::query;
 use crate::query::Filler;
@@ -85,6 +85,14 @@ impl<'a> Models<'a> {
     /// [`overlap`](Self::overlap) for one sphere. What that would refuse is [`Invalid`](crate::Status::Invalid) here.
     pub fn overlap_one(&self, centre: [f32; 3], radius: f32) -> Hit {
         Sphere::at_rest(centre, radius).map_or(Hit::INVALID, |sphere| self.first(sphere))
+    }
+
+    /// [`overlap_one`](Self::overlap_one), with the cause of a refusal.
+    ///
+    /// # Errors
+    /// A radius out of range.
+    pub fn try_overlap_one(&self, ball: Ball) -> Result<Hit, Error> {
+        ball.check().map(|()| self.overlap_one(ball.centre, ball.radius))
     }
 
     fn cast_by(&self, fill: Filler, rays: &Rays<'_>, hits: Hits<'_>) -> Result<Summary, Error> {

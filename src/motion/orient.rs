@@ -81,9 +81,9 @@ fn half_yaw<S: Simd>(
             let level = vector::dot(ahead, ahead).gt(s.splat(NOSE_UP));
             (level.select(ahead[0], beside[0]), level.select(ahead[1], beside[1]), Forward::PlusZ, good)
         }
-        (None, _) => return (Turn { sin: s.splat(0.0), cos: s.splat(1.0) }, !s.mask(0)),
+        (None, _) => return (Turn::none(s), !s.mask(0)),
     };
-    (Turn::half_of_direction(x, z, forward), good)
+    (Turn::half_of_direction(x, z, forward.is_backward()), good)
 }
 
 /// The part of the ground's slopes that the body follows.

@@ -2,8 +2,10 @@
 
 use super::ground::Ground;
 use crate::batch::answers::Answer;
-use crate::batch::{BLOCK, Footprint, Heading, Output, Probe, Probes, Settings, Summary};
-use crate::simd::NAN;
+use crate::batch::{
+    BLOCK, Footprint, Forward, Heading, Normals, Output, OwnSettings, Probe, Probes, Settings, Summary,
+};
+use crate::simd::{Column, NAN};
 
 /// [`Ground::sample`] for units that are stored as structs, as most ECSs hand them out.
 ///
@@ -29,8 +31,8 @@ use crate::simd::NAN;
 /// # Ok::<(), groundline::Error>(())
 /// ```
 ///
-/// Position, heading, step and footprint size may differ freely between units. Any other difference between
-/// two neighbours' probes ends a batch, which is right but slow: add a ride height of each unit's own in `write`.
+/// Position, yaw, step, offset and footprint may differ freely between units, and some may have none. Any other
+/// difference between two neighbours' probes, such as in the fallback, ends a batch, which is right but slow.
 /// As with [`Ground::sample_at`], a bad setting makes its unit [`Invalid`](crate::Status::Invalid).
 #[inline]
 pub fn sample_each<U, A: Answer>(
@@ -43,7 +45,7 @@ pub fn sample_each<U, A: Answer>(
     let (mut stage, mut answers, mut waiting) = (Stage::BLANK, A::BLANK, [const { None }; BLOCK]);
     let (mut summary, mut next) = (Summary::default(), units.next());
     while let Some((first, unit)) = next.take() {
-        stage.put(0, &first);
+        let mut used = stage.put(0, &first);
         waiting[0] = Some(unit);
         let (kind, mut len) = (Kind::of(&first), 1);
         for (probe, unit) in units.by_ref() {
@@ -51,13 +53,14 @@ pub fn sample_each<U, A: Answer>(
                 next = Some((probe, unit));
                 break;
             }
-            stage.put(len, &probe);
+            used |= stage.put(len, &probe);
             waiting[len] = Some(unit);
             len += 1;
         }
-        let answered = stage.sample(ground, kind, len, A::ask(&mut answers, len, Output::new()));
+        let answered = stage.sample(ground, kind, used, len, A::ask(&mut answers, len, Output::new()));
         summary += answered
             .unwrap_or_else(|| stage.refuse(ground, kind, len, A::ask(&mut answers, len, Output::new())));
+        stage.reset(used, len);
         for (lane, unit) in waiting.iter_mut().take(len).enumerate() {
             if let Some(unit) = unit.take() {
                 write(unit, A::get(&answers, lane));
@@ -70,87 +73,160 @@ pub fn sample_each<U, A: Answer>(
 /// What the probes of one batch share. Once `read` is inlined, most of the comparison is known when compiling.
 #[derive(Clone, Copy, PartialEq)]
 struct Kind {
-    heading: Option<Heading<()>>,
+    /// Set if the heading is a direction.
+    forward: Option<Forward>,
     below: bool,
     /// As bits, so that NaN equals itself.
     fallback: Option<u32>,
-    settings: Settings,
+    normals: Normals,
+    /// The offset and the slope limit are in range.
+    sound: bool,
 }
 
 impl Kind {
     #[inline(always)]
-    fn of(probe: &Probe) -> Self {
-        let footprint =
-            probe.settings.footprint.map(|footprint| Footprint { length: 0.0, width: 0.0, ..footprint });
+    fn of(Probe { heading, y, settings, .. }: &Probe) -> Self {
         Self {
-            heading: probe.heading.map(|heading| match heading {
-                Heading::Yaw(_) => Heading::Yaw(()),
-                Heading::Direction(_, _, forward) => Heading::Direction((), (), forward),
-            }),
-            below: probe.y.is_some(),
-            fallback: probe.settings.fallback.map(f32::to_bits),
-            settings: Settings { step: 0.0, footprint, fallback: None, ..probe.settings },
+            forward: if let Some(Heading::Direction(_, _, forward)) = *heading {
+                Some(forward)
+            } else {
+                None
+            },
+            below: y.is_some(),
+            fallback: settings.fallback.map(f32::to_bits),
+            normals: settings.normals,
+            sound: settings.offset.is_finite() && settings.footprint.is_none_or(|own| own.slope_limit >= 0.0),
         }
     }
 }
 
-/// A block of probes as lanes. Only those that the probes have are written.
+/// A bit for each optional setting that a probe has. A batch gets only the columns that some probe uses.
+mod uses {
+    pub(super) const YAW: u8 = 1;
+    pub(super) const OFFSET: u8 = 2;
+    pub(super) const FOOTPRINT: u8 = 4;
+    pub(super) const LIFT: u8 = 8;
+}
+
+/// A block of probes as columns. A probe writes only what it has; the other lanes hold what stands for none.
 #[repr(align(64))]
 struct Stage {
     x: [f32; BLOCK],
     z: [f32; BLOCK],
-    heading: [[f32; BLOCK]; 2],
+    yaw: [f32; BLOCK],
+    direction: [[f32; BLOCK]; 2],
     y: [f32; BLOCK],
     step: [f32; BLOCK],
+    offset: [f32; BLOCK],
     size: [[f32; BLOCK]; 2],
+    slope_limit: [f32; BLOCK],
+    lift: [f32; BLOCK],
 }
 
 impl Stage {
     const BLANK: Self = {
-        let lane = [0.0; BLOCK];
-        Self { x: lane, z: lane, heading: [lane; 2], y: lane, step: lane, size: [lane; 2] }
+        let zero = [0.0; BLOCK];
+        Self {
+            x: zero,
+            z: zero,
+            yaw: zero,
+            direction: [zero; 2],
+            y: zero,
+            step: zero,
+            offset: zero,
+            size: [zero; 2],
+            slope_limit: [NAN; BLOCK],
+            lift: zero,
+        }
     };
 
+    /// Gives the bits of what the probe [`uses`].
     #[inline(always)]
-    fn put(&mut self, lane: usize, probe: &Probe) {
+    fn put(&mut self, lane: usize, probe: &Probe) -> u8 {
+        let (Settings { step, offset, footprint, .. }, mut used) = (probe.settings, 0);
         (self.x[lane], self.z[lane]) = (probe.x, probe.z);
         match probe.heading {
-            Some(Heading::Yaw(yaw)) => self.heading[0][lane] = yaw,
-            Some(Heading::Direction(x, z, _)) => (self.heading[0][lane], self.heading[1][lane]) = (x, z),
+            Some(Heading::Yaw(yaw)) => (self.yaw[lane], used) = (yaw, uses::YAW),
+            Some(Heading::Direction(x, z, _)) => (self.direction[0][lane], self.direction[1][lane]) = (x, z),
             None => {}
         }
         if let Some(y) = probe.y {
             // A probe's step may be infinite, but a lane's may not.
-            let step = probe.settings.step;
             (self.y[lane], self.step[lane]) = (y, if step == f32::INFINITY { f32::MAX } else { step });
         }
-        if let Some(footprint) = probe.settings.footprint {
-            (self.size[0][lane], self.size[1][lane]) = (footprint.length, footprint.width);
+        if offset != 0.0 {
+            (self.offset[lane], used) = (offset, used | uses::OFFSET);
+        }
+        if let Some(Footprint { length, width, slope_limit, lift }) = footprint {
+            (self.size[0][lane], self.size[1][lane]) = (length, width);
+            (self.slope_limit[lane], self.lift[lane]) = (slope_limit, f32::from(u8::from(lift)));
+            used |= uses::FOOTPRINT | (u8::from(lift) * uses::LIFT);
+        }
+        used
+    }
+
+    /// Blanks what the first `len` probes wrote to the optional columns.
+    fn reset(&mut self, used: u8, len: usize) {
+        let [length, width] = &mut self.size;
+        for (column, bit, blank) in [
+            (&mut self.yaw, uses::YAW, 0.0),
+            (&mut self.offset, uses::OFFSET, 0.0),
+            (length, uses::FOOTPRINT, 0.0),
+            (width, uses::FOOTPRINT, 0.0),
+            (&mut self.slope_limit, uses::FOOTPRINT, NAN),
+            (&mut self.lift, uses::LIFT, 0.0),
+        ] {
+            if used & bit != 0 {
+                column[..len].fill(blank);
+            }
         }
     }
 
     /// Answers the first `len` lanes, unless a setting is refused.
-    fn sample(&self, ground: &dyn Ground, kind: Kind, len: usize, output: Output<'_>) -> Option<Summary> {
-        let ([first, second], [length, width]) = (&self.heading, &self.size);
-        let probes = Probes {
-            heading: kind.heading.map(|heading| match heading {
-                Heading::Yaw(()) => Heading::Yaw(&first[..]),
-                Heading::Direction((), (), forward) => Heading::Direction(&first[..], &second[..], forward),
-            }),
-            y: kind.below.then_some(&self.y),
-            steps: kind.below.then_some(&self.step),
-            sizes: kind.settings.footprint.map(|_| [&length[..], &width[..]]),
-            settings: Settings { fallback: kind.fallback.map(f32::from_bits), ..kind.settings },
-            ..Probes::new(&self.x, &self.z)
+    fn sample(
+        &self,
+        ground: &dyn Ground,
+        kind: Kind,
+        used: u8,
+        len: usize,
+        output: Output<'_>,
+    ) -> Option<Summary> {
+        let (column, has) = (|values| first(values, len), |bit: u8| used & bit != 0);
+        let own = OwnSettings {
+            offsets: has(uses::OFFSET).then_some(&self.offset),
+            footprints: [&self.slope_limit, &self.lift],
         };
-        ground.sample(probes.map(|lane| &lane[..len]), output).ok()
+        let probes = Probes {
+            heading: match kind.forward {
+                Some(forward) => {
+                    Some(Heading::Direction(column(&self.direction[0]), column(&self.direction[1]), forward))
+                }
+                None => has(uses::YAW).then(|| Heading::Yaw(column(&self.yaw))),
+            },
+            y: kind.below.then(|| column(&self.y)),
+            steps: kind.below.then(|| column(&self.step)),
+            sizes: has(uses::FOOTPRINT).then(|| self.size.each_ref().map(column)),
+            own: Some(&own),
+            settings: Settings {
+                footprint: has(uses::FOOTPRINT).then(|| Footprint::new(0.0, 0.0).lift(has(uses::LIFT))),
+                fallback: kind.fallback.map(f32::from_bits),
+                normals: kind.normals,
+                ..Settings::default()
+            },
+            ..Probes::from_columns(column(&self.x), column(&self.z))
+        };
+        kind.sound.then(|| ground.sample(probes, output).ok())?
     }
 
     /// Answers the first `len` lanes as invalid.
     #[cold]
     fn refuse(&mut self, ground: &dyn Ground, kind: Kind, len: usize, output: Output<'_>) -> Summary {
         self.x.fill(NAN);
-        let harmless = Kind { heading: None, settings: Settings::default(), ..kind };
-        self.sample(ground, harmless, len, output).unwrap_or(Summary { lanes: len, misses: len })
+        let harmless = Kind { forward: None, normals: Normals::Face, sound: true, ..kind };
+        self.sample(ground, harmless, 0, len, output).unwrap_or(Summary { lanes: len, misses: len })
     }
+}
+
+fn first(values: &[f32; BLOCK], len: usize) -> Column<'_> {
+    Column::new(&values[..len])
 }

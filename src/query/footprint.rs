@@ -1,282 +1,194 @@
-//! Rests each body of a block on the four feelers around its centre.
+//! The footprint stage: asks the surface for four feelers around each centre, and rests the body on them.
+//!
+//! Feelers are laid out back, front, left, right, a vector of each for each vector of bodies. That keeps a
+//! body's four close in time, as they often share cache lines.
 
-use super::direct::Heights;
-use super::load::{PerLane, Stance};
+use super::load::{PerLane, Units};
 use super::view::View;
-use crate::batch::{BLOCK, Detail, Footprint, Found, Points};
-use crate::grid::HeightGrid;
-use crate::math::{BodySlopes, MAX_SLOPE, Slopes, Turn};
+use crate::batch::{BLOCK, Footprint, Found};
+use crate::math::{BodySlopes, MAX_SLOPE, Slopes};
 use crate::simd::{Engine, Floats, MAX_WIDTH, Mask, NAN, Scratch, Simd, dispatch};
 
-/// Scratch space for [`rest`]: three lanes with a place for each feeler of a block.
-pub(super) type Room = Scratch<3, { 4 * BLOCK }>;
+/// Stack space for the feelers of a block.
+pub(super) struct Room(Scratch<4, { 4 * BLOCK }>);
 
-/// Clears enough of a room for blocks of up to `len` lanes.
-pub(super) fn prepare(room: &mut Room, len: usize) -> [&mut [f32]; 3] {
-    room.lanes(4 * len.next_multiple_of(MAX_WIDTH))
-}
-
-/// One feeler of every body.
-#[derive(Clone, Copy)]
-struct Feeler<'a> {
-    stance: &'a Stance<'a>,
-    /// The body's size along this feeler's axis.
-    size: PerLane<'a>,
-    across: bool,
-    /// Its place along the axis, as a share of the size.
-    share: f32,
-}
-
-/// Back, front, left and right.
-#[inline(always)]
-fn feelers<'a>(footprint: Footprint, stance: &'a Stance<'a>) -> [Feeler<'a>; 4] {
-    let length = PerLane { lanes: stance.sizes.map(|sizes| sizes[0]), all: footprint.length };
-    let width = PerLane { lanes: stance.sizes.map(|sizes| sizes[1]), all: footprint.width };
-    [
-        Feeler { stance, size: length, across: false, share: -0.5 },
-        Feeler { stance, size: length, across: false, share: 0.5 },
-        Feeler { stance, size: width, across: true, share: -0.5 },
-        Feeler { stance, size: width, across: true, share: 0.5 },
-    ]
-}
-
-/// Where a feeler looks next.
-struct Aim<'a> {
+/// A column for each property of a block's feelers.
+pub(super) struct Feelers<'a> {
+    footprint: Footprint,
+    /// NaN switches a feeler off.
     x: &'a mut [f32],
     z: &'a mut [f32],
     ceiling: &'a mut [f32],
+    height: &'a mut [f32],
 }
 
-/// How far from the centre's height a feeler's ground may be.
-#[derive(Clone, Copy, PartialEq)]
-enum Window {
-    /// Within the step.
-    Near,
-    /// Within the step and the feeler's distance, for the lanes that the near window left.
-    Wide,
-    /// With one storey, the wide window alone gives the same.
-    WideAlone,
-}
-
-/// Replaces the centres' slopes with the bodies', and lifts the heights if the footprint says so.
-pub(super) fn rest(
-    view: View<'_>,
-    engine: Engine,
-    footprint: Footprint,
-    stance: &Stance<'_>,
-    centre: &mut Found<'_>,
-    room: &mut [&mut [f32]; 3],
-) {
-    match view {
-        View::Shape(crate::terrain::Shape::Grid(grid)) if grid.can_stream() => {
-            rest_at_once(grid, engine, footprint, stance, centre, room)
-        }
-        _ => rest_in_turn(view, engine, footprint, stance, centre, room),
-    }
-}
-
-/// Streams all the feelers together, a body's four close to each other, as they often share cache lines.
-fn rest_at_once(
-    grid: &HeightGrid,
-    engine: Engine,
-    footprint: Footprint,
-    stance: &Stance<'_>,
-    centre: &mut Found<'_>,
-    [x, z, heights]: &mut [&mut [f32]; 3],
-) {
-    let used = dispatch!(engine, |s| aim_all(s, feelers(footprint, stance), centre.height, x, z));
-    Heights::unchanged(heights).fill(engine, grid, &x[..used], &z[..used]);
-    dispatch!(engine, |s| tilt_on_heights(s, footprint, stance, heights, centre));
-}
-
-/// Writes a vector for each feeler in turn, and gives the count of lanes.
-#[inline(always)]
-fn aim_all<S: Simd>(s: S, feelers: [Feeler<'_>; 4], centres: &[f32], x: &mut [f32], z: &mut [f32]) -> usize {
-    let len = feelers[0].stance.x.len();
-    for at in s.vectors(len) {
-        let (x, z) = (&mut x[4 * at..][..4 * S::WIDTH], &mut z[4 * at..][..4 * S::WIDTH]);
-        let body = Body::load(s, feelers[0].stance, centres, at);
-        for (number, feeler) in feelers.iter().enumerate() {
-            let point = feeler.point(s, at, body);
-            s.store(x, number * S::WIDTH, point[0]);
-            s.store(z, number * S::WIDTH, point[1]);
-        }
-    }
-    4 * len.next_multiple_of(S::WIDTH)
-}
-
-/// `heights` are in the order of [`aim_all`].
-#[inline(always)]
-fn tilt_on_heights<S: Simd>(
-    s: S,
-    footprint: Footprint,
-    stance: &Stance<'_>,
-    heights: &[f32],
-    centre: &mut Found<'_>,
-) {
-    let feelers = feelers(footprint, stance);
-    for at in s.vectors(stance.x.len()) {
-        let (heights, middle) = (&heights[4 * at..][..4 * S::WIDTH], s.load(centre.height, at));
-        let mut rises = [middle; 4];
-        for (number, feeler) in feelers.iter().enumerate() {
-            let height = s.load(heights, number * S::WIDTH);
-            let within = feeler.is_within(s, at, [height, middle], Window::WideAlone);
-            rises[number] = within.select(height - middle, NAN);
-        }
-        tilt(s, at, footprint, &feelers, rises, centre);
-    }
-}
-
-/// Gives the ground one feeler of every body at a time.
-fn rest_in_turn(
-    view: View<'_>,
-    engine: Engine,
-    footprint: Footprint,
-    stance: &Stance<'_>,
-    centre: &mut Found<'_>,
-    room: &mut [&mut [f32]; 3],
-) {
-    let [[x, z, ceiling, a], [b, c, d, e], mut rises] = room.each_mut().map(|lane| quarters(lane));
-    let (mut aim, mut found) = (Aim { x, z, ceiling }, Found::new([a, b, c, d, e]));
-    let (len, storeys) = (stance.x.len(), stance.ceiling.is_some() && view.has_storeys());
-    let feelers = feelers(footprint, stance);
-    for (feeler, rises) in feelers.iter().zip(&mut rises) {
-        dispatch!(engine, |s| feeler.place(s, centre.height, &mut aim));
-        for window in [if storeys { Window::Near } else { Window::WideAlone }, Window::Wide] {
-            let ceiling = storeys.then(|| &aim.ceiling[..len]);
-            let points = Points { x: &aim.x[..len], z: &aim.z[..len], ceiling, detail: Detail::Height };
-            view.sample_block(engine, &points, &mut found);
-            if !dispatch!(engine, |s| feeler.accept(
-                s,
-                [found.height, centre.height],
-                window,
-                rises,
-                &mut aim
-            )) {
-                break;
-            }
-        }
-    }
-    let [back, front, left, right] = rises;
-    dispatch!(engine, |s| for at in s.vectors(len) {
-        let rises = [s.load(back, at), s.load(front, at), s.load(left, at), s.load(right, at)];
-        tilt(s, at, footprint, &feelers, rises, centre);
-    });
-}
-
-fn quarters(lane: &mut [f32]) -> [&mut [f32]; 4] {
-    let mut parts = lane.chunks_exact_mut(lane.len() / 4);
-    std::array::from_fn(|_| parts.next().expect("a lane has four quarters"))
-}
-
-/// A vector of bodies.
+/// A block of bodies and their sizes.
 #[derive(Clone, Copy)]
-struct Body<F> {
-    x: F,
-    z: F,
-    height: F,
-    yaw: Turn<F>,
+struct Bodies<'a> {
+    units: &'a Units<'a>,
+    /// Length and width.
+    sizes: [PerLane<'a>; 2],
 }
 
-impl<F: Floats> Body<F> {
+impl Room {
     #[inline(always)]
-    fn load<S: Simd<F = F>>(s: S, stance: &Stance<'_>, centres: &[f32], at: usize) -> Self {
-        let (x, z) = (s.load(stance.x, at), s.load(stance.z, at));
-        Self { x, z, height: s.load(centres, at), yaw: stance.half_yaw(s, at).doubled() }
+    pub(super) fn new() -> Self {
+        Self(Scratch::new())
+    }
+
+    /// Makes room for blocks of up to `bodies`.
+    pub(super) fn prepare(&mut self, footprint: Footprint, bodies: usize) -> Feelers<'_> {
+        let [x, z, ceiling, height] = self.0.lanes(4 * bodies.next_multiple_of(MAX_WIDTH));
+        Feelers { footprint, x, z, ceiling, height }
     }
 }
 
-impl Feeler<'_> {
-    /// Its x and z. A feeler that is not needed is switched off.
-    #[inline(always)]
-    fn point<S: Simd>(self, s: S, at: usize, Body { x, z, height, yaw }: Body<S::F>) -> [S::F; 2] {
-        let (toward_x, toward_z) = if self.across { (yaw.cos, -yaw.sin) } else { (yaw.sin, yaw.cos) };
-        let run = self.size.load(s, at) * self.share;
-        let needed = height.is_number() & !run.eq(s.splat(0.0));
-        [needed.select(x + run * toward_x, NAN), z + run * toward_z]
-    }
-
-    #[inline(always)]
-    fn reach<S: Simd>(self, s: S, at: usize, window: Window) -> S::F {
-        let step = self.stance.step.load(s, at);
-        if window == Window::Near { step } else { step + self.size.load(s, at) * 0.5 }
-    }
-
-    /// With no storeys asked for, every height is within.
-    #[inline(always)]
-    fn is_within<S: Simd>(self, s: S, at: usize, [height, centre]: [S::F; 2], window: Window) -> S::M {
-        if self.stance.ceiling.is_none() {
-            return !s.mask(0);
+impl Feelers<'_> {
+    /// Replaces the centres' slopes with the bodies', and lifts their heights if the footprint says so.
+    pub(super) fn rest(
+        &mut self,
+        view: View<'_>,
+        engine: Engine,
+        units: &Units<'_>,
+        centres: &mut Found<'_>,
+    ) {
+        let size = |axis: usize, all| PerLane { each: units.sizes.map(|sizes| sizes[axis]), all };
+        let bodies = Bodies { units, sizes: [size(0, self.footprint.length), size(1, self.footprint.width)] };
+        let picks_storey = view.has_storeys() && units.ceiling.is_some();
+        let count = dispatch!(engine, |s| self.aim(s, bodies, centres.height, picks_storey));
+        let ceiling = picks_storey.then_some(&self.ceiling[..count]);
+        view.sample_heights(engine, &self.x[..count], &self.z[..count], ceiling, self.height);
+        if picks_storey && dispatch!(engine, |s| self.aim_higher(s, bodies, centres.height)) {
+            self.look_again(view, engine, count);
         }
-        let reach = self.reach(s, at, window);
-        height.ge(centre - reach) & height.le(centre + reach)
+        dispatch!(engine, |s| self.tilt(s, bodies, centres));
     }
 
-    /// Aims at the near window.
+    /// Places every feeler, with its ceiling a step above the centre, and gives their count.
     #[inline(always)]
-    fn place<S: Simd>(self, s: S, centres: &[f32], aim: &mut Aim<'_>) {
-        for at in s.vectors(self.stance.x.len()) {
-            let body = Body::load(s, self.stance, centres, at);
-            let [x, z] = self.point(s, at, body);
-            s.store(aim.x, at, x);
-            s.store(aim.z, at, z);
-            if self.stance.ceiling.is_some() {
-                s.store(aim.ceiling, at, body.height + self.reach(s, at, Window::Near));
+    fn aim<S: Simd>(&mut self, s: S, bodies: Bodies<'_>, centres: &[f32], picks_storey: bool) -> usize {
+        let units = bodies.units;
+        for at in s.vectors(units.len()) {
+            let (x, z, centre) = (s.load(units.x, at), s.load(units.z, at), s.load(centres, at));
+            let (yaw, standing) =
+                (units.half_yaws.load(s, at).doubled(), centre.is_number() & s.live(at, units.len()));
+            let (xs, zs) = (&mut self.x[4 * at..][..4 * S::WIDTH], &mut self.z[4 * at..][..4 * S::WIDTH]);
+            for (axis, (toward_x, toward_z)) in
+                [(yaw.sin, yaw.cos), (yaw.cos, -yaw.sin)].into_iter().enumerate()
+            {
+                let half = bodies.half_size(s, axis, at);
+                let needed = standing & half.gt(s.splat(0.0));
+                for (feeler, run) in [(2 * axis, -half), (2 * axis + 1, half)] {
+                    s.store(xs, feeler * S::WIDTH, needed.select(x + run * toward_x, NAN));
+                    s.store(zs, feeler * S::WIDTH, z + run * toward_z);
+                }
+            }
+            if picks_storey {
+                let ceiling = centre + bodies.step(s, at);
+                for feeler in 0..4 {
+                    s.store(self.ceiling, 4 * at + feeler * S::WIDTH, ceiling);
+                }
+            }
+        }
+        4 * units.len().next_multiple_of(S::WIDTH)
+    }
+
+    /// Leaves on only the feelers whose ground is not within a step of the centre, and raises their ceilings by
+    /// their distance from it, so that they climb a ramp. Says whether there are any.
+    #[inline(always)]
+    fn aim_higher<S: Simd>(&mut self, s: S, bodies: Bodies<'_>, centres: &[f32]) -> bool {
+        let mut any = false;
+        for at in s.vectors(bodies.units.len()) {
+            let (centre, step) = (s.load(centres, at), bodies.step(s, at));
+            for feeler in 0..4 {
+                let own = 4 * at + feeler * S::WIDTH;
+                let height = s.load(self.height, own);
+                let again = height.is_number() & !is_within(height, centre, step);
+                s.store(self.x, own, again.select(s.load(self.x, own), NAN));
+                s.store(self.ceiling, own, centre + (step + bodies.half_size(s, feeler / 2, at)));
+                any |= again.any();
+            }
+        }
+        any
+    }
+
+    /// Replaces the heights of the feelers that are still on.
+    #[inline(never)]
+    fn look_again(&mut self, view: View<'_>, engine: Engine, count: usize) {
+        let mut room = Scratch::<1, { 4 * BLOCK }>::new();
+        let [found] = room.lanes(count);
+        view.sample_heights(engine, &self.x[..count], &self.z[..count], Some(&self.ceiling[..count]), found);
+        for (height, &found) in self.height[..count].iter_mut().zip(&*found) {
+            *height = if found.is_nan() { *height } else { found };
+        }
+    }
+
+    /// Rests each body on its feelers' heights.
+    #[inline(always)]
+    fn tilt<S: Simd>(&self, s: S, bodies: Bodies<'_>, centres: &mut Found<'_>) {
+        let (units, own) = (bodies.units, bodies.units.footprints);
+        let limits = PerLane { each: own.map(|own| own[0]), all: self.footprint.slope_limit };
+        let lifts = PerLane { each: own.map(|own| own[1]), all: 1.0 };
+        let mut centres = centres.lanes(0..units.len().next_multiple_of(S::WIDTH));
+        for at in s.vectors(units.len()) {
+            let (centre, heights) = (s.load(centres.height, at), &self.height[4 * at..][..4 * S::WIDTH]);
+            let (along, across) =
+                (bodies.axis(s, 0, at, centre, heights), bodies.axis(s, 1, at, centre, heights));
+            let (yaw, limit) = (units.half_yaws.load(s, at).doubled(), limits.load(s, at));
+            let ground = Slopes { x: s.load(centres.slope_x, at), z: s.load(centres.slope_z, at) };
+            let under = ground.in_body(yaw);
+            let body = BodySlopes {
+                along: along.slope(under.along, limit),
+                across: across.slope(under.across, limit),
+            };
+            let mut world = body.in_world(yaw);
+            if own.is_some() {
+                let has_footprint = limit.is_number();
+                world = Slopes {
+                    x: has_footprint.select(world.x, ground.x),
+                    z: has_footprint.select(world.z, ground.z),
+                };
+            }
+            centres.store_slopes(s, at, world);
+            if self.footprint.lift {
+                let lift = across.lift(body.across, along.lift(body.along, s.splat(0.0)));
+                let lifts = lifts.load(s, at).gt(s.splat(0.0));
+                s.store(centres.height, at, lifts.select(centre + lift, centre));
             }
         }
     }
+}
 
-    /// Notes each height that is within the window as a rise from the centre; the others stay NaN. After the
-    /// near window, aims the rest at the wide one and says whether there are any.
+impl Bodies<'_> {
     #[inline(always)]
-    fn accept<S: Simd>(
-        self,
-        s: S,
-        [heights, centres]: [&[f32]; 2],
-        window: Window,
-        rises: &mut [f32],
-        aim: &mut Aim<'_>,
-    ) -> bool {
-        let (len, mut pending) = (self.stance.x.len(), false);
-        for at in s.vectors(len) {
-            let (height, centre) = (s.load(heights, at), s.load(centres, at));
-            let within = self.is_within(s, at, [height, centre], window);
-            let earlier = if window == Window::Wide { s.load(rises, at) } else { s.splat(NAN) };
-            s.store(rises, at, within.select(height - centre, earlier));
-            if window == Window::Near {
-                let open = height.is_number() & !within & s.live(at, len);
-                s.store(aim.x, at, open.select(s.load(aim.x, at), NAN));
-                s.store(aim.ceiling, at, centre + self.reach(s, at, Window::Wide));
-                pending |= open.any();
-            }
+    fn half_size<S: Simd>(self, s: S, axis: usize, at: usize) -> S::F {
+        self.sizes[axis].load(s, at) * 0.5
+    }
+
+    #[inline(always)]
+    fn step<S: Simd>(self, s: S, at: usize) -> S::F {
+        self.units.step.load(s, at)
+    }
+
+    /// One axis of a vector of bodies, from the heights of their four vectors of feelers.
+    #[inline(always)]
+    fn axis<S: Simd>(self, s: S, axis: usize, at: usize, centre: S::F, heights: &[f32]) -> Axis<S::F> {
+        let half = self.half_size(s, axis, at);
+        let (mut back, mut front) =
+            (s.load(heights, 2 * axis * S::WIDTH), s.load(heights, (2 * axis + 1) * S::WIDTH));
+        if self.units.ceiling.is_some() {
+            // Ground further off than this is another storey, or a cliff.
+            let reach = self.step(s, at) + half;
+            back = is_within(back, centre, reach).select(back, NAN);
+            front = is_within(front, centre, reach).select(front, NAN);
         }
-        pending
+        Axis { half, back: back - centre, front: front - centre }
     }
 }
 
-/// Rests the vector of bodies at `at` on its feelers' rises.
 #[inline(always)]
-fn tilt<S: Simd>(
-    s: S,
-    at: usize,
-    footprint: Footprint,
-    [ahead, _, beside, _]: &[Feeler<'_>; 4],
-    [back, front, left, right]: [S::F; 4],
-    centre: &mut Found<'_>,
-) {
-    let yaw = ahead.stance.half_yaw(s, at).doubled();
-    let own = Slopes { x: s.load(centre.slope_x, at), z: s.load(centre.slope_z, at) }.in_body(yaw);
-    let along = Axis { half: ahead.size.load(s, at) * 0.5, back, front };
-    let across = Axis { half: beside.size.load(s, at) * 0.5, back: left, front: right };
-    let limit = footprint.slope_limit;
-    let body = BodySlopes { along: along.slope(own.along, limit), across: across.slope(own.across, limit) };
-    let world = body.in_world(yaw);
-    s.store(centre.slope_x, at, world.x);
-    s.store(centre.slope_z, at, world.z);
-    if footprint.lift {
-        let lift = across.lift(body.across, along.lift(body.along, s.splat(0.0)));
-        s.store(centre.height, at, s.load(centre.height, at) + lift);
-    }
+fn is_within<F: Floats>(height: F, centre: F, reach: F) -> F::M {
+    height.ge(centre - reach) & height.le(centre + reach)
 }
 
 /// One axis of a body: half its size, and how far the ground at each end is above the centre's, or NaN.
@@ -288,8 +200,9 @@ struct Axis<F> {
 }
 
 impl<F: Floats> Axis<F> {
+    /// The mean of the two halves' slopes, kept within `limit` of the gentler. `own` stands in for a missing half.
     #[inline(always)]
-    fn slope(self, own: F, limit: f32) -> F {
+    fn slope(self, own: F, limit: F) -> F {
         let back = self.back.is_number().select(-self.back / self.half, own).clamp(-MAX_SLOPE, MAX_SLOPE);
         let front = self.front.is_number().select(self.front / self.half, own).clamp(-MAX_SLOPE, MAX_SLOPE);
         // The median of the two and zero is the gentler, or zero if their signs differ.

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use super::view::View;
-use super::{cast, overlap, pipeline};
+use super::{cast, one_unit, overlap, sample};
 use crate::Error;
-use crate::batch::{Bounds, Hit, Hits, Output, Probe, Probes, Ray, Rays, Sample, Spheres, Status, Summary};
+use crate::batch::{
+    Ball, Bounds, Hit, Hits, Output, Probe, Probes, Ray, Rays, Sample, Spheres, Status, Summary,
+};
 use crate::grid::HeightGrid;
 use crate::mesh::TriangleMesh;
 use crate::terrain::{LayerSelection, Shape, Terrain};
@@ -32,7 +34,7 @@ pub trait Ground: Sealed + Send + Sync {
     /// Lanes of unequal length, or a bad setting. Nothing has then been written.
     #[inline]
     fn sample(&self, probes: Probes<'_>, mut output: Output<'_>) -> Result<Summary, Error> {
-        pipeline::sample(self.view(), &probes, &mut output)
+        sample::sample(self.view(), &probes, &mut output)
     }
 
     /// [`sample`](Self::sample) on rayon's threads. A batch too small to repay waking them stays on this one.
@@ -49,13 +51,23 @@ pub trait Ground: Sealed + Send + Sync {
     /// [`Status::Invalid`] here.
     #[inline]
     fn sample_at(&self, probe: Probe) -> Sample {
-        pipeline::sample_at(self.view(), &probe)
+        self.try_sample_at(probe).unwrap_or_else(|_| one_unit::refused(&probe))
+    }
+
+    /// [`sample_at`](Self::sample_at), with the cause of a refusal. A position that is not finite is still
+    /// [`Status::Invalid`].
+    ///
+    /// # Errors
+    /// A bad setting, as for [`sample`](Self::sample).
+    #[inline]
+    fn try_sample_at(&self, probe: Probe) -> Result<Sample, Error> {
+        one_unit::sample_at(self.view(), &probe)
     }
 
     /// The height of the highest ground at one place, if there is any.
     #[inline]
     fn height_at(&self, x: f32, z: f32) -> Option<f32> {
-        pipeline::height_at(self.view(), x, z)
+        one_unit::height_at(self.view(), x, z)
     }
 
     /// Finds where each of a batch of rays first meets the ground, from either side. A ray that starts on or
@@ -191,7 +203,17 @@ pub trait Ground: Sealed + Send + Sync {
     /// [`overlap`](Self::overlap) for one sphere. What that would refuse is [`Status::Invalid`] here.
     #[inline]
     fn overlap_one(&self, centre: [f32; 3], radius: f32) -> Hit {
-        overlap::overlap_one(self.view(), centre, radius)
+        self.try_overlap_one(Ball::new(centre, radius)).unwrap_or(Hit::INVALID)
+    }
+
+    /// [`overlap_one`](Self::overlap_one), with the cause of a refusal. A centre that is not finite is still
+    /// [`Status::Invalid`].
+    ///
+    /// # Errors
+    /// A radius out of range, or a mesh built without rays.
+    #[inline]
+    fn try_overlap_one(&self, ball: Ball) -> Result<Hit, Error> {
+        overlap::overlap_one(self.view(), ball)
     }
 
     /// The box around the ground, walls included, or `None` if it is empty or all holes.

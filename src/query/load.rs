@@ -1,152 +1,220 @@
-//! The first stage: a block's inputs checked lane by lane, and put in the form that the later stages use.
+//! The load stage: reads a block of the caller's columns, checks each lane, and works out headings and ceilings.
 
 use std::ops::Range;
 
-use crate::batch::{Heading, Output, Probes};
+use crate::batch::{BLOCK, Heading, Output, Probes};
 use crate::math::Turn;
-use crate::simd::{Engine, Floats, Mask, NAN, Simd, dispatch};
+use crate::simd::{Column, Engine, Floats, Mask, NAN, Scratch, Simd, dispatch, prefetch};
 
-/// A value for each lane, or one for all.
+/// A setting's value for each lane of a block, or one for all.
 #[derive(Clone, Copy)]
 pub(super) struct PerLane<'a> {
-    pub(super) lanes: Option<&'a [f32]>,
+    pub(super) each: Option<&'a [f32]>,
     pub(super) all: f32,
 }
 
 impl PerLane<'_> {
     #[inline(always)]
     pub(super) fn load<S: Simd>(self, s: S, at: usize) -> S::F {
-        match self.lanes {
-            Some(lanes) => s.load(lanes, at),
+        match self.each {
+            Some(values) => s.load(values, at),
             None => s.splat(self.all),
         }
     }
 }
 
-/// How the units of a block stand.
-pub(super) struct Stance<'a> {
+/// A block of units, in the dense columns that the later stages read.
+pub(super) struct Units<'a> {
+    /// Their place in the caller's columns.
+    pub(super) lanes: Range<usize>,
     /// A lane is valid where x and z are finite: any other bad input has made x NaN.
     pub(super) x: &'a [f32],
     pub(super) z: &'a [f32],
+    /// The height of the feet plus the step, if the probes pick a storey.
     pub(super) ceiling: Option<&'a [f32]>,
     pub(super) step: PerLane<'a>,
+    pub(super) offset: PerLane<'a>,
+    /// The height where there is no ground.
+    pub(super) fallback: PerLane<'a>,
+    /// The footprints' lengths and widths, if they differ.
     pub(super) sizes: Option<[&'a [f32]; 2]>,
-    /// The sine and cosine of half the yaw, if it is given and needed.
-    half_yaw: Option<[&'a [f32]; 2]>,
+    /// Their slope limits and lifts, if those do; see [`OwnSettings`](crate::batch::OwnSettings).
+    pub(super) footprints: Option<[&'a [f32]; 2]>,
+    pub(super) half_yaws: HalfYaws<'a>,
 }
 
-impl<'a> Stance<'a> {
-    pub(super) fn needs_staging(probes: &Probes<'_>, output: &Output<'_>) -> bool {
-        probes.heading.is_some() || probes.y.is_some() || probes.sizes.is_some() || output.in_place.is_some()
-    }
-
-    /// For probes that have only x and z.
-    #[inline]
-    pub(super) fn plain(probes: &Probes<'a>, block: Range<usize>) -> Self {
-        let (x, z, step) = (&probes.x[block.clone()], &probes.z[block], PerLane { lanes: None, all: 0.0 });
-        Self { x, z, ceiling: None, step, sizes: None, half_yaw: None }
-    }
-
+impl Units<'_> {
     #[inline(always)]
-    pub(super) fn half_yaw<S: Simd>(&self, s: S, at: usize) -> Turn<S::F> {
-        match self.half_yaw {
+    pub(super) fn len(&self) -> usize {
+        self.x.len()
+    }
+}
+
+/// The sine and cosine of half of each yaw, if that is given and needed.
+#[derive(Clone, Copy)]
+pub(super) struct HalfYaws<'a>(Option<[&'a [f32]; 2]>);
+
+impl HalfYaws<'_> {
+    #[inline(always)]
+    pub(super) fn load<S: Simd>(self, s: S, at: usize) -> Turn<S::F> {
+        match self.0 {
             Some([sin, cos]) => Turn { sin: s.load(sin, at), cos: s.load(cos, at) },
-            None => Turn { sin: s.splat(0.0), cos: s.splat(1.0) },
+            None => Turn::none(s),
         }
     }
 }
 
-/// Room for the lanes of a stance that are not the caller's own.
-pub(super) struct Staging<'a> {
-    x: &'a mut [f32],
-    ceiling: &'a mut [f32],
-    half_sin: &'a mut [f32],
-    half_cos: &'a mut [f32],
+/// Whether there is any input but x and z.
+#[inline(always)]
+pub(super) fn has_more_than_positions(probes: &Probes<'_>, output: &Output<'_>) -> bool {
+    probes.heading.is_some() || probes.y.is_some() || probes.sizes.is_some() || output.in_place.is_some()
 }
 
-impl<'a> Staging<'a> {
-    pub(super) const LANES: usize = 4;
+/// Stack space for copies of the inputs that have a stride, and for what this stage works out: x, the ceiling,
+/// and half the yaw.
+pub(super) struct Room([Scratch<1, BLOCK>; 8], Scratch<4, BLOCK>);
 
-    pub(super) fn new([x, ceiling, half_sin, half_cos]: [&'a mut [f32]; Staging::LANES]) -> Self {
-        Self { x, ceiling, half_sin, half_cos }
+impl Room {
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        Self([const { Scratch::new() }; 8], Scratch::new())
+    }
+}
+
+pub(super) struct Loader<'r> {
+    copies: &'r mut [Scratch<1, BLOCK>; 8],
+    /// `None` if there is nothing to work out.
+    results: Option<[&'r mut [f32]; 4]>,
+}
+
+impl<'r> Loader<'r> {
+    #[inline(always)]
+    pub(super) fn new(Room(copies, results): &'r mut Room, probes: &Probes<'_>, output: &Output<'_>) -> Self {
+        let results = has_more_than_positions(probes, output).then(|| results.lanes(probes.len().min(BLOCK)));
+        Self { copies, results }
     }
 
     /// `turned` says whether a later stage needs the heading.
-    pub(super) fn stance<'b>(
-        &'b mut self,
+    #[inline(always)]
+    pub(super) fn load<'a>(
+        &'a mut self,
         engine: Engine,
-        probes: &Probes<'b>,
+        probes: &Probes<'a>,
         output: &Output<'_>,
-        block: Range<usize>,
+        lanes: Range<usize>,
         turned: bool,
-    ) -> Stance<'b> {
-        let probes = probes.map(|lane| &lane[block.clone()]);
-        let step = PerLane { lanes: probes.steps, all: output.in_place.unwrap_or(probes.settings.step) };
-        let y = match output.in_place.and(output.height.as_deref()) {
-            Some(eyes) => Some((&eyes[block], probes.settings.offset)),
-            None => probes.y.map(|feet| (feet, 0.0)),
+    ) -> Units<'a> {
+        let (settings, [x, y, z, first, second, steps, length, width]) =
+            (&probes.settings, &mut *self.copies);
+        let dense = |column: Column<'a>, room| column.dense(lanes.clone(), room);
+        let y = match (output.in_place, &output.height) {
+            (Some(_), Some(in_place)) => Some(in_place.as_column().copied(lanes.clone(), y)),
+            _ => probes.y.map(|column| dense(column, y)),
         };
-        dispatch!(engine, |s| self.fill(s, &probes, y, step, turned));
-        Stance {
-            x: &self.x[..probes.len()],
-            z: probes.z,
-            ceiling: y.map(|_| &self.ceiling[..probes.len()]),
-            step,
-            sizes: probes.sizes,
-            half_yaw: probes.heading.filter(|_| turned).map(|_| [&*self.half_sin, &*self.half_cos]),
+        let units = Units {
+            lanes: lanes.clone(),
+            x: dense(probes.x, x),
+            z: dense(probes.z, z),
+            ceiling: None,
+            step: PerLane {
+                each: probes.steps.map(|column| dense(column, steps)),
+                all: output.in_place.unwrap_or(settings.step),
+            },
+            offset: PerLane { each: probes.own.and_then(|own| own.offsets), all: settings.offset },
+            fallback: PerLane {
+                each: y.filter(|_| settings.fallback.is_none()),
+                all: settings.fallback.unwrap_or(NAN),
+            },
+            sizes: probes.sizes.map(|sizes| [dense(sizes[0], length), dense(sizes[1], width)]),
+            footprints: probes.own.map(|own| own.footprints),
+            half_yaws: HalfYaws(None),
+        };
+        let Some(results) = &mut self.results else { return units };
+        let heading = probes.heading.map(|heading| match heading {
+            Heading::Yaw(yaw) => Heading::Yaw(dense(yaw, first)),
+            Heading::Direction(x, z, forward) => {
+                Heading::Direction(dense(x, first), dense(z, second), forward)
+            }
+        });
+        // A y that is also the output includes the offset.
+        let above_feet = if output.in_place.is_some() { settings.offset } else { 0.0 };
+        dispatch!(engine, |s| check_lanes(s, &units, heading, y.map(|y| (y, above_feet)), turned, results));
+        let [x, ceiling, half_sin, half_cos] = results.each_ref().map(|column| &**column);
+        Units {
+            x: &x[..lanes.len()],
+            ceiling: y.and(Some(&ceiling[..lanes.len()])),
+            half_yaws: HalfYaws(heading.and(Some([half_sin, half_cos]))),
+            ..units
         }
     }
+}
 
-    /// `y` comes with its height above the feet.
-    #[inline(always)]
-    fn fill<S: Simd>(
-        &mut self,
-        s: S,
-        probes: &Probes<'_>,
-        y: Option<(&[f32], f32)>,
-        step: PerLane<'_>,
-        turned: bool,
-    ) {
-        for at in s.vectors(probes.len()) {
-            let mut valid = match probes.heading {
-                None => !s.mask(0),
-                Some(Heading::Yaw(yaw)) => {
-                    let yaw = s.load(yaw, at);
-                    if turned {
-                        self.store_half_yaw(s, at, Turn::half_of_yaw(yaw.is_finite().select(yaw, 0.0)));
-                    }
-                    yaw.is_finite()
-                }
-                Some(Heading::Direction(x, z, forward)) => {
-                    let (x, z) = (s.load(x, at), s.load(z, at));
-                    let finite = x.is_finite() & z.is_finite();
-                    if turned {
-                        let half =
-                            Turn::half_of_direction(finite.select(x, 0.0), finite.select(z, 0.0), forward);
-                        self.store_half_yaw(s, at, half);
-                    }
-                    finite
-                }
-            };
-            if let Some((y, above_feet)) = y {
-                let feet = s.load(y, at) - above_feet;
-                s.store(self.ceiling, at, feet + step.load(s, at));
-                valid = valid & feet.is_finite();
+/// Writes x, the ceiling, and half the yaw. `y` comes with its height above the feet.
+#[inline(always)]
+fn check_lanes<S: Simd>(
+    s: S,
+    units: &Units<'_>,
+    heading: Option<Heading<&[f32]>>,
+    y: Option<(&[f32], f32)>,
+    turned: bool,
+    [x, ceiling, half_sin, half_cos]: &mut [&mut [f32]; 4],
+) {
+    let (&Units { x: given_x, step, sizes, .. }, len) = (units, units.len());
+    let (x, ceiling, half_sin, half_cos) =
+        (&mut x[..len], &mut ceiling[..len], &mut half_sin[..len], &mut half_cos[..len]);
+    for at in s.vectors(len) {
+        let mut valid = !s.mask(0);
+        if let Some(heading) = heading {
+            let heading = heading.map(
+                #[inline(always)]
+                |column| read(s, column, at),
+            );
+            valid = is_finite(heading);
+            if turned {
+                let half_yaw = half_yaw(heading);
+                s.store(half_sin, at, half_yaw.sin);
+                s.store(half_cos, at, half_yaw.cos);
             }
-            if let Some(steps) = probes.steps {
-                valid = valid & is_distance(s.load(steps, at));
-            }
-            if let Some([length, width]) = probes.sizes {
-                valid = valid & is_distance(s.load(length, at)) & is_distance(s.load(width, at));
-            }
-            s.store(self.x, at, valid.select(s.load(probes.x, at), NAN));
         }
+        if let Some((y, above_feet)) = y {
+            let (feet, reach) = (read(s, y, at) - above_feet, step.load(s, at));
+            s.store(ceiling, at, feet + reach);
+            valid = valid & feet.is_finite();
+            if step.each.is_some() {
+                valid = valid & is_distance(reach);
+            }
+        }
+        if let Some([length, width]) = sizes {
+            valid = valid & is_distance(read(s, length, at)) & is_distance(read(s, width, at));
+        }
+        s.store(x, at, valid.select(read(s, given_x, at), NAN));
     }
+}
 
-    #[inline(always)]
-    fn store_half_yaw<S: Simd>(&mut self, s: S, at: usize, half: Turn<S::F>) {
-        s.store(self.half_sin, at, half.sin);
-        s.store(self.half_cos, at, half.cos);
+/// Also prefetches the next block, as columns are read in bursts too short for the hardware prefetcher.
+#[inline(always)]
+fn read<S: Simd>(s: S, column: &[f32], at: usize) -> S::F {
+    prefetch(column, at + BLOCK);
+    s.load(column, at)
+}
+
+#[inline(always)]
+pub(super) fn is_finite<F: Floats>(heading: Heading<F>) -> F::M {
+    match heading {
+        Heading::Yaw(yaw) => yaw.is_finite(),
+        Heading::Direction(x, z, _) => x.is_finite() & z.is_finite(),
+    }
+}
+
+/// A heading that is not finite counts as yaw 0.
+#[inline(always)]
+pub(super) fn half_yaw<F: Floats>(heading: Heading<F>) -> Turn<F> {
+    let finite = is_finite(heading);
+    match heading {
+        Heading::Yaw(yaw) => Turn::half_of_yaw(finite.select(yaw, 0.0)),
+        Heading::Direction(x, z, forward) => {
+            Turn::half_of_direction(finite.select(x, 0.0), finite.select(z, 0.0), forward.is_backward())
+        }
     }
 }
 

@@ -1,17 +1,18 @@
-//! The [`Ground`] trait and the driver behind it: probes, a ground's kernel, feelers, pose, output.
+//! The [`Ground`] trait, the four stages of a height query, casts and overlaps, and threads.
 
 mod cast;
-mod direct;
 mod dispatch;
 mod each;
 mod footprint;
 mod ground;
 mod load;
 mod normal_map;
+mod one_unit;
 mod overlap;
 #[cfg(feature = "rayon")]
 mod parallel;
 mod pipeline;
+mod sample;
 mod store;
 mod view;
 

@@ -2,7 +2,7 @@
 
 use super::view::View;
 use crate::Error;
-use crate::batch::{Hit, Hits, Spheres, Summary};
+use crate::batch::{Ball, Hit, Hits, Spheres, Summary};
 use crate::geometry::sphere::Sphere;
 use crate::simd::{Engine, Runner};
 use crate::terrain::BroadPhase;
@@ -24,9 +24,11 @@ pub(crate) fn overlap(
     spheres.answer(hits, fill, |broad, sphere| view.sphere_hit(broad, sphere))
 }
 
-pub(crate) fn overlap_one(view: View<'_>, centre: [f32; 3], radius: f32) -> Hit {
-    let sphere = Sphere::at_rest(centre, radius).filter(|_| view.check_rays().is_ok());
-    sphere.map_or(Hit::INVALID, |sphere| view.sphere_hit(&Engine::best(), sphere))
+pub(crate) fn overlap_one(view: View<'_>, ball: Ball) -> Result<Hit, Error> {
+    view.check_rays()?;
+    ball.check()?;
+    Ok(Sphere::at_rest(ball.centre, ball.radius)
+        .map_or(Hit::INVALID, |sphere| view.sphere_hit(&Engine::best(), sphere)))
 }
 
 impl Spheres<'_> {

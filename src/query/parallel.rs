@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::cast::Caster;
-use super::pipeline;
+use super::sample;
 use super::view::View;
 use crate::Error;
 use crate::batch::{BLOCK, Hit, Hits, Output, Probes, Rays, Summary};
@@ -15,7 +15,7 @@ const SERIAL_WORK: usize = 1 << 17;
 const PIECE_WORK: usize = 1 << 15;
 
 pub(crate) fn sample(view: View<'_>, probes: &Probes<'_>, output: &mut Output<'_>) -> Result<Summary, Error> {
-    let runner = pipeline::check(view, probes, output)?;
+    let runner = sample::check(view, probes, output)?;
     let feelers = if probes.settings.footprint.is_some() { 5 } else { 1 };
     let work_a_lane = feelers * if view.has_storeys() { 6 } else { 1 };
     if probes.len() < SERIAL_WORK / work_a_lane || rayon::current_num_threads() == 1 {

@@ -1,9 +1,9 @@
 //! The kinds of ground, behind one plain value, so that no kernel is compiled in a user's crate.
 
 use crate::Error;
-use crate::batch::{Bounds, Detail, Found, Normals, Points, SurfacePoint};
+use crate::batch::{BLOCK, Bounds, Detail, Found, Normals, Points, SurfacePoint};
 use crate::ids::LayerId;
-use crate::simd::Engine;
+use crate::simd::{Engine, MAX_WIDTH, Scratch};
 use crate::terrain::{Layers, Shape};
 
 /// A borrowed ground. Other crates cannot name it.
@@ -23,11 +23,44 @@ impl<'a> View<'a> {
         }
     }
 
-    /// [`sample_block`](Self::sample_block) at width one. An infinite ceiling is none.
-    #[inline]
-    pub(super) fn sample_point(self, x: f32, z: f32, ceiling: f32, detail: Detail) -> Option<SurfacePoint> {
+    /// The heights of [`sample_block`](Self::sample_block), for any number of points.
+    pub(super) fn sample_heights(
+        self,
+        engine: Engine,
+        x: &[f32],
+        z: &[f32],
+        ceiling: Option<&[f32]>,
+        mut heights: &mut [f32],
+    ) {
+        if let Self::Shape(Shape::Grid(grid)) = self {
+            // Its kernel has no use for blocks, and pipelines better without them.
+            grid.sample_into(engine, x, z, &mut heights);
+            return;
+        }
+        let mut room = Scratch::<_, BLOCK>::new();
+        let mut rest = Found::new(room.lanes(x.len().min(BLOCK)));
+        for (start, height) in (0..x.len()).step_by(BLOCK).zip(heights.chunks_mut(BLOCK)) {
+            let block = start..x.len().min(start + BLOCK);
+            let (x, z, ceiling) =
+                (&x[block.clone()], &z[block.clone()], ceiling.map(|ceiling| &ceiling[block]));
+            let room = x.len().next_multiple_of(MAX_WIDTH);
+            let rest = rest.lanes(0..room);
+            let found = &mut Found { height: &mut height[..room], ..rest };
+            self.sample_block(engine, &Points { x, z, ceiling, detail: Detail::Height }, found);
+        }
+    }
+
+    /// [`sample_block`](Self::sample_block) at width one, with the [`Found::layer`]. An infinite ceiling is none.
+    #[inline(always)]
+    pub(super) fn sample_point(
+        self,
+        x: f32,
+        z: f32,
+        ceiling: f32,
+        detail: Detail,
+    ) -> Option<(SurfacePoint, u32)> {
         match self {
-            Self::Shape(shape) => shape.sample_point(x, z, ceiling, detail),
+            Self::Shape(shape) => Some((shape.sample_point(x, z, ceiling, detail)?, 0)),
             Self::Terrain(layers) => layers.sample_point(x, z, ceiling, detail),
         }
     }

@@ -5,7 +5,7 @@ use super::trig::atan;
 use super::{footprint, normal_map, pose};
 use crate::batch::{CLAMPED, Footprint, Heading, Output, Probes, Sample, Status, Summary};
 use crate::ids::{LayerId, NO_INDEX};
-use crate::simd::NAN;
+use crate::simd::{ColumnMut, NAN};
 
 /// Answers probes and outputs that have been checked.
 pub(crate) fn sample(scene: &dyn Scene, probes: &Probes<'_>, output: &mut Output<'_>) -> Summary {
@@ -33,17 +33,19 @@ struct Inputs {
 impl Inputs {
     fn read(probes: &Probes<'_>, output: &Output<'_>, lane: usize) -> Self {
         let settings = probes.settings;
-        let position = [probes.x[lane], probes.z[lane]];
-        let in_place = output.in_place.and(output.height.as_deref());
-        let y = probes.y.or(in_place).map(|y| y[lane]);
+        let position = [*probes.x.get(lane), *probes.z.get(lane)];
+        let in_place = output.in_place.and(output.height.as_ref().map(ColumnMut::as_column));
+        let y = probes.y.or(in_place).map(|y| *y.get(lane));
         let feet = y.map(|y| if in_place.is_some() { y - settings.offset } else { y });
-        let own_step = probes.steps.map(|steps| steps[lane]);
+        let own_step = probes.steps.map(|steps| *steps.get(lane));
         let step = own_step.or(output.in_place).unwrap_or(settings.step);
-        let sizes = probes.sizes.map(|sizes| sizes.map(|size| size[lane]));
+        let sizes = probes.sizes.map(|sizes| sizes.map(|size| *size.get(lane)));
         let heading = match probes.heading {
             None => Heading::Yaw(0.0),
-            Some(Heading::Yaw(yaw)) => Heading::Yaw(yaw[lane]),
-            Some(Heading::Direction(x, z, forward)) => Heading::Direction(x[lane], z[lane], forward),
+            Some(Heading::Yaw(yaw)) => Heading::Yaw(*yaw.get(lane)),
+            Some(Heading::Direction(x, z, forward)) => {
+                Heading::Direction(*x.get(lane), *z.get(lane), forward)
+            }
         };
         let finite_heading = match heading {
             Heading::Yaw(yaw) => yaw.is_finite(),
@@ -124,17 +126,17 @@ fn write(output: &mut Output<'_>, lane: usize, sample: &Sample) {
     let asked = scalars.into_iter().filter_map(|(values, value)| Some((values.as_mut()?, value)));
     for (values, value) in asked.chain(normal).chain(rotation) {
         // One NaN and one zero.
-        values[lane] = if value.is_nan() { NAN } else { value + 0.0 };
+        *values.get_mut(lane) = if value.is_nan() { NAN } else { value + 0.0 };
     }
     for (numbers, number) in [(&mut output.object, sample.object), (&mut output.triangle, sample.triangle)] {
         if let Some(numbers) = numbers {
-            numbers[lane] = number;
+            *numbers.get_mut(lane) = number;
         }
     }
     if let Some(layers) = &mut output.layer {
-        layers[lane] = sample.layer;
+        layers.set(lane, sample.layer, sample.layer.number());
     }
     if let Some(statuses) = &mut output.status {
-        statuses[lane] = sample.status;
+        statuses.set(lane, sample.status, sample.status as u8);
     }
 }

@@ -16,7 +16,7 @@ pub(crate) struct I(__m512i);
 pub(crate) struct M(u16);
 
 impl Avx512 {
-    #[inline]
+    #[inline(always)]
     pub(super) fn detect() -> Option<Self> {
         let present = super::avx2::Avx2::detect().is_some()
             && is_x86_feature_detected!("avx512f")

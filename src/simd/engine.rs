@@ -51,7 +51,7 @@ impl Engine {
         Self::of(Backend::Avx512).or_else(|| Self::of(Backend::Avx2)).unwrap_or(Self::Portable(Portable))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn of(backend: Backend) -> Option<Self> {
         match backend {
             Backend::Scalar => Some(Self::Scalar(Scalar)),

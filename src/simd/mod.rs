@@ -13,7 +13,10 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod backend;
+mod column;
 mod engine;
+mod fields;
+mod fifo;
 mod lookups;
 mod memory;
 mod pages;
@@ -28,10 +31,15 @@ mod traits;
 mod x86;
 
 pub use backend::Backend;
+pub(crate) use column::Window;
+pub use column::{Column, ColumnMut};
 pub(crate) use engine::{Engine, Runner, dispatch, enter};
+pub use fields::Fields;
+pub(crate) use fifo::Fifo;
 pub(crate) use lookups::Lookups;
 pub(crate) use memory::{prefetch, rarely};
 pub(crate) use pages::large_vec;
+pub(crate) use portable::Portable;
 pub(crate) use queue::Queue;
 pub(crate) use scalar::Scalar;
 pub(crate) use scratch::Scratch;

@@ -88,6 +88,13 @@ unsafe impl Ints for I {
 
 impl Mask for M {
     inlined! { fn bits(self) -> u32 = self.0.into(); }
+
+    /// Through the bits, as x86 has a conditional move only for integers.
+    #[inline(always)]
+    fn select_unpredictable<T: Floats<M = Self>>(self, if_set: T, if_clear: T) -> T {
+        let (a, b, ones) = (if_set.to_bits(), if_clear.to_bits(), u32::from(self.0).wrapping_neg());
+        (a & ones | b & !ones).as_float_bits()
+    }
 }
 
 operators! { F: Add add |a, b| a + b; Sub sub |a, b| a - b; Mul mul |a, b| a * b; Div div |a, b| a / b; }

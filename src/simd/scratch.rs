@@ -10,7 +10,7 @@ pub(crate) struct Scratch<const LANES: usize, const LEN: usize>(MaybeUninit<[[f3
 
 impl<const LANES: usize, const LEN: usize> Scratch<LANES, LEN> {
     #[inline(always)]
-    pub(crate) fn new() -> Self {
+    pub(crate) const fn new() -> Self {
         Self(MaybeUninit::uninit())
     }
 

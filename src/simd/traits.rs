@@ -96,7 +96,7 @@ pub(crate) unsafe trait Simd: Copy {
     #[inline(always)]
     fn each_vector(self, len: usize, mut body: impl FnMut(usize)) {
         let mut at = 0;
-        while at < len.saturating_sub(Self::WIDTH - 1) {
+        while self.is_whole(at, len) {
             body(at);
             at += Self::WIDTH;
         }
@@ -109,6 +109,12 @@ pub(crate) unsafe trait Simd: Copy {
     #[inline(always)]
     fn lane_numbers(self, at: usize) -> Self::I {
         self.load_int(&[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15], 0) + at as u32
+    }
+
+    /// Whether all of the vector at `at` lies inside a run of `len`. Loads and stores make this very test.
+    #[inline(always)]
+    fn is_whole(self, at: usize, len: usize) -> bool {
+        at < len.saturating_sub(Self::WIDTH - 1)
     }
 
     /// The lanes of the vector at `at` that lie inside a run of `len`.
@@ -295,6 +301,12 @@ pub(crate) trait Mask:
     #[inline(always)]
     fn select<T: Select<Self, U>, U>(self, if_set: T, if_clear: U) -> T {
         if_set.blend(self, if_clear)
+    }
+
+    /// [`select`](Self::select) on a mask that follows no pattern. At width one, `select` may become a branch.
+    #[inline(always)]
+    fn select_unpredictable<F: Floats<M = Self>>(self, if_set: F, if_clear: F) -> F {
+        self.select(if_set, if_clear)
     }
 
     #[inline(always)]

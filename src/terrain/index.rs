@@ -6,7 +6,6 @@ use std::collections::BTreeSet;
 
 use super::bins::Bins;
 use super::plan::Rect;
-use crate::simd::{Scalar, Simd};
 
 /// Up to this many layers of a tier are quicker to test one by one than to look up.
 const FEW: usize = 8;
@@ -65,19 +64,6 @@ impl LayerIndex {
         tier.refit(&self.rects);
         if tier.slots.is_empty() {
             self.tiers.remove(at);
-        }
-    }
-
-    /// Visits the slots that may be listed over a point.
-    #[inline]
-    pub(super) fn for_each_at(&self, [x, z]: [f32; 2], mut visit: impl FnMut(u32)) {
-        for tier in &self.tiers {
-            match &tier.bins {
-                Some(bins) => {
-                    bins.slots(bins.lists(Scalar, [Scalar.splat(x), Scalar.splat(z)]).0).for_each(&mut visit);
-                }
-                None => tier.slots.iter().copied().for_each(&mut visit),
-            }
         }
     }
 

@@ -98,11 +98,6 @@ impl Layer {
         own.moved([self.offset[0], self.offset[2]])
     }
 
-    #[inline(always)]
-    pub(super) fn reaches(&self, [x, z]: [f32; 2]) -> bool {
-        self.reach.contains([Scalar.splat(x), Scalar.splat(z)]).0
-    }
-
     #[inline]
     pub(super) fn to_world(&self, point: [f32; 3]) -> [f32; 3] {
         [0, 1, 2].map(|axis| point[axis] + self.offset[axis] + 0.0)

@@ -11,7 +11,6 @@ mod sample;
 mod seams;
 mod selection;
 mod shape;
-mod single;
 mod stitch;
 mod storage;
 mod sweep;

@@ -11,10 +11,12 @@ use super::index::Tier;
 use super::layer::Layer;
 use super::plan::{Rect, within};
 use super::selection::Layers;
-use super::single::{beats, wins};
 use super::visit::{Room, Visit, VisitScratch};
 use crate::batch::{BLOCK, Detail, Found, Points, SurfacePoint};
-use crate::simd::{Engine, Floats, Ints, MAX_WIDTH, Mask, NAN, Queue, Scratch, Simd, dispatch, set_bits};
+use crate::ids::LayerId;
+use crate::simd::{
+    Engine, Floats, Ints, MAX_WIDTH, Mask, NAN, Queue, Scalar, Scratch, Simd, dispatch, set_bits,
+};
 
 /// Fewer lanes than this do not repay starting a layer's kernel.
 const GROUP: usize = 8;
@@ -32,7 +34,23 @@ struct Best<'a, 'b> {
     untouched: bool,
 }
 
+/// Where a height is a better answer than the best so far: the highest at or below the ceiling; failing that,
+/// the lowest. NaN is no answer.
+#[inline(always)]
+fn beats<F: Floats>(height: F, best: F, ceiling: F) -> F::M {
+    let has_floor = best.le(ceiling);
+    (has_floor & height.gt(best) & height.le(ceiling)) | (!has_floor & height.is_number() & !height.ge(best))
+}
+
+/// [`beats`], with a tie going to the layer added first.
+#[inline(always)]
+fn wins(height: f32, id: LayerId, best: f32, best_id: impl Fn() -> LayerId, ceiling: f32) -> bool {
+    beats(Scalar.splat(height), Scalar.splat(best), Scalar.splat(ceiling)).0
+        || (height == best && id < best_id())
+}
+
 impl Layers<'_> {
+    /// The surface under a block of points.
     pub(crate) fn sample_block(self, engine: Engine, points: &Points<'_>, found: &mut Found<'_>) {
         let (len, mut scratch) = (points.x.len(), VisitScratch::new());
         let mut room = Room::new(&mut scratch, len);
@@ -73,6 +91,21 @@ impl Layers<'_> {
         if !self.terrain.clamping.is_empty() {
             dispatch!(engine, |s| best.extend_grids(s, &mut waiting, &mut paired, &mut room));
         }
+    }
+
+    /// [`sample_block`](Self::sample_block) at width one, with the layer's slot. An infinite ceiling is none.
+    pub(crate) fn sample_point(
+        self,
+        x: f32,
+        z: f32,
+        ceiling: f32,
+        detail: Detail,
+    ) -> Option<(SurfacePoint, u32)> {
+        let mut room = Scratch::<{ Found::LANES }, MAX_WIDTH>::new();
+        let mut found = Found::new(room.lanes(1));
+        let points = Points { x: &[x], z: &[z], ceiling: Some(&[ceiling]), detail };
+        self.sample_block(Engine::Scalar(Scalar), &points, &mut found);
+        (!found.height[0].is_nan()).then(|| (found.get(0), found.layer[0]))
     }
 
     /// The usual main ground: alone in its tier, and with answers that need no change.

@@ -127,6 +127,11 @@ impl Terrain {
         self.layers().find(|layer| layer.name() == name)
     }
 
+    /// The layer whose handle has this [`number`](LayerId::number), unless it was removed.
+    pub fn layer_numbered(&self, number: u32) -> Option<&Layer> {
+        self.layer(LayerId(number)).ok()
+    }
+
     /// Every layer, enabled or not, in the order added.
     pub fn layers(&self) -> impl ExactSizeIterator<Item = &Layer> + Clone {
         self.slot_of.values().map(|&slot| self.at(slot))

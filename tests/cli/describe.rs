@@ -93,7 +93,7 @@ fn plot_names_its_file_and_spares_the_others() {
 #[test]
 fn bench_has_a_row_for_each_back_end() {
     let run = with_holed_grid().run("bench holed.asc --seconds 0 --batch 512", "").ok();
-    for name in Backend::available().map(Backend::name).chain(["scalar"]) {
+    for name in Backend::available().filter(|&backend| backend != Backend::Reference).map(Backend::name) {
         let row = run.out.lines().find(|line| line.starts_with(name)).expect(name);
         assert_eq!(row.matches("x)").count(), 3, "{row}");
     }

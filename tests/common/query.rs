@@ -114,8 +114,8 @@ pub const OUTPUTS: [(&str, usize); 11] = [
     ("triangle", 1),
 ];
 pub const EVERY_OUTPUT: u32 = (1 << OUTPUTS.len()) - 1;
-/// Height alone, and height and normal, which a grid with no holes answers by paths of their own.
-pub const STREAMED_OUTPUTS: [u32; 2] = [0b01, 0b11];
+/// Choices among height, normal and status, which a grid's kernel stores itself.
+pub const FUSED_OUTPUTS: [u32; 5] = [0b01, 0b11, 0b1_0000_0000, 0b1_0000_0010, 0b1_0000_0011];
 /// What an output lane holds until it is written.
 const UNWRITTEN: u32 = 0x7fde_ad00;
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use groundline::{Backend, Status};
 
 use crate::common::bits::simd_backends;
-use crate::common::query::{EVERY_OUTPUT, Query, STREAMED_OUTPUTS, Settings};
+use crate::common::query::{EVERY_OUTPUT, FUSED_OUTPUTS, Query, Settings};
 use crate::common::random::Random;
 use crate::common::scenes::{GridPlan, SURFACES, Scene, Soup, soups};
 
@@ -37,11 +37,12 @@ fn on_grids_of_every_surface() {
 }
 
 #[test]
-fn on_plain_batches_over_grids_with_no_holes() {
+fn on_batches_of_positions_alone_over_grids() {
     let mut random = Random::new(6);
     let mut plans = vec![GridPlan::whole([1100, 1000], SURFACES[0])];
     for surface in SURFACES.repeat(8) {
-        plans.push(GridPlan { holes: false, cuts: false, ..GridPlan::random(&mut random, surface) });
+        let plan = GridPlan::random(&mut random, surface);
+        plans.push(if random.one_in(2) { plan } else { GridPlan { holes: false, cuts: false, ..plan } });
     }
     let mut misses = 0;
     for plan in plans {
@@ -49,7 +50,7 @@ fn on_plain_batches_over_grids_with_no_holes() {
         let Settings { offset, fallback, .. } = Settings::random(&mut random, scene.scale);
         for len in [random.below(64), 64 + random.below(256), 256, 600] {
             let query = Query {
-                outputs: random.pick(&STREAMED_OUTPUTS),
+                outputs: random.pick(&FUSED_OUTPUTS),
                 misalignment: random.below(16),
                 ..Query::new(&scene.units[..len], Settings { offset, fallback, ..Settings::default() })
             };

@@ -245,10 +245,10 @@ fn of_one_unit_is_an_invalid_sample() {
 fn of_a_back_end() {
     assert_refused(
         "neon".parse::<Backend>(),
-        "backend is \"neon\", but must be one of reference, portable, avx2, avx512",
+        "backend is \"neon\", but must be one of reference, scalar, portable, avx2, avx512",
     );
     let [ground, ..] = in_every_form(2, |x, _| x);
-    for backend in [Backend::Reference, Backend::Portable, Backend::Avx2, Backend::Avx512] {
+    for backend in [Backend::Reference, Backend::Scalar, Backend::Portable, Backend::Avx2, Backend::Avx512] {
         assert_eq!(backend.to_string().parse(), Ok(backend));
         match ground.sample(Probes::new(&[], &[]).backend(backend), Output::new()) {
             Ok(_) => assert!(Backend::available().any(|available| available == backend)),

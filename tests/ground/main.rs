@@ -5,14 +5,17 @@ mod common;
 
 mod accuracy;
 mod backends;
+mod columns;
 mod errors;
 mod exact;
 mod footprints;
 mod grids;
+mod holes;
 mod hostile;
 mod independence;
 mod lanes;
 mod meshes;
+mod one_unit;
 mod pose;
 mod sharing;
 

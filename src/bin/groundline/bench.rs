@@ -1,4 +1,4 @@
-//! `groundline bench`: each back end against scalar code, on the user's own terrain.
+//! `groundline bench`: each SIMD back end against the scalar one, on the user's own terrain.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -50,14 +50,6 @@ enum Job {
     Pose([f32; 2]),
 }
 
-/// A way to answer a batch.
-#[derive(Clone, Copy, PartialEq)]
-enum Way {
-    /// A plain loop, as a program without batches would have.
-    Scalar,
-    Batched(Backend),
-}
-
 struct Bench<'a> {
     ground: &'a dyn Ground,
     /// The x, z and yaw of each batch.
@@ -71,24 +63,22 @@ pub fn run(args: &Args) -> Result<()> {
     let mut bench = Bench::new(terrain.ground(), bounds, args.batch as usize);
     let [length, width] = args.footprint;
     let jobs = [Job::Height, Job::Normal, Job::Pose(args.footprint)];
-    // On a mesh the reference tests every triangle, which says nothing about speed.
-    let backends =
-        Backend::available().filter(|&backend| backend != Backend::Reference || terrain.grid().is_some());
-    let ways: Vec<_> = [Way::Scalar].into_iter().chain(backends.map(Way::Batched)).collect();
+    // The reference is written to be checked by eye, and says nothing about speed. The scalar back end comes first.
+    let backends: Vec<_> = Backend::available().filter(|&backend| backend != Backend::Reference).collect();
 
-    let bar = progress::steps("timing", (ways.len() * jobs.len()) as u64);
-    let mut times = vec![[0.0; 3]; ways.len()];
+    let bar = progress::steps("timing", (backends.len() * jobs.len()) as u64);
+    let mut times = vec![[0.0; 3]; backends.len()];
     for (column, job) in jobs.into_iter().enumerate() {
-        let expected = bench.bits(job, ways[1])?;
-        for (row, &way) in ways.iter().enumerate() {
-            if way != Way::Scalar && bench.bits(job, way)? != expected {
+        let expected = bench.bits(job, Backend::Scalar)?;
+        for (row, &backend) in backends.iter().enumerate() {
+            if bench.bits(job, backend)? != expected {
                 bail!(
                     "{} and {} disagree on this terrain, which is a bug in groundline",
-                    way.name(),
-                    ways[1].name()
+                    backend.name(),
+                    Backend::Scalar.name()
                 );
             }
-            times[row][column] = bench.time(job, way, args.seconds)?;
+            times[row][column] = bench.time(job, backend, args.seconds)?;
             bar.inc(1);
         }
     }
@@ -103,56 +93,20 @@ pub fn run(args: &Args) -> Result<()> {
         writeln!(out, "nanoseconds a point on one thread (times as fast as scalar)\n")?;
         let pose = format!("pose of {length} x {width}");
         writeln!(out, "{:<10}{:>20}{:>20}{pose:>20}", "", "height", "height + normal")?;
-        for (way, row) in ways.iter().zip(&times) {
-            write!(out, "{:<10}", way.name())?;
+        for (backend, row) in backends.iter().zip(&times) {
+            write!(out, "{:<10}", backend.name())?;
             for (time, scalar) in row.iter().zip(times[0]) {
                 write!(out, "{time:>11.2}{:>9}", format!("({:.1}x)", scalar / time))?;
             }
             writeln!(out)?;
         }
-        writeln!(
-            out,
-            "\nscalar is a plain loop of height_at: once for a height, 3 times for a normal, 5 for a pose."
-        )?;
+        writeln!(out, "\nscalar runs the same kernels and indexes, one point at a time.")?;
         writeln!(out, "All back ends gave the same bits; {} is the default here.", Backend::best())?;
         if cfg!(debug_assertions) {
             output::warn("this is a debug build; build with --release for figures that mean something");
         }
         Ok(())
     })
-}
-
-/// The job as it is written by hand, from single heights and std's trigonometry.
-fn scalar(ground: &dyn Ground, job: Job, x: f32, z: f32, yaw: f32) -> [f32; 4] {
-    const NUDGE: f32 = 0.01;
-    let Some(centre) = ground.height_at(x, z) else { return [f32::NAN, 0.0, 0.0, 0.0] };
-    let rise = |dx: f32, dz: f32| ground.height_at(x + dx, z + dz).map_or(0.0, |height| height - centre);
-    match job {
-        Job::Height => [centre, 0.0, 0.0, 0.0],
-        Job::Normal => {
-            let (nx, nz) = (-rise(NUDGE, 0.0), -rise(0.0, NUDGE));
-            let scale = 1.0 / (nx * nx + NUDGE * NUDGE + nz * nz).sqrt();
-            [centre, nx * scale, NUDGE * scale, nz * scale]
-        }
-        Job::Pose([length, width]) => {
-            let (sin, cos) = yaw.sin_cos();
-            let slope = |dx: f32, dz: f32, size: f32| {
-                let half = size / 2.0;
-                (rise(dx * half, dz * half) - rise(-dx * half, -dz * half)) / size
-            };
-            let (along, across) = (slope(sin, cos, length), slope(cos, -sin, width));
-            [centre, -along.atan(), (across / (1.0 + along * along).sqrt()).atan(), 0.0]
-        }
-    }
-}
-
-impl Way {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Scalar => "scalar",
-            Self::Batched(backend) => backend.name(),
-        }
-    }
 }
 
 impl<'a> Bench<'a> {
@@ -170,16 +124,9 @@ impl<'a> Bench<'a> {
         }
     }
 
-    fn answer(&mut self, job: Job, way: Way, batch: usize) -> Result<()> {
+    fn answer(&mut self, job: Job, backend: Backend, batch: usize) -> Result<()> {
         let [x, z, yaw] = &self.batches[batch % BATCHES];
         let [height, a, b, c] = &mut self.answers;
-        let Way::Batched(backend) = way else {
-            for lane in 0..x.len() {
-                [height[lane], a[lane], b[lane], c[lane]] =
-                    scalar(self.ground, job, x[lane], z[lane], yaw[lane]);
-            }
-            return Ok(());
-        };
         let (probes, output) = (Probes::new(x, z).backend(backend), Output::new().height(height));
         match job {
             Job::Height => self.ground.sample(probes, output),
@@ -192,14 +139,14 @@ impl<'a> Bench<'a> {
     }
 
     /// The first batch's answers, with `None` for no ground.
-    fn bits(&mut self, job: Job, way: Way) -> Result<Vec<Option<u32>>> {
+    fn bits(&mut self, job: Job, backend: Backend) -> Result<Vec<Option<u32>>> {
         self.answers.iter_mut().for_each(|lane| lane.fill(0.0));
-        self.answer(job, way, 0)?;
+        self.answer(job, backend, 0)?;
         Ok(self.answers.iter().flatten().map(|value| (!value.is_nan()).then(|| value.to_bits())).collect())
     }
 
     /// Nanoseconds a point.
-    fn time(&mut self, job: Job, way: Way, budget: Duration) -> Result<f64> {
+    fn time(&mut self, job: Job, backend: Backend, budget: Duration) -> Result<f64> {
         let size = self.answers[0].len();
         // Small batches are timed many at once, since reading the clock costs more than one of them.
         let calls = 2048_usize.div_ceil(size);
@@ -207,7 +154,7 @@ impl<'a> Bench<'a> {
         for round in 0.. {
             let round_start = Instant::now();
             for call in 0..calls {
-                self.answer(job, way, round * calls + call)?;
+                self.answer(job, backend, round * calls + call)?;
                 black_box(&mut self.answers);
             }
             best = best.min(round_start.elapsed());

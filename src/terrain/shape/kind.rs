@@ -24,7 +24,7 @@ impl Shape<'_> {
     }
 
     /// [`sample_block`](Self::sample_block) at width one. An infinite ceiling is none.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn sample_point(self, x: f32, z: f32, ceiling: f32, detail: Detail) -> Option<SurfacePoint> {
         match self {
             Self::Grid(grid) => grid.sample_point(x, z, detail),

@@ -1,0 +1,34 @@
+//! The delay line of a software pipeline.
+
+use std::mem::MaybeUninit;
+
+/// A ring buffer of `N` values on the stack. Nothing is cleared, so a short batch pays only for what it uses.
+pub(crate) struct Fifo<'a, T, const N: usize> {
+    /// Borrowed, so that the two counts can stay in registers. The last `N` values pushed are initialised.
+    slots: &'a mut [MaybeUninit<T>; N],
+    pushed: usize,
+    popped: usize,
+}
+
+impl<'a, T: Copy, const N: usize> Fifo<'a, T, N> {
+    #[inline(always)]
+    pub(crate) fn new(slots: &'a mut [MaybeUninit<T>; N]) -> Self {
+        Self { slots, pushed: 0, popped: 0 }
+    }
+
+    /// With `N` values waiting, this overwrites the oldest.
+    #[inline(always)]
+    pub(crate) fn push(&mut self, value: T) {
+        self.slots[self.pushed % N].write(value);
+        self.pushed += 1;
+    }
+
+    /// The oldest value, of which there must be one.
+    #[inline(always)]
+    pub(crate) fn pop(&mut self) -> T {
+        assert!(self.popped < self.pushed, "nothing is waiting");
+        self.popped += 1;
+        // SAFETY: fewer were popped than pushed, so a push has written this slot.
+        unsafe { self.slots[(self.popped - 1) % N].assume_init() }
+    }
+}

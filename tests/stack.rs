@@ -1,0 +1,61 @@
+//! Queries fit on a small thread. It matters most unoptimised: `cargo test --profile dev --test stack`.
+
+use groundline::{
+    Backend, Diagonal, Footprint, Ground, HeightGrid, Hit, Hits, Moves, Normals, Output, Outside, Probe,
+    Probes, Ray, Rays, Status, Surface, Terrain, TriangleMesh, Walker,
+};
+
+/// As docs/guide.md states them. Only the unoptimised build needs the larger.
+const STACK_KIB: usize = if cfg!(debug_assertions) { 512 } else { 128 };
+const UNITS: usize = 300;
+
+/// Tiles with a hole each, enough of them for the index to use bins, under a mesh of two storeys.
+fn world() -> Terrain {
+    let mut heights = [0.0; 81];
+    heights[40] = f32::NAN;
+    let builder = HeightGrid::builder(9, 9).surface(Surface::Triangles(Diagonal::Checkerboard));
+    let tile = builder.outside(Outside::Clamp).build(&heights).unwrap();
+    let (positions, triangles) = tile.triangles();
+    let upper: Vec<_> = positions.iter().map(|&[x, y, z]| [x, y + 2.0, z]).collect();
+    let storeys = TriangleMesh::builder().object("", &positions, &triangles).object("", &upper, &triangles);
+    let mut world = Terrain::new();
+    for column in 0..10 {
+        world.add_grid("tile", tile.clone(), [8.0 * column as f32, 0.0, 0.0]).unwrap();
+    }
+    world.add_mesh("house", storeys.build().unwrap(), [0.0, 0.25, 0.0]).unwrap();
+    world
+}
+
+fn query(world: &Terrain, backend: Backend) {
+    let (mut x, mut z): (Vec<_>, Vec<_>) =
+        (0..UNITS).map(|unit| ((unit % 20) as f32 - 2.0, (unit % 9) as f32)).unzip();
+    let (mut y, mut pitch, mut status) = (vec![0.0; UNITS], vec![0.0; UNITS], vec![Status::Miss; UNITS]);
+    let (car, up, down) = (Footprint::new(4.0, 2.0), [1.0; UNITS], [-1.0; UNITS]);
+
+    let probes = Probes::new(&x, &z).yaw(&x).footprint(car).normals(Normals::Smooth).backend(backend);
+    let output = Output::new().height_in_place(&mut y, 0.5).pitch(&mut pitch).status(&mut status);
+    assert!(world.sample(probes, output).unwrap().misses() < UNITS);
+    assert_eq!(world.sample_at(Probe::new(1.0, 1.0).footprint(car)).height, 2.25);
+
+    for radius in [0.0, 0.25] {
+        let rays = Rays::new([&x, &up, &z], [&up, &down, &up]).radius(radius).backend(backend);
+        assert!(world.cast(rays, Hits::new().distance(&mut pitch)).unwrap().misses() < UNITS);
+    }
+    let plumb = Ray::new([1.5, 9.0, 1.25], [0.0, -1.0, 0.0]).backend(backend);
+    assert_eq!(world.cast_all(plumb, &mut [Hit::default(); 4]), Ok(3));
+
+    let moves = Moves::new([&mut x, &mut y, &mut z], [&up, &up]);
+    assert!(Walker::new().backend(backend).walk(world, moves).unwrap() < UNITS);
+}
+
+#[test]
+fn feelers_casts_and_walkers_fit_on_a_small_stack() {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_KIB << 10);
+        let work = || {
+            let world = world();
+            Backend::available().for_each(|backend| query(&world, backend));
+        };
+        thread.spawn_scoped(scope, work).unwrap();
+    });
+}
