@@ -1,6 +1,6 @@
 //! A grid's surface kernel: locate each point's cell, load its four corners, and blend them.
 //!
-//! The loop is software-pipelined. Each turn locates one vector, blends one that was located [`LEAD`] turns
+//! The loop is software-pipelined. Each turn locates one vector, blends one that was located [`LEAD`] lanes
 //! before and whose cells have been prefetched since, and hands on the one before that. No step waits for
 //! another of its own turn, so arithmetic, cache misses and stores all overlap.
 
@@ -13,15 +13,15 @@ use super::storage::{CUT, Cuts, HeightGrid};
 use super::surface::Surface;
 use crate::batch::{BLOCK, Detail, Found, Points, Sink, SurfacePoint, SurfaceVector};
 use crate::math::Slopes;
-use crate::simd::{
-    Engine, Fifo, Floats, Ints, Lookups, MAX_WIDTH, Mask, NAN, Scalar, Simd, dispatch, enter, prefetch,
-};
+use crate::simd::{Engine, Fifo, Floats, Ints, Lookups, Mask, NAN, Scalar, Simd, dispatch, enter, prefetch};
 
-/// The vectors that are located but not yet blended: about as many as pass while memory answers.
-const LEAD: usize = 8;
+/// The lanes that are located but not yet blended: about as many as pass while memory answers.
+const LEAD: usize = 128;
+/// A narrow back end is slower, and needs no more vectors than this.
+const MOST_VECTORS: usize = 16;
 
-/// The kernel for one kind of grid. A `PLAIN` one is [uniform](Lattice::is_uniform) and has no holes, which saves
-/// four divisions and all tests for rims.
+/// The kernel for one kind of grid. A `PLAIN` one is [uniform](Lattice::is_uniform) and has no holes and a rule for its
+/// diagonals, which saves four divisions and every branch.
 #[derive(Clone, Copy)]
 struct Kernel<'a, const PLAIN: bool, const TRIANGLES: bool> {
     grid: &'a HeightGrid,
@@ -140,7 +140,7 @@ impl HeightGrid {
             let kernel = Fitting::new(self);
             let (located, irregular) = kernel.locate(s, x, z, true);
             let corners = s.gather_quads(self.pairs.as_flattened(), irregular.cell << 1);
-            kernel.blend(s, &located, Some((irregular.runs, self.cut_flags(s, irregular.cell))), corners)
+            kernel.blend(s, &located, Some((irregular.runs, self.cut_flags(s, irregular.cell))), corners, true)
         });
         if on_rim.any() {
             surface = enter!(s, self.on_rim(s, x, z, on_rim));
@@ -165,7 +165,7 @@ impl HeightGrid {
 
     #[inline(always)]
     fn is_plain(&self) -> bool {
-        self.lattice().is_uniform() & !self.has_holes()
+        self.lattice().is_uniform() & !self.has_holes() & self.parity.is_some()
     }
 
     /// Hints that the cell at a point will soon be read.
@@ -190,7 +190,9 @@ impl HeightGrid {
 impl<'a, const PLAIN: bool, const TRIANGLES: bool> Kernel<'a, PLAIN, TRIANGLES> {
     #[inline(always)]
     fn new(grid: &'a HeightGrid) -> Self {
-        Self { grid, lattice: grid.lattice(), diagonals: grid.parity, has_holes: !PLAIN && grid.has_holes() }
+        // A plain grid has a rule anyway. Saying so removes the branch.
+        let diagonals = if PLAIN { Some(grid.parity.unwrap_or_default()) } else { grid.parity };
+        Self { grid, lattice: grid.lattice(), diagonals, has_holes: !PLAIN && grid.has_holes() }
     }
 
     /// Sets a bit in `rims` for each lane that may be on a rim, and counts the misses among the others.
@@ -204,12 +206,15 @@ impl<'a, const PLAIN: bool, const TRIANGLES: bool> Kernel<'a, PLAIN, TRIANGLES> 
         rims: &mut [u32],
     ) -> usize {
         let (len, z, pairs) = (x.len(), &z[..x.len()], self.grid.pairs.as_flattened());
-        let (far, lead, mut misses) = (size_of_val(pairs) > S::NEAR_CACHE, LEAD * S::WIDTH, 0);
-        let mut cells = Lookups::<1, { LEAD * MAX_WIDTH }>::new(pairs);
-        let mut cuts = (self.has_holes && self.grid.cut_cells > 0)
-            .then(|| self.grid.cuts.lookups::<{ LEAD * MAX_WIDTH }>());
-        let mut room = ([MaybeUninit::uninit(); LEAD], [MaybeUninit::uninit(); LEAD]);
-        let mut waiting = (Fifo::new(&mut room.0), Fifo::<Irregular<_>, LEAD>::new(&mut room.1));
+        let (far, lead, mut misses) =
+            (size_of_val(pairs) > S::NEAR_CACHE, LEAD.min(MOST_VECTORS * S::WIDTH), 0);
+        let mut cells = Lookups::<1, LEAD>::new(pairs);
+        let mut cuts = (self.has_holes && self.grid.cut_cells > 0).then(|| self.grid.cuts.lookups::<LEAD>());
+        let mut room = ([MaybeUninit::uninit(); MOST_VECTORS], [MaybeUninit::uninit(); MOST_VECTORS]);
+        let mut waiting = (
+            Fifo::new(&mut room.0[..lead / S::WIDTH]),
+            Fifo::<Irregular<_>>::new(&mut room.1[..lead / S::WIDTH]),
+        );
 
         // The three steps. They are macros, as closures could not share the state.
         macro_rules! locate {
@@ -238,7 +243,7 @@ impl<'a, const PLAIN: bool, const TRIANGLES: bool> Kernel<'a, PLAIN, TRIANGLES> 
                         if let Some(cuts) = &cuts { cuts.read(s, $at % lead)[0][0] } else { s.splat(0.0) };
                     Some((runs, Cuts::extract(words.to_bits(), cell)))
                 };
-                self.blend(s, &waiting.0.pop(), irregular, cells.read(s, $at % lead)[0])
+                self.blend(s, &waiting.0.pop(), irregular, cells.read(s, $at % lead)[0], K::TRIANGLE)
             }};
         }
         macro_rules! hand_on {
@@ -314,11 +319,14 @@ impl<'a, const PLAIN: bool, const TRIANGLES: bool> Kernel<'a, PLAIN, TRIANGLES> 
         located: &Located<S::F>,
         irregular: Option<([S::F; 2], S::I)>,
         [c00, c01, c10, c11]: [S::F; 4],
+        numbered: bool,
     ) -> (SurfaceVector<S::F>, S::M) {
         let (corners, fractions) = (Corners { c00, c01, c10, c11 }, located.fractions);
         let half = if TRIANGLES { Some(fractions.half(located.anti)) } else { None };
-        let (blend, triangle) =
-            (fractions.blend(corners, half), triangle_number(located.near_triangle, half));
+        let (blend, triangle) = (
+            fractions.blend(corners, half),
+            if numbered || !PLAIN { triangle_number(located.near_triangle, half) } else { s.splat_int(0) },
+        );
         let Some((runs, cut_flags)) = irregular else {
             let slopes = Slopes {
                 x: blend.rise_x * self.lattice.x.per_unit,

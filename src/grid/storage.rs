@@ -151,7 +151,7 @@ impl HeightGrid {
     #[inline(always)]
     pub(super) fn anti_by<S: Simd>(&self, s: S, parity: Option<[u32; 3]>, column: S::I, row: S::I) -> S::M {
         match parity {
-            Some([by_column, by_row, flip]) => ((column & by_column) ^ (row & by_row) ^ flip).equals(1),
+            Some([by_column, by_row, flip]) => ((column & by_column) ^ (row & by_row)).equals(flip ^ 1),
             None => self.diagonals.gather(s, self.cell_index(column, row)).equals(1),
         }
     }

@@ -33,6 +33,7 @@ pub(super) struct Units<'a> {
     /// The height of the feet plus the step, if the probes pick a storey.
     pub(super) ceiling: Option<&'a [f32]>,
     pub(super) step: PerLane<'a>,
+    /// Never a negative zero.
     pub(super) offset: PerLane<'a>,
     /// The height where there is no ground.
     pub(super) fallback: PerLane<'a>,
@@ -55,6 +56,12 @@ impl Units<'_> {
 pub(super) struct HalfYaws<'a>(Option<[&'a [f32]; 2]>);
 
 impl HalfYaws<'_> {
+    /// Slices of a loop's own length need no bounds checks of their own.
+    #[inline(always)]
+    pub(super) fn first(self, len: usize) -> Self {
+        Self(self.0.map(|[sin, cos]| [&sin[..len], &cos[..len]]))
+    }
+
     #[inline(always)]
     pub(super) fn load<S: Simd>(self, s: S, at: usize) -> Turn<S::F> {
         match self.0 {
@@ -120,7 +127,7 @@ impl<'r> Loader<'r> {
                 each: probes.steps.map(|column| dense(column, steps)),
                 all: output.in_place.unwrap_or(settings.step),
             },
-            offset: PerLane { each: probes.own.and_then(|own| own.offsets), all: settings.offset },
+            offset: PerLane { each: probes.own.and_then(|own| own.offsets), all: settings.offset + 0.0 },
             fallback: PerLane {
                 each: y.filter(|_| settings.fallback.is_none()),
                 all: settings.fallback.unwrap_or(NAN),

@@ -4,6 +4,7 @@ mod cast;
 mod dispatch;
 mod each;
 mod footprint;
+mod fused;
 mod ground;
 mod load;
 mod normal_map;

@@ -7,7 +7,7 @@ use crate::batch::{Detail, Normals, Probe, Sample, Status, SurfacePoint};
 use crate::ids::{LayerId, NO_INDEX};
 use crate::math::Turn;
 use crate::math::trig::atan;
-use crate::simd::{Engine, Mask, NAN, Portable, Scalar, Simd, dispatch};
+use crate::simd::{Engine, Floats, Mask, NAN, Portable, Scalar, Simd, dispatch};
 
 #[inline(always)]
 pub(super) fn height_at(view: View<'_>, x: f32, z: f32) -> Option<f32> {
@@ -56,7 +56,7 @@ fn answer(view: View<'_>, Probe { x, z, heading, y, settings }: &Probe) -> Sampl
     let owner = found.map(|(_, layer)| view.owner(layer));
     Sample {
         status: Status::from_code(store::status(one, [x, z], Some(ceiling)).0),
-        height: store::height(one.height, offset, fallback).0,
+        height: store::height(one.height, offset.canonical(), fallback.canonical()).0,
         normal: [first(normal_x), first(normal_y), first(normal_z)],
         pitch: 0.0 - grade,
         roll,

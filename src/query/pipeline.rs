@@ -3,7 +3,7 @@
 //! Each stage is a short loop over the block, so the CPU overlaps many lanes' cache misses.
 
 use super::view::View;
-use super::{footprint, load, normal_map, store};
+use super::{footprint, fused, load, normal_map, store};
 use crate::batch::{BLOCK, Detail, Found, Normals, Output, Points, Probes, Summary};
 use crate::simd::{Engine, Scratch, dispatch};
 use crate::terrain::Shape;
@@ -11,12 +11,11 @@ use crate::terrain::Shape;
 /// Answers probes and outputs that have been checked.
 #[inline(always)]
 pub(super) fn run(view: View<'_>, engine: Engine, probes: &Probes<'_>, output: &mut Output<'_>) -> Summary {
-    let misses = match (view, store::Fused::new(probes, output)) {
-        (View::Shape(Shape::Grid(grid)), Some(mut sink)) => {
-            grid.sample_into(engine, sink.x, sink.z, &mut sink)
-        }
-        _ => in_blocks(view, engine, probes, output),
+    let misses = match view {
+        View::Shape(Shape::Grid(grid)) => fused::sample(grid, engine, probes, output),
+        _ => None,
     };
+    let misses = misses.unwrap_or_else(|| in_blocks(view, engine, probes, output));
     Summary { lanes: probes.len(), misses }
 }
 

@@ -2,24 +2,24 @@
 
 use std::mem::MaybeUninit;
 
-/// A ring buffer of `N` values on the stack. Nothing is cleared, so a short batch pays only for what it uses.
-pub(crate) struct Fifo<'a, T, const N: usize> {
-    /// Borrowed, so that the two counts can stay in registers. The last `N` values pushed are initialised.
-    slots: &'a mut [MaybeUninit<T>; N],
+/// A ring buffer on the stack. Nothing is cleared, so a short batch pays only for what it uses.
+pub(crate) struct Fifo<'a, T> {
+    /// Borrowed, so that the two counts can stay in registers. Those that were pushed to are initialised.
+    slots: &'a mut [MaybeUninit<T>],
     pushed: usize,
     popped: usize,
 }
 
-impl<'a, T: Copy, const N: usize> Fifo<'a, T, N> {
+impl<'a, T: Copy> Fifo<'a, T> {
     #[inline(always)]
-    pub(crate) fn new(slots: &'a mut [MaybeUninit<T>; N]) -> Self {
+    pub(crate) fn new(slots: &'a mut [MaybeUninit<T>]) -> Self {
         Self { slots, pushed: 0, popped: 0 }
     }
 
-    /// With `N` values waiting, this overwrites the oldest.
+    /// If every slot is waiting, this overwrites the oldest.
     #[inline(always)]
     pub(crate) fn push(&mut self, value: T) {
-        self.slots[self.pushed % N].write(value);
+        self.slots[self.pushed % self.slots.len()].write(value);
         self.pushed += 1;
     }
 
@@ -29,6 +29,6 @@ impl<'a, T: Copy, const N: usize> Fifo<'a, T, N> {
         assert!(self.popped < self.pushed, "nothing is waiting");
         self.popped += 1;
         // SAFETY: fewer were popped than pushed, so a push has written this slot.
-        unsafe { self.slots[(self.popped - 1) % N].assume_init() }
+        unsafe { self.slots[(self.popped - 1) % self.slots.len()].assume_init() }
     }
 }
