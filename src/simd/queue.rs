@@ -33,9 +33,26 @@ impl<'a, const N: usize> Queue<'a, N> {
     /// Appends the masked lanes.
     #[inline(always)]
     pub(crate) fn push<S: Simd>(&mut self, s: S, mask: S::M, values: [S::I; N]) {
+        // With room for one lane, a branch and a constant index let the compiler keep the queue in registers.
+        if S::WIDTH == 1 && self.columns[0].len() == 1 {
+            if mask.any() {
+                self.len = 0;
+                self.push_first(s, 1, values);
+            }
+            return;
+        }
         for (value, column) in values.into_iter().zip(&mut self.columns) {
             s.store_int(column, self.len, value.compress(mask));
         }
         self.len += mask.count();
+    }
+
+    /// Appends the first `count` lanes.
+    #[inline(always)]
+    pub(crate) fn push_first<S: Simd>(&mut self, s: S, count: usize, values: [S::I; N]) {
+        for (value, column) in values.into_iter().zip(&mut self.columns) {
+            s.store_int(column, self.len, value);
+        }
+        self.len += count;
     }
 }

@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 
 use super::traits::MAX_WIDTH;
 
-/// Room for `LANES` slices of up to `LEN` values. `LEN` is a multiple of [`MAX_WIDTH`].
+/// Room for `LANES` slices of up to `LEN` values. `LEN` is a multiple of [`MAX_WIDTH`], or 1 for a lone point.
 #[repr(C, align(64))]
 pub(crate) struct Scratch<const LANES: usize, const LEN: usize>(MaybeUninit<[[f32; LEN]; LANES]>);
 
@@ -17,11 +17,11 @@ impl<const LANES: usize, const LEN: usize> Scratch<LANES, LEN> {
     /// Zeroed slices of `len` values, rounded up to whole vectors.
     #[inline(always)]
     pub(crate) fn lanes(&mut self, len: usize) -> [&mut [f32]; LANES] {
-        const { assert!(LEN.is_multiple_of(MAX_WIDTH)) };
+        const { assert!(LEN == 1 || LEN.is_multiple_of(MAX_WIDTH)) };
         assert!(len <= LEN, "more lanes than a block");
-        let len = len.next_multiple_of(MAX_WIDTH);
+        let len = len.next_multiple_of(MAX_WIDTH).min(LEN);
         let first = self.0.as_mut_ptr().cast::<f32>();
-        // SAFETY: `len <= LEN` by the two assertions, so `LANES * len` floats fit in the array, which is
+        // SAFETY: `len <= LEN`, so `LANES * len` floats fit in the array, which is
         // borrowed for as long as the slice. They are zeroed, a valid `f32`, before the slice is made.
         let mut rest = unsafe {
             first.write_bytes(0, LANES * len);
