@@ -7,7 +7,8 @@ use bytemuck::Zeroable;
 use super::bvh::tree::Bvh;
 use super::index::{MAX_TRIANGLES, PlanIndex};
 use super::record::Record;
-use super::smooth::corners::corner_slopes;
+use super::smooth::corner_slopes;
+use super::source::Source;
 use super::storage::{Object, TriangleMesh};
 use super::threads::Threads;
 use crate::Error;
@@ -35,11 +36,19 @@ pub enum Winding {
     Clockwise,
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Source<'a> {
-    name: String,
-    pub(super) positions: &'a [[f32; 3]],
-    pub(super) triangles: &'a [[u32; 3]],
+impl TriangleMesh {
+    /// A mesh of one unnamed object, in which every triangle that is not vertical is a floor.
+    ///
+    /// # Errors
+    /// As for [`TriangleMeshBuilder::build`].
+    pub fn new(positions: &[[f32; 3]], triangles: &[[u32; 3]]) -> Result<Self, Error> {
+        Self::builder().object("", positions, triangles).build()
+    }
+
+    /// Starts a mesh of named objects, or one with fewer floors.
+    pub fn builder<'a>() -> TriangleMeshBuilder<'a> {
+        TriangleMeshBuilder::new()
+    }
 }
 
 /// The objects and settings of a [`TriangleMesh`]. They are checked by [`build`](Self::build).
@@ -60,7 +69,7 @@ pub struct TriangleMeshBuilder<'a> {
 }
 
 impl<'a> TriangleMeshBuilder<'a> {
-    pub(super) fn new() -> Self {
+    fn new() -> Self {
         Self {
             sources: Vec::new(),
             floor_names: Vec::new(),

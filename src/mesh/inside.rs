@@ -1,146 +1,110 @@
-//! A vector of points, each against its own triangle: is it inside, and how high?
+//! Whether points are inside their triangles' plans, decided exactly: by f32 with an error bound where that is
+//! enough, then by f64, and last by adaptive arithmetic.
 
 use super::record::Record;
-use super::storage::TriangleMesh;
 use crate::math::orient::{Cross, Offset};
-use crate::simd::{Floats, Ints, Mask, Simd, set_bits};
+use crate::simd::{Floats, MAX_WIDTH, Mask, Simd, set_bits};
 
-/// Where points lie in their triangles' plans.
+/// The edge functions of a vector of points, each in its own triangle.
 #[derive(Clone, Copy)]
-pub(super) struct Contact<F: Floats> {
-    /// Edges and vertices included.
-    pub(super) inside: F::M,
-    /// Inside and on no edge.
-    pub(super) strictly: F::M,
-    /// Meaningful where inside.
-    pub(super) height: F,
+pub(super) struct Edges<F> {
+    point: [F; 2],
+    corners: [[F; 2]; 3],
+    offsets: [Offset<F>; 3],
+    /// For each corner, twice the area that the point makes with the other two.
+    areas: [Cross<F>; 3],
 }
 
-impl TriangleMesh {
-    /// Tests the `live` lanes; the others are outside.
+impl<F: Floats> Edges<F> {
     #[inline(always)]
-    pub(super) fn contact<S: Simd>(
-        &self,
-        s: S,
-        point: [S::F; 2],
-        triangle: S::I,
-        live: S::M,
-    ) -> Contact<S::F> {
-        let weighed = Weighed::new(point, s.gather_records(self.floats(), triangle * Record::FLOATS));
-        let Weighed { corners, offsets: [a, b, c], weights: [on_a, on_b, on_c], .. } = weighed;
-        let mut strictly = live & weighed.surely_inside();
-        let mut inside = live & !(on_a.surely_negative() | on_b.surely_negative() | on_c.surely_negative());
+    pub(super) fn new(point: [F; 2], record: [[F; 4]; 3]) -> Self {
+        let [[ax, az, bx, bz], [cx, cz, ..], _] = record;
+        let (a, b) = (Offset::between(point, [ax, az]), Offset::between(point, [bx, bz]));
+        let c = Offset::between(point, [cx, cz]);
+        let (corners, areas) = ([[ax, az], [bx, bz], [cx, cz]], [b.cross(c), c.cross(a), a.cross(b)]);
+        Self { point, corners, offsets: [a, b, c], areas }
+    }
 
+    /// The barycentric weights, not yet divided by their sum.
+    #[inline(always)]
+    pub(super) fn weights(&self) -> [F; 3] {
+        [self.areas[0].value, self.areas[1].value, self.areas[2].value]
+    }
+
+    /// Where f32 proves the point to be inside and on no edge.
+    #[inline(always)]
+    pub(super) fn surely_inside(&self) -> F::M {
+        let [on_a, on_b, on_c] = self.areas;
+        on_a.surely_positive() & on_b.surely_positive() & on_c.surely_positive()
+    }
+
+    /// The `live` lanes that are inside, edges and vertices included, and those that are inside and on no edge.
+    #[inline(always)]
+    pub(super) fn inside<S>(&self, s: S, records: &[Record], triangle: S::I, live: S::M) -> (S::M, S::M)
+    where
+        S: Simd<F = F, M = F::M>,
+    {
+        let Self { point, corners, offsets: [a, b, c], areas: [on_a, on_b, on_c] } = *self;
+        let mut strictly = live & self.surely_inside();
+        let mut inside = live & !(on_a.surely_negative() | on_b.surely_negative() | on_c.surely_negative());
         let doubtful = inside ^ strictly;
         if doubtful.any() {
+            // Where the offsets were not rounded, f64 holds their products exactly.
             let exact =
                 a.is_exact(point, corners[0]) & b.is_exact(point, corners[1]) & c.is_exact(point, corners[2]);
             let (on_a, on_b, on_c) = (b.exact_sign(c), c.exact_sign(a), a.exact_sign(b));
             let settled = doubtful & exact;
             inside = strictly | (settled & !(on_a.1 | on_b.1 | on_c.1));
             strictly = strictly | (settled & on_a.0 & on_b.0 & on_c.0);
-            let open = (doubtful ^ settled).bits();
-            if open != 0 {
-                let [within, clear] =
-                    self.decide(open, s.spill_int(triangle), [s.spill(point[0]), s.spill(point[1])]);
-                (inside, strictly) = (inside | s.mask(within), strictly | s.mask(clear));
+            let open = doubtful ^ settled;
+            if open.any() {
+                let [sign] = by_exact_weights(s, records, point, triangle, open, |_, [a, b, c]| {
+                    [a.min(b).min(c).partial_cmp(&0.0).map_or(-1.0, |sign| f32::from(sign as i8))]
+                });
+                inside = inside | (open & sign.ge(s.splat(0.0)));
+                strictly = strictly | (open & sign.gt(s.splat(0.0)));
             }
         }
-
-        let mut height = weighed.blend();
-        let slivers = (inside & weighed.is_sliver()).bits();
-        if slivers != 0 {
-            let mut heights = s.spill(height);
-            self.sliver_heights(
-                slivers,
-                s.spill_int(triangle),
-                [s.spill(point[0]), s.spill(point[1])],
-                &mut heights,
-            );
-            height = s.load(&heights, 0);
-        }
-        Contact { inside, strictly, height: weighed.clamp(height) }
-    }
-
-    /// The lanes that are inside, and strictly so, by exact arithmetic.
-    #[cold]
-    #[inline(never)]
-    fn decide(&self, lanes: u32, triangles: [u32; 16], [x, z]: [[f32; 16]; 2]) -> [u32; 2] {
-        set_bits(lanes).fold([0; 2], |[inside, strictly], lane| {
-            let [a, b, c] = self.records[triangles[lane] as usize].exact_weights([x[lane], z[lane]]);
-            let least = a.min(b).min(c);
-            [inside | u32::from(least >= 0.0) << lane, strictly | u32::from(least > 0.0) << lane]
-        })
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn sliver_heights(
-        &self,
-        lanes: u32,
-        triangles: [u32; 16],
-        [x, z]: [[f32; 16]; 2],
-        heights: &mut [f32; 16],
-    ) {
-        for lane in set_bits(lanes) {
-            let record = &self.records[triangles[lane] as usize];
-            let ([a, b, c], [ay, by, cy]) =
-                (record.exact_weights([x[lane], z[lane]]), record.heights.map(f64::from));
-            heights[lane] = ((a * ay + b * by + c * cy) / (a + b + c)) as f32;
-        }
+        (inside, strictly)
     }
 }
 
-/// Points, each weighed against the corners of its own triangle in f32.
-#[derive(Clone, Copy)]
-pub(super) struct Weighed<F> {
-    corners: [[F; 2]; 3],
-    offsets: [Offset<F>; 3],
-    weights: [Cross<F>; 3],
-    heights: [F; 3],
-    tag: F,
+/// For the rare `lanes` that f32 cannot handle: `formula` of the triangle and the point's exact weights in it, one
+/// lane at a time. The other lanes are zero.
+#[inline(always)]
+pub(super) fn by_exact_weights<S: Simd, const N: usize>(
+    s: S,
+    records: &[Record],
+    [x, z]: [S::F; 2],
+    triangle: S::I,
+    lanes: S::M,
+    formula: fn(&Record, [f64; 3]) -> [f32; N],
+) -> [S::F; N] {
+    let values = each_lane(records, [s.spill(x), s.spill(z)], s.spill_int(triangle), lanes.bits(), formula);
+    let mut vectors = [x; N];
+    for (vector, values) in vectors.iter_mut().zip(&values) {
+        *vector = s.load(values, 0);
+    }
+    vectors
 }
 
-impl<F: Floats> Weighed<F> {
-    #[inline(always)]
-    pub(super) fn new(point: [F; 2], record: [[F; 4]; 3]) -> Self {
-        let [[ax, az, bx, bz], [cx, cz, ay, by], [cy, _, _, tag]] = record;
-        let corners = [[ax, az], [bx, bz], [cx, cz]];
-        let [a, b, c] = [
-            Offset::between(point, corners[0]),
-            Offset::between(point, corners[1]),
-            Offset::between(point, corners[2]),
-        ];
-        let weights = [b.cross(c), c.cross(a), a.cross(b)];
-        Self { corners, offsets: [a, b, c], weights, heights: [ay, by, cy], tag }
+#[cold]
+#[inline(never)]
+fn each_lane<const N: usize>(
+    records: &[Record],
+    [x, z]: [[f32; MAX_WIDTH]; 2],
+    triangles: [u32; MAX_WIDTH],
+    lanes: u32,
+    formula: fn(&Record, [f64; 3]) -> [f32; N],
+) -> [[f32; MAX_WIDTH]; N] {
+    let mut values = [[0.0; MAX_WIDTH]; N];
+    for lane in set_bits(lanes) {
+        let record = &records[triangles[lane] as usize];
+        for (values, value) in
+            values.iter_mut().zip(formula(record, record.exact_weights([x[lane], z[lane]])))
+        {
+            values[lane] = value;
+        }
     }
-
-    /// Where f32 proves the point to be inside and on no edge.
-    #[inline(always)]
-    pub(super) fn surely_inside(&self) -> F::M {
-        let [on_a, on_b, on_c] = self.weights;
-        on_a.surely_positive() & on_b.surely_positive() & on_c.surely_positive()
-    }
-
-    #[inline(always)]
-    pub(super) fn is_sliver(&self) -> F::M {
-        self.tag.to_bits().has(Record::SLIVER)
-    }
-
-    /// Barycentric, and exact at the corners and on level ground.
-    #[inline(always)]
-    pub(super) fn blend(&self) -> F {
-        let ([on_a, on_b, on_c], [a, b, c]) = (self.weights, self.heights);
-        let whole = on_a.value + on_b.value + on_c.value;
-        let per_area = whole.splat(1.0) / whole;
-        let between = a + (on_b.value * per_area * (b - a) + on_c.value * per_area * (c - a));
-        on_b.value.eq(whole).select(b, on_c.value.eq(whole).select(c, between))
-    }
-
-    /// Keeps a height within the triangle's own.
-    #[inline(always)]
-    pub(super) fn clamp(&self, height: F) -> F {
-        let [a, b, c] = self.heights;
-        height.max(a.min(b).min(c)).min(a.max(b).max(c))
-    }
+    values
 }

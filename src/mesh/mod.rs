@@ -3,16 +3,14 @@
 mod builder;
 mod bvh;
 mod cast;
-mod guess;
 mod index;
 mod inside;
 mod record;
 mod sample;
-mod single;
 mod smooth;
+mod source;
 mod storage;
 mod sweep;
-mod tail;
 mod threads;
 
 pub use builder::{TriangleMeshBuilder, Winding};

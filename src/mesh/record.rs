@@ -5,6 +5,7 @@ use glam::{DVec3, Vec3};
 
 use crate::math::MAX_SLOPE;
 use crate::math::orient::orient;
+use crate::simd::{Floats, Ints};
 
 /// Three 16-byte loads: `ax az bx bz`, `cx cz ay by`, `cy slope_x slope_z tag`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -25,7 +26,7 @@ impl Record {
     /// Height queries see it.
     const FLOOR: u32 = 1;
     /// So thin or small that f32 cannot weigh its corners.
-    pub(super) const SLIVER: u32 = 2;
+    const SLIVER: u32 = 2;
     /// Its last two corners were given the other way round.
     const SWAPPED: u32 = 4;
     const OBJECT_SHIFT: u32 = 3;
@@ -63,6 +64,12 @@ impl Record {
     #[inline]
     pub(crate) fn is_sliver(&self) -> bool {
         self.tag & Self::SLIVER != 0
+    }
+
+    /// [`is_sliver`](Self::is_sliver) for a vector of records.
+    #[inline(always)]
+    pub(super) fn are_slivers<F: Floats>([.., [.., tag]]: [[F; 4]; 3]) -> F::M {
+        tag.to_bits().has(Self::SLIVER)
     }
 
     /// Whether the corners as given run counter-clockwise seen from above.

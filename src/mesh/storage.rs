@@ -3,11 +3,9 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::builder::TriangleMeshBuilder;
 use super::bvh::tree::Bvh;
 use super::index::PlanIndex;
 use super::record::Record;
-use crate::Error;
 use crate::batch::Bounds;
 
 /// Any soup of triangles: overhangs, storeys, either winding, degenerate and vertical triangles, wildly uneven
@@ -37,19 +35,6 @@ pub(super) struct Object {
 }
 
 impl TriangleMesh {
-    /// A mesh of one unnamed object, in which every triangle that is not vertical is a floor.
-    ///
-    /// # Errors
-    /// As for [`TriangleMeshBuilder::build`].
-    pub fn new(positions: &[[f32; 3]], triangles: &[[u32; 3]]) -> Result<Self, Error> {
-        Self::builder().object("", positions, triangles).build()
-    }
-
-    /// Starts a mesh of named objects, or one with fewer floors.
-    pub fn builder<'a>() -> TriangleMeshBuilder<'a> {
-        TriangleMeshBuilder::new()
-    }
-
     /// The count of triangles given, floors or not.
     pub fn triangle_count(&self) -> usize {
         self.records.len()

@@ -1,13 +1,16 @@
-//! Sorts a bin's triangles into sheets, within which none overlaps another in plan.
+//! Sorts a bin's triangles into sheets, within which none overlaps another in plan, and writes its list.
+
+use std::cmp::Reverse;
+use std::ops::Range;
 
 use super::cover::Candidate;
-use super::{bin, entry};
+use super::storage::{MAX_SHEET, bin, entry};
 use crate::math::orient::{Offset, orient};
 use crate::mesh::record::Record;
 use crate::simd::{Engine, Floats, Mask, Simd, dispatch, set_bits};
 
 /// Only triangles of one group can share a sheet, which bounds both the comparisons and a sheet's length.
-const GROUP: usize = 16;
+const GROUP: usize = MAX_SHEET;
 /// Among three bits for each triangle's edges, the first.
 const FIRST_EDGES: u64 = 0o1111_1111_1111_1111;
 
@@ -18,95 +21,155 @@ struct Sheet {
     height_range: [f32; 2],
 }
 
-/// Appends the list of a bin that is not empty, and gives the bin's kind.
-pub(super) fn write(
+/// The lists of some bins, one after another.
+pub(super) struct Lists {
+    pub(super) words: Vec<u32>,
+    /// The latest list, which the next bin shares if its own is the same.
+    latest: Range<usize>,
+    sheets: Vec<Sheet>,
     engine: Engine,
-    records: &[Record],
-    candidates: &mut [Candidate],
-    lists: &mut Vec<u32>,
-) -> u32 {
-    let alone = |group: &[Candidate]| overlaps(engine, records, group) == [0; GROUP];
-    if candidates.len() == 1 || (candidates.len() <= GROUP && alone(candidates)) {
-        write_sheet(candidates, |_| 0, lists);
-        return bin::SHEET;
+}
+
+impl Lists {
+    pub(super) fn new(words: Vec<u32>) -> Self {
+        Self { words, latest: 0..0, sheets: Vec::new(), engine: Engine::best() }
     }
-    let height_range = |candidate: &Candidate| records[candidate.triangle as usize].height_range();
-    candidates.sort_by(|a, b| height_range(b)[1].total_cmp(&height_range(a)[1]));
-    // Each sheet is opened by its highest triangle, so the sheets come highest first.
-    let mut sheets: Vec<Sheet> = Vec::new();
-    for (group, triangles) in candidates.chunks(GROUP).enumerate() {
-        let (overlaps, first) = (overlaps(engine, records, triangles), sheets.len());
-        for (member, range) in triangles.iter().map(height_range).enumerate() {
-            // The last sheet that has room is the nearest in height.
-            match sheets[first..].iter_mut().rfind(|sheet| sheet.members & overlaps[member] == 0) {
-                Some(sheet) => {
-                    sheet.members |= 1 << member;
-                    sheet.height_range[0] = sheet.height_range[0].min(range[0]);
+
+    /// Appends a bin's list, and gives the bin's word.
+    pub(super) fn add(&mut self, records: &[Record], candidates: &mut [Candidate]) -> u32 {
+        if candidates.is_empty() {
+            return 0;
+        }
+        let start = self.words.len();
+        let kind = if let [only] = candidates {
+            self.words.push(only.triangle);
+            bin::SHEET
+        } else {
+            dispatch!(self.engine, |s| self.write(s, records, candidates))
+        };
+        if self.words[start..].iter().eq(&self.words[self.latest.clone()]) {
+            self.words.truncate(start);
+        } else {
+            self.latest = start..self.words.len();
+        }
+        kind | self.latest.start as u32
+    }
+
+    #[inline(always)]
+    fn write<S: Simd>(&mut self, s: S, records: &[Record], candidates: &mut [Candidate]) -> u32 {
+        let height_range = |candidate: &Candidate| records[candidate.triangle as usize].height_range();
+        let is_one_group = candidates.len() <= GROUP;
+        if !is_one_group {
+            candidates.sort_by_cached_key(|candidate| Reverse(ordered(height_range(candidate)[1])));
+        }
+        self.sheets.clear();
+        for (number, group) in candidates.chunks_mut(GROUP).enumerate() {
+            sort_by_coverage(group);
+            let overlaps = overlaps(s, records, group);
+            if is_one_group && overlaps == [0; GROUP] {
+                let rests = (0..group.len() as u32).rev();
+                self.words.extend(
+                    group.iter().zip(rests).map(|(own, rest)| own.triangle | rest << entry::REST_SHIFT),
+                );
+                return bin::SHEET;
+            }
+            // Greedy colouring, highest triangle first. So each sheet is opened by its highest, and they come in order.
+            let (mut ranges, mut tops) = ([[0.0; 2]; GROUP], [0; GROUP]);
+            for (member, candidate) in group.iter().enumerate() {
+                ranges[member] = height_range(candidate);
+                tops[member] = ordered(ranges[member][1]);
+            }
+            let first = self.sheets.len();
+            for &member in &descending(&tops, group.len())[..group.len()] {
+                let (member, range) = (usize::from(member), ranges[usize::from(member)]);
+                // The last sheet that has room is the nearest in height.
+                match self.sheets[first..].iter_mut().rfind(|sheet| sheet.members & overlaps[member] == 0) {
+                    Some(sheet) => {
+                        sheet.members |= 1 << member;
+                        sheet.height_range[0] = sheet.height_range[0].min(range[0]);
+                    }
+                    None => {
+                        self.sheets.push(Sheet { group: number, members: 1 << member, height_range: range })
+                    }
                 }
-                None => sheets.push(Sheet { group, members: 1 << member, height_range: range }),
             }
         }
+        for (number, Sheet { group, members, height_range: [bottom, top] }) in self.sheets.iter().enumerate()
+        {
+            self.words.extend([top.to_bits(), bottom.to_bits()]);
+            let mut rest = members.count_ones();
+            for candidate in set_bits(*members).map(|member| &candidates[group * GROUP + member]) {
+                let flags = self.sheets.get(number + 1).map_or(0, |next| {
+                    entry::MORE
+                        | (u32::from(height_range(candidate)[0] > next.height_range[1]) * entry::CLEAR)
+                });
+                rest -= 1;
+                self.words.push(candidate.triangle | rest << entry::REST_SHIFT | flags);
+            }
+        }
+        bin::STACK
     }
-    for (number, Sheet { group, members, height_range: [bottom, top] }) in sheets.iter().enumerate() {
-        let mut own = [Candidate::default(); GROUP];
-        own.iter_mut()
-            .zip(set_bits(*members))
-            .for_each(|(slot, member)| *slot = candidates[group * GROUP + member]);
-        lists.extend([top.to_bits(), bottom.to_bits()]);
-        let flags = |member: &Candidate| match sheets.get(number + 1) {
-            Some(next) if height_range(member)[0] > next.height_range[1] => entry::MORE | entry::CLEAR,
-            Some(_) => entry::MORE,
-            None => 0,
-        };
-        write_sheet(&mut own[..members.count_ones() as usize], flags, lists);
-    }
-    bin::STACK
 }
 
+/// An integer that sorts as the float does.
 #[inline]
-fn write_sheet(members: &mut [Candidate], flags: impl Fn(&Candidate) -> u32, lists: &mut Vec<u32>) {
-    members.sort_unstable_by_key(|member| std::cmp::Reverse(member.coverage.to_bits()));
-    let rests = (0..members.len() as u32).rev();
-    lists.extend(
-        members
-            .iter()
-            .zip(rests)
-            .map(|(member, rest)| member.triangle | rest << entry::REST_SHIFT | flags(member)),
-    );
+fn ordered(value: f32) -> i32 {
+    let bits = value.to_bits() as i32;
+    bits ^ ((bits >> 31) & i32::MAX)
 }
 
-/// For each triangle of a group, a bit for each other whose inside it shares. Two convex shapes share none if
-/// and only if an edge of one has the other wholly on or outside it.
-fn overlaps(engine: Engine, records: &[Record], group: &[Candidate]) -> [u32; GROUP] {
+/// The places of the first `len` keys, greatest first. A rank sort: counting has no branches to mispredict, which
+/// on so few keys cost more than the comparisons.
+#[inline(always)]
+fn descending(keys: &[i32; GROUP], len: usize) -> [u8; GROUP] {
+    let (mut ranks, mut order) = ([0; GROUP], [0; GROUP]);
+    for (place, &key) in (0..).zip(&keys[..len]) {
+        for (other, (rank, &own)) in (0..).zip(ranks.iter_mut().zip(keys)) {
+            *rank += i32::from((key > own) | ((key == own) & (place < other)));
+        }
+    }
+    (0..).zip(&ranks[..len]).for_each(|(place, &rank)| order[rank as usize % GROUP] = place);
+    order
+}
+
+#[inline(always)]
+fn sort_by_coverage(group: &mut [Candidate]) {
+    let (mut keys, mut copy) = ([0; GROUP], [Candidate::default(); GROUP]);
+    for (member, candidate) in group.iter().enumerate() {
+        (keys[member], copy[member]) = (ordered(candidate.coverage), *candidate);
+    }
+    let order = descending(&keys, group.len());
+    group.iter_mut().zip(order).for_each(|(slot, member)| *slot = copy[usize::from(member)]);
+}
+
+/// For each triangle of a group, a bit for each other whose inside it shares. By the separating axis theorem, two
+/// share none if and only if an edge of one has the other wholly on or outside it.
+#[inline(always)]
+fn overlaps<S: Simd>(s: S, records: &[Record], group: &[Candidate]) -> [u32; GROUP] {
     let record = |member: usize| &records[group[member].triangle as usize];
-    let outside = dispatch!(engine, |s| surely_outside(s, records, group));
-    let mut overlaps = [0; GROUP];
-    for (one, &own) in outside.iter().enumerate().take(group.len()) {
-        // The earlier triangles that have no edge with this one outside it.
+    let (mut overlaps, [surely, perhaps]) = ([0; GROUP], outside_edges(s, records, group));
+    for (one, own) in surely.into_iter().enumerate().take(group.len()) {
+        // The earlier triangles that have no edge with this one surely outside it.
         let mut open = !(own | own >> 1 | own >> 2) & FIRST_EDGES & ((1 << (3 * one)) - 1);
         while open != 0 {
             let other = open.trailing_zeros() as usize / 3;
             open &= open - 1;
-            let (a, b) = (record(one), record(other));
-            if outside[other] >> (3 * one) & 7 == 0 && !(edge_separates(a, b) || edge_separates(b, a)) {
-                overlaps[one] |= 1 << other;
-                overlaps[other] |= 1 << one;
+            let mut apart = surely[other] >> (3 * one) & 7 != 0;
+            if !apart & ((perhaps[other] >> (3 * one) | perhaps[one] >> (3 * other)) & 7 != 0) {
+                apart =
+                    edge_separates(record(one), record(other)) || edge_separates(record(other), record(one));
             }
+            overlaps[one] |= u32::from(!apart) << other;
+            overlaps[other] |= u32::from(!apart) << one;
         }
     }
     overlaps
 }
 
-fn edge_separates(owner: &Record, other: &Record) -> bool {
-    let [a, b, c] = owner.plan;
-    [[a, b], [b, c], [c, a]]
-        .iter()
-        .any(|&[from, to]| other.plan.iter().all(|&corner| orient(from, to, corner) <= 0.0))
-}
-
-/// For each triangle, a bit for each of the group's edges that f32 proves it to be on or outside.
+/// For each triangle, a bit for each of the group's edges that f32 proves it to be on or outside, and a bit for each
+/// of which f32 cannot rule that out. The edges are in the lanes.
 #[inline(always)]
-fn surely_outside<S: Simd>(s: S, records: &[Record], group: &[Candidate]) -> [u64; GROUP] {
+fn outside_edges<S: Simd>(s: S, records: &[Record], group: &[Candidate]) -> [[u64; GROUP]; 2] {
     let plans = || group.iter().map(|member| &records[member.triangle as usize].plan);
     let mut ends = [[[0.0; 3]; GROUP]; 4];
     for (member, [a, b, c]) in plans().enumerate().take(GROUP) {
@@ -115,21 +178,32 @@ fn surely_outside<S: Simd>(s: S, records: &[Record], group: &[Candidate]) -> [u6
             ends[2 + axis][member] = [b[axis], c[axis], a[axis]];
         }
     }
-    let [from_x, from_z, to_x, to_z] = ends.each_ref().map(|lane| lane.as_flattened());
-    let mut outside = [0; GROUP];
+    let load = |end: usize| ends[end].as_flattened();
+    let [mut surely, mut perhaps] = [[0; GROUP]; 2];
     for at in s.vectors(3 * group.len()) {
-        let (from, to) = ([s.load(from_x, at), s.load(from_z, at)], [s.load(to_x, at), s.load(to_z, at)]);
-        for (bits, plan) in outside.iter_mut().zip(plans()) {
-            let mut all = !s.mask(0);
+        let (from, to) =
+            ([s.load(load(0), at), s.load(load(1), at)], [s.load(load(2), at), s.load(load(3), at)]);
+        for ((surely, perhaps), plan) in surely.iter_mut().zip(&mut perhaps).zip(plans()) {
+            let (mut all_outside, mut any_inside) = (!s.mask(0), s.mask(0));
             for corner in plan {
                 let corner = [s.splat(corner[0]), s.splat(corner[1])];
                 let shared = (corner[0].eq(from[0]) & corner[1].eq(from[1]))
                     | (corner[0].eq(to[0]) & corner[1].eq(to[1]));
                 let side = Offset::between(corner, from).cross(Offset::between(corner, to));
-                all = all & (shared | side.surely_negative());
+                all_outside = all_outside & (shared | side.surely_negative());
+                any_inside = any_inside | side.surely_positive();
             }
-            *bits |= u64::from(all.bits()) << at;
+            *surely |= u64::from(all_outside.bits()) << at;
+            *perhaps |= u64::from((!any_inside).bits()) << at;
         }
     }
-    outside
+    [surely, perhaps]
+}
+
+/// The exact test, for corners on or very near an edge.
+fn edge_separates(owner: &Record, other: &Record) -> bool {
+    let [a, b, c] = owner.plan;
+    [[a, b], [b, c], [c, a]]
+        .iter()
+        .any(|&[from, to]| other.plan.iter().all(|&corner| orient(from, to, corner) <= 0.0))
 }

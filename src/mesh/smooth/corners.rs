@@ -10,13 +10,17 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::weld::{Welded, hash, key, pieces};
-use super::{FLOATS, PADDING};
 use crate::math::Slopes;
 use crate::math::trig::{polynomial, sin_cos};
-use crate::mesh::builder::Source;
 use crate::mesh::record::Record;
+use crate::mesh::source::Source;
 use crate::mesh::threads::Threads;
 use crate::simd::{Floats, Scalar, Simd};
+
+/// A triangle's floats among the corner slopes: along x and z at each corner, in its record's order.
+pub(super) const FLOATS: usize = 6;
+/// After the last triangle's, so that they can be read as two quads.
+const PADDING: usize = 2;
 
 /// [`FLOATS`] for each triangle, then [`PADDING`]. `crease` is in radians.
 pub(in crate::mesh) fn corner_slopes(

@@ -6,8 +6,8 @@ use std::ops::Range;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::mesh::builder::Source;
 use crate::mesh::record::Record;
+use crate::mesh::source::Source;
 use crate::mesh::threads::Threads;
 
 /// Vertices that one thread takes at a time.

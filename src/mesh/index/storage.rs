@@ -1,0 +1,81 @@
+//! How the index is stored, and the way down from a point to its list.
+
+use super::bin_grid::{BinGrid, locate};
+use crate::simd::{Ints, Mask, Simd};
+
+/// A bin's word is a kind over an offset. An empty bin's is zero.
+pub(in crate::mesh) mod bin {
+    pub(crate) const OFFSET: u32 = (1 << 30) - 1;
+    pub(crate) const KIND: u32 = !OFFSET;
+    /// One sheet with no header, in the lists.
+    pub(crate) const SHEET: u32 = 1 << 30;
+    /// Several sheets, each after a header, in the lists.
+    pub(crate) const STACK: u32 = 2 << 30;
+    /// A grid of smaller bins, among the grids.
+    pub(crate) const SPLIT: u32 = 3 << 30;
+}
+
+/// An entry of a sheet is a triangle's number under the count of entries left in the sheet, and two flags.
+pub(in crate::mesh) mod entry {
+    pub(crate) const TRIANGLE: u32 = (1 << REST_SHIFT) - 1;
+    pub(crate) const REST_SHIFT: u32 = 26;
+    pub(crate) const REST: u32 = 15 << REST_SHIFT;
+    /// Another sheet follows this one.
+    pub(crate) const MORE: u32 = 1 << 30;
+    /// The triangle is wholly above the later sheets.
+    pub(crate) const CLEAR: u32 = 1 << 31;
+}
+
+/// The words of a sheet's header: the bits of its greatest height, then of its least.
+pub(in crate::mesh) const HEADER: u32 = 2;
+/// The most entries in a sheet.
+pub(in crate::mesh) const MAX_SHEET: usize = 16;
+pub(in crate::mesh) const MAX_TRIANGLES: usize = 1 << entry::REST_SHIFT;
+
+#[derive(Clone, Debug, Default)]
+pub(in crate::mesh) struct PlanIndex {
+    pub(super) root: BinGrid,
+    /// The grids of the split bins.
+    pub(super) grids: Vec<BinGrid>,
+    /// An empty bin for the points that are over no floor's box, then those of each grid. None if there are no floors.
+    pub(in crate::mesh) bins: Vec<u32>,
+    /// Headers and entries, then a word of padding so that a header can be read as four words.
+    pub(in crate::mesh) lists: Vec<u32>,
+    /// The hint table: four words for each of the first bins, and a blank that stands for the rest. May be empty.
+    pub(in crate::mesh) hints: Vec<[u32; 4]>,
+    /// How many of the first bins may lead to grids that have hints of their own.
+    pub(super) directory: u32,
+}
+
+impl PlanIndex {
+    pub(in crate::mesh) fn memory_bytes(&self) -> usize {
+        size_of_val(&self.grids[..])
+            + size_of_val(&self.bins[..])
+            + size_of_val(&self.lists[..])
+            + size_of_val(&self.hints[..])
+    }
+
+    /// The number of the bin whose hint serves each point, and the point's part of it. On most meshes this is a bin
+    /// of the root, and no table is read.
+    #[inline(always)]
+    pub(in crate::mesh) fn find_bin<S: Simd>(&self, s: S, point: [S::F; 2]) -> [S::I; 2] {
+        let ([mut number, mut part], mut open) = (locate(self.root.splat(s), point), !s.mask(0));
+        while self.directory != 0 && open.any() {
+            let word = s.gather_int(&self.bins, number);
+            let split = open & word.has(bin::SPLIT);
+            if !split.any() {
+                break;
+            }
+            let child = self.find_in_grid(s, split.select(word & bin::OFFSET, 0), point);
+            (number, part) = (split.select(child[0], number), split.select(child[1], part));
+            open = split & number.at_most(self.directory - 1).eq(number);
+        }
+        [number, part]
+    }
+
+    /// Each point's bin and part in the grid of a split bin.
+    #[inline(always)]
+    pub(in crate::mesh) fn find_in_grid<S: Simd>(&self, s: S, grid: S::I, point: [S::F; 2]) -> [S::I; 2] {
+        locate(s.gather_records(bytemuck::must_cast_slice(&self.grids), grid * BinGrid::FLOATS), point)
+    }
+}
