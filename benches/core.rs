@@ -136,39 +136,104 @@ fn random_holes() -> HeightGrid {
 }
 
 fn meshes(table: &mut Table) {
-    let beside_m1 = |timer, scene: MeshScene, area| {
-        let (on_m1, on_other) = (Crowd::scattered(M1_SCENE.area()), Crowd::scattered(area));
-        sampling(timer, [(&*M1, &on_m1, Contact), (&grounds::mesh(&scene), &on_other, Contact)])
+    let mut row = |work: &str, goal, make: &dyn Fn() -> (MeshScene, Crowd)| {
+        table.row(work, "M1", goal, |timer| {
+            let ((scene, crowd), on_m1) = (make(), Crowd::scattered(M1_SCENE.area()));
+            sampling(timer, [(&*M1, &on_m1, Contact), (&grounds::mesh(&scene), &crowd, Contact)])
+        });
     };
-    table.row("M1 with one stray triangle a million units away", "M1", goal(2.0, 1.2), |timer| {
-        let stray = [[1e6, 0.0, 1e6], [1e6, 0.0, 1e6 + 1.0], [1e6 + 1.0, 0.0, 1e6]];
-        beside_m1(timer, m1_with(stray), M1_SCENE.area())
+    let m1_with = |other: MeshScene| (joined([M1_SCENE.clone(), other]), Crowd::scattered(M1_SCENE.area()));
+
+    row("M1 with one stray triangle a million units away", goal(2.0, 1.2), &|| m1_with(stray([1e6, 1e6])));
+    row("M1 with 40 strays in all directions", goal(2.0, 1.2), &|| {
+        m1_with(joined((0..40).map(|turn| stray(spiral(turn, 1e3 * 1.2_f32.powi(turn))))))
     });
-    table.row("M1 over one triangle 200 km wide", "M1", goal(2.0, 1.3), |timer| {
-        let ocean = [[-1e5, -50.0, -1e5], [0.0, -50.0, 1e5], [1e5, -50.0, -1e5]];
-        beside_m1(timer, m1_with(ocean), M1_SCENE.area())
+
+    let ocean = |y| triangle([[-1e5, y, -1e5], [0.0, y, 1e5], [1e5, y, -1e5]]);
+    row("M1 over one triangle 200 km wide", goal(2.0, 1.3), &|| m1_with(ocean(-50.0)));
+    row("M1 cut by one triangle 200 km wide", goal(2.0, 1.3), &|| m1_with(ocean(0.0)));
+    row("M1 under one triangle 200 km wide, with below", None, &|| {
+        let (scene, crowd) = m1_with(ocean(50.0));
+        (scene, crowd.standing_on(&*M1))
     });
-    for (name, axis) in [("x", 0), ("z", 2)] {
-        table.row(
-            &format!("M1 squeezed to cells of 100 to 1, along {name}"),
-            "M1",
-            goal(3.0, 1.5),
-            |timer| {
-                let mut scene = M1_SCENE.clone();
-                scene.positions.iter_mut().for_each(|position| position[axis] /= 100.0);
-                let area = scene.area();
-                beside_m1(timer, scene, area)
-            },
-        );
+    row("M1 over an ocean of 8,192 triangles", goal(2.0, 1.3), &|| m1_with(plain(65, 2e5)));
+    row("M1 over that ocean, from points out on it", goal(2.0, 1.3), &|| {
+        (m1_with(plain(65, 2e5)).0, Crowd::scattered(plain(65, 2e5).area()))
+    });
+
+    let squeezed = |change: fn([f32; 3]) -> [f32; 3]| on_every_triangle(moved(M1_SCENE.clone(), change));
+    row("M1 squeezed to cells of 100 to 1, along x", goal(3.0, 1.5), &|| {
+        squeezed(|[x, y, z]| [x / 100.0, y, z])
+    });
+    row("M1 squeezed to cells of 100 to 1, along z", goal(3.0, 1.5), &|| {
+        squeezed(|[x, y, z]| [x, y, z / 100.0])
+    });
+    row("M1 squeezed to cells of 100 to 1, along a diagonal", None, &|| {
+        squeezed(|[x, y, z]| [x + z / 100.0, y, x - z / 100.0])
+    });
+
+    // These have about as many triangles as M1.
+    let piece = |side, [east, south]: [f32; 2]| {
+        moved(MeshScene::jittered(side), |[x, y, z]| [x + east, y, z + south])
+    };
+    for (count, side) in [(2, 182), (16, 65)] {
+        row(&format!("a mesh of {count} islands far apart"), goal(2.0, 1.3), &|| {
+            on_every_triangle(joined((0..count).map(|turn| piece(side, spiral(turn, 1e4 * turn as f32)))))
+        });
     }
+    row("a mesh of a diagonal strip, 16 cells by 4,096", goal(3.0, 1.5), &|| {
+        let strip = joined((0..256).map(|step| piece(17, [16.0 * step as f32, 0.0])));
+        on_every_triangle(moved(strip, |[x, y, z]| [x + z, y, x - z]))
+    });
+    row("a mesh of a town on a plain 30 times as wide", goal(2.0, 1.3), &|| {
+        on_every_triangle(joined([MeshScene::jittered(182), plain(182, 30.0 * 181.0)]))
+    });
 }
 
-fn m1_with(triangle: [[f32; 3]; 3]) -> MeshScene {
-    let mut scene = M1_SCENE.clone();
-    let first = scene.positions.len() as u32;
-    scene.positions.extend(triangle);
-    scene.triangles.push([first, first + 1, first + 2]);
-    scene
+fn triangle(corners: [[f32; 3]; 3]) -> MeshScene {
+    MeshScene { positions: corners.to_vec(), triangles: vec![[0, 1, 2]] }
+}
+
+fn stray([x, z]: [f32; 2]) -> MeshScene {
+    triangle([[x, 0.0, z], [x, 0.0, z + 1.0], [x + 1.0, 0.0, z]])
+}
+
+/// A level square around the origin, below all other scenes, with `side` vertices a side.
+fn plain(side: usize, width: f32) -> MeshScene {
+    let place = |at: f32| (at / (side - 1) as f32 - 0.5) * width;
+    moved(MeshScene::jittered(side), |[x, _, z]| [place(x), -50.0, place(z)])
+}
+
+/// A place at `distance` from the origin. Each turn is a golden angle on, so no two directions are alike.
+fn spiral(turn: i32, distance: f32) -> [f32; 2] {
+    <[f32; 2]>::from((2.4 * turn as f32).sin_cos()).map(|part| part * distance)
+}
+
+fn moved(scene: MeshScene, change: impl Fn([f32; 3]) -> [f32; 3]) -> MeshScene {
+    MeshScene { positions: scene.positions.into_iter().map(change).collect(), ..scene }
+}
+
+fn joined(scenes: impl IntoIterator<Item = MeshScene>) -> MeshScene {
+    let mut all = MeshScene { positions: Vec::new(), triangles: Vec::new() };
+    for MeshScene { positions, triangles } in scenes {
+        let first = all.positions.len() as u32;
+        all.triangles.extend(triangles.iter().map(|corners| corners.map(|vertex| first + vertex)));
+        all.positions.extend(positions);
+    }
+    all
+}
+
+/// The scene, with units that are as likely to stand on one triangle as on another.
+fn on_every_triangle(scene: MeshScene) -> (MeshScene, Crowd) {
+    let place = |_, random: &mut Random| {
+        let corners = scene.triangles[random.index(scene.triangles.len())];
+        let [a, b, c] = corners.map(|vertex| scene.positions[vertex as usize]);
+        let [u, v] = [(); 2].map(|()| random.between(0.0, 1.0));
+        let [u, v] = if u + v > 1.0 { [1.0 - u, 1.0 - v] } else { [u, v] };
+        [0, 2].map(|axis| a[axis] + u * (b[axis] - a[axis]) + v * (c[axis] - a[axis]))
+    };
+    let crowd = Crowd::new(|seed| Points::from_fn(UNITS, seed, place));
+    (scene, crowd)
 }
 
 fn calls(table: &mut Table) {
