@@ -161,6 +161,27 @@ impl<'a> Hits<'a> {
         }
     }
 
+    /// Writes a miss to each of these lanes.
+    #[inline]
+    pub(crate) fn clear(&mut self, lanes: Range<usize>) {
+        #[inline(always)]
+        fn fill<T: Copy>(column: &mut Option<&mut [T]>, lanes: &Range<usize>, value: T) {
+            column.iter_mut().for_each(|column| column[lanes.clone()].fill(value));
+        }
+        fill(&mut self.status, &lanes, Hit::MISS.status);
+        fill(&mut self.distance, &lanes, Hit::MISS.distance);
+        fill(&mut self.layer, &lanes, Hit::MISS.layer);
+        fill(&mut self.object, &lanes, Hit::MISS.object);
+        fill(&mut self.triangle, &lanes, Hit::MISS.triangle);
+        for (columns, vector) in [(&mut self.point, Hit::MISS.point), (&mut self.normal, Hit::MISS.normal)] {
+            columns
+                .iter_mut()
+                .flatten()
+                .zip(vector)
+                .for_each(|(column, part)| column[lanes.clone()].fill(part));
+        }
+    }
+
     /// Writes the answers for these lanes of a batch, from the start of the slices.
     pub(crate) fn fill(mut self, lanes: Range<usize>, answer: impl Fn(usize) -> Hit) -> Summary {
         let mut summary = Summary { lanes: lanes.len(), misses: 0 };

@@ -17,7 +17,7 @@ mod spheres;
 mod status;
 
 pub use alignment::{Alignment, Orientations, Tilt};
-pub(crate) use amount::{MAX_RADIUS, is_radius};
+pub(crate) use amount::{Amount, MAX_RADIUS, is_radius};
 pub(crate) use block::{BLOCK, CLAMPED, Detail, Found, Points, Sink, SurfacePoint, SurfaceVector};
 pub use bounds::Bounds;
 pub use footprint::Footprint;

@@ -1,21 +1,26 @@
-//! Finds the cells that a line may cross, a vector of strips at a time.
+//! Finds the cells that a line may intersect, by a hierarchical walk through the min-max pyramid.
 //!
-//! A strip is a band of the grid across the line's longer axis in plan, one cell or one pyramid block wide.
-//! The line touches about two cells or blocks of each. Strips where it clears their heights are skipped,
-//! coarsest first, and the cells that remain get the exact test.
+//! Stepping from cell to cell is serial, so the grid is cut into *strips* instead: bands across the line's longer
+//! axis in plan, one cell or one pyramid block wide. The line touches about two cells or blocks of each, and a
+//! vector tests many strips at once. Strips where it clears the ground are skipped, coarsest level first. The rest
+//! are *open*, and their cells get the exact test.
 
+use std::slice::{from_mut, from_ref};
+
+use super::cell::Corners;
 use super::clipped_ray::{ClippedRay, Stretch, Strips};
 use super::pyramid::{Level, Pyramid};
 use super::storage::HeightGrid;
+use super::surface::Surface;
 use crate::batch::Detail;
-use crate::geometry::ray::{Intersections, Line, PACKET};
+use crate::geometry::ray::{Intersection, Intersections, Line, PACKET, Packet};
 use crate::simd::{Engine, Floats, Mask, Simd, dispatch, set_bits};
 
-/// The strips of one level that were tested last.
+/// The vector of one level's strips that was tested last, kept so that no strip is tested twice.
 #[derive(Clone, Copy)]
 struct Window {
     first: i32,
-    /// A bit for each strip that the line may cross in.
+    /// A bit for each strip from `first` on that is open.
     open: u32,
 }
 
@@ -23,10 +28,11 @@ struct Window {
 #[derive(Clone, Copy)]
 struct Walk {
     ray: ClippedRay,
-    /// The first strip of cells that is not yet dealt with, and a bit for it and each after that is open.
+    /// The first strip of cells that is still to be tested.
     next: i32,
+    /// A bit for each strip of cells from `next` on that is open.
     open: u32,
-    /// The count of levels that are worth testing.
+    /// How many of the pyramid's levels to test. A short line would not repay the coarse ones.
     levels: usize,
     windows: [Window; Pyramid::MAX_LEVELS],
 }
@@ -47,34 +53,59 @@ impl Walk {
 }
 
 impl HeightGrid {
-    /// Offers every intersection that is still wanted, for each of up to [`PACKET`] lines.
-    pub(crate) fn cast_lines(&self, engine: Engine, lines: &[Line], intersections: &mut [Intersections<'_>]) {
-        dispatch!(engine, |s| self.cast_with(s, lines, intersections));
+    /// Offers every intersection that is still wanted.
+    pub(crate) fn cast_line(&self, engine: Engine, line: &Line, intersections: &mut Intersections<'_>) {
+        self.cast_lines(engine, 1, from_ref(line), from_mut(intersections), &mut [None]);
+    }
+
+    /// Searches the packet's rays.
+    pub(crate) fn cast_packet(&self, engine: Engine, packet: &mut Packet<'_>) {
+        set_bits(packet.searched).for_each(|lane| packet.set_line(lane));
+        let (lines, mut rooms) = (&packet.lines, [[Intersection::default()]; PACKET]);
+        let mut each_line = lines.iter();
+        let mut intersections = (rooms.each_mut())
+            .map(|room| Intersections::first(each_line.next().unwrap_or(&lines[0]), room, packet.any));
+        self.cast_lines(engine, packet.searched, lines, &mut intersections, &mut [const { None }; PACKET]);
+        set_bits(packet.searched).for_each(|lane| packet.keep(lane, &intersections[lane]));
+    }
+
+    /// Walks each line that has a bit in `lanes`. `walks` is empty room for them.
+    fn cast_lines(
+        &self,
+        engine: Engine,
+        lanes: u32,
+        lines: &[Line],
+        intersections: &mut [Intersections<'_>],
+        walks: &mut [Option<Walk>],
+    ) {
+        dispatch!(engine, |s| self.walk(s, lanes, lines, intersections, walks));
     }
 
     /// The lines take turns, so that each one's cells arrive from memory while the others work.
     #[inline(always)]
-    fn cast_with<S: Simd>(&self, s: S, lines: &[Line], intersections: &mut [Intersections<'_>]) {
-        let (mut walks, mut walking) = ([const { None }; PACKET], 0_u32);
-        for ((line, intersections), walk) in lines.iter().zip(&*intersections).zip(&mut walks) {
-            let Some(ray) = ClippedRay::new(self, line, intersections) else { continue };
-            let walk = walk.insert(Walk::new(ray, S::WIDTH as u32, self.pyramid.levels.len()));
-            if walk.levels > 0 {
+    fn walk<S: Simd>(
+        &self,
+        s: S,
+        lanes: u32,
+        lines: &[Line],
+        intersections: &mut [Intersections<'_>],
+        walks: &mut [Option<Walk>],
+    ) {
+        for lane in set_bits(lanes) {
+            let Some(ray) = ClippedRay::new(self, &lines[lane], &intersections[lane]) else { continue };
+            if walks[lane].insert(Walk::new(ray, S::WIDTH as u32, self.pyramid.levels.len())).levels > 0 {
                 self.prefetch_planes(s, &ray);
             }
         }
-        for (lane, ((line, intersections), walk)) in
-            lines.iter().zip(&mut *intersections).zip(&walks).enumerate()
-        {
+        let mut walking = 0;
+        for lane in set_bits(lanes) {
+            let (line, intersections) = (&lines[lane], &mut intersections[lane]);
             if self.may_be_under(line.start) {
-                self.intersect_start(
-                    line,
-                    self.sample_point(line.start[0], line.start[2], Detail::Height),
-                    intersections,
-                );
+                let ground = self.sample_point(line.start[0], line.start[2], Detail::Height);
+                self.intersect_start(line, ground, intersections);
             }
-            walking |=
-                u32::from(walk.is_some() && !intersections.is_done() && intersections.reach() >= 0.0) << lane;
+            // A buried start leaves a negative reach.
+            walking |= u32::from(walks[lane].is_some() && intersections.reach() >= 0.0) << lane;
         }
         while walking != 0 {
             for lane in set_bits(walking) {
@@ -120,6 +151,7 @@ impl HeightGrid {
                 // Beyond the window nothing is known, so all is open.
                 blocks = (window.open | u32::MAX << width) >> (strip - window.first);
             }
+            // Spreads each of the finest blocks' bits over its strips of cells.
             const FAN: usize = Pyramid::FAN;
             let cells =
                 (0..=S::WIDTH / FAN).map(|block| ((blocks >> block & 1) * ((1 << FAN) - 1)) << (block * FAN));
@@ -129,7 +161,7 @@ impl HeightGrid {
         false
     }
 
-    /// A bit for each of a vector of the narrowest strips of blocks in which the line may be under a bounding plane.
+    /// Tests a vector of the finest level's strips: one is open if the line may dip under a block's bounding plane.
     #[inline(always)]
     fn strips_under_planes<S: Simd>(&self, s: S, ray: &ClippedRay, first: i32) -> u32 {
         const SIZE: f32 = Pyramid::FAN as f32;
@@ -144,6 +176,7 @@ impl HeightGrid {
                 s.splat(z.start) - row * SIZE,
             );
             let gain = plane.gain([x.change, y.change, z.change]);
+            // The clearance is linear along the line, so it is least at one end.
             let least = first + (from * gain).min(to * gain);
             open = open | (strips.live & !least.gt(plane.steepness() * ray.blur() + y.margin));
             strips.step_across();
@@ -151,7 +184,7 @@ impl HeightGrid {
         open.bits()
     }
 
-    /// Tests a vector of strips of cells against their corners, then the cells that may be crossed exactly.
+    /// Filters a vector of strips of cells by their corners' heights, and gives the cells that remain the exact test.
     #[inline(always)]
     fn intersect_strips<S: Simd>(
         &self,
@@ -183,7 +216,7 @@ impl HeightGrid {
         }
     }
 
-    /// Where the line is surely above or surely below a cell's surface throughout. False beside a hole.
+    /// Where the line stays surely above or surely below a cell's surface. False if a corner is NaN.
     #[inline(always)]
     fn clears_cell<S: Simd>(
         &self,
@@ -192,7 +225,7 @@ impl HeightGrid {
         [column, row]: [S::F; 2],
         stretch: Stretch<S::F>,
     ) -> S::M {
-        let super::cell::Corners { c00, c01, c10, c11 } = self.corners(s, column.to_int(), row.to_int());
+        let Corners { c00, c01, c10, c11 } = self.corners(s, column.to_int(), row.to_int());
         let (rise_x, rise_z) = (c10 - c00, c01 - c00);
         let twist = (c11 - c01) - rise_x;
         let [x, y, z] = ray.tracks;
@@ -200,9 +233,9 @@ impl HeightGrid {
         let (v0, v1) = (z.at(stretch.from) - row, z.at(stretch.to) - row);
         let above0 = (y.at(stretch.from) - c00) - (u0 * rise_x + v0 * (rise_z + u0 * twist));
         let above1 = (y.at(stretch.to) - c00) - (u1 * rise_x + v1 * (rise_z + u1 * twist));
-        // Along a line, a patch leaves its chord by a quarter of this at most. Triangles leave the patch by a
-        // quarter of the twist.
-        let folded = f32::from(u8::from(self.surface != super::Surface::Bilinear));
+        // Only the two ends were tested. Between them a patch is a parabola, which strays from its chord by the sag.
+        // Triangles stray from the patch by a further quarter of the twist.
+        let folded = f32::from(u8::from(self.surface != Surface::Bilinear));
         let sag = twist.abs() * (((u1 - u0) * (v1 - v0)).abs() + folded) * 0.25;
         let steepness = rise_x.abs() + rise_z.abs() + twist.abs();
         let margin = sag + steepness * ray.blur() + y.margin;
@@ -210,7 +243,7 @@ impl HeightGrid {
     }
 }
 
-/// A bit for each of a vector of strips in which the line is within the heights of a block that it touches.
+/// Tests a vector of a coarser level's strips: one is open if the line may be within a block's range of heights.
 #[inline(always)]
 fn strips_within_ranges<S: Simd>(s: S, ray: &ClippedRay, level: &Level, first: i32) -> u32 {
     let mut strips = ray.strips(s, first, level.shift);

@@ -1,32 +1,36 @@
-//! The part of a line that is inside a grid's box, in cells and in f32, with margins that cover the rounding.
+//! A line clipped to a grid's box, in f32 and in units of cells, with margins that cover the rounding.
+//!
+//! A place on it is a *share*, from 0 where it enters the box to 1 where it leaves or ends. So f32 stays precise
+//! however far away the line began.
 
+use super::axis::Axis;
 use super::storage::HeightGrid;
-use crate::geometry::ray::{Intersections, Line, ROUNDING, widen};
-use crate::math::{greater, lesser};
+use crate::geometry::ray::{Intersections, Line, ROUNDING};
+use crate::math::{greater, lesser, widen};
 use crate::simd::{Floats, Ints, Mask, Scalar, Simd};
 
-/// Sixteen f32 roundings: more than any coordinate here goes through.
+/// A relative error of sixteen f32 roundings, which is more than any coordinate here goes through.
 pub(super) const COARSE: f32 = 8.0 * f32::EPSILON;
 
-/// One coordinate along the clipped ray, as its share goes from 0 to 1. The true one is within `margin` of it.
+/// One coordinate of the clipped ray: `start + share * change`. The true one is within `margin` of that.
 #[derive(Clone, Copy)]
 pub(super) struct Track {
     pub(super) start: f32,
     pub(super) change: f32,
-    /// The reciprocal of the change, for a plan track, which always has some.
+    /// The reciprocal of the change, for x and z, whose change is never let be zero.
     per_cell: f32,
     pub(super) margin: f32,
 }
 
-/// The shares of the clipped ray between which the line may be in something. Empty if `from` is the greater.
+/// An interval of shares. Empty if `from` is the greater.
 #[derive(Clone, Copy)]
 pub(super) struct Stretch<F> {
     pub(super) from: F,
     pub(super) to: F,
 }
 
-impl super::Axis {
-    /// How far a place that is worked out in f32, in cells, can be from its true one among the rounded lines.
+impl Axis {
+    /// The greatest error, in cells, of a place that is worked out in f32, given that the grid's lines are rounded too.
     #[inline(always)]
     pub(super) fn doubt(&self) -> f32 {
         COARSE * self.samples as f32 + f32::EPSILON * self.origin.abs() * self.per_unit
@@ -39,13 +43,14 @@ impl Track {
         share * self.change + self.start
     }
 
+    /// The least and the greatest that the coordinate may be within a stretch.
     #[inline(always)]
     pub(super) fn range<F: Floats>(self, stretch: Stretch<F>) -> [F; 2] {
         let (from, to) = (self.at(stretch.from), self.at(stretch.to));
         [from.min(to) - self.margin, from.max(to) + self.margin]
     }
 
-    /// The part of a stretch in which the coordinate may be from `low` to `low + size`.
+    /// The slab test: the part of a stretch in which the coordinate may be from `low` to `low + size`.
     #[inline(always)]
     fn narrow<F: Floats>(self, stretch: Stretch<F>, low: F, size: f32) -> Stretch<F> {
         let at_low = (low - (self.start + self.margin)) * self.per_cell;
@@ -54,12 +59,12 @@ impl Track {
     }
 }
 
-/// Strips are numbered in the order of travel: against the axis, cell `k` is strip `-1 - k`.
+/// Strips are numbered in the order of travel. For a ray that runs against its axis, cell `k` is strip `-1 - k`.
 #[derive(Clone, Copy)]
 pub(super) struct ClippedRay {
     /// Along x and z in cells, and along y in world units.
     pub(super) tracks: [Track; 3],
-    /// The longer plan track, mirrored to rise, and the other.
+    /// Whichever of x and z changes more, mirrored so that it rises, and the other of the two.
     along: Track,
     across: Track,
     along_z: bool,
@@ -74,13 +79,13 @@ pub(super) struct ClippedRay {
     times: [f64; 2],
 }
 
-/// A vector of strips, and one cell or block in each.
+/// A vector of strips, each with a cursor on one of the cells or blocks that the line touches in it.
 pub(super) struct Strips<F: Floats> {
     along: F,
     across: F,
     last_across: F,
     pub(super) stretch: Stretch<F>,
-    /// Where the line may touch that cell or block, which then exists.
+    /// Where the cursor is on the grid and the line may touch what it points at.
     pub(super) live: F::M,
 }
 
@@ -89,7 +94,7 @@ impl ClippedRay {
     #[inline(always)]
     pub(super) fn new(grid: &HeightGrid, line: &Line, intersections: &Intersections<'_>) -> Option<Self> {
         let bounds = grid.extent()?;
-        let (min, max) = (widen(bounds.min), widen(bounds.max));
+        let (min, max) = (widen(bounds.min).to_array(), widen(bounds.max).to_array());
         let mut furthest = 0.0;
         for axis in 0..3 {
             furthest += greater(max[axis] - line.origin[axis], line.origin[axis] - min[axis]);
@@ -101,7 +106,7 @@ impl ClippedRay {
         };
         // Most sight lines need no clipping, and its divisions would hold up all that follows.
         if !(inside(line.origin) & inside(line.at(exit))) {
-            // A patch rounds the line's height as a whole, not as a distance from the origin.
+            // The patch test's error in height follows the height itself, not only the distance from the origin.
             let slacks = [slack, slack + line.origin[1].abs() * ROUNDING, slack];
             for (axis, slack) in slacks.into_iter().enumerate() {
                 let per_unit = 1.0 / line.direction[axis];
@@ -116,7 +121,7 @@ impl ClippedRay {
         }
         let start = line.at(enter);
         let change = |axis: usize| (exit - enter) * line.direction[axis];
-        let in_cells = |axis: usize, lines: &super::Axis| {
+        let in_cells = |axis: usize, lines: &Axis| {
             let (per_unit, count) = (f64::from(lines.per_unit), lines.samples as f32);
             let margin = lines.doubt() + (2.0 * slack * per_unit) as f32;
             if margin > count {
@@ -164,7 +169,7 @@ impl ClippedRay {
         })
     }
 
-    /// How far a cell's height can be off, as a share of the sum of its rises and twist.
+    /// The error in height that the margins in plan cause, for each unit of a cell's steepness.
     #[inline(always)]
     pub(super) fn blur(&self) -> f32 {
         let margin = self.along.margin + self.across.margin;
@@ -185,15 +190,16 @@ impl ClippedRay {
     /// A vector of strips `1 << shift` cells wide, each at the first cell or block that the line touches.
     #[inline(always)]
     pub(super) fn strips<S: Simd>(&self, s: S, first: i32, shift: u32) -> Strips<S::F> {
-        const LANES: [f32; 16] = [0., 1., 2., 3., 4., 5., 6., 7., 8., 9., 10., 11., 12., 13., 14., 15.];
+        // The reciprocal of a power of two, written as an exponent to save a division.
         let (size, per_cell) = ((1 << shift) as f32, f32::from_bits((127 - shift) << 23));
-        let strip = s.load(&LANES, 0) + first as f32;
+        let strip = s.lane_numbers(0).to_float() + first as f32;
         let stretch =
             self.along.narrow(Stretch { from: s.splat(0.0), to: s.splat(self.end) }, strip * size, size);
         let [low, high] = self.across.range(stretch);
         let edge = (self.edge >> shift) as f32;
         let last = s.splat((self.last >> shift) as f32);
         Strips {
+            // Undoes the mirroring: strip `-1 - k` is cell `k`.
             along: (strip.min(last) + 0.5).abs() - 0.5,
             across: (low * per_cell).clamp(0.0, edge).to_int().to_float(),
             last_across: (high * per_cell).clamp(0.0, edge).to_int().to_float(),
@@ -217,7 +223,7 @@ impl<F: Floats> Strips<F> {
         ray.across.narrow(self.stretch, self.across * size, size)
     }
 
-    /// Keeps only the masked strips. The others move to the grid's corner, so as to read no new memory.
+    /// Keeps only the masked strips. The others point at the grid's corner, so that their gathers miss no cache.
     #[inline(always)]
     pub(super) fn only(self, mask: F::M) -> Self {
         let live = self.live & mask;
@@ -225,8 +231,8 @@ impl<F: Floats> Strips<F> {
         Self { along, across: self.across.min(last_across), last_across, live, ..self }
     }
 
-    /// Moves on to each strip's next cell or block. A strip with no more stays where it is, so as to read no
-    /// new memory.
+    /// Moves on to each strip's next cell or block. One that has no more stays put, so that its gather
+    /// misses no cache.
     #[inline(always)]
     pub(super) fn step_across(&mut self) {
         self.live = self.live & self.across.lt(self.last_across);

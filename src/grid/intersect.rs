@@ -3,10 +3,11 @@
 use super::storage::HeightGrid;
 use super::surface::Surface;
 use crate::batch::{CLAMPED, SurfacePoint};
-use crate::geometry::ray::{HitPoint, Intersections, Line, Patch, ROUNDING, Triangle, widen};
+use crate::geometry::ray::{HitPoint, Intersections, Line, Patch, ROUNDING, Triangle};
+use crate::math::widen;
 
 impl HeightGrid {
-    /// Offers the intersections of whatever is ground in the cell.
+    /// Offers the intersections with the cell's patch or triangles, leaving out holes.
     #[inline(never)]
     pub(crate) fn intersect_cell(
         &self,
@@ -34,8 +35,8 @@ impl HeightGrid {
         }
     }
 
-    /// Offers an intersection if the line starts on or under `ground`, which is what a height query finds there.
-    /// That height is rounded, so a start under the true surface counts as well.
+    /// Offers a buried start if the line starts on or under `ground`, which is what a height query finds there.
+    /// That height is rounded, so a start under the f64 surface counts as well: the line would otherwise miss both.
     #[inline]
     pub(crate) fn intersect_start(
         &self,
@@ -52,7 +53,7 @@ impl HeightGrid {
         }
     }
 
-    /// The height of a piece at a place, raised by more than f64 can err.
+    /// The f64 height of a triangle or patch at a place, raised by more than its rounding error.
     fn true_height(&self, triangle: u32, [x, _, z]: [f64; 3]) -> f64 {
         let (column, row) = self.cell_of(triangle);
         let patch = self.cell_patch(column, row);
@@ -71,7 +72,7 @@ impl HeightGrid {
         height + ROUNDING * relief
     }
 
-    /// The ground where a line crossed a triangle, or the patch with its number.
+    /// The ground at an intersection with this triangle or, on a bilinear grid, with its cell's patch.
     pub(crate) fn hit_point(&self, triangle: u32, point: [f64; 3]) -> HitPoint {
         let (column, row) = self.cell_of(triangle);
         match self.surface {

@@ -22,6 +22,7 @@ impl HeightGrid {
         self.offer_block(search, self.pyramid.levels.len() - 1, [0, 0], &cells);
     }
 
+    /// Opens the children of a block that lie within `cells`, nearest first. Those of the finest level are cells.
     fn offer_block(&self, search: &mut Search, level: usize, block: [usize; 2], cells: &[Range<usize>; 2]) {
         let below = level.checked_sub(1).map(|below| &self.pyramid.levels[below]);
         let shift = below.map_or(0, |below| below.shift);
@@ -73,8 +74,8 @@ impl HeightGrid {
     }
 }
 
-/// The cells that a stretch of an axis meets. A line is within half a cell of its ideal place, so the spare
-/// three quarters cover that and all rounding.
+/// The cells that a stretch of an axis meets. Rounding moves a grid line by up to half a cell, so the
+/// stretch is widened by three quarters of one.
 fn cells_near(axis: &Axis, from: f32, to: f32) -> Range<usize> {
     let cell = |at: f32, spare: f64| {
         ((f64::from(at) - f64::from(axis.origin)) / f64::from(axis.spacing) + spare) as usize

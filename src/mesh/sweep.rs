@@ -31,15 +31,15 @@ impl Bvh {
 
 fn offer_leaf(search: &mut Search, leaf: &Leaf) {
     let swept = search.swept_box();
-    for (lane, &number) in leaf.triangles.iter().enumerate().take_while(|&(_, &number)| number != NO_INDEX) {
-        let corners = leaf.corners(lane);
+    for (slot, &number) in leaf.triangles.iter().enumerate().take_while(|&(_, &number)| number != NO_INDEX) {
+        let corners = leaf.corners(slot);
         if Bounds::around(corners).and_then(|bounds| rank_within(search, &swept, bounds)).is_some() {
             search.offer_triangle(number, corners.map(widen));
         }
     }
 }
 
-/// Most boxes are ruled out by six comparisons, and so are slots that are not used.
+/// [`Search::rank_box`], after a cheap overlap test with the swept box that rules out most boxes and unused slots.
 #[inline(always)]
 fn rank_within(search: &Search, swept: &Bounds, Bounds { min, max }: Bounds) -> Option<f64> {
     let meets = |axis: usize| (min[axis] <= swept.max[axis]) & (max[axis] >= swept.min[axis]);

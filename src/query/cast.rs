@@ -1,18 +1,24 @@
-//! Takes rays through a ground.
+//! Takes rays through a ground: a batch on a grid or a mesh in packets, and everything else a ray at a time.
+
+use std::mem::take;
 
 use super::view::View;
 use crate::Error;
 use crate::batch::{Bounds, Hit, Hits, Ray, Rays, Status, Summary};
-use crate::geometry::ray::{Intersection, Intersections, Line, PACKET};
+use crate::geometry::ray::{Line, PACKET, Packet};
 use crate::geometry::sphere::Sphere;
-use crate::simd::{Backend, Runner, prefetch};
+use crate::simd::{Backend, Runner, prefetch, set_bits};
+use crate::terrain::Shape;
+
+/// Fewer rays do not repay the set-up of a packet.
+const SMALLEST_PACKET: usize = 4;
 
 /// A ground that takes rays, and the back end to use.
 #[derive(Clone, Copy)]
 pub(super) struct Caster<'a> {
     view: View<'a>,
     runner: Runner,
-    /// Of a grid or a mesh.
+    /// Of a grid or a mesh, unless it is empty.
     bounds: Option<Bounds>,
 }
 
@@ -22,12 +28,12 @@ pub(crate) fn cast(view: View<'_>, rays: &Rays<'_>, hits: &mut Hits<'_>) -> Resu
 
 pub(crate) fn cast_one(view: View<'_>, ray: &Ray) -> Result<Hit, Error> {
     ray.check()?;
-    Ok(Caster::new(view, ray.backend)?.first(ray))
+    Ok(Caster::new(view, ray.backend)?.one(ray, false))
 }
 
 pub(crate) fn blocked_one(view: View<'_>, ray: &Ray) -> Result<Status, Error> {
     ray.check()?;
-    Ok(Caster::new(view, ray.backend)?.any(ray))
+    Ok(Caster::new(view, ray.backend)?.one(ray, true).status)
 }
 
 pub(crate) fn cast_all(view: View<'_>, ray: &Ray, hits: &mut [Hit]) -> Result<usize, Error> {
@@ -58,94 +64,60 @@ impl<'a> Caster<'a> {
         Self::new(view, rays.backend)
     }
 
-    /// Answers rays and lanes that have been checked.
+    /// Answers a batch that has been checked.
     pub(super) fn run(&self, rays: &Rays<'_>, hits: &mut Hits<'_>) -> Summary {
-        let (needs_first, mut misses) = (hits.needs_first(), 0);
-        let mut answer = |lane: usize, hit: Hit| {
-            match &mut hits.status {
-                Some(status) if !needs_first => status[lane] = hit.status,
-                _ => hits.set(lane, &hit),
-            }
-            misses += usize::from(hit.status != Status::Hit);
+        let any = !hits.needs_first();
+        let (Runner::Kernels(engine), View::Shape(shape), Some(bounds), SMALLEST_PACKET..) =
+            (self.runner, self.view, self.bounds, rays.len())
+        else {
+            return take(hits).fill(0..rays.len(), |lane| self.one(&rays.lane(lane), any));
         };
-        let (mut lines, mut lanes, mut len) = ([Line::default(); PACKET], [0; PACKET], 0);
-        for lane in 0..rays.len() {
-            let ray = rays.lane(lane);
-            match &self.bounds {
-                Some(bounds) if ray.is_valid() && ray.radius == 0.0 => {
-                    lines[len].set(&ray, bounds);
-                    lanes[len] = lane;
-                    len += 1;
-                }
-                _ if needs_first => answer(lane, self.first(&ray)),
-                _ => answer(lane, Hit { status: self.any(&ray), ..Hit::MISS }),
+        let (mut packet, mut misses) = (Packet::new(*rays, bounds, any), rays.len());
+        for start in (0..rays.len()).step_by(PACKET) {
+            let window = start..rays.len().min(start + PACKET);
+            // A packet takes so long that the CPU's own prefetcher loses track of the columns.
+            for column in [rays.origin, rays.aim].as_flattened() {
+                prefetch(column, window.end + PACKET / 2);
+                prefetch(column, window.end + PACKET);
             }
-            if len == PACKET || (len > 0 && lane + 1 == rays.len()) {
-                // The packet takes too long for the CPU to keep track of these lanes by itself.
-                for values in [rays.origin, rays.aim].as_flattened() {
-                    prefetch(values, lane + 2 * PACKET);
-                }
-                self.run_packet(&lines, len, needs_first, |index, hit| answer(lanes[index], hit));
-                len = 0;
+            hits.clear(window.clone());
+            packet.start(engine, window);
+            match shape {
+                _ if packet.searched == 0 => {}
+                Shape::Grid(grid) => grid.cast_packet(engine, &mut packet),
+                Shape::Mesh(mesh) => mesh.cast_packet(engine, &mut packet),
+            }
+            // The misses are written already.
+            let clear = packet.searched & !packet.hit;
+            for lane in set_bits(u32::MAX >> (PACKET - packet.len()) & !clear) {
+                let hit = match (packet.hit >> lane & 1, packet.invalid >> lane & 1) {
+                    (1, _) if any => only_status(true),
+                    (1, _) => shape.hit(&packet.lines[lane], &packet.nearest[lane]),
+                    (_, 1) => Hit::INVALID,
+                    _ => self.one(&rays.lane(start + lane), any),
+                };
+                hits.set(start + lane, &hit);
+                misses -= usize::from(hit.status == Status::Hit);
             }
         }
         Summary { lanes: rays.len(), misses }
     }
 
-    /// Answers the first `len` lines, on a grid or a mesh; without `needs_first`, with only a status.
-    #[inline]
-    fn run_packet(
-        &self,
-        lines: &[Line; PACKET],
-        len: usize,
-        needs_first: bool,
-        mut answer: impl FnMut(usize, Hit),
-    ) {
-        let View::Shape(shape) = self.view else { return };
-        let mut rooms = [[Intersection::default()]; PACKET];
-        let mut each_line = lines.iter();
-        let mut packet = rooms.each_mut().map(|room| {
-            let line = each_line.next().unwrap_or(&lines[0]);
-            if needs_first { Intersections::nearest(line, room) } else { Intersections::any(line, room) }
-        });
-        self.runner.broad_phase().cast_lines(shape, &lines[..len], &mut packet[..len]);
-        for (index, (line, intersections)) in lines[..len].iter().zip(&packet).enumerate() {
-            let hit = match intersections.kept() {
-                [first] if needs_first => shape.hit(line, first),
-                kept => Hit { status: if kept.is_empty() { Status::Miss } else { Status::Hit }, ..Hit::MISS },
-            };
-            answer(index, hit);
-        }
-    }
-
-    #[inline]
-    fn first(&self, ray: &Ray) -> Hit {
-        if !ray.is_valid() {
-            return Hit::INVALID;
-        }
-        if ray.radius > 0.0 {
-            return self.view.sphere_hit(self.runner.broad_phase(), Sphere::along(ray));
-        }
+    /// One ray's first hit. With `any`, only its status is right.
+    #[inline(always)]
+    fn one(&self, ray: &Ray, any: bool) -> Hit {
+        let broad = self.runner.broad_phase();
         match (self.view, &self.bounds) {
-            (View::Terrain(layers), _) => layers.first_hit(self.runner.broad_phase(), ray),
-            (View::Shape(shape), Some(bounds)) => {
-                shape.first_hit(self.runner.broad_phase(), &Line::new(ray, bounds))
+            _ if !ray.is_valid() => Hit::INVALID,
+            _ if ray.radius > 0.0 => self.view.sphere_hit(broad, Sphere::along(ray)),
+            (View::Terrain(layers), _) if any => only_status(layers.blocks(broad, ray)),
+            (View::Terrain(layers), _) => layers.first_hit(broad, ray),
+            (View::Shape(shape), Some(bounds)) if any => {
+                only_status(shape.blocks(broad, &Line::new(ray, bounds)))
             }
-            (_, None) => Hit::MISS,
+            (View::Shape(shape), Some(bounds)) => shape.first_hit(broad, &Line::new(ray, bounds)),
+            (View::Shape(_), None) => Hit::MISS,
         }
-    }
-
-    #[inline]
-    fn any(&self, ray: &Ray) -> Status {
-        let blocked = match (self.view, &self.bounds) {
-            _ if !(ray.is_valid() && ray.radius == 0.0) => return self.first(ray).status,
-            (View::Terrain(layers), _) => layers.blocks(self.runner.broad_phase(), ray),
-            (View::Shape(shape), Some(bounds)) => {
-                shape.blocks(self.runner.broad_phase(), &Line::new(ray, bounds))
-            }
-            (_, None) => false,
-        };
-        if blocked { Status::Hit } else { Status::Miss }
     }
 
     /// Writes the nearest hits of a valid ray, and gives their count.
@@ -165,4 +137,9 @@ impl<'a> Caster<'a> {
             }
         }
     }
+}
+
+#[inline(always)]
+fn only_status(blocked: bool) -> Hit {
+    Hit { status: if blocked { Status::Hit } else { Status::Miss }, ..Hit::MISS }
 }

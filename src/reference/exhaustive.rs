@@ -15,22 +15,19 @@ fn cells(grid: &HeightGrid) -> impl Iterator<Item = [usize; 2]> {
 }
 
 impl BroadPhase for Exhaustive {
-    fn cast_lines(&self, shape: Shape<'_>, lines: &[Line], intersections: &mut [Intersections<'_>]) {
-        for (line, intersections) in lines.iter().zip(intersections) {
-            match shape {
-                Shape::Grid(grid) => {
-                    grid.intersect_start(
-                        line,
-                        self.surface_at(grid, line.start[0], line.start[2]),
-                        intersections,
-                    );
-                    cells(grid)
-                        .for_each(|[column, row]| grid.intersect_cell(line, column, row, intersections));
-                }
-                Shape::Mesh(mesh) => {
-                    for (number, record) in (0..).zip(&mesh.records) {
-                        Triangle(record.corners()).intersect(line, number, intersections);
-                    }
+    fn cast_line(&self, shape: Shape<'_>, line: &Line, intersections: &mut Intersections<'_>) {
+        match shape {
+            Shape::Grid(grid) => {
+                grid.intersect_start(
+                    line,
+                    self.surface_at(grid, line.start[0], line.start[2]),
+                    intersections,
+                );
+                cells(grid).for_each(|[column, row]| grid.intersect_cell(line, column, row, intersections));
+            }
+            Shape::Mesh(mesh) => {
+                for (number, record) in (0..).zip(&mesh.records) {
+                    Triangle(record.corners()).intersect(line, number, intersections);
                 }
             }
         }

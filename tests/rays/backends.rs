@@ -8,7 +8,7 @@ use crate::common::scenes::{GridPlan, SURFACES, Soup, point_on_mesh, soups};
 use crate::support::{Answers, Volley, bits, cast, cast_all, grid};
 
 /// Compares every form of query, and gives the count of hits.
-fn compare(ground: &dyn Ground, volley: &Volley) -> usize {
+pub fn compare(ground: &dyn Ground, volley: &Volley) -> usize {
     let expected: Vec<_> = (0..volley.len()).map(|lane| bits(&cast(ground, volley.ray(lane)))).collect();
     let hits = expected.iter().filter(|lane| lane.0 == Status::Hit).count();
     for backend in simd_backends() {
@@ -27,7 +27,7 @@ fn compare(ground: &dyn Ground, volley: &Volley) -> usize {
 }
 
 /// `GROUNDLINE_ROUNDS` lengthens the search.
-fn seeds() -> impl Iterator<Item = Random> {
+pub fn seeds() -> impl Iterator<Item = Random> {
     (0..std::env::var("GROUNDLINE_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap())).map(Random::new)
 }
 

@@ -9,5 +9,6 @@ mod cases;
 mod hostile;
 mod nearest;
 mod one_surface;
+mod packets;
 mod support;
 mod truth;

@@ -1,4 +1,7 @@
-//! Keeps the nearest of the intersections that a search offers, in whatever order they come.
+//! Collects a line's nearest intersections.
+//!
+//! A search *offers* every intersection that it finds, in any order. They are kept sorted by `t` and then by
+//! triangle, so the answer does not depend on how the search went.
 
 use super::line::Line;
 use crate::math::greater;
@@ -9,7 +12,7 @@ pub(crate) struct Intersection {
     /// Along the line, or [`Intersection::BURIED`].
     pub(crate) t: f64,
     pub(crate) triangle: u32,
-    /// On its piece's very edge. Every piece that shares the edge gives the same `t`.
+    /// Exactly on an edge of its triangle or patch. All that share the edge give the same `t`, and count as one.
     pub(crate) on_edge: bool,
 }
 
@@ -23,7 +26,7 @@ impl Intersection {
     }
 
     #[inline]
-    fn is_before(&self, other: &Self) -> bool {
+    pub(super) fn is_before(&self, other: &Self) -> bool {
         (self.t, self.triangle) < (other.t, other.triangle)
     }
 
@@ -33,14 +36,16 @@ impl Intersection {
     }
 }
 
-/// The nearest intersections so far, in order of `t` and triangle, with one for a shared edge.
+/// The nearest intersections so far.
 pub(crate) struct Intersections<'a> {
     kept: &'a mut [Intersection],
     len: usize,
+    /// The line's reach until `kept` is full, and then the `t` of its last.
     reach: f64,
     /// Any one intersection will do.
     any: bool,
-    /// The last intersection of the pages before, and their last on an edge.
+    /// More intersections than `kept` holds are found a page at a time. These are the last of the earlier pages,
+    /// and their last on an edge, so that none is reported twice.
     passed: [Option<Intersection>; 2],
 }
 
@@ -51,13 +56,13 @@ impl<'a> Intersections<'a> {
         Self { kept: room, len: 0, reach: line.reach, any: false, passed: [None; 2] }
     }
 
-    /// Is done at the first intersection offered.
+    /// Keeps the nearest alone. With `any`, it is done at the first that is offered.
     #[inline(always)]
-    pub(crate) fn any(line: &Line, room: &'a mut [Intersection; 1]) -> Self {
-        Self { any: true, ..Self::nearest(line, room) }
+    pub(crate) fn first(line: &Line, room: &'a mut [Intersection; 1], any: bool) -> Self {
+        Self { any, ..Self::nearest(line, room) }
     }
 
-    /// Empties the room, to search again for the intersections after those that it held.
+    /// Forgets what is kept, so that another search finds the intersections that come after it.
     pub(crate) fn next_page(&mut self, line: &Line) {
         let last_on_edge = self.kept().iter().rfind(|intersection| intersection.on_edge).copied();
         self.passed = [self.kept().last().copied(), last_on_edge.or(self.passed[1])];
@@ -69,7 +74,7 @@ impl<'a> Intersections<'a> {
         &self.kept[..self.len]
     }
 
-    /// No intersection before this `t` is wanted, but for a buried start.
+    /// No intersection before this `t` is wanted, except a buried start.
     #[inline(always)]
     pub(crate) fn from(&self) -> f64 {
         self.passed[0].map_or(0.0, |last| greater(last.t, 0.0))
@@ -91,7 +96,7 @@ impl<'a> Intersections<'a> {
         self.any && self.len > 0
     }
 
-    /// Offers an intersection of the endless line.
+    /// Takes any `t`, and ignores one that is behind the origin or out of reach.
     #[inline(always)]
     pub(crate) fn offer(&mut self, t: f64, triangle: u32, on_edge: bool) {
         if t >= 0.0 && t <= self.reach {
@@ -112,7 +117,7 @@ impl<'a> Intersections<'a> {
         {
             return;
         }
-        // The slot that is given up: the twin's, a free one or the furthest's.
+        // An insertion sort. It starts from the slot of a twin on the same edge, or else a free one, or else the last.
         let mut slot = match self.kept().iter().position(|kept| kept.shares_edge(&intersection)) {
             Some(twin) => twin,
             None => self.len.min(self.kept.len() - 1),

@@ -1,36 +1,33 @@
-//! A valid ray, ready for the exact tests.
+//! A valid ray in f64, as the exact tests take it.
 
 use glam::DVec3;
 
-use super::intersections::Intersection;
-use crate::batch::{Bounds, Hit, Ray, Status};
-use crate::math::{greater, lesser};
+use crate::batch::{Bounds, Ray};
+use crate::math::{greater, lesser, widen};
 
-/// Lines that go through a ground together, so that their waits for memory overlap.
-pub(crate) const PACKET: usize = 16;
-
-/// An intersection lies off its piece by less than this share of the distance from the origin to the piece's
-/// furthest corner: 2^-40.
+/// The exact tests' error, 2^-40. An intersection lies off its triangle or patch by less than this share of the
+/// distance from the origin to the furthest corner.
 pub(crate) const ROUNDING: f64 = 1.0 / (1_u64 << 40) as f64;
 
-/// An origin further than this many times the ground's size is moved up to it.
-const FAR: f64 = 4096.0;
+/// An origin that is further away than this many times the ground's size is moved closer, along the line.
+pub(crate) const FAR: f64 = 4096.0;
 
 /// The points `origin + t * direction` for `t` from 0 to `reach`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Line {
-    /// Where the ray starts. It is `origin` as an f32, unless that has been moved along.
+    /// Where the ray starts: `origin` as an f32, unless `origin` has been moved closer.
     pub(crate) start: [f32; 3],
     pub(crate) origin: [f64; 3],
-    /// As given, so that a ray aimed at a vertex meets that very vertex.
+    /// Not normalised, as rounding it would make a ray that is aimed at a vertex pass beside it.
     pub(crate) direction: [f64; 3],
     /// Finite; negative if the ray ends before `origin`.
     pub(crate) reach: f64,
     /// The axis of the direction's largest part.
     pub(crate) major: usize,
     /// The `t` from `start` to `origin`.
-    skipped: f64,
-    length: f32,
+    pub(super) skipped: f64,
+    /// The ray's length in world units, made finite.
+    pub(super) length: f32,
 }
 
 impl Line {
@@ -42,7 +39,7 @@ impl Line {
         line
     }
 
-    /// [`new`](Self::new) in place. A copy would read in wide pieces what was just written in narrow ones, and wait.
+    /// [`new`](Self::new) in place. Copying a line that was just written stalls on store forwarding.
     #[inline(always)]
     pub(crate) fn set(&mut self, ray: &Ray, bounds: &Bounds) {
         *self = Self::unmoved(ray);
@@ -54,7 +51,8 @@ impl Line {
     #[inline]
     pub(crate) fn within_layer(ray: &Ray, bounds: &Bounds, start: [f32; 3], offset: [f32; 3]) -> Self {
         let line = Self::unmoved(ray);
-        // Unrounded, so that layers that adjoin see one line; but a plumb line meets what the query finds.
+        // The origin is not rounded, so that adjoining layers see the same line. Along an axis that the ray does not
+        // move on it is, so that a vertical ray meets the ground that a height query finds.
         let origin = [0, 1, 2].map(|axis| match line.direction[axis] {
             0.0 => start[axis].into(),
             _ => line.origin[axis] - f64::from(offset[axis]),
@@ -66,16 +64,16 @@ impl Line {
 
     #[inline(always)]
     fn unmoved(ray: &Ray) -> Self {
-        let (origin, aim) = (DVec3::from(widen(ray.origin)), DVec3::from(widen(ray.aim)));
+        let (origin, aim) = (widen(ray.origin), widen(ray.aim));
         let direction = if ray.ends_at_aim { aim - origin } else { aim };
         let size = direction.abs();
-        let level = 2 * usize::from(size.z > size.x);
-        let major = std::hint::select_unpredictable(size.y > greater(size.x, size.z), 1, level);
+        let major_in_plan = 2 * usize::from(size.z > size.x);
+        let major = std::hint::select_unpredictable(size.y > greater(size.x, size.z), 1, major_in_plan);
         let length = if ray.length < f32::MAX { ray.length } else { f32::MAX };
         let reach = if ray.ends_at_aim && ray.length == f32::INFINITY {
             1.0
         } else {
-            // Half a rounding further, so that a hit is found again by a ray as long as its distance.
+            // Half an f32 step further, so that a ray whose length is a hit's rounded distance finds that hit again.
             f64::from(length) * (1.0 + 0.5 * f64::from(f32::EPSILON)) / direction.length()
         };
         Self {
@@ -89,11 +87,12 @@ impl Line {
         }
     }
 
+    /// Moves the origin closer if it is [`FAR`] away.
     #[inline(always)]
     fn come_near(&mut self, bounds: &Bounds) {
-        let sides = DVec3::from(widen(bounds.max)) - DVec3::from(widen(bounds.min));
+        let sides = widen(bounds.max) - widen(bounds.min);
         let far = FAR * (sides.x + sides.y + sides.z);
-        let away = (DVec3::from(self.origin) - DVec3::from(widen(bounds.min))).abs();
+        let away = (DVec3::from(self.origin) - widen(bounds.min)).abs();
         if away.x + away.y + away.z > far {
             self.approach(bounds, far);
         }
@@ -102,7 +101,7 @@ impl Line {
     /// `start`, before any rounding.
     #[inline]
     pub(crate) fn true_start(&self) -> [f64; 3] {
-        if self.skipped == 0.0 { self.origin } else { widen(self.start) }
+        if self.skipped == 0.0 { self.origin } else { widen(self.start).into() }
     }
 
     /// How far ahead the box lies along the major axis.
@@ -113,8 +112,8 @@ impl Line {
         if ahead { f64::from(low) - at } else { at - f64::from(high) }
     }
 
-    /// From far enough away, even f64 cannot tell the ground's pieces apart. Each stride covers all but a
-    /// millionth of the gap, and has so few bits that its product with the direction is exact.
+    /// Moves the origin closer, since from far enough away even f64 cannot tell triangles apart. Each stride covers
+    /// all but a millionth of the gap, and has so few bits that its product with the direction is exact.
     #[cold]
     fn approach(&mut self, bounds: &Bounds, far: f64) {
         for _ in 0..8 {
@@ -139,41 +138,4 @@ impl Line {
     pub(crate) fn axes(&self) -> [usize; 3] {
         [[1, 2, 0], [2, 0, 1], [0, 1, 2]][self.major]
     }
-
-    /// The answer for an intersection of this line.
-    #[inline]
-    pub(crate) fn hit(&self, intersection: &Intersection, hit_point: &HitPoint, object: u32) -> Hit {
-        let (normal, direction) = (DVec3::from(hit_point.normal), DVec3::from(self.direction));
-        let (distance, point, normal) = if intersection.is_buried() {
-            (0.0, widen(self.start), normal * normal.y.signum())
-        } else {
-            let distance = lesser((intersection.t + self.skipped) * direction.length(), self.length.into());
-            (distance, hit_point.point, if normal.dot(direction) > 0.0 { -normal } else { normal })
-        };
-        // A triangle too thin for f64 has no normal of its own.
-        let normal = if normal == DVec3::ZERO { -direction } else { normal };
-        let narrow = |vector: [f64; 3]| vector.map(|part| part as f32 + 0.0);
-        Hit {
-            status: Status::Hit,
-            distance: distance as f32 + 0.0,
-            point: narrow(point),
-            normal: narrow((normal / normal.length()).into()),
-            object,
-            triangle: intersection.triangle,
-            ..Hit::MISS
-        }
-    }
-}
-
-#[inline(always)]
-pub(crate) fn widen([x, y, z]: [f32; 3]) -> [f64; 3] {
-    [x.into(), y.into(), z.into()]
-}
-
-/// The ground around an intersection.
-pub(crate) struct HitPoint {
-    /// On the line, then moved into the piece's box, so that level ground gives its very height.
-    pub(crate) point: [f64; 3],
-    /// Of any length, and to either side.
-    pub(crate) normal: [f64; 3],
 }

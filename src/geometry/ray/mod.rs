@@ -1,14 +1,18 @@
-//! Where a ray crosses one triangle or one bilinear patch, in scalar f64.
+//! The exact tests: where a ray intersects one triangle or one bilinear patch, in scalar f64.
 //!
-//! These tests define every answer. The pyramid, the BVH and their SIMD filters only choose which pieces to
-//! test, with margins wider than the rounding here, so they may differ between back ends and the bits do not.
+//! They define every answer. The pyramid, the BVH and their SIMD filters only choose which pieces of ground to
+//! test, with margins wider than the rounding here. So filters may differ between back ends, and the bits do not.
 
+mod hit;
 mod intersections;
 mod line;
+mod packet;
 mod patch;
 mod triangle;
 
+pub(crate) use hit::HitPoint;
 pub(crate) use intersections::{Intersection, Intersections};
-pub(crate) use line::{HitPoint, Line, PACKET, ROUNDING, widen};
+pub(crate) use line::{FAR, Line, ROUNDING};
+pub(crate) use packet::{PACKET, Packet, RayVector};
 pub(crate) use patch::Patch;
 pub(crate) use triangle::Triangle;

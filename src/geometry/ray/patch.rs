@@ -1,23 +1,25 @@
 //! A line against a bilinear patch.
 //!
-//! Over a cell, the line's height above the patch is a quadratic in `t`. Two cells work out the same `t` and
-//! the same height on the side that they share, so a change of sign is always seen by one of them.
+//! The line is clipped to the cell in plan. There its height above the patch is a quadratic in `t`, whose roots are
+//! the intersections. Two cells work out the same `t` and the same height on the side that they share, so one of
+//! them always sees a change of sign, and no line slips between them.
 
+use super::hit::HitPoint;
 use super::intersections::Intersections;
-use super::line::{HitPoint, Line};
+use super::line::Line;
 use crate::math::{greater, lesser};
 
 /// One cell of a grid.
 pub(crate) struct Patch {
-    /// The low and the high line.
+    /// The cell's low and high side.
     pub(crate) x: [f64; 2],
     pub(crate) z: [f64; 2],
     /// The corners' heights, by x and then by z.
     pub(crate) heights: [[f64; 2]; 2],
 }
 
-/// The line's passage between a cell's two sides along one axis.
-struct Passage {
+/// The line's way through the slab between two opposite sides of a cell.
+struct Slab {
     /// The `t` of entry and of exit.
     times: [f64; 2],
     /// The fraction of the cell's width at `t` = 0, and its change with `t`.
@@ -25,7 +27,7 @@ struct Passage {
     rate: f64,
 }
 
-impl Passage {
+impl Slab {
     #[inline(always)]
     fn new([low, high]: [f64; 2], origin: f64, direction: f64) -> Option<Self> {
         let times = if direction == 0.0 {
@@ -61,7 +63,7 @@ impl Patch {
     /// Offers the intersections, of which there can be two, from either side.
     pub(crate) fn intersect(&self, line: &Line, number: u32, intersections: &mut Intersections<'_>) {
         let ([ox, oy, oz], [dx, dy, dz]) = (line.origin, line.direction);
-        let (Some(x), Some(z)) = (Passage::new(self.x, ox, dx), Passage::new(self.z, oz, dz)) else { return };
+        let (Some(x), Some(z)) = (Slab::new(self.x, ox, dx), Slab::new(self.z, oz, dz)) else { return };
         let along_a_side = x.runs_along_a_side() || z.runs_along_a_side();
         if dx == 0.0 && dz == 0.0 {
             return intersections.offer((self.height(x.start, z.start) - oy) / dy, number, along_a_side);
@@ -78,7 +80,8 @@ impl Patch {
         let [rise_x, rise_z] = self.rises(u, v);
         let (slope, bend) = (dy - (rise_x * x.rate + rise_z * z.rate), -self.twist() * x.rate * z.rate);
         let discriminant = slope * slope - 4.0 * bend * first;
-        // The root at which the height above the patch falls (-1) or rises (1), without cancellation.
+        // The root at which that height falls (-1) or rises (1) through zero, by the form of the quadratic formula
+        // that has no cancellation.
         let root = |sense: f64| {
             let spread = sense * greater(discriminant, 0.0).sqrt();
             let (over, under) = std::hint::select_unpredictable(
@@ -88,6 +91,7 @@ impl Patch {
             );
             enter + over / under
         };
+        // The ends are on opposite sides, so there is exactly one root, whatever the discriminant's rounding.
         if first != 0.0 && last != 0.0 && (first < 0.0) != (last < 0.0) {
             let t = lesser(greater(root(last.signum()), enter), exit);
             return intersections.offer(t, number, along_a_side || t == enter || t == exit);
@@ -98,7 +102,7 @@ impl Patch {
         if last == 0.0 {
             intersections.offer(exit, number, true);
         }
-        // An end that is off the surface, and curves back to it within the cell.
+        // The ends are on one side or on the patch, but between them the patch may bulge through the line.
         let leaves = (first * bend > 0.0 && discriminant >= 0.0).then(|| root(-first.signum()));
         let returns = (last * bend > 0.0 && discriminant > 0.0).then(|| root(last.signum()));
         for t in [leaves, returns].into_iter().flatten().filter(|&t| enter < t && t < exit) {

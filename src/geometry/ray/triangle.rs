@@ -1,20 +1,20 @@
-//! A line against a triangle.
+//! A line against a triangle: a watertight test, after Woop, Benthin and Wald.
 //!
-//! The corners are projected along the line, each by itself, so triangles that share a corner share its
-//! image. Whether the line's own image is inside is then decided exactly, which leaves no crack.
+//! The corners are sheared along the line, which turns it into the point (0, 0) of a plane. A corner lands in the
+//! same place for every triangle that shares it, and the signs of the three edge functions, which tell whether
+//! that point is inside, are exact. So no line slips between two triangles.
 
-use glam::DVec3;
-
+use super::hit::HitPoint;
 use super::intersections::Intersections;
-use super::line::{HitPoint, Line, widen};
-use crate::math::{greater, lesser};
+use super::line::Line;
+use crate::math::{greater, lesser, widen};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Triangle(pub(crate) [[f32; 3]; 3]);
 
 /// A corner seen from the line: two coordinates across it, and the depth along its major axis.
 #[derive(Clone, Copy)]
-struct Image {
+struct Projected {
     x: f64,
     y: f64,
     depth: f64,
@@ -25,12 +25,12 @@ impl Triangle {
     #[inline]
     pub(crate) fn intersect(&self, line: &Line, number: u32, intersections: &mut Intersections<'_>) {
         let ([i, j, k], Line { origin, direction, .. }) = (line.axes(), line);
-        // No division, so that a corner right on the line lands on zero.
+        // The shear is scaled so as to need no division. A corner right on the line then lands exactly on zero.
         let scale = if direction[i] == 0.0 && direction[j] == 0.0 { 1.0 } else { direction[k] };
         let project = |corner: &[f32; 3]| {
             let offset = |axis: usize| f64::from(corner[axis]) - origin[axis];
             let depth = offset(k);
-            Image {
+            Projected {
                 x: offset(i) * scale - depth * direction[i],
                 y: offset(j) * scale - depth * direction[j],
                 depth,
@@ -38,6 +38,7 @@ impl Triangle {
         };
         let (a, b, c) = (project(&self.0[0]), project(&self.0[1]), project(&self.0[2]));
         let (on_a, on_b, on_c) = (b.cross(c), c.cross(a), a.cross(b));
+        // Signs that differ mean a miss, and three zeros a line in the triangle's plane.
         if (lesser(lesser(on_a, on_b), on_c) < 0.0) == (greater(greater(on_a, on_b), on_c) > 0.0) {
             return;
         }
@@ -57,7 +58,7 @@ impl Triangle {
 
     #[inline]
     pub(crate) fn hit_point(&self, point: [f64; 3]) -> HitPoint {
-        let [a, b, c] = self.0.map(|corner| DVec3::from(widen(corner)));
+        let [a, b, c] = self.0.map(widen);
         HitPoint {
             point: [0, 1, 2].map(|axis| within(point[axis], [a[axis], b[axis], c[axis]])),
             normal: (b - a).cross(c - a).into(),
@@ -65,13 +66,15 @@ impl Triangle {
     }
 }
 
+/// Clamps a value to the range of three others.
 #[inline(always)]
 fn within(value: f64, [a, b, c]: [f64; 3]) -> f64 {
     lesser(greater(value, lesser(lesser(a, b), c)), greater(greater(a, b), c))
 }
 
-impl Image {
-    /// Has the exact sign, and at least 44 good bits.
+impl Projected {
+    /// The edge function. It has the exact sign and at least 44 good bits: where the products nearly cancel, their
+    /// rounding errors are added back.
     #[inline(always)]
     fn cross(self, other: Self) -> f64 {
         let (left, right) = (self.x * other.y, self.y * other.x);
@@ -93,7 +96,7 @@ impl Image {
     }
 }
 
-/// What rounding takes from `a * b`, exactly, by Dekker's splitting.
+/// The rounding error of `a * b`, exactly, by Dekker's product. A fused multiply-add is slow where it is emulated.
 #[cold]
 fn lost_in_product(a: f64, b: f64) -> f64 {
     let split = |value: f64| {

@@ -1,22 +1,22 @@
-//! A bilinear patch, as facets that are fine enough for the sphere at hand.
+//! A sphere against a bilinear patch, by adaptive subdivision into flat facets.
 //!
-//! Quartering a patch quarters its distance from its own two triangles. So those triangles, thickened by that
-//! distance, bound it ever more tightly, and only the few quarters near the contact are opened. The facets'
-//! corners lie on the patch and a cell's sides are straight, so there is no crack within or between cells.
+//! Each quarter of a patch is four times closer to its two triangles than the whole is to its own. So those
+//! triangles, thickened by that distance, are ever tighter bounds, and only the few quarters near the contact are
+//! split again. The facets' corners lie on the patch and a cell's sides are straight, so they leave no crack.
 
 use glam::DVec3;
 
-use super::search::{Search, margin};
+use super::search::{Search, margin, take_least};
 use crate::math::{greater, lesser, magnitude};
 
 /// The facets' greatest distance from the patch, as a share of the radius.
 const TOLERANCE: f64 = 1.0 / 512.0;
-/// By now the facets are as close as the f32 heights are exact.
+/// After this many splits, the facets are within the rounding of the f32 heights.
 const MAX_SPLITS: u32 = 11;
-/// So few that every piece can be tried.
+/// Splits that are always allowed, as they make so few facets that all can be tested.
 const BLIND_SPLITS: u32 = 4;
 
-/// Corners in the order low x and z, high z, high x, high x and z.
+/// A part of a patch. Its corners are in the order (low x, low z), (low, high), (high, low), (high, high).
 type Quad = [DVec3; 4];
 
 /// How far a piece of a patch may be from its two triangles.
@@ -56,7 +56,8 @@ impl Search {
         }
     }
 
-    /// Once a piece's error spans many pieces, no rank tells them apart, and all would be opened.
+    /// How many splits still pay. Once a quad's error is as wide as many quads, ranks cannot rule any of them out,
+    /// and the work would grow fourfold with each split.
     fn useful_splits(&self, quad: Quad, whole: Deviation) -> u32 {
         let (size, plan) = (size_of_quad(quad), quad[3] - quad[0]);
         let (farthest, width) = ((quad[0] - self.sphere.centre).abs() + size, lesser(plan.x, plan.z));
@@ -72,12 +73,14 @@ impl Search {
         deviation.distance() <= self.sphere.radius * TOLERANCE || deviation.splits_left == 0
     }
 
+    /// A rank that no facet of the quad beats, or `None` if none can win.
     fn rank_quad(&self, quad: Quad, deviation: Deviation) -> Option<f64> {
-        // The piece's own margin: on a spike, the whole cell's would be wider than the cell and skip nothing.
+        // The margin is the quad's own. On a spike, the whole cell's would be wider than the cell and rule out nothing.
         let error = deviation.distance() + margin(quad[0] - self.sphere.centre, 2.0 * size_of_quad(quad));
         halves(quad).into_iter().filter_map(|half| self.rank_near(half, error)).reduce(lesser)
     }
 
+    /// Offers the quad's two facets if they are close enough, and else opens its quarters, nearest first.
     fn open(&mut self, number: u32, quad: Quad, deviation: Deviation) {
         if self.is_fine(deviation) {
             for half in halves(quad) {
@@ -96,15 +99,6 @@ impl Search {
             }
         }
     }
-}
-
-/// Removes the least rank, the first of equals, and gives its place.
-#[inline]
-pub(crate) fn take_least(ranks: &mut [Option<f64>]) -> Option<(usize, f64)> {
-    let present = ranks.iter().enumerate().filter_map(|(index, rank)| Some((index, (*rank)?)));
-    let least = present.reduce(|least, next| if next.1 < least.1 { next } else { least })?;
-    ranks[least.0] = None;
-    Some(least)
 }
 
 fn size_of_quad(quad: Quad) -> f64 {

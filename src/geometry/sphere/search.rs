@@ -1,4 +1,4 @@
-//! The search for the first thing that a sphere touches.
+//! A branch-and-bound search for the first thing that a sphere touches.
 //!
 //! Pieces are ordered by one number, their *rank*: the travel before the contact or, for those touched from the
 //! start, minus the reciprocal of their distance, which puts the nearest first at any scale. Ties go to the
@@ -13,8 +13,11 @@ use crate::math::{greater, lesser, magnitude, widen};
 
 pub(crate) struct Search {
     pub(super) sphere: Sphere,
+    /// The reciprocal of the direction, for slab tests.
     per_unit: DVec3,
+    /// [`Sphere::slack`].
     slack: f64,
+    /// The [`margin`] of the whole ground.
     room: f64,
     /// The winner's rank, or the length while there is none.
     limit: f64,
@@ -74,8 +77,8 @@ impl Search {
         let margin = margin(low, magnitude(high - low));
         let (direction, radius) = (self.sphere.direction, self.sphere.radius + margin);
         let mut travel = self.sphere.enter_box(low - radius, high + radius, self.per_unit, self.reach())?;
-        // That box has square corners, which a large sphere clears by far. The distance to the true box is
-        // convex along the path, so Newton's steps never pass the contact.
+        // The box grown by the radius has square corners, which a large sphere misses by far. Newton's method on the
+        // distance to the true box tightens the bound; that distance is convex, so no step passes the contact.
         for _ in 0..2 {
             let centre = direction * travel;
             let towards = centre.max(low).min(high) - centre;
@@ -110,6 +113,7 @@ impl Search {
         if rank == self.limit && self.winner.is_some_and(|(winner, _)| winner <= number) {
             return;
         }
+        // A moving sphere that would only graze the facet, by less than its slack, passes it.
         let Sphere { direction, radius, .. } = self.sphere;
         let core = radius - self.slack - lesser(error, radius / 256.0);
         if !self.sphere.is_moving() || shape.entry(direction, core, f64::INFINITY).is_some() {
@@ -117,6 +121,7 @@ impl Search {
         }
     }
 
+    /// The rank of a triangle that is thickened by `error`, or `None` if it cannot win.
     #[inline]
     fn rank(&self, shape: &Triangle, error: f64) -> Option<f64> {
         let radius = self.sphere.radius + error;
@@ -136,7 +141,7 @@ impl Search {
     }
 }
 
-/// Covers the rounding of any triangle within `size` of a point, which is relative to the sphere's centre.
+/// A distance that covers the rounding of any triangle within `size` of `point`, given relative to the centre.
 #[inline]
 pub(super) fn margin(point: DVec3, size: f64) -> f64 {
     2.0 * LEAST_RADIUS * magnitude(point) + 4.0 * LEAST_WIDTH * size
@@ -145,4 +150,14 @@ pub(super) fn margin(point: DVec3, size: f64) -> f64 {
 #[inline]
 fn rank_at_start(distance: f64) -> f64 {
     -1.0 / greater(distance, 0.0)
+}
+
+/// Removes the least rank, the first of equals, and gives it with its index: a selection sort, a step at a time,
+/// since a search seldom wants more than the first few.
+#[inline]
+pub(crate) fn take_least(ranks: &mut [Option<f64>]) -> Option<(usize, f64)> {
+    let present = ranks.iter().enumerate().filter_map(|(index, rank)| Some((index, (*rank)?)));
+    let least = present.reduce(|least, next| if next.1 < least.1 { next } else { least })?;
+    ranks[least.0] = None;
+    Some(least)
 }

@@ -13,7 +13,7 @@ pub(crate) struct Sphere {
     pub(crate) direction: DVec3,
     pub(crate) length: f64,
     pub(crate) radius: f64,
-    /// The size of the f32 coordinates that the centre was given in, or is rounded to.
+    /// The magnitude of the centre's f32 coordinates, which sets how coarsely it was rounded.
     pub(crate) magnitude: f64,
 }
 
@@ -22,7 +22,7 @@ pub(crate) struct Sphere {
 pub(crate) struct Contact {
     /// How far the centre went.
     pub(crate) travel: f64,
-    /// From the centre to the point by then; negative for a centre inside or underground.
+    /// From the centre, after that travel, to the point. Negative for a centre inside or underground.
     pub(crate) gap: f64,
     pub(crate) point: DVec3,
     /// The unit direction that frees the sphere.
@@ -57,7 +57,7 @@ impl Sphere {
     pub(crate) fn along(ray: &Ray) -> Self {
         let (centre, aim) = (widen(ray.origin), widen(ray.aim));
         let path = if ray.ends_at_aim { aim - centre } else { aim };
-        // Half a rounding further, so that a hit is found again by a sweep as long as its distance.
+        // Half an f32 step further, so that a sweep whose length is a hit's rounded distance finds that hit again.
         let length = lesser(f64::from(ray.length) * (1.0 + f64::from(f32::EPSILON) / 2.0), f32::MAX.into());
         let length = if ray.ends_at_aim { lesser(length, path.length()) } else { length };
         Self {
@@ -72,7 +72,7 @@ impl Sphere {
     /// The answer for a contact: a moving sphere's distance is its travel, and a resting one's is its gap.
     #[inline]
     pub(crate) fn hit(&self, contact: &Contact, object: u32) -> Hit {
-        // Less some of what `along` added, so that no distance rounds to beyond the length.
+        // Takes back some of what `along` added, so that no distance rounds to more than the ray's length.
         let longest = self.length * (1.0 - f64::from(f32::EPSILON) / 4.0);
         let distance = if self.is_moving() { lesser(contact.travel, longest) } else { contact.gap };
         Hit {
@@ -98,7 +98,7 @@ impl Sphere {
         if self.is_moving() { lesser(rounding, self.radius / 256.0) } else { 0.0 }
     }
 
-    /// Where the centre enters a box that is given relative to it, if it does within `limit`.
+    /// The slab test: the travel at which the centre enters a box, given relative to it, if that is within `limit`.
     #[inline]
     pub(super) fn enter_box(&self, low: DVec3, high: DVec3, per_unit: DVec3, limit: f64) -> Option<f64> {
         let (mut enter, mut leave) = (0.0, limit);
@@ -127,7 +127,7 @@ impl Sphere {
         if skipped < 1024.0 * room {
             return find(self);
         }
-        // The sum may be all rounding, so the centre is put on the very face that it enters by.
+        // Over such a distance the rounding may be larger than the box, so the centre is put on the face it enters by.
         let faces = DVec3::select(self.direction.cmpgt(DVec3::ZERO), low, high);
         let entered = ((faces - self.centre) * self.direction.recip()).cmpeq(DVec3::splat(skipped));
         let centre = DVec3::select(entered, faces, (self.centre + self.direction * skipped).clamp(low, high));

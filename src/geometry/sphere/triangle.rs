@@ -1,13 +1,13 @@
-//! One two-sided triangle, seen from a sphere's centre.
+//! A sphere against one two-sided triangle: the time of impact with its face, edges and corners, and the closest point.
 
 use glam::DVec3;
 
 use crate::math::{greater, lesser, magnitude};
 
-/// No sphere is smaller than this share of its distance from a triangle. That is far above f64's rounding, so
-/// none slips between two triangles, and far below f32's.
+/// A radius is raised to this share of the distance to the triangle. That is far above f64's rounding, so no sphere
+/// slips between two triangles, and far below f32's, so no answer shows it.
 pub(super) const LEAST_RADIUS: f64 = 1e-13;
-/// A triangle narrower than this share of its length has no usable normal, and is its three edges.
+/// A triangle narrower than this share of its length has no usable normal, and is treated as its three edges.
 pub(super) const LEAST_WIDTH: f64 = 1e-8;
 
 pub(super) struct Triangle {
@@ -65,8 +65,8 @@ impl Triangle {
         self.rim_entry(direction, radius).filter(|&travel| travel <= limit)
     }
 
-    /// If [`entry`](Self::entry) enlarges this radius, the box that the centre must also be in. A triangle that is
-    /// vast along one axis would otherwise be touched from far away along the others.
+    /// If [`entry`](Self::entry) would raise this radius, a box that the centre must also be in. Otherwise a triangle
+    /// that is vast along one axis would raise it so much as to be touched from far away along the others.
     #[inline]
     pub(super) fn confines(&self, radius: f64) -> Option<[DVec3; 2]> {
         (radius < self.least_radius).then(|| {
@@ -76,6 +76,7 @@ impl Triangle {
         })
     }
 
+    /// The travel to the first contact with an edge or a corner.
     fn rim_entry(&self, direction: DVec3, radius: f64) -> Option<f64> {
         let mut first = f64::INFINITY;
         for (&corner, &edge) in self.corners.iter().zip(&self.edges) {
@@ -138,7 +139,7 @@ fn point_entry(point: DVec3, velocity: DVec3, radius: f64) -> f64 {
     if approach <= 0.0 || square == 0.0 {
         return f64::INFINITY;
     }
-    // From the closest pass, which keeps its precision far away; the usual discriminant does not.
+    // Worked back from the closest approach, since the usual discriminant cancels for a distant point.
     let closest = approach / square;
     let spare = radius * radius - (point - velocity * closest).length_squared();
     if spare < 0.0 { f64::INFINITY } else { greater(closest - (spare / square).sqrt(), 0.0) }

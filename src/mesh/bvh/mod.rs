@@ -1,7 +1,8 @@
-//! A tree of boxes over every triangle, sixteen children to a node, for rays and spheres.
+//! A bounding volume hierarchy (BVH) over every triangle, sixteen children to a node, for rays and spheres.
 
-pub(super) mod build;
-pub(super) mod packet;
-pub(super) mod slab_test;
-pub(super) mod split;
+mod build;
+pub(super) mod filter;
+mod filters;
+mod packet;
+mod split;
 pub(super) mod tree;

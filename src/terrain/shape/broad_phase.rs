@@ -9,8 +9,8 @@ use crate::simd::Engine;
 
 /// The kernels walk their indexes; the reference offers everything. The exact tests alone decide the answer.
 pub(crate) trait BroadPhase: Sync {
-    /// Offers every intersection that is still wanted, for each of a packet of lines.
-    fn cast_lines(&self, shape: Shape<'_>, lines: &[Line], intersections: &mut [Intersections<'_>]);
+    /// Offers every intersection that is still wanted.
+    fn cast_line(&self, shape: Shape<'_>, line: &Line, intersections: &mut Intersections<'_>);
     /// Offers every piece that the sphere may touch first.
     fn sweep_sphere(&self, shape: Shape<'_>, search: &mut Search);
     /// The ground at a point, which tells whether a sphere starts under it.
@@ -20,10 +20,10 @@ pub(crate) trait BroadPhase: Sync {
 }
 
 impl BroadPhase for Engine {
-    fn cast_lines(&self, shape: Shape<'_>, lines: &[Line], intersections: &mut [Intersections<'_>]) {
+    fn cast_line(&self, shape: Shape<'_>, line: &Line, intersections: &mut Intersections<'_>) {
         match shape {
-            Shape::Grid(grid) => grid.cast_lines(*self, lines, intersections),
-            Shape::Mesh(mesh) => mesh.bvh.iter().for_each(|bvh| bvh.cast_lines(*self, lines, intersections)),
+            Shape::Grid(grid) => grid.cast_line(*self, line, intersections),
+            Shape::Mesh(mesh) => mesh.cast_line(*self, line, intersections),
         }
     }
 

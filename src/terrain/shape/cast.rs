@@ -1,11 +1,10 @@
 //! One line against a grid or a mesh. A terrain asks each of its layers.
 
-use std::slice::{from_mut, from_ref};
-
 use super::broad_phase::BroadPhase;
 use super::kind::Shape;
 use crate::batch::Hit;
-use crate::geometry::ray::{Intersection, Intersections, Line, Triangle, widen};
+use crate::geometry::ray::{Intersection, Intersections, Line, Triangle};
+use crate::math::widen;
 
 /// Intersections that one search of `cast_all` keeps on the stack. A longer buffer takes more searches.
 const PAGE: usize = 64;
@@ -15,15 +14,15 @@ impl Shape<'_> {
     pub(crate) fn first_hit(self, broad: &dyn BroadPhase, line: &Line) -> Hit {
         let mut room = [Intersection::default()];
         let mut intersections = Intersections::nearest(line, &mut room);
-        broad.cast_lines(self, from_ref(line), from_mut(&mut intersections));
+        broad.cast_line(self, line, &mut intersections);
         intersections.kept().first().map_or(Hit::MISS, |intersection| self.hit(line, intersection))
     }
 
     #[inline]
     pub(crate) fn blocks(self, broad: &dyn BroadPhase, line: &Line) -> bool {
         let mut room = [Intersection::default()];
-        let mut intersections = Intersections::any(line, &mut room);
-        broad.cast_lines(self, from_ref(line), from_mut(&mut intersections));
+        let mut intersections = Intersections::first(line, &mut room, true);
+        broad.cast_line(self, line, &mut intersections);
         intersections.is_done()
     }
 
@@ -38,7 +37,7 @@ impl Shape<'_> {
         let (mut room, page) = ([Intersection::default(); PAGE], expected.min(PAGE));
         let (mut intersections, mut buried) = (Intersections::nearest(line, &mut room[..page]), false);
         loop {
-            broad.cast_lines(self, from_ref(line), from_mut(&mut intersections));
+            broad.cast_line(self, line, &mut intersections);
             for intersection in intersections.kept() {
                 // A start right on a grid is both buried and an intersection.
                 let repeated = buried && intersection.t == 0.0;
@@ -56,7 +55,7 @@ impl Shape<'_> {
 
     /// The answer for an intersection that the broad phase found.
     pub(crate) fn hit(self, line: &Line, intersection: &Intersection) -> Hit {
-        let point = if intersection.is_buried() { widen(line.start) } else { line.at(intersection.t) };
+        let point = if intersection.is_buried() { widen(line.start).into() } else { line.at(intersection.t) };
         let hit_point = match self {
             Self::Grid(grid) => grid.hit_point(intersection.triangle, point),
             Self::Mesh(mesh) => {
