@@ -160,24 +160,27 @@ impl<'a> ScalarGrid<'a> {
         });
     }
 
-    /// The whole answer on the bilinear surface, for units that head along `yaw`.
+    /// The whole answer on the bilinear surface, for units that head along `yaw`. The angles have loops of
+    /// their own: trigonometry's mispredicted branches would keep the grid's cache misses from overlapping.
     #[inline(never)]
     pub fn whole_answer(self, x: &[f32], z: &[f32], yaw: &[f32], out: &mut WholeAnswers) {
-        let len = x.len();
-        let (z, yaw) = (&z[..len], &yaw[..len]);
-        let (pitch, roll) = (&mut out.pitch[..len], &mut out.roll[..len]);
-        let on_ground = &mut out.on_ground[..len];
+        self.sample_bilinear(x, z, &mut out.contacts);
         let extent = 0.0..=(self.side - 1) as f32 / self.cells_per_unit;
-        out.contacts.fill(len, |lane| {
-            let [height, rise_x, rise_z] = self.cell(x[lane], z[lane]).bilinear();
-            let (slope_x, slope_z) = (rise_x * self.cells_per_unit, rise_z * self.cells_per_unit);
-            let (sin, cos) = yaw[lane].sin_cos();
-            (pitch[lane], roll[lane]) =
-                pitch_and_roll(slope_x * sin + slope_z * cos, slope_x * cos - slope_z * sin);
-            on_ground[lane] = extent.contains(&x[lane]) & extent.contains(&z[lane]);
-            let up = 1.0 / (slope_x * slope_x + slope_z * slope_z + 1.0).sqrt();
-            (height, [-slope_x * up, up, -slope_z * up])
-        });
+        for ((on_ground, x), z) in out.on_ground.iter_mut().zip(x).zip(z) {
+            *on_ground = extent.contains(x) & extent.contains(z);
+        }
+        let len = yaw.len();
+        let [nx, ny, nz] = out.contacts.normal.each_ref().map(|axis| &axis[..len]);
+        let (pitch, roll) = (&mut out.pitch[..len], &mut out.roll[..len]);
+        // The slopes along and across the heading wait in the lanes of the angles that they become.
+        for lane in 0..len {
+            let ((sin, cos), scale) = (yaw[lane].sin_cos(), -1.0 / ny[lane]);
+            pitch[lane] = (nx[lane] * sin + nz[lane] * cos) * scale;
+            roll[lane] = (nx[lane] * cos - nz[lane] * sin) * scale;
+        }
+        for (pitch, roll) in pitch.iter_mut().zip(roll) {
+            (*pitch, *roll) = pitch_and_roll(*pitch, *roll);
+        }
     }
 
     /// The limit: the loads and stores of [`Self::sample_bilinear`] with none of its arithmetic.
