@@ -16,6 +16,7 @@ use std::hint::black_box;
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
+use bytemuck::{Pod, Zeroable};
 use common::queries::{Area, Points, batches};
 use common::random::Random;
 use common::scenes::{GridScene, MeshScene};
@@ -23,7 +24,10 @@ use compare::{Table, Timer, Times, goal};
 use crowd::Ask::{Contact, ContactWithStatus, Feelers, WholeAnswer};
 use crowd::{Answers, Crowd, UNITS, sampling};
 use groundline::answers::{Height, Pitch, Roll};
-use groundline::{Diagonal, Footprint, Ground, HeightGrid, Probe, Surface, TriangleMesh, sample_each};
+use groundline::{
+    Column, ColumnMut, Diagonal, Fields, Footprint, Ground, HeightGrid, Output, Probe, Probes, Surface,
+    TriangleMesh, sample_each,
+};
 
 const SIDE: usize = 1025;
 const CELLS: usize = SIDE - 1;
@@ -39,6 +43,7 @@ fn main() -> ExitCode {
     grids(&mut table);
     holes(&mut table);
     meshes(&mut table);
+    columns(&mut table);
     calls(&mut table);
     table.finish()
 }
@@ -234,6 +239,66 @@ fn on_every_triangle(scene: MeshScene) -> (MeshScene, Crowd) {
     };
     let crowd = Crowd::new(|seed| Points::from_fn(UNITS, seed, place));
     (scene, crowd)
+}
+
+/// A unit as an engine might keep it.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Component {
+    position: [f32; 3],
+    yaw: f32,
+    normal: [f32; 3],
+    tilt: [f32; 2],
+    status: [u8; 4],
+}
+
+fn columns(table: &mut Table) {
+    let plain = |batch: usize, answers: &mut Answers| {
+        G1025.sample(CROWD.probes(batch, WholeAnswer), answers.output(WholeAnswer)).unwrap();
+    };
+    let positions =
+        |points: &Points| points.x.iter().zip(&points.z).map(|(&x, &z)| [x, 0.0, z]).collect::<Vec<_>>();
+    table.row("the whole answer, packed positions and normals", "plain columns", goal(1.6, 1.25), |timer| {
+        let positions: Vec<_> = CROWD.batches.iter().map(positions).collect();
+        let (mut answers, mut normals) = (Answers::new(UNITS), vec![[0.0; 3]; UNITS]);
+        timer.turns(UNITS, |side, batch| {
+            if side == 0 {
+                return plain(batch, &mut answers);
+            }
+            let [x, _, z] = Column::new(&positions[batch]).parts();
+            let output = answers.output(WholeAnswer).normal_column(ColumnMut::new(&mut normals));
+            G1025.sample(Probes::from_columns(x, z).yaw(&CROWD.batches[batch].yaw), output).unwrap();
+        })
+    });
+    table.row(
+        "the whole answer, every column a field of one struct",
+        "plain columns",
+        goal(1.6, 1.25),
+        |timer| {
+            let army = |points: &Points| {
+                positions(points)
+                    .into_iter()
+                    .zip(&points.yaw)
+                    .map(|(position, &yaw)| Component { position, yaw, ..Component::zeroed() })
+                    .collect::<Vec<_>>()
+            };
+            let (mut armies, mut answers) =
+                (CROWD.batches.iter().map(army).collect::<Vec<_>>(), Answers::new(UNITS));
+            timer.turns(UNITS, |side, batch| {
+                if side == 0 {
+                    return plain(batch, &mut answers);
+                }
+                let mut fields = Fields::new(&mut armies[batch]);
+                let [x, y, z] = fields.column(|unit| &unit.position).unwrap().parts();
+                let [pitch, roll] = fields.column(|unit| &unit.tilt).unwrap().parts();
+                let probes = Probes::from_columns(x, z).yaw_column(fields.column(|unit| &unit.yaw).unwrap());
+                let output = (Output::new().height_column(y).pitch_column(pitch).roll_column(roll))
+                    .normal_column(fields.column(|unit| &unit.normal).unwrap())
+                    .status_column(fields.column(|unit| &unit.status[0]).unwrap());
+                G1025.sample(probes, output).unwrap();
+            })
+        },
+    );
 }
 
 fn calls(table: &mut Table) {

@@ -80,11 +80,16 @@ impl HeightGrid {
     }
 
     /// Gives `sink` the surface under any number of points, with face slopes, and counts the misses.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn sample_into<K: Sink>(&self, engine: Engine, x: &[f32], z: &[f32], sink: &mut K) -> usize {
         if !self.has_holes() {
             return self.run_kernel(engine, x, z, sink, 0, &mut []);
         }
+        self.sample_beside_holes(engine, x, z, sink)
+    }
+
+    #[inline(never)]
+    fn sample_beside_holes(&self, engine: Engine, x: &[f32], z: &[f32], sink: &mut impl Sink) -> usize {
         let mut misses = 0;
         for (start, x) in (0..).step_by(RIM_LANES).zip(x.chunks(RIM_LANES)) {
             let (z, rims) = (&z[start..], &mut [0; RIM_LANES / 32][..x.len().div_ceil(32)]);

@@ -9,7 +9,7 @@ use crate::simd::Runner;
 use crate::terrain::BroadPhase;
 
 impl Runner {
-    #[inline]
+    #[inline(always)]
     pub(super) fn sample(self, view: View<'_>, probes: &Probes<'_>, output: &mut Output<'_>) -> Summary {
         match (self, view) {
             (Self::Kernels(engine), _) => pipeline::run(view, engine, probes, output),

@@ -51,7 +51,7 @@ pub trait Ground: Sealed + Send + Sync {
     /// [`Status::Invalid`] here.
     #[inline]
     fn sample_at(&self, probe: Probe) -> Sample {
-        self.try_sample_at(probe).unwrap_or_else(|_| one_unit::refused(&probe))
+        one_unit::sample_at(self.view(), &probe).unwrap_or_else(|_| one_unit::refused(probe))
     }
 
     /// [`sample_at`](Self::sample_at), with the cause of a refusal. A position that is not finite is still

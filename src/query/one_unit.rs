@@ -7,23 +7,29 @@ use crate::batch::{Detail, Normals, Probe, Sample, Status, SurfacePoint};
 use crate::ids::{LayerId, NO_INDEX};
 use crate::math::Turn;
 use crate::math::trig::atan;
-use crate::simd::{Engine, Floats, Mask, NAN, Portable, Scalar, Simd, dispatch};
+use crate::simd::{Floats, Mask, NAN, Portable, Scalar, Simd};
 
 #[inline(always)]
 pub(super) fn height_at(view: View<'_>, x: f32, z: f32) -> Option<f32> {
     view.sample_point(x, z, f32::INFINITY, Detail::Height).map(|(point, _)| point.height + 0.0)
 }
 
+/// Inlined, so that constant settings are checked when compiling and fields that are not read cost nothing.
+#[inline(always)]
 pub(super) fn sample_at(view: View<'_>, probe: &Probe) -> Result<Sample, Error> {
     if probe.settings.footprint.is_some() {
-        // Five points are a small batch already.
-        let mut answer = Sample::invalid(NAN);
-        return sample::sample(view, &probe.as_probes(), &mut answer.as_output()).map(|_| answer);
+        return as_batch(view, *probe);
     }
     probe.settings.check()?;
     view.check_normals(probe.settings.normals)?;
-    // Dispatched only for the CPU's shorter encodings and its blend instructions.
-    Ok(dispatch!(Engine::best(), |_s| answer(view, probe)))
+    Ok(answer(view, probe))
+}
+
+/// A footprint's five points are a small batch already.
+fn as_batch(view: View<'_>, probe: Probe) -> Result<Sample, Error> {
+    let mut answer = Sample::invalid(NAN);
+    sample::sample(view, &probe.as_probes(), &mut answer.as_output())?;
+    Ok(answer)
 }
 
 /// The unit is copied to all four lanes of a portable vector. That keeps the trigonometry free of branches, and lets
@@ -72,7 +78,7 @@ fn answer(view: View<'_>, Probe { x, z, heading, y, settings }: &Probe) -> Sampl
 
 /// What stands for the error of [`sample_at`].
 #[cold]
-pub(super) fn refused(probe: &Probe) -> Sample {
+pub(super) fn refused(probe: Probe) -> Sample {
     let fallback = probe.settings.fallback.or(probe.y).filter(|height| !height.is_nan());
     Sample::invalid(fallback.map_or(NAN, |height| height + 0.0))
 }

@@ -66,10 +66,13 @@ impl<'a> View<'a> {
     }
 
     /// Refuses smooth normals if the query would see a mesh that was built without them.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check_normals(self, normals: Normals) -> Result<(), Error> {
+        if normals == Normals::Face { Ok(()) } else { self.check_smooth_normals(normals) }
+    }
+
+    fn check_smooth_normals(self, normals: Normals) -> Result<(), Error> {
         let lacking = match self {
-            _ if normals == Normals::Face => return Ok(()),
             Self::Shape(Shape::Mesh(mesh)) if !mesh.has_smooth_normals() => Some("the mesh".to_owned()),
             Self::Terrain(layers) => layers.faceted().map(|layer| format!("layer {:?}", layer.name())),
             _ => None,

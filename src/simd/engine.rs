@@ -74,7 +74,7 @@ pub(crate) enum Runner {
 
 impl Runner {
     /// The caller's choice, by default the fastest kernels.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn choose(choice: Option<Backend>) -> Result<Self, Error> {
         match choice {
             None => Ok(Self::Kernels(Engine::best())),

@@ -89,11 +89,12 @@ unsafe impl Ints for I {
 impl Mask for M {
     inlined! { fn bits(self) -> u32 = self.0.into(); }
 
-    /// Through the bits, as x86 has a conditional move only for integers.
+    /// Through the bits, with a mask that the compiler cannot see through. x86 has no conditional move for
+    /// floats, so it would make a branch of anything that it knew to be a select.
     #[inline(always)]
     fn select_unpredictable<T: Floats<M = Self>>(self, if_set: T, if_clear: T) -> T {
-        let (a, b, ones) = (if_set.to_bits(), if_clear.to_bits(), u32::from(self.0).wrapping_neg());
-        (a & ones | b & !ones).as_float_bits()
+        let (a, b) = (if_set.to_bits(), if_clear.to_bits());
+        ((a ^ b) & std::hint::black_box(u32::from(self.0).wrapping_neg()) ^ b).as_float_bits()
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use super::moves::{Moves, Outcome};
 use super::rules::{HEIGHT_SLACK, MAX_STRIDES, Rules};
-use super::{Moves, Outcome};
 use crate::batch::BLOCK;
 use crate::math::Slopes;
 use crate::simd::{Engine, Floats, Ints, Mask, NAN, Scratch, Simd, dispatch};

@@ -2,8 +2,8 @@
 
 use std::slice;
 
+use super::moves::{Moves, Outcome};
 use super::rules::{HEIGHT_SLACK, MAX_STRIDES, Rules};
-use super::{Moves, Outcome};
 use crate::reference::order::{max, min};
 use crate::reference::pose;
 use crate::{Error, Status};

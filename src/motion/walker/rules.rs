@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use super::Walker;
+use super::settings::Walker;
 use crate::math::{greater, lesser, trig};
 use crate::{Error, Ground, Output, Probes, Rays, Status};
 
