@@ -52,35 +52,46 @@ fn grids(table: &mut Table) {
     table.row("contact with status", "contact", goal(1.25, 1.1), |timer| {
         sampling(timer, [(&*G1025, &CROWD, Contact), (&*G1025, &CROWD, ContactWithStatus)])
     });
-    table.row("contact with status on odd", "contact on G1025", goal(1.7, 1.4), |timer| {
-        let (odd, area) = odd();
-        sampling(timer, [(&*G1025, &CROWD, Contact), (&odd, &Crowd::scattered(area), ContactWithStatus)])
-    });
-    for (work, ask, floor) in [("the whole answer", WholeAnswer, 1.3), ("feelers", Feelers, 1.4)] {
-        table.row(&format!("{work} on odd with below"), "the same on G1025", goal(floor, 1.15), |timer| {
-            let (odd, area) = odd();
-            let on_plain = Crowd::scattered(SCENE.area()).standing_on(&*G1025);
-            let on_odd = Crowd::scattered(area).standing_on(&odd);
-            sampling(timer, [(&*G1025, &on_plain, ask), (&odd, &on_odd, ask)])
+    for (name, cut) in [("odd", false), ("odd (a hole of cut cells)", true)] {
+        table.row(&format!("contact with status on {name}"), "contact on G1025", goal(1.7, 1.4), |timer| {
+            let (odd, area) = odd(cut);
+            sampling(timer, [(&*G1025, &CROWD, Contact), (&odd, &Crowd::scattered(area), ContactWithStatus)])
         });
+        for (work, ask, floor) in [("the whole answer", WholeAnswer, 1.3), ("feelers", Feelers, 1.4)] {
+            table.row(
+                &format!("{work} on {name} with below"),
+                "the same on G1025",
+                goal(floor, 1.15),
+                |timer| {
+                    let (odd, area) = odd(cut);
+                    let on_plain = Crowd::scattered(SCENE.area()).standing_on(&*G1025);
+                    let on_odd = Crowd::scattered(area).standing_on(&odd);
+                    sampling(timer, [(&*G1025, &on_plain, ask), (&odd, &on_odd, ask)])
+                },
+            );
+        }
     }
 }
 
-/// G1025 with nothing convenient about it: an inexact spacing and origin, alternating diagonals and a hole.
-fn odd() -> (HeightGrid, Area) {
+/// G1025 with nothing convenient about it: an inexact spacing and origin, alternating diagonals and a hole,
+/// of NaN samples or of `cut` cells.
+fn odd(cut: bool) -> (HeightGrid, Area) {
     const SPACING: f32 = 0.977;
     const ORIGIN: f32 = -500.3;
     const HOLE_RADIUS: f32 = 40.0;
     let from_middle = |index: usize| index as f32 + 0.5 - CELLS as f32 / 2.0;
-    let in_hole = |cell: usize| from_middle(cell % CELLS).hypot(from_middle(cell / CELLS)) < HOLE_RADIUS;
-    let cut: Vec<bool> = (0..CELLS * CELLS).map(in_hole).collect();
+    let in_hole =
+        |index: usize, side: usize| from_middle(index % side).hypot(from_middle(index / side)) < HOLE_RADIUS;
+    let height = |(sample, &height)| if !cut && in_hole(sample, SIDE) { f32::NAN } else { height };
+    let heights: Vec<f32> = SCENE.heights.iter().enumerate().map(height).collect();
+    let cut: Vec<bool> = (0..CELLS * CELLS).map(|cell| cut && in_hole(cell, CELLS)).collect();
     let builder = HeightGrid::builder(SIDE, SIDE)
         .spacing(SPACING, SPACING)
         .origin([ORIGIN, 0.0, ORIGIN])
         .surface(Surface::Triangles(Diagonal::Checkerboard))
         .cut_cells(&cut);
     let area = Area { min: [ORIGIN; 2], max: [ORIGIN + SPACING * CELLS as f32; 2] };
-    (builder.build(&SCENE.heights).unwrap(), area)
+    (builder.build(&heights).unwrap(), area)
 }
 
 /// A whole-number point lies on a corner of four cells, so in or beside a hole it must look at them all.
@@ -282,11 +293,12 @@ fn columns(table: &mut Table) {
                     .map(|(position, &yaw)| Component { position, yaw, ..Component::zeroed() })
                     .collect::<Vec<_>>()
             };
-            let (mut armies, mut answers) =
-                (CROWD.batches.iter().map(army).collect::<Vec<_>>(), Answers::new(UNITS));
+            let mut armies: Vec<_> = CROWD.batches.iter().map(army).collect();
+            // Each batch of structs holds its own answers, so each plain batch gets its own too.
+            let mut answers = batches(|_| Answers::new(UNITS));
             timer.turns(UNITS, |side, batch| {
                 if side == 0 {
-                    return plain(batch, &mut answers);
+                    return plain(batch, &mut answers[batch]);
                 }
                 let mut fields = Fields::new(&mut armies[batch]);
                 let [x, y, z] = fields.column(|unit| &unit.position).unwrap().parts();

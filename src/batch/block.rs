@@ -64,8 +64,8 @@ pub(crate) struct SurfaceVector<F: Floats> {
 
 /// What takes a kernel's answers, a vector at a time.
 pub(crate) trait Sink {
-    /// Whether it reads the triangle's number beyond whether that is [`CLAMPED`].
-    const TRIANGLE: bool = false;
+    /// What it reads. Below `Face`, a triangle need only tell whether it is [`CLAMPED`].
+    const DETAIL: Detail;
 
     /// A sink for some of the lanes, by value. Its slices can stay in registers, and as they have one known length,
     /// the compiler merges their bounds checks.
@@ -77,6 +77,8 @@ pub(crate) trait Sink {
 
 /// Takes heights alone, as they are.
 impl Sink for &mut [f32] {
+    const DETAIL: Detail = Detail::Height;
+
     #[inline(always)]
     fn part(&mut self, lanes: Range<usize>) -> impl Sink {
         &mut self[lanes]
@@ -89,7 +91,7 @@ impl Sink for &mut [f32] {
 }
 
 impl Sink for Found<'_> {
-    const TRIANGLE: bool = true;
+    const DETAIL: Detail = Detail::Face;
 
     #[inline(always)]
     fn part(&mut self, lanes: Range<usize>) -> impl Sink {

@@ -11,7 +11,7 @@ use super::cell::{Corners, Fractions, Lattice, One, triangle_number};
 use super::rim::{RIM_LANES, may_be_on_rim};
 use super::storage::{CUT, Cuts, HeightGrid};
 use super::surface::Surface;
-use crate::batch::{BLOCK, Detail, Found, Points, Sink, SurfacePoint, SurfaceVector};
+use crate::batch::{BLOCK, CLAMPED, Detail, Found, Points, Sink, SurfacePoint, SurfaceVector};
 use crate::math::Slopes;
 use crate::simd::{Engine, Fifo, Floats, Ints, Lookups, Mask, NAN, Scalar, Simd, dispatch, enter, prefetch};
 
@@ -143,9 +143,9 @@ impl HeightGrid {
         let (s, x, z) = (Scalar, Scalar.splat(x), Scalar.splat(z));
         let (mut surface, on_rim) = with_kernel!(self, Fitting => {
             let kernel = Fitting::new(self);
-            let (located, irregular) = kernel.locate(s, x, z, true);
+            let (located, irregular) = kernel.locate(s, x, z, Detail::Face);
             let corners = s.gather_quads(self.pairs.as_flattened(), irregular.cell << 1);
-            kernel.blend(s, &located, Some((irregular.runs, self.cut_flags(s, irregular.cell))), corners, true)
+            kernel.blend(s, &located, Some((irregular.runs, self.cut_flags(s, irregular.cell))), corners, Detail::Face)
         });
         if on_rim.any() {
             surface = enter!(s, self.on_rim(s, x, z, on_rim));
@@ -224,7 +224,7 @@ impl<'a, const PLAIN: bool, const TRIANGLES: bool> Kernel<'a, PLAIN, TRIANGLES> 
         // The three steps. They are macros, as closures could not share the state.
         macro_rules! locate {
             ($at:expr) => {{
-                let (located, irregular) = self.locate(s, s.load(x, $at), s.load(z, $at), K::TRIANGLE);
+                let (located, irregular) = self.locate(s, s.load(x, $at), s.load(z, $at), K::DETAIL);
                 waiting.0.push(located);
                 cells.aim(s, $at % lead, irregular.cell << 1);
                 if !PLAIN {
@@ -244,11 +244,13 @@ impl<'a, const PLAIN: bool, const TRIANGLES: bool> Kernel<'a, PLAIN, TRIANGLES> 
                     None
                 } else {
                     let Irregular { runs, cell } = waiting.1.pop();
-                    let words =
-                        if let Some(cuts) = &cuts { cuts.read(s, $at % lead)[0][0] } else { s.splat(0.0) };
-                    Some((runs, Cuts::extract(words.to_bits(), cell)))
+                    let flags = match &cuts {
+                        Some(cuts) => Cuts::extract(cuts.read(s, $at % lead)[0][0].to_bits(), cell),
+                        None => s.splat_int(0),
+                    };
+                    Some((runs, flags))
                 };
-                self.blend(s, &waiting.0.pop(), irregular, cells.read(s, $at % lead)[0], K::TRIANGLE)
+                self.blend(s, &waiting.0.pop(), irregular, cells.read(s, $at % lead)[0], K::DETAIL)
             }};
         }
         macro_rules! hand_on {
@@ -298,21 +300,21 @@ impl<'a, const PLAIN: bool, const TRIANGLES: bool> Kernel<'a, PLAIN, TRIANGLES> 
         }
     }
 
-    /// Triangles need not be `numbered` where none can be clamped.
     #[inline(always)]
-    fn locate<S: Simd>(&self, s: S, x: S::F, z: S::F, numbered: bool) -> (Located<S::F>, Irregular<S::F>) {
+    fn locate<S: Simd>(&self, s: S, x: S::F, z: S::F, detail: Detail) -> (Located<S::F>, Irregular<S::F>) {
         let place = self.lattice.locate_as::<_, PLAIN>(x, z);
         let (column, row) = (place.x.cell, place.z.cell);
         let located = Located {
             fractions: Fractions { u: place.covered.select(place.x.fraction, NAN), v: place.z.fraction },
-            near_triangle: if numbered || !PLAIN {
-                self.lattice.near_triangle(&place)
-            } else {
-                s.splat_int(0)
+            near_triangle: match detail {
+                Detail::Face => self.lattice.near_triangle(&place),
+                Detail::Slopes if !PLAIN => (place.x.inside & place.z.inside).select(s.splat_int(0), CLAMPED),
+                _ => s.splat_int(0),
             },
             anti: if TRIANGLES { self.grid.anti_by(s, self.diagonals, column, row) } else { s.mask(0) },
         };
-        (located, Irregular { runs: place.runs(), cell: row * self.lattice.x.samples as u32 + column })
+        let runs = if detail == Detail::Height { [s.splat(0.0); 2] } else { place.runs() };
+        (located, Irregular { runs, cell: row * self.lattice.x.samples as u32 + column })
     }
 
     /// The surface within each point's own cell, and where a neighbour may have the last word. A grid that is not
@@ -324,13 +326,17 @@ impl<'a, const PLAIN: bool, const TRIANGLES: bool> Kernel<'a, PLAIN, TRIANGLES> 
         located: &Located<S::F>,
         irregular: Option<([S::F; 2], S::I)>,
         [c00, c01, c10, c11]: [S::F; 4],
-        numbered: bool,
+        detail: Detail,
     ) -> (SurfaceVector<S::F>, S::M) {
         let (corners, fractions) = (Corners { c00, c01, c10, c11 }, located.fractions);
         let half = if TRIANGLES { Some(fractions.half(located.anti)) } else { None };
         let (blend, triangle) = (
             fractions.blend(corners, half),
-            if numbered || !PLAIN { triangle_number(located.near_triangle, half) } else { s.splat_int(0) },
+            match detail {
+                Detail::Face => triangle_number(located.near_triangle, half),
+                Detail::Slopes if !PLAIN => located.near_triangle,
+                _ => s.splat_int(0),
+            },
         );
         let Some((runs, cut_flags)) = irregular else {
             let slopes = Slopes {

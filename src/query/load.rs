@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::batch::{BLOCK, Heading, Output, Probes};
 use crate::math::Turn;
-use crate::simd::{Column, Engine, Floats, Mask, NAN, Scratch, Simd, dispatch, prefetch};
+use crate::simd::{Column, Engine, Floats, Mask, NAN, Scratch, Simd, Staging, dispatch, prefetch};
 
 /// A setting's value for each lane of a block, or one for all.
 #[derive(Clone, Copy)]
@@ -79,17 +79,17 @@ pub(super) fn has_more_than_positions(probes: &Probes<'_>, output: &Output<'_>) 
 
 /// Stack space for copies of the inputs that have a stride, and for what this stage works out: x, the ceiling,
 /// and half the yaw.
-pub(super) struct Room([Scratch<1, BLOCK>; 8], Scratch<4, BLOCK>);
+pub(super) struct Room([Staging<BLOCK>; 8], Scratch<4, BLOCK>);
 
 impl Room {
     #[inline(always)]
     pub(super) fn new() -> Self {
-        Self([const { Scratch::new() }; 8], Scratch::new())
+        Self([const { Staging::new() }; 8], Scratch::new())
     }
 }
 
 pub(super) struct Loader<'r> {
-    copies: &'r mut [Scratch<1, BLOCK>; 8],
+    copies: &'r mut [Staging<BLOCK>; 8],
     /// `None` if there is nothing to work out.
     results: Option<[&'r mut [f32]; 4]>,
 }

@@ -37,7 +37,7 @@ fn in_blocks(view: View<'_>, engine: Engine, probes: &Probes<'_>, output: &mut O
     let mut loader = load::Loader::new(&mut loaded, probes, output);
     let mut found = Found::new(found.lanes(len.min(BLOCK)));
     let mut feelers = footprint.map(|footprint| feelers.prepare(footprint, len.min(BLOCK)));
-    let mut misses = 0;
+    let (mut stored, mut misses) = (store::Room::new(), 0);
     for block in (0..len).step_by(BLOCK).map(|start| start..len.min(start + BLOCK)) {
         let units = loader.load(engine, probes, output, block, turned);
         view.sample_block(
@@ -53,8 +53,8 @@ fn in_blocks(view: View<'_>, engine: Engine, probes: &Probes<'_>, output: &mut O
         if let Some(field) = probes.normal_field.filter(|_| sloped) {
             dispatch!(engine, |s| normal_map::map_slopes(s, field, units.x, units.z, &mut found));
         }
-        misses += store::contact(engine, &units, &mut found, output);
-        store::angles(engine, &units, &mut found, output);
+        misses += store::contact(engine, &units, &mut found, output, &mut stored);
+        store::angles(engine, &units, &mut found, output, &mut stored);
     }
     misses
 }

@@ -7,7 +7,7 @@ use super::view::View;
 use crate::batch::{BLOCK, CLAMPED, Coded, Found, Output, Status, SurfaceVector};
 use crate::ids::{LayerId, NO_INDEX};
 use crate::math::vector;
-use crate::simd::{ColumnMut, Engine, Floats, Ints, Mask, Scalar, Scratch, Simd, Window, dispatch};
+use crate::simd::{ColumnMut, Engine, Floats, Ints, Mask, Scalar, Scratch, Simd, Staging, Window, dispatch};
 
 /// The output for a height that was found, or is NaN. The offset and the fallback must be
 /// [`canonical`](Floats::canonical), so that the output is.
@@ -67,51 +67,50 @@ pub(super) fn identity(
             match statuses {
                 Coded::Values(statuses) => narrow(codes, &mut statuses[units.lanes.clone()]),
                 Coded::Numbers(numbers) => {
-                    units
-                        .lanes
-                        .clone()
-                        .zip(codes)
-                        .for_each(|(lane, code)| *numbers.get_mut(lane) = *code as u8);
+                    numbers.fill(units.lanes.clone(), codes.iter().map(|&code| code as u8));
                 }
             }
         });
     }
-    let lanes = || units.lanes.clone().enumerate();
+    let lanes = || units.lanes.clone();
     if let Some(triangles) = &mut output.triangle {
-        lanes().for_each(|(k, lane)| *triangles.get_mut(lane) = triangle(found.get(k).splat(Scalar)).0);
+        let found = (0..units.len()).map(|lane| found.get(lane).splat(Scalar));
+        triangles.fill(lanes(), found.map(|surface| triangle(surface).0));
     }
-    let owner = |k: usize| (!found.height[k].is_nan()).then(|| view.owner(found.layer[k]));
+    let owner = |lane: usize| (!found.height[lane].is_nan()).then(|| view.owner(found.layer[lane]));
     if let Some(layers) = &mut output.layer {
-        for (k, lane) in lanes() {
-            let layer = owner(k).map_or(LayerId::NONE, |(layer, _)| layer);
+        for (own, lane) in lanes().enumerate() {
+            let layer = owner(own).map_or(LayerId::NONE, |(layer, _)| layer);
             layers.set(lane, layer, layer.number());
         }
     }
     if let Some(objects) = &mut output.object {
-        for (k, lane) in lanes() {
-            *objects.get_mut(lane) = owner(k).map_or(NO_INDEX, |(_, shape)| shape.object(found.triangle[k]));
-        }
+        let object = |lane| owner(lane).map_or(NO_INDEX, |(_, shape)| shape.object(found.triangle[lane]));
+        objects.fill(lanes(), (0..units.len()).map(object));
     }
 }
 
-/// Stack space to stand in for `N` output columns that have a stride.
-struct Room<const N: usize>([Scratch<1, BLOCK>; N]);
+/// Stack space to stand in for the output columns that have a stride: single values, and a vector or a quaternion.
+pub(super) struct Room {
+    singles: [[Staging<BLOCK>; 1]; 5],
+    parts: [Staging<BLOCK>; 4],
+}
 
-impl<const N: usize> Room<N> {
+impl Room {
     #[inline(always)]
-    const fn new() -> Self {
-        Self([const { Scratch::new() }; N])
+    pub(super) fn new() -> Self {
+        Self { singles: [const { [Staging::new()] }; 5], parts: [const { Staging::new() }; 4] }
     }
+}
 
-    /// The block's part of each column.
-    #[inline(always)]
-    fn open<'a>(
-        &'a mut self,
-        columns: Option<&'a mut [ColumnMut<'_>; N]>,
-        units: &Units<'_>,
-    ) -> Option<Window<'a, N>> {
-        columns.map(|columns| ColumnMut::window(columns, units.lanes.clone(), &mut self.0))
-    }
+/// The block's part of some output columns, if they are asked for.
+#[inline(always)]
+fn open<'a, const N: usize>(
+    columns: Option<&'a mut [ColumnMut<'_>; N]>,
+    units: &Units<'_>,
+    room: &'a mut [Staging<BLOCK>; N],
+) -> Option<Window<'a, N>> {
+    columns.map(|columns| ColumnMut::window(columns, units.lanes.clone(), room))
 }
 
 /// Writes height and normal, and counts the misses.
@@ -120,10 +119,11 @@ pub(super) fn contact(
     units: &Units<'_>,
     found: &mut Found<'_>,
     output: &mut Output<'_>,
+    room: &mut Room,
 ) -> usize {
-    let mut room = (Room::new(), Room::new());
-    let mut heights = room.0.open(output.height.as_mut().map(from_mut), units);
-    let mut normals = room.1.open(output.normal.as_mut(), units);
+    let Room { singles: [single, ..], parts: [vector @ .., _] } = room;
+    let mut heights = open(output.height.as_mut().map(from_mut), units, single);
+    let mut normals = open(output.normal.as_mut(), units, vector);
     dispatch!(engine, |s| {
         let (len, offset, own_fallback, mut misses) = (units.len(), units.offset, units.fallback.each, 0);
         let (found, fallback) = (found.lanes(0..len), s.splat(units.fallback.all).canonical());
@@ -151,15 +151,21 @@ pub(super) fn contact(
 }
 
 /// Writes pitch, roll, rotation, slope, grade and camber.
-pub(super) fn angles(engine: Engine, units: &Units<'_>, found: &mut Found<'_>, output: &mut Output<'_>) {
+pub(super) fn angles(
+    engine: Engine,
+    units: &Units<'_>,
+    found: &mut Found<'_>,
+    output: &mut Output<'_>,
+    room: &mut Room,
+) {
     if !output.needs_angles() {
         return;
     }
-    let (mut room, mut rotation) = ([const { Room::new() }; 5], Room::new());
     let Output { pitch, roll, grade, camber, slope, .. } = output;
     let mut columns = [pitch, roll, grade, camber, slope].into_iter();
-    let mut angles = room.each_mut().map(|room| room.open(columns.next()?.as_mut().map(from_mut), units));
-    let mut rotation = rotation.open(output.rotation.as_mut(), units);
+    let mut angles =
+        room.singles.each_mut().map(|room| open(columns.next()?.as_mut().map(from_mut), units, room));
+    let mut rotation = open(output.rotation.as_mut(), units, &mut room.parts);
     dispatch!(engine, |s| {
         let (len, half_yaws) = (units.len(), units.half_yaws.first(units.len()));
         let [mut pitch, mut roll, mut grade, mut camber, mut slope] =

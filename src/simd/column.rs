@@ -5,8 +5,6 @@ use std::marker::PhantomData;
 use std::ops::Range;
 use std::ptr::NonNull;
 
-use super::scratch::Scratch;
-
 /// Where a column's values lie. Each of the `len` is aligned and valid, and no two overlap.
 pub(super) struct Strided<T> {
     pub(super) first: NonNull<T>,
@@ -62,7 +60,7 @@ impl<T> Strided<T> {
     }
 
     #[inline(always)]
-    fn address(self, lane: usize) -> *mut T {
+    pub(super) fn address(self, lane: usize) -> *mut T {
         self.first.as_ptr().wrapping_byte_add(lane.wrapping_mul(self.stride))
     }
 
@@ -81,13 +79,13 @@ impl<T> Strided<T> {
     }
 
     #[inline(always)]
-    fn as_slice(self) -> Option<NonNull<[T]>> {
+    pub(super) fn as_slice(self) -> Option<NonNull<[T]>> {
         (self.stride == size_of::<T>()).then(|| NonNull::slice_from_raw_parts(self.first, self.len))
     }
 
     /// Some lanes, which must exist.
     #[inline(always)]
-    fn range(self, lanes: Range<usize>) -> Self {
+    pub(super) fn range(self, lanes: Range<usize>) -> Self {
         assert!(lanes.start <= lanes.end && lanes.end <= self.len, "the lanes are past the column's end");
         Self { len: lanes.len(), ..self.split_at(lanes.start)[1] }
     }
@@ -166,6 +164,19 @@ impl<'a, T> ColumnMut<'a, T> {
         Self(front, PhantomData)
     }
 
+    /// Writes values to some lanes, which must exist.
+    #[inline(always)]
+    pub(crate) fn fill(&mut self, lanes: Range<usize>, values: impl IntoIterator<Item = T>)
+    where
+        T: Copy,
+    {
+        let column = self.0.range(lanes);
+        for (lane, value) in (0..column.len).zip(values) {
+            // SAFETY: the lane is one of the column's values, which it alone borrows.
+            unsafe { *column.address(lane) = value };
+        }
+    }
+
     /// A lane that must exist.
     #[inline(always)]
     pub(crate) fn get_mut(&mut self, lane: usize) -> &mut T {
@@ -187,96 +198,6 @@ impl<'a, T, const N: usize> ColumnMut<'a, [T; N]> {
     #[inline]
     pub fn parts(self) -> [ColumnMut<'a, T>; N] {
         self.0.parts().map(|part| ColumnMut(part, PhantomData))
-    }
-}
-
-impl<'a> Column<'a> {
-    /// Some lanes as a slice: where they lie if nothing is between them, and else copied to `room`.
-    #[inline(always)]
-    pub(crate) fn dense<const LEN: usize>(
-        self,
-        lanes: Range<usize>,
-        room: &'a mut Scratch<1, LEN>,
-    ) -> &'a [f32] {
-        match self.as_slice() {
-            Some(values) => &values[lanes],
-            None => self.copied(lanes, room),
-        }
-    }
-
-    /// A copy of some lanes.
-    #[inline(never)]
-    pub(crate) fn copied<const LEN: usize>(self, lanes: Range<usize>, room: &mut Scratch<1, LEN>) -> &[f32] {
-        let (column, [copy]) = (self.0.range(lanes.clone()), room.lanes(lanes.len()));
-        for (lane, value) in copy[..column.len].iter_mut().enumerate() {
-            // SAFETY: the lane is one of the column's values.
-            *value = unsafe { *column.address(lane) };
-        }
-        &copy[..column.len]
-    }
-}
-
-impl ColumnMut<'_> {
-    /// Some lanes of `N` columns, to overwrite as slices: where they lie if nothing is between them, else in `room`.
-    #[inline(always)]
-    pub(crate) fn window<'a, const N: usize, const LEN: usize>(
-        columns: &'a mut [Self; N],
-        lanes: Range<usize>,
-        room: &'a mut [Scratch<1, LEN>; N],
-    ) -> Window<'a, N> {
-        let (columns, len) = (columns.each_ref().map(|column| column.0.range(lanes.clone())), lanes.len());
-        if columns.iter().all(|column| column.as_slice().is_some()) {
-            // SAFETY: each column's values are contiguous, and it alone borrows them.
-            let dense =
-                columns.map(|column| unsafe { std::slice::from_raw_parts_mut(column.first.as_ptr(), len) });
-            return Window { dense, targets: None };
-        }
-        let dense = room.each_mut().map(|room| {
-            let [values] = room.lanes(len);
-            &mut values[..len]
-        });
-        Window { dense, targets: Some(columns) }
-    }
-}
-
-/// Lanes of `N` columns as slices. If those are stand-ins, they are copied to the columns when this is dropped.
-pub(crate) struct Window<'a, const N: usize> {
-    dense: [&'a mut [f32]; N],
-    /// As long as the slices, and borrowed as they are.
-    targets: Option<[Strided<f32>; N]>,
-}
-
-impl<const N: usize> Window<'_, N> {
-    #[inline(always)]
-    pub(crate) fn parts(&mut self) -> [&mut [f32]; N] {
-        self.dense.each_mut().map(|part| &mut **part)
-    }
-
-    #[inline(never)]
-    fn scatter(&self, targets: [Strided<f32>; N]) {
-        let dense = self.dense.each_ref().map(|part| &part[..targets[0].len]);
-        for lane in 0..targets[0].len {
-            for (target, values) in targets.iter().zip(dense) {
-                // SAFETY: the lane is one of the column's values, which this window alone borrows.
-                unsafe { *target.address(lane) = values[lane] };
-            }
-        }
-    }
-}
-
-impl Window<'_, 1> {
-    #[inline(always)]
-    pub(crate) fn only(&mut self) -> &mut [f32] {
-        self.dense[0]
-    }
-}
-
-impl<const N: usize> Drop for Window<'_, N> {
-    #[inline(always)]
-    fn drop(&mut self) {
-        if let Some(targets) = self.targets {
-            self.scatter(targets);
-        }
     }
 }
 

@@ -33,7 +33,11 @@ pub(super) fn reload(index: &u32) -> usize {
 /// Hints that `data[index]` will soon be read. Any index is allowed.
 #[inline(always)]
 pub(crate) fn prefetch<T>(data: &[T], index: usize) {
-    let address = data.as_ptr().wrapping_add(index);
+    prefetch_address(data.as_ptr().wrapping_add(index));
+}
+
+#[inline(always)]
+pub(super) fn prefetch_address<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: SSE is part of x86-64, and a prefetch never faults or reads, whatever its address.
     unsafe {

@@ -24,6 +24,7 @@ mod portable;
 mod queue;
 mod scalar;
 mod scratch;
+mod staging;
 #[cfg(test)]
 mod tests;
 mod traits;
@@ -31,7 +32,6 @@ mod traits;
 mod x86;
 
 pub use backend::Backend;
-pub(crate) use column::Window;
 pub use column::{Column, ColumnMut};
 pub(crate) use engine::{Engine, Runner, dispatch, enter};
 pub use fields::Fields;
@@ -43,4 +43,5 @@ pub(crate) use portable::Portable;
 pub(crate) use queue::Queue;
 pub(crate) use scalar::Scalar;
 pub(crate) use scratch::Scratch;
+pub(crate) use staging::{Staging, Window};
 pub(crate) use traits::{Floats, Ints, MAX_WIDTH, Mask, NAN, ROUNDER, Simd, set_bits};

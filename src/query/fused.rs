@@ -1,0 +1,100 @@
+//! The store stage fused into a grid's kernel, for batches that need no other stage.
+//!
+//! The stores then overlap the kernel's cache misses. The "contact" benchmarks take half as long again without this.
+
+use std::ops::Range;
+
+use super::{load, store};
+use crate::batch::{Coded, Detail, Normals, Output, Probes, Sink, Status, SurfaceVector};
+use crate::grid::HeightGrid;
+use crate::math::vector;
+use crate::simd::{Engine, Floats, NAN, Simd};
+
+/// Stores heights, and perhaps normals and statuses. The choice is a constant, as a branch in the kernel's loop
+/// would stop the compiler from interleaving its steps.
+struct Store<'a, const NORMALS: bool, const STATUSES: bool> {
+    position: [&'a [f32]; 2],
+    heights: &'a mut [f32],
+    normals: [&'a mut [f32]; 3],
+    statuses: &'a mut [Status],
+    offset: f32,
+    fallback: f32,
+}
+
+/// Gives the count of misses; or `None`, with nothing written, if the batch needs more.
+#[inline(always)]
+pub(super) fn sample(
+    grid: &HeightGrid,
+    engine: Engine,
+    probes: &Probes<'_>,
+    output: &mut Output<'_>,
+) -> Option<usize> {
+    let settings = &probes.settings;
+    let more_in =
+        load::has_more_than_positions(probes, output) || probes.own.is_some_and(|own| own.offsets.is_some());
+    let more_between =
+        settings.footprint.is_some() || settings.normals != Normals::Face || probes.normal_field.is_some();
+    if more_in || more_between || output.needs_angles() || output.needs_numbers() {
+        return None;
+    }
+    let (x, z, heights) =
+        (probes.x.as_slice()?, probes.z.as_slice()?, output.height.as_mut()?.as_mut_slice()?);
+    let (position, offset, fallback) = ([x, z], settings.offset, settings.fallback.unwrap_or(NAN));
+    macro_rules! run {
+        ($choice:ty, $normals:expr, $statuses:expr) => {{
+            let mut store: $choice =
+                Store { position, heights, normals: $normals, statuses: $statuses, offset, fallback };
+            Some(grid.sample_into(engine, x, z, &mut store))
+        }};
+    }
+    let normals = match &mut output.normal {
+        Some([x, y, z]) => Some([x.as_mut_slice()?, y.as_mut_slice()?, z.as_mut_slice()?]),
+        None => None,
+    };
+    match (normals, &mut output.status) {
+        (None, None) => run!(Store<false, false>, Default::default(), &mut []),
+        (Some(normals), None) => run!(Store<true, false>, normals, &mut []),
+        (Some(normals), Some(Coded::Values(statuses))) => run!(Store<true, true>, normals, statuses),
+        _ => None,
+    }
+}
+
+impl<const NORMALS: bool, const STATUSES: bool> Sink for Store<'_, NORMALS, STATUSES> {
+    const DETAIL: Detail = if NORMALS { Detail::Slopes } else { Detail::Height };
+
+    #[inline(always)]
+    fn part(&mut self, Range { start, end }: Range<usize>) -> impl Sink {
+        let ([x, z], [normal_x, normal_y, normal_z]) = (self.position, &mut self.normals);
+        Store::<NORMALS, STATUSES> {
+            position: if STATUSES { [&x[start..end], &z[start..end]] } else { [&[]; 2] },
+            heights: &mut self.heights[start..end],
+            normals: if NORMALS {
+                [&mut normal_x[start..end], &mut normal_y[start..end], &mut normal_z[start..end]]
+            } else {
+                Default::default()
+            },
+            statuses: if STATUSES { &mut self.statuses[start..end] } else { &mut [] },
+            offset: self.offset,
+            fallback: self.fallback,
+        }
+    }
+
+    #[inline(always)]
+    fn take<S: Simd>(&mut self, s: S, at: usize, surface: SurfaceVector<S::F>) {
+        let (offset, fallback) = (s.splat(self.offset).canonical(), s.splat(self.fallback).canonical());
+        s.store(self.heights, at, store::height(surface.height, offset, fallback));
+        if NORMALS {
+            vector::store(s, &mut self.normals, at, surface.slopes_or_level().normal());
+        }
+        if STATUSES {
+            let position = [s.load(self.position[0], at), s.load(self.position[1], at)];
+            let codes = s.spill_int(store::status(surface, position, None));
+            // A constant length lets the compiler narrow a whole vector at once.
+            if s.is_whole(at, self.statuses.len()) {
+                store::narrow(&codes, &mut self.statuses[at..at + S::WIDTH]);
+            } else {
+                store::narrow(&codes, &mut self.statuses[at..]);
+            }
+        }
+    }
+}
