@@ -14,6 +14,7 @@ lean_golden() {
 # The test step runs the golden test in a debug build.
 step_golden() {
     golden --all-features --release
+    show cargo test --all-features --release --test stack
     report_missing_backends
 }
 

@@ -6,6 +6,11 @@ step_test() {
     report_missing_backends
 }
 
+# The test profile optimises groundline a little. A game's debug build does not, and its frames are the largest.
+step_stack() {
+    show cargo test --all-features --profile dev --test stack
+}
+
 # The tests cover the back ends that the CPU has.
 report_missing_backends() {
     grep -qw avx512f /proc/cpuinfo || not_run "the AVX-512 back end, which this CPU lacks"

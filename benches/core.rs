@@ -25,8 +25,8 @@ use crowd::Ask::{Contact, ContactWithStatus, Feelers, WholeAnswer};
 use crowd::{Answers, Crowd, UNITS, sampling};
 use groundline::answers::{Height, Pitch, Roll};
 use groundline::{
-    Column, ColumnMut, Diagonal, Fields, Footprint, Ground, HeightGrid, Output, Probe, Probes, Surface,
-    TriangleMesh, sample_each,
+    Column, ColumnMut, Diagonal, Fields, Footprint, Ground, HeightGrid, Output, Probe, Probes, Sample,
+    Surface, TriangleMesh, sample_each,
 };
 
 const SIDE: usize = 1025;
@@ -322,19 +322,36 @@ fn calls(table: &mut Table) {
     table.row("sample_each on mixed footprints and none", "on one footprint", goal(1.5, 1.1), |timer| {
         each_unit(timer, [&[Some(car)], &[Some(car), Some(truck), None]])
     });
-    table.row("sample_at on a grid", "a unit of a whole-answer batch", goal(15.0, 8.0), |timer| {
-        let (grid, crowd, mut answers) = (&*G1025, &*CROWD, Answers::new(UNITS));
-        timer.turns(UNITS, |side, batch| {
-            if side == 0 {
-                grid.sample(crowd.probes(batch, WholeAnswer), answers.output(WholeAnswer)).unwrap();
-                return;
-            }
-            let Points { x, z, yaw } = &crowd.batches[batch];
-            for ((&x, &z), &yaw) in x.iter().zip(z).zip(yaw) {
-                black_box(grid.sample_at(Probe::new(x, z).yaw(yaw)));
-            }
-        })
-    });
+    // On G257 this is the cost of a call. On G1025 each call also waits for its own cache miss.
+    for side in [257, 1025] {
+        for (name, all) in [("the whole answer", false), ("every field", true)] {
+            let goal = goal(15.0, 8.0).filter(|_| !all);
+            table.row(
+                &format!("sample_at on G{side}, {name}"),
+                "a unit of a whole-answer batch",
+                goal,
+                |timer| one_by_one(timer, &GridScene::fractal(side), all),
+            );
+        }
+    }
+}
+
+/// Times `sample_at`, reading what the batch gives or `all` that there is.
+fn one_by_one(timer: Timer, scene: &GridScene, all: bool) -> Times {
+    let (grid, crowd, mut answers) =
+        (grounds::grid(scene), Crowd::scattered(scene.area()), Answers::new(UNITS));
+    timer.turns(UNITS, |side, batch| {
+        let Points { x, z, yaw } = &crowd.batches[batch];
+        let probes = x.iter().zip(z).zip(yaw).map(|((&x, &z), &yaw)| Probe::new(x, z).yaw(yaw));
+        match side {
+            0 => _ = grid.sample(crowd.probes(batch, WholeAnswer), answers.output(WholeAnswer)).unwrap(),
+            _ if all => probes.for_each(|probe| _ = black_box(grid.sample_at(probe))),
+            _ => probes.for_each(|probe| {
+                let Sample { height, normal, pitch, roll, status, .. } = grid.sample_at(probe);
+                black_box((height, normal, pitch, roll, status));
+            }),
+        }
+    })
 }
 
 struct Unit {

@@ -1,6 +1,6 @@
-//! A herd in hecs. Components of one float each make an archetype's columns the lanes, so nothing is copied.
+//! A herd in hecs. Components of one float each make an archetype's columns plain slices, so nothing is copied.
 
-use bytemuck::{Pod, Zeroable, must_cast_slice as lane, must_cast_slice_mut as lane_mut};
+use bytemuck::{Pod, Zeroable, must_cast_slice as floats, must_cast_slice_mut as floats_mut};
 use groundline::{Error, Ground, HeightGrid, Moves, Outcome, Smoothing, Walker};
 use hecs::World;
 
@@ -22,11 +22,13 @@ fn walk(world: &World, ground: &dyn Ground) -> Result<(), Error> {
         let (Some(mut x), Some(mut y), Some(mut z)) = position else { continue };
         let intent = (archetype.get::<&MoveX>(), archetype.get::<&MoveZ>(), archetype.get::<&mut Outcome>());
         let (Some(dx), Some(dz), Some(mut outcome)) = intent else { continue };
-        let moves =
-            Moves::new([lane_mut(&mut x), lane_mut(&mut y), lane_mut(&mut z)], [lane(&dx), lane(&dz)]);
+        let moves = Moves::new(
+            [floats_mut(&mut x), floats_mut(&mut y), floats_mut(&mut z)],
+            [floats(&dx), floats(&dz)],
+        );
         Walker::new().max_slope(0.5).walk(ground, moves.outcome(&mut outcome))?;
         if let Some(mut shown) = archetype.get::<&mut ShownY>() {
-            Smoothing::half_life(0.1, DT).heights(lane_mut(&mut shown), lane(&y), 0.0)?;
+            Smoothing::half_life(0.1, DT).heights(floats_mut(&mut shown), floats(&y), 0.0)?;
         }
     }
     Ok(())

@@ -32,5 +32,5 @@ impl fmt::Display for LayerId {
     }
 }
 
-/// What an object or triangle lane holds where there is none.
+/// What an object or triangle column holds where there is none.
 pub const NO_INDEX: u32 = u32::MAX;

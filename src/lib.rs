@@ -1,6 +1,7 @@
 //! Puts thousands of units on the ground every frame.
 //!
-//! A *lane* is a slice with one value for each unit. Build a ground once, then send it lanes:
+//! Build a ground once, then send it *columns*: slices with one value for each unit. A *lane* is one unit's place in
+//! them.
 //!
 //! ```
 //! use groundline::{Ground, HeightGrid, Output, Probes, Status};
@@ -19,7 +20,7 @@
 //! |---|---|
 //! | make a ground | [`HeightGrid`], [`TriangleMesh`], or several as a [`Terrain`] |
 //! | read or convert one | [`io`], with a feature for each format; [`convert`]; [`NormalMap`] |
-//! | place units | [`Ground::sample`] with [`Probes`] and [`Output`]; [`sample_each`] for structs |
+//! | place units | [`Ground::sample`] with [`Probes`] and [`Output`]; [`Column`], [`Fields`] or [`sample_each`] for structs |
 //! | tilt vehicles | [`Footprint`], [`Alignment`], [`Smoothing`] |
 //! | shoot, pick and see | [`Ground::cast`] with [`Rays`] and [`Hits`]; [`Ground::blocked`] |
 //! | collide | [`Rays::radius`], [`Ground::overlap`], [`Model`] |

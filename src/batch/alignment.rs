@@ -17,7 +17,7 @@ pub enum Tilt {
     Full,
 }
 
-/// Normals and headings, to [`orient`](Self::orient) a batch of bodies by: borrowed lanes of equal length.
+/// Normals and headings, to [`orient`](Self::orient) a batch of bodies by: borrowed columns of equal length.
 ///
 /// Tilting never changes a heading seen from above. A lane with a NaN or infinite input, or a normal that has
 /// no length or points down, keeps what its outputs held.
@@ -45,7 +45,7 @@ pub struct Alignment<'a> {
 }
 
 impl<'a> Alignment<'a> {
-    /// The x, y and z lanes of normals of any length, from a query or smoothed since. The yaw defaults to 0.
+    /// The x, y and z columns of normals of any length, from a query or smoothed since. The yaw defaults to 0.
     #[inline]
     pub fn new(normal: [&'a [f32]; 3]) -> Self {
         Self { normal, heading: None, tilt: Tilt::Full, tilt_limit: f32::INFINITY, backend: None }
@@ -87,7 +87,7 @@ impl<'a> Alignment<'a> {
 
     pub(crate) fn check(&self, output: &Orientations<'_>) -> Result<(), Error> {
         let len = self.len();
-        self.normal.iter().try_for_each(|lane| Error::check_length("a normal lane", lane.len(), len))?;
+        self.normal.iter().try_for_each(|lane| Error::check_length("a normal column", lane.len(), len))?;
         if let Some(heading) = self.heading {
             heading.map(|column| column.len()).check(len)?;
             if output.in_place {
@@ -101,11 +101,11 @@ impl<'a> Alignment<'a> {
         Error::check_not_negative("tilt limit", self.tilt_limit)?;
         check("pitch", &output.pitch, len)?;
         check("roll", &output.roll, len)?;
-        check("a rotation lane", &output.rotation, len)?;
-        check("a right lane", &output.right, len)?;
-        check("an up lane", &output.up, len)?;
-        check("a forward lane", &output.forward, len)?;
-        check("an axis or angle lane", &output.axis_angle, len)
+        check("a rotation column", &output.rotation, len)?;
+        check("a right column", &output.right, len)?;
+        check("an up column", &output.up, len)?;
+        check("a forward column", &output.forward, len)?;
+        check("an axis or angle column", &output.axis_angle, len)
     }
 }
 
@@ -115,8 +115,8 @@ fn check<const N: usize>(what: &'static str, parts: &Parts<'_, N>, len: usize) -
     parts.iter().flatten().try_for_each(|lane| Error::check_length(what, lane.len(), len))
 }
 
-/// The lanes that [`Alignment::orient`] fills. Only what is asked for is computed. Axes and angles are those of
-/// [`Output`](crate::Output); vectors are x, y and z lanes, and of unit length.
+/// The columns that [`Alignment::orient`] fills. Only what is asked for is computed. Axes and angles are those of
+/// [`Output`](crate::Output); vectors are x, y and z columns, and of unit length.
 #[derive(Debug, Default)]
 #[must_use]
 pub struct Orientations<'a> {
@@ -132,7 +132,7 @@ pub struct Orientations<'a> {
 }
 
 impl<'a> Orientations<'a> {
-    /// No lanes yet.
+    /// No columns yet.
     #[inline]
     pub fn new() -> Self {
         Self::default()

@@ -49,7 +49,7 @@ impl Default for Hit {
     }
 }
 
-/// The lanes for a cast to fill, each as long as the rays. Every lane that is asked for is written on every
+/// The columns for a cast to fill, each as long as the rays. Every column that is asked for is written on every
 /// call, and the choice never changes a value. [`Hit`] says what a lane without a hit holds.
 #[derive(Debug, Default)]
 #[must_use]
@@ -64,7 +64,7 @@ pub struct Hits<'a> {
 }
 
 impl<'a> Hits<'a> {
-    /// No lanes yet. A cast with none still counts its misses.
+    /// No columns yet. A cast with none still counts its misses.
     #[inline]
     pub fn new() -> Self {
         Self::default()
@@ -130,7 +130,7 @@ impl<'a> Hits<'a> {
         (front, self)
     }
 
-    /// Whether any lane depends on which hit is the first.
+    /// Whether any column depends on which hit is the first.
     #[inline]
     pub(crate) fn needs_first(&self) -> bool {
         self.distance.is_some()

@@ -6,7 +6,7 @@ use crate::Error;
 use crate::ids::LayerId;
 use crate::simd::ColumnMut;
 
-/// The lanes to fill, each as long as the probes. Only what is asked for is computed, every lane that is
+/// The columns to fill, each as long as the probes. Only what is asked for is computed, every column that is
 /// asked for is written on every call, and the choice never changes a value. Each method that takes slices has a
 /// twin that takes a [`ColumnMut`], for packed vectors and fields of structs.
 ///
@@ -18,7 +18,7 @@ use crate::simd::ColumnMut;
 #[must_use]
 pub struct Output<'a> {
     pub(crate) height: Option<ColumnMut<'a>>,
-    /// The step, if the height lane also holds each unit's y.
+    /// The step, if the height column also holds each unit's y.
     pub(crate) in_place: Option<f32>,
     pub(crate) normal: Option<[ColumnMut<'a>; 3]>,
     pub(crate) pitch: Option<ColumnMut<'a>>,
@@ -34,7 +34,7 @@ pub struct Output<'a> {
 }
 
 impl<'a> Output<'a> {
-    /// No lanes yet. A query with none still counts its misses.
+    /// No columns yet. A query with none still counts its misses.
     #[inline]
     pub fn new() -> Self {
         Self::default()
@@ -52,10 +52,10 @@ impl<'a> Output<'a> {
         Self { height: Some(height), in_place: None, ..self }
     }
 
-    /// [`Probes::below`] and [`height`](Self::height) on one lane: reads each unit's y, picks its storey and
+    /// [`Probes::below`] and [`height`](Self::height) on one column: reads each unit's y, picks its storey and
     /// writes its new y. A lane with no ground keeps its y, unless there is a [fallback](Probes::fallback).
     ///
-    /// With an [offset](Probes::offset) the lane holds eye heights, on the way in as on the way out. Giving
+    /// With an [offset](Probes::offset) the column holds eye heights, on the way in as on the way out. Giving
     /// `below` as well is an error.
     #[inline]
     pub fn height_in_place(self, y: &'a mut [f32], step: f32) -> Self {

@@ -1,11 +1,11 @@
-//! Owned lanes, for callers that keep none of their own.
+//! Owned columns, for callers that keep none of their own.
 
 use super::output::Output;
 use super::probes::Probes;
 use super::status::Status;
 use crate::simd::NAN;
 
-/// Owned, reusable lanes: positions and yaws in; height, normal, pitch, roll and status out.
+/// Owned, reusable columns: positions and yaws in; height, normal, pitch, roll and status out.
 /// Refilling it allocates nothing once it has grown.
 ///
 /// ```
@@ -60,12 +60,12 @@ impl Batch {
         self.status.is_empty()
     }
 
-    /// The x, y and z lanes, to move the units.
+    /// The x, y and z columns, to move the units.
     pub fn position_mut(&mut self) -> [&mut [f32]; 3] {
         self.position.each_mut().map(Vec::as_mut_slice)
     }
 
-    /// The yaw lane, to turn the units.
+    /// The yaw column, to turn the units.
     pub fn yaw_mut(&mut self) -> &mut [f32] {
         &mut self.yaw
     }
@@ -88,7 +88,7 @@ impl Batch {
         &self.height
     }
 
-    /// The last query's normals: x, y and z lanes.
+    /// The last query's normals: x, y and z columns.
     pub fn normal(&self) -> [&[f32]; 3] {
         self.normal.each_ref().map(Vec::as_slice)
     }

@@ -74,7 +74,7 @@ impl Ray {
     }
 }
 
-/// A batch of rays or sight lines, as x, y and z lanes of equal length.
+/// A batch of rays or sight lines, as x, y and z columns of equal length.
 ///
 /// A lane is [`Invalid`](crate::Status::Invalid) if its origin, direction or end is not finite, if it has no
 /// direction, if its length is negative or NaN, or if its radius is not from 0 to 1e9.

@@ -36,7 +36,7 @@ pub struct Spheres<'a> {
 }
 
 impl<'a> Spheres<'a> {
-    /// The centres, as x, y and z lanes of equal length, and one radius for all: from 0 to 1e9.
+    /// The centres, as x, y and z columns of equal length, and one radius for all: from 0 to 1e9.
     #[inline]
     pub fn new(centre: [&'a [f32]; 3], radius: f32) -> Self {
         Self { centre, radius: Amount::Same(radius), backend: None }

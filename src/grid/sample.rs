@@ -271,6 +271,9 @@ impl<'a, const PLAIN: bool, const TRIANGLES: bool> Kernel<'a, PLAIN, TRIANGLES> 
             locate!(at);
             if far {
                 cells.prefetch_before(s, at);
+                if let Some(cuts) = &cuts {
+                    cuts.prefetch_before(s, at);
+                }
             }
         }
         if len == 0 {
@@ -280,7 +283,11 @@ impl<'a, const PLAIN: bool, const TRIANGLES: bool> Kernel<'a, PLAIN, TRIANGLES> 
         // The first test follows from the second. It is spelt out so that the stores need none of their own.
         while s.is_whole(done, len) && s.is_whole(done + lead, len) {
             if far {
-                cells.prefetch(s, (done + lead - S::WIDTH) % lead);
+                let latest = (done + lead - S::WIDTH) % lead;
+                cells.prefetch(s, latest);
+                if let Some(cuts) = &cuts {
+                    cuts.prefetch(s, latest);
+                }
             }
             let next = blend!(done + S::WIDTH);
             hand_on!(done, blended);

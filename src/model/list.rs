@@ -35,7 +35,7 @@ impl<'a> Models<'a> {
     /// The first model that each ray, or swept sphere, meets; see [`Ground::cast`](crate::Ground::cast).
     ///
     /// # Errors
-    /// Lanes of unequal length, or a bad setting. Nothing has then been written.
+    /// Columns of unequal length, or a bad setting. Nothing has then been written.
     pub fn cast(&self, rays: Rays<'_>, hits: Hits<'_>) -> Result<Summary, Error> {
         self.cast_by(query::on_this_thread, &rays, hits)
     }
@@ -68,7 +68,7 @@ impl<'a> Models<'a> {
     /// The nearest model that each sphere touches; see [`Ground::overlap`](crate::Ground::overlap).
     ///
     /// # Errors
-    /// Lanes of unequal length, or a bad setting. Nothing has then been written.
+    /// Columns of unequal length, or a bad setting. Nothing has then been written.
     pub fn overlap(&self, spheres: Spheres<'_>, hits: Hits<'_>) -> Result<Summary, Error> {
         spheres.answer(hits, query::on_this_thread, |_, sphere| self.first(sphere))
     }

@@ -9,10 +9,10 @@ use crate::simd::{Runner, dispatch};
 use crate::{Error, reference};
 
 impl Alignment<'_> {
-    /// Fills the lanes that are asked for.
+    /// Fills the columns that are asked for.
     ///
     /// # Errors
-    /// Lanes of unequal length, or a bad setting. Nothing has then been written.
+    /// Columns of unequal length, or a bad setting. Nothing has then been written.
     pub fn orient(self, mut output: Orientations<'_>) -> Result<(), Error> {
         self.check(&output)?;
         let steepest = (self.tilt_limit < FRAC_PI_2).then(|| {

@@ -1,4 +1,4 @@
-//! Easing lanes toward their targets.
+//! Easing columns toward their targets.
 
 use super::approach;
 use crate::Error;
@@ -13,7 +13,7 @@ enum Rate {
     Weight(f32),
 }
 
-/// One frame's easing of the caller's lanes toward their targets. It never overshoots.
+/// One frame's easing of the caller's columns toward their targets. It never overshoots.
 ///
 /// A lane whose target is NaN or infinite, or a vector of no length, keeps its state. One whose state is so
 /// takes its target at once: start new units at NaN, and they do not glide in from zero.
@@ -28,7 +28,7 @@ enum Rate {
 /// ```
 ///
 /// # Errors
-/// Each call refuses lanes of unequal length and settings out of range, and has then changed nothing.
+/// Each call refuses columns of unequal length and settings out of range, and has then changed nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Smoothing {
@@ -106,13 +106,13 @@ impl Smoothing {
         })
     }
 
-    /// Turns normals, as x, y and z lanes, along the arc to their targets, and leaves them of unit length. One
+    /// Turns normals, as x, y and z columns, along the arc to their targets, and leaves them of unit length. One
     /// that points straight away from its target has no such arc, and arrives at once.
     pub fn normals(self, state: [&mut [f32]; 3], target: [&[f32]; 3]) -> Result<(), Error> {
         self.directions(state, target)
     }
 
-    /// Turns quaternions, as x, y, z and w lanes, the short way to their targets, and leaves them of unit length.
+    /// Turns quaternions, as x, y, z and w columns, the short way to their targets, and leaves them of unit length.
     pub fn rotations(self, state: [&mut [f32]; 4], target: [&[f32]; 4]) -> Result<(), Error> {
         self.directions(state, target)
     }

@@ -31,7 +31,7 @@ pub trait Ground: Sealed + Send + Sync {
     /// ```
     ///
     /// # Errors
-    /// Lanes of unequal length, or a bad setting. Nothing has then been written.
+    /// Columns of unequal length, or a bad setting. Nothing has then been written.
     #[inline]
     fn sample(&self, probes: Probes<'_>, mut output: Output<'_>) -> Result<Summary, Error> {
         sample::sample(self.view(), &probes, &mut output)
@@ -85,7 +85,7 @@ pub trait Ground: Sealed + Send + Sync {
     /// ```
     ///
     /// # Errors
-    /// Lanes of unequal length, a bad setting, or a mesh built without
+    /// Columns of unequal length, a bad setting, or a mesh built without
     /// [`rays`](crate::TriangleMeshBuilder::rays). Nothing has then been written.
     #[inline]
     fn cast(&self, rays: Rays<'_>, mut hits: Hits<'_>) -> Result<Summary, Error> {

@@ -113,6 +113,12 @@ fn open<'a, const N: usize>(
     columns.map(|columns| ColumnMut::window(columns, units.lanes.clone(), room))
 }
 
+/// The length is given again so that the compiler sees it, and merges the bounds checks of a loop.
+#[inline(always)]
+fn slice<'a>(window: &'a mut Option<Window<'_, 1>>, len: usize) -> Option<&'a mut [f32]> {
+    window.as_mut().map(|window| &mut window.only()[..len])
+}
+
 /// Writes height and normal, and counts the misses.
 pub(super) fn contact(
     engine: Engine,
@@ -127,7 +133,7 @@ pub(super) fn contact(
     dispatch!(engine, |s| {
         let (len, offset, own_fallback, mut misses) = (units.len(), units.offset, units.fallback.each, 0);
         let (found, fallback) = (found.lanes(0..len), s.splat(units.fallback.all).canonical());
-        let mut heights = heights.as_mut().map(|heights| &mut heights.only()[..len]);
+        let mut heights = slice(&mut heights, len);
         let mut normals = normals.as_mut().map(|normals| normals.parts().map(|part| &mut part[..len]));
         s.each_vector(
             len,
@@ -161,15 +167,20 @@ pub(super) fn angles(
     if !output.needs_angles() {
         return;
     }
-    let Output { pitch, roll, grade, camber, slope, .. } = output;
-    let mut columns = [pitch, roll, grade, camber, slope].into_iter();
-    let mut angles =
-        room.singles.each_mut().map(|room| open(columns.next()?.as_mut().map(from_mut), units, room));
+    let [a, b, c, d, e] = &mut room.singles;
+    let mut windows = [
+        open(output.pitch.as_mut().map(from_mut), units, a),
+        open(output.roll.as_mut().map(from_mut), units, b),
+        open(output.grade.as_mut().map(from_mut), units, c),
+        open(output.camber.as_mut().map(from_mut), units, d),
+        open(output.slope.as_mut().map(from_mut), units, e),
+    ];
     let mut rotation = open(output.rotation.as_mut(), units, &mut room.parts);
     dispatch!(engine, |s| {
         let (len, half_yaws) = (units.len(), units.half_yaws.first(units.len()));
-        let [mut pitch, mut roll, mut grade, mut camber, mut slope] =
-            angles.each_mut().map(|angle| angle.as_mut().map(|angle| &mut angle.only()[..len]));
+        let [pitch, roll, grade, camber, slope] = &mut windows;
+        let (mut pitch, mut roll) = (slice(pitch, len), slice(roll, len));
+        let (mut grade, mut camber, mut slope) = (slice(grade, len), slice(camber, len), slice(slope, len));
         let (found, mut rotation) = (found.lanes(0..len), rotation.as_mut().map(Window::parts));
         s.each_vector(
             len,

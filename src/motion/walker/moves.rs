@@ -1,4 +1,4 @@
-//! The lanes of a batch of walkers.
+//! The columns of a batch of walkers.
 
 use crate::Error;
 
@@ -42,7 +42,7 @@ impl Outcome {
     }
 }
 
-/// Where a batch of walkers is and where each wants to go: borrowed lanes of equal length.
+/// Where a batch of walkers is and where each wants to go: borrowed columns of equal length.
 #[derive(Debug)]
 #[must_use]
 pub struct Moves<'a> {
@@ -52,13 +52,13 @@ pub struct Moves<'a> {
 }
 
 impl<'a> Moves<'a> {
-    /// The x, y and z lanes, which are read and written, and this frame's moves along x and z.
+    /// The x, y and z columns, which are read and written, and this frame's moves along x and z.
     #[inline]
     pub fn new(position: [&'a mut [f32]; 3], by: [&'a [f32]; 2]) -> Self {
         Self { position, by, outcome: None }
     }
 
-    /// A lane for how each move ended.
+    /// A column for how each move ended.
     #[inline]
     pub fn outcome(self, outcome: &'a mut [Outcome]) -> Self {
         Self { outcome: Some(outcome), ..self }

@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_4;
 
 use crate::simd::Backend;
 
-/// What a kind of unit can walk over. It holds no position: those are the caller's lanes.
+/// What a kind of unit can walk over. It holds no position: those are the caller's columns.
 ///
 /// Each unit is first put on the ground of its storey, or on the lowest if it is under them all. Its move is
 /// then tried a [stride](Self::stride) at a time, so a fast unit meets what a slow one would. If a stride
@@ -72,7 +72,7 @@ impl Walker {
         Self { max_slope, ..self }
     }
 
-    /// A finite eye or ride height, which the y lane includes on the way in and out. Default 0.
+    /// A finite eye or ride height, which the y column includes on the way in and out. Default 0.
     pub const fn offset(self, offset: f32) -> Self {
         Self { offset, ..self }
     }

@@ -13,7 +13,7 @@ impl Walker {
     /// Walks a batch, and counts the units whose outcome is not [`Outcome::Moved`]. It allocates nothing.
     ///
     /// # Errors
-    /// Lanes of unequal length, a bad setting, or [`walls`](Self::walls) with a mesh that was built without
+    /// Columns of unequal length, a bad setting, or [`walls`](Self::walls) with a mesh that was built without
     /// rays. Nothing has then been changed.
     pub fn walk(&self, ground: &dyn Ground, mut moves: Moves<'_>) -> Result<usize, Error> {
         moves.check()?;
