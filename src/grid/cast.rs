@@ -14,7 +14,7 @@ use super::storage::HeightGrid;
 use super::surface::Surface;
 use crate::batch::Detail;
 use crate::geometry::ray::{Intersection, Intersections, Line, PACKET, Packet};
-use crate::simd::{Engine, Floats, Mask, Simd, dispatch, set_bits};
+use crate::simd::{Engine, Floats, Mask, Simd, dispatch, enter, set_bits};
 
 /// The vector of one level's strips that was tested last, kept so that no strip is tested twice.
 #[derive(Clone, Copy)]
@@ -110,7 +110,7 @@ impl HeightGrid {
         while walking != 0 {
             for lane in set_bits(walking) {
                 let Some(walk) = &mut walks[lane] else { continue };
-                if !self.skip_to_open_cells(s, walk) {
+                if !enter!(s, self.skip_to_open_cells(s, walk)) {
                     walking ^= 1 << lane;
                 } else if lines.len() > 1 {
                     let [column, row] = walk.open_cells(s).place(&walk.ray);
@@ -119,7 +119,7 @@ impl HeightGrid {
             }
             for lane in set_bits(walking) {
                 let Some(walk) = &mut walks[lane] else { continue };
-                self.intersect_strips(s, &lines[lane], walk, &mut intersections[lane]);
+                enter!(s, self.intersect_strips(s, &lines[lane], walk, &mut intersections[lane]));
                 walk.next += S::WIDTH as i32;
                 walking ^= u32::from(intersections[lane].is_done() | (walk.next > walk.ray.last)) << lane;
             }
