@@ -3,12 +3,11 @@
 //! On a slope, a block's highest sample is far above most of its ground, so a line at eye height would have to
 //! look at nearly every cell. A plane that leans with the block hugs it.
 
-use super::axis::Axis;
 use super::cell::Corners;
 use super::clipped_ray::{COARSE, ClippedRay};
 use super::pyramid::Pyramid;
 use super::storage::HeightGrid;
-use crate::simd::{Floats, Ints, Mask, Scalar, Simd};
+use crate::simd::{Floats, Ints, Mask, Simd};
 
 /// No ground in the block is above `height + u * slope_x + v * slope_z`, at `u` and `v` cells from its first
 /// corner. The height has room for the rounding of that sum and of a height query.
@@ -68,17 +67,14 @@ impl HeightGrid {
 
     /// False only where the point is surely above the ground, or beside it.
     #[inline(always)]
-    pub(super) fn may_be_under(&self, [x, y, z]: [f32; 3]) -> bool {
-        let place = self.lattice().locate(Scalar.splat(x), Scalar.splat(z));
-        let [column, row] = [place.x.cell, place.z.cell].map(|cell| cell >> Pyramid::FAN.ilog2());
-        let within = |axis: &Axis, at: f32, block: u32| {
-            Scalar.splat((at - axis.origin) * axis.per_unit - (block * Pyramid::FAN as u32) as f32)
-        };
-        let plane = self.planes(Scalar, column, row);
-        let clearance =
-            plane.clearance(within(&self.x, x, column.0), Scalar.splat(y), within(&self.z, z, row.0));
-        let above = clearance.gt(plane.steepness() * (self.x.doubt() + self.z.doubt()));
-        (place.x.inside & place.z.inside & !above).0
+    pub(super) fn may_be_under<S: Simd>(&self, s: S, [x, y, z]: [S::F; 3]) -> S::M {
+        let place = self.lattice().locate(x, z);
+        let (column, row) = (place.x.cell >> Pyramid::FAN.ilog2(), place.z.cell >> Pyramid::FAN.ilog2());
+        let u = self.x.guess(x) - (column << Pyramid::FAN.ilog2()).to_float();
+        let v = self.z.guess(z) - (row << Pyramid::FAN.ilog2()).to_float();
+        let plane = self.planes(s, column, row);
+        let above = plane.clearance(u, y, v).gt(plane.steepness() * (self.x.doubt() + self.z.doubt()));
+        place.x.inside & place.z.inside & !above
     }
 
     /// Fits the smallest blocks at these columns and rows of blocks. One past the border stands for the last.

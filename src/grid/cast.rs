@@ -14,7 +14,7 @@ use super::storage::HeightGrid;
 use super::surface::Surface;
 use crate::batch::Detail;
 use crate::geometry::ray::{Intersection, Intersections, Line, PACKET, Packet};
-use crate::simd::{Engine, Floats, Mask, Simd, dispatch, enter, set_bits};
+use crate::simd::{Engine, Floats, Mask, Scalar, Simd, dispatch, enter, set_bits};
 
 /// The vector of one level's strips that was tested last, kept so that no strip is tested twice.
 #[derive(Clone, Copy)]
@@ -55,18 +55,33 @@ impl Walk {
 impl HeightGrid {
     /// Offers every intersection that is still wanted.
     pub(crate) fn cast_line(&self, engine: Engine, line: &Line, intersections: &mut Intersections<'_>) {
+        if self.may_be_under(Scalar, line.start.map(|part| Scalar.splat(part))).any() {
+            self.offer_if_buried(line, intersections);
+        }
         self.cast_lines(engine, 1, from_ref(line), from_mut(intersections), &mut [None]);
     }
 
     /// Searches the packet's rays.
     pub(crate) fn cast_packet(&self, engine: Engine, packet: &mut Packet<'_>) {
+        let mut low = 0;
+        dispatch!(engine, |s| for at in s.vectors(packet.len()) {
+            low |= self.may_be_under(s, packet.load(s, at).origin).bits() << at;
+        });
         set_bits(packet.searched).for_each(|lane| packet.set_line(lane));
         let (lines, mut rooms) = (&packet.lines, [[Intersection::default()]; PACKET]);
         let mut each_line = lines.iter();
         let mut intersections = (rooms.each_mut())
             .map(|room| Intersections::first(each_line.next().unwrap_or(&lines[0]), room, packet.any));
+        set_bits(packet.searched & low)
+            .for_each(|lane| self.offer_if_buried(&lines[lane], &mut intersections[lane]));
         self.cast_lines(engine, packet.searched, lines, &mut intersections, &mut [const { None }; PACKET]);
         set_bits(packet.searched).for_each(|lane| packet.keep(lane, &intersections[lane]));
+    }
+
+    /// A buried start comes before any other intersection, so it leaves a first hit nothing to walk.
+    fn offer_if_buried(&self, line: &Line, intersections: &mut Intersections<'_>) {
+        let ground = self.sample_point(line.start[0], line.start[2], Detail::Height);
+        self.intersect_start(line, ground, intersections);
     }
 
     /// Walks each line that has a bit in `lanes`. `walks` is empty room for them.
@@ -91,21 +106,13 @@ impl HeightGrid {
         intersections: &mut [Intersections<'_>],
         walks: &mut [Option<Walk>],
     ) {
+        let mut walking = 0;
         for lane in set_bits(lanes) {
             let Some(ray) = ClippedRay::new(self, &lines[lane], &intersections[lane]) else { continue };
+            walking |= 1 << lane;
             if walks[lane].insert(Walk::new(ray, S::WIDTH as u32, self.pyramid.levels.len())).levels > 0 {
                 self.prefetch_planes(s, &ray);
             }
-        }
-        let mut walking = 0;
-        for lane in set_bits(lanes) {
-            let (line, intersections) = (&lines[lane], &mut intersections[lane]);
-            if self.may_be_under(line.start) {
-                let ground = self.sample_point(line.start[0], line.start[2], Detail::Height);
-                self.intersect_start(line, ground, intersections);
-            }
-            // A buried start leaves a negative reach.
-            walking |= u32::from(walks[lane].is_some() && intersections.reach() >= 0.0) << lane;
         }
         while walking != 0 {
             for lane in set_bits(walking) {
