@@ -91,7 +91,7 @@ fn meshes_of_every_kind() {
 }
 
 #[test]
-fn rays_that_meet_more_boxes_than_a_group_may_queue() {
+fn rays_that_meet_more_boxes_than_a_packet_may_queue() {
     for mut random in seeds() {
         let mesh = Soup::scattered(&mut random, 1500, 4.0).build();
         let volley = Volley::awkward(&mut random, 24, 1.0, |random| point_on_mesh(random, &mesh));

@@ -26,7 +26,7 @@ pub(crate) struct Node {
 #[repr(C, align(64))]
 pub(crate) struct Leaf {
     /// By axis, then by corner.
-    pub(super) coordinates: [[[f32; FAN]; 3]; 3],
+    pub(crate) coordinates: [[[f32; FAN]; 3]; 3],
     /// The triangles' numbers, then [`NO_INDEX`](crate::NO_INDEX) in the slots that are not used.
     pub(crate) triangles: [u32; FAN],
 }
