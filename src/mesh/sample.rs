@@ -7,7 +7,7 @@
 //!    round (stream compaction). Vectors stay full, and a round's cache misses overlap.
 //! 4. Blend the corners' normals, if smooth ones are wanted.
 
-use super::index::{HEADER, MAX_SHEET, NO_HINT, bin, entry, hinted_triangle};
+use super::index::{HEADER, NO_HINT, bin, entry, hinted_triangle};
 use super::inside::{Edges, by_exact_weights};
 use super::record::Record;
 use super::storage::TriangleMesh;
@@ -74,11 +74,8 @@ impl TriangleMesh {
             triangle: &mut triangle,
             layer: &mut [],
         };
-        self.surface::<_, 1>(
-            Scalar,
-            &Points { x: &[x], z: &[z], ceiling: Some(&[ceiling]), detail },
-            &mut found,
-        );
+        let points = Points { x: &[x], z: &[z], ceiling: Some(&[ceiling]), detail };
+        self.surface::<_, 1>(Scalar, &points, &mut found);
         Some(found.get(0)).filter(|point| !point.height.is_nan())
     }
 
@@ -90,7 +87,7 @@ impl TriangleMesh {
             return found.height[..len].fill(NAN);
         }
         let (mut room, mut room_for_missed) = (Scratch::<1, ROOM>::new(), Scratch::<4, ROOM>::new());
-        let bins = bytemuck::must_cast_slice_mut(room.lanes(len).into_iter().next().unwrap_or_default());
+        let [bins] = Queue::new(room.lanes(len)).columns;
         step!(s, self.find_bins::<S, ROOM>(s, points, bins, found.triangle));
         let open = if self.index.hints.is_empty() {
             found.height[..len].fill(NAN);
@@ -206,9 +203,8 @@ impl TriangleMesh {
         found: &mut Found<'_>,
     ) {
         let (len, mut room) = (open.x.len(), Scratch::<14, ROOM>::new());
-        let in_tail = len.min(tail::<S>()) * MAX_SHEET + TAIL_VECTORS * S::WIDTH;
         let [e0, e1, e2, e3, t0, t1, t2, t3, h0, h1, h2, entries, stacked_lanes, stacked_places] =
-            room.lanes((len.max(in_tail) + MAX_WIDTH).min(ROOM));
+            room.lanes((len.max(TAIL_ROOM) + MAX_WIDTH).min(ROOM));
         let mut search = Search {
             mesh: self,
             far: self.prefetches::<S, ROOM>(),
@@ -220,6 +216,7 @@ impl TriangleMesh {
         };
         step!(s, search.open_bins(s, open, Queue::new([&mut *h0, &mut *h1, &mut *h2, &mut *entries])));
         let (mut hits, entries) = (Queue::new([h0, h1, h2]), bytemuck::must_cast_slice_mut(entries));
+        // The lanes with several sheets, and where their lists start, in case they must go again.
         let mut stacked = Queue::new([stacked_lanes, stacked_places]);
         if points.ceiling.is_some() {
             for at in s.vectors(search.entering.len) {
@@ -244,18 +241,7 @@ impl TriangleMesh {
             if !(std::mem::take(&mut pass_over) && search.passed_over) {
                 break;
             }
-            step!(
-                s,
-                for at in s.vectors(stacked.len) {
-                    let [lane, place] = stacked.read(s, at);
-                    let floorless =
-                        s.live(at, stacked.len) & !s.gather(found.height, lane).le(search.ceiling(s, lane));
-                    if floorless.any() {
-                        let (x, z) = (s.gather(points.x, lane), s.gather(points.z, lane));
-                        search.entering.push(s, floorless, [lane, place, x.to_bits(), z.to_bits()]);
-                    }
-                }
-            );
+            step!(s, search.queue_floorless(s, &stacked, points, found.height));
         }
     }
 }
@@ -271,6 +257,8 @@ const fn tail<S: Simd>() -> usize {
 }
 
 const TAIL_VECTORS: usize = 4;
+/// The most tests in a round of the tail. Every call clears this much room, so a short batch pays for more.
+const TAIL_ROOM: usize = 80;
 
 /// The points that need a search: some lanes of the block, or all of them in order.
 struct Open<'a> {
@@ -282,11 +270,12 @@ struct Open<'a> {
 
 struct Search<'a> {
     mesh: &'a TriangleMesh,
+    /// Whether reads of the mesh repay a prefetch.
     far: bool,
     ceiling: Option<&'a [f32]>,
     /// Whether any lane has skipped a sheet above its ceiling.
     passed_over: bool,
-    /// Until then, no lane's best floor need be read.
+    /// Whether any lane has a floor yet. Until one has, the best heights need not be gathered.
     any_hit: bool,
     /// Lane, place in the lists, x and z of the lanes at a sheet's header, and of those at an entry.
     entering: Queue<'a, 4>,
@@ -305,11 +294,8 @@ impl Search<'_> {
         for at in s.vectors(open.x.len()) {
             let lane = if let Some(lanes) = open.lanes { s.load_int(lanes, at) } else { s.lane_numbers(at) };
             let bin = s.live(at, open.x.len()).select(s.load_int(open.bins, at), 0);
-            self.open_bin(
-                s,
-                [lane, bin, s.load(open.x, at).to_bits(), s.load(open.z, at).to_bits()],
-                &mut descending,
-            );
+            let (x, z) = (s.load(open.x, at).to_bits(), s.load(open.z, at).to_bits());
+            self.open_bin(s, [lane, bin, x, z], &mut descending);
         }
         while descending.len > 0 {
             let len = descending.restart();
@@ -334,6 +320,19 @@ impl Search<'_> {
         }
         if kind.equals(bin::SPLIT).any() {
             descending.push(s, kind.equals(bin::SPLIT), row);
+        }
+    }
+
+    /// Sends the `stacked` lanes that found no floor at or below their ceilings back to the start of their lists.
+    #[inline(always)]
+    fn queue_floorless<S: Simd>(&mut self, s: S, stacked: &Queue<'_, 2>, points: &Points<'_>, best: &[f32]) {
+        for at in s.vectors(stacked.len) {
+            let [lane, place] = stacked.read(s, at);
+            let floorless = s.live(at, stacked.len) & !s.gather(best, lane).le(self.ceiling(s, lane));
+            if floorless.any() {
+                let (x, z) = (s.gather(points.x, lane), s.gather(points.z, lane));
+                self.entering.push(s, floorless, [lane, place, x.to_bits(), z.to_bits()]);
+            }
         }
     }
 
@@ -367,6 +366,7 @@ impl Search<'_> {
         }
     }
 
+    /// Reads each lane's entry in a pass of its own, so that the triangles' cache misses overlap.
     #[inline(always)]
     fn fetch_entries<S: Simd>(&self, s: S, entries: &mut [u32]) {
         for at in s.vectors(self.testing.len) {
@@ -390,22 +390,21 @@ impl Search<'_> {
         let (lanes, places, x, z) = (s.spill_int(lanes), s.spill_int(places), s.spill_int(x), s.spill_int(z));
         let rows = self.testing.restart();
         for row in 0..rows {
-            let (mut place, enough) =
-                (places[row] as usize, self.testing.len + TAIL_VECTORS * S::WIDTH / rows);
+            let (lane, x, z) = (s.splat_int(lanes[row]), s.splat_int(x[row]), s.splat_int(z[row]));
+            // Each later lane is left room for one test.
+            let (mut place, most) = (places[row] as usize, TAIL_ROOM - (rows - 1 - row));
+            let enough = most.min(self.testing.len + TAIL_VECTORS * S::WIDTH / rows);
             loop {
-                let len = ((lists[place] & entry::REST) >> entry::REST_SHIFT) as usize + 1;
+                let rest = (lists[place] & entry::REST) >> entry::REST_SHIFT;
+                let len = (rest as usize + 1).min(most - self.testing.len);
                 for at in s.vectors(len) {
                     s.store_int(entries, self.testing.len, s.load_int(lists, place + at) & entry::TRIANGLE);
-                    let (lane, x, z) = (s.splat_int(lanes[row]), s.splat_int(x[row]), s.splat_int(z[row]));
-                    self.testing.push_first(
-                        s,
-                        (len - at).min(S::WIDTH),
-                        [lane, s.lane_numbers(place + at), x, z],
-                    );
+                    let values = [lane, s.lane_numbers(place + at), x, z];
+                    self.testing.push_first(s, (len - at).min(S::WIDTH), values);
                 }
                 let last = lists[place + len - 1];
                 if last & entry::MORE == 0 || self.testing.len >= enough {
-                    // Only this entry keeps its flags, so the lane goes on to the next sheet once.
+                    // Only this entry keeps its count and flags, so the lane goes on from here once.
                     entries[self.testing.len - 1] = last;
                     break;
                 }
@@ -426,7 +425,7 @@ impl Search<'_> {
             let edges = Edges::new(point, record);
             let (inside, strictly) = edges.inside(s, records, triangle, live);
 
-            // A wider vector nearly always has a hit, and the branch would only be mispredicted.
+            // At width one a miss skips the division. A wider vector nearly always has a hit, so it does not ask.
             let mut height = s.splat(NAN);
             if S::WIDTH > 1 || inside.any() {
                 height = height_in(record, edges.weights());

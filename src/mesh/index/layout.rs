@@ -58,9 +58,8 @@ impl Floors<'_> {
             };
             if (0..PROBES).fold(false, |any, probe| any | near(probe)) {
                 for probe in (0..PROBES).filter(|&probe| near(probe) && rect.area() <= largest[probe]) {
-                    floors[probe] += u32::from(
-                        record.exact_weights([x[probe], z[probe]]).iter().all(|&weight| weight > 0.0),
-                    );
+                    let weights = record.exact_weights([x[probe], z[probe]]);
+                    floors[probe] += u32::from(weights.iter().all(|&weight| weight > 0.0));
                 }
             }
         }

@@ -20,4 +20,4 @@ mod sheets;
 mod storage;
 
 pub(super) use hints::{NO_HINT, hinted_triangle};
-pub(super) use storage::{HEADER, MAX_SHEET, MAX_TRIANGLES, PlanIndex, bin, entry};
+pub(super) use storage::{HEADER, MAX_TRIANGLES, PlanIndex, bin, entry};

@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::cover::Candidate;
-use super::storage::{MAX_SHEET, bin, entry};
+use super::storage::{bin, entry};
 use crate::math::orient::{Offset, orient};
 use crate::mesh::record::Record;
 use crate::simd::{Engine, Floats, Mask, Simd, dispatch, set_bits};
 
 /// Only triangles of one group can share a sheet, which bounds both the comparisons and a sheet's length.
-const GROUP: usize = MAX_SHEET;
+const GROUP: usize = 16;
 /// Among three bits for each triangle's edges, the first.
 const FIRST_EDGES: u64 = 0o1111_1111_1111_1111;
 

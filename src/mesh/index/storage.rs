@@ -28,8 +28,6 @@ pub(in crate::mesh) mod entry {
 
 /// The words of a sheet's header: the bits of its greatest height, then of its least.
 pub(in crate::mesh) const HEADER: u32 = 2;
-/// The most entries in a sheet.
-pub(in crate::mesh) const MAX_SHEET: usize = 16;
 pub(in crate::mesh) const MAX_TRIANGLES: usize = 1 << entry::REST_SHIFT;
 
 #[derive(Clone, Debug, Default)]
