@@ -199,6 +199,7 @@ impl<'a> HeightGridBuilder<'a> {
             },
             nan_samples: 0,
             cut_cells: 0,
+            cut_bounds: None,
             pyramid: Pyramid::new([columns - 1, rows - 1]),
         })
     }

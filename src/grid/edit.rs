@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::rectangle::{Rectangle, check_rectangle, places};
+use super::rectangle::{CellBounds, Rectangle, check_rectangle, places};
 use super::storage::{CUT, ENCLOSED, HeightGrid};
 use crate::Error;
 
@@ -122,7 +122,11 @@ impl HeightGrid {
             let (was_cut, cut) = (self.is_cut(column, row), is_cut(column, row));
             self.cut_cells = self.cut_cells + usize::from(cut) - usize::from(was_cut);
             self.cuts.set(row * width + column, if cut { CUT } else { 0 });
+            if cut {
+                self.cut_bounds = Some(CellBounds::grown(self.cut_bounds, column, row));
+            }
         }
+        self.cut_bounds.take_if(|_| self.cut_cells == 0);
         let affected = [(&cells[0], width), (&cells[1], self.rows())];
         for (column, row) in
             places(&affected.map(|(cells, samples)| cells.start..(samples - 1).min(cells.end + 1)))

@@ -1,6 +1,6 @@
 //! A few bits for each cell of a grid, packed into words.
 
-use crate::simd::{Floats, Ints, Lookups, Scalar, Simd};
+use crate::simd::{Floats, Scalar, Simd};
 
 /// `BITS`, a power of two, for each cell. Cells are numbered as the grid's `pairs` are.
 #[derive(Clone, Default)]
@@ -15,29 +15,11 @@ impl<const BITS: u32> CellFlags<BITS> {
         Self(vec![0; cells.div_ceil(Self::PER_WORD as usize) + 3])
     }
 
-    /// The number of the word that holds each cell's flags.
-    #[inline(always)]
-    pub(super) fn word<I: Ints>(cell: I) -> I {
-        cell >> Self::PER_WORD.ilog2()
-    }
-
-    /// Each cell's flags, from that word.
-    #[inline(always)]
-    pub(super) fn extract<I: Ints>(word: I, cell: I) -> I {
-        word >> ((cell & (Self::PER_WORD - 1)) << BITS.ilog2()) & Self::MASK
-    }
-
-    /// For reading words a while after they are aimed at.
-    #[inline(always)]
-    pub(super) fn lookups<const LEN: usize>(&self) -> Lookups<'_, 1, LEN> {
-        Lookups::new(bytemuck::must_cast_slice(&self.0))
-    }
-
     /// 16-byte loads, as they are faster than the gather instruction.
     #[inline(always)]
     pub(super) fn gather<S: Simd>(&self, s: S, cell: S::I) -> S::I {
-        let [word, ..] = s.gather_quads(bytemuck::must_cast_slice(&self.0), Self::word(cell));
-        Self::extract(word.to_bits(), cell)
+        let [word, ..] = s.gather_quads(bytemuck::must_cast_slice(&self.0), cell >> Self::PER_WORD.ilog2());
+        word.to_bits() >> ((cell & (Self::PER_WORD - 1)) << BITS.ilog2()) & Self::MASK
     }
 
     #[inline]

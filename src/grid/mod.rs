@@ -10,6 +10,7 @@ mod edit;
 mod export;
 mod flags;
 mod intersect;
+mod kernel;
 mod pyramid;
 mod ranges;
 mod rectangle;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::Error;
+use crate::simd::Ints;
 
 /// The columns and the rows of some samples or cells.
 pub(crate) type Rectangle = [Range<usize>; 2];
@@ -25,4 +26,28 @@ pub(super) fn check_rectangle(
 pub(super) fn places([columns, rows]: &Rectangle) -> impl Iterator<Item = (usize, usize)> + use<> {
     let columns = columns.clone();
     rows.clone().flat_map(move |row| columns.clone().map(move |column| (column, row)))
+}
+
+/// The least and the greatest column and row of some cells.
+#[derive(Clone, Copy)]
+pub(super) struct CellBounds([[u32; 2]; 2]);
+
+impl CellBounds {
+    /// `bounds`, grown to hold one more cell.
+    pub(super) fn grown(bounds: Option<Self>, column: usize, row: usize) -> Self {
+        let cell = [column as u32, row as u32];
+        let Self([least, greatest]) = bounds.unwrap_or(Self([cell; 2]));
+        Self([
+            [0, 1].map(|axis| least[axis].min(cell[axis])),
+            [0, 1].map(|axis| greatest[axis].max(cell[axis])),
+        ])
+    }
+
+    #[inline(always)]
+    pub(super) fn contain<I: Ints>(self, column: I, row: I) -> I::M {
+        // A number below the least wraps round, so one unsigned comparison tests both ends.
+        let Self([least, greatest]) = self;
+        let (column, row) = (column - least[0], row - least[1]);
+        column.at_most(greatest[0] - least[0]).eq(column) & row.at_most(greatest[1] - least[1]).eq(row)
+    }
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use super::axis::Axis;
 use super::flags::CellFlags;
 use super::pyramid::Pyramid;
+use super::rectangle::CellBounds;
 use super::surface::{Outside, Surface};
 use crate::batch::Bounds;
 use crate::math::MAX_SLOPE;
@@ -33,6 +34,8 @@ pub struct HeightGrid {
     /// Counts, not flags, so that a grid whose holes are filled is as fast as a new one.
     pub(super) nan_samples: usize,
     pub(super) cut_cells: usize,
+    /// Holds every cut cell, so that points elsewhere need not read `cuts`. It shrinks only when none is left.
+    pub(super) cut_bounds: Option<CellBounds>,
     pub(crate) pyramid: Pyramid,
 }
 

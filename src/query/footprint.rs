@@ -31,7 +31,7 @@ struct Bodies<'a> {
 }
 
 impl Room {
-    #[inline(always)]
+    #[inline]
     pub(super) fn new() -> Self {
         Self(Scratch::new())
     }

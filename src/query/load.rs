@@ -82,7 +82,7 @@ pub(super) fn has_more_than_positions(probes: &Probes<'_>, output: &Output<'_>) 
 pub(super) struct Room([Staging<BLOCK>; 8], Scratch<4, BLOCK>);
 
 impl Room {
-    #[inline(always)]
+    #[inline]
     pub(super) fn new() -> Self {
         Self([const { Staging::new() }; 8], Scratch::new())
     }

@@ -32,12 +32,14 @@ fn in_blocks(view: View<'_>, engine: Engine, probes: &Probes<'_>, output: &mut O
     };
     let turned = footprint.is_some() || output.needs_heading();
 
-    let (mut loaded, mut found, mut feelers) =
-        (load::Room::new(), Scratch::<_, BLOCK>::new(), footprint::Room::new());
+    let mut loaded = load::Room::new();
+    let mut found = Scratch::<_, BLOCK>::new();
+    let mut feelers = footprint::Room::new();
+    let mut stored = store::Room::new();
     let mut loader = load::Loader::new(&mut loaded, probes, output);
     let mut found = Found::new(found.lanes(len.min(BLOCK)));
     let mut feelers = footprint.map(|footprint| feelers.prepare(footprint, len.min(BLOCK)));
-    let (mut stored, mut misses) = (store::Room::new(), 0);
+    let mut misses = 0;
     for block in (0..len).step_by(BLOCK).map(|start| start..len.min(start + BLOCK)) {
         let units = loader.load(engine, probes, output, block, turned);
         view.sample_block(

@@ -7,7 +7,9 @@ use super::view::View;
 use crate::batch::{BLOCK, CLAMPED, Coded, Found, Output, Status, SurfaceVector};
 use crate::ids::{LayerId, NO_INDEX};
 use crate::math::vector;
-use crate::simd::{ColumnMut, Engine, Floats, Ints, Mask, Scalar, Scratch, Simd, Staging, Window, dispatch};
+use crate::simd::{
+    ColumnMut, Engine, Floats, Ints, Mask, Scalar, Scratch, Simd, Staging, Window, dispatch, enter,
+};
 
 /// The output for a height that was found, or is NaN. The offset and the fallback must be
 /// [`canonical`](Floats::canonical), so that the output is.
@@ -97,7 +99,7 @@ pub(super) struct Room {
 }
 
 impl Room {
-    #[inline(always)]
+    #[inline]
     pub(super) fn new() -> Self {
         Self { singles: [const { [Staging::new()] }; 5], parts: [const { Staging::new() }; 4] }
     }
@@ -189,22 +191,22 @@ pub(super) fn angles(
                 let (slopes, half_yaw) = (found.load(s, at).slopes_or_level(), half_yaws.load(s, at));
                 let body = slopes.in_body(half_yaw.doubled());
                 if let Some(roll) = &mut roll {
-                    s.store(roll, at, body.roll());
+                    s.store(roll, at, enter!(s, body.roll()));
                 }
                 if let Some(pitch) = &mut pitch {
-                    s.store(pitch, at, body.pitch());
+                    s.store(pitch, at, enter!(s, body.pitch()));
                 }
                 if let Some(grade) = &mut grade {
-                    s.store(grade, at, body.grade());
+                    s.store(grade, at, enter!(s, body.grade()));
                 }
                 if let Some(camber) = &mut camber {
-                    s.store(camber, at, body.camber());
+                    s.store(camber, at, enter!(s, body.camber()));
                 }
                 if let Some(slope) = &mut slope {
-                    s.store(slope, at, slopes.angle());
+                    s.store(slope, at, enter!(s, slopes.angle()));
                 }
                 if let Some(rotation) = &mut rotation {
-                    vector::store(s, rotation, at, body.rotation(half_yaw));
+                    vector::store(s, rotation, at, enter!(s, body.rotation(half_yaw)));
                 }
             },
         );
