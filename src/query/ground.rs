@@ -49,7 +49,7 @@ pub trait Ground: Sealed + Send + Sync {
 
     /// Everything about one unit's ground. What [`sample`](Self::sample) would refuse is
     /// [`Status::Invalid`] here.
-    #[inline]
+    #[inline(always)]
     fn sample_at(&self, probe: Probe) -> Sample {
         one_unit::sample_at(self.view(), &probe).unwrap_or_else(|_| one_unit::refused(probe))
     }
@@ -59,7 +59,7 @@ pub trait Ground: Sealed + Send + Sync {
     ///
     /// # Errors
     /// A bad setting, as for [`sample`](Self::sample).
-    #[inline]
+    #[inline(always)]
     fn try_sample_at(&self, probe: Probe) -> Result<Sample, Error> {
         one_unit::sample_at(self.view(), &probe)
     }

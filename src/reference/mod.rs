@@ -1,7 +1,7 @@
 //! The scalar reference: one lane at a time, in plain code that can be checked by eye.
 //!
-//! It shares data and constants with the kernels, and no formula but the exact tests of rays, which are
-//! scalar on every back end. Every back end must give its bits.
+//! It shares data and constants with the kernels, and no formula but the exact tests of orientation, rays and
+//! spheres, which are scalar on every back end. Every back end must give its bits.
 
 pub(crate) mod exhaustive;
 mod footprint;

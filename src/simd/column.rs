@@ -53,9 +53,11 @@ impl<T> Strided<T> {
     /// An aligned, valid `U` must lie there.
     #[inline(always)]
     pub(super) unsafe fn project<U>(self, offset: usize) -> Strided<U> {
-        // SAFETY: the offset is within the first value, if there is one.
-        let first =
-            if self.len > 0 { unsafe { self.first.byte_add(offset).cast() } } else { NonNull::dangling() };
+        let first = match self.len {
+            0 => NonNull::dangling(),
+            // SAFETY: the offset is within the first value.
+            _ => unsafe { self.first.byte_add(offset).cast() },
+        };
         Strided { first, len: self.len, stride: self.stride }
     }
 

@@ -2,9 +2,8 @@
 //!
 //! Each layer must be given just the lanes over it. A tier of few layers tests the block against each one's
 //! rectangle, as does a larger tier if the lanes stand close together; otherwise it looks them up in its bins
-//! and groups them by layer. A layer under most of the
-//! block takes it whole, one under part of it takes those lanes packed together, and one under a few takes them
-//! one by one.
+//! and groups them by layer. A layer under most of the block takes it whole, one under part of it takes those
+//! lanes packed together, and one under a few takes them one by one.
 
 use super::bins::Bins;
 use super::index::Tier;
