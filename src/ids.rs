@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-/// Names one layer of a [`Terrain`](crate::Terrain), and of that terrain's clones, until the layer is removed.
+/// Names one layer of a [`Terrain`](crate::Terrain), and of that terrain's clones, until the layer is
+/// removed.
 ///
 /// A terrain never gives out the same handle twice. Handles are ordered as their layers were added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,7 +1,7 @@
 //! Puts thousands of units on the ground every frame.
 //!
-//! Build a ground once, then send it *columns*: slices with one value for each unit. A *lane* is one unit's place in
-//! them.
+//! Build a ground once, then send it *columns*: slices with one value for each unit. A *lane* is one unit's
+//! place in them.
 //!
 //! ```
 //! use groundline::{Ground, HeightGrid, Output, Probes, Status};

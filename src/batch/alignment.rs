@@ -45,7 +45,8 @@ pub struct Alignment<'a> {
 }
 
 impl<'a> Alignment<'a> {
-    /// The x, y and z columns of normals of any length, from a query or smoothed since. The yaw defaults to 0.
+    /// The x, y and z columns of normals of any length, from a query or smoothed since. The yaw defaults to
+    /// 0.
     #[inline]
     pub fn new(normal: [&'a [f32]; 3]) -> Self {
         Self { normal, heading: None, tilt: Tilt::Full, tilt_limit: f32::INFINITY, backend: None }
@@ -69,7 +70,8 @@ impl<'a> Alignment<'a> {
         Self { tilt, ..self }
     }
 
-    /// The greatest angle between a body's up axis and +Y, in radians, not negative. By default there is none.
+    /// The greatest angle between a body's up axis and +Y, in radians, not negative. By default there is
+    /// none.
     #[inline]
     pub fn tilt_limit(self, tilt_limit: f32) -> Self {
         Self { tilt_limit, ..self }
@@ -115,8 +117,8 @@ fn check<const N: usize>(what: &'static str, parts: &Parts<'_, N>, len: usize) -
     parts.iter().flatten().try_for_each(|lane| Error::check_length(what, lane.len(), len))
 }
 
-/// The columns that [`Alignment::orient`] fills. Only what is asked for is computed. Axes and angles are those of
-/// [`Output`](crate::Output); vectors are x, y and z columns, and of unit length.
+/// The columns that [`Alignment::orient`] fills. Only what is asked for is computed. Axes and angles are
+/// those of [`Output`](crate::Output); vectors are x, y and z columns, and of unit length.
 #[derive(Debug, Default)]
 #[must_use]
 pub struct Orientations<'a> {

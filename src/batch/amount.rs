@@ -2,7 +2,8 @@
 
 use crate::Error;
 
-/// The largest radius. Beyond it f64 cannot tell which part of a ground is nearest, and all would be searched.
+/// The largest radius. Beyond it f64 cannot tell which part of a ground is nearest, and all would be
+/// searched.
 pub(crate) const MAX_RADIUS: f32 = 1e9;
 
 /// NaN is no radius.

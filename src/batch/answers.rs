@@ -6,7 +6,8 @@ use super::output::Output;
 use super::status::Status;
 use crate::ids::LayerId;
 
-/// One of the types of this module, a [`Status`], a [`LayerId`], or a tuple of up to eight answers. The trait is sealed.
+/// One of the types of this module, a [`Status`], a [`LayerId`], or a tuple of up to eight answers. The trait
+/// is sealed.
 pub trait Answer: sealed::Staged {}
 
 pub(crate) mod sealed {

@@ -67,8 +67,8 @@ pub(crate) trait Sink {
     /// What it reads. Below `Face`, a triangle need only tell whether it is [`CLAMPED`].
     const DETAIL: Detail;
 
-    /// A sink for some of the lanes, by value. Its slices can stay in registers, and as they have one known length,
-    /// the compiler merges their bounds checks.
+    /// A sink for some of the lanes, by value. Its slices can stay in registers, and as they have one known
+    /// length, the compiler merges their bounds checks.
     fn part(&mut self, lanes: Range<usize>) -> impl Sink;
 
     /// Takes the vector at `at`. A lane may be given again, with a better answer.

@@ -23,14 +23,16 @@ pub struct Footprint {
 }
 
 impl Footprint {
-    /// `length` along the body's z axis and `width` along its x axis, in world units: finite and not negative.
+    /// `length` along the body's z axis and `width` along its x axis, in world units: finite and not
+    /// negative.
     #[inline]
     pub const fn new(length: f32, width: f32) -> Self {
         Self { length, width, slope_limit: 0.2, lift: false }
     }
 
     /// How far an axis's slope (rise over run) may stray from its gentler half. The default, 0.2, stops a
-    /// wheel on a kerb or over a ledge from flipping the body; infinity gives the plain `(front - back) / length`.
+    /// wheel on a kerb or over a ledge from flipping the body; infinity gives the plain
+    /// `(front - back) / length`.
     #[inline]
     pub const fn slope_limit(mut self, limit: f32) -> Self {
         self.slope_limit = limit;

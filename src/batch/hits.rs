@@ -49,8 +49,8 @@ impl Default for Hit {
     }
 }
 
-/// The columns for a cast to fill, each as long as the rays. Every column that is asked for is written on every
-/// call, and the choice never changes a value. [`Hit`] says what a lane without a hit holds.
+/// The columns for a cast to fill, each as long as the rays. Every column that is asked for is written on
+/// every call, and the choice never changes a value. [`Hit`] says what a lane without a hit holds.
 #[derive(Debug, Default)]
 #[must_use]
 pub struct Hits<'a> {

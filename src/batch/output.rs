@@ -7,8 +7,8 @@ use crate::ids::LayerId;
 use crate::simd::ColumnMut;
 
 /// The columns to fill, each as long as the probes. Only what is asked for is computed, every column that is
-/// asked for is written on every call, and the choice never changes a value. Each method that takes slices has a
-/// twin that takes a [`ColumnMut`], for packed vectors and fields of structs.
+/// asked for is written on every call, and the choice never changes a value. Each method that takes slices
+/// has a twin that takes a [`ColumnMut`], for packed vectors and fields of structs.
 ///
 /// Angles are radians. With slope `a` along the heading `(sin yaw, cos yaw)` and slope `b` along
 /// `(cos yaw, -sin yaw)`, a body's rotation is yaw about Y, then pitch about its X, then roll about its Z:
@@ -52,8 +52,9 @@ impl<'a> Output<'a> {
         Self { height: Some(height), in_place: None, ..self }
     }
 
-    /// [`Probes::below`] and [`height`](Self::height) on one column: reads each unit's y, picks its storey and
-    /// writes its new y. A lane with no ground keeps its y, unless there is a [fallback](Probes::fallback).
+    /// [`Probes::below`] and [`height`](Self::height) on one column: reads each unit's y, picks its storey
+    /// and writes its new y. A lane with no ground keeps its y, unless there is a
+    /// [fallback](Probes::fallback).
     ///
     /// With an [offset](Probes::offset) the column holds eye heights, on the way in as on the way out. Giving
     /// `below` as well is an error.
@@ -165,8 +166,8 @@ impl<'a> Output<'a> {
         Self { status: Some(Coded::Numbers(codes)), ..self }
     }
 
-    /// The layer of a [`Terrain`](crate::Terrain) under the centre, to which the object and the triangle belong.
-    /// [`LayerId::NONE`] on other grounds and where there is no ground.
+    /// The layer of a [`Terrain`](crate::Terrain) under the centre, to which the object and the triangle
+    /// belong. [`LayerId::NONE`] on other grounds and where there is no ground.
     #[inline]
     pub fn layer(self, layer: &'a mut [LayerId]) -> Self {
         Self { layer: Some(Coded::Values(layer)), ..self }
@@ -192,9 +193,9 @@ impl<'a> Output<'a> {
     }
 
     /// The triangle under the centre. A mesh numbers them as given, on through its objects. On a grid it is
-    /// `2 * (row * (columns - 1) + column)` for the cell's triangle on its low-z side and for a bilinear cell,
-    /// and one more for the other triangle. [`NO_INDEX`](crate::NO_INDEX) where there is no ground, or it is
-    /// clamped.
+    /// `2 * (row * (columns - 1) + column)` for the cell's triangle on its low-z side and for a bilinear
+    /// cell, and one more for the other triangle. [`NO_INDEX`](crate::NO_INDEX) where there is no ground, or
+    /// it is clamped.
     #[inline]
     pub fn triangle(self, triangle: &'a mut [u32]) -> Self {
         self.triangle_column(ColumnMut::new(triangle))

@@ -97,8 +97,8 @@ impl Settings {
 
 /// Where a batch of units stands: borrowed columns of equal length and any alignment, and settings.
 ///
-/// Each method that takes a slice has a twin that takes a [`Column`], for packed vectors and fields of structs.
-/// Nothing is checked until the query, which refuses unequal lengths and bad settings.
+/// Each method that takes a slice has a twin that takes a [`Column`], for packed vectors and fields of
+/// structs. Nothing is checked until the query, which refuses unequal lengths and bad settings.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Probes<'a> {
@@ -208,8 +208,8 @@ impl<'a> Probes<'a> {
         self
     }
 
-    /// A footprint size for each lane, in place of the size of the [`footprint`](Self::footprint), whose other
-    /// settings still hold. A negative size makes its lane invalid.
+    /// A footprint size for each lane, in place of the size of the [`footprint`](Self::footprint), whose
+    /// other settings still hold. A negative size makes its lane invalid.
     #[inline]
     pub fn footprint_sizes(self, length: &'a [f32], width: &'a [f32]) -> Self {
         self.footprint_sizes_columns(Column::new(length), Column::new(width))

@@ -119,8 +119,9 @@ impl<'a> Rays<'a> {
 
     /// Above zero, sweeps a sphere of this radius along each ray. Default 0, and at most 1e9.
     ///
-    /// The distance is then the centre's travel, the point is the contact, and the normal runs from the contact
-    /// to the centre. A sphere that starts in something hits at distance 0; one that only rests on it can leave.
+    /// The distance is then the centre's travel, the point is the contact, and the normal runs from the
+    /// contact to the centre. A sphere that starts in something hits at distance 0; one that only rests on it
+    /// can leave.
     #[inline]
     pub fn radius(self, radius: f32) -> Self {
         Self { radius: Amount::Same(radius), ..self }

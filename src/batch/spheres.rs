@@ -26,7 +26,8 @@ impl Ball {
 
 /// A batch of spheres at rest, for [`Ground::overlap`](crate::Ground::overlap).
 ///
-/// A lane is [`Invalid`](crate::Status::Invalid) if its centre is not finite, or its radius not from 0 to 1e9.
+/// A lane is [`Invalid`](crate::Status::Invalid) if its centre is not finite, or its radius not from 0 to
+/// 1e9.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Spheres<'a> {

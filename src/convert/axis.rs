@@ -69,7 +69,8 @@ fn median(mut values: Vec<f64>) -> f64 {
     *values.select_nth_unstable_by(middle, f64::total_cmp).1
 }
 
-/// The most popular mark of each line, in order. Counting from line to line keeps an error in `width` from adding up.
+/// The most popular mark of each line, in order. Counting from line to line keeps an error in `width` from
+/// adding up.
 fn find_lines(marks: &[Mark], width: f64) -> Vec<Mark> {
     let anchor = (0..marks.len()).rev().max_by_key(|&index| marks[index].votes).unwrap_or(0);
     let follow = |lines: &mut Vec<Mark>, mark: &Mark| {

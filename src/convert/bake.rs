@@ -43,8 +43,8 @@ impl Bake {
     /// Makes the grid.
     ///
     /// # Errors
-    /// [`Error::Setting`] if the mesh has no floor, or the spacing is not positive, gives too many samples, or
-    /// is so coarse that no cell has ground.
+    /// [`Error::Setting`] if the mesh has no floor, or the spacing is not positive, gives too many samples,
+    /// or is so coarse that no cell has ground.
     pub fn convert(&self, mesh: &TriangleMesh) -> Result<Conversion, Error> {
         if !self.spacing.iter().all(|spacing| spacing.is_finite() && *spacing > 0.0) {
             return Err(Error::setting("spacing", self.spacing, "finite and positive"));

@@ -1,9 +1,10 @@
 //! The worst difference in height between a mesh and a grid whose samples lie on it.
 //!
 //! Cut both surfaces along each other's edges. On each piece the difference is a plane or a saddle, so its
-//! extreme is on the piece's rim: at a mesh vertex, where a mesh edge crosses a grid line or diagonal, or, under
-//! a bilinear cell, at the top of the parabola between two crossings. Those points are tried. So is the middle
-//! of each cell, for the creases where triangles pass through each other, which are no edges of the mesh.
+//! extreme is on the piece's rim: at a mesh vertex, where a mesh edge crosses a grid line or diagonal, or,
+//! under a bilinear cell, at the top of the parabola between two crossings. Those points are tried. So is the
+//! middle of each cell, for the creases where triangles pass through each other, which are no edges of the
+//! mesh.
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
@@ -81,7 +82,8 @@ impl Gauge<'_> {
         Ok(())
     }
 
-    /// Where a bilinear cell climbs as fast as the edge from `start` to `end` (in cells), if within `span` of it.
+    /// Where a bilinear cell climbs as fast as the edge from `start` to `end` (in cells), if within `span` of
+    /// it.
     fn peak(&self, [start, end]: [DVec2; 2], climb: f64, span: [f64; 2]) -> Option<f64> {
         let cell = start.lerp(end, (span[0] + span[1]) / 2.0).floor();
         let corner = |x, z| self.grid.stored_height(cell.x as usize + x, cell.y as usize + z).map(f64::from);

@@ -8,7 +8,8 @@ use crate::{Diagonal, Error, HeightGrid, Outside, Surface, TriangleMesh};
 
 /// Turns a mesh whose vertices lie on a regular lattice in x and z into a grid with the same triangles.
 ///
-/// The order of vertices and triangles, their winding and the origin do not matter. Heights are copied bit for bit.
+/// The order of vertices and triangles, their winding and the origin do not matter. Heights are copied bit
+/// for bit.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Lattice {
@@ -77,8 +78,8 @@ impl Lattice {
     /// Makes the grid.
     ///
     /// # Errors
-    /// [`Error::Lattice`] names a vertex that is off the lattice, missing or at two heights, or a cell that is
-    /// not two triangles. [`Error::Setting`] if a setting is out of range or the mesh has no floor.
+    /// [`Error::Lattice`] names a vertex that is off the lattice, missing or at two heights, or a cell that
+    /// is not two triangles. [`Error::Setting`] if a setting is out of range or the mesh has no floor.
     pub fn convert(&self, mesh: &TriangleMesh) -> Result<Conversion, Error> {
         if !(0.0..=0.25).contains(&self.tolerance) {
             return Err(Error::setting("tolerance", self.tolerance, "from 0 to 0.25"));

@@ -80,8 +80,8 @@ impl Axis {
             per_unit,
             last_cell,
         };
-        // `locate` corrects a guess by one cell at most. The guess is monotonic, so that is enough if it rounds
-        // to every line's own number.
+        // `locate` corrects a guess by one cell at most. The guess is monotonic, so that is enough if it
+        // rounds to every line's own number.
         let guess = |k: usize| axis.guess(Scalar.splat(axis.line(k)));
         if let Some(lost) = (0..samples).find(|&k| guess(k).round().0 != k as f32) {
             let place = axis.line(lost);

@@ -1,7 +1,7 @@
 //! A bounding plane over each of the pyramid's smallest blocks.
 //!
-//! On a slope, a block's highest sample is far above most of its ground, so a line at eye height would have to
-//! look at nearly every cell. A plane that leans with the block hugs it.
+//! On a slope, a block's highest sample is far above most of its ground, so a line at eye height would have
+//! to look at nearly every cell. A plane that leans with the block hugs it.
 
 use super::cell::Corners;
 use super::clipped_ray::{COARSE, ClippedRay};
@@ -19,7 +19,8 @@ pub(super) struct BoundingPlane<F> {
 }
 
 impl<F: Floats> BoundingPlane<F> {
-    /// Any slopes make a true bounding plane, so the two share a word: its low half is the high half of `slope_z`.
+    /// Any slopes make a true bounding plane, so the two share a word: its low half is the high half of
+    /// `slope_z`.
     #[inline(always)]
     fn unpack(height: F, slopes: F) -> Self {
         Self { height, slope_x: slopes, slope_z: (slopes.to_bits() << 16).as_float_bits() }
@@ -80,7 +81,8 @@ impl HeightGrid {
     /// Fits the smallest blocks at these columns and rows of blocks. One past the border stands for the last.
     #[inline(always)]
     pub(super) fn fit_blocks<S: Simd>(&self, s: S, column: S::I, row: S::I) -> Fit<S::F> {
-        // Three cells each way hold all of a block's 5 by 5 samples. At the border, the last cell is read again.
+        // Three cells each way hold all of a block's 5 by 5 samples. At the border, the last cell is read
+        // again.
         const CELLS: [u32; 3] = [0, 2, 3];
         let last = [self.columns() as u32 - 2, self.rows() as u32 - 2];
         let first = [

@@ -1,9 +1,9 @@
 //! Finds the cells that a line may intersect, by a hierarchical walk through the min-max pyramid.
 //!
-//! Stepping from cell to cell is serial, so the grid is cut into *strips* instead: bands across the line's longer
-//! axis in plan, one cell or one pyramid block wide. The line touches about two cells or blocks of each, and a
-//! vector tests many strips at once. Strips where it clears the ground are skipped, coarsest level first. The rest
-//! are *open*, and their cells get the exact test.
+//! Stepping from cell to cell is serial, so the grid is cut into *strips* instead: bands across the line's
+//! longer axis in plan, one cell or one pyramid block wide. The line touches about two cells or blocks of
+//! each, and a vector tests many strips at once. Strips where it clears the ground are skipped, coarsest
+//! level first. The rest are *open*, and their cells get the exact test.
 
 use std::slice::{from_mut, from_ref};
 
@@ -168,7 +168,8 @@ impl HeightGrid {
         false
     }
 
-    /// Tests a vector of the finest level's strips: one is open if the line may dip under a block's bounding plane.
+    /// Tests a vector of the finest level's strips: one is open if the line may dip under a block's bounding
+    /// plane.
     #[inline(always)]
     fn strips_under_planes<S: Simd>(&self, s: S, ray: &ClippedRay, first: i32) -> u32 {
         const SIZE: f32 = Pyramid::FAN as f32;
@@ -191,7 +192,8 @@ impl HeightGrid {
         open.bits()
     }
 
-    /// Filters a vector of strips of cells by their corners' heights, and gives the cells that remain the exact test.
+    /// Filters a vector of strips of cells by their corners' heights, and gives the cells that remain the
+    /// exact test.
     #[inline(always)]
     fn intersect_strips<S: Simd>(
         &self,
@@ -240,8 +242,8 @@ impl HeightGrid {
         let (v0, v1) = (z.at(stretch.from) - row, z.at(stretch.to) - row);
         let above0 = (y.at(stretch.from) - c00) - (u0 * rise_x + v0 * (rise_z + u0 * twist));
         let above1 = (y.at(stretch.to) - c00) - (u1 * rise_x + v1 * (rise_z + u1 * twist));
-        // Only the two ends were tested. Between them a patch is a parabola, which strays from its chord by the sag.
-        // Triangles stray from the patch by a further quarter of the twist.
+        // Only the two ends were tested. Between them a patch is a parabola, which strays from its chord by
+        // the sag. Triangles stray from the patch by a further quarter of the twist.
         let folded = f32::from(u8::from(self.surface != Surface::Bilinear));
         let sag = twist.abs() * (((u1 - u0) * (v1 - v0)).abs() + folded) * 0.25;
         let steepness = rise_x.abs() + rise_z.abs() + twist.abs();
@@ -250,7 +252,8 @@ impl HeightGrid {
     }
 }
 
-/// Tests a vector of a coarser level's strips: one is open if the line may be within a block's range of heights.
+/// Tests a vector of a coarser level's strips: one is open if the line may be within a block's range of
+/// heights.
 #[inline(always)]
 fn strips_within_ranges<S: Simd>(s: S, ray: &ClippedRay, level: &Level, first: i32) -> u32 {
     let mut strips = ray.strips(s, first, level.shift);

@@ -173,8 +173,8 @@ impl Lattice {
         Place { x: span_x, z: span_z, covered }
     }
 
-    /// [`locate`](Self::locate) for one point that is on the grid, and not on or very near its cell's high lines.
-    /// It checks the guess instead of correcting it, with both axes in one vector.
+    /// [`locate`](Self::locate) for one point that is on the grid, and not on or very near its cell's high
+    /// lines. It checks the guess instead of correcting it, with both axes in one vector.
     #[inline(always)]
     pub(super) fn locate_interior(&self, x: f32, z: f32) -> Option<Place<One>> {
         let both = |of: fn(&Axis) -> f32| f32x4::from_array([of(&self.x), of(&self.z), 0.0, 0.0]);

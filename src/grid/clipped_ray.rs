@@ -1,7 +1,7 @@
 //! A line clipped to a grid's box, in f32 and in units of cells, with margins that cover the rounding.
 //!
-//! A place on it is a *share*, from 0 where it enters the box to 1 where it leaves or ends. So f32 stays precise
-//! however far away the line began.
+//! A place on it is a *share*, from 0 where it enters the box to 1 where it leaves or ends. So f32 stays
+//! precise however far away the line began.
 
 use super::axis::Axis;
 use super::storage::HeightGrid;
@@ -30,7 +30,8 @@ pub(super) struct Stretch<F> {
 }
 
 impl Axis {
-    /// The greatest error, in cells, of a place that is worked out in f32, given that the grid's lines are rounded too.
+    /// The greatest error, in cells, of a place that is worked out in f32, given that the grid's lines are
+    /// rounded too.
     #[inline(always)]
     pub(super) fn doubt(&self) -> f32 {
         COARSE * self.samples as f32 + f32::EPSILON * self.origin.abs() * self.per_unit
@@ -59,7 +60,8 @@ impl Track {
     }
 }
 
-/// Strips are numbered in the order of travel. For a ray that runs against its axis, cell `k` is strip `-1 - k`.
+/// Strips are numbered in the order of travel. For a ray that runs against its axis, cell `k` is strip
+/// `-1 - k`.
 #[derive(Clone, Copy)]
 pub(super) struct ClippedRay {
     /// Along x and z in cells, and along y in world units.
@@ -106,7 +108,8 @@ impl ClippedRay {
         };
         // Most sight lines need no clipping, and its divisions would hold up all that follows.
         if !(inside(line.origin) & inside(line.at(exit))) {
-            // The patch test's error in height follows the height itself, not only the distance from the origin.
+            // The patch test's error in height follows the height itself, not only the distance from the
+            // origin.
             let slacks = [slack, slack + line.origin[1].abs() * ROUNDING, slack];
             for (axis, slack) in slacks.into_iter().enumerate() {
                 let per_unit = 1.0 / line.direction[axis];
@@ -223,7 +226,8 @@ impl<F: Floats> Strips<F> {
         ray.across.narrow(self.stretch, self.across * size, size)
     }
 
-    /// Keeps only the masked strips. The others point at the grid's corner, so that their gathers miss no cache.
+    /// Keeps only the masked strips. The others point at the grid's corner, so that their gathers miss no
+    /// cache.
     #[inline(always)]
     pub(super) fn only(self, mask: F::M) -> Self {
         let live = self.live & mask;

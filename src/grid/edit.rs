@@ -39,8 +39,8 @@ impl HeightGrid {
         self.accept_heights([columns, rows], heights).map(|edit| self.apply(edit))
     }
 
-    /// Makes holes of a rectangle's cells where `cut` is true, and restores the others, at a cost that follows
-    /// the rectangle. `cut` runs x fastest. Nothing is allocated.
+    /// Makes holes of a rectangle's cells where `cut` is true, and restores the others, at a cost that
+    /// follows the rectangle. `cut` runs x fastest. Nothing is allocated.
     ///
     /// # Errors
     /// A range that runs backwards or off the grid's `columns - 1` by `rows - 1` cells; a slice of the wrong

@@ -35,8 +35,9 @@ impl HeightGrid {
         }
     }
 
-    /// Offers a buried start if the line starts on or under `ground`, which is what a height query finds there.
-    /// That height is rounded, so a start under the f64 surface counts as well: the line would otherwise miss both.
+    /// Offers a buried start if the line starts on or under `ground`, which is what a height query finds
+    /// there. That height is rounded, so a start under the f64 surface counts as well: the line would
+    /// otherwise miss both.
     #[inline]
     pub(crate) fn intersect_start(
         &self,

@@ -10,8 +10,9 @@ use crate::batch::Detail;
 use crate::simd::{Engine, Mask, Simd, dispatch};
 
 impl HeightGrid {
-    /// The lowest and the highest ground in a rectangle of samples, exactly, or `None` if there is none. A sample
-    /// that holes have left with no ground does not count. The cost follows the rectangle's outline, not its area.
+    /// The lowest and the highest ground in a rectangle of samples, exactly, or `None` if there is none. A
+    /// sample that holes have left with no ground does not count. The cost follows the rectangle's outline,
+    /// not its area.
     ///
     /// # Errors
     /// A range that runs backwards or off the grid.

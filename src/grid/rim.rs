@@ -1,5 +1,5 @@
-//! Points on the rim of a hole. Edges and vertices belong to the ground, so such a point takes the first solid
-//! piece among the cells that touch it.
+//! Points on the rim of a hole. Edges and vertices belong to the ground, so such a point takes the first
+//! solid piece among the cells that touch it.
 
 use super::axis::Axis;
 use super::cell::{Corners, Fractions, Half, Place, triangle_number};
@@ -8,7 +8,8 @@ use crate::batch::{Sink, SurfacePoint, SurfaceVector};
 use crate::math::orient::side_of_line;
 use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, NAN, Scalar, Simd, enter, set_bits};
 
-/// The lanes that one run takes on a grid with holes. Each has a bit on the stack that says if it is on a rim.
+/// The lanes that one run takes on a grid with holes. Each has a bit on the stack that says if it is on a
+/// rim.
 pub(super) const RIM_LANES: usize = 2048;
 
 /// Where a point is on an edge of a cell that has a hole, so that a neighbour may hold it.
@@ -43,8 +44,8 @@ fn on_shared_line<F: Floats>(axis: &Axis, cell: F::I, at: F) -> F::M {
 }
 
 impl HeightGrid {
-    /// Answers the lanes that have a bit in `rims`, and counts their misses. They are few, so they are gathered
-    /// into whole vectors first.
+    /// Answers the lanes that have a bit in `rims`, and counts their misses. They are few, so they are
+    /// gathered into whole vectors first.
     #[inline(always)]
     pub(super) fn settle_rims<S: Simd>(
         &self,
@@ -90,7 +91,8 @@ impl HeightGrid {
         let blend = place.fractions().blend(corners, half);
         let mut height = blend.value;
         if let Some(Half { anti, far }) = half {
-            // The blend starts from the triangle's edge along x, and would round on its way to the third corner.
+            // The blend starts from the triangle's edge along x, and would round on its way to the third
+            // corner.
             let tip =
                 far.select(anti.select(corners.c10, corners.c00), anti.select(corners.c01, corners.c11));
             height = place.z.fraction.eq(far.select(s.splat(0.0), 1.0)).select(tip, height);
@@ -102,7 +104,8 @@ impl HeightGrid {
         }
     }
 
-    /// The first cell and triangle that hold each `live` point and are solid. It is `covered` where there is one.
+    /// The first cell and triangle that hold each `live` point and are solid. It is `covered` where there is
+    /// one.
     #[inline(always)]
     pub(super) fn solid_piece<S: Simd>(
         &self,

@@ -34,15 +34,16 @@ pub struct HeightGrid {
     /// Counts, not flags, so that a grid whose holes are filled is as fast as a new one.
     pub(super) nan_samples: usize,
     pub(super) cut_cells: usize,
-    /// Holds every cut cell, so that points elsewhere need not read `cuts`. It shrinks only when none is left.
+    /// Holds every cut cell, so that points elsewhere need not read `cuts`. It shrinks only when none is
+    /// left.
     pub(super) cut_bounds: Option<CellBounds>,
     pub(crate) pyramid: Pyramid,
 }
 
 pub(super) type Cuts = CellFlags<2>;
 pub(super) const CUT: u32 = 1;
-/// The cell is cut, and so are those that share its low-x side, its low-z side and the corner between them. No
-/// point that falls in it is on a rim.
+/// The cell is cut, and so are those that share its low-x side, its low-z side and the corner between them.
+/// No point that falls in it is on a rim.
 pub(super) const ENCLOSED: u32 = 2;
 
 impl HeightGrid {

@@ -12,7 +12,8 @@ pub enum Surface {
     Triangles(Diagonal),
 }
 
-/// Which diagonal splits each cell. *Main* joins (x, z) to (x + 1, z + 1); *anti* joins the other two corners.
+/// Which diagonal splits each cell. *Main* joins (x, z) to (x + 1, z + 1); *anti* joins the other two
+/// corners.
 ///
 /// | engine | rule |
 /// |---|---|

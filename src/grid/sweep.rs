@@ -22,7 +22,8 @@ impl HeightGrid {
         self.offer_block(search, self.pyramid.levels.len() - 1, [0, 0], &cells);
     }
 
-    /// Opens the children of a block that lie within `cells`, nearest first. Those of the finest level are cells.
+    /// Opens the children of a block that lie within `cells`, nearest first. Those of the finest level are
+    /// cells.
     fn offer_block(&self, search: &mut Search, level: usize, block: [usize; 2], cells: &[Range<usize>; 2]) {
         let below = level.checked_sub(1).map(|below| &self.pyramid.levels[below]);
         let shift = below.map_or(0, |below| below.shift);

@@ -1,4 +1,5 @@
-//! Arithmetic with the same bits on every target: trigonometry, exact orientation, vectors, and slopes to a pose.
+//! Arithmetic with the same bits on every target: trigonometry, exact orientation, vectors, and slopes to a
+//! pose.
 
 mod double;
 mod heading;

@@ -63,7 +63,8 @@ impl<F: Floats> Cross<F> {
     }
 }
 
-/// Where [`orient`] of a line's two ends and a point is positive, and where it is negative, in the `live` lanes.
+/// Where [`orient`] of a line's two ends and a point is positive, and where it is negative, in the `live`
+/// lanes.
 #[inline(always)]
 pub(crate) fn side_of_line<S: Simd>(
     s: S,

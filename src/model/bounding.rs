@@ -102,8 +102,9 @@ impl Model {
             .ok_or_else(|| out_of_range("translation and scale", [translation, scale]))
     }
 
-    /// Places the model by an affine matrix, given as the images of x, y and z and then the translation: glam's
-    /// `to_cols_array_2d`, or a Direct3D matrix as it lies in memory. The fourth number of each is not read.
+    /// Places the model by an affine matrix, given as the images of x, y and z and then the translation:
+    /// glam's `to_cols_array_2d`, or a Direct3D matrix as it lies in memory. The fourth number of each is not
+    /// read.
     ///
     /// # Errors
     /// A value that is not finite, or a result beyond 1e18. The model stays where it was.

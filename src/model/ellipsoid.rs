@@ -18,7 +18,8 @@ pub(super) struct Ellipsoid {
 }
 
 impl Ellipsoid {
-    /// The image of the unit sphere. Jacobi's rotations find its axes, which shear moves off the matrix's own.
+    /// The image of the unit sphere. Jacobi's rotations find its axes, which shear moves off the matrix's
+    /// own.
     pub(super) fn new(centre: DVec3, matrix: DMat3) -> Self {
         let (mut rows, mut axes) = ([0, 1, 2].map(|row| matrix.row(row)), DVec3::AXES);
         for (i, j) in [(0, 1), (0, 2), (1, 2)].into_iter().cycle().take(24) {

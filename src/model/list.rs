@@ -49,7 +49,8 @@ impl<'a> Models<'a> {
         self.cast_by(query::on_all_threads, &rays, hits)
     }
 
-    /// One ray's first hit. What [`cast`](Self::cast) would refuse is [`Invalid`](crate::Status::Invalid) here.
+    /// One ray's first hit. What [`cast`](Self::cast) would refuse is [`Invalid`](crate::Status::Invalid)
+    /// here.
     pub fn cast_one(&self, ray: Ray) -> Hit {
         let valid = ray.is_valid() && Runner::choose(ray.backend).is_ok();
         if valid { self.first(Sphere::along(&ray)) } else { Hit::INVALID }
@@ -82,7 +83,8 @@ impl<'a> Models<'a> {
         spheres.answer(hits, query::on_all_threads, |_, sphere| self.first(sphere))
     }
 
-    /// [`overlap`](Self::overlap) for one sphere. What that would refuse is [`Invalid`](crate::Status::Invalid) here.
+    /// [`overlap`](Self::overlap) for one sphere. What that would refuse is
+    /// [`Invalid`](crate::Status::Invalid) here.
     pub fn overlap_one(&self, centre: [f32; 3], radius: f32) -> Hit {
         Sphere::at_rest(centre, radius).map_or(Hit::INVALID, |sphere| self.first(sphere))
     }

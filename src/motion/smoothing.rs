@@ -38,7 +38,8 @@ pub struct Smoothing {
 
 impl Smoothing {
     /// Halves the distance left every `half_life`, at any frame rate; `dt` is this frame's time in the same
-    /// unit. Both are finite and not negative. A `dt` of 0 changes nothing; else a half-life of 0 arrives at once.
+    /// unit. Both are finite and not negative. A `dt` of 0 changes nothing; else a half-life of 0 arrives at
+    /// once.
     #[inline]
     pub const fn half_life(half_life: f32, dt: f32) -> Self {
         Self { rate: Rate::HalfLife { half_life, dt }, backend: None }
@@ -106,13 +107,14 @@ impl Smoothing {
         })
     }
 
-    /// Turns normals, as x, y and z columns, along the arc to their targets, and leaves them of unit length. One
-    /// that points straight away from its target has no such arc, and arrives at once.
+    /// Turns normals, as x, y and z columns, along the arc to their targets, and leaves them of unit length.
+    /// One that points straight away from its target has no such arc, and arrives at once.
     pub fn normals(self, state: [&mut [f32]; 3], target: [&[f32]; 3]) -> Result<(), Error> {
         self.directions(state, target)
     }
 
-    /// Turns quaternions, as x, y, z and w columns, the short way to their targets, and leaves them of unit length.
+    /// Turns quaternions, as x, y, z and w columns, the short way to their targets, and leaves them of unit
+    /// length.
     pub fn rotations(self, state: [&mut [f32]; 4], target: [&[f32]; 4]) -> Result<(), Error> {
         self.directions(state, target)
     }

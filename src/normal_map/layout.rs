@@ -9,7 +9,8 @@ const AXES: [&str; 3] = ["x", "y", "z"];
 
 /// The axis of the normal that red, green and blue each hold, with its sign. Black is -1 and white is 1.
 ///
-/// Parses from a constant's name in lower case, or from any three axes such as `"x,-z,y"`, and prints as those.
+/// Parses from a constant's name in lower case, or from any three axes such as `"x,-z,y"`, and prints as
+/// those.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct NormalLayout {
     axes: [usize; 3],

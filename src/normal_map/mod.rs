@@ -9,7 +9,8 @@ use crate::{Error, Ground, HeightGrid, Normals, Output, Probes, Status, Summary}
 
 /// Upward normals on a lattice over a rectangle, blended bilinearly. Takes 8 bytes a sample.
 ///
-/// Give it to [`Probes::normal_map`] and bodies tilt as the terrain is lit, whatever ground gives their heights.
+/// Give it to [`Probes::normal_map`] and bodies tilt as the terrain is lit, whatever ground gives their
+/// heights.
 ///
 /// ```
 /// use groundline::{Ground, HeightGrid, NormalMap, Output, Probes};
@@ -33,8 +34,8 @@ impl NormalMap {
     /// A NaN in a normal makes it a hole. Each is kept to 16 bits.
     ///
     /// # Errors
-    /// If a side has fewer than 2 samples, there are over 2^30 or not as many as normals, or a normal is zero,
-    /// infinite or points down.
+    /// If a side has fewer than 2 samples, there are over 2^30 or not as many as normals, or a normal is
+    /// zero, infinite or points down.
     pub fn new(columns: usize, rows: usize, normals: &[[f32; 3]]) -> Result<Self, Error> {
         Error::check_length("normals", normals.len(), check_size(columns, rows)?)?;
         let is_bad = |normal: &[f32; 3]| {
@@ -171,9 +172,9 @@ fn check_size(columns: usize, rows: usize) -> Result<usize, Error> {
 }
 
 impl<'a> Probes<'a> {
-    /// Takes normals, and all tilt, from `map`. Heights and statuses stay the ground's, and so does the normal
-    /// off the map and in its holes. Every storey gets the map's normal. A [footprint](Self::footprint), which
-    /// takes its tilt from heights, is an error with it.
+    /// Takes normals, and all tilt, from `map`. Heights and statuses stay the ground's, and so does the
+    /// normal off the map and in its holes. Every storey gets the map's normal. A
+    /// [footprint](Self::footprint), which takes its tilt from heights, is an error with it.
     #[inline]
     pub fn normal_map(mut self, map: &'a NormalMap) -> Self {
         self.normal_field = Some(&map.field);

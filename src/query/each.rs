@@ -10,8 +10,8 @@ use crate::simd::{Column, NAN};
 /// [`Ground::sample`] for units that are stored as structs, as most ECSs hand them out.
 ///
 /// `read` says where a unit stands. `write` gets the unit back with the [answers](crate::answers) that its
-/// argument names, and only those are computed. Both are called once for each unit, in order, but `read` runs up
-/// to a few hundred units ahead. Those wait on the stack, so nothing is allocated.
+/// argument names, and only those are computed. Both are called once for each unit, in order, but `read` runs
+/// up to a few hundred units ahead. Those wait on the stack, so nothing is allocated.
 ///
 /// ```
 /// use groundline::answers::{Height, Rotation};
@@ -31,9 +31,9 @@ use crate::simd::{Column, NAN};
 /// # Ok::<(), groundline::Error>(())
 /// ```
 ///
-/// Position, yaw, step, offset and footprint may differ freely between units, and some may have none. Any other
-/// difference between two neighbours' probes, such as in the fallback, ends a batch, which is right but slow.
-/// As with [`Ground::sample_at`], a bad setting makes its unit [`Invalid`](crate::Status::Invalid).
+/// Position, yaw, step, offset and footprint may differ freely between units, and some may have none. Any
+/// other difference between two neighbours' probes, such as in the fallback, ends a batch, which is right but
+/// slow. As with [`Ground::sample_at`], a bad setting makes its unit [`Invalid`](crate::Status::Invalid).
 #[inline]
 pub fn sample_each<U, A: Answer>(
     ground: &dyn Ground,
@@ -70,7 +70,8 @@ pub fn sample_each<U, A: Answer>(
     summary
 }
 
-/// What the probes of one batch share. Once `read` is inlined, most of the comparison is known when compiling.
+/// What the probes of one batch share. Once `read` is inlined, most of the comparison is known when
+/// compiling.
 #[derive(Clone, Copy, PartialEq)]
 struct Kind {
     /// Set if the heading is a direction.

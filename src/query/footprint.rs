@@ -93,8 +93,8 @@ impl Feelers<'_> {
         4 * units.len().next_multiple_of(S::WIDTH)
     }
 
-    /// Leaves on only the feelers whose ground is not within a step of the centre, and raises their ceilings by
-    /// their distance from it, so that they climb a ramp. Says whether there are any.
+    /// Leaves on only the feelers whose ground is not within a step of the centre, and raises their ceilings
+    /// by their distance from it, so that they climb a ramp. Says whether there are any.
     #[inline(always)]
     fn aim_higher<S: Simd>(&mut self, s: S, bodies: Bodies<'_>, centres: &[f32]) -> bool {
         let mut any = false;
@@ -200,7 +200,8 @@ struct Axis<F> {
 }
 
 impl<F: Floats> Axis<F> {
-    /// The mean of the two halves' slopes, kept within `limit` of the gentler. `own` stands in for a missing half.
+    /// The mean of the two halves' slopes, kept within `limit` of the gentler. `own` stands in for a missing
+    /// half.
     #[inline(always)]
     fn slope(self, own: F, limit: F) -> F {
         let back = self.back.is_number().select(-self.back / self.half, own).clamp(-MAX_SLOPE, MAX_SLOPE);

@@ -1,6 +1,7 @@
 //! The store stage fused into a grid's kernel, for batches that need no other stage.
 //!
-//! The stores then overlap the kernel's cache misses. The "contact" benchmarks take half as long again without this.
+//! The stores then overlap the kernel's cache misses. The "contact" benchmarks take half as long again
+//! without this.
 
 use std::ops::Range;
 
@@ -10,8 +11,8 @@ use crate::grid::HeightGrid;
 use crate::math::vector;
 use crate::simd::{Engine, Floats, NAN, Simd};
 
-/// Stores heights, and perhaps normals and statuses. The choice is a constant, as a branch in the kernel's loop
-/// would stop the compiler from interleaving its steps.
+/// Stores heights, and perhaps normals and statuses. The choice is a constant, as a branch in the kernel's
+/// loop would stop the compiler from interleaving its steps.
 struct Store<'a, const NORMALS: bool, const STATUSES: bool> {
     position: [&'a [f32]; 2],
     heights: &'a mut [f32],

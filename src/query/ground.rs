@@ -109,8 +109,8 @@ pub trait Ground: Sealed + Send + Sync {
         if ray.is_in_range() { self.try_cast_one(ray).unwrap_or(Hit::INVALID) } else { Hit::INVALID }
     }
 
-    /// [`cast_one`](Self::cast_one), with the reason for a refusal. A ray that is not finite or has no direction
-    /// is still `Ok`, and [`Status::Invalid`].
+    /// [`cast_one`](Self::cast_one), with the reason for a refusal. A ray that is not finite or has no
+    /// direction is still `Ok`, and [`Status::Invalid`].
     ///
     /// # Errors
     /// As for [`cast`](Self::cast): a negative or NaN length, a radius out of range, a back end that this CPU
@@ -166,8 +166,8 @@ pub trait Ground: Sealed + Send + Sync {
         cast::cast_all(self.view(), &ray, hits)
     }
 
-    /// Finds the nearest ground or wall that each of a batch of spheres touches. The distance is from the centre
-    /// to the contact point, so moving `radius - distance` along the normal frees the sphere from it.
+    /// Finds the nearest ground or wall that each of a batch of spheres touches. The distance is from the
+    /// centre to the contact point, so moving `radius - distance` along the normal frees the sphere from it.
     ///
     /// A centre under a grid touches it at any depth. The point and normal are then those straight above, and
     /// the distance, to their plane, is negative. A bilinear grid is met within 0.5% of the radius.

@@ -1,4 +1,5 @@
-//! The load stage: reads a block of the caller's columns, checks each lane, and works out headings and ceilings.
+//! The load stage: reads a block of the caller's columns, checks each lane, and works out headings and
+//! ceilings.
 
 use std::ops::Range;
 
@@ -77,8 +78,8 @@ pub(super) fn has_more_than_positions(probes: &Probes<'_>, output: &Output<'_>) 
     probes.heading.is_some() || probes.y.is_some() || probes.sizes.is_some() || output.in_place.is_some()
 }
 
-/// Stack space for copies of the inputs that have a stride, and for what this stage works out: x, the ceiling,
-/// and half the yaw.
+/// Stack space for copies of the inputs that have a stride, and for what this stage works out: x, the
+/// ceiling, and half the yaw.
 pub(super) struct Room([Staging<BLOCK>; 8], Scratch<4, BLOCK>);
 
 impl Room {

@@ -1,4 +1,5 @@
-//! One unit through the same stages, in registers: a block's loops and scratch would cost more than its answer.
+//! One unit through the same stages, in registers: a block's loops and scratch would cost more than its
+//! answer.
 
 use super::view::View;
 use super::{load, sample, store};
@@ -32,8 +33,8 @@ fn as_batch(view: View<'_>, probe: Probe) -> Result<Sample, Error> {
     Ok(answer)
 }
 
-/// The unit is copied to all four lanes of a portable vector. That keeps the trigonometry free of branches, and lets
-/// one arctangent give every angle.
+/// The unit is copied to all four lanes of a portable vector. That keeps the trigonometry free of branches,
+/// and lets one arctangent give every angle.
 #[inline(always)]
 fn answer(view: View<'_>, Probe { x, z, heading, y, settings }: &Probe) -> Sample {
     let (s, first) = (

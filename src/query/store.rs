@@ -92,7 +92,8 @@ pub(super) fn identity(
     }
 }
 
-/// Stack space to stand in for the output columns that have a stride: single values, and a vector or a quaternion.
+/// Stack space to stand in for the output columns that have a stride: single values, and a vector or a
+/// quaternion.
 pub(super) struct Room {
     singles: [[Staging<BLOCK>; 1]; 5],
     parts: [Staging<BLOCK>; 4],

@@ -50,7 +50,8 @@ impl<'a> View<'a> {
         }
     }
 
-    /// [`sample_block`](Self::sample_block) at width one, with the [`Found::layer`]. An infinite ceiling is none.
+    /// [`sample_block`](Self::sample_block) at width one, with the [`Found::layer`]. An infinite ceiling is
+    /// none.
     #[inline(always)]
     pub(super) fn sample_point(
         self,

@@ -1,4 +1,5 @@
-//! Borrowed columns with a stride, so that packed vectors and struct fields are read and written where they lie.
+//! Borrowed columns with a stride, so that packed vectors and struct fields are read and written where they
+//! lie.
 
 use std::fmt;
 use std::marker::PhantomData;

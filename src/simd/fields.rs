@@ -11,8 +11,8 @@ use crate::Error;
 /// The most columns that one [`Fields`] lends: more than a query has inputs and outputs.
 const MAX_FIELDS: usize = 32;
 
-/// Lends the fields of a slice of [`Pod`] structs as separate columns, so that one query reads some and writes
-/// others, with no copy. Nothing is allocated.
+/// Lends the fields of a slice of [`Pod`] structs as separate columns, so that one query reads some and
+/// writes others, with no copy. Nothing is allocated.
 ///
 /// ```
 /// use groundline::{Fields, Ground, HeightGrid, Output, Probes};
@@ -79,8 +79,8 @@ impl<'a, S: Pod> Fields<'a, S> {
 }
 
 impl<'a, T: Pod> Column<'a, T> {
-    /// One field of a slice of [`Pod`] structs, to read. `field` points at it, and is called once, on a zeroed
-    /// struct.
+    /// One field of a slice of [`Pod`] structs, to read. `field` points at it, and is called once, on a
+    /// zeroed struct.
     ///
     /// # Errors
     /// A reference that is not to an aligned part of the struct.

@@ -30,8 +30,8 @@ pub(super) fn word(data: &[u32], index: u32) -> u32 {
     *data.get(index as usize).or(data.last()).expect("a gather needs data")
 }
 
-/// For each mask, the lanes that take the next lane's value, and then those that take the one after that. A set
-/// lane so moves down by the number of clear lanes below it, with no shuffle that SSE2 lacks.
+/// For each mask, the lanes that take the next lane's value, and then those that take the one after that. A
+/// set lane so moves down by the number of clear lanes below it, with no shuffle that SSE2 lacks.
 static MOVES: [[u32x4; 2]; 16] = {
     let mut table = [[[0_u32; 4]; 2]; 16];
     let mut entry = 0_usize;

@@ -4,7 +4,8 @@ use std::mem::MaybeUninit;
 
 use super::traits::MAX_WIDTH;
 
-/// Room for `LANES` slices of up to `LEN` values. `LEN` is a multiple of [`MAX_WIDTH`], or 1 for a lone point.
+/// Room for `LANES` slices of up to `LEN` values. `LEN` is a multiple of [`MAX_WIDTH`], or 1 for a lone
+/// point.
 #[repr(C, align(64))]
 pub(crate) struct Scratch<const LANES: usize, const LEN: usize>(MaybeUninit<[[f32; LEN]; LANES]>);
 

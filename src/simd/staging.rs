@@ -6,7 +6,8 @@ use std::ops::Range;
 use super::column::{Column, ColumnMut, Strided};
 use super::memory::prefetch_address;
 
-/// Stack space for `LEN` lanes of one column. It is cleared on first use, which a dense column never comes to.
+/// Stack space for `LEN` lanes of one column. It is cleared on first use, which a dense column never comes
+/// to.
 #[repr(C, align(64))]
 pub(crate) struct Staging<const LEN: usize> {
     values: [MaybeUninit<f32>; LEN],
@@ -66,7 +67,8 @@ impl<'a> Column<'a> {
 }
 
 impl ColumnMut<'_> {
-    /// Some lanes of `N` columns, to overwrite as slices: where they lie if nothing is between them, else in `room`.
+    /// Some lanes of `N` columns, to overwrite as slices: where they lie if nothing is between them, else in
+    /// `room`.
     #[inline(always)]
     pub(crate) fn window<'a, const N: usize, const LEN: usize>(
         columns: &'a mut [Self; N],
@@ -85,7 +87,8 @@ impl ColumnMut<'_> {
     }
 }
 
-/// Lanes of `N` columns as slices. If those are stand-ins, they are copied to the columns when this is dropped.
+/// Lanes of `N` columns as slices. If those are stand-ins, they are copied to the columns when this is
+/// dropped.
 pub(crate) struct Window<'a, const N: usize> {
     dense: [&'a mut [f32]; N],
     /// As long as the slices, and borrowed as they are.

@@ -16,8 +16,9 @@ pub(crate) const ROUNDER: f32 = 12_582_912.0;
 /// A back end.
 ///
 /// # Safety
-/// Holding one, or any of its vectors, must prove that the CPU runs it. [`store_int`](Self::store_int) must write
-/// all `WIDTH` lanes unchanged: indices are clamped in a vector, stored, and then used with no bounds check.
+/// Holding one, or any of its vectors, must prove that the CPU runs it. [`store_int`](Self::store_int) must
+/// write all `WIDTH` lanes unchanged: indices are clamped in a vector, stored, and then used with no bounds
+/// check.
 pub(crate) unsafe trait Simd: Copy {
     const WIDTH: usize;
     /// The bytes of a table that CPUs with this back end keep close. Reads of a larger one repay a prefetch.
@@ -26,8 +27,9 @@ pub(crate) unsafe trait Simd: Copy {
     type I: Ints<F = Self::F, M = Self::M>;
     type M: Mask;
 
-    /// Runs `kernel` in a function of its own, compiled with this back end's CPU features. A debug build gives
-    /// every inlined temporary a stack slot, so a long kernel enters again for each step to keep its frame small.
+    /// Runs `kernel` in a function of its own, compiled with this back end's CPU features. A debug build
+    /// gives every inlined temporary a stack slot, so a long kernel enters again for each step to keep its
+    /// frame small.
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R;
 
     fn splat(self, value: f32) -> Self::F;
@@ -91,8 +93,8 @@ pub(crate) unsafe trait Simd: Copy {
         (0..len.div_ceil(Self::WIDTH)).map(|vector| vector * Self::WIDTH)
     }
 
-    /// A loop over [`vectors`](Self::vectors) with the tail apart, for the hottest loops: slices that were cut
-    /// to `len` then need no test of their end.
+    /// A loop over [`vectors`](Self::vectors) with the tail apart, for the hottest loops: slices that were
+    /// cut to `len` then need no test of their end.
     #[inline(always)]
     fn each_vector(self, len: usize, mut body: impl FnMut(usize)) {
         let mut at = 0;
@@ -303,7 +305,8 @@ pub(crate) trait Mask:
         if_set.blend(self, if_clear)
     }
 
-    /// [`select`](Self::select) on a mask that follows no pattern. At width one, `select` may become a branch.
+    /// [`select`](Self::select) on a mask that follows no pattern. At width one, `select` may become a
+    /// branch.
     #[inline(always)]
     fn select_unpredictable<F: Floats<M = Self>>(self, if_set: F, if_clear: F) -> F {
         self.select(if_set, if_clear)

@@ -1,7 +1,7 @@
 //! Square bins over the whole endless plan, for layers of about one size.
 //!
-//! The bins wrap round a table of limited size, so a layer can be placed anywhere without a rebuild. A bin may
-//! therefore list layers that are far away, and whoever reads it tests their rectangles.
+//! The bins wrap round a table of limited size, so a layer can be placed anywhere without a rebuild. A bin
+//! may therefore list layers that are far away, and whoever reads it tests their rectangles.
 
 use std::ops::Range;
 

@@ -81,7 +81,8 @@ impl Layer {
     fn line(&self, ray: &Ray) -> Option<Line> {
         let [x, y, z] = ray.origin.map(|part| Scalar.splat(part));
         let [x, z] = self.local_plan([x, z]);
-        // At or under one of the ground's own heights exactly where the origin is at or under it in the world.
+        // At or under one of the ground's own heights exactly where the origin is at or under it in the
+        // world.
         let y = -greatest_within(-y, -self.offset[1]);
         Some(Line::within_layer(ray, &self.shape().bounds()?, [x.0, y.0, z.0], self.offset))
     }

@@ -25,7 +25,8 @@ pub struct Layer {
     pub(super) offset: [f32; 3],
     /// The world's points over the ground's box, with any seam that it closes.
     pub(crate) reach: Rect,
-    /// How far a neighbour's border may be from a grid's high x border, and from its high z one; zero for none.
+    /// How far a neighbour's border may be from a grid's high x border, and from its high z one; zero for
+    /// none.
     pub(super) seams: [f32; 2],
     pub(super) enabled: bool,
     pub(super) name: Box<str>,

@@ -24,8 +24,8 @@ struct Path {
 }
 
 impl<'a> Layers<'a> {
-    /// Visits, once each and in no fixed order, the layers that a sphere may touch. `visit` gives the travel beyond
-    /// which nothing is of interest any more, or a negative one to stop.
+    /// Visits, once each and in no fixed order, the layers that a sphere may touch. `visit` gives the travel
+    /// beyond which nothing is of interest any more, or a negative one to stop.
     pub(super) fn along(
         self,
         broad: &dyn BroadPhase,

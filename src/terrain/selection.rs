@@ -15,8 +15,8 @@ struct Filter<'a> {
     wanted: bool,
 }
 
-/// Some of a terrain's layers, from [`Terrain::only`] or [`Terrain::except`]. It is a [`Ground`](crate::Ground), so every
-/// query can be limited in this way.
+/// Some of a terrain's layers, from [`Terrain::only`] or [`Terrain::except`]. It is a
+/// [`Ground`](crate::Ground), so every query can be limited in this way.
 #[derive(Clone, Copy, Debug)]
 pub struct LayerSelection<'a> {
     terrain: &'a Terrain,

@@ -1,7 +1,7 @@
 //! Stops the rays that would slip between two grid tiles.
 //!
-//! Tiles whose borders round apart leave a gap, and those that round together leave a step. Either is within a
-//! hair of the low tile's border, so a thin thread along that border is part of the ground for rays.
+//! Tiles whose borders round apart leave a gap, and those that round together leave a step. Either is within
+//! a hair of the low tile's border, so a thin thread along that border is part of the ground for rays.
 
 use super::layer::Layer;
 use crate::batch::{Bounds, Detail, Hit};

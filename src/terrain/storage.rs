@@ -18,9 +18,10 @@ const MAX_LAYERS: usize = 1 << 20;
 
 /// Several grids and meshes as one [`Ground`](crate::Ground), each a named [`Layer`] with an offset.
 ///
-/// A query takes the best answer of all enabled layers: any [`Hit`](crate::Status::Hit) beats `Clamped`, which
-/// beats `Buried`, and ties go to the layer added first. Of several clamping grids only the nearest extends.
-/// Grids whose borders meet but for rounding leave no crack. A clone shares its grounds with the original.
+/// A query takes the best answer of all enabled layers: any [`Hit`](crate::Status::Hit) beats `Clamped`,
+/// which beats `Buried`, and ties go to the layer added first. Of several clamping grids only the nearest
+/// extends. Grids whose borders meet but for rounding leave no crack. A clone shares its grounds with the
+/// original.
 ///
 /// ```
 /// use groundline::{Ground, HeightGrid, Probe, Terrain, TriangleMesh};

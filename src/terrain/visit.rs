@@ -36,7 +36,8 @@ impl<'a> Room<'a> {
 }
 
 impl Visit<'_> {
-    /// Lists the lanes over a layer, and puts the whole block in its coordinates, the other lanes switched off.
+    /// Lists the lanes over a layer, and puts the whole block in its coordinates, the other lanes switched
+    /// off.
     #[inline(always)]
     pub(super) fn take_covered<S: Simd>(&mut self, s: S, layer: &Layer, points: &Points<'_>) {
         self.lanes.restart();

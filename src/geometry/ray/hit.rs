@@ -9,7 +9,8 @@ use crate::math::{lesser, narrow, widen};
 
 /// The ground at an intersection.
 pub(crate) struct HitPoint {
-    /// The point on the line, clamped to the box of its triangle or patch, so level ground gives its exact height.
+    /// The point on the line, clamped to the box of its triangle or patch, so level ground gives its exact
+    /// height.
     pub(crate) point: [f64; 3],
     /// Of any length, and to either side.
     pub(crate) normal: [f64; 3],

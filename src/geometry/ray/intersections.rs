@@ -12,7 +12,8 @@ pub(crate) struct Intersection {
     /// Along the line, or [`Intersection::BURIED`].
     pub(crate) t: f64,
     pub(crate) triangle: u32,
-    /// Exactly on an edge of its triangle or patch. All that share the edge give the same `t`, and count as one.
+    /// Exactly on an edge of its triangle or patch. All that share the edge give the same `t`, and count as
+    /// one.
     pub(crate) on_edge: bool,
 }
 
@@ -44,8 +45,8 @@ pub(crate) struct Intersections<'a> {
     reach: f64,
     /// Any one intersection will do.
     any: bool,
-    /// More intersections than `kept` holds are found a page at a time. These are the last of the earlier pages,
-    /// and their last on an edge, so that none is reported twice.
+    /// More intersections than `kept` holds are found a page at a time. These are the last of the earlier
+    /// pages, and their last on an edge, so that none is reported twice.
     passed: [Option<Intersection>; 2],
 }
 
@@ -80,7 +81,8 @@ impl<'a> Intersections<'a> {
         self.passed[0].map_or(0.0, |last| greater(last.t, 0.0))
     }
 
-    /// No intersection after this `t` is wanted. It may be below [`from`](Self::from), and even minus infinity.
+    /// No intersection after this `t` is wanted. It may be below [`from`](Self::from), and even minus
+    /// infinity.
     #[inline(always)]
     pub(crate) fn reach(&self) -> f64 {
         self.reach
@@ -117,7 +119,8 @@ impl<'a> Intersections<'a> {
         {
             return;
         }
-        // An insertion sort. It starts from the slot of a twin on the same edge, or else a free one, or else the last.
+        // An insertion sort. It starts from the slot of a twin on the same edge, or else a free one, or else
+        // the last.
         let mut slot = match self.kept().iter().position(|kept| kept.shares_edge(&intersection)) {
             Some(twin) => twin,
             None => self.len.min(self.kept.len() - 1),

@@ -5,8 +5,8 @@ use glam::DVec3;
 use crate::batch::{Bounds, Ray};
 use crate::math::{greater, lesser, widen};
 
-/// The exact tests' error, 2^-40. An intersection lies off its triangle or patch by less than this share of the
-/// distance from the origin to the furthest corner.
+/// The exact tests' error, 2^-40. An intersection lies off its triangle or patch by less than this share of
+/// the distance from the origin to the furthest corner.
 pub(crate) const ROUNDING: f64 = 1.0 / (1_u64 << 40) as f64;
 
 /// An origin that is further away than this many times the ground's size is moved closer, along the line.
@@ -46,13 +46,13 @@ impl Line {
         self.come_near(bounds);
     }
 
-    /// The line in the coordinates of a ground that is moved by `offset`, where `start` is the ray's origin as a
-    /// height query would round it.
+    /// The line in the coordinates of a ground that is moved by `offset`, where `start` is the ray's origin
+    /// as a height query would round it.
     #[inline]
     pub(crate) fn within_layer(ray: &Ray, bounds: &Bounds, start: [f32; 3], offset: [f32; 3]) -> Self {
         let line = Self::unmoved(ray);
-        // The origin is not rounded, so that adjoining layers see the same line. Along an axis that the ray does not
-        // move on it is, so that a vertical ray meets the ground that a height query finds.
+        // The origin is not rounded, so that adjoining layers see the same line. Along an axis that the ray
+        // does not move on it is, so that a vertical ray meets the ground that a height query finds.
         let origin = [0, 1, 2].map(|axis| match line.direction[axis] {
             0.0 => start[axis].into(),
             _ => line.origin[axis] - f64::from(offset[axis]),
@@ -73,7 +73,8 @@ impl Line {
         let reach = if ray.ends_at_aim && ray.length == f32::INFINITY {
             1.0
         } else {
-            // Half an f32 step further, so that a ray whose length is a hit's rounded distance finds that hit again.
+            // Half an f32 step further, so that a ray whose length is a hit's rounded distance finds that hit
+            // again.
             f64::from(length) * (1.0 + 0.5 * f64::from(f32::EPSILON)) / direction.length()
         };
         Self {
@@ -112,8 +113,9 @@ impl Line {
         if ahead { f64::from(low) - at } else { at - f64::from(high) }
     }
 
-    /// Moves the origin closer, since from far enough away even f64 cannot tell triangles apart. Each stride covers
-    /// all but a millionth of the gap, and has so few bits that its product with the direction is exact.
+    /// Moves the origin closer, since from far enough away even f64 cannot tell triangles apart. Each stride
+    /// covers all but a millionth of the gap, and has so few bits that its product with the direction is
+    /// exact.
     #[cold]
     fn approach(&mut self, bounds: &Bounds, far: f64) {
         for _ in 0..8 {

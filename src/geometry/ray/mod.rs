@@ -1,7 +1,8 @@
 //! The exact tests: where a ray intersects one triangle or one bilinear patch, in scalar f64.
 //!
-//! They define every answer. The pyramid, the BVH and their SIMD filters only choose which pieces of ground to
-//! test, with margins wider than the rounding here. So filters may differ between back ends, and the bits do not.
+//! They define every answer. The pyramid, the BVH and their SIMD filters only choose which pieces of ground
+//! to test, with margins wider than the rounding here. So filters may differ between back ends, and the bits
+//! do not.
 
 mod hit;
 mod intersections;

@@ -20,7 +20,8 @@ pub(crate) struct Packet<'a> {
     /// Any one intersection will do, as for a sight line.
     pub(crate) any: bool,
     pub(crate) invalid: u32,
-    /// The lanes to search: valid rays with no radius. A search takes out those that it leaves to be cast singly.
+    /// The lanes to search: valid rays with no radius. A search takes out those that it leaves to be cast
+    /// singly.
     pub(crate) searched: u32,
     /// The lanes that have their line in `lines` and an intersection in `nearest`.
     pub(crate) hit: u32,

@@ -1,8 +1,8 @@
 //! A line against a bilinear patch.
 //!
-//! The line is clipped to the cell in plan. There its height above the patch is a quadratic in `t`, whose roots are
-//! the intersections. Two cells work out the same `t` and the same height on the side that they share, so one of
-//! them always sees a change of sign, and no line slips between them.
+//! The line is clipped to the cell in plan. There its height above the patch is a quadratic in `t`, whose
+//! roots are the intersections. Two cells work out the same `t` and the same height on the side that they
+//! share, so one of them always sees a change of sign, and no line slips between them.
 
 use super::hit::HitPoint;
 use super::intersections::Intersections;
@@ -80,8 +80,8 @@ impl Patch {
         let [rise_x, rise_z] = self.rises(u, v);
         let (slope, bend) = (dy - (rise_x * x.rate + rise_z * z.rate), -self.twist() * x.rate * z.rate);
         let discriminant = slope * slope - 4.0 * bend * first;
-        // The root at which that height falls (-1) or rises (1) through zero, by the form of the quadratic formula
-        // that has no cancellation.
+        // The root at which that height falls (-1) or rises (1) through zero, by the form of the quadratic
+        // formula that has no cancellation.
         let root = |sense: f64| {
             let spread = sense * greater(discriminant, 0.0).sqrt();
             let (over, under) = std::hint::select_unpredictable(

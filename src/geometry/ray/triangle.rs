@@ -1,8 +1,8 @@
 //! A line against a triangle: a watertight test, after Woop, Benthin and Wald.
 //!
-//! The corners are sheared along the line, which turns it into the point (0, 0) of a plane. A corner lands in the
-//! same place for every triangle that shares it, and the signs of the three edge functions, which tell whether
-//! that point is inside, are exact. So no line slips between two triangles.
+//! The corners are sheared along the line, which turns it into the point (0, 0) of a plane. A corner lands in
+//! the same place for every triangle that shares it, and the signs of the three edge functions, which tell
+//! whether that point is inside, are exact. So no line slips between two triangles.
 
 use super::hit::HitPoint;
 use super::intersections::Intersections;
@@ -25,7 +25,8 @@ impl Triangle {
     #[inline]
     pub(crate) fn intersect(&self, line: &Line, number: u32, intersections: &mut Intersections<'_>) {
         let ([i, j, k], Line { origin, direction, .. }) = (line.axes(), line);
-        // The shear is scaled so as to need no division. A corner right on the line then lands exactly on zero.
+        // The shear is scaled so as to need no division. A corner right on the line then lands exactly on
+        // zero.
         let scale = if direction[i] == 0.0 && direction[j] == 0.0 { 1.0 } else { direction[k] };
         let project = |corner: &[f32; 3]| {
             let offset = |axis: usize| f64::from(corner[axis]) - origin[axis];
@@ -73,8 +74,8 @@ fn within(value: f64, [a, b, c]: [f64; 3]) -> f64 {
 }
 
 impl Projected {
-    /// The edge function. It has the exact sign and at least 44 good bits: where the products nearly cancel, their
-    /// rounding errors are added back.
+    /// The edge function. It has the exact sign and at least 44 good bits: where the products nearly cancel,
+    /// their rounding errors are added back.
     #[inline(always)]
     fn cross(self, other: Self) -> f64 {
         let (left, right) = (self.x * other.y, self.y * other.x);
@@ -96,7 +97,8 @@ impl Projected {
     }
 }
 
-/// The rounding error of `a * b`, exactly, by Dekker's product. A fused multiply-add is slow where it is emulated.
+/// The rounding error of `a * b`, exactly, by Dekker's product. A fused multiply-add is slow where it is
+/// emulated.
 #[cold]
 fn lost_in_product(a: f64, b: f64) -> f64 {
     let split = |value: f64| {

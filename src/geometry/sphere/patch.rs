@@ -1,8 +1,9 @@
 //! A sphere against a bilinear patch, by adaptive subdivision into flat facets.
 //!
 //! Each quarter of a patch is four times closer to its two triangles than the whole is to its own. So those
-//! triangles, thickened by that distance, are ever tighter bounds, and only the few quarters near the contact are
-//! split again. The facets' corners lie on the patch and a cell's sides are straight, so they leave no crack.
+//! triangles, thickened by that distance, are ever tighter bounds, and only the few quarters near the contact
+//! are split again. The facets' corners lie on the patch and a cell's sides are straight, so they leave no
+//! crack.
 
 use glam::DVec3;
 
@@ -56,8 +57,8 @@ impl Search {
         }
     }
 
-    /// How many splits still pay. Once a quad's error is as wide as many quads, ranks cannot rule any of them out,
-    /// and the work would grow fourfold with each split.
+    /// How many splits still pay. Once a quad's error is as wide as many quads, ranks cannot rule any of them
+    /// out, and the work would grow fourfold with each split.
     fn useful_splits(&self, quad: Quad, whole: Deviation) -> u32 {
         let (size, plan) = (size_of_quad(quad), quad[3] - quad[0]);
         let (farthest, width) = ((quad[0] - self.sphere.centre).abs() + size, lesser(plan.x, plan.z));
@@ -75,7 +76,8 @@ impl Search {
 
     /// A rank that no facet of the quad beats, or `None` if none can win.
     fn rank_quad(&self, quad: Quad, deviation: Deviation) -> Option<f64> {
-        // The margin is the quad's own. On a spike, the whole cell's would be wider than the cell and rule out nothing.
+        // The margin is the quad's own. On a spike, the whole cell's would be wider than the cell and rule
+        // out nothing.
         let error = deviation.distance() + margin(quad[0] - self.sphere.centre, 2.0 * size_of_quad(quad));
         halves(quad).into_iter().filter_map(|half| self.rank_near(half, error)).reduce(lesser)
     }

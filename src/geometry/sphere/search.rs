@@ -1,8 +1,9 @@
 //! A branch-and-bound search for the first thing that a sphere touches.
 //!
-//! Pieces are ordered by one number, their *rank*: the travel before the contact or, for those touched from the
-//! start, minus the reciprocal of their distance, which puts the nearest first at any scale. Ties go to the
-//! lowest triangle number, so the answer depends neither on the order of the offers nor on what was skipped.
+//! Pieces are ordered by one number, their *rank*: the travel before the contact or, for those touched from
+//! the start, minus the reciprocal of their distance, which puts the nearest first at any scale. Ties go to
+//! the lowest triangle number, so the answer depends neither on the order of the offers nor on what was
+//! skipped.
 
 use glam::DVec3;
 
@@ -77,8 +78,9 @@ impl Search {
         let margin = margin(low, magnitude(high - low));
         let (direction, radius) = (self.sphere.direction, self.sphere.radius + margin);
         let mut travel = self.sphere.enter_box(low - radius, high + radius, self.per_unit, self.reach())?;
-        // The box grown by the radius has square corners, which a large sphere misses by far. Newton's method on the
-        // distance to the true box tightens the bound; that distance is convex, so no step passes the contact.
+        // The box grown by the radius has square corners, which a large sphere misses by far. Newton's method
+        // on the distance to the true box tightens the bound; that distance is convex, so no step passes the
+        // contact.
         for _ in 0..2 {
             let centre = direction * travel;
             let towards = centre.max(low).min(high) - centre;
@@ -141,7 +143,8 @@ impl Search {
     }
 }
 
-/// A distance that covers the rounding of any triangle within `size` of `point`, given relative to the centre.
+/// A distance that covers the rounding of any triangle within `size` of `point`, given relative to the
+/// centre.
 #[inline]
 pub(super) fn margin(point: DVec3, size: f64) -> f64 {
     2.0 * LEAST_RADIUS * magnitude(point) + 4.0 * LEAST_WIDTH * size
@@ -152,8 +155,8 @@ fn rank_at_start(distance: f64) -> f64 {
     -1.0 / greater(distance, 0.0)
 }
 
-/// Removes the least rank, the first of equals, and gives it with its index: a selection sort, a step at a time,
-/// since a search seldom wants more than the first few.
+/// Removes the least rank, the first of equals, and gives it with its index: a selection sort, a step at a
+/// time, since a search seldom wants more than the first few.
 #[inline]
 pub(crate) fn take_least(ranks: &mut [Option<f64>]) -> Option<(usize, f64)> {
     let present = ranks.iter().enumerate().filter_map(|(index, rank)| Some((index, (*rank)?)));

@@ -57,7 +57,8 @@ impl Sphere {
     pub(crate) fn along(ray: &Ray) -> Self {
         let (centre, aim) = (widen(ray.origin), widen(ray.aim));
         let path = if ray.ends_at_aim { aim - centre } else { aim };
-        // Half an f32 step further, so that a sweep whose length is a hit's rounded distance finds that hit again.
+        // Half an f32 step further, so that a sweep whose length is a hit's rounded distance finds that hit
+        // again.
         let length = lesser(f64::from(ray.length) * (1.0 + f64::from(f32::EPSILON) / 2.0), f32::MAX.into());
         let length = if ray.ends_at_aim { lesser(length, path.length()) } else { length };
         Self {
@@ -91,14 +92,15 @@ impl Sphere {
         self.direction != DVec3::ZERO
     }
 
-    /// How deep a moving sphere may graze without a hit: the rounding of its place in f32. Without it, a sphere
-    /// that a sweep has brought to rest could neither leave nor slide.
+    /// How deep a moving sphere may graze without a hit: the rounding of its place in f32. Without it, a
+    /// sphere that a sweep has brought to rest could neither leave nor slide.
     pub(crate) fn slack(&self) -> f64 {
         let rounding = 2.0 * f64::from(f32::EPSILON) * (self.magnitude + self.radius);
         if self.is_moving() { lesser(rounding, self.radius / 256.0) } else { 0.0 }
     }
 
-    /// The slab test: the travel at which the centre enters a box, given relative to it, if that is within `limit`.
+    /// The slab test: the travel at which the centre enters a box, given relative to it, if that is within
+    /// `limit`.
     #[inline]
     pub(super) fn enter_box(&self, low: DVec3, high: DVec3, per_unit: DVec3, limit: f64) -> Option<f64> {
         let (mut enter, mut leave) = (0.0, limit);
@@ -127,7 +129,8 @@ impl Sphere {
         if skipped < 1024.0 * room {
             return find(self);
         }
-        // Over such a distance the rounding may be larger than the box, so the centre is put on the face it enters by.
+        // Over such a distance the rounding may be larger than the box, so the centre is put on the face it
+        // enters by.
         let faces = DVec3::select(self.direction.cmpgt(DVec3::ZERO), low, high);
         let entered = ((faces - self.centre) * self.direction.recip()).cmpeq(DVec3::splat(skipped));
         let centre = DVec3::select(entered, faces, (self.centre + self.direction * skipped).clamp(low, high));

@@ -1,11 +1,12 @@
-//! A sphere against one two-sided triangle: the time of impact with its face, edges and corners, and the closest point.
+//! A sphere against one two-sided triangle: the time of impact with its face, edges and corners, and the
+//! closest point.
 
 use glam::DVec3;
 
 use crate::math::{greater, lesser, magnitude};
 
-/// A radius is raised to this share of the distance to the triangle. That is far above f64's rounding, so no sphere
-/// slips between two triangles, and far below f32's, so no answer shows it.
+/// A radius is raised to this share of the distance to the triangle. That is far above f64's rounding, so no
+/// sphere slips between two triangles, and far below f32's, so no answer shows it.
 pub(super) const LEAST_RADIUS: f64 = 1e-13;
 /// A triangle narrower than this share of its length has no usable normal, and is treated as its three edges.
 pub(super) const LEAST_WIDTH: f64 = 1e-8;
@@ -65,8 +66,9 @@ impl Triangle {
         self.rim_entry(direction, radius).filter(|&travel| travel <= limit)
     }
 
-    /// If [`entry`](Self::entry) would raise this radius, a box that the centre must also be in. Otherwise a triangle
-    /// that is vast along one axis would raise it so much as to be touched from far away along the others.
+    /// If [`entry`](Self::entry) would raise this radius, a box that the centre must also be in. Otherwise a
+    /// triangle that is vast along one axis would raise it so much as to be touched from far away along the
+    /// others.
     #[inline]
     pub(super) fn confines(&self, radius: f64) -> Option<[DVec3; 2]> {
         (radius < self.least_radius).then(|| {

@@ -44,7 +44,8 @@ impl ChaseBoom {
         Ok(())
     }
 
-    /// The time in which the boom regains half of what it lacks, at any frame rate. Default 0.25; 0 is at once.
+    /// The time in which the boom regains half of what it lacks, at any frame rate. Default 0.25; 0 is at
+    /// once.
     ///
     /// # Errors
     /// A half-life that is not from 0 to 1e18.

@@ -25,8 +25,9 @@ pub struct FirstPerson {
 }
 
 impl FirstPerson {
-    /// An eye at a place, level and with yaw 0, looking along its own -Z (Bevy, Godot) or +Z (Unity, Direct3D).
-    /// Its pitch is limited to 89 degrees either way. Its first walk, even of zero, puts it on the ground.
+    /// An eye at a place, level and with yaw 0, looking along its own -Z (Bevy, Godot) or +Z (Unity,
+    /// Direct3D). Its pitch is limited to 89 degrees either way. Its first walk, even of zero, puts it on the
+    /// ground.
     ///
     /// # Errors
     /// A position that is not finite and within 1e18 of 0.

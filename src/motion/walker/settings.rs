@@ -8,7 +8,8 @@ use crate::simd::Backend;
 ///
 /// Each unit is first put on the ground of its storey, or on the lowest if it is under them all. Its move is
 /// then tried a [stride](Self::stride) at a time, so a fast unit meets what a slow one would. If a stride
-/// fails, the unit keeps its place and its [`Outcome`](crate::Outcome) says why. A walker is a point, with no width or headroom.
+/// fails, the unit keeps its place and its [`Outcome`](crate::Outcome) says why. A walker is a point, with no
+/// width or headroom.
 ///
 /// ```
 /// use groundline::{HeightGrid, Moves, Outcome, Walker};

@@ -26,7 +26,8 @@ impl Shape<'_> {
         intersections.is_done()
     }
 
-    /// Gives `take` the hits in order until it says false, which it likely will after `expected`, one or more.
+    /// Gives `take` the hits in order until it says false, which it likely will after `expected`, one or
+    /// more.
     pub(crate) fn each_hit(
         self,
         broad: &dyn BroadPhase,
