@@ -121,21 +121,23 @@ impl TriangleMesh {
         bins: &mut [u32],
         parts: &mut [u32],
     ) {
-        let (index, far) = (&self.index, self.prefetches::<S, ROOM>());
-        for at in s.vectors(points.x.len()) {
-            let [bin, part] = index.find_bin(s, [s.load(points.x, at), s.load(points.z, at)]);
+        // Copied out of the loop by hand: the compiler cannot tell that its stores leave these alone.
+        let (index, far, x, z) = (&self.index, self.prefetches::<S, ROOM>(), points.x, points.z);
+        let (root, hints) = (index.root(s), &index.hints[..]);
+        for at in s.vectors(x.len()) {
+            let [bin, part] = index.find_bin(s, root, [s.load(x, at), s.load(z, at)]);
             s.store_int(bins, at, bin);
-            if !index.hints.is_empty() {
+            if !hints.is_empty() {
                 s.store_int(parts, at, part);
             }
             if ROOM > 1 {
-                prefetch(points.x, at + BLOCK);
-                prefetch(points.z, at + BLOCK);
+                prefetch(x, at + BLOCK);
+                prefetch(z, at + BLOCK);
             }
-            if far && index.hints.is_empty() {
+            if far && hints.is_empty() {
                 s.prefetch(&index.bins, bin);
-            } else if ROOM > 1 && size_of_val(&index.hints[..]) > S::NEAR_CACHE {
-                s.prefetch(&index.hints, bin);
+            } else if ROOM > 1 && size_of_val(hints) > S::NEAR_CACHE {
+                s.prefetch(hints, bin);
             }
         }
     }
@@ -207,6 +209,9 @@ impl TriangleMesh {
             room.lanes((len.max(TAIL_ROOM) + MAX_WIDTH).min(ROOM));
         let mut search = Search {
             mesh: self,
+            bins: &self.index.bins,
+            lists: &self.index.lists,
+            records: &self.records,
             far: self.prefetches::<S, ROOM>(),
             ceiling: points.ceiling,
             passed_over: false,
@@ -270,6 +275,10 @@ struct Open<'a> {
 
 struct Search<'a> {
     mesh: &'a TriangleMesh,
+    /// The mesh's tables, here so that no loop reads their addresses again after each store.
+    bins: &'a [u32],
+    lists: &'a [u32],
+    records: &'a [Record],
     /// Whether reads of the mesh repay a prefetch.
     far: bool,
     ceiling: Option<&'a [f32]>,
@@ -309,10 +318,10 @@ impl Search<'_> {
 
     #[inline(always)]
     fn open_bin<S: Simd>(&mut self, s: S, [lane, bin, x, z]: [S::I; 4], descending: &mut Queue<'_, 4>) {
-        let word = s.gather_int(&self.mesh.index.bins, bin);
+        let word = s.gather_int(self.bins, bin);
         let (kind, row) = (word & bin::KIND, [lane, word & bin::OFFSET, x, z]);
         if self.far {
-            s.prefetch(&self.mesh.index.lists, word & bin::OFFSET);
+            s.prefetch(self.lists, word & bin::OFFSET);
         }
         self.testing.push(s, kind.equals(bin::SHEET), row);
         if kind.equals(bin::STACK).any() {
@@ -343,8 +352,7 @@ impl Search<'_> {
             let len = self.entering.restart();
             for at in s.vectors(len) {
                 let [lane, place, x, z] = self.entering.read(s, at);
-                let [top, bottom, first, _] =
-                    s.gather_quads(bytemuck::must_cast_slice(&self.mesh.index.lists), place);
+                let [top, bottom, first, _] = s.gather_quads(bytemuck::must_cast_slice(self.lists), place);
                 let (mut wanted, ceiling, first) = (s.live(at, len), self.ceiling(s, lane), first.to_bits());
                 if self.any_hit {
                     let best = s.gather(best, lane);
@@ -369,15 +377,16 @@ impl Search<'_> {
     /// Reads each lane's entry in a pass of its own, so that the triangles' cache misses overlap.
     #[inline(always)]
     fn fetch_entries<S: Simd>(&self, s: S, entries: &mut [u32]) {
+        let floats: &[f32] = bytemuck::must_cast_slice(self.records);
         for at in s.vectors(self.testing.len) {
-            let words = s.gather_int(&self.mesh.index.lists, s.load_int(self.testing.columns[1], at));
+            let words = s.gather_int(self.lists, s.load_int(self.testing.columns[1], at));
             s.store_int(entries, at, words);
             if self.far {
                 for word in &entries[at..][..S::WIDTH] {
                     // A record may straddle two cache lines.
                     let first = (word & entry::TRIANGLE) as usize * Record::FLOATS as usize;
-                    prefetch(self.mesh.floats(), first);
-                    prefetch(self.mesh.floats(), first + 8);
+                    prefetch(floats, first);
+                    prefetch(floats, first + 8);
                 }
             }
         }
@@ -386,7 +395,7 @@ impl Search<'_> {
     /// The tail's fetch: replaces each lane's row with one for each entry of its next few sheets.
     #[inline(always)]
     fn fetch_whole_sheets<S: Simd>(&mut self, s: S, entries: &mut [u32]) {
-        let (lists, [lanes, places, x, z]) = (&self.mesh.index.lists[..], self.testing.read(s, 0));
+        let (lists, [lanes, places, x, z]) = (self.lists, self.testing.read(s, 0));
         let (lanes, places, x, z) = (s.spill_int(lanes), s.spill_int(places), s.spill_int(x), s.spill_int(z));
         let rows = self.testing.restart();
         for row in 0..rows {
@@ -416,12 +425,14 @@ impl Search<'_> {
     /// Tests each lane against its entry's triangle, and queues the lane, triangle and height of each hit.
     #[inline(always)]
     fn test_entries<S: Simd>(&mut self, s: S, entries: &[u32], hits: &mut Queue<'_, 3>) {
-        let (len, records) = (self.testing.restart(), &self.mesh.records[..]);
+        let (len, records) = (self.testing.restart(), self.records);
         for at in s.vectors(len) {
             let ([lane, place, x, z], word) = (self.testing.read(s, at), s.load_int(entries, at));
             let (point, triangle) = ([x.as_float_bits(), z.as_float_bits()], word & entry::TRIANGLE);
-            let (record, live) =
-                (s.gather_records(self.mesh.floats(), triangle * Record::FLOATS), s.live(at, len));
+            let (record, live) = (
+                s.gather_records(bytemuck::must_cast_slice(records), triangle * Record::FLOATS),
+                s.live(at, len),
+            );
             let edges = Edges::new(point, record);
             let (inside, strictly) = edges.inside(s, records, triangle, live);
 
@@ -454,7 +465,7 @@ impl Search<'_> {
         let (len, [lanes, triangles, heights]) = (hits.restart(), &hits.columns);
         self.any_hit |= len > 0;
         // Cutting the slices to one length leaves one bounds check a hit.
-        let (best_heights, records, ceiling) = (&mut *found.height, &self.mesh.records[..], self.ceiling);
+        let (best_heights, records, ceiling) = (&mut *found.height, self.records, self.ceiling);
         let best_triangles = &mut found.triangle[..best_heights.len()];
         let (slopes_x, slopes_z) =
             (&mut found.slope_x[..best_heights.len()], &mut found.slope_z[..best_heights.len()]);

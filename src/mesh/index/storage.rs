@@ -53,11 +53,22 @@ impl PlanIndex {
             + size_of_val(&self.hints[..])
     }
 
+    /// The root grid in every lane, for [`find_bin`](Self::find_bin).
+    #[inline(always)]
+    pub(in crate::mesh) fn root<S: Simd>(&self, s: S) -> [[S::F; 4]; 2] {
+        self.root.splat(s)
+    }
+
     /// The number of the bin whose hint serves each point, and the point's part of it. On most meshes this is a bin
     /// of the root, and no table is read.
     #[inline(always)]
-    pub(in crate::mesh) fn find_bin<S: Simd>(&self, s: S, point: [S::F; 2]) -> [S::I; 2] {
-        let ([mut number, mut part], mut open) = (locate(self.root.splat(s), point), !s.mask(0));
+    pub(in crate::mesh) fn find_bin<S: Simd>(
+        &self,
+        s: S,
+        root: [[S::F; 4]; 2],
+        point: [S::F; 2],
+    ) -> [S::I; 2] {
+        let ([mut number, mut part], mut open) = (locate(root, point), !s.mask(0));
         while self.directory != 0 && open.any() {
             let word = s.gather_int(&self.bins, number);
             let split = open & word.has(bin::SPLIT);
