@@ -12,7 +12,7 @@ use super::rim::may_be_on_rim;
 use super::storage::{CUT, HeightGrid};
 use crate::batch::{BLOCK, CLAMPED, Detail, Sink, SurfaceVector};
 use crate::math::Slopes;
-use crate::simd::{Fifo, Floats, Ints, Lookups, Mask, NAN, Simd, enter, prefetch};
+use crate::simd::{Fifo, Floats, Ints, Lookups, Mask, NAN, Simd, prefetch, step};
 
 /// The lanes that are located but not yet blended: about as many as pass while memory answers.
 const LEAD: usize = 128;
@@ -103,7 +103,7 @@ impl<'a, const PLAIN: bool, const TRIANGLES: bool> Kernel<'a, PLAIN, TRIANGLES> 
         macro_rules! locate {
             ($at:expr) => {{
                 let (located, irregular) =
-                    enter!(s, self.locate(s, s.load(x, $at), s.load(z, $at), K::DETAIL));
+                    step!(s, self.locate(s, s.load(x, $at), s.load(z, $at), K::DETAIL));
                 waiting.0.push(located);
                 cells.aim(s, $at % lead, irregular.cell << 1);
                 if !PLAIN {
@@ -117,14 +117,14 @@ impl<'a, const PLAIN: bool, const TRIANGLES: bool> Kernel<'a, PLAIN, TRIANGLES> 
         macro_rules! blend {
             ($at:expr) => {{
                 let irregular = if PLAIN { None } else { Some(waiting.1.pop()) };
-                enter!(s, self.blend(s, &waiting.0.pop(), irregular, cells.read(s, $at % lead)[0], K::DETAIL))
+                step!(s, self.blend(s, &waiting.0.pop(), irregular, cells.read(s, $at % lead)[0], K::DETAIL))
             }};
         }
         macro_rules! hand_on {
             ($at:expr, $blended:expr) => {{
                 let ((surface, on_rim), live): ((SurfaceVector<S::F>, S::M), _) =
                     ($blended, s.live($at, len));
-                enter!(s, sink.take(s, $at, surface));
+                step!(s, sink.take(s, $at, surface));
                 misses += (live & !on_rim & !surface.height.is_number()).count();
                 if self.has_holes {
                     rims[$at / 32] |= (live & on_rim).bits() << ($at % 32);

@@ -7,7 +7,7 @@ use super::rim::RIM_LANES;
 use super::storage::HeightGrid;
 use crate::batch::{Detail, Found, Points, Sink, SurfacePoint, SurfaceVector};
 use crate::math::Slopes;
-use crate::simd::{Engine, Floats, Mask, Scalar, Simd, dispatch, enter, prefetch};
+use crate::simd::{Engine, Floats, Mask, Scalar, Simd, dispatch, enter, prefetch, step};
 
 impl HeightGrid {
     /// The surface under a block of points. A grid has one storey, so the ceiling plays no part.
@@ -125,6 +125,6 @@ impl HeightGrid {
             return enter!(s, self.smooth_slopes(s, &place, half));
         }
         let place = self.lattice().locate(x, z);
-        enter!(s, self.smooth_slopes(s, &place, self.half(s, &place)))
+        step!(s, self.smooth_slopes(s, &place, self.half(s, &place)))
     }
 }

@@ -8,7 +8,7 @@ use crate::batch::{BLOCK, CLAMPED, Coded, Found, Output, Status, SurfaceVector};
 use crate::ids::{LayerId, NO_INDEX};
 use crate::math::vector;
 use crate::simd::{
-    ColumnMut, Engine, Floats, Ints, Mask, Scalar, Scratch, Simd, Staging, Window, dispatch, enter,
+    ColumnMut, Engine, Floats, Ints, Mask, Scalar, Scratch, Simd, Staging, Window, dispatch, step,
 };
 
 /// The output for a height that was found, or is NaN. The offset and the fallback must be
@@ -192,22 +192,22 @@ pub(super) fn angles(
                 let (slopes, half_yaw) = (found.load(s, at).slopes_or_level(), half_yaws.load(s, at));
                 let body = slopes.in_body(half_yaw.doubled());
                 if let Some(roll) = &mut roll {
-                    s.store(roll, at, enter!(s, body.roll()));
+                    s.store(roll, at, step!(s, body.roll()));
                 }
                 if let Some(pitch) = &mut pitch {
-                    s.store(pitch, at, enter!(s, body.pitch()));
+                    s.store(pitch, at, step!(s, body.pitch()));
                 }
                 if let Some(grade) = &mut grade {
-                    s.store(grade, at, enter!(s, body.grade()));
+                    s.store(grade, at, step!(s, body.grade()));
                 }
                 if let Some(camber) = &mut camber {
-                    s.store(camber, at, enter!(s, body.camber()));
+                    s.store(camber, at, step!(s, body.camber()));
                 }
                 if let Some(slope) = &mut slope {
-                    s.store(slope, at, enter!(s, slopes.angle()));
+                    s.store(slope, at, step!(s, slopes.angle()));
                 }
                 if let Some(rotation) = &mut rotation {
-                    vector::store(s, rotation, at, enter!(s, body.rotation(half_yaw)));
+                    vector::store(s, rotation, at, step!(s, body.rotation(half_yaw)));
                 }
             },
         );

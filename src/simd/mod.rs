@@ -33,7 +33,7 @@ mod x86;
 
 pub use backend::Backend;
 pub use column::{Column, ColumnMut};
-pub(crate) use engine::{Engine, Runner, dispatch, enter};
+pub(crate) use engine::{Engine, Runner, dispatch, enter, step};
 pub use fields::Fields;
 pub(crate) use fifo::Fifo;
 pub(crate) use lookups::Lookups;
