@@ -239,7 +239,7 @@ impl<'a> Output<'a> {
             || self.camber.is_some()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn needs_angles(&self) -> bool {
         self.slope.is_some() || self.needs_heading()
     }
@@ -258,8 +258,7 @@ impl<'a> Output<'a> {
 
     #[inline(always)]
     pub(crate) fn check(&self, probes: &Probes<'_>) -> Result<(), Error> {
-        let check =
-            |what, len: Option<usize>| len.map_or(Ok(()), |len| Error::check_length(what, len, probes.len()));
+        let check = |what, len: Option<usize>| Error::check_any_length(what, len, probes.len());
         check("height", self.height.as_ref().map(ColumnMut::len))?;
         check("pitch", self.pitch.as_ref().map(ColumnMut::len))?;
         check("roll", self.roll.as_ref().map(ColumnMut::len))?;

@@ -58,7 +58,8 @@ impl Heading<usize> {
         match self {
             Self::Yaw(yaw) => Error::check_length("yaw", yaw, len),
             Self::Direction(x, z, _) => {
-                Error::check_length("direction x", x, len).and(Error::check_length("direction z", z, len))
+                Error::check_length("direction x", x, len)?;
+                Error::check_length("direction z", z, len)
             }
         }
     }

@@ -10,7 +10,7 @@ use crate::math::{BodySlopes, MAX_SLOPE, Slopes};
 use crate::simd::{Engine, Floats, MAX_WIDTH, Mask, NAN, Scratch, Simd, dispatch};
 
 /// Stack space for the feelers of a block.
-pub(super) struct Room(Scratch<4, { 4 * BLOCK }>);
+pub(super) struct Room(Scratch<3, { 4 * BLOCK }>, Scratch<1, { 4 * BLOCK }>);
 
 /// A column for each property of a block's feelers.
 pub(super) struct Feelers<'a> {
@@ -33,12 +33,14 @@ struct Bodies<'a> {
 impl Room {
     #[inline]
     pub(super) fn new() -> Self {
-        Self(Scratch::new())
+        Self(Scratch::new(), Scratch::new())
     }
 
     /// Makes room for blocks of up to `bodies`.
-    pub(super) fn prepare(&mut self, footprint: Footprint, bodies: usize) -> Feelers<'_> {
-        let [x, z, ceiling, height] = self.0.lanes(4 * bodies.next_multiple_of(MAX_WIDTH));
+    pub(super) fn prepare(&mut self, view: View<'_>, footprint: Footprint, bodies: usize) -> Feelers<'_> {
+        let count = 4 * bodies.next_multiple_of(MAX_WIDTH);
+        let [x, z, height] = self.0.lanes(count);
+        let [ceiling] = self.1.lanes(if view.has_storeys() { count } else { 0 });
         Feelers { footprint, x, z, ceiling, height }
     }
 }
@@ -56,7 +58,7 @@ impl Feelers<'_> {
         let bodies = Bodies { units, sizes: [size(0, self.footprint.length), size(1, self.footprint.width)] };
         let picks_storey = view.has_storeys() && units.ceiling.is_some();
         let count = dispatch!(engine, |s| self.aim(s, bodies, centres.height, picks_storey));
-        let ceiling = picks_storey.then_some(&self.ceiling[..count]);
+        let ceiling = picks_storey.then(|| &self.ceiling[..count]);
         view.sample_heights(engine, &self.x[..count], &self.z[..count], ceiling, self.height);
         if picks_storey && dispatch!(engine, |s| self.aim_higher(s, bodies, centres.height)) {
             self.look_again(view, engine, count);

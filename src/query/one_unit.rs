@@ -8,7 +8,7 @@ use crate::batch::{Detail, Normals, Probe, Sample, Status, SurfacePoint};
 use crate::ids::{LayerId, NO_INDEX};
 use crate::math::Turn;
 use crate::math::trig::atan;
-use crate::simd::{Floats, Mask, NAN, Portable, Scalar, Simd};
+use crate::simd::{Backend, Floats, Mask, NAN, Portable, Scalar, Simd};
 
 #[inline(always)]
 pub(super) fn height_at(view: View<'_>, x: f32, z: f32) -> Option<f32> {
@@ -26,10 +26,10 @@ pub(super) fn sample_at(view: View<'_>, probe: &Probe) -> Result<Sample, Error> 
     Ok(answer(view, probe))
 }
 
-/// A footprint's five points are a small batch already.
+/// A footprint's five points are a small batch already. Wide vectors would only wait on their masked stores.
 fn as_batch(view: View<'_>, probe: Probe) -> Result<Sample, Error> {
     let mut answer = Sample::invalid(NAN);
-    sample::sample(view, &probe.as_probes(), &mut answer.as_output())?;
+    sample::sample(view, &probe.as_probes().backend(Backend::Scalar), &mut answer.as_output())?;
     Ok(answer)
 }
 

@@ -38,7 +38,7 @@ fn in_blocks(view: View<'_>, engine: Engine, probes: &Probes<'_>, output: &mut O
     let mut stored = store::Room::new();
     let mut loader = load::Loader::new(&mut loaded, probes, output);
     let mut found = Found::new(found.lanes(len.min(BLOCK)));
-    let mut feelers = footprint.map(|footprint| feelers.prepare(footprint, len.min(BLOCK)));
+    let mut feelers = footprint.map(|footprint| feelers.prepare(view, footprint, len.min(BLOCK)));
     let mut misses = 0;
     for block in (0..len).step_by(BLOCK).map(|start| start..len.min(start + BLOCK)) {
         let units = loader.load(engine, probes, output, block, turned);

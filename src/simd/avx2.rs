@@ -27,7 +27,7 @@ static SET_LANES: [u64; 256] = {
 };
 
 impl Avx2 {
-    #[inline]
+    #[inline(always)]
     pub(super) fn detect() -> Option<Self> {
         let present = is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("bmi1")

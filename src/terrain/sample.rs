@@ -51,14 +51,7 @@ fn wins(height: f32, id: LayerId, best: f32, best_id: impl Fn() -> LayerId, ceil
 impl Layers<'_> {
     /// The surface under a block of points.
     pub(crate) fn sample_block(self, engine: Engine, points: &Points<'_>, found: &mut Found<'_>) {
-        let (len, mut scratch) = (points.x.len(), VisitScratch::new());
-        let mut room = Room::new(&mut scratch, len);
-        let mut waiting = Scratch::<2, { BLOCK + MAX_WIDTH }>::new();
-        let mut waiting = Queue::new(waiting.lanes(len + MAX_WIDTH));
-        let mut paired = Scratch::<2, { 2 * BLOCK + MAX_WIDTH }>::new();
-        let mut paired = Queue::new(paired.lanes(2 * len + MAX_WIDTH));
-
-        let mut tiers = &self.terrain.index.tiers[..];
+        let (len, mut tiers) = (points.x.len(), &self.terrain.index.tiers[..]);
         let base = tiers.first().and_then(|tier| self.base(tier));
         if let Some(layer) = base {
             layer.shape().sample_block(engine, points, found);
@@ -67,6 +60,17 @@ impl Layers<'_> {
         } else {
             found.height[..len].fill(NAN);
         }
+        if tiers.is_empty() && self.terrain.clamping.is_empty() {
+            return;
+        }
+
+        let mut scratch = VisitScratch::new();
+        let mut room = Room::new(&mut scratch, len);
+        let mut waiting = Scratch::<2, { BLOCK + MAX_WIDTH }>::new();
+        let mut waiting = Queue::new(waiting.lanes(len + MAX_WIDTH));
+        let mut paired = Scratch::<2, { 2 * BLOCK + MAX_WIDTH }>::new();
+        let mut paired = Queue::new(paired.lanes(2 * len + MAX_WIDTH));
+
         let mut best = Best { engine, layers: self, points: *points, found, untouched: base.is_none() };
         for tier in tiers {
             let Some(bins) = &tier.bins else {
