@@ -131,8 +131,8 @@ impl<'a> TriangleMeshBuilder<'a> {
         Self { crease_angle: radians, ..self }
     }
 
-    /// Whether to build on rayon's threads, which starts its global pool unless the call is inside another. Default
-    /// false: the build stays on the calling thread. The mesh is the same either way.
+    /// Whether to build on rayon's threads, which starts its global pool unless the call is inside another.
+    /// Default false: the build stays on the calling thread. The mesh is the same either way.
     #[cfg(feature = "rayon")]
     pub fn parallel(self, parallel: bool) -> Self {
         Self { threads: if parallel { Threads::Pool } else { Threads::Caller }, ..self }
@@ -141,8 +141,8 @@ impl<'a> TriangleMeshBuilder<'a> {
     /// Copies the triangles into a mesh and indexes them.
     ///
     /// # Errors
-    /// An index out of range; a vertex that is not finite or beyond 1e18; a slope or angle out of range; a floor name
-    /// that no object's contains; more than 2^26 triangles; too little memory.
+    /// An index out of range; a vertex that is not finite or beyond 1e18; a slope or angle out of range; a
+    /// floor name that no object's contains; more than 2^26 triangles; too little memory.
     pub fn build(self) -> Result<TriangleMesh, Error> {
         let count = self.check()?;
         let threads = if count < LEAST_FOR_THREADS { Threads::Caller } else { self.threads };

@@ -29,7 +29,8 @@ impl Bvh {
     #[inline(always)]
     fn cast_depth_first<S: Simd>(&self, s: S, line: &Line, intersections: &mut Intersections<'_>) {
         let mut filter = Filter::new(line, intersections);
-        // A stack of the children to visit, and the depths at which the line enters them. Zeroed, it holds the root.
+        // A stack of the children to visit, and the depths at which the line enters them. Zeroed, it holds
+        // the root.
         let mut room = Scratch::<2, { (Self::MAX_DEPTH + 1) * FAN }>::new();
         let [children, depths] = room.lanes((self.depth + 1) * FAN);
         let children: &mut [u32] = bytemuck::must_cast_slice_mut(children);

@@ -1,5 +1,5 @@
-//! Whether points are inside their triangles' plans, decided exactly: by f32 with an error bound where that is
-//! enough, then by f64, and last by adaptive arithmetic.
+//! Whether points are inside their triangles' plans, decided exactly: by f32 with an error bound where that
+//! is enough, then by f64, and last by adaptive arithmetic.
 
 use super::record::Record;
 use crate::math::orient::{Cross, Offset};
@@ -38,7 +38,8 @@ impl<F: Floats> Edges<F> {
         on_a.surely_positive() & on_b.surely_positive() & on_c.surely_positive()
     }
 
-    /// The `live` lanes that are inside, edges and vertices included, and those that are inside and on no edge.
+    /// The `live` lanes that are inside, edges and vertices included, and those that are inside and on no
+    /// edge.
     #[inline(always)]
     pub(super) fn inside<S>(&self, s: S, records: &[Record], triangle: S::I, live: S::M) -> (S::M, S::M)
     where
@@ -69,8 +70,8 @@ impl<F: Floats> Edges<F> {
     }
 }
 
-/// For the rare `lanes` that f32 cannot handle: `formula` of the triangle and the point's exact weights in it, one
-/// lane at a time. The other lanes are zero.
+/// For the rare `lanes` that f32 cannot handle: `formula` of the triangle and the point's exact weights in
+/// it, one lane at a time. The other lanes are zero.
 #[inline(always)]
 pub(super) fn by_exact_weights<S: Simd, const N: usize>(
     s: S,

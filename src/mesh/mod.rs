@@ -1,5 +1,6 @@
 //! Triangle meshes: packing, the plan index and kernels.
 
+mod barycentric;
 mod builder;
 mod bvh;
 mod cast;
@@ -7,6 +8,7 @@ mod index;
 mod inside;
 mod record;
 mod sample;
+mod search;
 mod smooth;
 mod source;
 mod storage;

@@ -8,8 +8,8 @@ use super::index::PlanIndex;
 use super::record::Record;
 use crate::batch::Bounds;
 
-/// Any soup of triangles: overhangs, storeys, either winding, degenerate and vertical triangles, wildly uneven
-/// sizes. Query it through [`Ground`](crate::Ground).
+/// Any soup of triangles: overhangs, storeys, either winding, degenerate and vertical triangles, wildly
+/// uneven sizes. Query it through [`Ground`](crate::Ground).
 ///
 /// Whether a point is in a triangle's plan is decided exactly, with edges and vertices inside. A height stays
 /// within its triangle's own, the normal points up, and ties go to the lowest triangle number: the answer is

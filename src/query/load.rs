@@ -1,6 +1,7 @@
 //! The load stage: reads a block of the caller's columns, checks each lane, and works out headings and
 //! ceilings.
 
+use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use crate::batch::{BLOCK, Heading, Output, Probes};
@@ -80,12 +81,12 @@ pub(super) fn has_more_than_positions(probes: &Probes<'_>, output: &Output<'_>) 
 
 /// Stack space for copies of the inputs that have a stride, and for what this stage works out: x, the
 /// ceiling, and half the yaw.
-pub(super) struct Room([Staging<BLOCK>; 8], Scratch<4, BLOCK>);
+pub(super) struct Room(MaybeUninit<[Staging<BLOCK>; 8]>, Scratch<4, BLOCK>);
 
 impl Room {
     #[inline]
     pub(super) fn new() -> Self {
-        Self([const { Staging::new() }; 8], Scratch::new())
+        Self(MaybeUninit::uninit(), Scratch::new())
     }
 }
 
@@ -99,7 +100,7 @@ impl<'r> Loader<'r> {
     #[inline(always)]
     pub(super) fn new(Room(copies, results): &'r mut Room, probes: &Probes<'_>, output: &Output<'_>) -> Self {
         let results = has_more_than_positions(probes, output).then(|| results.lanes(probes.len().min(BLOCK)));
-        Self { copies, results }
+        Self { copies: Staging::several(copies), results }
     }
 
     /// `turned` says whether a later stage needs the heading.

@@ -2,10 +2,12 @@
 //!
 //! Each stage is a short loop over the block, so the CPU overlaps many lanes' cache misses.
 
+use std::mem::MaybeUninit;
+
 use super::view::View;
 use super::{footprint, fused, load, normal_map, store};
 use crate::batch::{BLOCK, Detail, Found, Normals, Output, Points, Probes, Summary};
-use crate::simd::{Engine, Scratch, dispatch};
+use crate::simd::{Engine, Scratch, Staging, dispatch};
 use crate::terrain::Shape;
 
 /// Answers probes and outputs that have been checked.
@@ -35,11 +37,11 @@ fn in_blocks(view: View<'_>, engine: Engine, probes: &Probes<'_>, output: &mut O
     let mut loaded = load::Room::new();
     let mut found = Scratch::<_, BLOCK>::new();
     let mut feelers = footprint::Room::new();
-    let mut stored = store::Room::new();
+    let mut stored = MaybeUninit::uninit();
     let mut loader = load::Loader::new(&mut loaded, probes, output);
     let mut found = Found::new(found.lanes(len.min(BLOCK)));
     let mut feelers = footprint.map(|footprint| feelers.prepare(view, footprint, len.min(BLOCK)));
-    let mut misses = 0;
+    let (stored, mut misses) = (Staging::several(&mut stored), 0);
     for block in (0..len).step_by(BLOCK).map(|start| start..len.min(start + BLOCK)) {
         let units = loader.load(engine, probes, output, block, turned);
         view.sample_block(
@@ -55,8 +57,8 @@ fn in_blocks(view: View<'_>, engine: Engine, probes: &Probes<'_>, output: &mut O
         if let Some(field) = probes.normal_field.filter(|_| sloped) {
             dispatch!(engine, |s| normal_map::map_slopes(s, field, units.x, units.z, &mut found));
         }
-        misses += store::contact(engine, &units, &mut found, output, &mut stored);
-        store::angles(engine, &units, &mut found, output, &mut stored);
+        misses += store::contact(engine, &units, &mut found, output, stored);
+        store::angles(engine, &units, &mut found, output, stored);
     }
     misses
 }

@@ -92,19 +92,8 @@ pub(super) fn identity(
     }
 }
 
-/// Stack space to stand in for the output columns that have a stride: single values, and a vector or a
-/// quaternion.
-pub(super) struct Room {
-    singles: [[Staging<BLOCK>; 1]; 5],
-    parts: [Staging<BLOCK>; 4],
-}
-
-impl Room {
-    #[inline]
-    pub(super) fn new() -> Self {
-        Self { singles: [const { [Staging::new()] }; 5], parts: [const { Staging::new() }; 4] }
-    }
-}
+/// Stack space to stand in for the output columns that have a stride: a quaternion, and five single values.
+pub(super) type Room = [Staging<BLOCK>; 9];
 
 /// The block's part of some output columns, if they are asked for.
 #[inline(always)]
@@ -130,8 +119,8 @@ pub(super) fn contact(
     output: &mut Output<'_>,
     room: &mut Room,
 ) -> usize {
-    let Room { singles: [single, ..], parts: [vector @ .., _] } = room;
-    let mut heights = open(output.height.as_mut().map(from_mut), units, single);
+    let [vector @ .., single, _, _, _, _, _] = room;
+    let mut heights = open(output.height.as_mut().map(from_mut), units, from_mut(single));
     let mut normals = open(output.normal.as_mut(), units, vector);
     dispatch!(engine, |s| {
         let (len, offset, own_fallback, mut misses) = (units.len(), units.offset, units.fallback.each, 0);
@@ -170,7 +159,8 @@ pub(super) fn angles(
     if !output.needs_angles() {
         return;
     }
-    let [a, b, c, d, e] = &mut room.singles;
+    let [parts @ .., a, b, c, d, e] = room;
+    let [a, b, c, d, e] = [a, b, c, d, e].map(from_mut);
     let mut windows = [
         open(output.pitch.as_mut().map(from_mut), units, a),
         open(output.roll.as_mut().map(from_mut), units, b),
@@ -178,7 +168,7 @@ pub(super) fn angles(
         open(output.camber.as_mut().map(from_mut), units, d),
         open(output.slope.as_mut().map(from_mut), units, e),
     ];
-    let mut rotation = open(output.rotation.as_mut(), units, &mut room.parts);
+    let mut rotation = open(output.rotation.as_mut(), units, parts);
     dispatch!(engine, |s| {
         let (len, half_yaws) = (units.len(), units.half_yaws.first(units.len()));
         let [pitch, roll, grade, camber, slope] = &mut windows;

@@ -16,9 +16,17 @@ pub(crate) struct Staging<const LEN: usize> {
 }
 
 impl<const LEN: usize> Staging<LEN> {
+    /// Writes only the counts. Given a constant of mostly undefined bytes, the compiler would zero them all.
     #[inline(always)]
-    pub(crate) const fn new() -> Self {
-        Self { values: [MaybeUninit::uninit(); LEN], cleared: 0 }
+    pub(crate) fn several<const N: usize>(room: &mut MaybeUninit<[Self; N]>) -> &mut [Self; N] {
+        let first = room.as_mut_ptr().cast::<Self>();
+        // SAFETY: each count lies within the array, and no other field needs a value.
+        unsafe {
+            for column in 0..N {
+                (&raw mut (*first.add(column)).cleared).write(0);
+            }
+            room.assume_init_mut()
+        }
     }
 
     /// Room for `len` lanes, which hold anything.

@@ -1,7 +1,7 @@
 //! Conservative f32 tests of a line against a node's boxes and a leaf's triangles, a vector at a time.
 //!
-//! They may let through what the line misses, but never drop what the exact test would hit. Margins here cover the
-//! errors that grow with distance; the padding of the boxes covers the rest.
+//! They may let through what the line misses, but never drop what the exact test would hit. Margins here
+//! cover the errors that grow with distance; the padding of the boxes covers the rest.
 
 use glam::DVec3;
 
@@ -23,7 +23,8 @@ pub(in crate::mesh) struct Filter {
     pub(super) near_sides: [u32; 3],
     /// The axis of the direction's largest part.
     pub(super) major: u32,
-    /// The origin and the direction, with the axes rotated to put the major one last. The direction is 1 or -1 there.
+    /// The origin and the direction, with the axes rotated to put the major one last. The direction is 1 or
+    /// -1 there.
     pub(super) rotated_origin: [f32; 3],
     pub(super) rotated_direction: [f32; 3],
     /// Bounds the distance from `origin` to the line's f64 origin.
@@ -60,7 +61,8 @@ impl Filter {
         }
     }
 
-    /// The slab test: which of a vector of a node's boxes the line may enter, and a depth that is not past the entry.
+    /// The slab test: which of a vector of a node's boxes the line may enter, and a depth that is not past
+    /// the entry.
     #[inline(always)]
     pub(in crate::mesh) fn slab_test<S: Simd>(&self, s: S, node: &Node, at: usize) -> (S::M, S::F) {
         let (mut entry, mut exit) = (s.splat(self.from), s.splat(self.reach));
@@ -91,7 +93,8 @@ impl Filter {
         slots
     }
 
-    /// The exact test's formula in f32. A triangle is missed if two of its edge functions surely differ in sign.
+    /// The exact test's formula in f32. A triangle is missed if two of its edge functions surely differ in
+    /// sign.
     #[inline(always)]
     fn misses<S: Simd>(&self, s: S, [xs, ys, zs]: [&[[f32; FAN]; 3]; 3], at: usize) -> S::M {
         let (origin, direction) = (self.rotated_origin, self.rotated_direction);

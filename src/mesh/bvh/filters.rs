@@ -20,7 +20,8 @@ pub(super) struct Filters {
 }
 
 impl Filters {
-    /// Sets up a vector of lanes, and gives those that can be filtered. From far away, f32 cannot tell triangles apart.
+    /// Sets up a vector of lanes, and gives those that can be filtered. From far away, f32 cannot tell
+    /// triangles apart.
     #[inline(always)]
     pub(super) fn set<S: Simd>(&mut self, s: S, packet: &Packet<'_>, at: usize) -> S::M {
         let RayVector { origin, direction, length } = packet.load(s, at);

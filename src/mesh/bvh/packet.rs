@@ -1,8 +1,9 @@
 //! A packet of rays through the tree, breadth first.
 //!
-//! Depth first, each step waits on the one before and on memory, and ends in a branch that cannot be predicted.
-//! A whole packet's visits to one level are independent, so they run as short loops with neither. They come in no
-//! order of distance, though, so rays that meet many boxes are left to the depth-first search.
+//! Depth first, each step waits on the one before and on memory, and ends in a branch that cannot be
+//! predicted. A whole packet's visits to one level are independent, so they run as short loops with neither.
+//! They come in no order of distance, though, so rays that meet many boxes are left to the depth-first
+//! search.
 
 use super::filter::depth_beyond;
 use super::filters::Filters;
@@ -57,8 +58,8 @@ impl Bvh {
         enter!(s, self.test_leaves(s, &mut filters, &leaves.columns[0][..leaves.len], packet));
     }
 
-    /// Writes for each visit a bit for each child whose box the ray may enter. Listing the children is another
-    /// loop, so that more of these long chains of arithmetic fit in the CPU at once.
+    /// Writes for each visit a bit for each child whose box the ray may enter. Listing the children is
+    /// another loop, so that more of these long chains of arithmetic fit in the CPU at once.
     #[inline(always)]
     fn test_boxes<S: Simd>(&self, s: S, filters: &Filters, visits: &[u32], masks: &mut [u32]) {
         let nodes = &self.nodes[..];
@@ -90,8 +91,8 @@ impl Bvh {
     }
 }
 
-/// Gives a leaf's candidates the exact test, and returns the depth beyond which nothing is wanted. Only here does
-/// a ray need its f64 line, so a clear sight line seldom pays for one.
+/// Gives a leaf's candidates the exact test, and returns the depth beyond which nothing is wanted. Only here
+/// does a ray need its f64 line, so a clear sight line seldom pays for one.
 #[inline(never)]
 fn intersect(leaf: &Leaf, candidates: u32, lane: usize, packet: &mut Packet<'_>) -> f32 {
     if packet.hit >> lane & 1 == 0 {
@@ -139,7 +140,8 @@ fn list_children<S: Simd>(s: S, node: &Node, mut entered: u32, lane_bits: u32, l
         }
         return count;
     }
-    // Narrow vectors compress slowly. A ray enters few boxes, so one branch-free round of three nearly always does.
+    // Narrow vectors compress slowly. A ray enters few boxes, so one branch-free round of three nearly always
+    // does.
     loop {
         for _ in 0..3 {
             list[count % FAN] =

@@ -1,7 +1,7 @@
 //! Divides a run of triangles in two, by the surface area heuristic (SAH) over bins of a sample.
 //!
-//! A node or a leaf costs the same to test whether it is full or not. So a cut through even ground is moved to
-//! where one part fills its nodes exactly, and only a cut that parts distant things is left where it is.
+//! A node or a leaf costs the same to test whether it is full or not. So a cut through even ground is moved
+//! to where one part fills its nodes exactly, and only a cut that parts distant things is left where it is.
 
 use glam::Vec3A;
 
@@ -96,7 +96,8 @@ pub(super) fn split(items: &mut [Item], records: &[Record], depth: usize) -> usi
     }
 }
 
-/// A length of the front part that is near this share of the run, and fills whole subtrees, the larger the better.
+/// A length of the front part that is near this share of the run, and fills whole subtrees, the larger the
+/// better.
 fn full_front(len: usize, share: f64) -> Option<usize> {
     let wanted = (share * len as f64) as usize;
     let subtrees = (1..=len.ilog(FAN)).rev().map(|height| FAN.pow(height));
@@ -104,8 +105,8 @@ fn full_front(len: usize, share: f64) -> Option<usize> {
     fronts.find(|&front| (1..len).contains(&front) && front.abs_diff(wanted) <= len / 4)
 }
 
-/// Puts the `front` items that come first along an axis at the front. Ties go by number, which keeps a row of a
-/// regular mesh in order.
+/// Puts the `front` items that come first along an axis at the front. Ties go by number, which keeps a row of
+/// a regular mesh in order.
 fn select(items: &mut [Item], axis: usize, front: usize) -> usize {
     assert!(axis < 3);
     items.select_nth_unstable_by_key(front, |item| {
@@ -116,7 +117,8 @@ fn select(items: &mut [Item], axis: usize, front: usize) -> usize {
     front
 }
 
-/// Puts the items before a cut at the front. It swaps always and counts sometimes, so it has no branch to mispredict.
+/// Puts the items before a cut at the front. It swaps always and counts sometimes, so it has no branch to
+/// mispredict.
 fn partition(items: &mut [Item], cut: &Cut) -> usize {
     let mut front = 0;
     for index in 0..items.len() {

@@ -41,7 +41,8 @@ pub(crate) struct Bvh {
 }
 
 impl Bvh {
-    /// After this many splits the build halves every run, so that no arrangement of triangles makes the tree deeper.
+    /// After this many splits the build halves every run, so that no arrangement of triangles makes the tree
+    /// deeper.
     pub(super) const MAX_SAH_DEPTH: usize = 28;
     /// No path from the root has more nodes, whatever the triangles.
     pub(crate) const MAX_DEPTH: usize = Self::MAX_SAH_DEPTH + (MAX_TRIANGLES / FAN).ilog2() as usize + 2;

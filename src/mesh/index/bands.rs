@@ -17,7 +17,8 @@ pub(super) struct Band {
     /// With offsets into the band's own lists.
     pub(super) bins: Vec<u32>,
     pub(super) lists: Vec<u32>,
-    /// The bins that were left empty because they may deserve a grid: their place in the band, and their triangles.
+    /// The bins that were left empty because they may deserve a grid: their place in the band, and their
+    /// triangles.
     pub(super) crowded: Vec<(usize, Vec<Candidate>)>,
 }
 

@@ -18,7 +18,8 @@ const WORDS_A_TRIANGLE: f64 = 12.75;
 /// What a plain list takes for each triangle, with its share of the headers.
 const WORDS_AN_ENTRY: f64 = 1.4;
 const WORDS_A_HINT: f64 = 4.0;
-/// A mesh with fewer floors stays in the cache, where finer bins serve nearly as well as hints, and better on edges.
+/// A mesh with fewer floors stays in the cache, where finer bins serve nearly as well as hints, and better on
+/// edges.
 const CACHED_FLOORS: usize = 1 << 15;
 /// Bounds a query's way down, as at the hub of a fan, which no grid thins.
 const MAX_DEPTH: u32 = 8;
@@ -130,7 +131,8 @@ impl<'a> Builder<'a> {
         self.budget - spent as f64 - hints - WORDS_AN_ENTRY * self.waiting_entries
     }
 
-    /// Gives a bin a grid or a list. What it leaves of its share of the memory, or overspends, falls to the later ones.
+    /// Gives a bin a grid or a list. What it leaves of its share of the memory, or overspends, falls to the
+    /// later ones.
     fn settle(&mut self, mut crowded: Crowded) {
         let (len, weight) = (crowded.candidates.len() as f64, crowded.weight());
         let share = if self.waiting.is_empty() { 1.0 } else { weight / self.waiting_weight.max(1.0) };
@@ -158,7 +160,8 @@ impl<'a> Builder<'a> {
         let floors =
             Floors { records: self.records, candidates: &crowded.candidates, region: crowded.region };
         let (mut survey, mut outliers) = (Survey::of(&floors), Vec::new());
-        // Points beyond the core take a step more. At the root they may be most of a query's, so it must gain more.
+        // Points beyond the core take a step more. At the root they may be most of a query's, so it must gain
+        // more.
         let gain = if crowded.number == 0 { 1024.0 } else { 2.0 };
         if let Some(region) = has_room.then(|| floors.core(survey.bounds.area() / gain)).flatten() {
             survey = Survey::of(&Floors { region, ..floors });
@@ -210,7 +213,8 @@ impl<'a> Builder<'a> {
             self.wait(child(grid.outer, outliers, parent.region, true));
         }
 
-        // A root that was not laid out for hints takes them if they would help and the crowded bins can spare the room.
+        // A root that was not laid out for hints takes them if they would help and the crowded bins can spare
+        // the room.
         if hinted || (parent.number == 0 && parent.may_hint && self.is_mostly_sheets()) {
             self.hinted.push(grid);
             if self.spare() < if hinted { 0.0 } else { 3.0 * self.waiting_entries } {
@@ -234,6 +238,7 @@ struct Plan {
     /// The triangles that reach beyond the grid.
     outliers: Vec<Candidate>,
     hinted: bool,
-    /// Clusters hold much of the mesh, so their grids need hints too, and queries look them up in this one first.
+    /// Clusters hold much of the mesh, so their grids need hints too, and queries look them up in this one
+    /// first.
     is_directory: bool,
 }

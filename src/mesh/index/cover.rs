@@ -13,20 +13,21 @@ pub(super) struct Candidate {
     pub(super) coverage: f32,
 }
 
-/// Visits every bin in `rows` to which a point of the triangle can be sent, and few others. Bins are numbered from
-/// the first of those rows.
+/// Visits every bin in `rows` to which a point of the triangle can be sent, and few others. Bins are numbered
+/// from the first of those rows.
 #[inline]
 pub(super) fn cover(record: &Record, grid: &BinGrid, rows: &Range<u32>, mut visit: impl FnMut(u32, f32)) {
     let (rect, bins, size) = (Rect::around(record), grid.bins(), f64::from(PARTS));
     let ([left, right], [near, far]) = (grid.reach(rect, 0), grid.reach(rect, 1));
-    // For each edge: how far inside it the first bin's centre is, and how that grows by column and by row, scaled so
-    // that a bin reaches from -0.5 to 0.5.
+    // For each edge: how far inside it the first bin's centre is, and how that grows by column and by row,
+    // scaled so that a bin reaches from -0.5 to 0.5.
     let edge = |from: usize, to: usize| {
         let measure = |axis: usize| {
             let (start, scale) = (f64::from(record.plan[from][axis]), f64::from(grid.scale[axis]));
             let along = (f64::from(record.plan[to][axis]) - start) * scale;
             let away = 0.5 * size - (start - f64::from(grid.min[axis])) * scale;
-            // A bin is widened by a query's rounding, and by ours, which matters when a corner is very far away.
+            // A bin is widened by a query's rounding, and by ours, which matters when a corner is very far
+            // away.
             let half =
                 size * (0.5 + f64::from(bins[axis]) * 2.0 * ROUNDING) + away.abs() * 16.0 * f64::EPSILON;
             (along, away, half)

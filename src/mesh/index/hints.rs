@@ -1,11 +1,11 @@
 //! The hint table: one read that names the likely triangle under a point, for meshes too large for the cache.
 //!
-//! A bin has four words. Each holds one of the four largest triangles of the bin's top sheet, over a row of a 4 by 4
-//! map that says, in two bits, which of the four is under the middle of each part. On open ground five hints in six
-//! are right, and those points need neither the bins nor the lists.
+//! A bin has four words. Each holds one of the four largest triangles of the bin's top sheet, over a row of a
+//! 4 by 4 map that says, in two bits, which of the four is under the middle of each part. On open ground five
+//! hints in six are right, and those points need neither the bins nor the lists.
 //!
-//! Only a triangle that is above all else in its bin is named, so a point strictly inside it has found its highest
-//! floor.
+//! Only a triangle that is above all else in its bin is named, so a point strictly inside it has found its
+//! highest floor.
 
 use super::bin_grid::{BinGrid, PARTS};
 use super::storage::{HEADER, PlanIndex, bin, entry};

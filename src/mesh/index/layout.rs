@@ -40,8 +40,8 @@ impl Floors<'_> {
         self.sample().map(|record| Rect::around(record).clipped(self.region))
     }
 
-    /// Whether the typical triangle has nothing of like size over or under it, as on a landscape. An ocean does not
-    /// count, but a storey or a solid's underside does.
+    /// Whether the typical triangle has nothing of like size over or under it, as on a landscape. An ocean
+    /// does not count, but a storey or a solid's underside does.
     pub(super) fn is_one_storey(&self) -> bool {
         const PROBES: usize = 8;
         let (mut x, mut z, mut largest, mut floors) =
@@ -66,12 +66,14 @@ impl Floors<'_> {
         floors.iter().filter(|&&floors| floors > 1).count() <= PROBES / 2
     }
 
-    /// The box around all but the outliers, such as a stray triangle or an ocean, if it is below `largest` in area.
+    /// The box around all but the outliers, such as a stray triangle or an ocean, if it is below `largest` in
+    /// area.
     pub(super) fn core(&self, largest: f64) -> Option<Rect> {
         if self.candidates.len() < LEAST_SAMPLED {
             return None;
         }
-        // As with Tukey's fences: from a low quantile to a high one, widened by a share of the distance between them.
+        // As with Tukey's fences: from a low quantile to a high one, widened by a share of the distance
+        // between them.
         let (mut sample, mut fence) = (self.sampled_rects().collect::<Vec<_>>(), Rect::EMPTY);
         let rank = sample.len() / 32;
         for axis in 0..2 {
@@ -162,8 +164,8 @@ impl Survey {
         [1, 1]
     }
 
-    /// The expected length of all lists. A convex shape meets one bin, one more for each line between bins that it
-    /// crosses, and one more for each crossing of two lines within it.
+    /// The expected length of all lists. A convex shape meets one bin, one more for each line between bins
+    /// that it crosses, and one more for each crossing of two lines within it.
     pub(super) fn entries(&self, bins: [u32; 2]) -> f64 {
         let [x, z] = [0, 1].map(|axis| f64::from(bins[axis] - 1) / (self.bounds.size()[axis] + 1e-60));
         self.area * x * z + self.box_sides[0] * x + self.box_sides[1] * z + self.count

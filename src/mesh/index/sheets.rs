@@ -73,7 +73,8 @@ impl Lists {
                 );
                 return bin::SHEET;
             }
-            // Greedy colouring, highest triangle first. So each sheet is opened by its highest, and they come in order.
+            // Greedy colouring, highest triangle first. So each sheet is opened by its highest, and they come
+            // in order.
             let (mut ranges, mut tops) = ([[0.0; 2]; GROUP], [0; GROUP]);
             for (member, candidate) in group.iter().enumerate() {
                 ranges[member] = height_range(candidate);
@@ -118,8 +119,8 @@ fn ordered(value: f32) -> i32 {
     bits ^ ((bits >> 31) & i32::MAX)
 }
 
-/// The places of the first `len` keys, greatest first. A rank sort: counting has no branches to mispredict, which
-/// on so few keys cost more than the comparisons.
+/// The places of the first `len` keys, greatest first. A rank sort: counting has no branches to mispredict,
+/// which on so few keys cost more than the comparisons.
 #[inline(always)]
 fn descending(keys: &[i32; GROUP], len: usize) -> [u8; GROUP] {
     let (mut ranks, mut order) = ([0; GROUP], [0; GROUP]);
@@ -142,8 +143,8 @@ fn sort_by_coverage(group: &mut [Candidate]) {
     group.iter_mut().zip(order).for_each(|(slot, member)| *slot = copy[usize::from(member)]);
 }
 
-/// For each triangle of a group, a bit for each other whose inside it shares. By the separating axis theorem, two
-/// share none if and only if an edge of one has the other wholly on or outside it.
+/// For each triangle of a group, a bit for each other whose inside it shares. By the separating axis theorem,
+/// two share none if and only if an edge of one has the other wholly on or outside it.
 #[inline(always)]
 fn overlaps<S: Simd>(s: S, records: &[Record], group: &[Candidate]) -> [u32; GROUP] {
     let record = |member: usize| &records[group[member].triangle as usize];
@@ -166,8 +167,8 @@ fn overlaps<S: Simd>(s: S, records: &[Record], group: &[Candidate]) -> [u32; GRO
     overlaps
 }
 
-/// For each triangle, a bit for each of the group's edges that f32 proves it to be on or outside, and a bit for each
-/// of which f32 cannot rule that out. The edges are in the lanes.
+/// For each triangle, a bit for each of the group's edges that f32 proves it to be on or outside, and a bit
+/// for each of which f32 cannot rule that out. The edges are in the lanes.
 #[inline(always)]
 fn outside_edges<S: Simd>(s: S, records: &[Record], group: &[Candidate]) -> [[u64; GROUP]; 2] {
     let plans = || group.iter().map(|member| &records[member.triangle as usize].plan);

@@ -35,11 +35,13 @@ pub(in crate::mesh) struct PlanIndex {
     pub(super) root: BinGrid,
     /// The grids of the split bins.
     pub(super) grids: Vec<BinGrid>,
-    /// An empty bin for the points that are over no floor's box, then those of each grid. None if there are no floors.
+    /// An empty bin for the points that are over no floor's box, then those of each grid. None if there are
+    /// no floors.
     pub(in crate::mesh) bins: Vec<u32>,
     /// Headers and entries, then a word of padding so that a header can be read as four words.
     pub(in crate::mesh) lists: Vec<u32>,
-    /// The hint table: four words for each of the first bins, and a blank that stands for the rest. May be empty.
+    /// The hint table: four words for each of the first bins, and a blank that stands for the rest. May be
+    /// empty.
     pub(in crate::mesh) hints: Vec<[u32; 4]>,
     /// How many of the first bins may lead to grids that have hints of their own.
     pub(super) directory: u32,
@@ -59,8 +61,8 @@ impl PlanIndex {
         self.root.splat(s)
     }
 
-    /// The number of the bin whose hint serves each point, and the point's part of it. On most meshes this is a bin
-    /// of the root, and no table is read.
+    /// The number of the bin whose hint serves each point, and the point's part of it. On most meshes this is
+    /// a bin of the root, and no table is read.
     #[inline(always)]
     pub(in crate::mesh) fn find_bin<S: Simd>(
         &self,

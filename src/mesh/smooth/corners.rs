@@ -1,9 +1,9 @@
 //! Works out the normal at each corner of each floor.
 //!
 //! The floors around a vertex fall into groups, joined across every edge that is not a crease, and a group's
-//! corners share the mean of its normals, weighted by angle. Two floors that meet smoothly so agree at both ends
-//! of their edge, and hence all along it. Testing each corner against each neighbour would promise neither that
-//! nor a bound on the time that a fan takes.
+//! corners share the mean of its normals, weighted by angle. Two floors that meet smoothly so agree at both
+//! ends of their edge, and hence all along it. Testing each corner against each neighbour would promise
+//! neither that nor a bound on the time that a fan takes.
 
 use std::f32::consts::PI;
 use std::sync::atomic::AtomicU32;
@@ -189,7 +189,8 @@ impl Fan {
                 }
             }));
         }
-        // In order of tilt, blades on one edge that are within the crease angle are linked by neighbours that are.
+        // In order of tilt, blades on one edge that are within the crease angle are linked by neighbours that
+        // are.
         self.spokes.sort_unstable_by(|a, b| {
             a.end.cmp(&b.end).then_with(|| a.tilt.total_cmp(&b.tilt)).then(a.blade.cmp(&b.blade))
         });

@@ -29,8 +29,8 @@ pub(super) fn pieces(count: usize) -> Vec<Range<usize>> {
     (0..count).step_by(PIECE).map(|first| first..count.min(first + PIECE)).collect()
 }
 
-/// For each vertex, the corners at it in rising order: four times a triangle's number, plus the corner's place
-/// in its record. Of vertices with one position, any one has all the corners.
+/// For each vertex, the corners at it in rising order: four times a triangle's number, plus the corner's
+/// place in its record. Of vertices with one position, any one has all the corners.
 pub(super) struct Welded {
     starts: Vec<u32>,
     corners: Vec<u32>,
@@ -61,7 +61,8 @@ impl Welded {
                 }
             }
         };
-        // A counting sort, in which `starts[vertex + 1]` moves from the start of a vertex's corners to their end.
+        // A counting sort, in which `starts[vertex + 1]` moves from the start of a vertex's corners to their
+        // end.
         let mut starts = vec![0_u32; vertices.len() + 2];
         for_each_corner(&mut |own, _| own.iter().for_each(|vertex| starts[vertex + 2] += 1));
         (1..starts.len()).for_each(|vertex| starts[vertex] += starts[vertex - 1]);

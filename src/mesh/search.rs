@@ -1,0 +1,329 @@
+//! The kernel's search of the bins' lists.
+//!
+//! Lanes need different numbers of tests, so the search goes in rounds: every waiting lane tests its next
+//! triangle, and those that are not done are packed together for the next round (stream compaction). Vectors
+//! stay full, and a round's cache misses overlap.
+
+use super::barycentric::{clamp_height, height_in, height_in_sliver};
+use super::index::{HEADER, bin, entry};
+use super::inside::{Edges, by_exact_weights};
+use super::record::Record;
+use super::storage::TriangleMesh;
+use crate::batch::{Found, Points};
+use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, NAN, Queue, Scratch, Simd, prefetch, step};
+
+/// The rule that picks between floors: the highest at or below the ceiling; failing that, the lowest; of
+/// equals, the first.
+#[inline(always)]
+fn outranks((height, triangle): (f32, u32), (best, best_triangle): (f32, u32), ceiling: f32) -> bool {
+    if height == best {
+        triangle < best_triangle
+    } else if best <= ceiling {
+        best < height && height <= ceiling
+    } else {
+        height < best
+    }
+}
+
+impl TriangleMesh {
+    /// Whether reads of the mesh repay a prefetch. A lone point has nothing to do while it waits.
+    #[inline(always)]
+    pub(super) fn prefetches<S: Simd, const ROOM: usize>(&self) -> bool {
+        ROOM > 1 && size_of_val(&self.records[..]) > S::NEAR_CACHE
+    }
+
+    #[inline(always)]
+    pub(super) fn search<S: Simd, const ROOM: usize>(
+        &self,
+        s: S,
+        open: Open<'_>,
+        points: &Points<'_>,
+        found: &mut Found<'_>,
+    ) {
+        let (len, mut room) = (open.x.len(), Scratch::<14, ROOM>::new());
+        let [e0, e1, e2, e3, t0, t1, t2, t3, h0, h1, h2, entries, stacked_lanes, stacked_places] =
+            room.lanes((len.max(TAIL_ROOM) + MAX_WIDTH).min(ROOM));
+        let mut search = Search {
+            mesh: self,
+            bins: &self.index.bins,
+            lists: &self.index.lists,
+            records: &self.records,
+            far: self.prefetches::<S, ROOM>(),
+            ceiling: points.ceiling,
+            passed_over: false,
+            any_hit: false,
+            entering: Queue::new([e0, e1, e2, e3]),
+            testing: Queue::new([t0, t1, t2, t3]),
+        };
+        step!(s, search.open_bins(s, open, Queue::new([&mut *h0, &mut *h1, &mut *h2, &mut *entries])));
+        let (mut hits, entries) = (Queue::new([h0, h1, h2]), bytemuck::must_cast_slice_mut(entries));
+        // The lanes with several sheets, and where their lists start, in case they must go again.
+        let mut stacked = Queue::new([stacked_lanes, stacked_places]);
+        if points.ceiling.is_some() {
+            for at in s.vectors(search.entering.len) {
+                let [lane, place, ..] = search.entering.read(s, at);
+                stacked.push_first(s, (search.entering.len - at).min(S::WIDTH), [lane, place]);
+            }
+        }
+
+        // Sheets above the ceiling are passed over. Only lanes that then have no floor go again, for the
+        // lowest.
+        let mut pass_over = true;
+        loop {
+            while search.entering.len + search.testing.len > 0 {
+                step!(s, search.enter_sheets(s, found.height, pass_over));
+                if search.testing.len > tail::<S>() {
+                    step!(s, search.fetch_entries(s, entries));
+                } else if S::WIDTH > 1 {
+                    step!(s, search.fetch_whole_sheets(s, entries));
+                }
+                step!(s, search.test_entries(s, entries, &mut hits));
+                search.keep_best_hits(&mut hits, found);
+            }
+            if !(std::mem::take(&mut pass_over) && search.passed_over) {
+                break;
+            }
+            step!(s, search.queue_floorless(s, &stacked, points, found.height));
+        }
+    }
+}
+
+/// The search's *tail* begins when at most this many lanes are left. A round takes as long with one lane as
+/// with a vector full, so from then on the lanes share out [`TAIL_VECTORS`] vectors a round and test whole
+/// sheets.
+const fn tail<S: Simd>() -> usize {
+    match S::WIDTH {
+        1 => 0,
+        width @ ..8 => width,
+        _ => 8,
+    }
+}
+
+const TAIL_VECTORS: usize = 4;
+/// The most tests in a round of the tail. Every call clears this much room, so a short batch pays for more.
+const TAIL_ROOM: usize = 80;
+
+/// The points that need a search: some lanes of the block, or all of them in order.
+pub(super) struct Open<'a> {
+    pub(super) lanes: Option<&'a [u32]>,
+    pub(super) bins: &'a [u32],
+    pub(super) x: &'a [f32],
+    pub(super) z: &'a [f32],
+}
+
+struct Search<'a> {
+    mesh: &'a TriangleMesh,
+    /// The mesh's tables, here so that no loop reads their addresses again after each store.
+    bins: &'a [u32],
+    lists: &'a [u32],
+    records: &'a [Record],
+    /// Whether reads of the mesh repay a prefetch.
+    far: bool,
+    ceiling: Option<&'a [f32]>,
+    /// Whether any lane has skipped a sheet above its ceiling.
+    passed_over: bool,
+    /// Whether any lane has a floor yet. Until one has, the best heights need not be gathered.
+    any_hit: bool,
+    /// Lane, place in the lists, x and z of the lanes at a sheet's header, and of those at an entry.
+    entering: Queue<'a, 4>,
+    testing: Queue<'a, 4>,
+}
+
+impl Search<'_> {
+    #[inline(always)]
+    fn ceiling<S: Simd>(&self, s: S, lane: S::I) -> S::F {
+        if let Some(ceiling) = self.ceiling { s.gather(ceiling, lane) } else { s.splat(f32::INFINITY) }
+    }
+
+    /// Reads each point's bin, and those of the grids within it, until the lane is at the start of a list.
+    #[inline(always)]
+    fn open_bins<S: Simd>(&mut self, s: S, open: Open<'_>, mut descending: Queue<'_, 4>) {
+        for at in s.vectors(open.x.len()) {
+            let lane = if let Some(lanes) = open.lanes { s.load_int(lanes, at) } else { s.lane_numbers(at) };
+            let bin = s.live(at, open.x.len()).select(s.load_int(open.bins, at), 0);
+            let (x, z) = (s.load(open.x, at).to_bits(), s.load(open.z, at).to_bits());
+            self.open_bin(s, [lane, bin, x, z], &mut descending);
+        }
+        while descending.len > 0 {
+            let len = descending.restart();
+            for at in s.vectors(len) {
+                let [lane, grid, x, z] = descending.read(s, at);
+                let [bin, _] = self.mesh.index.find_in_grid(s, grid, [x.as_float_bits(), z.as_float_bits()]);
+                self.open_bin(s, [lane, s.live(at, len).select(bin, 0), x, z], &mut descending);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn open_bin<S: Simd>(&mut self, s: S, [lane, bin, x, z]: [S::I; 4], descending: &mut Queue<'_, 4>) {
+        let word = s.gather_int(self.bins, bin);
+        let (kind, row) = (word & bin::KIND, [lane, word & bin::OFFSET, x, z]);
+        if self.far {
+            s.prefetch(self.lists, word & bin::OFFSET);
+        }
+        self.testing.push(s, kind.equals(bin::SHEET), row);
+        if kind.equals(bin::STACK).any() {
+            self.entering.push(s, kind.equals(bin::STACK), row);
+        }
+        if kind.equals(bin::SPLIT).any() {
+            descending.push(s, kind.equals(bin::SPLIT), row);
+        }
+    }
+
+    /// Sends the `stacked` lanes that found no floor at or below their ceilings back to the start of their
+    /// lists.
+    #[inline(always)]
+    fn queue_floorless<S: Simd>(&mut self, s: S, stacked: &Queue<'_, 2>, points: &Points<'_>, best: &[f32]) {
+        for at in s.vectors(stacked.len) {
+            let [lane, place] = stacked.read(s, at);
+            let floorless = s.live(at, stacked.len) & !s.gather(best, lane).le(self.ceiling(s, lane));
+            if floorless.any() {
+                let (x, z) = (s.gather(points.x, lane), s.gather(points.z, lane));
+                self.entering.push(s, floorless, [lane, place, x.to_bits(), z.to_bits()]);
+            }
+        }
+    }
+
+    /// Sends each lane at a header into that sheet or a later one. Its search ends if the sheet is below its
+    /// best floor.
+    #[inline(always)]
+    fn enter_sheets<S: Simd>(&mut self, s: S, best: &[f32], pass_over: bool) {
+        while self.entering.len > 0 {
+            let len = self.entering.restart();
+            for at in s.vectors(len) {
+                let [lane, place, x, z] = self.entering.read(s, at);
+                let [top, bottom, first, _] = s.gather_quads(bytemuck::must_cast_slice(self.lists), place);
+                let (mut wanted, ceiling, first) = (s.live(at, len), self.ceiling(s, lane), first.to_bits());
+                if self.any_hit {
+                    let best = s.gather(best, lane);
+                    wanted = wanted & !(top.lt(best) & best.le(ceiling));
+                }
+                if pass_over && self.ceiling.is_some() {
+                    let overhead = wanted & bottom.gt(ceiling);
+                    let next = next_header(place + HEADER, first);
+                    self.entering.push(s, overhead & first.has(entry::MORE), [lane, next, x, z]);
+                    self.passed_over |= overhead.any();
+                    wanted = wanted ^ overhead;
+                }
+                self.testing.push(s, wanted, [lane, place + HEADER, x, z]);
+            }
+            // Less than a vector can wait for the next round, unless this one would be nearly empty.
+            if self.entering.len < S::WIDTH && self.testing.len >= S::WIDTH {
+                break;
+            }
+        }
+    }
+
+    /// Reads each lane's entry in a pass of its own, so that the triangles' cache misses overlap.
+    #[inline(always)]
+    fn fetch_entries<S: Simd>(&self, s: S, entries: &mut [u32]) {
+        let floats: &[f32] = bytemuck::must_cast_slice(self.records);
+        for at in s.vectors(self.testing.len) {
+            let words = s.gather_int(self.lists, s.load_int(self.testing.columns[1], at));
+            s.store_int(entries, at, words);
+            if self.far {
+                for word in &entries[at..][..S::WIDTH] {
+                    // A record may straddle two cache lines.
+                    let first = (word & entry::TRIANGLE) as usize * Record::FLOATS as usize;
+                    prefetch(floats, first);
+                    prefetch(floats, first + 8);
+                }
+            }
+        }
+    }
+
+    /// The tail's fetch: replaces each lane's row with one for each entry of its next few sheets.
+    #[inline(always)]
+    fn fetch_whole_sheets<S: Simd>(&mut self, s: S, entries: &mut [u32]) {
+        let (lists, [lanes, places, x, z]) = (self.lists, self.testing.read(s, 0));
+        let (lanes, places, x, z) = (s.spill_int(lanes), s.spill_int(places), s.spill_int(x), s.spill_int(z));
+        let rows = self.testing.restart();
+        for row in 0..rows {
+            let (lane, x, z) = (s.splat_int(lanes[row]), s.splat_int(x[row]), s.splat_int(z[row]));
+            // Each later lane is left room for one test.
+            let (mut place, most) = (places[row] as usize, TAIL_ROOM - (rows - 1 - row));
+            let enough = most.min(self.testing.len + TAIL_VECTORS * S::WIDTH / rows);
+            loop {
+                let rest = (lists[place] & entry::REST) >> entry::REST_SHIFT;
+                let len = (rest as usize + 1).min(most - self.testing.len);
+                for at in s.vectors(len) {
+                    s.store_int(entries, self.testing.len, s.load_int(lists, place + at) & entry::TRIANGLE);
+                    let values = [lane, s.lane_numbers(place + at), x, z];
+                    self.testing.push_first(s, (len - at).min(S::WIDTH), values);
+                }
+                let last = lists[place + len - 1];
+                if last & entry::MORE == 0 || self.testing.len >= enough {
+                    // Only this entry keeps its count and flags, so the lane goes on from here once.
+                    entries[self.testing.len - 1] = last;
+                    break;
+                }
+                place += len + HEADER as usize;
+            }
+        }
+    }
+
+    /// Tests each lane against its entry's triangle, and queues the lane, triangle and height of each hit.
+    #[inline(always)]
+    fn test_entries<S: Simd>(&mut self, s: S, entries: &[u32], hits: &mut Queue<'_, 3>) {
+        let (len, records) = (self.testing.restart(), self.records);
+        for at in s.vectors(len) {
+            let ([lane, place, x, z], word) = (self.testing.read(s, at), s.load_int(entries, at));
+            let (point, triangle) = ([x.as_float_bits(), z.as_float_bits()], word & entry::TRIANGLE);
+            let (record, live) = (
+                s.gather_records(bytemuck::must_cast_slice(records), triangle * Record::FLOATS),
+                s.live(at, len),
+            );
+            let edges = Edges::new(point, record);
+            let (inside, strictly) = edges.inside(s, records, triangle, live);
+
+            // At width one a miss skips the division. A wider vector nearly always has a hit, so it does not
+            // ask.
+            let mut height = s.splat(NAN);
+            if S::WIDTH > 1 || inside.any() {
+                height = height_in(record, edges.weights());
+                let slivers = inside & Record::are_slivers(record);
+                if slivers.any() {
+                    let [exact] = by_exact_weights(s, records, point, triangle, slivers, height_in_sliver);
+                    height = slivers.select(exact, height);
+                }
+                height = clamp_height(record, height);
+                hits.push(s, inside, [lane, triangle, height.to_bits()]);
+            }
+
+            let sheet_done = strictly | (word & entry::REST).equals(0);
+            self.testing.push(s, live & !sheet_done, [lane, place + 1, x, z]);
+            let onward = live & sheet_done & word.has(entry::MORE);
+            if onward.any() {
+                let settled = inside & word.has(entry::CLEAR) & height.le(self.ceiling(s, lane));
+                self.entering.push(s, onward & !settled, [lane, next_header(place, word), x, z]);
+            }
+        }
+    }
+
+    /// One hit at a time, as a lane may have several in a round.
+    #[inline(always)]
+    fn keep_best_hits(&mut self, hits: &mut Queue<'_, 3>, found: &mut Found<'_>) {
+        let (len, [lanes, triangles, heights]) = (hits.restart(), &hits.columns);
+        self.any_hit |= len > 0;
+        // Cutting the slices to one length leaves one bounds check a hit.
+        let (best_heights, records, ceiling) = (&mut *found.height, self.records, self.ceiling);
+        let best_triangles = &mut found.triangle[..best_heights.len()];
+        let (slopes_x, slopes_z) =
+            (&mut found.slope_x[..best_heights.len()], &mut found.slope_z[..best_heights.len()]);
+        for ((&lane, &triangle), &height) in lanes[..len].iter().zip(&triangles[..len]).zip(&heights[..len]) {
+            let (lane, hit) = (lane as usize, (f32::from_bits(height), triangle));
+            let best = (best_heights[lane], best_triangles[lane]);
+            if best.0.is_nan() || outranks(hit, best, ceiling.map_or(f32::INFINITY, |ceiling| ceiling[lane]))
+            {
+                (best_heights[lane], best_triangles[lane]) = hit;
+                [slopes_x[lane], slopes_z[lane]] = records[triangle as usize].slopes;
+            }
+        }
+    }
+}
+
+/// The place just past the sheet that holds the entry `word`, which is at `place`.
+#[inline(always)]
+fn next_header<I: Ints>(place: I, word: I) -> I {
+    place + ((word & entry::REST) >> entry::REST_SHIFT) + 1
+}
