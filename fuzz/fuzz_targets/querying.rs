@@ -3,7 +3,7 @@
 #[path = "../../tests/common/mod.rs"]
 pub mod common;
 
-use common::query::{Query, FUSED_OUTPUTS, Settings, Unit, answer_of, assert_same_answer};
+use common::query::{FUSED_OUTPUTS, Query, Settings, Unit, answer_of, assert_same_answer};
 use common::random::{AWKWARD, Random};
 use groundline::Ground;
 use libfuzzer_sys::arbitrary::{Result, Unstructured};

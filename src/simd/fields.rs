@@ -98,9 +98,9 @@ fn project<S: Pod, T: Pod>(
     let offset = std::ptr::from_ref(field(&sample)).addr().wrapping_sub((&raw const sample).addr());
     let end = offset.saturating_add(size_of::<T>());
     if end > size_of::<S>() || align_of::<S>() < align_of::<T>() {
-        let value = format_args!("a reference to {}", std::any::type_name::<T>());
+        let value = format!("a reference to {}", std::any::type_name::<T>());
         let requirement = format!("an aligned part of the {} that it is given", std::any::type_name::<S>());
-        return Err(Error::setting("the field", value, requirement));
+        return Err(Error::setting("the field", format_args!("{value}"), requirement));
     }
     // SAFETY: the field lies within the struct. Its reference was aligned, and every struct is at least as
     // aligned as it is. Both types are `Pod`, so any bytes are valid for either.
