@@ -38,13 +38,15 @@ fn by_spread(criterion: &mut Criterion, scene: &GridScene, grid: &HeightGrid) {
 
     let case = Case::scattered("triangles", area, BATCH_LEN);
     case.time_backends(group, &build_grid(scene, Surface::Triangles(Diagonal::Main)));
-    case.time_contacts(group, "scalar", |_, points, out| scalar.sample_triangles(&points.x, &points.z, out));
+    case.time_contacts(group, "scalar loop", |_, points, out| {
+        scalar.sample_triangles(&points.x, &points.z, out)
+    });
 
     let case = Case::scattered("one at a time", area, BATCH_LEN);
     case.time_contacts(group, "height_at", |_, points, out| {
         crate::work::heights_one_by_one(grid, points, out)
     });
-    case.time_contacts(group, "scalar", |_, points, out| {
+    case.time_contacts(group, "scalar loop", |_, points, out| {
         scalar.sample_heights(&points.x, &points.z, &mut out.height)
     });
 }
@@ -58,5 +60,7 @@ fn by_batch_size(criterion: &mut Criterion, scene: &GridScene, grid: &HeightGrid
 
 fn bilinear(group: &mut BenchmarkGroup<WallTime>, case: &Case, grid: &dyn Ground, scalar: ScalarGrid) {
     case.time_backends(group, grid);
-    case.time_contacts(group, "scalar", |_, points, out| scalar.sample_bilinear(&points.x, &points.z, out));
+    case.time_contacts(group, "scalar loop", |_, points, out| {
+        scalar.sample_bilinear(&points.x, &points.z, out)
+    });
 }

@@ -19,7 +19,7 @@ pub fn bench(criterion: &mut Criterion) {
     let on_mesh = Case::scattered("M1", level.area(), BATCH_LEN);
 
     let scalar = ScalarGrid::new(&scene);
-    on_grid.time(group, "scalar", |_, points| {
+    on_grid.time(group, "scalar loop", |_, points| {
         scalar.pose(&points.x, &points.z, &points.yaw, CAR, black_box(&mut out))
     });
 
