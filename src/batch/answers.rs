@@ -77,6 +77,8 @@ numbers! {
     Object(u32) from object, 7;
     /// The triangle, or [`NO_INDEX`](crate::NO_INDEX).
     Triangle(u32) from triangle, 8;
+    /// The material of the cell or triangle, or 0.
+    Material(u8) from material, 12;
 }
 
 macro_rules! vectors {

@@ -28,6 +28,8 @@ pub struct Hit {
     pub object: u32,
     /// The triangle, or [`NO_INDEX`].
     pub triangle: u32,
+    /// The material of the cell or triangle, or 0.
+    pub material: u8,
 }
 
 impl Hit {
@@ -39,6 +41,7 @@ impl Hit {
         layer: LayerId::NONE,
         object: NO_INDEX,
         triangle: NO_INDEX,
+        material: 0,
     };
     pub(crate) const INVALID: Self = Self { status: Status::Invalid, ..Self::MISS };
 }
@@ -61,6 +64,7 @@ pub struct Hits<'a> {
     layer: Option<&'a mut [LayerId]>,
     object: Option<&'a mut [u32]>,
     triangle: Option<&'a mut [u32]>,
+    material: Option<&'a mut [u8]>,
 }
 
 impl<'a> Hits<'a> {
@@ -114,6 +118,12 @@ impl<'a> Hits<'a> {
         Self { triangle: Some(triangle), ..self }
     }
 
+    /// The material, as for [`Output::material`](crate::Output::material).
+    #[inline]
+    pub fn material(self, material: &'a mut [u8]) -> Self {
+        Self { material: Some(material), ..self }
+    }
+
     /// The lanes before `index` and the rest, to go with [`Rays::split_at`](crate::Rays::split_at).
     #[inline]
     pub fn split_at(mut self, index: usize) -> (Self, Self) {
@@ -126,6 +136,7 @@ impl<'a> Hits<'a> {
             layer: self.layer.as_mut().map(|lane| cut(lane, index)),
             object: self.object.as_mut().map(|lane| cut(lane, index)),
             triangle: self.triangle.as_mut().map(|lane| cut(lane, index)),
+            material: self.material.as_mut().map(|lane| cut(lane, index)),
         };
         (front, self)
     }
@@ -139,6 +150,7 @@ impl<'a> Hits<'a> {
             || self.layer.is_some()
             || self.object.is_some()
             || self.triangle.is_some()
+            || self.material.is_some()
     }
 
     #[inline]
@@ -154,6 +166,7 @@ impl<'a> Hits<'a> {
         put(&mut self.layer, lane, hit.layer);
         put(&mut self.object, lane, hit.object);
         put(&mut self.triangle, lane, hit.triangle);
+        put(&mut self.material, lane, hit.material);
         for (lanes, vector) in [(&mut self.point, hit.point), (&mut self.normal, hit.normal)] {
             if let Some([x, y, z]) = lanes {
                 [x[lane], y[lane], z[lane]] = vector;
@@ -173,6 +186,7 @@ impl<'a> Hits<'a> {
         fill(&mut self.layer, &lanes, Hit::MISS.layer);
         fill(&mut self.object, &lanes, Hit::MISS.object);
         fill(&mut self.triangle, &lanes, Hit::MISS.triangle);
+        fill(&mut self.material, &lanes, Hit::MISS.material);
         for (columns, vector) in [(&mut self.point, Hit::MISS.point), (&mut self.normal, Hit::MISS.normal)] {
             columns
                 .iter_mut()
@@ -198,6 +212,7 @@ impl<'a> Hits<'a> {
         Error::check_any_length("layer", self.layer.as_deref().map(<[_]>::len), len)?;
         Error::check_any_length("object", self.object.as_deref().map(<[_]>::len), len)?;
         Error::check_any_length("triangle", self.triangle.as_deref().map(<[_]>::len), len)?;
+        Error::check_any_length("material", self.material.as_deref().map(<[_]>::len), len)?;
         let vectors = [
             (["point x", "point y", "point z"], &self.point),
             (["normal x", "normal y", "normal z"], &self.normal),

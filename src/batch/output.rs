@@ -31,6 +31,7 @@ pub struct Output<'a> {
     pub(crate) layer: Option<Coded<'a, LayerId, u32>>,
     pub(crate) object: Option<ColumnMut<'a, u32>>,
     pub(crate) triangle: Option<ColumnMut<'a, u32>>,
+    pub(crate) material: Option<ColumnMut<'a, u8>>,
 }
 
 impl<'a> Output<'a> {
@@ -207,6 +208,19 @@ impl<'a> Output<'a> {
         Self { triangle: Some(triangle), ..self }
     }
 
+    /// The material of the cell or triangle under the centre, as given to the builder. 0 if none were given,
+    /// and where there is no ground, or it is clamped.
+    #[inline]
+    pub fn material(self, material: &'a mut [u8]) -> Self {
+        self.material_column(ColumnMut::new(material))
+    }
+
+    /// [`material`](Self::material) with any stride.
+    #[inline]
+    pub fn material_column(self, material: ColumnMut<'a, u8>) -> Self {
+        Self { material: Some(material), ..self }
+    }
+
     /// The lanes before `index` and the rest, to go with [`Probes::split_at`].
     #[inline]
     pub fn split_at(mut self, index: usize) -> (Self, Self) {
@@ -225,6 +239,7 @@ impl<'a> Output<'a> {
             layer: self.layer.as_mut().map(|column| column.split_off(index)),
             object: self.object.as_mut().map(|column| column.split_off(index)),
             triangle: self.triangle.as_mut().map(|column| column.split_off(index)),
+            material: self.material.as_mut().map(|column| column.split_off(index)),
         };
         (front, self)
     }
@@ -253,7 +268,7 @@ impl<'a> Output<'a> {
     /// Whether any output names the piece of ground that was found.
     #[inline]
     pub(crate) fn needs_numbers(&self) -> bool {
-        self.layer.is_some() || self.object.is_some() || self.triangle.is_some()
+        self.layer.is_some() || self.object.is_some() || self.triangle.is_some() || self.material.is_some()
     }
 
     #[inline(always)]
@@ -269,6 +284,7 @@ impl<'a> Output<'a> {
         check("layer", self.layer.as_ref().map(Coded::len))?;
         check("object", self.object.as_ref().map(ColumnMut::len))?;
         check("triangle", self.triangle.as_ref().map(ColumnMut::len))?;
+        check("material", self.material.as_ref().map(ColumnMut::len))?;
         if let Some([x, y, z]) = &self.normal {
             check("normal x", Some(x.len()))?;
             check("normal y", Some(y.len()))?;

@@ -110,6 +110,8 @@ pub struct Sample {
     pub object: u32,
     /// The triangle, or [`NO_INDEX`].
     pub triangle: u32,
+    /// The material of the cell or triangle, or 0.
+    pub material: u8,
 }
 
 impl Sample {
@@ -129,6 +131,7 @@ impl Sample {
             layer: LayerId::NONE,
             object: NO_INDEX,
             triangle: NO_INDEX,
+            material: 0,
         }
     }
 
@@ -149,5 +152,6 @@ impl Sample {
             .layer(from_mut(&mut self.layer))
             .object(from_mut(&mut self.object))
             .triangle(from_mut(&mut self.triangle))
+            .material(from_mut(&mut self.material))
     }
 }

@@ -25,6 +25,7 @@ pub struct HeightGridBuilder<'a> {
     order: SampleOrder,
     diagonals: Option<&'a [bool]>,
     cut: Option<&'a [bool]>,
+    materials: Option<&'a [u8]>,
 }
 
 impl HeightGrid {
@@ -41,6 +42,7 @@ impl HeightGrid {
             order: SampleOrder::default(),
             diagonals: None,
             cut: None,
+            materials: None,
         }
     }
 }
@@ -72,7 +74,7 @@ impl<'a> HeightGridBuilder<'a> {
         Self { outside, ..self }
     }
 
-    /// The order of the samples, and of any cell flags. Default [`SampleOrder::XFastest`].
+    /// The order of the samples, and of any cell flags and materials. Default [`SampleOrder::XFastest`].
     pub fn order(self, order: SampleOrder) -> Self {
         Self { order, ..self }
     }
@@ -86,6 +88,12 @@ impl<'a> HeightGridBuilder<'a> {
     /// For each of the `columns - 1` by `rows - 1` cells, true to make it a hole.
     pub fn cut_cells(self, cut: &'a [bool]) -> Self {
         Self { cut: Some(cut), ..self }
+    }
+
+    /// For each of the `columns - 1` by `rows - 1` cells, a number of your own for queries to report as its
+    /// [material](crate::Output::material). Default none, which reads as 0.
+    pub fn materials(self, materials: &'a [u8]) -> Self {
+        Self { materials: Some(materials), ..self }
     }
 
     /// Copies `columns * rows` samples into a grid. A NaN sample is a hole: it removes the bilinear cells or
@@ -150,6 +158,10 @@ impl<'a> HeightGridBuilder<'a> {
                 cut[self.order.index([column, row], cells)]
             });
         }
+        if let Some(materials) = self.materials {
+            let material = |(column, row)| materials[self.order.index([column, row], cells)];
+            grid.materials.extend(places(&[0..cells[0], 0..cells[1]]).map(material));
+        }
         grid.refresh_pyramid(0..columns, 0..rows);
         Ok(grid)
     }
@@ -174,6 +186,7 @@ impl<'a> HeightGridBuilder<'a> {
             cells
                 .map_or(Ok(()), |cells| Error::check_length(what, cells.len(), (columns - 1) * (rows - 1)))?;
         }
+        Error::check_any_length("materials", self.materials.map(<[u8]>::len), (columns - 1) * (rows - 1))?;
         if (self.surface == Surface::Triangles(Diagonal::PerCell)) != self.diagonals.is_some() {
             return Err(Error::setting(
                 "surface",
@@ -200,6 +213,8 @@ impl<'a> HeightGridBuilder<'a> {
             nan_samples: 0,
             cut_cells: 0,
             cut_bounds: None,
+            materials: large_vec(self.materials.map_or(0, <[u8]>::len))
+                .ok_or_else(|| too_large("small enough for the free memory"))?,
             pyramid: Pyramid::new([columns - 1, rows - 1]),
         })
     }

@@ -5,10 +5,10 @@ use std::fmt;
 use super::axis::Axis;
 use super::flags::CellFlags;
 use super::pyramid::Pyramid;
-use super::rectangle::CellBounds;
+use super::rectangle::{CellBounds, places};
 use super::surface::{Outside, Surface};
 use crate::batch::Bounds;
-use crate::math::MAX_SLOPE;
+use crate::math::{Checksum, MAX_SLOPE};
 use crate::simd::{Ints, Scalar, Simd};
 
 /// Heights on a regular lattice: columns along +x, rows along +z. Query it through [`Ground`](crate::Ground).
@@ -38,6 +38,8 @@ pub struct HeightGrid {
     /// left.
     pub(super) cut_bounds: Option<CellBounds>,
     pub(crate) pyramid: Pyramid,
+    /// One for each cell, x fastest, or none.
+    pub(crate) materials: Vec<u8>,
 }
 
 pub(super) type Cuts = CellFlags<2>;
@@ -88,6 +90,12 @@ impl HeightGrid {
         on_grid.then(|| self.height(column, row)).filter(|height| !height.is_nan())
     }
 
+    /// A cell's material. `None` if the grid was built without materials, and off the grid.
+    pub fn material(&self, column: usize, row: usize) -> Option<u8> {
+        let on_grid = column < self.columns() - 1 && row < self.rows() - 1;
+        on_grid.then(|| self.materials.get(row * (self.columns() - 1) + column).copied())?
+    }
+
     /// The memory that the grid holds, in bytes.
     pub fn memory_bytes(&self) -> usize {
         size_of::<Self>()
@@ -95,6 +103,22 @@ impl HeightGrid {
             + self.cuts.memory_bytes()
             + self.diagonals.memory_bytes()
             + self.pyramid.memory_bytes()
+            + self.materials.len()
+    }
+
+    pub(crate) fn content_checksum(&self) -> u64 {
+        let mut sum = Checksum::new("grid");
+        sum.words([self.columns() as u32, self.rows() as u32, u32::from(self.outside == Outside::Clamp)]);
+        sum.words([u32::from(self.surface == Surface::Bilinear)]);
+        sum.floats([self.x.origin, self.z.origin, self.x.spacing, self.z.spacing]);
+        sum.floats(
+            places(&[0..self.columns(), 0..self.rows()]).map(|(column, row)| self.height(column, row)),
+        );
+        sum.words(places(&[0..self.columns() - 1, 0..self.rows() - 1]).map(|(column, row)| {
+            let material = u32::from(self.material(column, row).unwrap_or(0));
+            material << 2 | u32::from(self.is_cut(column, row)) << 1 | u32::from(self.is_main(column, row))
+        }));
+        sum.finish()
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! Arithmetic with the same bits on every target: trigonometry, exact orientation, vectors, and slopes to a
 //! pose.
 
+mod checksum;
 mod double;
 mod heading;
 mod order;
@@ -9,6 +10,7 @@ mod slopes;
 pub(crate) mod trig;
 pub(crate) mod vector;
 
+pub(crate) use checksum::Checksum;
 pub(crate) use double::{magnitude, narrow, widen};
 pub(crate) use heading::Turn;
 pub(crate) use order::{clamp, greater, lesser};

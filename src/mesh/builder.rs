@@ -59,6 +59,7 @@ impl TriangleMesh {
 #[must_use]
 pub struct TriangleMeshBuilder<'a> {
     sources: Vec<Source<'a>>,
+    materials: Option<&'a [u8]>,
     floor_names: Vec<String>,
     floor_max_slope: f32,
     floor_winding: Winding,
@@ -72,6 +73,7 @@ impl<'a> TriangleMeshBuilder<'a> {
     fn new() -> Self {
         Self {
             sources: Vec::new(),
+            materials: None,
             floor_names: Vec::new(),
             floor_max_slope: FRAC_PI_2,
             floor_winding: Winding::default(),
@@ -90,8 +92,34 @@ impl<'a> TriangleMeshBuilder<'a> {
         positions: &'a [[f32; 3]],
         triangles: &'a [[u32; 3]],
     ) -> Self {
-        self.sources.push(Source { name: name.into(), positions, triangles });
+        self.sources.push(Source {
+            name: name.into(),
+            positions: positions.into(),
+            triangles: triangles.into(),
+        });
         self
+    }
+
+    /// Adds an [`object`](Self::object) that is moved, turned, scaled or sheared by an affine matrix: its x, y
+    /// and z axes and then its offset, as glam's `Affine3A::to_cols_array_2d` gives them. If the matrix
+    /// mirrors, each triangle's last two corners change places, so that it keeps its winding.
+    pub fn transformed_object(
+        self,
+        name: impl Into<String>,
+        positions: &'a [[f32; 3]],
+        triangles: &'a [[u32; 3]],
+        matrix: [[f32; 3]; 4],
+    ) -> Self {
+        let mut builder = self.object(name, positions, triangles);
+        let source = builder.sources.pop().map(|source| source.transformed(matrix));
+        builder.sources.extend(source);
+        builder
+    }
+
+    /// For each triangle, on through the objects, a number of your own for queries to report as its
+    /// [material](crate::Output::material). Default none, which reads as 0.
+    pub fn materials(self, materials: &'a [u8]) -> Self {
+        Self { materials: Some(materials), ..self }
     }
 
     /// Only objects whose name contains `text`, in the same case, are floors. Call it again to admit more.
@@ -141,8 +169,9 @@ impl<'a> TriangleMeshBuilder<'a> {
     /// Copies the triangles into a mesh and indexes them.
     ///
     /// # Errors
-    /// An index out of range; a vertex that is not finite or beyond 1e18; a slope or angle out of range; a
-    /// floor name that no object's contains; more than 2^26 triangles; too little memory.
+    /// An index out of range; a vertex that is not finite or beyond 1e18, after any matrix; a slope or angle
+    /// out of range; a floor name that no object's contains; materials that are not one a triangle; more than
+    /// 2^26 triangles; too little memory.
     pub fn build(self) -> Result<TriangleMesh, Error> {
         let count = self.check()?;
         let threads = if count < LEAST_FOR_THREADS { Threads::Caller } else { self.threads };
@@ -174,12 +203,14 @@ impl<'a> TriangleMeshBuilder<'a> {
         let (index, (floors, bvh, corner_slopes)) =
             threads.join(|| PlanIndex::new(&records, threads), extras);
         let bvh = bvh.map(|bvh| bvh.ok_or_else(too_many)).transpose()?;
-        Ok(TriangleMesh { corner_slopes, bvh, index, records, objects, floors, extent })
+        let materials = self.materials.unwrap_or_default().to_vec();
+        Ok(TriangleMesh { corner_slopes, bvh, index, records, objects, materials, floors, extent })
     }
 
     fn pack(&self, object: usize, triangles: &[[u32; 3]], records: &mut [Record]) -> Option<Bounds> {
         let Source { name, positions, .. } = &self.sources[object];
         let named = self.floor_names.is_empty() || self.floor_names.iter().any(|text| name.contains(text));
+        let positions = &**positions;
         for (record, triangle) in records.iter_mut().zip(triangles) {
             let corners = triangle.map(|index| positions[index as usize]);
             *record = Record::new(corners, object as u32, |record| named && self.may_be_floor(record));
@@ -218,6 +249,7 @@ impl<'a> TriangleMeshBuilder<'a> {
                 format!("at most {most}"),
             ));
         }
+        Error::check_any_length("materials", self.materials.map(<[u8]>::len), count)?;
         let names = || self.sources.iter().map(|source| source.name.as_str());
         if let Some(text) = self.floor_names.iter().find(|text| !names().any(|name| name.contains(*text))) {
             let more = if self.sources.len() > 20 { " and more" } else { "" };
@@ -231,7 +263,7 @@ impl<'a> TriangleMeshBuilder<'a> {
         let mut checked: &[[f32; 3]] = &[];
         for Source { name, positions, triangles } in &self.sources {
             // Objects often share one list of positions.
-            if !std::ptr::eq(*positions, checked) {
+            if !std::ptr::eq(&**positions, checked) {
                 let in_range = |position: &[f32; 3]| position.iter().all(|part| part.abs() <= MAX_COORDINATE);
                 if let Some(vertex) = positions.iter().position(|position| !in_range(position)) {
                     return Err(Error::Vertex { object: name.clone(), vertex, position: positions[vertex] });

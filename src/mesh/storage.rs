@@ -7,6 +7,7 @@ use super::bvh::tree::Bvh;
 use super::index::PlanIndex;
 use super::record::Record;
 use crate::batch::Bounds;
+use crate::math::Checksum;
 
 /// Any soup of triangles: overhangs, storeys, either winding, degenerate and vertical triangles, wildly
 /// uneven sizes. Query it through [`Ground`](crate::Ground).
@@ -24,6 +25,8 @@ pub struct TriangleMesh {
     /// Empty if smooth normals were left out.
     pub(super) corner_slopes: Vec<f32>,
     pub(super) objects: Vec<Object>,
+    /// One for each triangle, or none.
+    pub(crate) materials: Vec<u8>,
     pub(super) floors: usize,
     pub(crate) extent: Option<Bounds>,
 }
@@ -50,6 +53,11 @@ impl TriangleMesh {
         self.records.get(triangle as usize).map(Record::corners)
     }
 
+    /// A triangle's material. `None` if the mesh was built without materials, or has no such triangle.
+    pub fn material(&self, triangle: u32) -> Option<u8> {
+        self.materials.get(triangle as usize).copied()
+    }
+
     /// The count of objects.
     pub fn object_count(&self) -> usize {
         self.objects.len()
@@ -73,7 +81,20 @@ impl TriangleMesh {
             + size_of_val(&self.corner_slopes[..])
             + self.index.memory_bytes()
             + self.bvh.as_ref().map_or(0, Bvh::memory_bytes)
+            + self.materials.len()
             + objects
+    }
+
+    pub(crate) fn content_checksum(&self) -> u64 {
+        let mut sum = Checksum::new("mesh");
+        sum.words([self.records.len() as u32, u32::from(self.bvh.is_some())]);
+        for (triangle, record) in (0..).zip(&self.records) {
+            let material = u32::from(self.material(triangle).unwrap_or(0));
+            sum.floats(record.corners().into_iter().flatten());
+            sum.words([record.object(), material << 1 | u32::from(record.is_floor())]);
+        }
+        sum.floats(self.corner_slopes.iter().copied());
+        sum.finish()
     }
 
     #[inline(always)]

@@ -221,6 +221,14 @@ pub trait Ground: Sealed + Send + Sync {
     fn bounds(&self) -> Option<Bounds> {
         self.view().bounds()
     }
+
+    /// A checksum of all that decides this ground's answers, for lockstep peers to compare maps by. It reads
+    /// the whole ground, and is equal on every platform, but may change between versions: do not store it.
+    /// Names play no part. It guards against accidents, not against cheats.
+    #[inline]
+    fn checksum(&self) -> u64 {
+        self.view().checksum()
+    }
 }
 
 /// Seals [`Ground`].

@@ -74,6 +74,7 @@ fn answer(view: View<'_>, Probe { x, z, heading, y, settings }: &Probe) -> Sampl
         layer: owner.map_or(LayerId::NONE, |(layer, _)| layer),
         object: owner.map_or(NO_INDEX, |(_, shape)| shape.object(point.triangle)),
         triangle: store::triangle(one).0,
+        material: owner.map_or(0, |(_, shape)| shape.material(point.triangle)),
     }
 }
 

@@ -55,7 +55,7 @@ impl View<'_> {
         match self {
             Self::Terrain(layers) => layers.sphere_hit(broad, sphere),
             Self::Shape(shape) => (shape.contact(broad, sphere))
-                .map_or(Hit::MISS, |contact| sphere.hit(&contact, shape.object(contact.triangle))),
+                .map_or(Hit::MISS, |contact| shape.sphere_hit(&sphere, &contact)),
         }
     }
 }

@@ -40,7 +40,7 @@ pub(super) fn narrow(codes: &[u32], statuses: &mut [Status]) {
     statuses.iter_mut().zip(codes).for_each(|(status, &code)| *status = Status::from_code(code));
 }
 
-/// Writes status, triangle, layer and object.
+/// Writes status, triangle, layer, object and material.
 pub(super) fn identity(
     engine: Engine,
     view: View<'_>,
@@ -89,6 +89,10 @@ pub(super) fn identity(
     if let Some(objects) = &mut output.object {
         let object = |lane| owner(lane).map_or(NO_INDEX, |(_, shape)| shape.object(found.triangle[lane]));
         objects.fill(lanes(), (0..units.len()).map(object));
+    }
+    if let Some(materials) = &mut output.material {
+        let material = |lane| owner(lane).map_or(0, |(_, shape)| shape.material(found.triangle[lane]));
+        materials.fill(lanes(), (0..units.len()).map(material));
     }
 }
 

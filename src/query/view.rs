@@ -117,6 +117,13 @@ impl<'a> View<'a> {
         }
     }
 
+    pub(super) fn checksum(self) -> u64 {
+        match self {
+            Self::Shape(shape) => shape.checksum(),
+            Self::Terrain(layers) => layers.checksum(),
+        }
+    }
+
     pub(super) fn bounds(self) -> Option<Bounds> {
         match self {
             Self::Shape(shape) => shape.bounds(),

@@ -87,8 +87,8 @@ fn answer(scene: &dyn Scene, inputs: &Inputs, probes: &Probes<'_>) -> Sample {
     let mapped = probes.normal_field.and_then(|field| normal_map::mapped_slopes(field, x, z));
     let slopes = body.map_or([0.0; 2], |spot| mapped.unwrap_or([spot.slope_x, spot.slope_z]));
     let [a, b] = pose::in_body(slopes, turn);
-    let (layer, object) =
-        centre.map_or((LayerId::NONE, NO_INDEX), |spot| scene.owner(x, z, inputs.ceiling, &spot));
+    let (layer, object, material) =
+        centre.map_or((LayerId::NONE, NO_INDEX, 0), |spot| scene.owner(x, z, inputs.ceiling, &spot));
     Sample {
         status,
         height: body
@@ -105,6 +105,7 @@ fn answer(scene: &dyn Scene, inputs: &Inputs, probes: &Probes<'_>) -> Sample {
         camber: atan(b),
         layer,
         object,
+        material,
         triangle: centre
             .map(|spot| spot.triangle)
             .filter(|&triangle| triangle != CLAMPED)
@@ -132,6 +133,9 @@ fn write(output: &mut Output<'_>, lane: usize, sample: &Sample) {
         if let Some(numbers) = numbers {
             *numbers.get_mut(lane) = number;
         }
+    }
+    if let Some(materials) = &mut output.material {
+        *materials.get_mut(lane) = sample.material;
     }
     if let Some(layers) = &mut output.layer {
         layers.set(lane, sample.layer, sample.layer.number());

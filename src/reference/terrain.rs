@@ -11,10 +11,14 @@ impl Scene for Layers<'_> {
         Some(best_layer(*self, [x, z], ceiling, normals)?.0)
     }
 
-    fn owner(&self, x: f32, z: f32, ceiling: f32, point: &SurfacePoint) -> (LayerId, u32) {
-        best_layer(*self, [x, z], ceiling, Normals::Face).map_or((LayerId::NONE, NO_INDEX), |(_, layer)| {
-            (layer.id(), layer.shape().object(point.triangle))
-        })
+    fn owner(&self, x: f32, z: f32, ceiling: f32, point: &SurfacePoint) -> (LayerId, u32, u8) {
+        best_layer(*self, [x, z], ceiling, Normals::Face).map_or(
+            (LayerId::NONE, NO_INDEX, 0),
+            |(_, layer)| {
+                let (_, object, material) = layer.shape().owner(x, z, ceiling, point);
+                (layer.id(), object, material)
+            },
+        )
     }
 }
 

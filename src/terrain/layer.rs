@@ -16,6 +16,15 @@ pub(super) enum Shared {
     Mesh(Arc<TriangleMesh>),
 }
 
+impl Shared {
+    pub(super) fn address(&self) -> usize {
+        match self {
+            Self::Grid(grid) => Arc::as_ptr(grid).addr(),
+            Self::Mesh(mesh) => Arc::as_ptr(mesh).addr(),
+        }
+    }
+}
+
 /// One named grid or mesh of a [`Terrain`](crate::Terrain), with its offset.
 #[derive(Clone, Debug)]
 pub struct Layer {

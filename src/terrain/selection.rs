@@ -1,11 +1,14 @@
 //! Some or all of a terrain's layers, as a query sees them.
 
+use std::collections::BTreeMap;
+
 use super::layer::Layer;
 use super::shape::Shape;
 use super::storage::Terrain;
 use crate::Error;
 use crate::batch::Bounds;
 use crate::ids::LayerId;
+use crate::math::Checksum;
 
 #[derive(Clone, Copy, Debug)]
 struct Filter<'a> {
@@ -108,6 +111,17 @@ impl<'a> Layers<'a> {
     pub(crate) fn owner(self, slot: u32) -> (LayerId, Shape<'a>) {
         let layer = self.terrain.at(slot);
         (layer.id, layer.shape())
+    }
+
+    /// Of the layers that the query sees, in order. A ground that several share is read once.
+    pub(crate) fn checksum(self) -> u64 {
+        let (mut sum, mut grounds) = (Checksum::new("terrain"), BTreeMap::new());
+        for layer in self.iter() {
+            let ground = *grounds.entry(layer.ground.address()).or_insert_with(|| layer.shape().checksum());
+            sum.words([ground as u32, (ground >> 32) as u32]);
+            sum.floats(layer.offset);
+        }
+        sum.finish()
     }
 
     pub(crate) fn bounds(self) -> Option<Bounds> {

@@ -22,7 +22,7 @@ impl Layers<'_> {
             best.map_or(f64::INFINITY, |(contact, _)| contact.travel)
         });
         best.map_or(Hit::MISS, |(contact, layer)| {
-            let hit = sphere.hit(&contact, layer.shape().object(contact.triangle));
+            let hit = layer.shape().sphere_hit(&sphere, &contact);
             Hit { point: layer.to_world(hit.point), layer: layer.id, ..hit }
         })
     }

@@ -42,7 +42,7 @@ impl Welded {
         let (mut lists, mut positions) = (HashMap::new(), Vec::new());
         let mut first_vertex = |source: &Source<'_>| {
             *lists.entry(source.positions.as_ptr_range()).or_insert_with(|| {
-                positions.extend_from_slice(source.positions);
+                positions.extend_from_slice(&source.positions);
                 positions.len() - source.positions.len()
             })
         };

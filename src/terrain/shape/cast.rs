@@ -63,6 +63,7 @@ impl Shape<'_> {
                 Triangle(mesh.records[intersection.triangle as usize].corners()).hit_point(point)
             }
         };
-        line.hit(intersection, &hit_point, self.object(intersection.triangle))
+        let hit = line.hit(intersection, &hit_point, self.object(intersection.triangle));
+        Hit { material: self.material(intersection.triangle), ..hit }
     }
 }

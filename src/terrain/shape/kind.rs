@@ -47,6 +47,23 @@ impl Shape<'_> {
         }
     }
 
+    /// A triangle's material. Clamped ground has a number beyond any list, and so none.
+    #[inline]
+    pub(crate) fn material(self, triangle: u32) -> u8 {
+        let material = match self {
+            Self::Grid(grid) => grid.materials.get(triangle as usize / 2),
+            Self::Mesh(mesh) => mesh.materials.get(triangle as usize),
+        };
+        material.copied().unwrap_or(0)
+    }
+
+    pub(crate) fn checksum(self) -> u64 {
+        match self {
+            Self::Grid(grid) => grid.content_checksum(),
+            Self::Mesh(mesh) => mesh.content_checksum(),
+        }
+    }
+
     #[inline]
     pub(crate) fn bounds(self) -> Option<Bounds> {
         match self {

@@ -4,12 +4,21 @@ use glam::DVec3;
 
 use super::broad_phase::BroadPhase;
 use super::kind::Shape;
-use crate::batch::CLAMPED;
+use crate::batch::{CLAMPED, Hit};
 use crate::geometry::sphere::{Contact, Search, Sphere};
 use crate::grid::HeightGrid;
 use crate::math::narrow;
 
 impl Shape<'_> {
+    /// The answer for a contact.
+    #[inline]
+    pub(crate) fn sphere_hit(self, sphere: &Sphere, contact: &Contact) -> Hit {
+        Hit {
+            material: self.material(contact.triangle),
+            ..sphere.hit(contact, self.object(contact.triangle))
+        }
+    }
+
     /// The first contact on a grid or a mesh.
     pub(crate) fn contact(self, broad: &dyn BroadPhase, sphere: Sphere) -> Option<Contact> {
         let search = || Search::within(self.bounds()?, sphere, |search| broad.sweep_sphere(self, search));
