@@ -62,7 +62,7 @@ pub use motion::{
 pub use normal_map::{NormalLayout, NormalMap};
 pub use query::{Ground, sample_each};
 pub use simd::{Backend, Column, ColumnMut, Fields};
-pub use terrain::{Layer, LayerSelection, Terrain};
+pub use terrain::{Layer, LayerSelection, Placement, Region, SharedGround, Terrain};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

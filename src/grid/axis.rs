@@ -107,6 +107,18 @@ impl Axis {
         self.origin + k as f32 * self.spacing
     }
 
+    /// The cell that a coordinate falls in, or the nearest.
+    #[inline]
+    pub(crate) fn cell_at(&self, at: f32) -> usize {
+        self.locate(Scalar.splat(at)).cell.0 as usize
+    }
+
+    /// The line that is nearest to a coordinate.
+    pub(crate) fn nearest_line(&self, at: f32) -> usize {
+        let cell = self.cell_at(at);
+        cell + usize::from(at - self.line(cell) > self.line(cell + 1) - at)
+    }
+
     #[inline(always)]
     pub(super) fn lines<F: Floats>(&self, k: F) -> F {
         k * self.spacing + self.origin
@@ -117,19 +129,9 @@ impl Axis {
         (at - self.origin) * self.per_unit
     }
 
-    /// The last cell whose low line is at or before `at`, after clamping `at` to the grid.
     #[inline(always)]
     pub(super) fn locate<F: Floats>(&self, at: F) -> Span<F> {
-        let (clamped, last) = (at.clamp(self.origin, self.end), at.splat(self.last_cell));
-        let cell = self.guess(clamped).min(last).to_int();
-        let line = cell.to_float();
-        let too_far = clamped.lt(self.lines(line));
-        let too_near = clamped.ge(self.lines(line + 1.0)) & line.lt(last);
-        if (too_far | too_near).any() {
-            rarely();
-            return self.span(too_far.select(cell - 1, too_near.select(cell + 1, cell)), at);
-        }
-        self.span(cell, at)
+        self.ruler(at).locate(at)
     }
 
     /// [`locate`](Self::locate) on an aligned axis.
@@ -144,9 +146,63 @@ impl Axis {
 
     #[inline(always)]
     pub(super) fn span<F: Floats>(&self, cell: F::I, at: F) -> Span<F> {
-        let (clamped, line) = (at.clamp(self.origin, self.end), cell.to_float());
+        self.ruler(at).span(cell, at)
+    }
+
+    #[inline(always)]
+    fn ruler<F: Floats>(&self, like: F) -> Ruler<F> {
+        Ruler {
+            origin: like.splat(self.origin),
+            spacing: like.splat(self.spacing),
+            per_unit: like.splat(self.per_unit),
+            last_cell: like.splat(self.last_cell),
+            end: like.splat(self.end),
+        }
+    }
+}
+
+/// An [`Axis`] for each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Ruler<F> {
+    pub(crate) origin: F,
+    pub(crate) spacing: F,
+    per_unit: F,
+    last_cell: F,
+    pub(crate) end: F,
+}
+
+impl<F: Floats> Ruler<F> {
+    #[inline(always)]
+    pub(super) fn new(origin: F, spacing: F, cells: F) -> Self {
+        let (per_unit, end) = (spacing.splat(1.0) / spacing, cells * spacing + origin);
+        Self { origin, spacing, per_unit, last_cell: cells - 1.0, end }
+    }
+
+    /// The last cell whose low line is at or before `at`, after clamping `at` to the grid.
+    #[inline(always)]
+    pub(super) fn locate(&self, at: F) -> Span<F> {
+        let clamped = at.max(self.origin).min(self.end);
+        let cell = ((clamped - self.origin) * self.per_unit).min(self.last_cell).to_int();
+        let line = cell.to_float();
+        let too_far = clamped.lt(self.lines(line));
+        let too_near = clamped.ge(self.lines(line + 1.0)) & line.lt(self.last_cell);
+        if (too_far | too_near).any() {
+            rarely();
+            return self.span(too_far.select(cell - 1, too_near.select(cell + 1, cell)), at);
+        }
+        self.span(cell, at)
+    }
+
+    #[inline(always)]
+    fn span(&self, cell: F::I, at: F) -> Span<F> {
+        let (clamped, line) = (at.max(self.origin).min(self.end), cell.to_float());
         let low = self.lines(line);
         let width = self.lines(line + 1.0) - low;
         Span { cell, fraction: (clamped - low) / width, width, inside: clamped.eq(at) }
+    }
+
+    #[inline(always)]
+    fn lines(&self, k: F) -> F {
+        k * self.spacing + self.origin
     }
 }

@@ -83,7 +83,7 @@ impl HeightGrid {
     }
 
     #[inline]
-    fn cell_of(&self, triangle: u32) -> (usize, usize) {
+    pub(crate) fn cell_of(&self, triangle: u32) -> (usize, usize) {
         let (cell, width) = (triangle / 2, self.columns() as u32 - 1);
         ((cell % width) as usize, (cell / width) as usize)
     }

@@ -20,9 +20,13 @@ mod smooth;
 mod storage;
 mod surface;
 mod sweep;
+mod tile;
 
-pub(crate) use axis::Axis;
+pub(crate) use axis::{Axis, Ruler};
 pub use builder::HeightGridBuilder;
 pub(crate) use edit::Edit;
+pub(crate) use rectangle::places;
+pub(crate) use smooth::Beyond;
 pub use storage::HeightGrid;
 pub use surface::{Diagonal, Outside, SampleOrder, Surface};
+pub(crate) use tile::{Cells, Tile, Tiles, margin};

@@ -23,7 +23,7 @@ pub(super) fn check_rectangle(
 }
 
 /// Every column and row, x fastest.
-pub(super) fn places([columns, rows]: &Rectangle) -> impl Iterator<Item = (usize, usize)> + use<> {
+pub(crate) fn places([columns, rows]: &Rectangle) -> impl Iterator<Item = (usize, usize)> + use<> {
     let columns = columns.clone();
     rows.clone().flat_map(move |row| columns.clone().map(move |column| (column, row)))
 }

@@ -1,13 +1,12 @@
 //! The surface of a grid under a block, a whole batch or one point: the kernel, then rims and smooth normals.
 
-use super::axis::Axis;
 use super::cell::{Corners, One, triangle_number};
 use super::kernel::with_kernel;
 use super::rim::RIM_LANES;
 use super::storage::HeightGrid;
 use crate::batch::{Detail, Found, Points, Sink, SurfacePoint, SurfaceVector};
 use crate::math::Slopes;
-use crate::simd::{Engine, Floats, Mask, Scalar, Simd, dispatch, enter, prefetch, step};
+use crate::simd::{Engine, Floats, Mask, Scalar, Simd, dispatch, enter, step};
 
 impl HeightGrid {
     /// The surface under a block of points. A grid has one storey, so the ceiling plays no part.
@@ -108,13 +107,6 @@ impl HeightGrid {
         }
         let s = Scalar;
         Some(Corners { c00: s.splat(c00), c01: s.splat(c01), c10: s.splat(c10), c11: s.splat(c11) })
-    }
-
-    /// Hints that the cell at a point will soon be read.
-    #[inline(always)]
-    pub(crate) fn prefetch(&self, x: f32, z: f32) {
-        let cell = |axis: &Axis, at: f32| axis.guess(Scalar.splat(at)).to_int();
-        prefetch(&self.pairs, self.cell_index(cell(&self.x, x), cell(&self.z, z)).0 as usize);
     }
 
     /// The smooth slopes at the points that have `ground`.

@@ -3,7 +3,7 @@
 use super::cell::{Corners, Half, Place};
 use super::storage::HeightGrid;
 use crate::math::Slopes;
-use crate::simd::{Floats, Ints, Mask, NAN, Simd};
+use crate::simd::{Floats, Ints, Mask, NAN, Scalar, Simd};
 
 /// The central difference; one-sided beside a hole or the border, and level between two.
 #[inline(always)]
@@ -12,6 +12,13 @@ fn vertex_slope<F: Floats>(before: F, here: F, after: F, spacing: f32) -> F {
     let rise = has_after.select(after, here) - has_before.select(before, here);
     rise / (has_before & has_after).select(here.splat(2.0 * spacing), spacing)
 }
+
+/// The height one step beyond a sample on the border, or NaN: from the sample's column and row, the axis, and
+/// the side, 0 for low and 1 for high.
+pub(crate) type Beyond<'a> = &'a dyn Fn([usize; 2], usize, usize) -> f32;
+
+/// The eight samples around a cell: by axis, by side, and then along that side.
+type Ring<F> = [[[F; 2]; 2]; 2];
 
 impl HeightGrid {
     /// The slopes of the blend of the vertex normals at a cell's corners.
@@ -22,16 +29,51 @@ impl HeightGrid {
         place: &Place<S::F>,
         half: Option<Half<S::M>>,
     ) -> Slopes<S::F> {
+        self.blend_normals(s, place, half, self.ring(s, place))
+    }
+
+    /// The smooth slopes at a point that has ground, on a grid that others continue.
+    pub(crate) fn smooth_slopes_across(&self, [x, z]: [f32; 2], beyond: Beyond<'_>) -> [f32; 2] {
+        let (s, x, z) = (Scalar, Scalar.splat(x), Scalar.splat(z));
+        let own = self.lattice().locate(x, z);
+        let (place, half) =
+            if self.has_holes() { self.solid_piece(s, x, z, s.mask(1)) } else { (own, self.half(s, &own)) };
+        let (cell, mut ring) = ([place.x.cell.0 as usize, place.z.cell.0 as usize], self.ring(s, &place));
+        for (axis, samples) in [self.columns(), self.rows()].into_iter().enumerate() {
+            for side in (0..2).filter(|&side| cell[axis] == side * (samples - 2)) {
+                for (along, height) in ring[axis][side].iter_mut().enumerate() {
+                    let steps = if axis == 0 { [side, along] } else { [along, side] };
+                    *height = s.splat(beyond([cell[0] + steps[0], cell[1] + steps[1]], axis, side));
+                }
+            }
+        }
+        let Slopes { x, z } = self.blend_normals(s, &place, half, ring);
+        [x.0, z.0]
+    }
+
+    #[inline(always)]
+    fn ring<S: Simd>(&self, s: S, place: &Place<S::F>) -> Ring<S::F> {
         let (column, row) = (place.x.cell, place.z.cell);
-        let own = self.corners(s, column, row);
         let west = self.neighbour(s, column - 1, row, column.equals(0));
         let east = self.neighbour(s, column + 1, row, column.equals(self.columns() as u32 - 2));
         let north = self.neighbour(s, column, row - 1, row.equals(0));
         let south = self.neighbour(s, column, row + 1, row.equals(self.rows() as u32 - 2));
-        let n00 = self.vertex_normal(own.c00, [west.c00, own.c10], [north.c00, own.c01]);
-        let n01 = self.vertex_normal(own.c01, [west.c01, own.c11], [own.c00, south.c01]);
-        let n10 = self.vertex_normal(own.c10, [own.c00, east.c10], [north.c10, own.c11]);
-        let n11 = self.vertex_normal(own.c11, [own.c01, east.c11], [own.c10, south.c11]);
+        [[[west.c00, west.c01], [east.c10, east.c11]], [[north.c00, north.c10], [south.c01, south.c11]]]
+    }
+
+    #[inline(always)]
+    fn blend_normals<S: Simd>(
+        &self,
+        s: S,
+        place: &Place<S::F>,
+        half: Option<Half<S::M>>,
+        [[west, east], [north, south]]: Ring<S::F>,
+    ) -> Slopes<S::F> {
+        let own = self.corners(s, place.x.cell, place.z.cell);
+        let n00 = self.vertex_normal(own.c00, [west[0], own.c10], [north[0], own.c01]);
+        let n01 = self.vertex_normal(own.c01, [west[1], own.c11], [own.c00, south[0]]);
+        let n10 = self.vertex_normal(own.c10, [own.c00, east[0]], [north[1], own.c11]);
+        let n11 = self.vertex_normal(own.c11, [own.c01, east[1]], [own.c10, south[1]]);
         let mut normal = n00;
         for axis in 0..3 {
             let corners = Corners { c00: n00[axis], c01: n01[axis], c10: n10[axis], c11: n11[axis] };

@@ -130,6 +130,12 @@ impl HeightGrid {
         })
     }
 
+    /// Its x axis, and its z axis.
+    #[inline]
+    pub(crate) fn axes(&self) -> [&Axis; 2] {
+        [&self.x, &self.z]
+    }
+
     /// A sample's world height, NaN for a hole. The sample must exist.
     #[inline]
     pub(crate) fn height(&self, column: usize, row: usize) -> f32 {

@@ -105,7 +105,10 @@ impl<'a> View<'a> {
     /// Whether the answer can depend on the ceiling.
     #[inline]
     pub(crate) fn has_storeys(self) -> bool {
-        !matches!(self, Self::Shape(Shape::Grid(_)))
+        match self {
+            Self::Shape(shape) => shape.has_storeys(),
+            Self::Terrain(layers) => layers.has_storeys(),
+        }
     }
 
     /// The layer, and the grid or mesh, that [`Found::layer`] stands for.

@@ -3,7 +3,7 @@
 use super::order::clamp;
 use super::pose;
 use crate::batch::{CLAMPED, Normals, SurfacePoint};
-use crate::grid::{Axis, HeightGrid, Outside, Surface};
+use crate::grid::{Axis, Beyond, HeightGrid, Outside, Surface};
 use crate::math::orient::orient;
 
 /// A cell's corners, as steps in column and row.
@@ -20,6 +20,16 @@ enum Shape {
 }
 
 pub(crate) fn find(grid: &HeightGrid, x: f32, z: f32, normals: Normals) -> Option<SurfacePoint> {
+    find_in_tile(grid, [x, z], normals, &|_, _, _| f32::NAN)
+}
+
+/// [`find`] on a grid that others may continue.
+pub(super) fn find_in_tile(
+    grid: &HeightGrid,
+    [x, z]: [f32; 2],
+    normals: Normals,
+    beyond: Beyond<'_>,
+) -> Option<SurfacePoint> {
     let point = [clamp(x, grid.x.origin, grid.x.end), clamp(z, grid.z.origin, grid.z.end)];
     let (clamped_x, clamped_z) = (point[0] != x, point[1] != z);
     if !(x.is_finite() && z.is_finite()) || ((clamped_x || clamped_z) && grid.outside() == Outside::Miss) {
@@ -27,7 +37,7 @@ pub(crate) fn find(grid: &HeightGrid, x: f32, z: f32, normals: Normals) -> Optio
     }
     let mut cells = cells_at(&grid.z, point[1])
         .flat_map(|row| cells_at(&grid.x, point[0]).map(move |column| [column, row]));
-    let spot = cells.find_map(|cell| in_cell(grid, cell, point, normals))?;
+    let spot = cells.find_map(|cell| in_cell(grid, cell, point, normals, beyond))?;
     Some(SurfacePoint {
         height: spot.height,
         slope_x: if clamped_x { 0.0 } else { spot.slope_x },
@@ -51,6 +61,7 @@ fn in_cell(
     [column, row]: [usize; 2],
     point: [f32; 2],
     normals: Normals,
+    beyond: Beyond<'_>,
 ) -> Option<SurfacePoint> {
     if grid.is_cut(column, row) {
         return None;
@@ -67,11 +78,11 @@ fn in_cell(
         let main = grid.is_main(column, row);
         let has_near = has00 && has10 && if main { has11 } else { has01 };
         let has_far = has01 && has11 && if main { has00 } else { has10 };
-        let beyond = if main { orient([x0, z0], [x1, z1], point) } else { orient([x0, z1], [x1, z0], point) };
+        let side = if main { orient([x0, z0], [x1, z1], point) } else { orient([x0, z1], [x1, z0], point) };
         let far = match (has_near, has_far) {
             (true, true) => v > if main { u } else { 1.0 - u } || v == 1.0,
-            (true, false) if beyond <= 0.0 => false,
-            (false, true) if beyond >= 0.0 => true,
+            (true, false) if side <= 0.0 => false,
+            (false, true) if side >= 0.0 => true,
             _ => return None,
         };
         Shape::Triangle { main, far }
@@ -87,7 +98,8 @@ fn in_cell(
     let [slope_x, slope_z] = match normals {
         Normals::Face => [rise_x / (x1 - x0), rise_z / (z1 - z0)],
         Normals::Smooth => {
-            let corners = CORNERS.map(|[across, down]| vertex_normal(grid, column + across, row + down));
+            let corners =
+                CORNERS.map(|[across, down]| vertex_normal(grid, [column + across, row + down], beyond));
             pose::slopes_of_normal(
                 [0, 1, 2].map(|axis| blend(corners.map(|normal| normal[axis]), u, v, shape)[0]),
             )
@@ -114,22 +126,21 @@ fn blend([c00, c01, c10, c11]: [f32; 4], u: f32, v: f32, shape: Shape) -> [f32; 
     }
 }
 
-fn vertex_normal(grid: &HeightGrid, column: usize, row: usize) -> [f32; 3] {
-    let here = grid.height(column, row);
-    let slope = |before: Option<f32>, after: Option<f32>, spacing: f32| match (before, after) {
-        (Some(before), Some(after)) => (after - before) / (2.0 * spacing),
-        _ => (after.unwrap_or(here) - before.unwrap_or(here)) / spacing,
-    };
-    pose::normal([
-        slope(
-            grid.stored_height(column.wrapping_sub(1), row),
-            grid.stored_height(column + 1, row),
-            grid.x.spacing,
-        ),
-        slope(
-            grid.stored_height(column, row.wrapping_sub(1)),
-            grid.stored_height(column, row + 1),
-            grid.z.spacing,
-        ),
-    ])
+fn vertex_normal(grid: &HeightGrid, sample: [usize; 2], beyond: Beyond<'_>) -> [f32; 3] {
+    let here = grid.height(sample[0], sample[1]);
+    pose::normal([0, 1].map(|axis| {
+        let lines = grid.axes()[axis];
+        let next = |side: usize| {
+            if sample[axis] == [0, lines.samples - 1][side] {
+                return Some(beyond(sample, axis, side)).filter(|height| !height.is_nan());
+            }
+            let mut next = sample;
+            next[axis] = sample[axis] + 2 * side - 1;
+            grid.stored_height(next[0], next[1])
+        };
+        match (next(0), next(1)) {
+            (Some(before), Some(after)) => (after - before) / (2.0 * lines.spacing),
+            (before, after) => (after.unwrap_or(here) - before.unwrap_or(here)) / lines.spacing,
+        }
+    }))
 }

@@ -1,10 +1,13 @@
 //! A point on a terrain, by trying every layer.
 
-use super::order::{clamp, min};
+use std::cmp::Reverse;
+
+use super::grid;
+use super::order::{clamp, max, min};
 use super::scene::Scene;
 use crate::batch::{CLAMPED, Normals, SurfacePoint};
 use crate::ids::{LayerId, NO_INDEX};
-use crate::terrain::{Layer, Layers};
+use crate::terrain::{Layer, Layers, Rect};
 
 impl Scene for Layers<'_> {
     fn find(&self, x: f32, z: f32, ceiling: f32, normals: Normals) -> Option<SurfacePoint> {
@@ -22,6 +25,15 @@ impl Scene for Layers<'_> {
     }
 }
 
+/// A layer's ground at a place.
+#[derive(Clone, Copy)]
+struct Answer<'a> {
+    layer: &'a Layer,
+    /// Where the ground was asked, in its own coordinates.
+    asked: [f32; 2],
+    point: SurfacePoint,
+}
+
 /// The highest hit; failing that, the highest clamped ground; failing that, the lowest ground above the
 /// ceiling. Of equals, the first.
 fn best_layer(
@@ -30,53 +42,106 @@ fn best_layer(
     ceiling: f32,
     normals: Normals,
 ) -> Option<(SurfacePoint, &Layer)> {
-    let clamping = layers.iter().filter(|layer| layer.clamps());
-    let nearest = clamping.map(|layer| distance(layer, at)).fold(f32::INFINITY, min);
-    let merit = |point: &SurfacePoint| match point.triangle {
-        _ if point.height > ceiling => (0, -point.height),
-        CLAMPED => (1, point.height),
-        _ => (2, point.height),
-    };
-    let mut best: Option<(SurfacePoint, &Layer)> = None;
-    for layer in layers.iter() {
-        let Some(point) = in_layer(layer, at, ceiling, normals) else { continue };
-        let counts = point.triangle != CLAMPED || (nearest > 0.0 && distance(layer, at) == nearest);
-        if counts && best.is_none_or(|(best, _)| merit(&point) > merit(&best)) {
-            best = Some((point, layer));
-        }
-    }
-    best
-}
-
-fn in_layer(layer: &Layer, [x, z]: [f32; 2], ceiling: f32, normals: Normals) -> Option<SurfacePoint> {
-    if !(x.is_finite() && z.is_finite()) {
+    if !(at[0].is_finite() && at[1].is_finite()) {
         return None;
     }
-    let offset = layer.offset();
-    let (mut own_x, mut own_z) = (x - offset[0], z - offset[2]);
-    if let Some(grid) = layer.grid() {
-        own_x = if x <= layer.reach.max[0] { min(grid.x.end, own_x) } else { own_x };
-        own_z = if z <= layer.reach.max[1] { min(grid.z.end, own_z) } else { own_z };
-    }
-    let point = layer.shape().find(own_x, own_z, own_ceiling(ceiling, offset[1]), normals)?;
-    Some(SurfacePoint { height: point.height + offset[1], ..point })
+    let claims = layers.iter().filter_map(|layer| match layer.grid() {
+        Some(_) => Some((layer, layer.claim(at, layers.iter())?)),
+        None => Some((layer, own_plan(layer, at))),
+    });
+    let clamping = layers.iter().filter(|layer| layer.clamps());
+    let spanned = claims.clone().any(|(layer, _)| layer.clamps());
+    let edge = [0, 1].map(|axis| {
+        let low = clamping.clone().map(|layer| layer.cover.min[axis]).fold(f32::INFINITY, min);
+        clamp(at[axis], low, clamping.clone().map(|layer| layer.cover.max[axis]).fold(f32::NEG_INFINITY, max))
+    });
+    let least = clamping.clone().map(|layer| distance(&layer.cover, edge)).fold(f32::INFINITY, min);
+    let nearest = clamping.filter(|layer| !spanned && distance(&layer.cover, edge) == least);
+
+    let answer = |(layer, asked)| {
+        Some(Answer { layer, asked, point: in_layer(layers, layer, asked, ceiling, Normals::Face)? })
+    };
+    let own = claims.filter_map(answer);
+    let extended = nearest.map(|layer| (layer, own_plan(layer, at))).filter_map(answer);
+    let kept = (own.clone().filter(|answer| !yields(answer, own.clone(), at)))
+        .chain(extended.clone().filter(|answer| !yields(answer, extended.clone(), at)));
+    let merit = |Answer { layer, point, .. }: &Answer<'_>| match point.triangle {
+        _ if point.height > ceiling => (0, -point.height, Reverse(layer.id())),
+        CLAMPED => (1, point.height, Reverse(layer.id())),
+        _ => (2, point.height, Reverse(layer.id())),
+    };
+    let best = kept.reduce(|best, next| if merit(&next) > merit(&best) { next } else { best })?;
+    Some((in_layer(layers, best.layer, best.asked, ceiling, normals)?, best.layer))
 }
 
-fn distance(layer: &Layer, at: [f32; 2]) -> f32 {
-    let along =
-        |axis: usize| (at[axis] - clamp(at[axis], layer.reach.min[axis], layer.reach.max[axis])).abs();
+/// On a seam, a tile gives way to another that has the same height and that one grid would have asked first.
+fn yields<'a>(answer: &Answer<'a>, others: impl Iterator<Item = Answer<'a>>, at: [f32; 2]) -> bool {
+    let (Some(rank), point) = (turn_on_seam(answer, at), answer.point) else { return false };
+    let blur = answer.layer.blur(point.height, point.slope_x.abs() + point.slope_z.abs());
+    let mut same = others.filter(|other| (other.point.height - point.height).abs() <= blur);
+    same.any(|other| turn_on_seam(&other, at).is_some_and(|other| other < rank))
+}
+
+/// Along z and then along x: 0 if the point is short of its cell's end, 1 if it is at it, and 2 if it is before
+/// the grid's start. `None` away from a grid's border.
+fn turn_on_seam(&Answer { layer, point, .. }: &Answer<'_>, at: [f32; 2]) -> Option<[u8; 2]> {
+    let (grid, own) = (layer.grid()?, own_plan(layer, at));
+    let (axes, cell, across) = (grid.axes(), point.triangle as usize / 2, grid.columns() - 1);
+    let turn = |axis: usize| {
+        let on_rim = point.triangle != CLAMPED
+            && own[axis] == axes[axis].line([cell % across, cell / across][axis] + 1);
+        if own[axis] < axes[axis].origin {
+            2
+        } else {
+            u8::from(on_rim || own[axis] >= axes[axis].end - layer.margins[axis])
+        }
+    };
+    layer
+        .is_on_border([0, 1].map(|axis| clamp(own[axis], axes[axis].origin, axes[axis].end)))
+        .then(|| [turn(1), turn(0)])
+}
+
+fn own_plan(layer: &Layer, [x, z]: [f32; 2]) -> [f32; 2] {
+    let (frame, x, z) = (layer.frame, x - layer.offset()[0], z - layer.offset()[2]);
+    [(x * frame.cos - z * frame.sin) / frame.scale, (x * frame.sin + z * frame.cos) / frame.scale]
+}
+
+fn in_layer(
+    layers: Layers<'_>,
+    layer: &Layer,
+    own: [f32; 2],
+    ceiling: f32,
+    normals: Normals,
+) -> Option<SurfacePoint> {
+    let (frame, beyond) =
+        (layer.frame, |sample, axis, side| layer.height_beyond((sample, axis, side), |_| layers.iter()));
+    let in_world = |height: f32| height * frame.scale + frame.offset[1];
+    let point = match layer.grid() {
+        Some(grid) => grid::find_in_tile(grid, own, normals, &beyond),
+        None => layer.shape().find(own[0], own[1], own_ceiling(ceiling, in_world), normals),
+    }?;
+    Some(SurfacePoint {
+        height: in_world(point.height),
+        slope_x: point.slope_x * frame.cos + point.slope_z * frame.sin,
+        slope_z: point.slope_z * frame.cos - point.slope_x * frame.sin,
+        ..point
+    })
+}
+
+fn distance(rect: &Rect, at: [f32; 2]) -> f32 {
+    let along = |axis: usize| (at[axis] - clamp(at[axis], rect.min[axis], rect.max[axis])).abs();
     along(0) + along(1)
 }
 
-/// The greatest height that is at or below the ceiling once it is raised, by bisection.
-fn own_ceiling(ceiling: f32, raised_by: f32) -> f32 {
+/// The greatest height that is at or below the ceiling once it is placed, by bisection.
+fn own_ceiling(ceiling: f32, in_world: impl Fn(f32) -> f32) -> f32 {
     // The floats in order, from minus to plus infinity.
     let float = |rank: i32| f32::from_bits(rank.unsigned_abs()).copysign(rank as f32);
     let last = f32::INFINITY.to_bits() as i32;
     let (mut under, mut over) = (-last, last + 1);
     while under + 1 < over {
         let middle = under.midpoint(over);
-        *(if float(middle) + raised_by <= ceiling { &mut under } else { &mut over }) = middle;
+        *(if in_world(float(middle)) <= ceiling { &mut under } else { &mut over }) = middle;
     }
     float(under)
 }

@@ -1,26 +1,32 @@
 //! Rays through a terrain: each layer answers in its own coordinates, and the nearest answer wins.
 
 use super::layer::Layer;
-use super::plan::greatest_within;
+use super::placement::Frame;
 use super::selection::Layers;
 use super::shape::BroadPhase;
 use crate::batch::{Hit, Ray, Status};
 use crate::geometry::ray::Line;
 use crate::geometry::sphere::Sphere;
-use crate::simd::{Scalar, Simd};
+use crate::math::widen;
+use crate::simd::{Floats, Scalar, Simd};
 
 /// The ray must be valid in each of these, with no radius.
-impl Layers<'_> {
+impl<'a> Layers<'a> {
     pub(crate) fn first_hit(self, broad: &dyn BroadPhase, ray: &Ray) -> Hit {
         let mut best = Hit::MISS;
         self.along(broad, Sphere::along(ray), |layer| {
-            if let Some(line) = layer.line(ray) {
-                let own = Some(layer.shape().first_hit(broad, &line)).filter(|hit| hit.status == Status::Hit);
-                for hit in own.into_iter().chain(layer.seam_hits(&line)) {
-                    if (hit.distance, layer.id) < (best.distance, best.layer) {
-                        best = layer.ray_hit(ray, hit);
-                    }
+            if let Some(line) = self.line(broad, layer, ray) {
+                let mut offer = |own: Hit| {
+                    let hit = Some(own)
+                        .filter(|own| own.distance <= best.distance)
+                        .map(|own| layer.ray_hit(ray, own));
+                    best = hit.filter(|hit| self.is_before(broad, hit, &best)).unwrap_or(best);
+                };
+                let own = layer.shape().first_hit(broad, &line);
+                if own.status == Status::Hit {
+                    offer(own);
                 }
+                self.seam_hits(broad, layer, &line, &mut offer);
             }
             best.distance.into()
         });
@@ -30,66 +36,87 @@ impl Layers<'_> {
     pub(crate) fn blocks(self, broad: &dyn BroadPhase, ray: &Ray) -> bool {
         let mut blocked = false;
         self.along(broad, Sphere::along(ray), |layer| {
-            let blocks = |line| layer.shape().blocks(broad, &line) || layer.seam_hits(&line).next().is_some();
-            blocked |= layer.line(ray).is_some_and(blocks);
+            if let Some(line) = self.line(broad, layer, ray) {
+                blocked |= layer.shape().blocks(broad, &line);
+                if !blocked {
+                    self.seam_hits(broad, layer, &line, &mut |_| blocked = true);
+                }
+            }
             if blocked { -1.0 } else { f64::INFINITY }
         });
         blocked
     }
 
-    /// Writes the nearest hits, and gives their count.
-    pub(crate) fn nearest_hits(self, broad: &dyn BroadPhase, ray: &Ray, hits: &mut [Hit]) -> usize {
-        let (room, mut count) = (hits.len(), 0);
-        for layer in self.along_in_order(broad, Sphere::along(ray)) {
-            let Some(line) = layer.line(ray) else { continue };
-            let mut keep = |hit| self.keep(layer.ray_hit(ray, hit), hits, &mut count);
-            layer.shape().each_hit(broad, &line, room, &mut keep);
-            layer.seam_hits(&line).for_each(|hit| _ = keep(hit));
+    /// The order of hits: by distance, then as one grid would order its triangles, then by the order of adding.
+    #[inline]
+    pub(super) fn is_before(self, broad: &dyn BroadPhase, hit: &Hit, other: &Hit) -> bool {
+        if hit.distance != other.distance {
+            return hit.distance < other.distance;
         }
-        count
+        let rank = |hit: &Hit| match self.terrain.layer(hit.layer) {
+            Ok(layer) => self.seam_rank(broad, layer, hit.point, hit.distance == 0.0),
+            Err(_) => u8::MAX,
+        };
+        (rank(hit), hit.layer) < (rank(other), other.layer)
     }
 
-    /// Sorts a hit into the first `count`, and says whether a later one may still find room.
-    fn keep(self, hit: Hit, hits: &mut [Hit], count: &mut usize) -> bool {
-        let at = hits[..*count].partition_point(|kept| kept.distance <= hit.distance);
-        if at == hits.len() {
-            return false;
-        }
-        // Tiles that adjoin each report a ray that meets their seam. The earliest stands for all.
-        if hits[..at].last().is_some_and(|earlier| self.share_seam(earlier, &hit)) {
-            return true;
-        }
-        if !hits[at..*count].first().is_some_and(|later| self.share_seam(&hit, later)) {
-            *count = hits.len().min(*count + 1);
-            hits[at..*count].rotate_right(1);
-        }
-        hits[at] = hit;
-        true
+    /// On a seam, one grid would report the earlier row and column; but for a `buried` start the later, as a
+    /// height query does. This is a tile's place in that order, and 0 away from seams.
+    #[cold]
+    pub(super) fn seam_rank(
+        self,
+        broad: &dyn BroadPhase,
+        layer: &'a Layer,
+        point: [f32; 3],
+        buried: bool,
+    ) -> u8 {
+        let seams = layer.seams_at(widen(point), self.grids_near(broad, [point[0], point[2]]));
+        let side = usize::from(buried);
+        2 * u8::from(seams[2 + side]) + u8::from(seams[side])
     }
 
-    fn share_seam(self, earlier: &Hit, later: &Hit) -> bool {
-        let grid = |hit: &Hit| self.terrain.layer(hit.layer).ok().filter(|layer| layer.grid().is_some());
-        let (Some(a), Some(b)) = (grid(earlier), grid(later)) else { return false };
-        let blur: f32 = [a.slack(), b.slack(), a.seams, b.seams].as_flattened().iter().sum();
-        later.distance - earlier.distance <= 4.0 * (blur + f32::EPSILON * later.distance)
-            && (a.is_near_seam(earlier.point, blur) || b.is_near_seam(later.point, blur))
+    /// Where a point of the world is in a layer's own plan. One in a gap between tiles lands on the border.
+    #[inline]
+    pub(super) fn own_start(self, broad: &dyn BroadPhase, layer: &'a Layer, point: [f32; 2]) -> [f32; 2] {
+        let own = layer.frame.own_point(point);
+        if layer.spans(own) || !layer.is_near(own) {
+            return own;
+        }
+        layer.claim(point, self.grids_near(broad, point)).unwrap_or(own)
+    }
+
+    /// A ray in a layer's own coordinates, unless the ground is empty.
+    #[inline]
+    pub(super) fn line(self, broad: &dyn BroadPhase, layer: &'a Layer, ray: &Ray) -> Option<Line> {
+        let ([x, mut y, z], frame) = (ray.origin, &layer.frame);
+        let [x, z] = self.own_start(broad, layer, [x, z]);
+        if frame.offset[1] != 0.0 || frame.scale != 1.0 {
+            // At or under one of the ground's own heights exactly where the origin is at or under it in the world.
+            let upside_down = Frame { offset: frame.offset.map(|part| -part), ..*frame }.splat(Scalar);
+            y = -upside_down.own_ceiling(Scalar.splat(-y), frame.scale != 1.0).0;
+        }
+        let start = [x, y, z].map(|part| Scalar.splat(part).clamp(f32::MIN, f32::MAX).0);
+        let turn =
+            frame.is_turned().then_some((|direction| frame.own_direction(direction), frame.scale.into()));
+        Some(Line::within_layer(
+            ray,
+            &layer.shape().bounds()?,
+            (start, frame.own_exact(widen(ray.origin))),
+            turn,
+        ))
     }
 }
 
 impl Layer {
-    /// A ray in the ground's own coordinates, unless the ground is empty.
-    fn line(&self, ray: &Ray) -> Option<Line> {
-        let [x, y, z] = ray.origin.map(|part| Scalar.splat(part));
-        let [x, z] = self.local_plan([x, z]);
-        // At or under one of the ground's own heights exactly where the origin is at or under it in the
-        // world.
-        let y = -greatest_within(-y, -self.offset[1]);
-        Some(Line::within_layer(ray, &self.shape().bounds()?, [x.0, y.0, z.0], self.offset))
+    /// A hit in the ground's own coordinates, as the world sees it.
+    #[inline]
+    pub(super) fn world_hit(&self, hit: Hit) -> Hit {
+        let normal = self.frame.world_direction(hit.normal);
+        Hit { point: self.frame.world_point(hit.point), normal, layer: self.id, ..hit }
     }
 
-    fn ray_hit(&self, ray: &Ray, hit: Hit) -> Hit {
-        let buried = hit.distance == 0.0 && self.grid().is_some();
-        let point = if buried { ray.origin.map(|part| part + 0.0) } else { self.to_world(hit.point) };
-        Hit { point, layer: self.id, ..hit }
+    pub(super) fn ray_hit(&self, ray: &Ray, own: Hit) -> Hit {
+        let (hit, buried) = (self.world_hit(own), own.distance == 0.0 && self.grid().is_some());
+        if buried { Hit { point: ray.origin.map(|part| part + 0.0), ..hit } } else { hit }
     }
 }

@@ -1,4 +1,4 @@
-//! Edits to the grid of a layer. They never change its plan, so the index stays as it is.
+//! Edits to the grid of one layer.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use crate::grid::{Edit, HeightGrid};
 use crate::ids::LayerId;
 
 impl Terrain {
-    /// [`HeightGrid::set_heights`] on a layer's grid. The heights are the grid's own, without the offset.
+    /// [`HeightGrid::set_heights`] on a layer's grid. The heights are the grid's own, without the placement.
     ///
     /// A grid that is shared, with another layer, a clone of the terrain or an `Arc` of yours, is copied on
     /// its first edit, and the others keep the old one.
@@ -46,16 +46,22 @@ impl Terrain {
         layer: LayerId,
         accept: impl FnOnce(&HeightGrid) -> Result<Edit<'a>, Error>,
     ) -> Result<(), Error> {
-        let layer = self.at_mut(self.slot(layer)?);
-        let Shared::Grid(grid) = &mut layer.ground else {
-            return Err(Error::setting(
-                "the layer to edit",
-                format_args!("the mesh {:?}", layer.name),
-                "a grid",
-            ));
-        };
-        let edit = accept(grid)?;
-        Arc::make_mut(grid).apply(edit);
+        let layer = self.layer(layer)?;
+        let not_a_grid =
+            || Error::setting("the layer to edit", format_args!("the mesh {:?}", layer.name), "a grid");
+        let edit = accept(layer.grid().ok_or_else(not_a_grid)?)?;
+        self.apply(layer.slot, edit);
         Ok(())
+    }
+
+    /// Makes an edit that the slot's grid has accepted.
+    pub(super) fn apply(&mut self, slot: u32, edit: Edit<'_>) {
+        let Some(layer) = &mut self.slots[slot as usize] else { return };
+        if let Shared::Grid(grid) = &mut layer.ground {
+            Arc::make_mut(grid).apply(edit);
+        }
+        if layer.enabled {
+            self.index.refresh(layer);
+        }
     }
 }

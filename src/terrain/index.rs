@@ -1,101 +1,275 @@
-//! Which layers lie where, kept up to date at a cost that follows the layer that changes.
+//! Which layers lie where, and what a kernel must know of each, kept up to date at a cost that follows the
+//! layer that changes.
 //!
-//! Layers are sorted into tiers by size, so that each covers a modest number of its tier's bins.
+//! Layers are sorted into tiers by kind and size, so that each covers a modest number of its tier's pages.
 
-use std::collections::BTreeSet;
+use bytemuck::{Pod, Zeroable};
 
-use super::bins::Bins;
+use super::layer::Layer;
+use super::layout::Layout;
+use super::pages::Pages;
 use super::plan::Rect;
+use crate::grid::Tile;
 
 /// Up to this many layers of a tier are quicker to test one by one than to look up.
-const FEW: usize = 8;
+const FEW: usize = 3;
+/// The layers that stand for their tier when its layout is chosen.
+const SAMPLE: usize = 16;
 
-/// Layers whose longest sides are within a factor of eight.
+/// A box that holds a layer, with room for all rounding. Two 16-byte loads.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub(super) struct Extent {
+    pub(super) rect: Rect,
+    /// All that is under a grid counts as in it.
+    pub(super) bottom: f32,
+    pub(super) top: f32,
+    /// Its tier's key, and its position in that tier.
+    tier: u32,
+    position: u32,
+}
+
+/// What the tile kernel loads for a lane, 16 bytes at a time. Layers that are only moved in plan need no more
+/// than the first half.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(16))]
+pub(super) struct Record {
+    tile: Tile,
+    offset: [f32; 2],
+    /// Cosine, sine, scale and the offset's y.
+    turn: [f32; 4],
+}
+
+/// Grids, or meshes, whose longest sides are within a factor of eight.
 #[derive(Clone, Debug)]
 pub(super) struct Tier {
-    size: u32,
-    pub(super) slots: BTreeSet<u32>,
-    pub(super) bins: Option<Bins>,
+    key: u32,
+    pub(super) slots: Vec<u32>,
+    /// Meshes are listed highest top first, so that a search can stop at the first that is too low.
+    pub(super) pages: Option<Pages>,
+    /// How many of its layers need the whole of their records.
+    pub(super) turned: usize,
+    /// Holds all its layers. It shrinks only when the pages are rebuilt.
+    pub(super) hull: Extent,
+    /// Since the layout was last reviewed.
+    changes: usize,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct LayerIndex {
-    /// The largest first. None is empty.
+    /// Grids before meshes, and the largest first. None is empty.
     pub(super) tiers: Vec<Tier>,
-    /// The rectangle that each slot was last listed under.
-    pub(super) rects: Vec<Rect>,
-    /// The reach of each, which is within that.
-    pub(super) reaches: Vec<Rect>,
-    /// Around every rectangle so far. It never shrinks.
-    pub(super) hull: Rect,
+    /// By slot.
+    pub(super) extents: Vec<Extent>,
+    pub(super) records: Vec<Record>,
+    /// The count of grids. One alone has no seams.
+    pub(super) grids: usize,
 }
 
-fn size_of_tier(rect: &Rect) -> u32 {
-    (rect.longest_side().max(0.0).abs().to_bits() >> 23).div_ceil(3)
+impl Extent {
+    pub(super) const FLOATS: u32 = 8;
+    const EMPTY: Self =
+        Self { rect: Rect::EMPTY, bottom: f32::INFINITY, top: f32::NEG_INFINITY, tier: 0, position: 0 };
+
+    fn of(layer: &Layer) -> Self {
+        let (plan, frame) = (layer.ground.plan(), &layer.frame);
+        if plan == Rect::EMPTY {
+            return Self::EMPTY;
+        }
+        let magnitudes = layer.magnitudes();
+        let room = [0, 1].map(|axis| layer.margins[axis] + 4.0 * f32::EPSILON * magnitudes[axis]);
+        let rect = Rect::around(plan.grown(room).corners().map(|corner| frame.world_exact(corner)));
+        let heights = layer.shape().bounds().map(|bounds| [bounds.min[1], bounds.max[1]]);
+        let [bottom, top] = heights.map_or([Self::EMPTY.bottom, Self::EMPTY.top], |heights @ [low, high]| {
+            let room = 4.0 * f32::EPSILON * (low.abs().max(high.abs()) * frame.scale + frame.offset[1].abs());
+            let [low, high] = heights.map(|height| height * frame.scale + frame.offset[1]);
+            [if layer.grid().is_some() { f32::NEG_INFINITY } else { low - room }, high + room]
+        });
+        Self { rect, bottom, top, ..Self::EMPTY }
+    }
+
+    fn union(self, other: &Self) -> Self {
+        let (bottom, top) = (self.bottom.min(other.bottom), self.top.max(other.top));
+        Self { rect: self.rect.union(other.rect), bottom, top, ..self }
+    }
+
+    fn longest_side(&self) -> f32 {
+        let [x, z] = self.rect.sides();
+        x.max(z)
+    }
+}
+
+impl Record {
+    pub(super) const FLOATS: u32 = 12;
+
+    fn of(layer: &Layer) -> Self {
+        let (frame, tile) = (&layer.frame, layer.grid().map_or(Tile::zeroed(), |grid| grid.tile()));
+        let [x, y, z] = frame.offset;
+        Self { tile, offset: [x, z], turn: [frame.cos, frame.sin, frame.scale, y] }
+    }
+
+    fn is_turned(&self) -> bool {
+        self.turn != [1.0, 0.0, 1.0, 0.0]
+    }
 }
 
 impl LayerIndex {
-    pub(super) fn insert(&mut self, slot: u32, rect: Rect, reach: Rect) {
-        self.rects.resize(self.rects.len().max(slot as usize + 1), Rect::EMPTY);
-        self.reaches.resize(self.rects.len(), Rect::EMPTY);
-        (self.rects[slot as usize], self.reaches[slot as usize]) = (rect, reach);
-        self.hull = self.hull.union(rect);
-        let size = size_of_tier(&rect);
-        let at = self.tier(size).unwrap_or_else(|at| {
-            self.tiers.insert(at, Tier { size, slots: BTreeSet::new(), bins: None });
+    pub(super) fn insert(&mut self, layer: &Layer) {
+        let (slot, extent, record) = (layer.slot as usize, Extent::of(layer), Record::of(layer));
+        if slot >= self.extents.len() {
+            self.extents.resize(slot + 1, Extent::EMPTY);
+            self.records.resize(slot + 1, Record::zeroed());
+        }
+        let size = (extent.longest_side().abs().to_bits() >> 23).div_ceil(3);
+        let key = size | if layer.grid().is_some() { Tier::GRIDS } else { 0 };
+        let at = self.tier(key).unwrap_or_else(|at| {
+            let tier =
+                Tier { key, slots: Vec::new(), pages: None, turned: 0, hull: Extent::EMPTY, changes: 0 };
+            self.tiers.insert(at, tier);
             at
         });
         let tier = &mut self.tiers[at];
-        tier.slots.insert(slot);
-        if let Some(bins) = &mut tier.bins {
-            bins.insert(slot, &rect);
-        }
-        tier.refit(&self.rects);
+        self.extents[slot] = Extent { tier: key, position: tier.slots.len() as u32, ..extent };
+        self.records[slot] = record;
+        self.grids += usize::from(tier.has_grids());
+        tier.turned += usize::from(record.is_turned());
+        tier.slots.push(layer.slot);
+        tier.list(layer.slot, &self.extents);
+        tier.refit(&self.extents, &self.records);
     }
 
-    /// Does nothing if the slot is not listed.
+    /// Undoes an insertion.
     pub(super) fn remove(&mut self, slot: u32) {
-        let Some(rect) = self.rects.get(slot as usize) else { return };
-        let Ok(at) = self.tier(size_of_tier(rect)) else { return };
+        let (Extent { rect, position, .. }, at) = (self.extents[slot as usize], self.tier_of(slot));
         let tier = &mut self.tiers[at];
-        if let (true, Some(bins)) = (tier.slots.remove(&slot), &mut tier.bins) {
-            bins.remove(slot, rect);
+        tier.slots.swap_remove(position as usize);
+        if let Some(&moved) = tier.slots.get(position as usize) {
+            self.extents[moved as usize].position = position;
         }
-        tier.refit(&self.rects);
+        self.grids -= usize::from(tier.has_grids());
+        tier.turned -= usize::from(self.records[slot as usize].is_turned());
+        tier.pages.iter_mut().for_each(|pages| pages.remove(slot, &rect));
+        tier.refit(&self.extents, &self.records);
         if tier.slots.is_empty() {
             self.tiers.remove(at);
         }
     }
 
-    /// The slots whose rectangles meet this one.
-    pub(super) fn meeting(&self, rect: &Rect) -> Vec<u32> {
-        let meets = |slot: &u32| self.rects[*slot as usize].meets(rect);
-        let mut slots = Vec::new();
-        for tier in &self.tiers {
-            match tier.bins.as_ref().filter(|bins| bins.count_under(rect) < tier.slots.len()) {
-                Some(bins) => bins.for_each_meeting(rect, &self.rects, |slot| slots.push(slot)),
-                None => slots.extend(tier.slots.iter().copied().filter(meets)),
-            }
-        }
-        slots
+    /// Follows an edit of a listed grid, which never changes its plan.
+    pub(super) fn refresh(&mut self, layer: &Layer) {
+        let (at, slot, Extent { bottom, top, .. }) =
+            (self.tier_of(layer.slot), layer.slot as usize, Extent::of(layer));
+        self.extents[slot] = Extent { bottom, top, ..self.extents[slot] };
+        self.records[slot] = Record::of(layer);
+        self.tiers[at].hull = self.tiers[at].hull.union(&self.extents[slot]);
+    }
+
+    /// The tiers of grids, and those of meshes.
+    #[inline]
+    pub(super) fn by_kind(&self) -> (&[Tier], &[Tier]) {
+        self.tiers.split_at(self.tiers.iter().take_while(|tier| tier.has_grids()).count())
     }
 
     pub(super) fn memory_bytes(&self) -> usize {
-        let bins: usize = self.tiers.iter().flat_map(|tier| &tier.bins).map(Bins::memory_bytes).sum();
-        bins + 2 * size_of_val(&self.rects[..]) + size_of_val(&self.tiers[..])
+        let own =
+            |tier: &Tier| size_of_val(&tier.slots[..]) + tier.pages.as_ref().map_or(0, Pages::memory_bytes);
+        let tiers: usize = self.tiers.iter().map(own).sum();
+        tiers + size_of_val(&self.extents[..]) + size_of_val(&self.records[..]) + size_of_val(&self.tiers[..])
     }
 
-    fn tier(&self, size: u32) -> Result<usize, usize> {
-        self.tiers.binary_search_by(|tier| size.cmp(&tier.size))
+    fn tier(&self, key: u32) -> Result<usize, usize> {
+        self.tiers.binary_search_by(|tier| key.cmp(&tier.key))
+    }
+
+    fn tier_of(&self, slot: u32) -> usize {
+        self.tier(self.extents[slot as usize].tier).expect("a listed slot has a tier")
     }
 }
 
 impl Tier {
-    fn refit(&mut self, rects: &[Rect]) {
-        if self.slots.len() <= FEW / 2 {
-            self.bins = None;
-        } else if self.bins.as_ref().map_or(self.slots.len() > FEW, Bins::is_outgrown) {
-            self.bins = Some(Bins::new(self.slots.iter().map(|&slot| (slot, rects[slot as usize]))));
+    const GRIDS: u32 = 1 << 8;
+
+    #[inline]
+    pub(super) fn has_grids(&self) -> bool {
+        self.key & Self::GRIDS != 0
+    }
+
+    /// At least the slots whose rectangles hold a point.
+    #[inline]
+    pub(super) fn slots_at(&self, point: [f32; 2]) -> &[u32] {
+        self.pages.as_ref().map_or(&self.slots, |pages| pages.slots_at(point))
+    }
+
+    /// The slots whose rectangles meet this one, in rising order.
+    pub(super) fn meeting(&self, rect: &Rect, extents: &[Extent]) -> Vec<u32> {
+        let mut slots = Vec::new();
+        match self.pages.as_ref().filter(|pages| pages.layout.count_under(rect) < self.slots.len()) {
+            Some(pages) => pages.for_each_under(rect, |slot| slots.push(slot)),
+            None => slots.extend(&self.slots),
         }
+        slots.retain(|&slot| extents[slot as usize].rect.meets(rect));
+        slots.sort_unstable();
+        slots.dedup();
+        slots
+    }
+
+    fn list(&mut self, slot: u32, extents: &[Extent]) {
+        let (extent, unsorted) = (&extents[slot as usize], self.has_grids());
+        self.hull = self.hull.union(extent);
+        if let Some(pages) = &mut self.pages {
+            pages.insert(slot, &extent.rect, |other| unsorted || extents[other as usize].top >= extent.top);
+        }
+    }
+
+    /// Rebuilds the pages if they have been outgrown, or if the layers have moved to suit another layout.
+    fn refit(&mut self, extents: &[Extent], records: &[Record]) {
+        self.changes += 1;
+        if self.slots.len() <= FEW - usize::from(self.pages.is_some()) {
+            self.pages = None;
+            return;
+        }
+        let outgrown = self.pages.as_ref().is_none_or(Pages::is_outgrown);
+        if !outgrown && self.changes < self.slots.len() / 2 + SAMPLE {
+            return;
+        }
+        self.changes = 0;
+        let count = self.slots.len().min(SAMPLE);
+        let sample: Vec<_> = (0..count).map(|k| self.slots[k * self.slots.len() / count] as usize).collect();
+        let best = self.best_layout(&sample, extents, records);
+        let fitting =
+            |layout: &Layout| sample.iter().filter(|&&slot| layout.fits(&extents[slot].rect)).count();
+        let suits = |layout: &Layout| {
+            (0.6..1.6).contains(&(layout.pitch() / best.pitch()))
+                && fitting(layout) + count / 4 >= fitting(&best)
+        };
+        if outgrown || !self.pages.as_ref().is_some_and(|pages| suits(&pages.layout)) {
+            self.pages = Some(Pages::new(best, self.slots.iter().map(|&slot| &extents[slot as usize].rect)));
+            self.hull = Extent::EMPTY;
+            (0..self.slots.len()).for_each(|at| self.list(self.slots[at], extents));
+        }
+    }
+
+    /// The lattice of the smallest tile if most lie on it, and otherwise even pages. No layer that this tier
+    /// can hold is more than about fifty pages long.
+    fn best_layout(&self, sample: &[usize], extents: &[Extent], records: &[Record]) -> Layout {
+        let longest = |slot: usize| extents[slot].longest_side();
+        let side = sample.iter().map(|&slot| longest(slot) / sample.len() as f32).sum::<f32>();
+        if !self.has_grids() {
+            // Sparse props get larger pages, so that a ray crosses fewer that are empty.
+            let around =
+                |&slot: &usize| self.meeting(&extents[slot].rect.grown([6.0 * side; 2]), extents).len();
+            let crowd = sample.iter().map(around).sum::<usize>() as f32 / sample.len() as f32;
+            return Layout::even(side * (5.0 / crowd.max(1.0).sqrt()).max(1.0));
+        }
+        let smallest = sample.iter().copied().min_by(|&a, &b| longest(a).total_cmp(&longest(b))).unwrap_or(0);
+        let (rect, Record { tile, turn: [cos, _, scale, _], .. }) =
+            (extents[smallest].rect, records[smallest]);
+        let [x, z] = tile.sides().map(|side| side * scale);
+        let sides = if cos == 0.0 { [z, x] } else { [x, z] };
+        let overlap = (rect.sides()[0] - sides[0]).max(rect.sides()[1] - sides[1]);
+        let lattice = Layout::lattice(&rect, sides, 2.0 * overlap);
+        let fitting = sample.iter().filter(|&&slot| lattice.fits(&extents[slot].rect)).count();
+        let squat = 3.0 * x.min(z) >= x.max(z);
+        if squat && 2 * fitting > sample.len() { lattice } else { Layout::even(side / 3.0) }
     }
 }

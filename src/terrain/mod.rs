@@ -1,12 +1,22 @@
 //! Several grids and meshes as one ground.
 
-mod bins;
+mod best;
+mod border;
 mod cast;
+mod cast_all;
 mod edit;
+mod extend;
 mod index;
 mod layer;
+mod layout;
+mod lists;
+mod pages;
 mod path;
+mod placement;
 mod plan;
+mod point;
+mod props;
+mod region;
 mod sample;
 mod seams;
 mod selection;
@@ -14,9 +24,13 @@ mod shape;
 mod stitch;
 mod storage;
 mod sweep;
-mod visit;
+mod tiles;
+mod whole;
 
-pub use layer::Layer;
+pub use layer::{Layer, SharedGround};
+pub use placement::Placement;
+pub(crate) use plan::Rect;
+pub use region::Region;
 pub use selection::LayerSelection;
 pub(crate) use selection::Layers;
 pub(crate) use shape::{BroadPhase, Shape};

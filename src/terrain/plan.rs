@@ -1,5 +1,8 @@
-//! Rectangles in plan, and limits carried exactly across a layer's offset.
+//! Rectangles in plan, and limits carried exactly across a layer's placement.
 
+use glam::DVec3;
+
+use crate::math::widen;
 use crate::simd::{Floats, Ints, Mask, Scalar, Simd};
 
 /// A rectangle as `[x, z]` corners, its edges included.
@@ -20,25 +23,22 @@ impl Rect {
     /// Holds no point.
     pub(super) const EMPTY: Self = Self { min: [f32::INFINITY; 2], max: [f32::NEG_INFINITY; 2] };
 
-    /// The rectangle around some points, but for their coordinates that are NaN.
-    #[inline(always)]
-    pub(super) fn around<S: Simd>(s: S, x: &[f32], z: &[f32]) -> Self {
-        let mut rect = Self::EMPTY;
-        for (axis, values) in [x, z].into_iter().enumerate() {
-            let (mut low, mut high) = (s.splat(f32::INFINITY), s.splat(f32::NEG_INFINITY));
-            for at in s.vectors(values.len()) {
-                let value = s.live(at, values.len()).select(s.load(values, at), f32::NAN);
-                (low, high) = (value.min(low), value.max(high));
-            }
-            rect.min[axis] = s.spill(low)[..S::WIDTH].iter().copied().fold(f32::INFINITY, f32::min);
-            rect.max[axis] = s.spill(high)[..S::WIDTH].iter().copied().fold(f32::NEG_INFINITY, f32::max);
-        }
-        rect
+    /// The rectangle around some points, rounded outward.
+    pub(super) fn around(points: impl IntoIterator<Item = DVec3>) -> Self {
+        points.into_iter().map(|point| [point.x as f32, point.z as f32]).fold(Self::EMPTY, |rect, point| {
+            rect.union(Self { min: point.map(f32::next_down), max: point.map(f32::next_up) })
+        })
+    }
+
+    /// Its corners at height zero.
+    pub(super) fn corners(self) -> [DVec3; 4] {
+        let Self { min, max } = self;
+        [min, [min[0], max[1]], [max[0], min[1]], max].map(|[x, z]| widen([x, 0.0, z]))
     }
 
     /// Exactly the points that fall in this rectangle once `offset` is taken from them in f32.
     pub(super) fn moved(self, offset: [f32; 2]) -> Self {
-        let greatest = |limit, shift| greatest_within(Scalar.splat(limit), shift).0;
+        let greatest = |limit, shift| greatest_within(Scalar.splat(limit), Scalar.splat(shift)).0;
         Self {
             min: [0, 1].map(|axis| -greatest(-self.min[axis], offset[axis])),
             max: [0, 1].map(|axis| greatest(self.max[axis], -offset[axis])),
@@ -64,8 +64,28 @@ impl Rect {
         (0..2).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
     }
 
-    pub(super) fn longest_side(&self) -> f32 {
-        (self.max[0] - self.min[0]).max(self.max[1] - self.min[1])
+    pub(super) fn sides(&self) -> [f32; 2] {
+        [0, 1].map(|axis| (self.max[axis] - self.min[axis]).max(0.0))
+    }
+
+    /// The greatest magnitude of an x, and of a z.
+    pub(super) fn magnitudes(&self) -> [f32; 2] {
+        [0, 1].map(|axis| self.min[axis].abs().max(self.max[axis].abs()))
+    }
+
+    #[inline(always)]
+    pub(super) fn holds(&self, point: [f32; 2]) -> bool {
+        self.contains(point.map(|at| Scalar.splat(at))).0
+    }
+
+    #[inline(always)]
+    pub(super) fn nearest<F: Floats>(&self, [x, z]: [F; 2]) -> [F; 2] {
+        [x.clamp(self.min[0], self.max[0]), z.clamp(self.min[1], self.max[1])]
+    }
+
+    #[inline(always)]
+    pub(super) fn nearest_to(&self, point: [f32; 2]) -> [f32; 2] {
+        self.nearest(point.map(|at| Scalar.splat(at))).map(|at| at.0)
     }
 
     #[inline(always)]
@@ -77,7 +97,8 @@ impl Rect {
     /// The distance along x plus that along z. Squares would lose the lesser of the two far sooner.
     #[inline(always)]
     pub(super) fn distance<F: Floats>(&self, [x, z]: [F; 2]) -> F {
-        (x - x.clamp(self.min[0], self.max[0])).abs() + (z - z.clamp(self.min[1], self.max[1])).abs()
+        let nearest = self.nearest([x, z]);
+        (x - nearest[0]).abs() + (z - nearest[1]).abs()
     }
 }
 
@@ -91,7 +112,7 @@ pub(super) fn within<F: Floats>([min_x, min_z, max_x, max_z]: [F; 4], [x, z]: [F
 ///
 /// Plain `limit - shift` can round to just below a floor that a unit stands on, which then falls through.
 #[inline(always)]
-pub(super) fn greatest_within<F: Floats>(limit: F, shift: f32) -> F {
+pub(super) fn greatest_within<F: Floats>(limit: F, shift: F) -> F {
     // Sums round down to the limit until halfway to the next float. This guess is at most two floats off.
     let guess = (limit - shift) + (next_up(limit) - limit) * 0.5;
     let mut value = next_up(guess);
@@ -99,6 +120,18 @@ pub(super) fn greatest_within<F: Floats>(limit: F, shift: f32) -> F {
         value = (value + shift).le(limit).select(value, -next_up(-value));
     }
     guess.is_finite().select(value, limit)
+}
+
+/// The greatest value whose f32 product with a positive `scale` is at most `limit`.
+#[inline(always)]
+pub(super) fn greatest_factor<F: Floats>(limit: F, scale: F) -> F {
+    let quotient = limit / scale;
+    let guess = quotient + (next_up(limit) - limit) / scale * 0.5;
+    let mut value = next_up(next_up(guess));
+    for _ in 0..5 {
+        value = (value * scale).le(limit).select(value, -next_up(-value));
+    }
+    value.is_finite().select(guess.is_finite().select(value, quotient), quotient)
 }
 
 #[inline(always)]
@@ -133,8 +166,13 @@ mod tests {
                 f32::from_bits(u32::from(signs[k]) << 31 | ((127 + powers[k]) as u32) << 23 | fractions[k])
             });
             for (limit, shift) in [(limit, shift), (0.0, shift), (limit, 0.0), (0.0, 0.0)] {
-                let value = greatest_within(Scalar.splat(limit), shift).0;
+                let value = greatest_within(Scalar.splat(limit), Scalar.splat(shift)).0;
                 prop_assert!(value + shift <= limit && value.next_up() + shift > limit, "{limit} {shift}");
+            }
+            let scale = shift.abs().clamp(1e-6, 1e6);
+            for limit in [limit, 0.0, limit * 1e-36] {
+                let value = greatest_factor(Scalar.splat(limit), Scalar.splat(scale)).0;
+                prop_assert!(value * scale <= limit && value.next_up() * scale > limit, "{limit} {scale}");
             }
         }
     }

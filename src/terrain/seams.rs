@@ -1,106 +1,82 @@
-//! Puts layers into the index and takes them out, closing the cracks that rounding leaves between grid tiles.
+//! What makes adjoining grids one: closed gaps, and smooth normals that see the neighbour's samples.
 //!
-//! Where two grids' borders all but meet, the one on the low side reaches up to the other, with its border's
-//! heights. A border with no neighbour stays exactly where it is.
+//! Each rule is given the `others` to consider: those that the index lists at the place, or for the reference all.
 
+use glam::DVec3;
+
+use super::border::Border;
 use super::layer::Layer;
-use super::plan::Rect;
-use super::storage::Terrain;
+use crate::math::widen;
 
 impl Layer {
-    /// How far along x and z rounding may have moved a grid's borders from where they were meant to be.
-    pub(super) fn slack(&self) -> [f32; 2] {
-        let (Some(grid), [x, z]) = (self.grid(), self.rounding()) else { return [0.0; 2] };
-        // Near zero, a border still carries the rounding of the larger numbers that it was worked out from.
-        [x.max(grid.x.spacing / 2048.0), z.max(grid.z.spacing / 2048.0)]
+    /// The point of a grid that answers for a point of the world: the same place if the grid spans it; the
+    /// border, if it is in a gap between this grid and another; and otherwise none.
+    #[inline]
+    pub(crate) fn claim<'a>(
+        &'a self,
+        point: [f32; 2],
+        others: impl Iterator<Item = &'a Layer> + Clone,
+    ) -> Option<[f32; 2]> {
+        let own = self.frame.own_point(point);
+        if self.spans(own) {
+            return Some(own);
+        }
+        (self.is_near(own) && self.closes_gap(point, own, others)).then(|| self.ground.plan().nearest_to(own))
     }
 
-    /// A few roundings of a grid's x and z in the world.
-    fn rounding(&self) -> [f32; 2] {
-        let Some(grid) = self.grid() else { return [0.0; 2] };
-        [(&grid.x, self.offset[0]), (&grid.z, self.offset[2])].map(|(axis, offset)| {
-            (axis.origin.abs().max(axis.end.abs()) + offset.abs()) * (2.0 * f32::EPSILON)
+    /// Whether each border that the point is beyond has a neighbour that the point is beyond as well. One that
+    /// touches only at a corner counts, or four tiles could leave a pinhole between them.
+    #[cold]
+    fn closes_gap<'a>(
+        &'a self,
+        point: [f32; 2],
+        own: [f32; 2],
+        others: impl Iterator<Item = &'a Layer> + Clone,
+    ) -> bool {
+        let is_beyond =
+            |border: &Border<'_>, own: [f32; 2]| (own[border.axis] - border.line()) * border.sign() > 0.0;
+        self.borders().filter(|border| is_beyond(border, own)).all(|border| {
+            (border.facing(widen([point[0], 0.0, point[1]]), others.clone()))
+                .any(|(other, _)| is_beyond(&other, other.layer.frame.own_point(point)))
         })
     }
 
-    /// Two grids adjoin, or overlap, if these rectangles meet.
-    fn surroundings(&self) -> Rect {
-        let cover @ Rect { min, max } = self.cover();
-        // A ground can lie wholly between two floats, and still stop rays.
-        let ordered = if cover == Rect::EMPTY { cover } else { cover.union(Rect { min: max, max: min }) };
-        ordered.grown(self.slack())
+    /// A grid's own height one step beyond a sample on its border, from a neighbour that has the same height at
+    /// that sample; or NaN.
+    pub(crate) fn height_beyond<'a, Others: Iterator<Item = &'a Layer>>(
+        &'a self,
+        (sample, axis, side): ([usize; 2], usize, usize),
+        others_at: impl FnOnce([f32; 2]) -> Others,
+    ) -> f32 {
+        let Some(border) = self.borders().nth(2 * axis + side) else { return f32::NAN };
+        let Some(height) = border.grid.stored_height(sample[0], sample[1]) else { return f32::NAN };
+        let vertex = self.vertex(border.grid, sample, height);
+        let [x, z] = border.outward().map(|part| part * border.grid.spacing()[axis] * self.frame.scale);
+        let (next, blur) = (vertex + widen([x, 0.0, z]), self.blur(vertex.y as f32, 1.0));
+        let continued = |(Border { layer: other, .. }, _): (Border<'_>, f64)| {
+            let height_at = |point| {
+                let height = other.height_near(other.frame.own_exact(point))?;
+                Some(other.frame.world_exact(DVec3::Y * f64::from(height)))
+            };
+            let joined = (height_at(vertex)?.y - vertex.y).abs() <= blur.into();
+            Some(self.frame.own_exact(height_at(next).filter(|_| joined)?).y as f32)
+        };
+        let others = others_at([vertex.x as f32, vertex.z as f32]);
+        border.facing(vertex, others).filter_map(continued).fold(f32::NAN, f32::max)
     }
-}
 
-impl Terrain {
-    /// Lets queries find a layer, if it is enabled.
-    pub(super) fn place(&mut self, slot: u32) {
-        let layer = self.at(slot);
-        if !layer.enabled {
-            return;
+    /// Whether a point of the world is on a border of this grid that another adjoins, for each border: low and
+    /// high x, then low and high z.
+    pub(super) fn seams_at<'a>(
+        &'a self,
+        point: DVec3,
+        others: impl Iterator<Item = &'a Layer> + Clone,
+    ) -> [bool; 4] {
+        let (own, mut seams) = (self.frame.own_exact(point), [false; 4]);
+        for (seam, border) in seams.iter_mut().zip(self.borders()) {
+            *seam = border.excess(own).abs() <= border.margin()
+                && border.facing(point, others.clone()).next().is_some();
         }
-        let (clamps, mesh) = (layer.clamps(), layer.mesh());
-        let faceted = mesh.is_some_and(|mesh| !mesh.has_smooth_normals());
-        let rayless = mesh.is_some_and(|mesh| mesh.bvh.is_none());
-        self.clamping.extend(clamps.then_some(slot));
-        self.faceted.extend(faceted.then_some(slot));
-        self.rayless.extend(rayless.then_some(slot));
-        self.list(slot, self.borders_of(slot));
-        self.mend_seams_around(slot);
-    }
-
-    /// Hides a layer from queries.
-    pub(super) fn lift(&mut self, slot: u32) {
-        for slots in [&mut self.clamping, &mut self.faceted, &mut self.rayless] {
-            slots.remove(&slot);
-        }
-        self.index.remove(slot);
-        self.mend_seams_around(slot);
-    }
-
-    fn list(&mut self, slot: u32, (reach, seams): (Rect, [f32; 2])) {
-        let layer = self.at_mut(slot);
-        (layer.reach, layer.seams) = (reach, seams);
-        let rect = layer.surroundings().union(reach).grown([2.0 * (seams[0] + seams[1]); 2]);
-        self.index.insert(slot, rect, reach);
-    }
-
-    fn mend_seams_around(&mut self, slot: u32) {
-        for other in self.neighbours(slot) {
-            let borders = self.borders_of(other);
-            if borders != (self.at(other).reach, self.at(other).seams) {
-                self.index.remove(other);
-                self.list(other, borders);
-            }
-        }
-    }
-
-    /// A layer's reach and seams. Grids that touch only at a corner count too, or four tiles could leave a
-    /// pinhole between them.
-    fn borders_of(&self, slot: u32) -> (Rect, [f32; 2]) {
-        let (layer, cover) = (self.at(slot), self.at(slot).cover());
-        let (mut reach, mut seams) = (cover, [0.0_f32; 2]);
-        for other in self.neighbours(slot).into_iter().map(|other| self.at(other)) {
-            for (axis, start) in other.cover().min.into_iter().enumerate() {
-                reach.max[axis] = reach.max[axis].max(start.next_down());
-                let apart = (start - cover.max[axis]).abs();
-                if start > cover.max[axis] || apart <= layer.slack()[axis] + other.slack()[axis] {
-                    seams[axis] = seams[axis].max(apart + layer.rounding()[axis] + other.rounding()[axis]);
-                }
-            }
-        }
-        (reach, seams)
-    }
-
-    /// The other listed grids that a grid adjoins or overlaps.
-    fn neighbours(&self, slot: u32) -> Vec<u32> {
-        if self.at(slot).grid().is_none() {
-            return Vec::new();
-        }
-        let around = self.at(slot).surroundings();
-        let adjoins = |layer: &Layer| layer.grid().is_some() && layer.surroundings().meets(&around);
-        let mut slots = self.index.meeting(&around);
-        slots.retain(|&other| other != slot && adjoins(self.at(other)));
-        slots
+        seams
     }
 }

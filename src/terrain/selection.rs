@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::index::Tier;
 use super::layer::Layer;
 use super::shape::Shape;
 use super::storage::Terrain;
@@ -16,14 +17,23 @@ struct Filter<'a> {
     sorted: bool,
     /// Whether the listed layers are the ones seen, or the ones left out.
     wanted: bool,
+    mask: Option<u32>,
 }
 
-/// Some of a terrain's layers, from [`Terrain::only`] or [`Terrain::except`]. It is a
-/// [`Ground`](crate::Ground), so every query can be limited in this way.
+/// Some of a terrain's layers, from [`Terrain::masked`], [`Terrain::only`] or [`Terrain::except`]. It is a
+/// [`Ground`](crate::Ground), which answers as the terrain would without the other layers.
 #[derive(Clone, Copy, Debug)]
 pub struct LayerSelection<'a> {
     terrain: &'a Terrain,
     filter: Filter<'a>,
+}
+
+impl LayerSelection<'_> {
+    /// Those of these layers that [`Terrain::masked`] would select, in place of any earlier mask.
+    #[must_use]
+    pub fn masked(self, mask: u32) -> Self {
+        Self { filter: Filter { mask: Some(mask), ..self.filter }, ..self }
+    }
 }
 
 /// What a query runs on. Other crates cannot name it.
@@ -34,6 +44,12 @@ pub struct Layers<'a> {
 }
 
 impl Terrain {
+    /// The enabled layers whose [masks](Self::set_mask) share a bit with this one. Nothing is allocated.
+    pub fn masked(&self, mask: u32) -> LayerSelection<'_> {
+        let filter = Filter { listed: &[], sorted: false, wanted: false, mask: Some(mask) };
+        LayerSelection { terrain: self, filter }
+    }
+
     /// The listed layers alone, as far as they are enabled. Nothing is allocated. A long list is searched
     /// faster if it is sorted.
     ///
@@ -53,7 +69,10 @@ impl Terrain {
 
     fn select<'a>(&'a self, listed: &'a [LayerId], wanted: bool) -> Result<LayerSelection<'a>, Error> {
         listed.iter().try_for_each(|&layer| self.slot(layer).map(drop))?;
-        Ok(LayerSelection { terrain: self, filter: Filter { listed, sorted: listed.is_sorted(), wanted } })
+        Ok(LayerSelection {
+            terrain: self,
+            filter: Filter { listed, sorted: listed.is_sorted(), wanted, mask: None },
+        })
     }
 }
 
@@ -83,8 +102,35 @@ impl<'a> Layers<'a> {
         self.terrain.layers().filter(move |layer| layer.enabled && self.admits(layer))
     }
 
+    /// The layers that the query sees in these tiers: at least those whose extents are over a point.
+    #[inline]
+    pub(super) fn listed_at(
+        self,
+        tiers: &'a [Tier],
+        point: [f32; 2],
+    ) -> impl Iterator<Item = &'a Layer> + Clone {
+        tiers.iter().flat_map(move |tier| tier.slots_at(point)).filter_map(move |&slot| self.get(slot))
+    }
+
+    #[inline]
+    pub(super) fn grids_at(self, point: [f32; 2]) -> impl Iterator<Item = &'a Layer> + Clone {
+        self.listed_at(self.terrain.index.by_kind().0, point)
+    }
+
+    #[inline]
+    pub(super) fn is_filtered(self) -> bool {
+        self.filter.is_some()
+    }
+
+    /// Whether the answer can depend on the ceiling.
+    #[inline]
+    pub(crate) fn has_storeys(self) -> bool {
+        let index = &self.terrain.index;
+        index.grids > 1 || index.tiers.len() > index.grids
+    }
+
     /// The clamping grids that the query sees.
-    pub(super) fn clamping(self) -> impl Iterator<Item = &'a Layer> {
+    pub(super) fn clamping(self) -> impl Iterator<Item = &'a Layer> + Clone {
         self.terrain.clamping.iter().filter_map(move |&slot| self.get(slot))
     }
 
@@ -99,10 +145,15 @@ impl<'a> Layers<'a> {
     }
 
     #[inline]
-    fn admits(self, layer: &Layer) -> bool {
-        self.filter.is_none_or(|&Filter { listed, sorted, wanted }| {
-            wanted
-                == if sorted { listed.binary_search(&layer.id).is_ok() } else { listed.contains(&layer.id) }
+    pub(super) fn admits(self, layer: &Layer) -> bool {
+        self.filter.is_none_or(|&Filter { listed, sorted, wanted, mask }| {
+            mask.is_none_or(|mask| mask & layer.mask != 0)
+                && wanted
+                    == if sorted {
+                        listed.binary_search(&layer.id).is_ok()
+                    } else {
+                        listed.contains(&layer.id)
+                    }
         })
     }
 
@@ -118,8 +169,12 @@ impl<'a> Layers<'a> {
         let (mut sum, mut grounds) = (Checksum::new("terrain"), BTreeMap::new());
         for layer in self.iter() {
             let ground = *grounds.entry(layer.ground.address()).or_insert_with(|| layer.shape().checksum());
-            sum.words([ground as u32, (ground >> 32) as u32]);
-            sum.floats(layer.offset);
+            sum.words([ground as u32, (ground >> 32) as u32, layer.mask]);
+            sum.floats(layer.offset().into_iter().chain([
+                layer.frame.cos,
+                layer.frame.sin,
+                layer.frame.scale,
+            ]));
         }
         sum.finish()
     }

@@ -1,85 +1,187 @@
 //! Stops the rays that would slip between two grid tiles.
 //!
-//! Tiles whose borders round apart leave a gap, and those that round together leave a step. Either is within
-//! a hair of the low tile's border, so a thin thread along that border is part of the ground for rays.
+//! Tiles whose borders round apart leave a gap, and those whose heights round apart leave a step. A ribbon from
+//! one border to the other closes both. Of two tiles, the one on the low side in the world holds it.
 
+use glam::DVec3;
+
+use super::border::Border;
 use super::layer::Layer;
-use crate::batch::{Bounds, Detail, Hit};
-use crate::geometry::ray::{Intersection, Line};
-use crate::grid::HeightGrid;
+use super::selection::Layers;
+use super::shape::BroadPhase;
+use crate::batch::{Detail, Hit};
+use crate::geometry::ray::{Intersection, Line, ROUNDING};
 use crate::ids::NO_INDEX;
-use crate::math::{greater, lesser};
+use crate::math::{greater, lesser, magnitude};
 
-/// How a line passes the border's heights at one place.
+/// One cell's stretch of a border, which is straight.
 #[derive(Clone, Copy)]
-struct Passing {
-    t: f64,
-    /// The line's height over the border's.
-    clearance: f64,
-    /// How far the heights of the two tiles may be apart by rounding.
-    blur: f64,
-    triangle: u32,
+struct Edge<'a> {
+    border: Border<'a>,
+    /// Where it starts and ends along the border, and its heights there.
+    ends: [f64; 2],
+    heights: [f64; 2],
 }
 
-impl Layer {
-    /// Where a line in the grid's own coordinates meets the seams along its high x and high z borders.
-    pub(super) fn seam_hits(&self, line: &Line) -> impl Iterator<Item = Hit> {
-        (0..2)
-            .filter(|&axis| self.seams[axis] > 0.0)
-            .filter_map(move |axis| self.seam_hit(self.grid()?, line, axis))
-    }
-
-    pub(super) fn is_near_seam(&self, [x, _, z]: [f32; 3], distance: f32) -> bool {
-        (0..2).any(|axis| self.seams[axis] > 0.0 && ([x, z][axis] - self.reach.max[axis]).abs() <= distance)
-    }
-
-    fn seam_hit(&self, grid: &HeightGrid, line: &Line, axis: usize) -> Option<Hit> {
-        // A line that keeps its distance from the border was given to one tile or the other.
-        let Bounds { min, max } = grid.extent().filter(|_| line.direction[2 * axis] != 0.0)?;
-        let (across, along) = if axis == 0 { (&grid.x, &grid.z) } else { (&grid.z, &grid.x) };
-        let width = f64::from(self.seams[0] + self.seams[1]);
-        let rounding = |height: f32| f64::from(4.0 * f32::EPSILON * (height.abs() + self.offset[1].abs()));
-        let [from, to] = (0..3).try_fold([0.0, line.reach], |span, side| {
-            let [low, high] = [if side == 2 * axis { max[side] } else { min[side] }, max[side]];
-            let room = if side == 1 { width + rounding(low) + rounding(high) } else { width };
-            over(line, side, [f64::from(low) - room, f64::from(high) + room], span)
-        })?;
-        let pass = |t: f64| {
-            let point = line.at(t);
-            let at = (point[2 - 2 * axis] as f32).clamp(along.origin, along.end);
-            let [x, z] = if axis == 0 { [across.end, at] } else { [at, across.end] };
-            let spot = grid.sample_point(x, z, Detail::Face)?;
-            let slope = f64::from([spot.slope_z, spot.slope_x][axis].abs());
-            let (clearance, blur) =
-                (point[1] - f64::from(spot.height), rounding(spot.height) + slope * width);
-            Some(Passing { t, clearance, blur, triangle: spot.triangle })
-        };
-
-        let (mut before, mut after) = (pass(from)?, pass(to)?);
-        let crosses = (before.clearance < 0.0) != (after.clearance < 0.0);
-        for _ in 0..if crosses { 32 } else { 0 } {
-            let Some(middle) = pass(0.5 * (before.t + after.t)) else { break };
-            *(if (middle.clearance < 0.0) == (before.clearance < 0.0) { &mut before } else { &mut after }) =
-                middle;
+impl<'a> Border<'a> {
+    #[inline]
+    fn edge(self, cell: usize) -> Edge<'a> {
+        let axes = self.grid.axes();
+        let (across, along) = (self.side * (axes[self.axis].samples - 1), axes[1 - self.axis]);
+        let height =
+            |k| if self.axis == 0 { self.grid.height(across, k) } else { self.grid.height(k, across) };
+        let samples = [cell, cell + 1];
+        Edge {
+            border: self,
+            ends: samples.map(|k| along.line(k).into()),
+            heights: samples.map(|k| height(k).into()),
         }
-        let first =
-            if crosses { before.clearance < 0.0 } else { before.clearance.abs() < after.clearance.abs() };
-        let nearest = if first { before } else { after };
-        // A line that starts beside the thread and draws away from it is clear.
-        let grazes = nearest.clearance.abs() <= nearest.blur && nearest.t > 0.0;
-        let point = line.at(nearest.t);
-        if !(crosses || grazes) || point[1] > f64::from(max[1]) + rounding(max[1]) {
-            return None;
-        }
-        // A little late, so that a hit on a tile itself comes first.
-        let t =
-            lesser(nearest.t + 2.0 * (width + nearest.blur) / line.direction[line.major].abs(), line.reach);
-        let intersection = Intersection { t, triangle: nearest.triangle, ..Intersection::default() };
-        Some(line.hit(&intersection, &grid.hit_point(nearest.triangle, point), NO_INDEX))
     }
+
+    /// The index of the coordinate that runs along it, in a vector.
+    #[inline]
+    fn lengthwise(&self) -> usize {
+        2 - 2 * self.axis
+    }
+
+    #[inline]
+    fn cell_at(&self, own: DVec3) -> usize {
+        self.grid.axes()[1 - self.axis].cell_at(own[self.lengthwise()] as f32)
+    }
+}
+
+impl Edge<'_> {
+    /// How far a point in the grid's own coordinates is above it. NaN beside a hole.
+    #[inline]
+    fn clearance(&self, own: DVec3) -> f64 {
+        let share = (own[self.border.lengthwise()] - self.ends[0]) / (self.ends[1] - self.ends[0]);
+        own.y - (self.heights[0] + share.clamp(0.0, 1.0) * (self.heights[1] - self.heights[0]))
+    }
+
+    /// How far from it a neighbour's border may be in height, in the grid's own units.
+    #[inline]
+    fn blur(&self) -> f64 {
+        let (layer, [first, last]) = (self.border.layer, self.heights);
+        let steepness = (last - first).abs() / (self.ends[1] - self.ends[0]);
+        let height = greater(first.abs(), last.abs()) as f32 * layer.frame.scale;
+        f64::from(layer.blur(height, steepness as f32 + 1.0) / layer.frame.scale)
+    }
+
+    /// The triangle that it belongs to, unless that is a hole.
+    fn triangle(&self) -> Option<u32> {
+        let (across, along) = (self.border.line(), self.ends[0].midpoint(self.ends[1]) as f32);
+        let [x, z] = if self.border.axis == 0 { [across, along] } else { [along, across] };
+        Some(self.border.grid.sample_point(x, z, Detail::Face)?.triangle)
+    }
+}
+
+impl<'a> Layers<'a> {
+    /// Gives `take` the hits of a line, in a layer's own coordinates, on the ribbons that the layer holds.
+    #[inline]
+    pub(super) fn seam_hits(
+        self,
+        broad: &dyn BroadPhase,
+        layer: &'a Layer,
+        line: &Line,
+        take: &mut dyn FnMut(Hit),
+    ) {
+        let Some(grid) = layer.grid().filter(|_| self.terrain.index.grids > 1) else { return };
+        for axis in 0..2 {
+            let high = Border { layer, grid, axis, side: 1 };
+            let [x, z] = high.outward();
+            let border =
+                Border { side: usize::from(if x.abs() >= z.abs() { x > 0.0 } else { z > 0.0 }), ..high };
+            // A line that keeps its distance from the border was given to one tile or the other.
+            let (start, pace) = (line.origin[2 * axis] - f64::from(border.line()), line.direction[2 * axis]);
+            let (end, margin) = (start + pace * line.reach, f64::from(layer.margins[axis]));
+            if pace != 0.0 && lesser(start, end) <= margin && greater(start, end) >= -margin {
+                self.cross_border(broad, border, line, take);
+            }
+        }
+    }
+
+    /// Tries each edge that the line passes while it is within the border's margin: one, unless it runs along.
+    fn cross_border(
+        self,
+        broad: &dyn BroadPhase,
+        border: Border<'a>,
+        line: &Line,
+        take: &mut dyn FnMut(Hit),
+    ) -> Option<()> {
+        let [across, along] =
+            [border.axis, 1 - border.axis].map(|axis| f64::from(border.layer.margins[axis]));
+        let (at, lines) = (f64::from(border.line()), border.grid.axes()[1 - border.axis]);
+        let span = over(line, 2 * border.axis, [at - across, at + across], [0.0, line.reach])?;
+        let reach = [f64::from(lines.origin) - along, f64::from(lines.end) + along];
+        let span = over(line, border.lengthwise(), reach, span)?;
+        let [first, last] = span.map(|t| border.cell_at(line.at(t).into()));
+        for cell in first.min(last)..=first.max(last) {
+            let edge = border.edge(cell);
+            // The end edges reach into the corners, where a pinhole may be.
+            let low = if cell == first.min(last) { reach[0] } else { edge.ends[0] };
+            let high = if cell == first.max(last) { reach[1] } else { edge.ends[1] };
+            let Some(span) =
+                (if first == last { Some(span) } else { over(line, border.lengthwise(), [low, high], span) })
+            else {
+                continue;
+            };
+            let ([before, after], blur) = (span.map(|t| edge.clearance(line.at(t).into())), edge.blur());
+            if lesser(before, after) <= blur && greater(before, after) >= -blur {
+                self.cross_ribbon(broad, &edge, line, span).map(&mut *take);
+            }
+        }
+        Some(())
+    }
+
+    /// The hit on the ribbon from an edge to the neighbour's border, if there is one within a span of `t`.
+    #[cold]
+    fn cross_ribbon(
+        self,
+        broad: &dyn BroadPhase,
+        edge: &Edge<'a>,
+        line: &Line,
+        span: [f64; 2],
+    ) -> Option<Hit> {
+        let (border, triangle) = (edge.border, edge.triangle()?);
+        let (frame, at, sign) = (&border.layer.frame, f64::from(border.line()), f64::from(border.sign()));
+        let clearance = |t: f64| edge.clearance(line.at(t).into());
+        // The neighbours are those where the line comes closest.
+        let mut foot = DVec3::from(line.at(nearest_zero(span, span.map(clearance))));
+        foot[2 * border.axis] = at;
+        foot.y -= edge.clearance(foot);
+        let world = frame.world_exact(foot);
+        let others = self.grids_near(broad, [world.x as f32, world.z as f32]);
+        let crossings = border.facing(world, others).filter_map(|(other, gap)| {
+            let (own, scale) = (other.layer.frame.own_exact(world), f64::from(frame.scale));
+            let step =
+                -other.edge(other.cell_at(own)).clearance(own) * f64::from(other.layer.frame.scale) / scale;
+            // A hole next door, or a cliff, leaves only the gap to close.
+            let step = if step.abs() <= edge.blur() { step } else { 0.0 };
+            let rounding =
+                ROUNDING * (magnitude(line.origin.into()) + magnitude(foot) + magnitude(world) / scale);
+            let far = at + sign * gap / scale;
+            let span =
+                over(line, 2 * border.axis, [lesser(at, far) - rounding, greater(at, far) + rounding], span)?;
+            // Within the ribbon the ground's height is anywhere from this border's to the other's.
+            let [before, after] = span.map(clearance);
+            let meets =
+                lesser(before, after) <= greater(step, 0.0) && greater(before, after) >= lesser(step, 0.0);
+            meets.then(|| nearest_zero(span, [before, after]))
+        });
+        let intersection = Intersection { t: crossings.reduce(lesser)?, triangle, ..Intersection::default() };
+        let hit =
+            line.hit(&intersection, &border.grid.hit_point(triangle, line.at(intersection.t)), NO_INDEX);
+        Some(Hit { material: border.layer.shape().material(triangle), ..hit })
+    }
+}
+
+/// The `t` of a span at which a value that changes linearly over it is nearest to zero.
+fn nearest_zero([from, to]: [f64; 2], [before, after]: [f64; 2]) -> f64 {
+    if before == after { from } else { from + (to - from) * (before / (before - after)).clamp(0.0, 1.0) }
 }
 
 /// The part of a span of `t` in which a line is between two coordinates.
+#[inline]
 fn over(line: &Line, axis: usize, [low, high]: [f64; 2], [from, to]: [f64; 2]) -> Option<[f64; 2]> {
     let (origin, direction) = (line.origin[axis], line.direction[axis]);
     if direction == 0.0 {

@@ -5,22 +5,23 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::index::LayerIndex;
-use super::layer::{Layer, Shared};
+use super::layer::{Layer, Shared, SharedGround};
+use super::placement::Placement;
 use super::plan::Rect;
 use crate::Error;
 use crate::grid::HeightGrid;
 use crate::ids::LayerId;
 use crate::mesh::TriangleMesh;
 
-const MAX_OFFSET: f32 = 1e18;
 /// Keeps the numbers in the index within 31 bits.
 const MAX_LAYERS: usize = 1 << 20;
 
-/// Several grids and meshes as one [`Ground`](crate::Ground), each a named [`Layer`] with an offset.
+/// Several grids and meshes as one [`Ground`](crate::Ground), each a named [`Layer`] with a
+/// [`Placement`].
 ///
 /// A query takes the best answer of all enabled layers: any [`Hit`](crate::Status::Hit) beats `Clamped`,
 /// which beats `Buried`, and ties go to the layer added first. Of several clamping grids only the nearest
-/// extends. Grids whose borders meet but for rounding leave no crack. A clone shares its grounds with the
+/// extends. Grids that adjoin answer as one, in any order of adding. A clone shares its grounds with the
 /// original.
 ///
 /// ```
@@ -39,8 +40,8 @@ const MAX_LAYERS: usize = 1 << 20;
 /// ```
 #[derive(Clone, Default)]
 pub struct Terrain {
-    /// A layer keeps its slot, by which the index knows it, until it is removed.
-    slots: Vec<Option<Layer>>,
+    /// A layer keeps its slot, by which the index knows it, until it is removed. Slot 0 stands for none.
+    pub(super) slots: Vec<Option<Layer>>,
     spare_slots: Vec<u32>,
     slot_of: BTreeMap<LayerId, u32>,
     added: u32,
@@ -48,6 +49,8 @@ pub struct Terrain {
     pub(super) index: LayerIndex,
     /// The slots of the enabled grids that clamp.
     pub(super) clamping: BTreeSet<u32>,
+    /// Those slots again, sorted by each side of their covers.
+    clamping_sides: [BTreeSet<(i32, u32)>; 4],
     /// The slots of the enabled meshes that have no smooth normals.
     pub(super) faceted: BTreeSet<u32>,
     /// The slots of the enabled meshes that take no rays.
@@ -60,30 +63,45 @@ impl Terrain {
         Self::default()
     }
 
-    /// Adds a grid, or an `Arc` of one, moved by `offset`. Names need not be unique.
+    /// Adds a grid or a mesh, an `Arc` of one, or a loaded file. Any number of layers can share one ground, and
+    /// names need not be unique.
     ///
     /// # Errors
-    /// An offset that is not finite or beyond 1e18; more than 2^20 layers at once, or 2^32 - 1 in all.
+    /// A [`Placement`] out of range; a turned or scaled ground that then reaches beyond 1e18; more than 2^20
+    /// layers at once, or 2^32 - 1 in all.
+    pub fn add(
+        &mut self,
+        name: impl Into<String>,
+        ground: impl Into<SharedGround>,
+        placement: Placement,
+    ) -> Result<LayerId, Error> {
+        self.add_layer(name.into(), ground.into().0, placement)
+    }
+
+    /// [`add`](Self::add) for a grid that is only moved.
+    ///
+    /// # Errors
+    /// As for `add`.
     pub fn add_grid(
         &mut self,
         name: impl Into<String>,
         grid: impl Into<Arc<HeightGrid>>,
         offset: impl Into<[f32; 3]>,
     ) -> Result<LayerId, Error> {
-        self.add(name.into(), Shared::Grid(grid.into()), offset.into())
+        self.add(name, grid.into(), Placement::new(offset))
     }
 
-    /// Adds a mesh, or an `Arc` of one, moved by `offset`. Any number of layers can share one mesh.
+    /// [`add`](Self::add) for a mesh that is only moved.
     ///
     /// # Errors
-    /// As for [`add_grid`](Self::add_grid).
+    /// As for `add`.
     pub fn add_mesh(
         &mut self,
         name: impl Into<String>,
         mesh: impl Into<Arc<TriangleMesh>>,
         offset: impl Into<[f32; 3]>,
     ) -> Result<LayerId, Error> {
-        self.add(name.into(), Shared::Mesh(mesh.into()), offset.into())
+        self.add(name, mesh.into(), Placement::new(offset))
     }
 
     /// Takes a layer out and hands it back. Its handle is stale from then on; all others stay valid.
@@ -92,19 +110,30 @@ impl Terrain {
     /// A stale handle.
     pub fn remove(&mut self, layer: LayerId) -> Result<Layer, Error> {
         let slot = self.slot(layer)?;
-        self.lift(slot);
+        self.set_listed(slot, false);
         self.slot_of.remove(&layer);
         self.spare_slots.push(slot);
         self.slots[slot as usize].take().ok_or(Error::Layer { layer })
     }
 
-    /// Moves a layer. This is cheap enough for every frame, however large its ground.
+    /// Moves, turns and scales a layer. This is cheap enough for every frame, however large its ground and
+    /// however many layers there are.
+    ///
+    /// # Errors
+    /// A stale handle; a placement that [`add`](Self::add) would refuse.
+    pub fn set_placement(&mut self, layer: LayerId, placement: Placement) -> Result<(), Error> {
+        let slot = self.slot(layer)?;
+        self.at(slot).ground.check(placement)?;
+        self.change(slot, |layer| layer.place(placement));
+        Ok(())
+    }
+
+    /// [`set_placement`](Self::set_placement) that keeps the yaw and the scale.
     ///
     /// # Errors
     /// A stale handle; an offset that is not finite or beyond 1e18.
     pub fn set_offset(&mut self, layer: LayerId, offset: impl Into<[f32; 3]>) -> Result<(), Error> {
-        let offset = checked_offset(offset.into())?;
-        self.change(layer, |layer| layer.offset = offset)
+        self.set_placement(layer, Placement { offset: offset.into(), ..self.layer(layer)?.placement() })
     }
 
     /// Switches a layer off, so that no query sees it, or on again.
@@ -112,7 +141,17 @@ impl Terrain {
     /// # Errors
     /// A stale handle.
     pub fn set_enabled(&mut self, layer: LayerId, enabled: bool) -> Result<(), Error> {
-        self.change(layer, |layer| layer.enabled = enabled)
+        self.change(self.slot(layer)?, |layer| layer.enabled = enabled);
+        Ok(())
+    }
+
+    /// Sets a layer's bits for [`masked`](Self::masked). A new layer has the mask 1.
+    ///
+    /// # Errors
+    /// A stale handle.
+    pub fn set_mask(&mut self, layer: LayerId, mask: u32) -> Result<(), Error> {
+        self.at_mut(self.slot(layer)?).mask = mask;
+        Ok(())
     }
 
     /// The layer of a handle.
@@ -156,38 +195,65 @@ impl Terrain {
         own + grounds.values().sum::<usize>()
     }
 
-    fn add(&mut self, name: String, ground: Shared, offset: [f32; 3]) -> Result<LayerId, Error> {
-        let (id, offset) = (LayerId(self.added), checked_offset(offset)?);
+    fn add_layer(&mut self, name: String, ground: Shared, placement: Placement) -> Result<LayerId, Error> {
+        ground.check(placement)?;
+        let id = LayerId(self.added);
         if id == LayerId::NONE || self.slot_of.len() == MAX_LAYERS {
             let requirement = "at most 2^20 at once, and 2^32 - 1 in a terrain's life";
             return Err(Error::setting("the count of layers", format_args!("too high"), requirement));
         }
         let slot = self.spare_slots.pop().unwrap_or_else(|| {
-            self.slots.push(None);
+            self.slots.resize(self.slots.len().max(1) + 1, None);
             self.slots.len() as u32 - 1
         });
-        self.slots[slot as usize] = Some(Layer {
-            ground,
-            id,
-            slot,
-            offset,
-            reach: Rect::EMPTY,
-            seams: [0.0; 2],
-            enabled: true,
-            name: name.into(),
-        });
+        self.slots[slot as usize] = Some(Layer::new(name, ground, placement, id, slot));
         self.slot_of.insert(id, slot);
         self.added += 1;
-        self.place(slot);
+        self.set_listed(slot, true);
         Ok(id)
     }
 
-    fn change(&mut self, layer: LayerId, change: impl FnOnce(&mut Layer)) -> Result<(), Error> {
-        let slot = self.slot(layer)?;
-        self.lift(slot);
+    fn change(&mut self, slot: u32, change: impl FnOnce(&mut Layer)) {
+        self.set_listed(slot, false);
         change(self.at_mut(slot));
-        self.place(slot);
-        Ok(())
+        self.set_listed(slot, true);
+    }
+
+    /// Shows an enabled layer to queries, or hides it.
+    fn set_listed(&mut self, slot: u32, listed: bool) {
+        let Some(layer) = self.slots[slot as usize].as_ref().filter(|layer| layer.enabled) else { return };
+        if listed {
+            self.index.insert(layer)
+        } else {
+            self.index.remove(slot)
+        }
+        let faceted = layer.mesh().is_some_and(|mesh| !mesh.has_smooth_normals());
+        let rayless = layer.mesh().is_some_and(|mesh| mesh.bvh.is_none());
+        let sets = [
+            (&mut self.clamping, layer.clamps()),
+            (&mut self.faceted, faceted),
+            (&mut self.rayless, rayless),
+        ];
+        for (slots, _) in sets.into_iter().filter(|&(_, belongs)| belongs) {
+            _ = if listed { slots.insert(slot) } else { slots.remove(&slot) };
+        }
+        if layer.clamps() {
+            let Rect { min, max } = layer.cover;
+            for (sides, at) in self.clamping_sides.iter_mut().zip([min[0], min[1], max[0], max[1]]) {
+                _ = if listed {
+                    sides.insert((ordinal(at), slot))
+                } else {
+                    sides.remove(&(ordinal(at), slot))
+                };
+            }
+        }
+    }
+
+    /// The rectangle around the enabled grids that clamp.
+    pub(super) fn clamping_hull(&self) -> Rect {
+        let [west, north, east, south] = &self.clamping_sides;
+        let outermost = [west.first(), north.first(), east.last(), south.last()].into_iter().flatten();
+        outermost.map(|&(_, slot)| self.at(slot).cover).fold(Rect::EMPTY, Rect::union)
     }
 
     pub(super) fn slot(&self, layer: LayerId) -> Result<u32, Error> {
@@ -204,12 +270,10 @@ impl Terrain {
     }
 }
 
-fn checked_offset(offset: [f32; 3]) -> Result<[f32; 3], Error> {
-    if offset.iter().all(|part| part.abs() <= MAX_OFFSET) {
-        Ok(offset)
-    } else {
-        Err(Error::setting("a layer's offset", offset, "finite and within 1e18 of 0"))
-    }
+/// An integer that sorts as the float does.
+fn ordinal(value: f32) -> i32 {
+    let size = value.abs().to_bits() as i32;
+    if value < 0.0 { -size } else { size }
 }
 
 impl fmt::Debug for Terrain {

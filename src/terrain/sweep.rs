@@ -5,15 +5,22 @@ use super::selection::Layers;
 use super::shape::BroadPhase;
 use crate::batch::Hit;
 use crate::geometry::sphere::{Contact, Sphere};
-use crate::math::{greater, magnitude, widen};
+use crate::math::{greater, magnitude, narrow};
 
-impl Layers<'_> {
+impl<'a> Layers<'a> {
     pub(crate) fn sphere_hit(self, broad: &dyn BroadPhase, sphere: Sphere) -> Hit {
         let mut best: Option<(Contact, &Layer)> = None;
+        let rank = |contact: &Contact, layer: &'a Layer| {
+            let point = layer.frame.world_point(narrow(contact.point));
+            (self.seam_rank(broad, layer, point, contact.gap < 0.0), layer.id)
+        };
         self.along(broad, sphere, |layer| {
-            if let Some(contact) = layer.shape().contact(broad, layer.local_sphere(sphere)) {
-                let wins = |(other, owner): &(Contact, &Layer)| {
-                    contact.is_before(other) || (!other.is_before(&contact) && layer.id < owner.id)
+            if let Some(own) = layer.shape().contact(broad, self.own_sphere(broad, layer, sphere)) {
+                let scale = f64::from(layer.frame.scale);
+                let contact = Contact { travel: own.travel * scale, gap: own.gap * scale, ..own };
+                let wins = |&(ref other, owner): &(Contact, &'a Layer)| {
+                    contact.is_before(other)
+                        || (!other.is_before(&contact) && rank(&contact, layer) < rank(other, owner))
                 };
                 if best.as_ref().is_none_or(wins) {
                     best = Some((contact, layer));
@@ -22,22 +29,25 @@ impl Layers<'_> {
             best.map_or(f64::INFINITY, |(contact, _)| contact.travel)
         });
         best.map_or(Hit::MISS, |(contact, layer)| {
-            let hit = layer.shape().sphere_hit(&sphere, &contact);
-            Hit { point: layer.to_world(hit.point), layer: layer.id, ..hit }
+            layer.world_hit(layer.shape().sphere_hit(&sphere, &contact))
         })
     }
-}
 
-impl Layer {
-    /// A sphere in the ground's own coordinates. A centre in a seam lands on the border.
-    fn local_sphere(&self, sphere: Sphere) -> Sphere {
-        let mut centre = sphere.centre - widen(self.offset);
-        for (axis, end) in self.grid().iter().flat_map(|grid| [grid.x.end, grid.z.end]).enumerate() {
-            if sphere.centre[2 * axis] <= f64::from(self.reach.max[axis]) && centre[2 * axis] > f64::from(end)
-            {
-                centre[2 * axis] = end.into();
-            }
+    /// A sphere in a layer's own coordinates. A centre in a gap between tiles lands on the border.
+    fn own_sphere(self, broad: &dyn BroadPhase, layer: &'a Layer, sphere: Sphere) -> Sphere {
+        let (frame, [x, _, z]) = (&layer.frame, narrow(sphere.centre));
+        let (mut centre, scale) = (frame.own_exact(sphere.centre), f64::from(frame.scale));
+        if layer.grid().is_some() && layer.spans(self.own_start(broad, layer, [x, z])) {
+            let [low, _, _, high] = layer.ground.plan().corners();
+            centre = centre.clamp(low.with_y(centre.y), high.with_y(centre.y));
         }
-        Sphere { centre, magnitude: greater(sphere.magnitude, magnitude(centre)), ..sphere }
+        let turned = frame.is_turned().then(|| frame.own_direction(sphere.direction).normalize_or_zero());
+        Sphere {
+            centre,
+            direction: turned.unwrap_or(sphere.direction),
+            length: sphere.length / scale,
+            radius: sphere.radius / scale,
+            magnitude: greater(sphere.magnitude / scale, magnitude(centre)),
+        }
     }
 }

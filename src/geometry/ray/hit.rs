@@ -24,7 +24,8 @@ impl Line {
         let (distance, point, normal) = if intersection.is_buried() {
             (0.0, widen(self.start), normal * normal.y.signum())
         } else {
-            let distance = lesser((intersection.t + self.skipped) * direction.length(), self.length.into());
+            let distance =
+                lesser((intersection.t + self.skipped) * direction.length() * self.scale, self.length.into());
             (distance, hit_point.point.into(), if normal.dot(direction) > 0.0 { -normal } else { normal })
         };
         // A triangle too thin for f64 has no normal of its own.

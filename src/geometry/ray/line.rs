@@ -26,6 +26,8 @@ pub(crate) struct Line {
     pub(crate) major: usize,
     /// The `t` from `start` to `origin`.
     pub(super) skipped: f64,
+    /// World units in one of the ground's own.
+    pub(super) scale: f64,
     /// The ray's length in world units, made finite.
     pub(super) length: f32,
 }
@@ -46,18 +48,27 @@ impl Line {
         self.come_near(bounds);
     }
 
-    /// The line in the coordinates of a ground that is moved by `offset`, where `start` is the ray's origin
-    /// as a height query would round it.
+    /// The line in the coordinates of a placed ground. `start` is the ray's origin there as a height query would
+    /// round it, and `origin` the same unrounded. If the ground is more than moved, `turn` takes a direction into
+    /// its axes, and has its scale.
     #[inline]
-    pub(crate) fn within_layer(ray: &Ray, bounds: &Bounds, start: [f32; 3], offset: [f32; 3]) -> Self {
-        let line = Self::unmoved(ray);
+    pub(crate) fn within_layer(
+        ray: &Ray,
+        bounds: &Bounds,
+        (start, origin): ([f32; 3], DVec3),
+        turn: Option<(impl FnOnce(DVec3) -> DVec3, f64)>,
+    ) -> Self {
+        let mut line = Self { start, ..Self::unmoved(ray) };
+        if let Some((turn, scale)) = turn {
+            let direction = turn(line.direction.into());
+            line.scale = scale * DVec3::from(line.direction).length() / direction.length();
+            (line.direction, line.major, line.reach) =
+                (direction.into(), major_axis(direction), line.reach / scale);
+        }
         // The origin is not rounded, so that adjoining layers see the same line. Along an axis that the ray
         // does not move on it is, so that a vertical ray meets the ground that a height query finds.
-        let origin = [0, 1, 2].map(|axis| match line.direction[axis] {
-            0.0 => start[axis].into(),
-            _ => line.origin[axis] - f64::from(offset[axis]),
-        });
-        let mut line = Self { start, origin, ..line };
+        line.origin =
+            [0, 1, 2].map(|axis| if line.direction[axis] == 0.0 { start[axis].into() } else { origin[axis] });
         line.come_near(bounds);
         line
     }
@@ -66,9 +77,6 @@ impl Line {
     fn unmoved(ray: &Ray) -> Self {
         let (origin, aim) = (widen(ray.origin), widen(ray.aim));
         let direction = if ray.ends_at_aim { aim - origin } else { aim };
-        let size = direction.abs();
-        let major_in_plan = 2 * usize::from(size.z > size.x);
-        let major = std::hint::select_unpredictable(size.y > greater(size.x, size.z), 1, major_in_plan);
         let length = if ray.length < f32::MAX { ray.length } else { f32::MAX };
         let reach = if ray.ends_at_aim && ray.length == f32::INFINITY {
             1.0
@@ -82,7 +90,8 @@ impl Line {
             origin: origin.into(),
             direction: direction.into(),
             reach: if ray.ends_at_aim { lesser(reach, 1.0) } else { reach },
-            major,
+            major: major_axis(direction),
+            scale: 1.0,
             skipped: 0.0,
             length,
         }
@@ -140,4 +149,10 @@ impl Line {
     pub(crate) fn axes(&self) -> [usize; 3] {
         [[1, 2, 0], [2, 0, 1], [0, 1, 2]][self.major]
     }
+}
+
+#[inline(always)]
+fn major_axis(direction: DVec3) -> usize {
+    let size = direction.abs();
+    std::hint::select_unpredictable(size.y > greater(size.x, size.z), 1, 2 * usize::from(size.z > size.x))
 }

@@ -1,0 +1,139 @@
+//! A grid's formula with another grid in each lane, for a terrain's tiles: locate, fetch and blend.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::axis::Ruler;
+use super::cell::{Corners, Fractions, triangle_number};
+use super::rim::may_be_on_rim;
+use super::storage::{CUT, HeightGrid};
+use super::surface::Surface;
+use crate::batch::{CLAMPED, SurfaceVector};
+use crate::simd::{Floats, Ints, Mask, NAN, Scalar, Simd};
+
+/// The low bits of a count of cells. Flags are above them.
+const COUNT: u32 = (1 << 24) - 1;
+/// Over the columns: the three bits of the diagonals' parity rule.
+const PARITY_SHIFT: u32 = 24;
+/// Over the rows, and in [`Cells::flags`] beside the cut flags.
+const TRIANGLES: u32 = 1 << 24;
+/// The grid has cuts or diagonals that must be read cell by cell.
+const FLAGGED: u32 = 1 << 25;
+const ANTI: u32 = 1 << 26;
+
+/// What locating a point needs to know of a grid.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Tile {
+    origin: [f32; 2],
+    spacing: [f32; 2],
+    cells: [u32; 2],
+}
+
+/// A [`Tile`] in each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Tiles<F: Floats> {
+    pub(crate) axes: [Ruler<F>; 2],
+    cells: [F::I; 2],
+}
+
+/// A vector of points, each in a cell of its own grid.
+#[derive(Clone, Copy)]
+pub(crate) struct Cells<F: Floats> {
+    /// A NaN along x switches the lane off.
+    pub(crate) fractions: [F; 2],
+    pub(crate) runs: [F; 2],
+    pub(crate) near_triangle: F::I,
+    pub(crate) flags: F::I,
+}
+
+/// How far a border may be from where it was meant to be: a few roundings of numbers of this `magnitude`. Near
+/// zero it still carries the rounding of the larger numbers that it was worked out from.
+#[inline(always)]
+pub(crate) fn margin<F: Floats>(spacing: F, magnitude: F) -> F {
+    (spacing * (1.0 / 1024.0)).max(magnitude * (4.0 * f32::EPSILON))
+}
+
+impl Tile {
+    pub(crate) fn sides(&self) -> [f32; 2] {
+        [0, 1].map(|axis| (self.cells[axis] & COUNT) as f32 * self.spacing[axis])
+    }
+}
+
+impl HeightGrid {
+    pub(crate) fn tile(&self) -> Tile {
+        let [by_column, by_row, flip] = self.parity.unwrap_or_default();
+        let parity = (by_column | by_row << 1 | flip << 2) << PARITY_SHIFT;
+        let triangles = if self.surface == Surface::Bilinear { 0 } else { TRIANGLES };
+        let flagged = if self.cut_cells > 0 || self.parity.is_none() { FLAGGED } else { 0 };
+        let cells = [(self.columns() as u32 - 1) | parity, (self.rows() as u32 - 1) | triangles | flagged];
+        Tile { origin: [self.x.origin, self.z.origin], spacing: self.spacing(), cells }
+    }
+
+    /// The corners of the cell at an index that [`Tiles::locate`] gave.
+    #[inline(always)]
+    pub(crate) fn corners_at(&self, cell: u32) -> Option<&[f32; 4]> {
+        self.pairs.as_flattened().get(2 * cell as usize..)?.first_chunk()
+    }
+
+    /// What to add to the flags of a lane that is [flagged](Cells::flagged).
+    #[inline]
+    pub(crate) fn flags_at(&self, cell: u32) -> u32 {
+        let anti = self.parity.is_none() && self.diagonals.get(cell as usize) == 1;
+        self.cut_flags(Scalar, Scalar.splat_int(cell)).0 | if anti { ANTI } else { 0 }
+    }
+}
+
+impl<F: Floats> Tiles<F> {
+    /// From the six words of each lane's tile.
+    #[inline(always)]
+    pub(crate) fn new([origin_x, origin_z, spacing_x, spacing_z, columns, rows]: [F; 6]) -> Self {
+        let cells = [columns.to_bits(), rows.to_bits()];
+        let x = Ruler::new(origin_x, spacing_x, (cells[0] & COUNT).to_float());
+        Self { axes: [x, Ruler::new(origin_z, spacing_z, (cells[1] & COUNT).to_float())], cells }
+    }
+
+    /// Each point's cell and its index. A point beyond the border gets the nearest, as clamped ground.
+    #[inline(always)]
+    pub(crate) fn locate(&self, [x, z]: [F; 2]) -> (Cells<F>, F::I) {
+        let (x, z) = (self.axes[0].locate(x), self.axes[1].locate(z));
+        let (number, parity) = (z.cell * (self.cells[0] & COUNT) + x.cell, self.cells[0] >> PARITY_SHIFT);
+        let anti = ((x.cell & parity) ^ (z.cell & parity >> 1) ^ parity >> 2) & 1;
+        let cells = Cells {
+            fractions: [x.fraction, z.fraction],
+            runs: [x.inside.select(x.width, f32::INFINITY), z.inside.select(z.width, f32::INFINITY)],
+            near_triangle: (x.inside & z.inside).select(number << 1, CLAMPED),
+            flags: self.cells[1] & (TRIANGLES | FLAGGED) | anti << ANTI.ilog2(),
+        };
+        (cells, number + z.cell)
+    }
+}
+
+impl<F: Floats> Cells<F> {
+    /// Where the flags need [`HeightGrid::flags_at`].
+    #[inline(always)]
+    pub(crate) fn flagged(&self) -> F::M {
+        self.flags.has(FLAGGED)
+    }
+
+    /// The surface within each point's own cell, and where the point may be on a hole's rim.
+    #[inline(always)]
+    pub(crate) fn blend(&self, [c00, c01, c10, c11]: [F; 4]) -> (SurfaceVector<F>, F::M) {
+        let (corners, [u, v]) = (Corners { c00, c01, c10, c11 }, self.fractions);
+        let (fractions, triangles) = (Fractions { u, v }, self.flags.has(TRIANGLES));
+        let (mut blend, mut half, mut triangle) = (fractions.blend(corners, None), None, self.near_triangle);
+        if triangles.any() {
+            half = Some(fractions.half(self.flags.has(ANTI)));
+            let flat = fractions.blend(corners, half);
+            blend.value = triangles.select(flat.value, blend.value);
+            blend.rise_x = triangles.select(flat.rise_x, blend.rise_x);
+            blend.rise_z = triangles.select(flat.rise_z, blend.rise_z);
+            triangle = triangles.select(triangle_number(triangle, half), triangle);
+        }
+        let (mut height, mut on_rim) = (blend.value, triangles & !triangles);
+        if (!(c00 + c01 + c10 + c11).is_number() | self.flags.has(CUT)).any() {
+            height = (blend.is_solid() & !self.flags.has(CUT)).select(height, NAN);
+            on_rim = may_be_on_rim(fractions, corners, half, self.flags);
+        }
+        (SurfaceVector { height, slopes: blend.slopes(self.runs), triangle }, on_rim)
+    }
+}

@@ -1,0 +1,145 @@
+//! The best answer so far of each lane of a block, as the layers take their turns.
+
+use super::lists::Lists;
+use super::pages::Pages;
+use super::plan::Rect;
+use super::point::{beats, wins};
+use super::selection::Layers;
+use crate::batch::{BLOCK, Detail, Found, Points, SurfacePoint, SurfaceVector};
+use crate::simd::{Engine, Floats, Mask, NAN, Simd, set_bits};
+
+/// Some lanes of a block, as bits.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct LaneSet([u32; BLOCK / 32]);
+
+impl LaneSet {
+    /// Adds the lanes of the vector at `at` that have a bit.
+    #[inline(always)]
+    pub(super) fn add(&mut self, at: usize, bits: u32) {
+        self.0[at / 32] |= bits << (at % 32);
+    }
+
+    #[inline(always)]
+    pub(super) fn has(&self, lane: usize) -> bool {
+        self.0[lane / 32] >> (lane % 32) & 1 == 1
+    }
+
+    #[inline]
+    pub(super) fn for_each(self, mut visit: impl FnMut(usize)) {
+        for (word, bits) in self.0.into_iter().enumerate() {
+            set_bits(bits).for_each(|bit| visit(32 * word + bit));
+        }
+    }
+}
+
+/// Where lanes get their lists of layers from.
+#[derive(Clone, Copy)]
+pub(super) enum Source<'a> {
+    Pages(&'a Pages),
+    /// One slot, for the points in a rectangle.
+    One(u32, &'a Rect),
+}
+
+impl<'a> Source<'a> {
+    /// The list at each point; an empty one if the point is not finite.
+    #[inline(always)]
+    pub(super) fn lists_at<S: Simd>(self, s: S, point: [S::F; 2], live: S::M) -> S::I {
+        let live = live & point[0].is_finite() & point[1].is_finite();
+        match self {
+            Self::Pages(_) if !live.any() => s.splat_int(0),
+            Self::Pages(pages) => live.select(pages.lists_at(s, point), 0),
+            Self::One(slot, rect) => (live & rect.contains(point)).select(s.splat_int(slot), 0),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn lists(self) -> &'a Lists {
+        if let Self::Pages(pages) = self { &pages.lists } else { Lists::NONE }
+    }
+}
+
+pub(super) struct Best<'a, 'b> {
+    pub(super) engine: Engine,
+    pub(super) layers: Layers<'a>,
+    pub(super) points: Points<'a>,
+    /// Its layers are slots.
+    pub(super) found: &'a mut Found<'b>,
+    /// No layer has answered yet, and `found` holds nothing.
+    pub(super) blank: bool,
+    /// The lanes that must be settled one by one.
+    pub(super) doubtful: LaneSet,
+}
+
+impl Best<'_, '_> {
+    #[inline(always)]
+    pub(super) fn len(&self) -> usize {
+        self.points.x.len()
+    }
+
+    #[inline(always)]
+    pub(super) fn point(&self, lane: usize) -> [f32; 2] {
+        [self.points.x[lane], self.points.z[lane]]
+    }
+
+    #[inline(always)]
+    pub(super) fn points<S: Simd>(&self, s: S, at: usize) -> [S::F; 2] {
+        [s.load(self.points.x, at), s.load(self.points.z, at)]
+    }
+
+    #[inline(always)]
+    pub(super) fn ceiling(&self, lane: usize) -> f32 {
+        self.points.ceiling.map_or(f32::INFINITY, |ceiling| ceiling[lane])
+    }
+
+    #[inline(always)]
+    pub(super) fn ceilings<S: Simd>(&self, s: S, at: usize) -> S::F {
+        match self.points.ceiling {
+            Some(ceiling) => s.load(ceiling, at),
+            None => s.splat(f32::INFINITY),
+        }
+    }
+
+    /// Makes `found` say that there is no ground, if it holds nothing yet.
+    #[inline(always)]
+    pub(super) fn start(&mut self) {
+        if std::mem::take(&mut self.blank) {
+            self.found.height[..self.points.x.len()].fill(NAN);
+        }
+    }
+
+    /// Keeps the better answers for the vector at `at`. While the block is `blank`, that is all of them.
+    #[inline(always)]
+    pub(super) fn merge<S: Simd>(&mut self, s: S, at: usize, mut new: SurfaceVector<S::F>, mut slots: S::I) {
+        let sloped = self.points.detail != Detail::Height;
+        if !self.blank {
+            let (old, old_slots) = (self.found.load(s, at), s.load_int(self.found.layer, at));
+            let mut better = beats(new.height, old.height, self.ceilings(s, at));
+            for lane in set_bits((new.height.eq(old.height) & s.live(at, self.len())).bits()) {
+                let id = |slots| self.layers.terrain.at(s.spill_int(slots)[lane]).id;
+                better = better | s.mask(u32::from(id(slots) < id(old_slots)) << lane);
+            }
+            (new.height, slots) = (better.select(new.height, old.height), better.select(slots, old_slots));
+            if sloped {
+                new.slopes.x = better.select(new.slopes.x, old.slopes.x);
+                new.slopes.z = better.select(new.slopes.z, old.slopes.z);
+                new.triangle = better.select(new.triangle, old.triangle);
+            }
+        }
+        s.store(self.found.height, at, new.height);
+        s.store_int(self.found.layer, at, slots);
+        if sloped {
+            self.found.store_slopes(s, at, new.slopes);
+            s.store_int(self.found.triangle, at, new.triangle);
+        }
+    }
+
+    /// [`merge`](Self::merge) for one lane, once the block has [started](Self::start).
+    #[inline(always)]
+    pub(super) fn offer(&mut self, lane: usize, new: SurfacePoint, slot: u32) {
+        let ids = || [slot, self.found.layer[lane]].map(|slot| self.layers.terrain.at(slot).id);
+        if wins(new.height, self.found.height[lane], self.ceiling(lane), ids) {
+            self.found.set(lane, Some(new));
+            self.found.layer[lane] = slot;
+        }
+    }
+}

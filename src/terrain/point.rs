@@ -1,0 +1,170 @@
+//! One point against a terrain, by all of its rules. The kernels leave the few lanes that they cannot be sure of
+//! to this: those in a gap between tiles, on a hole's rim, or between two grids that clamp.
+
+use super::layer::Layer;
+use super::plan::Rect;
+use super::selection::Layers;
+use crate::batch::{CLAMPED, Detail, SurfacePoint};
+use crate::ids::LayerId;
+use crate::simd::{Floats, Scalar, Simd};
+
+/// A layer's ground in the world, and the place in its own coordinates.
+#[derive(Clone, Copy)]
+struct Answer<'a> {
+    layer: &'a Layer,
+    own: [f32; 2],
+    surface: SurfacePoint,
+}
+
+/// Where a height is a better answer than the best so far: the highest at or below the ceiling; failing that,
+/// the lowest. NaN is no answer.
+#[inline(always)]
+pub(super) fn beats<F: Floats>(height: F, best: F, ceiling: F) -> F::M {
+    let has_floor = best.le(ceiling);
+    (has_floor & height.gt(best) & height.le(ceiling)) | (!has_floor & height.is_number() & !height.ge(best))
+}
+
+/// [`beats`], with a tie going to the layer added first.
+#[inline(always)]
+pub(super) fn wins(height: f32, best: f32, ceiling: f32, ids: impl Fn() -> [LayerId; 2]) -> bool {
+    beats(Scalar.splat(height), Scalar.splat(best), Scalar.splat(ceiling)).0
+        || (height == best && ids()[0] < ids()[1])
+}
+
+impl<'a> Answer<'a> {
+    #[inline]
+    fn new(layer: &'a Layer, own: [f32; 2], ceiling: f32, detail: Detail) -> Option<Self> {
+        Some(Self { layer, own, surface: layer.sample_point(own, ceiling, detail)? })
+    }
+
+    #[inline]
+    fn wins(&self, best: &Option<Self>, ceiling: f32) -> bool {
+        best.as_ref().is_none_or(|best| {
+            wins(self.surface.height, best.surface.height, ceiling, || [self.layer.id, best.layer.id])
+        })
+    }
+
+    /// One grid gives a point on a line to the later row, and then to the later column. This is a tile's place in
+    /// that order, if the point is on its border.
+    #[inline]
+    fn seam_rank(&self) -> Option<u8> {
+        let (layer, grid) = (self.layer, self.layer.grid()?);
+        if !layer.is_on_border(layer.ground.plan().nearest_to(self.own)) {
+            return None;
+        }
+        let (column, row) = grid.cell_of(self.surface.triangle);
+        let rank = |axis: usize, cell: usize| match (self.own[axis], grid.axes()[axis]) {
+            (at, lines) if at < lines.origin => 2,
+            (at, lines) if at >= lines.end - layer.margins[axis] => 1,
+            (at, lines) => u8::from(self.surface.triangle != CLAMPED && at == lines.line(cell + 1)),
+        };
+        Some(3 * rank(1, row) + rank(0, column))
+    }
+
+    /// Whether another tile has the same ground here, and comes first.
+    #[inline]
+    fn yields_to(&self, mut others: impl Iterator<Item = Self>) -> bool {
+        let Some(rank @ 1..) = self.seam_rank() else { return false };
+        let SurfacePoint { height, slope_x, slope_z, .. } = self.surface;
+        let blur = self.layer.blur(height, slope_x.abs() + slope_z.abs());
+        others.any(|other| {
+            other.seam_rank().is_some_and(|other| other < rank)
+                && (other.surface.height - height).abs() <= blur
+        })
+    }
+}
+
+impl<'a> Layers<'a> {
+    /// The surface at a point, with the layer's slot. An infinite ceiling is none.
+    pub(crate) fn sample_point(
+        self,
+        x: f32,
+        z: f32,
+        ceiling: f32,
+        detail: Detail,
+    ) -> Option<(SurfacePoint, u32)> {
+        if !(x.is_finite() && z.is_finite()) {
+            return None;
+        }
+        let (point, index, mut best, mut spanned) = ([x, z], &self.terrain.index, None, false);
+        let grids = self.grids_at(point);
+        let answer = |layer: &'a Layer, own| {
+            let answer = Answer::new(layer, own, ceiling, Detail::Face)?;
+            // The rank must tell a gap from the border that stands for it.
+            Some(Answer { own: layer.frame.own_point(point), ..answer })
+        };
+        let claims = grids.clone().filter_map(|layer| Some((layer, layer.claim(point, grids.clone())?)));
+        for (layer, own) in claims.clone() {
+            spanned |= layer.clamps();
+            let rivals = || claims.clone().filter_map(|(layer, own)| answer(layer, own));
+            best = answer(layer, own)
+                .filter(|new| new.wins(&best, ceiling) && !new.yields_to(rivals()))
+                .or(best);
+        }
+        for layer in self.listed_at(index.by_kind().1, point) {
+            let extent = &index.extents[layer.slot as usize];
+            let floor = best.map(|best| best.surface.height).filter(|&height| height <= ceiling);
+            if extent.rect.holds(point)
+                && floor.is_none_or(|floor| extent.top >= floor && extent.bottom <= ceiling)
+            {
+                let new = Answer::new(layer, layer.frame.own_point(point), ceiling, detail);
+                best = new.filter(|new| new.wins(&best, ceiling)).or(best);
+            }
+        }
+        let mut extended = false;
+        if !spanned
+            && !self.terrain.clamping.is_empty()
+            && best.is_none_or(|best| best.surface.height > ceiling)
+        {
+            let new = self.extension(point, ceiling).filter(|new| new.wins(&best, ceiling));
+            (best, extended) = (new.or(best), new.is_some());
+        }
+        let Answer { layer, own, mut surface } = best?;
+        if detail == Detail::Smooth {
+            let own = if extended { own } else { layer.ground.plan().nearest_to(own) };
+            surface = self.smoothed(layer, own, surface);
+        }
+        Some((surface, layer.slot))
+    }
+
+    /// The best answer of the nearest grids that clamp.
+    ///
+    /// Distances are taken from the nearest point of the rectangle around them all. That keeps their order, and
+    /// on a map with straight sides the index names the grid.
+    fn extension(self, point: [f32; 2], ceiling: f32) -> Option<Answer<'a>> {
+        fn best_of<'a>(
+            nearest: impl Iterator<Item = &'a Layer> + Clone,
+            point: [f32; 2],
+            ceiling: f32,
+        ) -> Option<Answer<'a>> {
+            let answers = nearest
+                .filter_map(|layer| Answer::new(layer, layer.frame.own_point(point), ceiling, Detail::Face));
+            let kept = answers.clone().filter(|answer| !answer.yields_to(answers.clone()));
+            kept.fold(None, |best, new| if new.wins(&best, ceiling) { Some(new) } else { best })
+        }
+        let edge = self.terrain.clamping_hull().nearest_to(point);
+        let touching = self.grids_at(edge).filter(|layer| layer.clamps() && layer.cover.holds(edge));
+        if touching.clone().next().is_some() {
+            return best_of(touching, point, ceiling);
+        }
+        let edge = self.clamping_hull().nearest_to(point).map(|at| Scalar.splat(at));
+        let least = self.clamping().map(|layer| layer.cover.distance(edge).0).fold(f32::INFINITY, f32::min);
+        best_of(self.clamping().filter(|layer| layer.cover.distance(edge).0 == least), point, ceiling)
+    }
+
+    /// The rectangle around the clamping grids that the query sees.
+    pub(super) fn clamping_hull(self) -> Rect {
+        self.clamping().map(|layer| layer.cover).fold(Rect::EMPTY, Rect::union)
+    }
+
+    /// Gives a grid's answer smooth slopes, which see across its seams. A mesh's has them already.
+    pub(super) fn smoothed(self, layer: &'a Layer, own: [f32; 2], surface: SurfacePoint) -> SurfacePoint {
+        let Some(grid) = layer.grid() else { return surface };
+        let beyond = |sample, axis, side| layer.height_beyond((sample, axis, side), |at| self.grids_at(at));
+        let [slope_x, slope_z] = grid.smooth_slopes_across(own, &beyond);
+        SurfacePoint {
+            height: surface.height,
+            ..layer.in_world(SurfacePoint { slope_x, slope_z, ..surface })
+        }
+    }
+}

@@ -1,0 +1,321 @@
+//! The tile kernel: a block of points in any order, each against its own grid.
+//!
+//! The grid is a datum of the lane. A *round* gives each lane the next slot of its page's list, in three short
+//! loops: load that layer's record and locate the cell; fetch the corners, with many cache misses in flight;
+//! blend. The first round takes the block as it stands. The few lanes with longer lists are packed together for
+//! further rounds.
+
+use super::best::{Best, LaneSet, Source};
+use super::index::Record;
+use super::placement::Frame;
+use crate::batch::{BLOCK, Detail, SurfacePoint, SurfaceVector};
+use crate::grid::{Cells, Ruler, Tiles, margin};
+use crate::simd::{
+    Floats, Ints, MAX_WIDTH, Mask, NAN, Queue, Scratch, Simd, dispatch, enter, prefetch, set_bits, step,
+};
+
+/// A lane is on its tile's *fringe*: within the margin of a high border, or just outside any.
+const FRINGE: u32 = 1 << 31;
+
+/// The answers from tiles' fringes. Each counts unless the next tile has the same ground, so they are set aside.
+pub(super) struct Fringes {
+    lanes: LaneSet,
+    /// The least and greatest height of each of those lanes.
+    heights: Option<[[f32; 2]; BLOCK]>,
+}
+
+/// One round's rows, between its loops.
+struct Round<'a> {
+    lanes: &'a mut [u32],
+    slots: &'a mut [u32],
+    indices: &'a mut [u32],
+    near_triangles: &'a mut [u32],
+    flags: &'a mut [u32],
+    fractions: [&'a mut [f32]; 2],
+    runs: [&'a mut [f32]; 2],
+    corners: &'a mut [[f32; 4]],
+    /// Whether any cell has flags to read.
+    flagged: bool,
+}
+
+/// What all rounds of a tier share.
+#[derive(Clone, Copy)]
+pub(super) struct Job<'a> {
+    pub(super) source: Source<'a>,
+    /// Whether any layer needs the whole of its record.
+    pub(super) turned: bool,
+}
+
+impl Fringes {
+    #[inline]
+    pub(super) fn new() -> Self {
+        Self { lanes: LaneSet::default(), heights: None }
+    }
+
+    fn add(&mut self, lane: usize, height: f32) {
+        let range = &mut self.heights.get_or_insert([[NAN; 2]; BLOCK])[lane];
+        *range = [range[0].min(height), range[1].max(height)];
+        self.lanes.add(lane, 1);
+    }
+}
+
+impl Best<'_, '_> {
+    /// Gives each lane to the grids that a source lists for it.
+    pub(super) fn visit_tiles(&mut self, job: Job<'_>, fringes: &mut Fringes) {
+        let mut room = Scratch::<2, { BLOCK + MAX_WIDTH }>::new();
+        let mut waiting = Queue::new(room.lanes(self.len() + MAX_WIDTH));
+        let in_place = dispatch!(self.engine, |s| self.look_up_tiles(s, job.source, &mut waiting));
+        self.run_rounds(job, &mut waiting, in_place, Some(fringes));
+    }
+
+    /// Runs rounds until no lane is `waiting` with a list. With no `fringes`, the grids extend without end.
+    #[inline(never)]
+    pub(super) fn run_rounds(
+        &mut self,
+        job: Job<'_>,
+        waiting: &mut Queue<'_, 2>,
+        mut in_place: bool,
+        mut fringes: Option<&mut Fringes>,
+    ) {
+        let (mut room, mut corners) = (Scratch::<9, BLOCK>::new(), Scratch::<1, { 4 * BLOCK }>::new());
+        let [lanes, slots, indices, near_triangles, flags, u, v, run_x, run_z] = room.lanes(waiting.len);
+        let [lanes, slots, indices, near_triangles, flags] =
+            [lanes, slots, indices, near_triangles, flags].map(bytemuck::must_cast_slice_mut);
+        let [corners] = corners.lanes(4 * u.len());
+        let (fractions, runs, corners) = ([u, v], [run_x, run_z], corners.as_chunks_mut().0);
+        let round = &mut Round {
+            lanes,
+            slots,
+            indices,
+            near_triangles,
+            flags,
+            fractions,
+            runs,
+            corners,
+            flagged: false,
+        };
+        while waiting.len > 0 {
+            let len = waiting.len;
+            if !in_place {
+                self.start();
+            }
+            dispatch!(self.engine, |s| match job.turned {
+                false => self.locate::<_, 2>(s, job.source, waiting, round, in_place, fringes.is_none()),
+                true =>
+                    enter!(s, self.locate::<_, 3>(s, job.source, waiting, round, in_place, fringes.is_none())),
+            });
+            self.fetch(round, len);
+            dispatch!(self.engine, |s| self.blend(s, job, (round, len), in_place, fringes.as_deref_mut()));
+            (self.blank, in_place) = (false, false);
+        }
+    }
+
+    /// Queues each lane with its list, and says whether they stand in place. If most lists are empty, as when
+    /// few feelers look again, the others are packed together.
+    #[inline(always)]
+    fn look_up_tiles<S: Simd>(&self, s: S, source: Source<'_>, waiting: &mut Queue<'_, 2>) -> bool {
+        let (len, mut empty) = (self.len(), 0);
+        for at in s.vectors(len) {
+            let lists = source.lists_at(s, self.points(s, at), s.live(at, len));
+            s.store_int(waiting.columns[0], at, s.lane_numbers(at));
+            s.store_int(waiting.columns[1], at, lists);
+            empty += (lists.equals(0) & s.live(at, len)).count();
+            // The caller's columns are read in bursts too short for the hardware prefetcher.
+            prefetch(self.points.x, at + BLOCK);
+            prefetch(self.points.z, at + BLOCK);
+        }
+        if 2 * empty < len {
+            waiting.len = len;
+            return true;
+        }
+        for at in s.vectors(len) {
+            let row = waiting.read(s, at);
+            waiting.push(s, !row[1].equals(0), row);
+        }
+        false
+    }
+
+    /// Takes the next slot off each waiting lane's list, and finds the lane's cell in that grid.
+    #[inline(always)]
+    fn locate<S: Simd, const QUADS: usize>(
+        &self,
+        s: S,
+        source: Source<'_>,
+        waiting: &mut Queue<'_, 2>,
+        round: &mut Round<'_>,
+        in_place: bool,
+        endless: bool,
+    ) {
+        let (len, lists, Self { points, .. }) = (waiting.restart(), source.lists(), self);
+        let records = bytemuck::must_cast_slice(&self.layers.terrain.index.records);
+        for at in s.vectors(len) {
+            let [lanes, list] = waiting.read(s, at);
+            let (slots, rest) = lists.split(s, s.live(at, len).select(list, 0));
+            if (!rest.equals(0)).any() {
+                waiting.push(s, !rest.equals(0), [lanes, rest]);
+            }
+            s.store_int(round.lanes, at, lanes);
+            s.store_int(round.slots, at, slots);
+        }
+        round.flagged = false;
+        for at in s.vectors(len) {
+            let (lanes, slots) = (s.load_int(round.lanes, at), s.load_int(round.slots, at));
+            let point = if in_place {
+                self.points(s, at)
+            } else {
+                [s.gather(points.x, lanes), s.gather(points.z, lanes)]
+            };
+            let record = s.gather_records::<QUADS>(records, slots * Record::FLOATS);
+            let (mut cells, indices, near) = step!(s, locate_in_records(s, record, point));
+            let on = !slots.equals(0) & if endless { !s.mask(0) } else { near };
+            cells.flags = on.select(if endless { cells.flags & !FRINGE } else { cells.flags }, 0);
+            round.flagged |= cells.flagged().any();
+            s.store_int(round.slots, at, on.select(slots, 0));
+            s.store_int(round.indices, at, indices);
+            s.store(round.fractions[0], at, on.select(cells.fractions[0], NAN));
+            s.store(round.fractions[1], at, cells.fractions[1]);
+            s.store_int(round.flags, at, cells.flags);
+            if points.detail != Detail::Height {
+                s.store(round.runs[0], at, cells.runs[0]);
+                s.store(round.runs[1], at, cells.runs[1]);
+                s.store_int(round.near_triangles, at, cells.near_triangle);
+            }
+        }
+    }
+
+    /// Copies each row's corners. The loop is kept short, so that the CPU runs far ahead of its cache misses.
+    #[inline(never)]
+    fn fetch(&self, round: &mut Round<'_>, len: usize) {
+        let layers = &self.layers.terrain.slots[..];
+        let layer = |slot: u32| layers.get(slot as usize)?.as_ref();
+        let rows = round.slots[..len].iter().zip(&*round.indices);
+        for ((&slot, &index), corners) in rows.clone().zip(&mut *round.corners) {
+            if let Some(found) = layer(slot).and_then(|layer| layer.grid()?.corners_at(index)) {
+                *corners = *found;
+            }
+        }
+        if round.flagged {
+            for ((&slot, &index), flags) in rows.zip(&mut *round.flags) {
+                *flags |= layer(slot).and_then(|layer| layer.grid()).map_or(0, |grid| grid.flags_at(index));
+            }
+        }
+        if self.layers.is_filtered() {
+            for (&slot, fraction) in round.slots[..len].iter().zip(&mut *round.fractions[0]) {
+                *fraction =
+                    if layer(slot).is_some_and(|layer| self.layers.admits(layer)) { *fraction } else { NAN };
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn blend<S: Simd>(
+        &mut self,
+        s: S,
+        job: Job<'_>,
+        (round, len): (&Round<'_>, usize),
+        in_place: bool,
+        mut fringes: Option<&mut Fringes>,
+    ) {
+        let records = bytemuck::must_cast_slice(&self.layers.terrain.index.records);
+        let corners = s.lane_numbers(0) << 2;
+        for at in s.vectors(len) {
+            let (slots, flags) = (s.load_int(round.slots, at), s.load_int(round.flags, at));
+            let cells = Cells {
+                fractions: [s.load(round.fractions[0], at), s.load(round.fractions[1], at)],
+                runs: [s.load(round.runs[0], at), s.load(round.runs[1], at)],
+                near_triangle: s.load_int(round.near_triangles, at),
+                flags,
+            };
+            let corners = s.gather_quads(round.corners[at..at + S::WIDTH].as_flattened(), corners);
+            let (mut surface, on_rim) = step!(s, cells.blend(corners));
+            if job.turned {
+                let [cos, sin, scale, y] = s.gather_quads(records, slots * Record::FLOATS + 8);
+                let frame = Frame { offset: [y; 3], cos, sin, scale };
+                (surface.height, surface.slopes) =
+                    (frame.world_height(surface.height), frame.world_slopes(surface.slopes));
+            }
+            let on_fringe = flags.has(FRINGE) & surface.height.is_number();
+            if (on_fringe | on_rim).any() {
+                let (lanes, heights) = (&round.lanes[at..], s.spill(surface.height));
+                set_bits(on_rim.bits()).for_each(|row| self.doubtful.add(lanes[row] as usize, 1));
+                if let Some(fringes) = &mut fringes {
+                    set_bits(on_fringe.bits()).for_each(|row| fringes.add(lanes[row] as usize, heights[row]));
+                }
+                surface.height = (!on_fringe).select(surface.height, NAN);
+            }
+            if in_place {
+                step!(s, self.merge(s, at, surface, slots));
+            } else {
+                step!(s, self.scatter(s, surface, &round.lanes[at..], &round.slots[at..]));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn scatter<S: Simd>(&mut self, s: S, surface: SurfaceVector<S::F>, lanes: &[u32], slots: &[u32]) {
+        let (height, triangle) = (s.spill(surface.height), s.spill_int(surface.triangle));
+        let (x, z) = (s.spill(surface.slopes.x), s.spill(surface.slopes.z));
+        for row in set_bits(surface.height.is_number().bits()) {
+            let new = SurfacePoint {
+                height: height[row],
+                slope_x: x[row],
+                slope_z: z[row],
+                triangle: triangle[row],
+            };
+            self.offer(lanes[row] as usize, new, slots[row]);
+        }
+    }
+
+    /// After all grids: drops the fringes' answers where the best is the same ground on the next tile's border,
+    /// as it is on a seam. Any other such lane is in doubt.
+    pub(super) fn weigh_fringes(&mut self, fringes: &Fringes) {
+        let Some(heights) = &fringes.heights else { return };
+        fringes.lanes.for_each(|lane| {
+            let best = self.found.height[lane];
+            let same =
+                heights[lane].iter().all(|height| (height - best).abs() <= 2.0 * f32::EPSILON * best.abs());
+            let on_border = || {
+                let layer = self.layers.terrain.at(self.found.layer[lane]);
+                layer.is_on_border(layer.frame.own_point(self.point(lane)))
+            };
+            self.doubtful.add(lane, u32::from(!(same && on_border())));
+        });
+    }
+}
+
+/// Each point's cell in the grid of its record, that cell's index, and where the point is within the margins.
+#[inline(always)]
+fn locate_in_records<S: Simd, const QUADS: usize>(
+    s: S,
+    record: [[S::F; 4]; QUADS],
+    point: [S::F; 2],
+) -> (Cells<S::F>, S::I, S::M) {
+    let ([origin_x, origin_z, spacing_x, spacing_z], [columns, rows, x, z]) = (record[0], record[1]);
+    let tiles = Tiles::new([origin_x, origin_z, spacing_x, spacing_z, columns, rows]);
+    let ([cos, sin, scale, y], whole) = (record[QUADS - 1], QUADS == 3);
+    let own = Frame { offset: [x, y, z], cos, sin, scale }.own_plan(point, whole);
+
+    // As the layer worked out its margins.
+    let [along_x, along_z] = tiles.axes;
+    let (size_x, size_z) = (magnitude(&along_x), magnitude(&along_z));
+    let mut sizes = [size_x + x.abs(), size_z + z.abs()];
+    if whole {
+        let (one, both) = (s.splat(1.0), size_x + size_z + (x.abs() + z.abs()) / scale);
+        let only_moved = sin.eq(s.splat(0.0)) & cos.eq(one) & scale.eq(one);
+        sizes = [only_moved.select(sizes[0], both), only_moved.select(sizes[1], both)];
+    }
+    let (mut near, mut inner) = (!s.mask(0), !s.mask(0));
+    for (axis, Ruler { origin, spacing, end, .. }) in [along_x, along_z].into_iter().enumerate() {
+        let (at, margin) = (own[axis], margin(spacing, sizes[axis]));
+        near = near & at.ge(origin - margin) & at.le(end + margin);
+        inner = inner & at.ge(origin) & at.lt(end - margin);
+    }
+    let (mut cells, indices) = tiles.locate(own);
+    cells.flags = inner.select(cells.flags, cells.flags | FRINGE);
+    (cells, indices, near)
+}
+
+#[inline(always)]
+fn magnitude<F: Floats>(axis: &Ruler<F>) -> F {
+    axis.origin.abs().max(axis.end.abs())
+}
