@@ -1,7 +1,7 @@
 //! Worked answers.
 
 use approx::assert_abs_diff_eq;
-use groundline::{Ground, HeightGrid, NO_INDEX, Outside, Ray, Status, TriangleMesh};
+use groundline::{Ground, HeightGrid, NO_INDEX, Outside, Ray, Status, Surface, TriangleMesh};
 
 use crate::common::random::Random;
 use crate::common::scenes::{SURFACES, Soup};
@@ -151,4 +151,35 @@ fn height_range_is_that_of_the_samples_that_are_ground() {
     }
     let error = grid.height_range(0..1, 30..38).unwrap_err();
     assert_eq!(error.to_string(), "rows is 30..38, but must be a range within 0..37");
+}
+
+#[test]
+fn a_line_that_ends_on_a_face_is_blocked_both_ways() {
+    let blocked_both_ways = |ground: &dyn Ground, free: [f32; 3], on: [f32; 3]| {
+        for ray in [Ray::between(free, on), Ray::between(on, free)] {
+            assert_eq!(cast(ground, ray).status, Status::Hit, "{ray:?}");
+        }
+    };
+    let sheet = |[x0, y0]: [f32; 2], [x1, y1]: [f32; 2]| {
+        let [a, b, c, d] = [[x0, y0, -20.0], [x0, y0, 20.0], [x1, y1, 20.0], [x1, y1, -20.0]];
+        Soup(vec![[a, b, c], [a, c, d]]).build()
+    };
+    let (wall, ramp, random) =
+        (sheet([5.0, 0.0], [5.0, 3.0]), sheet([0.0; 2], [8.0, 4.0]), &mut Random::new(9));
+    blocked_both_ways(&wall, [4.0, 1.5, 0.0], [5.0, 1.5, 1.1]);
+    // The first is a plane, and the second the saddle y = x z, which is exact in f32 at sixty-fourths.
+    let grids =
+        [SURFACES[0], SURFACES[1]].map(|surface| grid([9, 9], surface, |column, _| column as f32 / 2.0));
+    let saddle = grid([3, 3], Surface::Bilinear, |column, row| (column * row) as f32);
+    for _ in 0..500 {
+        let [x, y, z] = [(); 3].map(|()| random.between(0.0, 3.0));
+        let free = [random.between(-3.0, 4.9), random.between(4.1, 6.0), random.between(-9.0, 9.0)];
+        blocked_both_ways(&wall, free, [5.0, y, z]);
+        blocked_both_ways(&ramp, free, [x, x / 2.0, z]);
+        grids.iter().for_each(|grid| blocked_both_ways(grid, free, [x, x / 2.0, z]));
+        let [u, v] = [(); 2].map(|()| random.below(129) as f32 / 64.0);
+        blocked_both_ways(&saddle, free, [u, u * v, v]);
+        assert_eq!(cast(&ramp, Ray::between(free, [x, (x / 2.0).next_up(), z])).status, Status::Miss);
+        assert_eq!(cast(&wall, Ray::between([5_f32.next_down(), y, z], free)).status, Status::Miss);
+    }
 }

@@ -6,7 +6,7 @@
 
 use super::hit::HitPoint;
 use super::intersections::Intersections;
-use super::line::Line;
+use super::line::{Line, ROUNDING};
 use crate::math::{greater, lesser};
 
 /// One cell of a grid.
@@ -65,8 +65,10 @@ impl Patch {
         let ([ox, oy, oz], [dx, dy, dz]) = (line.origin, line.direction);
         let (Some(x), Some(z)) = (Slab::new(self.x, ox, dx), Slab::new(self.z, oz, dz)) else { return };
         let along_a_side = x.runs_along_a_side() || z.runs_along_a_side();
+        let within_reach = |t: f64| if t > line.reach && self.holds_end(line) { line.reach } else { t };
         if dx == 0.0 && dz == 0.0 {
-            return intersections.offer((self.height(x.start, z.start) - oy) / dy, number, along_a_side);
+            let t = (self.height(x.start, z.start) - oy) / dy;
+            return intersections.offer(within_reach(t), number, along_a_side);
         }
         let enter = greater(greater(x.times[0], z.times[0]), 0.0);
         let exit = lesser(x.times[1], z.times[1]);
@@ -94,7 +96,7 @@ impl Patch {
         // The ends are on opposite sides, so there is exactly one root, whatever the discriminant's rounding.
         if first != 0.0 && last != 0.0 && (first < 0.0) != (last < 0.0) {
             let t = lesser(greater(root(last.signum()), enter), exit);
-            return intersections.offer(t, number, along_a_side || t == enter || t == exit);
+            return intersections.offer(within_reach(t), number, along_a_side || t == enter || t == exit);
         }
         if first == 0.0 {
             intersections.offer(enter, number, true);
@@ -105,9 +107,22 @@ impl Patch {
         // The ends are on one side or on the patch, but between them the patch may bulge through the line.
         let leaves = (first * bend > 0.0 && discriminant >= 0.0).then(|| root(-first.signum()));
         let returns = (last * bend > 0.0 && discriminant > 0.0).then(|| root(last.signum()));
-        for t in [leaves, returns].into_iter().flatten().filter(|&t| enter < t && t < exit) {
+        // Only the first root can stand for an end on the patch, or that end would count twice.
+        let mut roots = [leaves, returns].into_iter().flatten().filter(|&t| enter < t && t < exit);
+        let first = roots.next();
+        for t in first.map(within_reach).into_iter().chain(roots) {
             intersections.offer(t, number, along_a_side);
         }
+    }
+
+    /// Whether the line's end lies on the patch, to within rounding. Its root may have been rounded past it.
+    fn holds_end(&self, line: &Line) -> bool {
+        let [x, y, z] = line.at(line.reach);
+        let ([u, v], [[c00, c01], [c10, c11]]) = (self.fractions(x, z), self.heights);
+        let relief = (c01 - c00).abs() + (c10 - c00).abs() + (c11 - c00).abs();
+        (0.0..=1.0).contains(&u)
+            && (0.0..=1.0).contains(&v)
+            && (y - self.height(u, v)).abs() <= ROUNDING * relief
     }
 
     /// The fractions of the cell's width at a place in it.

@@ -4,10 +4,15 @@
 //! the same place for every triangle that shares it, and the signs of the three edge functions, which tell
 //! whether that point is inside, are exact. So no line slips between two triangles.
 
+use glam::DVec3;
+
 use super::hit::HitPoint;
 use super::intersections::Intersections;
 use super::line::Line;
 use crate::math::{greater, lesser, widen};
+
+/// An intersection this near an end of the line, as a share of the corners' depths, may be on either side of it.
+const NEAR_AN_END: f64 = 1e-9;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Triangle(pub(crate) [[f32; 3]; 3]);
@@ -54,7 +59,27 @@ impl Triangle {
         } else {
             a.depth_on_edge(b)
         };
-        intersections.offer(depth / direction[k], number, on_edge);
+        let mut t = depth / direction[k];
+        if t < 0.0 || t > line.reach {
+            let end = if t < 0.0 { 0.0 } else { line.reach };
+            let span = a.depth.abs() + b.depth.abs() + c.depth.abs();
+            if ((t - end) * direction[k]).abs() <= NEAR_AN_END * span && self.is_reached(line, end, t) {
+                t = end;
+            }
+        }
+        intersections.offer(t, number, on_edge);
+    }
+
+    /// Whether the line meets the plane at or within its `end`, though the rounded `t` lies just beyond. The exact
+    /// side of the plane decides, so an end that lies on a face always meets it.
+    #[cold]
+    fn is_reached(&self, line: &Line, end: f64, t: f64) -> bool {
+        let [a, b, c] = self.0.map(widen);
+        let point = |DVec3 { x, y, z }| robust::Coord3D { x, y, z };
+        // Positive behind the plane, as its normal points.
+        let behind = robust::orient3d(point(a), point(b), point(c), point(line.at(end).into()));
+        let climb = (b - a).cross(c - a).dot(line.direction.into());
+        behind == 0.0 || ((behind > 0.0) == (climb > 0.0)) == (t < end)
     }
 
     #[inline]
