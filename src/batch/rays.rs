@@ -157,6 +157,12 @@ impl<'a> Rays<'a> {
         (self.map(|lane| &lane[..index.min(lane.len())]), self.map(|lane| &lane[index.min(lane.len())..]))
     }
 
+    /// Some lanes, which must exist.
+    #[inline(always)]
+    pub(crate) fn lanes(self, lanes: std::ops::Range<usize>) -> Self {
+        self.map(|column| &column[lanes.clone()])
+    }
+
     #[inline(always)]
     fn map(self, part: impl Fn(&'a [f32]) -> &'a [f32]) -> Self {
         let (origin, aim) = (self.origin.map(&part), self.aim.map(&part));

@@ -1,6 +1,7 @@
 //! The inputs of an overlap.
 
 use super::amount::Amount;
+use super::rays::Rays;
 use crate::Error;
 use crate::simd::Backend;
 
@@ -75,6 +76,12 @@ impl<'a> Spheres<'a> {
             Self { centre: self.centre.map(part), radius: self.radius.map(part), ..self }
         });
         (front, back)
+    }
+
+    /// The spheres as paths that end where they start.
+    #[inline]
+    pub(crate) fn as_rays(&self) -> Rays<'a> {
+        Rays { radius: self.radius, backend: self.backend, ..Rays::between(self.centre, self.centre) }
     }
 
     /// A lane's centre and radius.

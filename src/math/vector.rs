@@ -59,6 +59,11 @@ pub(crate) fn dot<F: Floats, const N: usize>(a: [F; N], b: [F; N]) -> F {
 }
 
 #[inline(always)]
+pub(crate) fn difference<F: Floats>(a: [F; 3], b: [F; 3]) -> [F; 3] {
+    [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
+}
+
+#[inline(always)]
 pub(crate) fn scaled<F: Floats, const N: usize>(mut parts: [F; N], factor: F) -> [F; N] {
     for part in &mut parts {
         *part = *part * factor;

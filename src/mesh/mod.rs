@@ -16,5 +16,6 @@ mod sweep;
 mod threads;
 
 pub use builder::{TriangleMeshBuilder, Winding};
+pub(crate) use bvh::shortlist::{Shortlist, Shortlists};
 pub(crate) use record::Record;
 pub use storage::TriangleMesh;

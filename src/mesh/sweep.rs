@@ -1,65 +1,107 @@
-//! A sphere's search through the tree, nearest box first.
+//! Spheres through a mesh: a packet breadth first, or one sphere depth first, nearest box first.
 
 use std::array::from_fn;
 
+use super::bvh::shortlist::{Shortlist, Shortlists};
 use super::bvh::tree::{Bvh, FAN, LEAF, Leaf};
-use crate::geometry::sphere::{Search, take_least};
-use crate::ids::NO_INDEX;
-use crate::math::{greater, lesser, widen};
-use crate::simd::set_bits;
+use super::storage::TriangleMesh;
+use crate::batch::Rays;
+use crate::geometry::sphere::{Candidates, Search, Triangles, take_least};
+use crate::math::widen;
+use crate::simd::{Engine, Mask, Simd, dispatch, enter, prefetch, set_bits};
 
-impl Bvh {
+/// A short path that meets no more of a node's boxes opens them in any order, as ranking them costs more.
+const FEW_BOXES: u32 = 4;
+
+impl TriangleMesh {
     /// Offers every triangle that the sphere may touch first.
-    pub(crate) fn sweep_sphere(&self, search: &mut Search) {
-        self.offer_node(search, 0);
+    pub(crate) fn sweep_sphere(&self, engine: Engine, search: &mut Search) {
+        let Some(bvh) = &self.bvh else { return };
+        dispatch!(engine, |s| bvh.offer_node(s, search, 0));
     }
 
-    fn offer_node(&self, search: &mut Search, node: u32) {
-        let node = &self.nodes[node as usize];
-        nearest_first(search, &node.planes, |search, slot| match node.children[slot] {
-            leaf if leaf & LEAF != 0 => offer_leaf(search, &self.leaves[(leaf & !LEAF) as usize]),
-            node => self.offer_node(search, node),
-        });
+    /// Filters up to a packet of spheres: gives a bit for each that surely touches nothing, and lists what others
+    /// may touch.
+    pub(crate) fn filter_spheres(&self, engine: Engine, rays: &Rays<'_>, shortlists: &mut Shortlists) -> u32 {
+        let (Some(bvh), Some(bounds)) = (&self.bvh, &self.extent) else { return 0 };
+        dispatch!(engine, |s| bvh.filter_spheres(s, rays, bounds, shortlists))
     }
-}
 
-fn offer_leaf(search: &mut Search, leaf: &Leaf) {
-    let mut planes = [[[0.0; FAN]; 2]; 3];
-    for ([least, greatest], [a, b, c]) in planes.iter_mut().zip(&leaf.coordinates) {
-        for slot in 0..FAN {
-            let is_used = leaf.triangles[slot] != NO_INDEX;
-            least[slot] = if is_used { lesser(lesser(a[slot], b[slot]), c[slot]) } else { f32::INFINITY };
-            greatest[slot] = greater(greater(a[slot], b[slot]), c[slot]);
+    /// [`sweep_sphere`](Self::sweep_sphere) for a sphere that has been filtered.
+    pub(crate) fn offer_shortlist(&self, shortlist: &Shortlist, search: &mut Search) {
+        let (Some(bvh), mut candidates) = (&self.bvh, shortlist.candidates) else { return };
+        while let Some(index) = candidates.take(search) {
+            let place = shortlist.places[index] as usize;
+            bvh.leaves[place / FAN].offer_slot(place % FAN, search);
         }
     }
-    nearest_first(search, &planes, |search, slot| {
-        search.offer_triangle(leaf.triangles[slot], leaf.corners(slot).map(widen));
-    });
 }
 
-/// Opens boxes in order of rank, for as long as they can hold the winner. They are laid out as a node's are.
-#[inline(always)]
-fn nearest_first(
-    search: &mut Search,
-    planes: &[[[f32; FAN]; 2]; 3],
-    mut open: impl FnMut(&mut Search, usize),
-) {
-    // A cheap overlap test with the swept box rules out most boxes, and the slots that are not used.
-    let swept = search.swept_box();
-    let overlaps = (0..FAN).fold(0, |overlaps, slot| {
-        let meets = |axis: usize| {
-            (planes[axis][0][slot] <= swept.max[axis]) & (planes[axis][1][slot] >= swept.min[axis])
-        };
-        let is_used = planes[0][0][slot] <= planes[0][1][slot];
-        overlaps | u32::from(meets(0) & meets(1) & meets(2) & is_used) << slot
-    });
-    let (mut ranks, mut slots, mut len) = ([None; FAN], [0; FAN], 0);
-    for slot in set_bits(overlaps) {
-        let [min, max] = [0, 1].map(|side| from_fn(|axis| planes[axis][side][slot]));
-        (ranks[len], slots[len]) = (search.rank_box(min, max), slot);
-        len += usize::from(ranks[len].is_some());
+impl Bvh {
+    #[inline(always)]
+    fn offer_node<S: Simd>(&self, s: S, search: &mut Search, node: u32) {
+        let (node, swept) = (&self.nodes[node as usize], search.swept_box());
+        let mut overlaps = node.overlapping(s, &swept);
+        // Depth first, each child waits on memory. This at least lets the waits overlap.
+        set_bits(overlaps).take(FEW_BOXES as usize).for_each(|slot| self.prefetch(node.children[slot]));
+        let mut ranks = None;
+        if overlaps.count_ones() > FEW_BOXES || !search.is_short() {
+            let ranks = ranks.insert([None; FAN]);
+            for slot in set_bits(overlaps) {
+                let [min, max] = [0, 1].map(|side| from_fn(|axis| node.planes[axis][side][slot]));
+                ranks[slot] = search.rank_box(min, max);
+            }
+        }
+        while overlaps != 0 {
+            let slot = match ranks.as_mut().map(|ranks| take_least(ranks)) {
+                None => overlaps.trailing_zeros() as usize,
+                Some(Some((slot, rank))) if search.wants(rank) => slot,
+                Some(_) => return,
+            };
+            overlaps ^= 1 << slot;
+            match node.children[slot] {
+                leaf if leaf & LEAF != 0 => enter!(s, self.leaves[(leaf & !LEAF) as usize].offer(s, search)),
+                node => self.offer_child(s, search, node),
+            }
+        }
     }
-    while let Some((index, _)) = take_least(&mut ranks[..len]).filter(|&(_, rank)| search.wants(rank)) {
-        open(search, slots[index]);
+
+    /// Breaks the recursion, which cannot be inlined.
+    #[inline(never)]
+    fn offer_child<S: Simd>(&self, s: S, search: &mut Search, node: u32) {
+        enter!(s, self.offer_node(s, search, node));
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, child: u32) {
+        #[inline(always)]
+        fn whole<T: bytemuck::Pod>(table: &[T], index: u32) {
+            for line in 0..size_of::<T>() / 64 {
+                prefetch::<u8>(bytemuck::must_cast_slice(table), index as usize * size_of::<T>() + 64 * line);
+            }
+        }
+        if child & LEAF == 0 { whole(&self.nodes, child) } else { whole(&self.leaves, child & !LEAF) }
+    }
+}
+
+impl Leaf {
+    #[inline(always)]
+    fn offer<S: Simd>(&self, s: S, search: &mut Search) {
+        let (swept, origin, mut candidates) =
+            (search.swept_box(), search.filter(s).origin, Candidates::new());
+        for at in s.vectors(FAN) {
+            let live = self.overlapping(s, at, &swept);
+            if live.any() {
+                candidates.add(s, at, search, &Triangles::new(self.seen_from(s, at, origin)), live, 0.0);
+            }
+        }
+        while let Some(slot) = candidates.take(search) {
+            self.offer_slot(slot, search);
+        }
+    }
+
+    #[inline(never)]
+    fn offer_slot(&self, slot: usize, search: &mut Search) {
+        search.offer_triangle(self.triangles[slot], self.corners(slot).map(widen));
     }
 }

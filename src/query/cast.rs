@@ -2,6 +2,7 @@
 
 use std::mem::take;
 
+use super::sweep::Sweeper;
 use super::view::View;
 use crate::Error;
 use crate::batch::{Bounds, Hit, Hits, Ray, Rays, Status, Summary};
@@ -73,6 +74,7 @@ impl<'a> Caster<'a> {
             return take(hits).fill(0..rays.len(), |lane| self.one(&rays.lane(lane), any));
         };
         let (mut packet, mut misses) = (Packet::new(*rays, bounds, any), rays.len());
+        let mut sweeper = None;
         for start in (0..rays.len()).step_by(PACKET) {
             let window = start..rays.len().min(start + PACKET);
             // A packet takes so long that the CPU's own prefetcher loses track of the columns.
@@ -81,20 +83,31 @@ impl<'a> Caster<'a> {
                 prefetch(column, window.end + PACKET);
             }
             hits.clear(window.clone());
-            packet.start(engine, window);
+            packet.start(engine, window.clone());
             match shape {
                 _ if packet.searched == 0 => {}
                 Shape::Grid(grid) => grid.cast_packet(engine, &mut packet),
                 Shape::Mesh(mesh) => mesh.cast_packet(engine, &mut packet),
             }
             // The misses are written already.
-            let clear = packet.searched & !packet.hit;
-            for lane in set_bits(u32::MAX >> (PACKET - packet.len()) & !clear) {
+            let mut open = u32::MAX >> (PACKET - packet.len()) & !(packet.searched & !packet.hit);
+            if packet.spheres != 0 {
+                open &= !(sweeper
+                    .get_or_insert_with(|| Sweeper::new(self.view, self.runner))
+                    .filter(&rays.lanes(window))
+                    & packet.spheres);
+            }
+            for lane in set_bits(open) {
                 let hit = match (packet.hit >> lane & 1, packet.invalid >> lane & 1) {
                     (1, _) if any => only_status(true),
                     (1, _) => shape.hit(&packet.lines[lane], &packet.nearest[lane]),
                     (_, 1) => Hit::INVALID,
-                    _ => self.one(&rays.lane(start + lane), any),
+                    _ => match &sweeper {
+                        Some(sweeper) if packet.spheres >> lane & 1 == 1 => {
+                            sweeper.hit(lane, Sphere::along(&rays.lane(start + lane)))
+                        }
+                        _ => self.one(&rays.lane(start + lane), any),
+                    },
                 };
                 hits.set(start + lane, &hit);
                 misses -= usize::from(hit.status == Status::Hit);

@@ -187,7 +187,7 @@ pub trait Ground: Sealed + Send + Sync {
     /// As for [`cast`](Self::cast).
     #[inline]
     fn overlap(&self, spheres: Spheres<'_>, hits: Hits<'_>) -> Result<Summary, Error> {
-        overlap::overlap(self.view(), &spheres, hits, overlap::on_this_thread)
+        overlap::overlap(self.view(), &spheres, hits)
     }
 
     /// [`overlap`](Self::overlap) on rayon's threads.
@@ -197,7 +197,7 @@ pub trait Ground: Sealed + Send + Sync {
     #[cfg(feature = "rayon")]
     #[inline]
     fn par_overlap(&self, spheres: Spheres<'_>, hits: Hits<'_>) -> Result<Summary, Error> {
-        overlap::overlap(self.view(), &spheres, hits, super::parallel::on_all_threads)
+        super::parallel::overlap(self.view(), &spheres, hits)
     }
 
     /// [`overlap`](Self::overlap) for one sphere. What that would refuse is [`Status::Invalid`] here.

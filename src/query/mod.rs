@@ -15,6 +15,7 @@ mod parallel;
 mod pipeline;
 mod sample;
 mod store;
+mod sweep;
 mod view;
 
 pub use each::sample_each;

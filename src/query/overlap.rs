@@ -1,10 +1,12 @@
 //! Takes spheres through a ground.
 
+use super::sweep::Sweeper;
 use super::view::View;
 use crate::Error;
-use crate::batch::{Ball, Hit, Hits, Spheres, Summary};
+use crate::batch::{Ball, Hit, Hits, Ray, Rays, Spheres, Status, Summary};
+use crate::geometry::ray::PACKET;
 use crate::geometry::sphere::Sphere;
-use crate::simd::{Engine, Runner};
+use crate::simd::{Engine, Runner, set_bits};
 use crate::terrain::BroadPhase;
 
 /// How the lanes of a batch are shared out: [`on_this_thread`], or its parallel form.
@@ -14,14 +16,33 @@ pub(crate) fn on_this_thread(hits: Hits<'_>, len: usize, answer: &(dyn Fn(usize)
     hits.fill(0..len, answer)
 }
 
-pub(crate) fn overlap(
-    view: View<'_>,
-    spheres: &Spheres<'_>,
-    hits: Hits<'_>,
-    fill: Filler,
-) -> Result<Summary, Error> {
+pub(crate) fn overlap(view: View<'_>, spheres: &Spheres<'_>, mut hits: Hits<'_>) -> Result<Summary, Error> {
+    Ok(run(view, check(view, spheres, &hits)?, &spheres.as_rays(), &mut hits))
+}
+
+pub(super) fn check(view: View<'_>, spheres: &Spheres<'_>, hits: &Hits<'_>) -> Result<Runner, Error> {
     view.check_rays()?;
-    spheres.answer(hits, fill, |broad, sphere| view.sphere_hit(broad, sphere))
+    spheres.check()?;
+    hits.check(spheres.len())?;
+    Runner::choose(spheres.backend)
+}
+
+/// Answers a batch that has been checked, given as paths that end where they start.
+pub(super) fn run(view: View<'_>, runner: Runner, spheres: &Rays<'_>, hits: &mut Hits<'_>) -> Summary {
+    let (mut sweeper, mut misses) = (Sweeper::new(view, runner), spheres.len());
+    for start in (0..spheres.len()).step_by(PACKET) {
+        let window = start..spheres.len().min(start + PACKET);
+        let all = u32::MAX >> (PACKET - window.len());
+        hits.clear(window.clone());
+        for lane in set_bits(all & !sweeper.filter(&spheres.lanes(window))) {
+            let Ray { origin, radius, .. } = spheres.lane(start + lane);
+            let hit =
+                Sphere::at_rest(origin, radius).map_or(Hit::INVALID, |sphere| sweeper.hit(lane, sphere));
+            hits.set(start + lane, &hit);
+            misses -= usize::from(hit.status == Status::Hit);
+        }
+    }
+    Summary { lanes: spheres.len(), misses }
 }
 
 pub(crate) fn overlap_one(view: View<'_>, ball: Ball) -> Result<Hit, Error> {
@@ -46,16 +67,5 @@ impl Spheres<'_> {
             let (centre, radius) = self.lane(lane);
             Sphere::at_rest(centre, radius).map_or(Hit::INVALID, |sphere| find(runner.broad_phase(), sphere))
         }))
-    }
-}
-
-impl View<'_> {
-    /// The answer for a sphere that moves or rests.
-    pub(super) fn sphere_hit(self, broad: &dyn BroadPhase, sphere: Sphere) -> Hit {
-        match self {
-            Self::Terrain(layers) => layers.sphere_hit(broad, sphere),
-            Self::Shape(shape) => (shape.contact(broad, sphere))
-                .map_or(Hit::MISS, |contact| shape.sphere_hit(&sphere, &contact)),
-        }
     }
 }

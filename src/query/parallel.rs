@@ -1,46 +1,77 @@
 //! A batch on rayon's threads.
 
-use std::ops::Range;
+use std::ops::{Add, Range};
 
 use super::cast::Caster;
-use super::sample;
 use super::view::View;
+use super::{overlap, sample};
 use crate::Error;
-use crate::batch::{BLOCK, Hit, Hits, Output, Probes, Rays, Summary};
-use crate::simd::Runner;
+use crate::batch::{BLOCK, Hit, Hits, Output, Probes, Rays, Spheres, Summary};
 
 /// Waking the pool can take 125 microseconds, in which one thread does about this many plain grid lanes.
 const SERIAL_WORK: usize = 1 << 17;
 /// Pieces are smaller than that, so that threads finish together.
 const PIECE_WORK: usize = 1 << 15;
 
+/// Columns that can be cut in two, for two threads.
+pub(crate) trait Split: Sized + Send {
+    fn split(self, index: usize) -> (Self, Self);
+}
+
+/// Inputs and their outputs.
+impl<A: Split, B: Split> Split for (A, B) {
+    fn split(self, index: usize) -> (Self, Self) {
+        let (inputs, outputs) = (self.0.split(index), self.1.split(index));
+        ((inputs.0, outputs.0), (inputs.1, outputs.1))
+    }
+}
+
+macro_rules! split_by_split_at {
+    ($($columns:ident),*) => {$(
+        impl Split for $columns<'_> {
+            fn split(self, index: usize) -> (Self, Self) {
+                self.split_at(index)
+            }
+        }
+    )*};
+}
+split_by_split_at!(Probes, Output, Rays, Hits);
+
+/// Runs a batch of `len` lanes in pieces, and adds up the results. A lane takes as long as `work` plain grid
+/// lanes.
+pub(crate) fn share<B: Split, R: Add<Output = R> + Send>(
+    batch: B,
+    len: usize,
+    work: usize,
+    run: &(dyn Fn(B) -> R + Sync),
+) -> R {
+    fn halve<B: Split, R: Add<Output = R> + Send>(
+        batch: B,
+        len: usize,
+        piece: usize,
+        run: &(dyn Fn(B) -> R + Sync),
+    ) -> R {
+        if len <= piece {
+            return run(batch);
+        }
+        let middle = (len / 2).next_multiple_of(BLOCK);
+        let (front, back) = batch.split(middle);
+        let (front, back) =
+            rayon::join(|| halve(front, middle, piece, run), || halve(back, len - middle, piece, run));
+        front + back
+    }
+    if len < SERIAL_WORK / work || rayon::current_num_threads() == 1 {
+        return run(batch);
+    }
+    halve(batch, len, BLOCK.max(PIECE_WORK / work), run)
+}
+
 pub(crate) fn sample(view: View<'_>, probes: &Probes<'_>, output: &mut Output<'_>) -> Result<Summary, Error> {
     let runner = sample::check(view, probes, output)?;
     let feelers = if probes.settings.footprint.is_some() { 5 } else { 1 };
-    let work_a_lane = feelers * if view.has_storeys() { 6 } else { 1 };
-    if probes.len() < SERIAL_WORK / work_a_lane || rayon::current_num_threads() == 1 {
-        return Ok(runner.sample(view, probes, output));
-    }
-    Ok(split(view, runner, *probes, std::mem::take(output), PIECE_WORK / work_a_lane))
-}
-
-fn split(
-    view: View<'_>,
-    runner: Runner,
-    probes: Probes<'_>,
-    mut output: Output<'_>,
-    piece: usize,
-) -> Summary {
-    if probes.len() <= piece {
-        return runner.sample(view, &probes, &mut output);
-    }
-    let middle = (probes.len() / 2).next_multiple_of(BLOCK);
-    let (probes, output) = (probes.split_at(middle), output.split_at(middle));
-    let (front, back) = rayon::join(
-        || split(view, runner, probes.0, output.0, piece),
-        || split(view, runner, probes.1, output.1, piece),
-    );
-    front + back
+    let work = feelers * if view.has_storeys() { 6 } else { 1 };
+    let run = |(probes, mut output): (Probes<'_>, Output<'_>)| runner.sample(view, &probes, &mut output);
+    Ok(share((*probes, std::mem::take(output)), probes.len(), work, &run))
 }
 
 /// A ray takes about as long as this many plain grid lanes.
@@ -48,21 +79,20 @@ const WORK_A_RAY: usize = 64;
 
 pub(crate) fn cast(view: View<'_>, rays: &Rays<'_>, hits: &mut Hits<'_>) -> Result<Summary, Error> {
     let caster = Caster::for_batch(view, rays, hits)?;
-    if rays.len() < SERIAL_WORK / WORK_A_RAY || rayon::current_num_threads() == 1 {
-        return Ok(caster.run(rays, hits));
-    }
-    Ok(split_rays(&caster, *rays, std::mem::take(hits)))
+    Ok(share_rays(*rays, std::mem::take(hits), &|rays, hits| caster.run(rays, hits)))
 }
 
-fn split_rays(caster: &Caster<'_>, rays: Rays<'_>, mut hits: Hits<'_>) -> Summary {
-    if rays.len() <= PIECE_WORK / WORK_A_RAY {
-        return caster.run(&rays, &mut hits);
-    }
-    let middle = (rays.len() / 2).next_multiple_of(BLOCK);
-    let (rays, hits) = (rays.split_at(middle), hits.split_at(middle));
-    let (front, back) =
-        rayon::join(|| split_rays(caster, rays.0, hits.0), || split_rays(caster, rays.1, hits.1));
-    front + back
+pub(crate) fn overlap(view: View<'_>, spheres: &Spheres<'_>, hits: Hits<'_>) -> Result<Summary, Error> {
+    let runner = overlap::check(view, spheres, &hits)?;
+    Ok(share_rays(spheres.as_rays(), hits, &|spheres, hits| overlap::run(view, runner, spheres, hits)))
+}
+
+fn share_rays(
+    rays: Rays<'_>,
+    hits: Hits<'_>,
+    run: &(dyn Fn(&Rays<'_>, &mut Hits<'_>) -> Summary + Sync),
+) -> Summary {
+    share((rays, hits), rays.len(), WORK_A_RAY, &|(rays, mut hits)| run(&rays, &mut hits))
 }
 
 /// A sphere takes about as long as this many plain grid lanes.

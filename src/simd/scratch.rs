@@ -15,6 +15,12 @@ impl<const LANES: usize, const LEN: usize> Scratch<LANES, LEN> {
         Self(MaybeUninit::uninit())
     }
 
+    /// All of it, zeroed.
+    #[inline(always)]
+    pub(crate) fn whole(&mut self) -> &mut [[f32; LEN]; LANES] {
+        self.0.write([[0.0; LEN]; LANES])
+    }
+
     /// Zeroed slices of `len` values, rounded up to whole vectors.
     #[inline(always)]
     pub(crate) fn lanes(&mut self, len: usize) -> [&mut [f32]; LANES] {

@@ -48,6 +48,7 @@ impl<'a> Layers<'a> {
             length: sphere.length / scale,
             radius: sphere.radius / scale,
             magnitude: greater(sphere.magnitude / scale, magnitude(centre)),
+            ..sphere
         }
     }
 }

@@ -4,12 +4,12 @@ use std::array::from_fn;
 
 use glam::{Quat, Vec3};
 use groundline::{
-    Backend, CameraSphere, ChaseBoom, Error, Ground, Hit, Hits, Model, Models, Obstacles, Ray, Rays, Spheres,
-    Status, Summary, TriangleMesh,
+    Backend, CameraSphere, ChaseBoom, Error, Ground, HeightGrid, Hit, Hits, Model, Models, Obstacles, Ray,
+    Rays, Spheres, Status, Summary, TriangleMesh,
 };
 
 use crate::common::random::Random;
-use crate::common::scenes::{GridPlan, SURFACES, point_on_grid, point_on_mesh, soups};
+use crate::common::scenes::{GridPlan, SURFACES, Soup, point_on_grid, point_on_mesh, soups};
 use crate::worlds::{bits, grid, vector, yard};
 
 /// Origin, direction, length and radius.
@@ -196,4 +196,37 @@ fn nothing_allocates() {
         }
     });
     assert_eq!(counts.count_total, 0);
+}
+
+/// The filters have most to decide where a short path all but touches.
+#[test]
+fn short_paths_that_graze_give_the_bits_of_the_reference() {
+    let random = &mut Random::new(52);
+    for (origin, spacing) in [(0.0, 1.0), (-700.3, 0.4), (9000.0, 30.0)] {
+        let (heights, place) = (random.lane(64, -0.3 * spacing, 0.3 * spacing), [origin; 3]);
+        let grids = SURFACES[..2].iter().map(|&surface| {
+            HeightGrid::builder(8, 8)
+                .spacing(spacing, spacing)
+                .origin(place)
+                .surface(surface)
+                .build(&heights)
+                .unwrap()
+        });
+        let mut grounds: Vec<Box<dyn Ground>> = grids.map(|grid| Box::new(grid) as _).collect();
+        grounds.push(Box::new(Soup::sheet(random, 12, 0.3, 0.3).placed(spacing, place).build()));
+        for ground in &grounds {
+            let mut lanes = Lanes(from_fn(|_| Vec::new()));
+            for _ in 0..150 {
+                let [x, z] = [(); 2].map(|()| origin + random.between(0.0, 7.0 * spacing));
+                let (radius, way) =
+                    (random.pick(&[0.1, 0.5]), vector(random, 1.0) * Vec3::new(1.0, 0.2, 1.0));
+                let landing = ground.cast_one(Ray::new([x, origin + 50.0, z], Vec3::NEG_Y).radius(radius));
+                let y =
+                    origin + 50.0 - landing.distance + random.pick(&[0.0, 1e-5, -1e-5, 1e-3, 0.03, -0.03]);
+                let lane = [x, y, z, way.x, way.y, way.z, radius * random.between(0.0, 3.0), radius];
+                lanes.0.iter_mut().zip(lane).for_each(|(column, part)| column.push(part));
+            }
+            lanes.check(ground, &format!("spacing {spacing}"));
+        }
+    }
 }

@@ -23,6 +23,8 @@ pub(crate) struct Packet<'a> {
     /// The lanes to search: valid rays with no radius. A search takes out those that it leaves to be cast
     /// singly.
     pub(crate) searched: u32,
+    /// The valid lanes that have a radius.
+    pub(crate) spheres: u32,
     /// The lanes that have their line in `lines` and an intersection in `nearest`.
     pub(crate) hit: u32,
     pub(crate) lines: [Line; PACKET],
@@ -35,18 +37,45 @@ pub(crate) struct RayVector<F> {
     /// If it is the difference of two ends, it is rounded and may overflow.
     pub(crate) direction: [F; 3],
     pub(crate) length: F,
+    pub(crate) radius: F,
+}
+
+impl<F: Floats> RayVector<F> {
+    #[inline(always)]
+    pub(crate) fn load<S: Simd<F = F>>(s: S, rays: &Rays<'_>, at: usize) -> Self {
+        let zero = s.splat(0.0);
+        let (mut origin, mut direction) = ([zero; 3], [zero; 3]);
+        for axis in 0..3 {
+            origin[axis] = s.load(rays.origin[axis], at);
+            direction[axis] = s.load(rays.aim[axis], at) - if rays.ends_at_aim { origin[axis] } else { zero };
+        }
+        Self {
+            origin,
+            direction,
+            length: load_amount(s, rays.length, at),
+            radius: load_amount(s, rays.radius, at),
+        }
+    }
+}
+
+#[inline(always)]
+fn load_amount<S: Simd>(s: S, amount: Amount<'_>, at: usize) -> S::F {
+    match amount {
+        Amount::Same(value) => s.splat(value),
+        Amount::Each(values) => s.load(values, at),
+    }
 }
 
 impl<'a> Packet<'a> {
     #[inline]
     pub(crate) fn new(rays: Rays<'a>, bounds: Bounds, any: bool) -> Self {
         let (lines, nearest) = ([Line::default(); PACKET], [Intersection::default(); PACKET]);
-        Self { rays, window: 0..0, bounds, any, invalid: 0, searched: 0, hit: 0, lines, nearest }
+        Self { rays, window: 0..0, bounds, any, invalid: 0, searched: 0, spheres: 0, hit: 0, lines, nearest }
     }
 
     /// Starts on at most [`PACKET`] lanes of the batch, and sorts out which to search.
     pub(crate) fn start(&mut self, engine: Engine, window: Range<usize>) {
-        (self.window, self.invalid, self.searched, self.hit) = (window, 0, 0, 0);
+        (self.window, self.invalid, self.searched, self.spheres, self.hit) = (window, 0, 0, 0, 0);
         dispatch!(engine, |s| self.classify(s));
     }
 
@@ -54,8 +83,7 @@ impl<'a> Packet<'a> {
     #[inline(always)]
     fn classify<S: Simd>(&mut self, s: S) {
         for at in s.vectors(self.len()) {
-            let (RayVector { origin, direction, length }, zero) = (self.load(s, at), s.splat(0.0));
-            let radius = self.load_amount(s, self.rays.radius, at);
+            let (RayVector { origin, direction, length, radius }, zero) = (self.load(s, at), s.splat(0.0));
             let (mut valid, mut moves) =
                 (length.ge(zero) & radius.ge(zero) & radius.le(s.splat(MAX_RADIUS)), s.mask(0));
             for axis in 0..3 {
@@ -66,6 +94,7 @@ impl<'a> Packet<'a> {
             // Lanes past the end of the batch load zeros, which do not move.
             self.invalid |= (s.live(at, self.len()) & !(valid & moves)).bits() << at;
             self.searched |= (valid & moves & radius.eq(zero)).bits() << at;
+            self.spheres |= (valid & moves & radius.gt(zero)).bits() << at;
         }
     }
 
@@ -76,22 +105,7 @@ impl<'a> Packet<'a> {
 
     #[inline(always)]
     pub(crate) fn load<S: Simd>(&self, s: S, at: usize) -> RayVector<S::F> {
-        let (rays, zero, first) = (&self.rays, s.splat(0.0), self.window.start + at);
-        let (mut origin, mut direction) = ([zero; 3], [zero; 3]);
-        for axis in 0..3 {
-            origin[axis] = s.load(rays.origin[axis], first);
-            direction[axis] =
-                s.load(rays.aim[axis], first) - if rays.ends_at_aim { origin[axis] } else { zero };
-        }
-        RayVector { origin, direction, length: self.load_amount(s, rays.length, at) }
-    }
-
-    #[inline(always)]
-    fn load_amount<S: Simd>(&self, s: S, amount: Amount<'_>, at: usize) -> S::F {
-        match amount {
-            Amount::Same(value) => s.splat(value),
-            Amount::Each(values) => s.load(values, self.window.start + at),
-        }
+        RayVector::load(s, &self.rays, self.window.start + at)
     }
 
     /// Makes a searched lane's line, for the exact tests.

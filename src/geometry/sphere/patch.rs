@@ -11,18 +11,18 @@ use super::search::{Search, margin, take_least};
 use crate::math::{greater, lesser, magnitude};
 
 /// The facets' greatest distance from the patch, as a share of the radius.
-const TOLERANCE: f64 = 1.0 / 512.0;
+pub(super) const TOLERANCE: f64 = 1.0 / 512.0;
 /// After this many splits, the facets are within the rounding of the f32 heights.
 const MAX_SPLITS: u32 = 11;
 /// Splits that are always allowed, as they make so few facets that all can be tested.
-const BLIND_SPLITS: u32 = 4;
+pub(super) const BLIND_SPLITS: u32 = 4;
 
 /// A part of a patch. Its corners are in the order (low x, low z), (low, high), (high, low), (high, high).
-type Quad = [DVec3; 4];
+pub(super) type Quad = [DVec3; 4];
 
 /// How far a piece of a patch may be from its two triangles.
 #[derive(Clone, Copy)]
-struct Deviation {
+pub(super) struct Deviation {
     vertical: f64,
     /// The piece's size in plan, which is the better bound on a cliff.
     horizontal: f64,
@@ -34,7 +34,7 @@ impl Deviation {
         lesser(self.vertical, self.horizontal)
     }
 
-    fn of_quarter(self) -> Self {
+    pub(super) fn of_quarter(self) -> Self {
         Self {
             vertical: self.vertical / 4.0,
             horizontal: self.horizontal / 2.0,
@@ -45,15 +45,23 @@ impl Deviation {
 
 impl Search {
     pub(crate) fn offer_patch(&mut self, number: u32, quad: Quad) {
+        let deviation = self.deviation(quad);
+        if self.is_fine(deviation) || self.rank_quad(quad, deviation).is_some() {
+            self.open(number, quad, deviation);
+        }
+    }
+
+    /// That of a whole patch.
+    pub(super) fn deviation(&self, quad: Quad) -> Deviation {
         let [c00, c01, c10, c11] = quad;
         let twist = (c11.y - c01.y) - (c10.y - c00.y);
         let horizontal = (c11.x - c00.x) + (c11.z - c00.z);
         let deviation = Deviation { vertical: twist.abs() / 4.0, horizontal, splits_left: MAX_SPLITS };
-        if self.is_fine(deviation) {
-            self.open(number, quad, deviation);
-        } else if self.rank_quad(quad, deviation).is_some() {
-            let splits_left = self.useful_splits(quad, deviation);
-            self.open(number, quad, Deviation { splits_left, ..deviation });
+        // Most patches are fine before the splits can run out.
+        let shrunk = deviation.vertical / f64::from(1 << (2 * BLIND_SPLITS));
+        match self.is_fine(Deviation { vertical: shrunk, ..deviation }) {
+            true => deviation,
+            false => Deviation { splits_left: self.useful_splits(quad, deviation), ..deviation },
         }
     }
 
@@ -70,7 +78,7 @@ impl Search {
         (BLIND_SPLITS..MAX_SPLITS).find(is_blind).unwrap_or(MAX_SPLITS)
     }
 
-    fn is_fine(&self, deviation: Deviation) -> bool {
+    pub(super) fn is_fine(&self, deviation: Deviation) -> bool {
         deviation.distance() <= self.sphere.radius * TOLERANCE || deviation.splits_left == 0
     }
 
@@ -82,13 +90,16 @@ impl Search {
         halves(quad).into_iter().filter_map(|half| self.rank_near(half, error)).reduce(lesser)
     }
 
+    pub(super) fn offer_halves(&mut self, number: u32, quad: Quad, deviation: Deviation) {
+        for half in halves(quad) {
+            self.offer_facet(number, half, deviation.distance());
+        }
+    }
+
     /// Offers the quad's two facets if they are close enough, and else opens its quarters, nearest first.
     fn open(&mut self, number: u32, quad: Quad, deviation: Deviation) {
         if self.is_fine(deviation) {
-            for half in halves(quad) {
-                self.offer_facet(number, half, deviation.distance());
-            }
-            return;
+            return self.offer_halves(number, quad, deviation);
         }
         let (quarters, deviation) = (quarters(quad), deviation.of_quarter());
         if self.is_fine(deviation) {
@@ -111,6 +122,13 @@ fn halves([c00, c01, c10, c11]: Quad) -> [[DVec3; 3]; 2] {
     [[c00, c11, c10], [c00, c01, c11]]
 }
 
+/// The quarter on the low (0) or high (1) side along x and z.
+#[inline]
+pub(super) fn quarter(quad: Quad, [column, row]: [usize; 2]) -> Quad {
+    quarters(quad)[2 * column + row]
+}
+
+#[inline]
 fn quarters([c00, c01, c10, c11]: Quad) -> [Quad; 4] {
     let [low_x, high_x, low_z, high_z] =
         [(c00, c01), (c10, c11), (c00, c10), (c01, c11)].map(|(from, to)| (from + to) * 0.5);

@@ -7,13 +7,16 @@
 
 use glam::DVec3;
 
-use super::shape::{Contact, Sphere};
+use super::shape::{Contact, SHORT, Sphere};
 use super::triangle::{LEAST_RADIUS, LEAST_WIDTH, Triangle};
 use crate::batch::Bounds;
 use crate::math::{greater, lesser, magnitude, widen};
 
 pub(crate) struct Search {
+    /// For a capsule, its lower end at rest.
     pub(super) sphere: Sphere,
+    /// The length of a capsule's axis; else zero.
+    pub(super) height: f64,
     /// The reciprocal of the direction, for slab tests.
     per_unit: DVec3,
     /// [`Sphere::slack`].
@@ -21,7 +24,7 @@ pub(crate) struct Search {
     /// The [`margin`] of the whole ground.
     room: f64,
     /// The winner's rank, or the length while there is none.
-    limit: f64,
+    pub(super) limit: f64,
     winner: Option<(u32, [DVec3; 3])>,
 }
 
@@ -36,17 +39,22 @@ impl Search {
 
     /// `room` is the [`margin`] of all the pieces, if [`swept_box`](Self::swept_box) is used.
     pub(crate) fn run(sphere: Sphere, room: f64, offer: impl FnOnce(&mut Self)) -> Option<Contact> {
+        let (sphere, height) = match sphere.is_capsule {
+            true => (Sphere { direction: DVec3::ZERO, length: 0.0, ..sphere }, sphere.length),
+            false => (sphere, 0.0),
+        };
         let (per_unit, slack) = (sphere.direction.recip(), sphere.slack());
-        let mut search = Self { sphere, per_unit, slack, room, limit: sphere.length, winner: None };
+        let mut search = Self { sphere, height, per_unit, slack, room, limit: sphere.length, winner: None };
         offer(&mut search);
         let (triangle, corners) = search.winner?;
         let (shape, travel) = (Triangle::new(corners, sphere.centre), greater(search.limit, 0.0));
-        let centre = sphere.direction * travel;
+        let centre =
+            if height > 0.0 { DVec3::Y * shape.nearest_on_axis(height).0 } else { sphere.direction * travel };
         let nearest = shape.nearest(centre);
         let side = if sphere.is_moving() { -sphere.direction } else { DVec3::Y };
         let normal = shape.normal_towards(centre, &nearest, side);
         Some(Contact {
-            travel,
+            travel: if sphere.is_capsule { f64::INFINITY } else { travel },
             gap: nearest.distance,
             point: sphere.centre + nearest.point,
             normal,
@@ -58,11 +66,17 @@ impl Search {
     #[inline]
     pub(crate) fn swept_box(&self) -> Bounds {
         let Sphere { centre, direction, radius, .. } = self.sphere;
-        let end = centre + direction * self.reach();
+        let end = centre + direction * self.reach() + DVec3::Y * self.height;
         let room = 1.001 * radius + self.room + 1e-6 * (centre.abs() + end.abs());
         let [min, max] =
             [centre.min(end) - room, centre.max(end) + room].map(|corner| corner.as_vec3().into());
         Bounds { min, max }
+    }
+
+    /// Whether what is left of the path is [`SHORT`].
+    #[inline]
+    pub(crate) fn is_short(&self) -> bool {
+        self.reach() <= self.sphere.radius * f64::from(SHORT)
     }
 
     /// Whether a piece of this rank could still win.
@@ -75,6 +89,8 @@ impl Search {
     #[inline]
     pub(crate) fn rank_box(&self, min: [f32; 3], max: [f32; 3]) -> Option<f64> {
         let (low, high) = (widen(min) - self.sphere.centre, widen(max) - self.sphere.centre);
+        // A capsule meets a box where its lower end meets the box drawn out downward.
+        let low = low.with_y(low.y - self.height);
         let margin = margin(low, magnitude(high - low));
         let (direction, radius) = (self.sphere.direction, self.sphere.radius + margin);
         let mut travel = self.sphere.enter_box(low - radius, high + radius, self.per_unit, self.reach())?;
@@ -127,6 +143,11 @@ impl Search {
     #[inline]
     fn rank(&self, shape: &Triangle, error: f64) -> Option<f64> {
         let radius = self.sphere.radius + error;
+        if self.height > 0.0 {
+            let (_, distance) = shape.nearest_on_axis(self.height);
+            return Some(rank_at_start(distance - error))
+                .filter(|&rank| distance <= radius && self.wants(rank));
+        }
         let mut travel = shape.entry(self.sphere.direction, radius, self.reach())?;
         if let Some([low, high]) = shape.confines(radius) {
             travel = greater(travel, self.sphere.enter_box(low, high, self.per_unit, self.reach())?);
@@ -138,7 +159,7 @@ impl Search {
 
     /// The travel that is still of interest.
     #[inline]
-    fn reach(&self) -> f64 {
+    pub(super) fn reach(&self) -> f64 {
         greater(self.limit, 0.0)
     }
 }

@@ -5,6 +5,9 @@ use glam::DVec3;
 use crate::batch::{Hit, Ray, Status, is_radius};
 use crate::math::{greater, lesser, magnitude, narrow, widen};
 
+/// A path of at most so many radii fills enough of the box around it for that box to be a useful test.
+pub(super) const SHORT: f32 = 8.0;
+
 /// A sphere, and the path of its centre.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sphere {
@@ -15,12 +18,15 @@ pub(crate) struct Sphere {
     pub(crate) radius: f64,
     /// The magnitude of the centre's f32 coordinates, which sets how coarsely it was rounded.
     pub(crate) magnitude: f64,
+    /// The path runs straight up, and is the axis of a capsule at rest: the contact that counts is the nearest
+    /// to any of it, not the first.
+    pub(crate) is_capsule: bool,
 }
 
 /// Where a sphere touches.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Contact {
-    /// How far the centre went.
+    /// How far the centre went. Infinite for a capsule, as one contact rules out no part of its axis.
     pub(crate) travel: f64,
     /// From the centre, after that travel, to the point. Negative for a centre inside or underground.
     pub(crate) gap: f64,
@@ -34,7 +40,8 @@ impl Contact {
     /// Sooner, or else nearer.
     #[inline]
     pub(crate) fn is_before(&self, other: &Self) -> bool {
-        self.travel < other.travel || (self.travel == 0.0 && other.travel == 0.0 && self.gap < other.gap)
+        let at_rest = self.travel == other.travel && (self.travel == 0.0 || self.travel == f64::INFINITY);
+        self.travel < other.travel || (at_rest && self.gap < other.gap)
     }
 }
 
@@ -48,6 +55,7 @@ impl Sphere {
             length: 0.0,
             radius: radius.into(),
             magnitude: magnitude(widen(centre)),
+            is_capsule: false,
         };
         (sphere.centre.is_finite() && is_radius(radius)).then_some(sphere)
     }
@@ -67,7 +75,16 @@ impl Sphere {
             length,
             radius: ray.radius.into(),
             magnitude: magnitude(centre),
+            is_capsule: false,
         }
+    }
+
+    /// An upright capsule, from the centre of its lower end to the height of its upper one. All must be finite.
+    #[inline]
+    pub(crate) fn capsule(bottom: [f32; 3], top: f32, radius: f32) -> Self {
+        let (centre, length) = (widen(bottom), greater(f64::from(top) - f64::from(bottom[1]), 0.0));
+        let magnitude = magnitude(centre);
+        Self { centre, direction: DVec3::Y, length, radius: radius.into(), magnitude, is_capsule: true }
     }
 
     /// The answer for a contact: a moving sphere's distance is its travel, and a resting one's is its gap.
@@ -89,7 +106,7 @@ impl Sphere {
 
     #[inline]
     pub(crate) fn is_moving(&self) -> bool {
-        self.direction != DVec3::ZERO
+        self.direction != DVec3::ZERO && !self.is_capsule
     }
 
     /// How deep a moving sphere may graze without a hit: the rounding of its place in f32. Without it, a
@@ -126,7 +143,7 @@ impl Sphere {
         let (low, high) = (low - room, high + room);
         let skipped =
             self.enter_box(low - self.centre, high - self.centre, self.direction.recip(), self.length)?;
-        if skipped < 1024.0 * room {
+        if skipped < 1024.0 * room || self.is_capsule {
             return find(self);
         }
         // Over such a distance the rounding may be larger than the box, so the centre is put on the face it

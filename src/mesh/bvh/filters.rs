@@ -24,7 +24,7 @@ impl Filters {
     /// triangles apart.
     #[inline(always)]
     pub(super) fn set<S: Simd>(&mut self, s: S, packet: &Packet<'_>, at: usize) -> S::M {
-        let RayVector { origin, direction, length } = packet.load(s, at);
+        let RayVector { origin, direction, length, .. } = packet.load(s, at);
         let [x, y, z] = [direction[0].abs(), direction[1].abs(), direction[2].abs()];
         let scale = x.max(y).max(z);
         let (is_x, is_y) = (x.eq(scale), y.eq(scale));

@@ -3,6 +3,10 @@
 mod build;
 pub(super) mod filter;
 mod filters;
+mod overlap;
 mod packet;
+pub(super) mod shortlist;
+mod spheres;
 mod split;
 pub(super) mod tree;
+mod visits;

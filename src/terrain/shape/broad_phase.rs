@@ -29,8 +29,8 @@ impl BroadPhase for Engine {
 
     fn sweep_sphere(&self, shape: Shape<'_>, search: &mut Search) {
         match shape {
-            Shape::Grid(grid) => grid.sweep_sphere(search),
-            Shape::Mesh(mesh) => mesh.bvh.iter().for_each(|bvh| bvh.sweep_sphere(search)),
+            Shape::Grid(grid) => grid.sweep_sphere(*self, search),
+            Shape::Mesh(mesh) => mesh.sweep_sphere(*self, search),
         }
     }
 

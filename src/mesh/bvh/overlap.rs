@@ -1,0 +1,52 @@
+//! The box around a sphere's path against a node's boxes and a leaf's triangles, a vector at a time.
+
+use super::tree::{FAN, Leaf, Node};
+use crate::batch::Bounds;
+use crate::ids::NO_INDEX;
+use crate::math::vector::difference;
+use crate::simd::{Floats, Ints, Mask, Simd};
+
+impl Node {
+    /// A bit for each of a node's boxes that meets `swept`.
+    #[inline(always)]
+    pub(in crate::mesh) fn overlapping<S: Simd>(&self, s: S, swept: &Bounds) -> u32 {
+        let mut slots = 0;
+        for at in s.vectors(FAN) {
+            // An endless box meets even the slots that are not used.
+            let mut meets = s.load(&self.planes[0][0], at).is_finite();
+            for (axis, [least, greatest]) in self.planes.iter().enumerate() {
+                meets = meets
+                    & s.load(least, at).le(s.splat(swept.max[axis]))
+                    & s.load(greatest, at).ge(s.splat(swept.min[axis]));
+            }
+            slots |= meets.bits() << at;
+        }
+        slots
+    }
+}
+
+impl Leaf {
+    /// Which of a vector of triangles have boxes that meet `swept`.
+    #[inline(always)]
+    pub(in crate::mesh) fn overlapping<S: Simd>(&self, s: S, at: usize, swept: &Bounds) -> S::M {
+        let mut meets = !s.load_int(&self.triangles, at).equals(NO_INDEX);
+        for (axis, [a, b, c]) in self.coordinates.iter().enumerate() {
+            let (a, b, c) = (s.load(a, at), s.load(b, at), s.load(c, at));
+            meets = meets
+                & a.min(b).min(c).le(s.splat(swept.max[axis]))
+                & a.max(b).max(c).ge(s.splat(swept.min[axis]));
+        }
+        meets
+    }
+
+    /// The corners of a vector of triangles, relative to `origin`.
+    #[inline(always)]
+    pub(in crate::mesh) fn seen_from<S: Simd>(&self, s: S, at: usize, origin: [S::F; 3]) -> [[S::F; 3]; 3] {
+        let ([x, y, z], mut corners) = (&self.coordinates, [origin; 3]);
+        for (corner, position) in corners.iter_mut().enumerate() {
+            *position =
+                difference([s.load(&x[corner], at), s.load(&y[corner], at), s.load(&z[corner], at)], origin);
+        }
+        corners
+    }
+}

@@ -1,0 +1,89 @@
+//! Spheres through a ground: a packet through the filter, and those that remain through the exact search.
+
+use super::view::View;
+use crate::batch::{Hit, Rays, SurfacePoint};
+use crate::geometry::ray::{Intersections, Line};
+use crate::geometry::sphere::{Search, Sphere};
+use crate::grid::HeightGrid;
+use crate::mesh::{Shortlist, Shortlists};
+use crate::simd::Runner;
+use crate::terrain::{BroadPhase, Shape};
+
+/// Answers a batch of spheres, a packet at a time.
+pub(crate) struct Sweeper<'a> {
+    view: View<'a>,
+    runner: Runner,
+    shortlists: Shortlists,
+}
+
+impl<'a> Sweeper<'a> {
+    #[inline]
+    pub(crate) fn new(view: View<'a>, runner: Runner) -> Self {
+        Self { view, runner, shortlists: Shortlists::new() }
+    }
+
+    /// Starts on up to a packet of paths, and gives a bit for each whose sphere surely touches nothing. A line
+    /// between a point and itself is a sphere at rest.
+    pub(crate) fn filter(&mut self, paths: &Rays<'_>) -> u32 {
+        match (self.runner, self.view) {
+            (Runner::Kernels(engine), View::Shape(Shape::Grid(grid))) => grid.filter_spheres(engine, paths),
+            (Runner::Kernels(engine), View::Shape(Shape::Mesh(mesh))) => {
+                mesh.filter_spheres(engine, paths, &mut self.shortlists)
+            }
+            _ => 0,
+        }
+    }
+
+    /// The answer for a lane of that packet.
+    pub(super) fn hit(&self, lane: usize, sphere: Sphere) -> Hit {
+        let broad = self.runner.broad_phase();
+        match self.shortlists.get(lane) {
+            Some(shortlist) => self.view.sphere_hit(&Filtered { shortlist, broad }, sphere),
+            None => self.view.sphere_hit(broad, sphere),
+        }
+    }
+}
+
+/// The broad phase of a sphere that has been through a mesh's tree already.
+struct Filtered<'a> {
+    shortlist: &'a Shortlist,
+    broad: &'a dyn BroadPhase,
+}
+
+impl BroadPhase for Filtered<'_> {
+    fn sweep_sphere(&self, shape: Shape<'_>, search: &mut Search) {
+        match shape {
+            Shape::Mesh(mesh) => mesh.offer_shortlist(self.shortlist, search),
+            Shape::Grid(_) => self.broad.sweep_sphere(shape, search),
+        }
+    }
+
+    fn cast_line(&self, shape: Shape<'_>, line: &Line, intersections: &mut Intersections<'_>) {
+        self.broad.cast_line(shape, line, intersections);
+    }
+
+    fn surface_at(&self, grid: &HeightGrid, x: f32, z: f32) -> Option<SurfacePoint> {
+        self.broad.surface_at(grid, x, z)
+    }
+
+    fn culls_layers(&self) -> bool {
+        self.broad.culls_layers()
+    }
+}
+
+impl View<'_> {
+    /// The nearest contact of an upright capsule, as [`Ground::overlap`](crate::Ground::overlap) gives a sphere's.
+    #[expect(dead_code)]
+    pub(crate) fn capsule_hit(self, runner: Runner, bottom: [f32; 3], top: f32, radius: f32) -> Hit {
+        self.sphere_hit(runner.broad_phase(), Sphere::capsule(bottom, top, radius))
+    }
+
+    /// The answer for a sphere that moves or rests.
+    pub(super) fn sphere_hit(self, broad: &dyn BroadPhase, sphere: Sphere) -> Hit {
+        match self {
+            Self::Terrain(layers) => layers.sphere_hit(broad, sphere),
+            Self::Shape(shape) => (shape.contact(broad, sphere))
+                .map_or(Hit::MISS, |contact| shape.sphere_hit(&sphere, &contact)),
+        }
+    }
+}
