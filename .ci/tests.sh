@@ -51,12 +51,17 @@ step_release_terrains() {
 
 # Real terrain files with independently computed answers. They are kept outside the repository.
 check_terrains() {
-    local check=${TERRAINS:-../shared/terrains}/check
-    if [[ ! -e $check ]]; then
-        not_run "the check against real terrain files: there is no $check"
-        return "$NOTHING_RAN"
-    fi
-    show python3 "$check" "$1"
+    local terrains=${TERRAINS:-../shared/terrains} set status=$NOTHING_RAN
+    for set in "$terrains" "$(dirname "$terrains")/more-terrains"; do
+        if [[ ! -e $terrains/check || ! -e $set/cases.tsv ]]; then
+            not_run "the check against real terrain files: there is no $set, or no $terrains/check"
+        elif ! show python3 "$terrains/check" "$1" --set "$set"; then
+            status=1
+        elif ((status != 1)); then
+            status=0
+        fi
+    done
+    return "$status"
 }
 
 step_examples() {
@@ -80,6 +85,8 @@ step_fuzz() {
     local targets
     need_crate cargo-fuzz 0.13.2
     targets=$(cargo +nightly fuzz list)
+    # From an empty corpus, a reader's fuzzer would rarely get past a header.
+    show cargo test --all-features --test io -- --ignored write_fuzz_seeds
     # cargo-fuzz's default of one codegen unit would leave all but one core idle.
     show cargo +nightly fuzz build --codegen-units 16
     # A fuzzer uses one core.

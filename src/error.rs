@@ -151,6 +151,12 @@ impl Error {
         Self::Setting { name, value: format!("{value:?}"), requirement: requirement.into() }
     }
 
+    /// A table of `columns` by `rows` could not be allocated.
+    #[cold]
+    pub(crate) fn no_memory(name: &'static str, [columns, rows]: [usize; 2]) -> Self {
+        Self::setting(name, format_args!("{columns} by {rows}"), "small enough for the free memory")
+    }
+
     /// Infinity passes; NaN does not.
     #[inline]
     pub(crate) fn check_not_negative(name: &'static str, value: f32) -> Result<(), Self> {

@@ -1,4 +1,4 @@
-//! Reads arbitrary bytes as PNG, BMP, JPEG and EXR.
+//! Reads arbitrary bytes as PNG, BMP, JPEG, EXR, PGM and TGA.
 
 #![no_main]
 
@@ -8,5 +8,5 @@ use groundline::io::Format;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| reading::check(
     bytes,
-    &[Format::Png, Format::Bmp, Format::Jpeg, Format::Exr]
+    &[Format::Png, Format::Bmp, Format::Jpeg, Format::Exr, Format::Pgm, Format::Tga]
 ));

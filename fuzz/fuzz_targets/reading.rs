@@ -1,6 +1,6 @@
 //! What the `read_*` targets require of a reader: no panic, and either an error or sound data within the limits.
 //!
-//! Write their seeds with `cargo test --features readers --test io -- --ignored write_fuzz_seeds`.
+//! `.ci/run fuzz` first writes their seeds, with `cargo test --features readers --test io -- --ignored write_fuzz_seeds`.
 
 use groundline::io::{self, Format, Options};
 
@@ -26,6 +26,9 @@ pub fn check(bytes: &[u8], formats: &[Format]) {
             assert_eq!(heights.values().len(), columns * rows);
             assert!(heights.values().iter().all(|height| !height.is_infinite()));
             assert!(heights.spacing().iter().all(|&step| step.is_finite() && step > 0.0));
+            assert!(
+                heights.map().is_none_or(|map| map.extent().as_flattened().iter().all(|at| !at.is_nan()))
+            );
         }
     }
 }

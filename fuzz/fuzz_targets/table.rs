@@ -4,10 +4,12 @@
 #[allow(dead_code, unused_imports, reason = "the command uses more of it")]
 #[path = "../../src/bin/groundline/table/mod.rs"]
 mod table;
+#[path = "../../src/io/unicode.rs"]
+mod unicode;
 
 use std::io::Read;
 
-use table::{Column, Dialect, Mark, Separator, Table};
+use table::{Batch, Column, Dialect, Mark, Separator, Table};
 
 const COLUMNS: [Column; 3] =
     [Column::required("x"), Column::required("z"), Column::optional("y", 0.0, &["up"])];
@@ -25,10 +27,12 @@ impl Read for Trickle<'_> {
 /// The rows' bits, and the error that ended them.
 fn read(input: impl Read, dialect: &Dialect, batch: usize) -> (Vec<[u32; 3]>, Option<String>) {
     let mut rows = Vec::new();
-    let outcome = Table::open(input, COLUMNS, dialect).and_then(|mut table| {
-        let mut lanes = Default::default();
+    let outcome = Table::open(input, &[COLUMNS], dialect).and_then(|mut table| {
+        let (mut read, kept) = (Batch::new(), table.kept_names().len());
         loop {
-            let more = table.read(&mut lanes, batch);
+            let more = table.read(&mut read, batch);
+            let lanes = read.singles();
+            assert_eq!(read.kept.len(), kept * lanes[0].len());
             assert!(lanes.iter().all(|lane| lane.len() == lanes[0].len() && lane.len() <= batch));
             rows.extend((0..lanes[0].len()).map(|row| lanes.each_ref().map(|lane| lane[row].to_bits())));
             if !more? {
@@ -46,6 +50,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         separator: [None, None, Some(Separator::Byte(b';')), Some(Separator::Blanks)][choice(0)],
         decimal: [None, None, Some(Mark::Point), Some(Mark::Comma)][choice(2)],
         columns: (choice(4) == 3).then(|| ["z", "_", "x", "y"].map(String::from).into()),
+        keep: choice(4) != 0,
     };
     assert_eq!(read(text, &dialect, 4096), read(Trickle(text, 1 + choice(6)), &dialect, 2));
 

@@ -1,5 +1,8 @@
 //! The samples of a normal map, as a query reads them.
 
+use crate::Error;
+use crate::simd::filled_vec;
+
 /// Each code is a unit normal's x in the low 16 bits and its z in the high ones; y follows from them.
 /// A sample lies beside the one in the next row, so a cell's four corners are one 16-byte load.
 #[derive(Clone)]
@@ -22,9 +25,10 @@ impl NormalField {
     pub(crate) const LEAST_Y_SQUARED: f32 = 1e-10;
 
     /// All holes, and not yet placed.
-    pub(crate) fn new(columns: usize, rows: usize) -> Self {
-        let codes = vec![Self::HOLE; 2 * columns * (rows - 1)];
-        Self { codes, size: [columns, rows], min: [0.0; 2], max: [0.0; 2], scale: [0.0; 2] }
+    pub(crate) fn new(columns: usize, rows: usize) -> Result<Self, Error> {
+        let codes = filled_vec(Self::HOLE, 2 * columns * (rows - 1));
+        let codes = codes.ok_or_else(|| Error::no_memory("the normal map's size", [columns, rows]))?;
+        Ok(Self { codes, size: [columns, rows], min: [0.0; 2], max: [0.0; 2], scale: [0.0; 2] })
     }
 
     /// Takes a normal of any length. One with a NaN leaves a hole.

@@ -1,7 +1,7 @@
 //! Any mesh, sampled on a lattice.
 
 use super::floors::{floors, no_floors};
-use super::samples::{DEFAULT_MAX_SAMPLES, check_samples, line};
+use super::samples::{DEFAULT_MAX_SAMPLES, check_samples, line, table};
 use super::{Conversion, deviation};
 use crate::{Error, Ground, HeightGrid, Output, Outside, Probes, Surface, TriangleMesh};
 
@@ -64,7 +64,7 @@ impl Bake {
         let probe = |axis: usize, index| line(low[axis], self.spacing[axis], index).min(high[axis]);
         let x: Vec<f32> = (0..columns).map(|column| probe(0, column)).collect();
         let mut z = vec![0.0; columns];
-        let mut heights = vec![0.0; columns * rows];
+        let mut heights = table(0.0, [columns, rows])?;
         for (row, heights) in heights.chunks_mut(columns).enumerate() {
             z.fill(probe(1, row));
             mesh.sample(Probes::new(&x, &z), Output::new().height(heights))?;

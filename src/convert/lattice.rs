@@ -2,7 +2,7 @@
 
 use super::axis::Axis;
 use super::floors::{Corners, floors, no_floors};
-use super::samples::{DEFAULT_MAX_SAMPLES, check_samples};
+use super::samples::{DEFAULT_MAX_SAMPLES, check_samples, table};
 use super::{Conversion, deviation};
 use crate::{Diagonal, Error, HeightGrid, Outside, Surface, TriangleMesh};
 
@@ -99,8 +99,8 @@ impl Lattice {
         let mut cells = Cells {
             plan: &plan,
             columns,
-            heights: vec![f32::NAN; columns * rows],
-            halves: vec![0; (columns - 1) * (rows - 1)],
+            heights: table(f32::NAN, [columns, rows])?,
+            halves: table(0, [columns - 1, rows - 1])?,
         };
         floors(mesh).try_for_each(|(number, corners)| cells.add(number, corners))?;
         cells.check(self.allow_holes)?;

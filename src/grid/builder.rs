@@ -194,8 +194,8 @@ impl<'a> HeightGridBuilder<'a> {
                 "`PerCell` if and only if `cell_diagonals` is given",
             ));
         }
-        let pairs =
-            large_vec(columns * (rows - 1)).ok_or_else(|| too_large("small enough for the free memory"))?;
+        let (cells, no_memory) = (columns * (rows - 1), || Error::no_memory("the grid's size", self.size));
+        let pairs = large_vec(cells).ok_or_else(no_memory)?;
         let Self { surface, outside, origin: [_, origin_y, _], .. } = *self;
         Ok(HeightGrid {
             x,
@@ -204,8 +204,11 @@ impl<'a> HeightGridBuilder<'a> {
             surface,
             outside,
             pairs,
-            cuts: CellFlags::new(columns * (rows - 1)),
-            diagonals: self.diagonals.map(|_| CellFlags::new(columns * (rows - 1))).unwrap_or_default(),
+            cuts: CellFlags::new(cells).ok_or_else(no_memory)?,
+            diagonals: self
+                .diagonals
+                .map_or(Some(CellFlags::default()), |_| CellFlags::new(cells))
+                .ok_or_else(no_memory)?,
             parity: match surface {
                 Surface::Bilinear => Diagonal::Main.parity(),
                 Surface::Triangles(diagonal) => diagonal.parity(),
@@ -213,9 +216,8 @@ impl<'a> HeightGridBuilder<'a> {
             nan_samples: 0,
             cut_cells: 0,
             cut_bounds: None,
-            materials: large_vec(self.materials.map_or(0, <[u8]>::len))
-                .ok_or_else(|| too_large("small enough for the free memory"))?,
-            pyramid: Pyramid::new([columns - 1, rows - 1]),
+            materials: large_vec(self.materials.map_or(0, <[u8]>::len)).ok_or_else(no_memory)?,
+            pyramid: Pyramid::new([columns - 1, rows - 1]).ok_or_else(no_memory)?,
         })
     }
 }

@@ -11,8 +11,9 @@ impl<const BITS: u32> CellFlags<BITS> {
     const PER_WORD: u32 = 32 / BITS;
 
     /// All clear. Three words of padding let any word be read as the first of four.
-    pub(super) fn new(cells: usize) -> Self {
-        Self(vec![0; cells.div_ceil(Self::PER_WORD as usize) + 3])
+    /// `None` if the memory is not to be had.
+    pub(super) fn new(cells: usize) -> Option<Self> {
+        bytemuck::allocation::try_zeroed_vec(cells.div_ceil(Self::PER_WORD as usize) + 3).ok().map(Self)
     }
 
     /// 16-byte loads, as they are faster than the gather instruction.

@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::axis::Axis;
+use crate::simd::filled_vec;
 
 /// The range of no samples. Every comparison with a real height fails.
 pub(super) const EMPTY: [f32; 2] = [f32::INFINITY, f32::NEG_INFINITY];
@@ -61,15 +62,15 @@ impl Pyramid {
     pub(crate) const FAN: usize = 4;
     pub(super) const MAX_LEVELS: usize = Axis::MAX_SAMPLES.ilog(Self::FAN) as usize;
 
-    /// Empty blocks for a grid of this many cells.
-    pub(super) fn new(mut size: [usize; 2]) -> Self {
+    /// Empty blocks for a grid of this many cells. `None` if the memory is not to be had.
+    pub(super) fn new(mut size: [usize; 2]) -> Option<Self> {
         let mut levels: Vec<Level> = Vec::new();
         while levels.is_empty() || size != [1, 1] {
             size = size.map(|count| count.div_ceil(Self::FAN));
             let shift = (levels.len() as u32 + 1) * Self::FAN.ilog2();
-            levels.push(Level { shift, size, ranges: vec![EMPTY; size[0] * size[1] + 1] });
+            levels.push(Level { shift, size, ranges: filled_vec(EMPTY, size[0] * size[1] + 1)? });
         }
-        Self { planes: vec![[0.0; 2]; levels[0].ranges.len()], levels }
+        Some(Self { planes: filled_vec([0.0; 2], levels[0].ranges.len())?, levels })
     }
 
     /// The range of the whole grid.

@@ -3,16 +3,16 @@
 use std::iter::Peekable;
 
 use super::context::{Context, Parsed, malformed};
-use super::disk::read_file;
-use super::raster::Raster;
-use super::text::{self, Numbers};
-use super::{OptionName, Place, geography};
+use super::geo::transform::GeoTransform;
+use super::raster::{Raster, useless_cell};
+use super::text::{self, Numbers, is_blank};
+use super::{OptionName, Place, memory};
 
 /// The format's no-data value where the header gives none.
 const USUAL_NODATA: f32 = -9999.0;
 
 pub(super) fn read(bytes: &[u8], context: &mut Context) -> Parsed<Raster> {
-    let text = text::decode(bytes);
+    let text = text::decode(bytes)?;
     let mut words = text::lines(&text)
         .filter(|(_, line)| !line.trim_ascii_start().starts_with(b"#"))
         .flat_map(|(number, line)| text::words(line).map(move |word| (number, word)))
@@ -23,7 +23,7 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Parsed<Raster> {
     let count = context.options.check_size(size[0], size[1])?;
 
     let promise = format!("{} x {} samples that the header promises", size[0], size[1]);
-    let mut values = Vec::with_capacity(count.min(text.len() / 2));
+    let mut values = memory::with_capacity(count.min(text.len() / 2))?;
     for (line, word) in words {
         if values.len() == count {
             return Err(
@@ -44,16 +44,11 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Parsed<Raster> {
             .warn(OptionName::Nodata, "the header has no NODATA_value, so samples of -9999 were made holes");
         nodata = Some(USUAL_NODATA);
     }
-    Ok(Raster { nodata, cell: header.cell_in_metres(size, context), ..Raster::new(size[0], values) })
+    Ok(Raster { nodata, transform: header.transform(size[1], context)?, ..Raster::new(size[0], values) })
 }
 
 fn number(word: &[u8], line: u64, numbers: &mut Numbers) -> Parsed<f64> {
     if is_blank(word) { Ok(f64::NAN) } else { numbers.read(word, line) }
-}
-
-/// How GRASS, R and Windows programs write a missing value.
-fn is_blank(word: &[u8]) -> bool {
-    matches!(word, b"*" | b"NA" | b"null" | b"NULL" | b"-nan(ind)" | b"1.#QNAN" | b"-1.#IND")
 }
 
 fn side(value: Option<f64>, key: &str) -> Parsed<usize> {
@@ -108,44 +103,25 @@ impl Header {
         Ok(header)
     }
 
-    fn cell_in_metres(&self, size: [usize; 2], context: &mut Context) -> Option<[f64; 2]> {
+    fn transform(&self, rows: usize, context: &mut Context) -> Parsed<Option<GeoTransform>> {
         let [Some(dx), Some(dy)] = self.cell.map(|side| side.or(self.cell_size)) else {
-            geography::warn_of_spacing(context, "the header has no cellsize");
-            return None;
+            context.warn_of_spacing("the header has no cellsize");
+            return Ok(None);
         };
-        let (cell, height) = ([dx, dy], dy * size[1] as f64);
-        let edge =
-            |axis: usize| self.corner[axis].or(self.centre[axis].map(|centre| centre - cell[axis] / 2.0));
-        let corner = [edge(0).unwrap_or(0.0), edge(1).unwrap_or(0.0) + height];
-        geography::note_corner(corner, context);
-        let unit = projection_unit(context).unwrap_or_else(|| {
-            let is_degrees = geography::looks_like_degrees(corner, cell, size);
-            if !is_degrees && context.options.spacing.is_none() {
-                context.assume(OptionName::Spacing, "the cell size is in metres");
-            }
-            if is_degrees { Unit::Degrees } else { Unit::Metres(1.0) }
-        });
-        Some(match unit {
-            Unit::Degrees => geography::cell_from_degrees(cell, corner[1] - height / 2.0, context),
-            Unit::Metres(unit) => geography::cell_from_units(cell, unit, context),
-        })
+        let cell = [dx, dy];
+        if dx <= 0.0 || dy <= 0.0 {
+            return context
+                .options
+                .spacing
+                .map(|_| None)
+                .ok_or_else(|| useless_cell(cell.map(|side| side as f32)));
+        }
+        let [west, south] = [0, 1]
+            .map(|axis| self.corner[axis].or(self.centre[axis].map(|centre| centre - cell[axis] / 2.0)));
+        let corner = [west.unwrap_or(0.0), south.unwrap_or(0.0) + dy * rows as f64];
+        Ok(Some(GeoTransform {
+            is_placed: west.and(south).is_some(),
+            ..GeoTransform::north_up(corner, cell)
+        }))
     }
-}
-
-enum Unit {
-    Degrees,
-    Metres(f64),
-}
-
-/// The unit that a .prj file beside the grid gives, in well-known text.
-fn projection_unit(context: &Context) -> Option<Unit> {
-    let paths = ["prj", "PRJ"].map(|extension| context.name.with_extension(extension));
-    let path = paths.iter().find(|path| context.on_disk && path.is_file())?;
-    let wkt = text::name(&text::decode(&read_file(path, context.options).ok()?)).to_ascii_uppercase();
-    let horizontal = wkt.split("VERT").next()?.trim_start();
-    if !horizontal.contains("PROJC") {
-        return horizontal.contains("GEOGC").then_some(Unit::Degrees);
-    }
-    let (_, unit) = horizontal.rsplit_once("UNIT[")?;
-    unit.split([',', ']']).nth(1)?.trim().parse().ok().map(Unit::Metres)
 }

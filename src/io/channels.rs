@@ -1,6 +1,7 @@
 //! From the channels of a pixel to one height.
 
 use super::context::{Context, Parsed, ambiguous, bad_option};
+use super::raster::Raster;
 use super::{Encoding, OptionName};
 
 /// What the channels of a picture are.
@@ -15,6 +16,21 @@ pub(super) struct Channels {
     pub grey_tolerance: f32,
     /// Maps use alpha as a mask; paint programs leave anything in it.
     pub is_map: bool,
+    /// The stored value that the file says is no data.
+    pub nodata: Option<f32>,
+}
+
+impl Channels {
+    /// One channel of numbers.
+    pub const PLAIN: Self = Self {
+        count: 1,
+        is_colour: false,
+        alpha: None,
+        white: None,
+        grey_tolerance: 0.0,
+        is_map: false,
+        nodata: None,
+    };
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -31,9 +47,16 @@ pub(super) struct Picker {
     rule: Rule,
     worst_tint: f32,
     transparent: usize,
+    /// The `nodata` option, if it names a colour in which heights are packed.
+    void_colour: Option<f32>,
 }
 
 impl Picker {
+    /// Takes the first channel, whatever the options say.
+    pub fn first_of(channels: Channels) -> Self {
+        Self { channels, rule: Rule::Channel(0), worst_tint: 0.0, transparent: 0, void_colour: None }
+    }
+
     pub fn new(mut channels: Channels, context: &mut Context) -> Parsed<Self> {
         let refuse = |cause: &str| {
             Err(bad_option(OptionName::Encoding, format!("the encoding does not fit: {cause}")))
@@ -78,11 +101,24 @@ impl Picker {
                 }
             },
         };
+        let mut void_colour = None;
         if matches!(rule, Rule::TerrainRgb | Rule::Terrarium) {
             (channels.white, channels.is_map) = (None, true);
+            // A value that no band can store, such as -10000, is left to stand for a height.
+            let is_byte = |value: &f32| f32::from(*value as u8) == *value;
+            void_colour = context.options.nodata.map(|value| value as f32).filter(is_byte);
         }
         channels.alpha = channels.alpha.filter(|&alpha| rule != Rule::Channel(alpha));
-        Ok(Self { channels, rule, worst_tint: 0.0, transparent: 0 })
+        Ok(Self { rule, void_colour, ..Self::first_of(channels) })
+    }
+
+    /// The band whose values become the heights, unless they are packed into several.
+    pub fn band(&self) -> Option<usize> {
+        match self.rule {
+            Rule::Channel(only) => Some(only),
+            Rule::Grey => Some(0),
+            Rule::TerrainRgb | Rule::Terrarium => None,
+        }
     }
 
     /// Whether [`Self::height`] looks at this channel.
@@ -99,8 +135,14 @@ impl Picker {
             }
         }
         let packed = || f64::from(65536.0 * channel(0) + 256.0 * channel(1) + channel(2));
+        let is_all = |void: Option<f32>| void.is_some_and(|void| (0..3).all(|band| channel(band) == void));
         match self.rule {
             Rule::Channel(only) => channel(only),
+            Rule::TerrainRgb | Rule::Terrarium
+                if is_all(self.channels.nodata) || is_all(self.void_colour) =>
+            {
+                f32::NAN
+            }
             Rule::TerrainRgb => (packed() / 10.0 - 10000.0) as f32,
             Rule::Terrarium => (packed() / 256.0 - 32768.0) as f32,
             Rule::Grey => {
@@ -113,8 +155,8 @@ impl Picker {
         }
     }
 
-    /// Returns the highest value that the heights' type can hold, if it is unsigned.
-    pub fn finish(self, context: &mut Context) -> Parsed<Option<f32>> {
+    /// Takes the results of [`Self::height`].
+    pub fn finish(self, columns: usize, values: Vec<f32>, context: &mut Context) -> Parsed<Raster> {
         if self.worst_tint > self.channels.grey_tolerance {
             let cause = "the picture is in colour, so its encoding must be given: terrain-rgb, terrarium or one channel";
             return Err(ambiguous(OptionName::Encoding, cause));
@@ -134,6 +176,10 @@ impl Picker {
                 );
             }
         }
-        Ok(self.channels.white)
+        Ok(Raster {
+            nodata: self.band().and(self.channels.nodata),
+            is_option_applied: self.void_colour.is_some(),
+            ..Raster::new(columns, values).with_white(self.channels.white)
+        })
     }
 }

@@ -36,6 +36,11 @@ fn check_limit(found: u64, limit: u64, unit: &str, option: OptionName) -> Parsed
 }
 
 impl Options {
+    /// Whether the file's own scale, offset and unit of heights apply, as no option replaces them.
+    pub(super) fn keeps_stated_scale(&self) -> bool {
+        self.height_scale.is_none() && self.height_range.is_none()
+    }
+
     pub(super) fn check_triangles(&self, count: u64) -> Parsed<()> {
         // Three corners of each must have a `u32` number.
         let limit = self.max_triangles.min(u64::from(u32::MAX / 3));
@@ -50,6 +55,10 @@ impl Options {
         check_limit(count, self.max_bytes.min(isize::MAX as u64), "bytes", OptionName::MaxBytes)
     }
 
+    pub(super) fn check_samples(&self, count: u64, unit: &str) -> Parsed<()> {
+        check_limit(count, self.max_samples.min(isize::MAX as u64 / 4), unit, OptionName::MaxSamples)
+    }
+
     /// The number of samples, if a heightmap may have this size.
     pub(super) fn check_size(&self, columns: usize, rows: usize) -> Parsed<usize> {
         if columns < 2 || rows < 2 {
@@ -58,8 +67,7 @@ impl Options {
             )));
         }
         let count = (columns as u64).saturating_mul(rows as u64);
-        let limit = self.max_samples.min(isize::MAX as u64 / 4);
-        check_limit(count, limit, &format!("samples ({columns} x {rows})"), OptionName::MaxSamples)?;
+        self.check_samples(count, &format!("samples ({columns} x {rows})"))?;
         match self.size {
             Some([x, z]) if [x, z] != [columns, rows] => Err(bad_option(
                 OptionName::Size,
@@ -80,13 +88,37 @@ pub(super) struct Context<'a> {
     pub assumptions: Vec<Note>,
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    pub fn new(options: &'a Options, name: &'a Path, on_disk: bool) -> Self {
+        Self { options, name, on_disk, warnings: Vec::new(), assumptions: Vec::new() }
+    }
+
     pub fn warn(&mut self, option: impl Into<Option<OptionName>>, text: impl Into<String>) {
         self.warnings.push(Note { text: text.into(), option: option.into() });
     }
 
     pub fn assume(&mut self, option: impl Into<Option<OptionName>>, text: impl Into<String>) {
         self.assumptions.push(Note { text: text.into(), option: option.into() });
+    }
+
+    /// A warning about the file's cell size, which matters only if that is used.
+    pub fn warn_of_spacing(&mut self, text: impl Into<String>) {
+        if self.options.spacing.is_none() {
+            self.warn(OptionName::Spacing, text);
+        }
+    }
+
+    pub fn assume_of_spacing(&mut self, text: impl Into<String>) {
+        if self.options.spacing.is_none() {
+            self.assume(OptionName::Spacing, text);
+        }
+    }
+
+    /// A warning about the file's scale of heights, which matters only if that is used.
+    pub fn warn_of_heights(&mut self, text: impl Into<String>) {
+        if self.options.keeps_stated_scale() {
+            self.warn(OptionName::HeightScale, text);
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use super::geo::frame::MapFrame;
 use super::{Format, MeshData, OptionName};
 use crate::error::file::write_option;
 use crate::{HeightGrid, HeightGridBuilder, Outside, Surface};
@@ -94,6 +95,7 @@ pub struct HeightData {
     pub(super) origin: [f32; 3],
     pub(super) surface: Surface,
     pub(super) outside: Outside,
+    pub(super) map: Option<MapFrame>,
 }
 
 impl HeightData {
@@ -125,6 +127,11 @@ impl HeightData {
     /// Where the first sample lies if its height is 0.
     pub fn origin(&self) -> [f32; 3] {
         self.origin
+    }
+
+    /// Where the samples lie on the map, if the file says.
+    pub fn map(&self) -> Option<MapFrame> {
+        self.map
     }
 
     /// A builder with this size, spacing and origin, and the options' surface and outside. Give it [`values`](Self::values).

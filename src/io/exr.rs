@@ -16,7 +16,7 @@ use super::context::{
     Context, Parsed, ambiguous, bad_option, check_plausible, malformed, offset, unsupported,
 };
 use super::raster::Raster;
-use super::{Encoding, FileError, OptionName};
+use super::{Encoding, FileError, OptionName, memory};
 
 pub(super) fn read(bytes: &[u8], context: &mut Context) -> Parsed<Raster> {
     let mut source = Cursor::new(bytes);
@@ -67,7 +67,7 @@ fn read_from(source: &mut Cursor<&[u8]>, context: &mut Context) -> Parsed<Raster
     if blocks.iter().map(|(_, heights)| heights.len()).sum::<usize>() != count {
         return Err(malformed("the blocks do not fill the picture"));
     }
-    let mut values = vec![f32::NAN; count];
+    let mut values = memory::zeroed(count)?;
     for (index, heights) in blocks {
         let (Vec2(left, top), width) = (index.pixel_position, index.pixel_size.width());
         for (row, line) in (top..).zip(heights.chunks_exact(width)) {
@@ -110,7 +110,13 @@ fn choose_channel(channels: &ChannelList, context: &mut Context) -> Parsed<usize
         let others: Vec<_> =
             (0..names.len()).filter(|&index| names.len() == 1 || names[index] != "A").collect();
         let only = (others.len() == 1).then(|| others[0]);
-        let chosen = ["height", "Y", "R"].into_iter().find_map(find).or(only).ok_or_else(|| {
+        let plain = |wanted: &str| names.iter().position(|name| name.eq_ignore_ascii_case(wanted));
+        // A layer's Y beside its X is part of a normal or a position, and no luminance.
+        let is_luminance =
+            |&index: &usize| plain(&format!("{}X", &names[index][..names[index].len() - 1])).is_none();
+        let usual =
+            [find("height"), plain("Y"), plain("R"), find("Y").filter(is_luminance), find("R"), find("Y")];
+        let chosen = usual.into_iter().flatten().next().or(only).ok_or_else(|| {
             ambiguous(OptionName::Encoding, format!("{listed}, so the encoding must say which is the height"))
         })?;
         if names.len() > 1 {
@@ -141,7 +147,7 @@ fn samples(block: &UncompressedBlock, channels: &ChannelList, channel: usize) ->
     if count == 0 || block.data.len() != count * channels.bytes_per_pixel {
         return Err(malformed("a block has the wrong length"));
     }
-    let mut values = Vec::with_capacity(count);
+    let mut values = memory::with_capacity(count)?;
     for line in block.lines(channels).filter(|line| line.location.channel == channel) {
         match channels.list[channel].sample_type {
             SampleType::F16 => push(line, &mut values, f16::to_f32),

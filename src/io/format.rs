@@ -3,8 +3,11 @@
 use std::fmt;
 use std::path::Path;
 
+use super::OptionName;
 use super::context::{Context, Parsed, malformed, unsupported};
-use super::{OptionName, text};
+
+/// How much of a file is looked at to tell its format.
+pub(super) const HEAD: usize = 1 << 16;
 
 /// A file format. Each is read only if its cargo feature is on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,9 +43,21 @@ pub enum Format {
     Hgt,
     /// An Esri ASCII grid. Feature `asc`.
     Asc,
+    /// STL, binary or text. Feature `stl`.
+    Stl,
+    /// PLY, binary or text. Feature `ply`.
+    Ply,
+    /// Netpbm's grey PGM, binary or text. Feature `pgm`.
+    Pgm,
+    /// TGA. Feature `tga`.
+    Tga,
+    /// A NumPy array of two dimensions. Feature `npy`.
+    Npy,
+    /// Text rows of x, y and height, on a lattice. Feature `xyz`.
+    Xyz,
 }
 
-const EXTENSIONS: [(&str, Format); 21] = [
+const EXTENSIONS: [(&str, Format); 27] = [
     ("obj", Format::Obj),
     ("x", Format::DirectX),
     ("3ds", Format::ThreeDs),
@@ -64,6 +79,12 @@ const EXTENSIONS: [(&str, Format); 21] = [
     ("f32", Format::R32),
     ("hgt", Format::Hgt),
     ("asc", Format::Asc),
+    ("stl", Format::Stl),
+    ("ply", Format::Ply),
+    ("pgm", Format::Pgm),
+    ("tga", Format::Tga),
+    ("npy", Format::Npy),
+    ("xyz", Format::Xyz),
 ];
 
 /// Files that people try, by how they start, and what to do with them.
@@ -88,11 +109,16 @@ impl Format {
 
     /// Whether files of this format hold triangles rather than a lattice of heights.
     pub fn is_mesh(self) -> bool {
-        matches!(self, Self::Obj | Self::DirectX | Self::ThreeDs | Self::Gltf)
+        matches!(self, Self::Obj | Self::DirectX | Self::ThreeDs | Self::Gltf | Self::Stl | Self::Ply)
     }
 
     pub(super) fn has_channels(self) -> bool {
-        matches!(self, Self::Png | Self::Bmp | Self::Jpeg | Self::Tiff | Self::Exr)
+        matches!(self, Self::Png | Self::Bmp | Self::Jpeg | Self::Tiff | Self::Exr | Self::Pgm | Self::Tga)
+    }
+
+    /// Whether map programs put world files or .prj files beside it.
+    pub(super) fn has_sidecars(self) -> bool {
+        self.has_channels() || matches!(self, Self::Asc | Self::Xyz)
     }
 
     pub(super) fn is_headerless(self) -> bool {
@@ -117,6 +143,12 @@ impl Format {
             Self::R32 => ("32-bit RAW", "raw"),
             Self::Hgt => ("SRTM .hgt", "hgt"),
             Self::Asc => ("Esri ASCII grid", "asc"),
+            Self::Stl => ("STL", "stl"),
+            Self::Ply => ("PLY", "ply"),
+            Self::Pgm => ("PGM", "pgm"),
+            Self::Tga => ("TGA", "tga"),
+            Self::Npy => ("NumPy .npy", "npy"),
+            Self::Xyz => ("XYZ grid", "xyz"),
         }
     }
 
@@ -187,12 +219,24 @@ impl Format {
             [0x4D, 0x4D, _, _, _, _, 2, 0, 10, 0, 0, 0, ..] => Self::ThreeDs,
             [0x4D, 0x4D, _, _, _, _, 0x3D, 0x3D, _, _, _, _, 0x3E, 0x3D, 10, 0, ..] => Self::ThreeDs,
             [b'x', b'o', b'f', b' ', ..] => Self::DirectX,
+            [b'p', b'l', b'y', b'\n' | b'\r', b'f' | b'c' | b'\n', ..] => Self::Ply,
+            [b'P', b'2' | b'5', b'\n' | b'\r' | b' ', ..] if is_pgm_header(&bytes[3..]) => Self::Pgm,
+            [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => Self::Npy,
             _ => return None,
         })
     }
 
+    /// A build with no reader has no decoder of text.
+    #[cfg(not(feature = "_reader"))]
+    fn from_text(_: &[u8]) -> Option<Self> {
+        None
+    }
+
+    #[cfg(feature = "_reader")]
     fn from_text(bytes: &[u8]) -> Option<Self> {
-        let head = text::decode(&bytes[..bytes.len().min(1 << 16)]);
+        use super::text;
+
+        let head = text::decode(&bytes[..bytes.len().min(HEAD)]).ok()?;
         if let Some(json) = head.trim_ascii_start().strip_prefix(b"{") {
             let has = |key: &[u8]| json.windows(key.len()).any(|window| window == key);
             return (has(b"\"asset\"") || has(b"\"accessors\"")).then_some(Self::Gltf);
@@ -204,11 +248,20 @@ impl Format {
             match (&keyword[..], numbers) {
                 (b"xof", _) if number == 1 => Some(Self::DirectX),
                 (b"ncols" | b"nrows", 1) => Some(Self::Asc),
+                (b"ply", 0) if number == 1 => Some(Self::Ply),
+                (b"endfacet", 0) => Some(Self::Stl),
                 (b"v", 3..) if !head.contains(&0) => Some(Self::Obj),
                 _ => None,
             }
         })
     }
+}
+
+/// Whether a comment, or the three numbers of a PGM's header, come next.
+fn is_pgm_header(bytes: &[u8]) -> bool {
+    let words = bytes.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+    let is_number = |word: &&[u8]| word.iter().all(u8::is_ascii_digit);
+    bytes.trim_ascii_start().starts_with(b"# ") || words.take(3).filter(is_number).count() == 3
 }
 
 impl fmt::Display for Format {

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::{
-    Content, FileData, FileError, FileErrorKind, Format, Note, OptionName, Options, read, read_bytes,
+    Content, FileData, FileError, FileErrorKind, Format, HeightData, MapFrame, Note, OptionName, Options,
+    read, read_bytes,
 };
 use crate::query::{Sealed, View};
 use crate::{Error, Ground, HeightGrid, TriangleMesh};
@@ -26,6 +27,7 @@ pub fn load_bytes(bytes: &[u8], name: impl AsRef<Path>, options: &Options) -> Re
 pub struct Loaded {
     ground: Built,
     format: Format,
+    map: Option<MapFrame>,
     warnings: Vec<Note>,
     assumptions: Vec<Note>,
 }
@@ -49,7 +51,14 @@ impl FileData {
             }
         };
         let ground = ground.map_err(|error| refusal(&error).in_file(&self.path))?;
-        Ok(Loaded { ground, format: self.format, warnings: self.warnings, assumptions: self.assumptions })
+        let map = self.heights().and_then(HeightData::map);
+        Ok(Loaded {
+            ground,
+            format: self.format,
+            map,
+            warnings: self.warnings,
+            assumptions: self.assumptions,
+        })
     }
 }
 
@@ -89,6 +98,11 @@ impl Loaded {
     /// The mesh, to keep.
     pub fn into_mesh(self) -> Option<TriangleMesh> {
         if let Built::Mesh(mesh) = self.ground { Some(*mesh) } else { None }
+    }
+
+    /// Turns the file's own map coordinates into the ground's x and z and back, if it knows its place.
+    pub fn map(&self) -> Option<MapFrame> {
+        self.map
     }
 
     /// See [`FileData::format`].

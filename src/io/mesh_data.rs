@@ -3,7 +3,7 @@
 use glam::{DAffine3, DMat3, DVec3};
 
 use super::context::{Context, Parsed, malformed};
-use super::{OptionName, Options, UpAxis};
+use super::{OptionName, Options, UpAxis, memory};
 use crate::{TriangleMesh, TriangleMeshBuilder};
 
 /// The objects of a mesh file, with every transform applied.
@@ -72,13 +72,14 @@ pub(super) struct Shape {
 
 impl Shape {
     /// Adds triangles and only the vertices that they use, so a shared pool of vertices costs nothing.
-    pub fn append(&mut self, mut triangles: Vec<[u32; 3]>, position: impl Fn(u32) -> DVec3) {
+    pub fn append(&mut self, mut triangles: Vec<[u32; 3]>, position: impl Fn(u32) -> DVec3) -> Parsed<()> {
         let corners = triangles.as_flattened_mut();
-        let (Some(&low), Some(&high)) = (corners.iter().min(), corners.iter().max()) else { return };
+        let (Some(&low), Some(&high)) = (corners.iter().min(), corners.iter().max()) else { return Ok(()) };
         let span = (high - low) as usize;
+        memory::reserve(&mut self.positions, corners.len().min(span + 1))?;
         if span / 4 <= corners.len() {
             const UNUSED: u32 = u32::MAX;
-            let mut renumbered = vec![UNUSED; span + 1];
+            let mut renumbered = memory::filled(UNUSED, span + 1)?;
             corners.iter().for_each(|&old| renumbered[(old - low) as usize] = 0);
             for (old, new) in (low..=high).zip(&mut renumbered).filter(|(_, new)| **new != UNUSED) {
                 *new = self.positions.len() as u32;
@@ -86,7 +87,7 @@ impl Shape {
             }
             corners.iter_mut().for_each(|corner| *corner = renumbered[(*corner - low) as usize]);
         } else {
-            let mut used = corners.to_vec();
+            let mut used = memory::collect(corners.iter().copied())?;
             used.sort_unstable();
             used.dedup();
             for corner in corners {
@@ -97,8 +98,10 @@ impl Shape {
         if self.triangles.is_empty() {
             self.triangles = triangles;
         } else {
+            memory::reserve(&mut self.triangles, triangles.len())?;
             self.triangles.append(&mut triangles);
         }
+        Ok(())
     }
 }
 
@@ -148,7 +151,7 @@ impl<'a> Assembler<'a> {
         self.options.check_triangles(self.triangle_count)?;
         let name = shorten(name).to_owned();
         let transform = self.placement * transform;
-        let mut positions = Vec::with_capacity(shape.positions.len());
+        let mut positions = memory::with_capacity(shape.positions.len())?;
         for &stored in &shape.positions {
             let exact = transform.transform_point3(stored);
             let rounded = exact.as_vec3();
@@ -162,12 +165,11 @@ impl<'a> Assembler<'a> {
             self.worst_rounding = self.worst_rounding.max((exact - rounded.as_dvec3()).abs().max_element());
             positions.push(rounded.to_array());
         }
-        let mut triangles = shape.triangles.clone();
+        let mut triangles = memory::collect(shape.triangles.iter().copied())?;
         if reverse != mirrors(self.placement) {
             triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
         }
-        self.objects.push(MeshObject { name, positions, triangles });
-        Ok(())
+        memory::push(&mut self.objects, MeshObject { name, positions, triangles })
     }
 
     pub fn finish(self, context: &mut Context) -> Parsed<MeshData> {

@@ -13,7 +13,7 @@
 //! ```
 
 // The readers share helpers, and a build with only some readers does not use them all.
-#![cfg_attr(not(feature = "readers"), allow(dead_code, unused_imports, unused_variables))]
+#![cfg_attr(not(feature = "readers"), allow(dead_code, unused_imports, unused_mut, unused_variables))]
 
 #[cfg(feature = "asc")]
 mod asc;
@@ -27,22 +27,28 @@ mod disk;
 #[cfg(feature = "exr")]
 mod exr;
 mod format;
-mod geography;
+mod geo;
 #[cfg(feature = "gltf")]
 mod gltf;
+mod heights;
 #[cfg(feature = "hgt")]
 mod hgt;
 mod load;
+mod memory;
 mod mesh_data;
 #[cfg(feature = "png")]
 mod normal_map;
+#[cfg(feature = "npy")]
+mod npy;
 #[cfg(feature = "obj")]
 mod obj;
 mod option_checks;
 mod options;
-#[cfg(any(feature = "png", feature = "bmp", feature = "jpeg"))]
+#[cfg(any(feature = "png", feature = "bmp", feature = "jpeg", feature = "pgm", feature = "tga"))]
 mod picture;
-#[cfg(any(feature = "obj", feature = "x"))]
+#[cfg(feature = "ply")]
+mod ply;
+#[cfg(any(feature = "obj", feature = "ply", feature = "x"))]
 mod polygon;
 mod raster;
 #[cfg(feature = "raw")]
@@ -50,17 +56,25 @@ mod raw;
 mod read;
 mod scene;
 mod series;
+#[cfg(feature = "stl")]
+mod stl;
+#[cfg(feature = "_reader")]
 mod text;
 #[cfg(feature = "3ds")]
 mod three_ds;
 #[cfg(feature = "tiff")]
 mod tiff;
+#[cfg(feature = "_reader")]
+mod unicode;
 #[cfg(feature = "x")]
 mod x;
+#[cfg(feature = "xyz")]
+mod xyz;
 
 pub use crate::error::file::{FileError, FileErrorKind, OptionName, Place};
 pub use data::{Content, FileData, HeightData, Note};
 pub use format::Format;
+pub use geo::frame::MapFrame;
 pub use load::{Loaded, load, load_bytes};
 pub use mesh_data::{MeshData, MeshObject};
 #[cfg(feature = "png")]

@@ -31,7 +31,8 @@ impl NormalMapFormat {
         Self { layout, ..Self::default() }
     }
 
-    /// Whether the bottom row has the least z. The normals themselves are unchanged. Default: off.
+    /// Whether the bottom row has the least z. The normals themselves are unchanged, so a map whose heightmap
+    /// is flipped too needs a layout with the opposite sign of z. Default: off.
     pub fn flip_rows(self, flip_rows: bool) -> Self {
         Self { flip_rows, ..self }
     }
@@ -89,7 +90,8 @@ impl NormalMapFormat {
             (true, false) => ColorType::Rgb16,
             (true, true) => ColorType::Rgba16,
         };
-        let mut bytes = Vec::with_capacity(columns * rows * usize::from(colour.bytes_per_pixel()));
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(columns * rows * usize::from(colour.bytes_per_pixel()))?;
         for normal in normals() {
             // A hole is level, for the sake of programs that ignore alpha.
             let [red, green, blue] = self.layout.encode(normal.unwrap_or([0.0, 1.0, 0.0]));
@@ -113,9 +115,7 @@ impl NormalMapFormat {
     }
 
     fn read_pixels(&self, bytes: &[u8], name: &Path) -> Parsed<Pixels> {
-        let options = &self.limits;
-        let mut context =
-            Context { options, name, on_disk: false, warnings: Vec::new(), assumptions: Vec::new() };
+        let mut context = Context::new(&self.limits, name, false);
         let format = match Format::detect(bytes, &mut context) {
             Ok(format @ (Format::Png | Format::Bmp | Format::Jpeg)) => format,
             _ => return Err(unsupported("a normal map must be a PNG, BMP or JPEG picture")),

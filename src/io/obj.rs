@@ -6,14 +6,14 @@ use super::context::{Context, Parsed, malformed};
 use super::mesh_data::{Assembler, Shape, join_names};
 use super::polygon::Triangulator;
 use super::text::{self, Numbers};
-use super::{MeshData, Options, Place, UpAxis};
+use super::{MeshData, Options, Place, UpAxis, memory};
 
 /// Statements that say nothing about where a surface lies.
 const HARMLESS: &str = "vt vn vp vc s l p mg usemtl mtllib usemap maplib bevel c_interp d_interp lod \
     shadow_obj trace_obj ctech stech cstype deg bmat step curv curv2 parm trim hole scrv sp end con";
 
 pub(super) fn read(bytes: &[u8], context: &mut Context) -> Parsed<MeshData> {
-    let text = text::decode(bytes);
+    let text = text::decode(bytes)?;
     let mut parser = Parser::default();
     let mut joined = Vec::new();
     let mut lines = text::lines(&text);
@@ -99,15 +99,7 @@ impl Parser {
 
     /// What follows z is a colour, or a weight that only curves use.
     fn vertex<'a>(&mut self, mut words: impl Iterator<Item = &'a [u8]>, line: u64) -> Parsed<()> {
-        let mut position = [0.0; 3];
-        for coordinate in &mut position {
-            let word = words.next().ok_or_else(|| malformed("a vertex needs x, y and z"))?;
-            *coordinate = self.numbers.read(word, line)?;
-            if !coordinate.is_finite() {
-                return Err(malformed(format!("the coordinate {} is not finite", text::quote(word))));
-            }
-        }
-        self.positions.push(position.into());
+        memory::push(&mut self.positions, self.numbers.read_vertex(&mut words, line)?)?;
         words.try_for_each(|word| self.numbers.read(word, line).map(drop))
     }
 
@@ -133,7 +125,7 @@ impl Parser {
             if number > self.highest.0 {
                 self.highest = (number, line);
             }
-            run.corners.push(number - 1);
+            memory::push(&mut run.corners, number - 1)?;
         }
         let size = run.corners.len() - start;
         if size < 3 {
@@ -142,7 +134,7 @@ impl Parser {
             return Ok(());
         }
         self.triangle_count += size as u64 - 2;
-        run.face_sizes.push(size as u32);
+        memory::push(&mut run.face_sizes, size as u32)?;
         options.check_triangles(self.triangle_count)
     }
 
@@ -178,15 +170,10 @@ impl Parser {
         let mut assembler = Assembler::new(context, UpAxis::Y);
         let mut triangulator = Triangulator::default();
         for run in self.runs {
-            let mut triangles = Vec::with_capacity(run.corners.len() - 2 * run.face_sizes.len());
-            let mut start = 0;
-            for size in run.face_sizes {
-                triangulator.cut(&run.corners[start..][..size as usize], &self.positions, &mut triangles)?;
-                start += size as usize;
-            }
+            let triangles = triangulator.cut_all(&run.corners, &run.face_sizes, &self.positions)?;
             drop(run.corners);
             let mut shape = Shape::default();
-            shape.append(triangles, |index| self.positions[index as usize]);
+            shape.append(triangles, |index| self.positions[index as usize])?;
             assembler.add(&run.name, &shape, DAffine3::IDENTITY, false)?;
         }
         triangulator.finish(context);

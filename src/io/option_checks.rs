@@ -26,7 +26,7 @@ impl Options {
         use OptionName::*;
         let mesh = (format.is_mesh(), "meshes");
         let grid = (!format.is_mesh(), "heightmaps");
-        let channels = (format.has_channels(), "PNG, BMP, JPEG, TIFF and EXR files");
+        let channels = (format.has_channels(), "pictures, TIFF and EXR files");
         let headerless = (format.is_headerless(), "heightmaps with no header");
         let uses = [
             (Up, self.up.is_some(), mesh),

@@ -113,7 +113,7 @@ impl Options {
         Self { format: Some(format), ..self }
     }
 
-    /// Meshes: the axis that points up in the file. Default: z for .3ds, else y.
+    /// Meshes: the axis that points up in the file. Default: z for .3ds and STL, else y.
     pub fn up(self, axis: UpAxis) -> Self {
         Self { up: Some(axis), ..self }
     }
@@ -151,12 +151,14 @@ impl Options {
         Self { spacing: Some([x, z]), ..self }
     }
 
-    /// Heightmaps: where the first sample lies if its height is 0. Default: zero.
+    /// Heightmaps: where the first sample lies if its height is 0. Default: zero. A y other than 0 replaces an
+    /// offset that the file gives its heights.
     pub fn origin(self, origin: impl Into<[f32; 3]>) -> Self {
         Self { origin: Some(origin.into()), ..self }
     }
 
-    /// Heightmaps: multiplies the stored values. Default 1. Excludes [`height_range`](Self::height_range).
+    /// Heightmaps: multiplies the stored values, in place of the scale, offset and unit that the file states.
+    /// Default: those, else 1. Excludes [`height_range`](Self::height_range).
     pub fn height_scale(self, scale: f32) -> Self {
         Self { height_scale: Some(scale), ..self }
     }
@@ -188,7 +190,8 @@ impl Options {
     }
 
     /// Heightmaps: samples of this value, before scaling, are holes, like those that the file itself marks.
-    /// -32768 and values beyond 1e30 are holes too, with a warning, unless this is NaN.
+    /// -32768 and values beyond 1e30 are holes too, with a warning, unless this is NaN. In Terrain-RGB and
+    /// Terrarium, a value from 0 to 255 must be in all three bands; any other is a height.
     pub fn nodata(self, value: f64) -> Self {
         Self { nodata: Some(value), ..self }
     }

@@ -1,14 +1,14 @@
-//! PNG, BMP and JPEG heightmaps.
+//! PNG, BMP, JPEG, TGA and PGM heightmaps.
 
 use std::io::Cursor;
 
-use image::{ColorType, ImageDecoder, ImageError, ImageFormat, ImageReader};
+use image::{ImageDecoder, ImageError, ImageFormat, ImageReader};
 
 use super::binary::Fields;
 use super::channels::{Channels, Picker};
 use super::context::{Context, DEFLATE_RATIO, Parsed, check_plausible, malformed, offset, unsupported};
 use super::raster::Raster;
-use super::{FileError, Format, Options};
+use super::{FileError, FileErrorKind, Format, Options, memory};
 
 /// A decoded picture, row by row from the top.
 pub(super) struct Pixels {
@@ -16,27 +16,57 @@ pub(super) struct Pixels {
     pub colour: image::ColorType,
     /// One or two to a channel, in this machine's order.
     pub bytes: Vec<u8>,
+    /// The highest value of a channel.
+    pub white: f32,
 }
 
 pub(super) fn read_pixels(bytes: &[u8], format: Format, context: &Context) -> Parsed<Pixels> {
     let (codec, header) = match format {
+        #[cfg(feature = "pgm")]
+        Format::Pgm => return read_pgm(bytes, context),
+        Format::Tga => (ImageFormat::Tga, tga_header(bytes)?),
         Format::Png => (ImageFormat::Png, png_header(bytes)?),
         Format::Bmp => (ImageFormat::Bmp, bmp_header(bytes)?),
         _ => (ImageFormat::Jpeg, jpeg_header(bytes)?),
     };
-    let [columns, rows] = header.size.map(|side| side as usize);
-    let count = context.options.check_size(columns, rows)?;
-    check_plausible((count as u64).saturating_mul(header.bits) / 8, bytes.len(), header.best_ratio)
-        .map_err(|error| error.at(offset(bytes.len())))?;
-
+    header.check(bytes, context.options)?;
+    if format == Format::Jpeg {
+        // Its decoder keeps two bytes for each coefficient, and a copy of the picture.
+        memory::check_free(
+            (header.size[0] as usize * header.size[1] as usize).saturating_mul(6 * header.planes),
+        )?;
+    }
     let mut source = Cursor::new(bytes);
-    let decoded = decode(&mut source, codec, header.size, context.options);
-    let (colour, pixels) = decoded.map_err(|error| error.at(offset(source.position() as usize)))?;
-    Ok(Pixels { size: [columns, rows], colour, bytes: pixels })
+    let decoder = ImageReader::with_format(&mut source, codec).into_decoder().map_err(refusal);
+    let pixels = decoder.and_then(|decoder| decode(decoder, header.size, context.options));
+    pixels.map_err(|error| match error.kind() {
+        FileErrorKind::Io(_) => error,
+        _ => error.at(offset(source.position() as usize)),
+    })
+}
+
+/// The decoder would stretch the samples to fill their type, so it is given a header whose maximum does that already.
+#[cfg(feature = "pgm")]
+fn read_pgm(bytes: &[u8], context: &Context) -> Parsed<Pixels> {
+    use std::io::Read;
+
+    use image::codecs::pnm::{PnmDecoder, PnmSubtype};
+
+    let (samples, header) =
+        PnmDecoder::new(bytes).map_err(|error| refusal(error).at(offset(0)))?.into_inner();
+    if !matches!(header.subtype(), PnmSubtype::Graymap(_)) {
+        return Err(unsupported("of the Netpbm formats, only PGM is read; convert the picture to PNG"));
+    }
+    let (size, white) = ([header.width(), header.height()], header.maximal_sample());
+    Header::new(size, 8, 1).check(bytes, context.options)?;
+    let magic = header.subtype().magic_constant().escape_ascii();
+    let unscaled = format!("{magic} {} {} {}\n", size[0], size[1], if white > 255 { 65535 } else { 255 });
+    let decoder = PnmDecoder::new(unscaled.as_bytes().chain(samples)).map_err(refusal)?;
+    Ok(Pixels { white: white as f32, ..decode(decoder, size, context.options)? })
 }
 
 pub(super) fn read(bytes: &[u8], format: Format, context: &mut Context) -> Parsed<Raster> {
-    let Pixels { size: [columns, _], colour, bytes: pixels } = read_pixels(bytes, format, context)?;
+    let Pixels { size: [columns, _], colour, bytes: pixels, white } = read_pixels(bytes, format, context)?;
     // The tolerance allows for dithering, and for the noise of a JPEG's colour planes.
     let grey_tolerance = if format == Format::Jpeg { 12.0 } else { 2.0 };
     let channel_count = usize::from(colour.channel_count());
@@ -45,37 +75,32 @@ pub(super) fn read(bytes: &[u8], format: Format, context: &mut Context) -> Parse
         count: channel_count,
         is_colour: colour.has_color(),
         alpha: colour.has_alpha().then_some(channel_count - 1),
-        white: Some(if is_wide { 65535.0 } else { 255.0 }),
+        white: Some(white),
         grey_tolerance,
-        is_map: false,
+        ..Channels::PLAIN
     };
     let mut picker = Picker::new(channels, context)?;
     let values = if is_wide {
         let pixels = pixels.as_chunks().0.chunks_exact(channel_count);
-        pixels.map(|pixel| picker.height(|channel| u16::from_ne_bytes(pixel[channel]).into())).collect()
+        memory::collect(
+            pixels.map(|pixel| picker.height(|channel| u16::from_ne_bytes(pixel[channel]).into())),
+        )?
     } else {
-        pixels
-            .chunks_exact(channel_count)
-            .map(|pixel| picker.height(|channel| pixel[channel].into()))
-            .collect()
+        let pixels = pixels.chunks_exact(channel_count);
+        memory::collect(pixels.map(|pixel| picker.height(|channel| pixel[channel].into())))?
     };
-    Ok(Raster { white: picker.finish(context)?, ..Raster::new(columns, values) })
+    picker.finish(columns, values, context)
 }
 
-fn decode(
-    source: &mut Cursor<&[u8]>,
-    codec: ImageFormat,
-    size: [u32; 2],
-    options: &Options,
-) -> Parsed<(ColorType, Vec<u8>)> {
-    let decoder = ImageReader::with_format(source, codec).into_decoder().map_err(refusal)?;
+fn decode(decoder: impl ImageDecoder, size: [u32; 2], options: &Options) -> Parsed<Pixels> {
     if <[u32; 2]>::from(decoder.dimensions()) != size {
         return Err(malformed("the file gives two different sizes"));
     }
     options.check_bytes(decoder.total_bytes())?;
-    let (colour, mut pixels) = (decoder.color_type(), vec![0; decoder.total_bytes() as usize]);
-    decoder.read_image(&mut pixels).map_err(refusal)?;
-    Ok((colour, pixels))
+    let (colour, mut bytes) = (decoder.color_type(), memory::zeroed(decoder.total_bytes() as usize)?);
+    decoder.read_image(&mut bytes).map_err(refusal)?;
+    let white = if colour.bytes_per_pixel() > colour.channel_count() { 65535.0 } else { 255.0 };
+    Ok(Pixels { size: size.map(|side| side as usize), colour, bytes, white })
 }
 
 fn refusal(error: ImageError) -> Box<FileError> {
@@ -92,6 +117,31 @@ struct Header {
     /// The stored bits of a pixel, at least.
     bits: u64,
     best_ratio: u64,
+    /// The components of a JPEG.
+    planes: usize,
+}
+
+impl Header {
+    fn new(size: [u32; 2], bits: u64, best_ratio: u64) -> Self {
+        Self { size, bits, best_ratio, planes: 1 }
+    }
+
+    fn check(&self, file: &[u8], options: &Options) -> Parsed<()> {
+        let count = options.check_size(self.size[0] as usize, self.size[1] as usize)?;
+        check_plausible((count as u64).saturating_mul(self.bits) / 8, file.len(), self.best_ratio)
+            .map_err(|error| error.at(offset(file.len())))
+    }
+}
+
+fn tga_header(bytes: &[u8]) -> Parsed<Header> {
+    let mut fields = Fields::new(bytes);
+    let kind = fields.take(12)?[2];
+    if !matches!(kind, 1..=3 | 9..=11) {
+        return Err(malformed("the file does not start as a TGA does").at(offset(2)));
+    }
+    let (size, [bits]) = ([fields.u16()?, fields.u16()?].map(u32::from), fields.array()?);
+    // A run is at most 128 pixels.
+    Ok(Header::new(size, u64::from(bits).max(8), if kind > 8 { 128 } else { 1 }))
 }
 
 fn png_header(bytes: &[u8]) -> Parsed<Header> {
@@ -110,7 +160,7 @@ fn png_header(bytes: &[u8]) -> Parsed<Header> {
         6 => 4,
         _ => 1,
     };
-    Ok(Header { size, bits: u64::from(depth) * channels, best_ratio: DEFLATE_RATIO })
+    Ok(Header::new(size, u64::from(depth) * channels, DEFLATE_RATIO))
 }
 
 fn bmp_header(bytes: &[u8]) -> Parsed<Header> {
@@ -123,7 +173,7 @@ fn bmp_header(bytes: &[u8]) -> Parsed<Header> {
     let size = [side()?, side()?].map(|side| side.cast_signed().unsigned_abs());
     let (_planes, bits) = (fields.u16()?, fields.u16()?);
     let is_run_length = !is_core && matches!(fields.u32()?, 1 | 2);
-    Ok(Header { size, bits: bits.into(), best_ratio: if is_run_length { DEFLATE_RATIO } else { 1 } })
+    Ok(Header::new(size, bits.into(), if is_run_length { DEFLATE_RATIO } else { 1 }))
 }
 
 /// Also makes sure that the picture ends: the decoder would fill a cut one with grey.
@@ -132,7 +182,7 @@ fn jpeg_header(bytes: &[u8]) -> Parsed<Header> {
     if fields.array()? != [0xFF, 0xD8] {
         return Err(malformed("the file does not start as a JPEG does").at(offset(0)));
     }
-    let mut size = None;
+    let mut header: Option<Header> = None;
     loop {
         let is_marker = |pair: &[u8]| pair[0] == 0xFF && !matches!(pair[1], 0 | 1 | 0xD0..=0xD8 | 0xFF);
         let Some(distance) = fields.rest().windows(2).position(is_marker) else {
@@ -140,8 +190,6 @@ fn jpeg_header(bytes: &[u8]) -> Parsed<Header> {
         };
         let marker = fields.take(distance + 2)?[distance + 1];
         if marker == 0xD9 {
-            // A block of 64 pixels takes at least one bit.
-            let header = size.map(|size| Header { size, bits: 1, best_ratio: 64 });
             return header.ok_or_else(|| malformed("the JPEG has no picture").at(offset(fields.position())));
         }
         let length = usize::from(fields.u16()?.swap_bytes());
@@ -153,7 +201,9 @@ fn jpeg_header(bytes: &[u8]) -> Parsed<Header> {
                     "lossless, arithmetic and 12-bit JPEG are not read; convert it to PNG",
                 ));
             }
-            size = Some([columns, rows].map(|side| side.swap_bytes().into()));
+            let (size, [planes]) = ([columns, rows].map(|side| side.swap_bytes().into()), segment.array()?);
+            // A block of 64 pixels takes at least one bit.
+            header = Some(Header { planes: planes.min(4).into(), ..Header::new(size, 1, 64) });
         }
     }
 }

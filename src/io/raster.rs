@@ -1,6 +1,11 @@
 //! The steps that every heightmap reader shares: holes, scale, row order and spacing.
 
 use super::context::{Context, Parsed, ambiguous, bad_option};
+use super::geo::cell;
+use super::geo::crs::{Crs, Horizontal};
+use super::geo::frame::MapFrame;
+use super::geo::transform::GeoTransform;
+use super::heights::{self, Stated};
 use super::{Content, HeightData, OptionName};
 
 /// The void of SRTM, which many files derived from it keep without saying so.
@@ -10,42 +15,35 @@ pub(super) const VOID: f32 = -32768.0;
 pub(super) struct Raster {
     pub columns: usize,
     pub values: Vec<f32>,
-    /// The highest value of an unsigned sample type.
-    pub white: Option<f32>,
+    pub stated: Stated,
     /// The value that the file says is no data.
     pub nodata: Option<f32>,
-    /// The cell size in metres.
-    pub cell: Option<[f64; 2]>,
+    /// Whether the `nodata` option has been applied already, to the colours that the values were packed in.
+    pub is_option_applied: bool,
+    pub transform: Option<GeoTransform>,
+    pub crs: Crs,
 }
 
 impl Raster {
     pub fn new(columns: usize, values: Vec<f32>) -> Self {
-        Self { columns, values, white: None, nodata: None, cell: None }
+        let (stated, nodata, is_option_applied, transform, crs) = Default::default();
+        Self { columns, values, stated, nodata, is_option_applied, transform, crs }
+    }
+
+    /// For samples of an unsigned type whose highest value is `white`.
+    pub fn with_white(self, white: Option<f32>) -> Self {
+        Self { stated: Stated { white, ..self.stated }, ..self }
     }
 
     pub fn finish(mut self, context: &mut Context) -> Parsed<Content> {
         let options = context.options;
         let extent = self.make_holes(context)?;
-        self.scale(extent, context)?;
+        heights::scale(&mut self.values, extent, self.stated, &self.crs, context)?;
         if options.flip_rows {
             self.values.reverse();
             self.values.chunks_exact_mut(self.columns).for_each(<[f32]>::reverse);
         }
-        let spacing = match (options.spacing, self.cell.map(|cell| cell.map(|size| size as f32))) {
-            (Some(spacing), _) => spacing,
-            (None, Some(cell)) if cell.iter().all(|&size| size.is_normal() && size > 0.0) => cell,
-            (None, Some([x, z])) => {
-                return Err(ambiguous(
-                    OptionName::Spacing,
-                    format!("a cell size of {x:?} by {z:?} is of no use"),
-                ));
-            }
-            (None, None) => {
-                context.assume(OptionName::Spacing, "the file gives no cell size, so the spacing is 1");
-                [1.0; 2]
-            }
-        };
-
+        let (spacing, map) = self.place(context)?;
         Ok(Content::Heights(HeightData {
             columns: self.columns,
             values: self.values,
@@ -53,12 +51,41 @@ impl Raster {
             origin: options.origin.unwrap_or_default(),
             surface: options.surface.unwrap_or_default(),
             outside: options.outside.unwrap_or_default(),
+            map,
         }))
+    }
+
+    /// The spacing, and the place on the map.
+    fn place(&self, context: &mut Context) -> Parsed<([f32; 2], Option<MapFrame>)> {
+        let (options, size) = (context.options, [self.columns, self.values.len() / self.columns]);
+        let Some(transform) = self.transform else {
+            context.assume_of_spacing("the file gives no cell size, so the spacing is 1");
+            return Ok((options.spacing.unwrap_or([1.0; 2]), None));
+        };
+        let horizontal = self.crs.horizontal.unwrap_or_else(|| cell::guess_unit(&transform, size, context));
+        let spacing = options.spacing;
+        let [x, z] = cell::in_metres(&transform, size, horizontal, context).map(|side| side as f32);
+        if spacing.is_none() && ![x, z].iter().all(|&side| side.is_normal() && side > 0.0) {
+            return Err(useless_cell([x, z]));
+        }
+        let is_metric = !matches!(horizontal, Horizontal::Projected { unit, .. } if unit != 1.0);
+        if !is_metric && spacing.is_none() && self.crs.height_unit.is_none() {
+            context.warn_of_heights("the cell size became metres, but the file gives its heights no unit");
+        }
+        let spacing = spacing.unwrap_or([x, z]);
+        let map = MapFrame::new(transform, horizontal, size, spacing, options);
+        if map.is_some() {
+            let [x, y] = transform.at([0.5; 2]).to_array().map(|value| (value * 1e6).round() / 1e6);
+            let text =
+                format!("the ground starts at the origin; on the map, its first sample is at {x}, {y}");
+            context.assume(OptionName::Origin, text);
+        }
+        Ok((spacing, map))
     }
 
     /// Returns the lowest and the highest sample that is left.
     fn make_holes(&mut self, context: &mut Context) -> Parsed<[f32; 2]> {
-        let asked = context.options.nodata.map(|value| value as f32);
+        let asked = context.options.nodata.filter(|_| !self.is_option_applied).map(|value| value as f32);
         let may_guess = !asked.is_some_and(f32::is_nan);
         let (mut matched, mut guessed, mut guess) = (false, 0_usize, 0.0);
         let [mut low, mut high] = [f32::INFINITY, f32::NEG_INFINITY];
@@ -93,37 +120,10 @@ impl Raster {
         }
         Ok([low, high])
     }
+}
 
-    fn scale(&mut self, extent: [f32; 2], context: &mut Context) -> Parsed<()> {
-        let option = if let Some(scale) = context.options.height_scale {
-            self.values.iter_mut().for_each(|value| *value *= scale);
-            OptionName::HeightScale
-        } else if let Some([low, high]) = context.options.height_range {
-            let [black, white] = match self.white {
-                Some(white) => [0.0, white],
-                None if extent[0] >= 0.0 && extent[1] <= 1.0 => [0.0, 1.0],
-                None => extent,
-            };
-            context.assume(
-                None,
-                format!("the stored values {black} and {white} are the heights {low} and {high}"),
-            );
-            let [low, high, black, white] = [low, high, black, white].map(f64::from);
-            let span = if white > black { white - black } else { 1.0 };
-            for value in &mut self.values {
-                *value = (low + (f64::from(*value) - black) / span * (high - low)) as f32;
-            }
-            OptionName::HeightRange
-        } else {
-            let range = self.white.map(|white| format!(", on a scale of 0 to {white}")).unwrap_or_default();
-            context.assume(OptionName::HeightScale, format!("heights are the stored values{range}"));
-            return Ok(());
-        };
-        if self.values.iter().any(|value| value.is_infinite()) {
-            return Err(bad_option(option, "the scaled heights are too large for f32"));
-        }
-        Ok(())
-    }
+pub(super) fn useless_cell([x, z]: [f32; 2]) -> Box<super::FileError> {
+    ambiguous(OptionName::Spacing, format!("a cell size of {x:?} by {z:?} is of no use"))
 }
 
 /// The columns and rows of a file of `length` bytes with no header, if samples of `width` bytes fill it.

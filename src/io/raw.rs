@@ -2,28 +2,37 @@
 
 use super::context::{Context, Parsed, ambiguous, bad_option};
 use super::raster::{Raster, headerless_size, wrong_length};
-use super::{ByteOrder, Format, OptionName};
+use super::{ByteOrder, Format, OptionName, memory};
 
-pub(super) fn read(bytes: &[u8], format: Format, context: &mut Context) -> Parsed<Raster> {
+/// The widths of a sample that fill `length` bytes, each with its columns and rows. The last has the fewest samples.
+fn fits(length: usize, format: Format, context: &Context) -> Parsed<Vec<(usize, [usize; 2])>> {
     let (widths, bits): (&[usize], _) = match format {
         Format::R8 => (&[1], "8"),
         Format::R16 => (&[2], "16"),
         Format::R32 => (&[4], "32"),
         _ => (&[2, 1, 4], "8, 16 or 32"),
     };
-    let fits: Vec<_> = widths
-        .iter()
-        .filter_map(|&width| Some((width, headerless_size(bytes.len(), width, context)?)))
-        .collect();
+    let fits: Vec<_> =
+        widths.iter().filter_map(|&width| Some((width, headerless_size(length, width, context)?))).collect();
+    if fits.is_empty() { Err(wrong_length(length, bits, context)) } else { Ok(fits) }
+}
+
+/// Refuses a file whose length alone shows that it cannot be read.
+pub(super) fn check_length(length: usize, format: Format, context: &Context) -> Parsed<()> {
+    let fewest = fits(length, format, context)?.pop();
+    fewest.map_or(Ok(()), |(_, [columns, rows])| context.options.check_size(columns, rows).map(drop))
+}
+
+pub(super) fn read(bytes: &[u8], format: Format, context: &mut Context) -> Parsed<Raster> {
+    let fits = fits(bytes.len(), format, context)?;
     let is_guess = format == Format::Raw && context.options.size.is_none();
     let (width, [columns, rows]) = match fits[..] {
-        [] => return Err(wrong_length(bytes.len(), bits, context)),
         [_, floats] if looks_like_floats(bytes) => floats,
         [(1, _), ..] if is_guess && repeats_every(2, bytes) => {
             let cause = "the samples seem to have 16 bits, but make no square: the size must be given";
             return Err(ambiguous(OptionName::Size, cause));
         }
-        [first, ..] => first,
+        _ => fits[0],
     };
     context.options.check_size(columns, rows)?;
     if format == Format::Raw {
@@ -36,14 +45,14 @@ pub(super) fn read(bytes: &[u8], format: Format, context: &mut Context) -> Parse
         1 if context.options.byte_order.is_some() => {
             return Err(bad_option(OptionName::ByteOrder, "the samples have 8 bits, and so no byte order"));
         }
-        1 => (bytes.iter().map(|&byte| byte.into()).collect(), Some(255.0)),
+        1 => (memory::collect(bytes.iter().map(|&byte| byte.into()))?, Some(255.0)),
         2 => {
             let order = byte_order(context, || order_of_integers(bytes.as_chunks().0));
-            (bytes.as_chunks().0.iter().map(|&pair| integer(pair, order)).collect(), Some(65535.0))
+            (memory::collect(bytes.as_chunks().0.iter().map(|&pair| integer(pair, order)))?, Some(65535.0))
         }
         _ => {
             let order = byte_order(context, || order_of_floats(bytes.as_chunks().0));
-            (bytes.as_chunks().0.iter().map(|&quad| float(quad, order)).collect(), None)
+            (memory::collect(bytes.as_chunks().0.iter().map(|&quad| float(quad, order)))?, None)
         }
     };
     if context.options.size.is_none() {
@@ -54,7 +63,7 @@ pub(super) fn read(bytes: &[u8], format: Format, context: &mut Context) -> Parse
             context.warn(OptionName::Size, "neighbouring rows do not match, so the map may not be square");
         }
     }
-    Ok(Raster { white, ..Raster::new(columns, values) })
+    Ok(Raster::new(columns, values).with_white(white))
 }
 
 fn integer(bytes: [u8; 2], order: ByteOrder) -> f32 {

@@ -1,30 +1,34 @@
-//! Text as editors and exporters save it: byte-order marks, any line ends, Latin-1, decimal commas.
+//! Text as editors and exporters save it: any line ends, words, decimal commas.
 
 use std::borrow::Cow;
+use std::io::Read;
+
+use glam::DVec3;
 
 use super::context::{Context, Parsed, malformed};
-use super::{FileError, FileErrorKind, Place};
+use super::{FileError, FileErrorKind, Place, unicode};
 
-/// Drops a byte-order mark and a DOS end-of-file mark, and turns UTF-16 into UTF-8.
-pub(super) fn decode(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
-        let text = char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER));
-        Cow::Owned(text.collect::<String>().into_bytes())
-    };
-    match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [1..=127, 0, 1..=127, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 1..=127, 0, 1..=127, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => {
-            let mut text = bytes;
-            while let [0xEF, 0xBB, 0xBF, rest @ ..] | [rest @ .., 0x1A] = text {
-                text = rest;
-            }
-            Cow::Borrowed(text)
-        }
+/// The text of a file as UTF-8 or Latin-1, without byte-order marks and DOS's end-of-file mark.
+pub(super) fn decode(bytes: &[u8]) -> Parsed<Cow<'_, [u8]>> {
+    // Most files are narrow text, and need no copy. Wide text has a zero or a mark in its first character.
+    if !bytes.iter().take(2).any(|byte| matches!(byte, 0 | 0xFF)) {
+        return Ok(trim(bytes).into());
     }
+    let mut text = Vec::new();
+    unicode::reader(bytes)
+        .and_then(|mut reader| reader.read_to_end(&mut text))
+        .map_err(|error| FileError::io(&error))?;
+    // What is left of a last character that was cut in half.
+    let whole = text.strip_suffix("\u{FFFD}".as_bytes()).unwrap_or(&text);
+    text.truncate(whole.iter().rposition(|&byte| byte != 0x1A).map_or(0, |last| last + 1));
+    Ok(text.into())
+}
+
+fn trim(mut text: &[u8]) -> &[u8] {
+    while let [0xEF, 0xBB, 0xBF, rest @ ..] | [rest @ .., 0x1A] = text {
+        text = rest;
+    }
+    text
 }
 
 /// The lines of `text` with their numbers. A line ends at LF, CR LF or CR.
@@ -50,9 +54,16 @@ pub(super) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
     line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
 }
 
-/// A name in UTF-8, or failing that in Latin-1.
 pub(super) fn name(bytes: &[u8]) -> String {
-    str::from_utf8(bytes).map_or_else(|_| bytes.iter().map(|&byte| char::from(byte)).collect(), str::to_owned)
+    unicode::string(bytes).into_owned()
+}
+
+/// The attributes and the text of each XML element called `name`. Enough for GDAL's flat metadata.
+pub(super) fn elements<'a>(xml: &'a str, name: &str) -> impl Iterator<Item = (&'a str, &'a str)> {
+    xml.split('<').filter_map(move |tag| {
+        let (attributes, text) = tag.strip_prefix(name)?.split_once('>')?;
+        (attributes.is_empty() || attributes.starts_with(' ')).then_some((attributes, text.trim()))
+    })
 }
 
 /// A piece of a file, short and printable enough for a message.
@@ -81,6 +92,24 @@ impl Numbers {
             .ok_or_else(|| malformed(format!("{} is not a number", quote(word))).at(Place::Line(line)))
     }
 
+    /// The next three words.
+    pub fn read_vertex<'a>(
+        &mut self,
+        words: &mut impl Iterator<Item = &'a [u8]>,
+        line: u64,
+    ) -> Parsed<DVec3> {
+        let mut position = DVec3::ZERO;
+        for coordinate in position.as_mut() {
+            let refuse = |cause: String| malformed(cause).at(Place::Line(line));
+            let word = words.next().ok_or_else(|| refuse("a vertex needs x, y and z".into()))?;
+            *coordinate = self.read(word, line)?;
+            if !coordinate.is_finite() {
+                return Err(refuse(format!("the coordinate {} is not finite", quote(word))));
+            }
+        }
+        Ok(position)
+    }
+
     fn read_with_comma(&mut self, word: &[u8], line: u64) -> Option<f64> {
         let (whole, fraction) = str::from_utf8(word).ok()?.split_once(',')?;
         let value = format!("{whole}.{fraction}").parse().ok()?;
@@ -99,4 +128,9 @@ impl Numbers {
         context.warn(None, format!("commas were read as decimal marks, first in {word} on line {line}"));
         Ok(())
     }
+}
+
+/// How GRASS, R and Windows programs write a missing value.
+pub(super) fn is_blank(word: &[u8]) -> bool {
+    matches!(word, b"*" | b"NA" | b"null" | b"NULL" | b"-nan(ind)" | b"1.#QNAN" | b"-1.#IND")
 }

@@ -148,7 +148,7 @@ fn read_object(mut body: Fields, objects: &mut Vec<Object>) -> Parsed<()> {
     };
     let triangles = (0..faces.u16()?).map(|_| face(&mut faces)).collect::<Parsed<_>>()?;
     let mut shape = Shape::default();
-    shape.append(triangles, |index| positions[index as usize]);
+    shape.append(triangles, |index| positions[index as usize])?;
     objects.push(Object { name, shape, matrix });
     Ok(())
 }

@@ -14,7 +14,7 @@ use super::threads::Threads;
 use crate::Error;
 use crate::batch::Bounds;
 use crate::math::Slopes;
-use crate::simd::{Scalar, Simd, large_vec};
+use crate::simd::{Scalar, Simd, has_room, large_vec};
 
 /// Keeps every product of two differences finite in f32.
 const MAX_COORDINATE: f32 = 1e18;
@@ -177,6 +177,10 @@ impl<'a> TriangleMeshBuilder<'a> {
         let threads = if count < LEAST_FOR_THREADS { Threads::Caller } else { self.threads };
         let too_many = || Error::setting("the count of triangles", count, "small enough for the free memory");
         let mut records = large_vec(count).ok_or_else(too_many)?;
+        // The index, the tree and the normals grow by many small allocations, any of which would abort.
+        if count >= PIECE && !has_room(self.peak_bytes(count)) {
+            return Err(too_many());
+        }
         records.resize(count, Record::zeroed());
         let mut objects = Vec::with_capacity(self.sources.len());
         let (mut pieces, mut rest, mut first) = (Vec::new(), &mut records[..], 0);
@@ -205,6 +209,12 @@ impl<'a> TriangleMeshBuilder<'a> {
         let bvh = bvh.map(|bvh| bvh.ok_or_else(too_many)).transpose()?;
         let materials = self.materials.unwrap_or_default().to_vec();
         Ok(TriangleMesh { corner_slopes, bvh, index, records, objects, materials, floors, extent })
+    }
+
+    /// An upper estimate of the memory that a build takes beside its records.
+    fn peak_bytes(&self, triangles: usize) -> usize {
+        let each = 130 + 110 * usize::from(self.rays) + 60 * usize::from(self.smooth_normals);
+        triangles.saturating_mul(each)
     }
 
     fn pack(&self, object: usize, triangles: &[[u32; 3]], records: &mut [Record]) -> Option<Bounds> {

@@ -74,7 +74,7 @@ impl NormalMap {
         let x: Vec<f32> = (0..columns).map(|column| place(0, column, columns)).collect();
         let [mut z, mut nx, mut ny, mut nz] = std::array::from_fn(|_| vec![0.0; columns]);
         let mut status = vec![Status::Miss; columns];
-        let mut field = NormalField::new(columns, rows);
+        let mut field = NormalField::new(columns, rows)?;
         for row in 0..rows {
             z.fill(place(1, row, rows));
             let output = Output::new().normal(&mut nx, &mut ny, &mut nz).status(&mut status);
@@ -135,7 +135,7 @@ impl NormalMap {
         mut normal: impl FnMut(usize, usize) -> [f32; 3],
     ) -> Result<Self, Error> {
         check_size(columns, rows)?;
-        let mut field = NormalField::new(columns, rows);
+        let mut field = NormalField::new(columns, rows)?;
         for row in 0..rows {
             (0..columns).for_each(|column| field.set(column, row, normal(column, row)));
         }

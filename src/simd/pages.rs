@@ -12,6 +12,24 @@ pub(crate) fn large_vec<T>(capacity: usize) -> Option<Vec<T>> {
     Some(values)
 }
 
+/// `vec![value; count]`, or `None` if the memory is not to be had.
+pub(crate) fn filled_vec<T: Clone>(value: T, count: usize) -> Option<Vec<T>> {
+    let mut values = Vec::new();
+    values.try_reserve_exact(count).ok()?;
+    values.resize(count, value);
+    Some(values)
+}
+
+/// Whether `bytes` more could be allocated now. Work made of many small allocations, each of which would abort
+/// on failure, asks for its peak first. The block is never touched, so it costs no pages.
+pub(crate) fn has_room(bytes: usize) -> bool {
+    let mut block = Vec::<u8>::new();
+    let has_room = block.try_reserve_exact(bytes).is_ok();
+    // The compiler may drop an unused allocation, and call it a success.
+    std::hint::black_box(&block);
+    has_room
+}
+
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 fn advise_huge_pages<T>(memory: &mut [T]) {
     use std::ffi::{c_int, c_void};

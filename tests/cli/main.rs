@@ -3,7 +3,10 @@
 mod cast;
 mod convert;
 mod describe;
+mod maps;
 mod normal_map;
+#[cfg(target_os = "linux")]
+mod pressure;
 mod sample;
 mod support;
 mod tables;

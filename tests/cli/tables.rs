@@ -34,6 +34,8 @@ fn tables_with_a_header_are_read_without_a_word() {
         "id,x,\"note\n(free)\",z,\n#1,1.5,\"a, \"\"b\"\"\nc\",2,\n#2,3,5\" pipe,-4.25,,,\n",
         "Depots; x and z\nx and z of each\nExported,2024,10\n\"Open quote\n;;\nname;x;z\n\na;1,5;2\n;;\nb;3;-4,25\n\n",
         "```csv\nx,z\n[m],[m]\n１．５,2\n3,-4.25\n```\n",
+        "x, \"a, b\" , z\n1.5, \"c, d\" , 2\n3,\"\", -4.25\n",
+        "x\t\"a b\"  z\n1.5 \"c\td\"\t2\n3 \"\" -4.25\n",
         ",,\n,x,z\n,1.5,2\n,3,-4.25\n",
         "x,z\n1.5,2\n\u{feff}x,z\n3,-4.25\n",
         "x;z\n+1,5E+00;=\"2\"\n\u{a0}3\u{a0};\u{2212}4,25\n",
@@ -94,7 +96,7 @@ fn the_rest_of_the_file_settles_thousands_or_decimals() {
         ("--decimal point", "x\tz\n1,234\t2\n", 1234.0),
         ("--decimal comma", "x\tz\n1,234\t2\n", 1.234),
     ] {
-        let run = sample(options, table).ok();
+        let run = sample(&format!("{options} --scale 200000,1,1 --offset -2000,0,0"), table).ok();
         assert_eq!((run.numbers("x")[0], run.err.as_str()), (x, ""), "{table:?}");
     }
     let run = sample("", "x;z\n1,234;2\n").ok();

@@ -16,7 +16,9 @@ fn each_form_gives_the_same_terrain() {
     for (name, write) in ALL {
         let data = read(name, write(ridges));
         if data.format().is_mesh() {
-            assert_eq!(triangles(&data), expected, "{name}");
+            let is_reordered = ["edgebreaker", "meshopt"].iter().any(|codec| name.starts_with(codec));
+            let order = if is_reordered { sorted } else { std::convert::identity };
+            assert_eq!(order(triangles(&data)), order(expected.clone()), "{name}");
         } else {
             let expected: Vec<_> = ridges.heights().map(f32::from).collect();
             let tolerance = if data.format() == Format::Jpeg { 2.0 } else { 0.0 };
@@ -32,7 +34,9 @@ fn content_tells_the_format_before_the_extension_in_any_case() {
         let (bytes, format) =
             (write(RIDGES), Format::from_extension(name.rsplit('.').next().unwrap()).unwrap());
         assert_eq!(read(&name.to_uppercase(), &bytes).format(), format);
-        if matches!(format, Format::R16 | Format::R32 | Format::Hgt) {
+        if matches!(format, Format::R16 | Format::R32 | Format::Hgt | Format::Tga | Format::Xyz)
+            || name == "binary.stl"
+        {
             assert_eq!(refusal("map.dat", &bytes, "known format").option(), Some(OptionName::Format));
             assert_eq!(read_with("map.dat", &bytes, Options::new().format(format)).format(), format);
         } else {
@@ -58,8 +62,8 @@ fn files_that_are_no_terrain_are_named() {
 
 #[test]
 fn a_cut_file_is_refused_or_read_in_full() {
-    // OBJ cannot know that lines are missing, and bare samples need their size to tell.
-    for (name, write) in ALL.into_iter().filter(|(name, _)| *name != "text.obj") {
+    // OBJ and XYZ cannot know that lines are missing, and bare samples need their size to tell.
+    for (name, write) in ALL.into_iter().filter(|(name, _)| !["text.obj", "grid.xyz"].contains(name)) {
         let bytes = write(RIDGES);
         let whole = read(name, &bytes);
         let options = if whole.format().is_mesh() { Options::new() } else { Options::new().size(5, 5) };
@@ -117,14 +121,34 @@ fn write_fuzz_seeds() {
     let packed = [32773, 50000].map(|compression| files::tiff::Tiff { compression, ..RIDGES.tiff() }.write());
     let packed = ["packbits.tif", "zstd.tif"].into_iter().zip(packed);
     let ridges = ALL.map(|(name, write)| (name, write(Ridges { side: 3 })));
-    for (name, bytes) in ridges.into_iter().chain([polygons, frames, nodes, geographic]).chain(packed) {
+    let quantized =
+        |method| files::packed::draco(&RIDGES.positions(), &RIDGES.triangles(), method, Some(11)).glb();
+    let further = [
+        ("quantized-sequential.glb", quantized(files::packed::SEQUENTIAL)),
+        ("quantized-edgebreaker.glb", quantized(files::packed::EDGEBREAKER)),
+        ("feet.tif", georeferencing::utm([0.5, 9.0], &[[4096, 6360], [1025, 2]]).write()),
+        (
+            "mercator.tif",
+            georeferencing::geotiff([8e6; 3], [9.0; 3], &[[1024, 1], [3075, 7]], &[(3078, 60.0)]).write(),
+        ),
+        ("metadata.tif", georeferencing::scaled_by_metadata().write()),
+        ("masked.tif", georeferencing::masked(Some(2))),
+        ("text.pgm", b"P2\n# note\n2 2\n999\n1 2 3 4\n".into()),
+        ("header.xyz", b"Site\nlat;lon;z\n1;1;0,5\n1;2;\n3;1;2\n".into()),
+    ];
+    let seeds = ridges.into_iter().chain([polygons, frames, nodes, geographic]).chain(packed).chain(further);
+    for (name, bytes) in seeds {
         let target = match read(name, &bytes).format() {
             Format::Obj => "read_obj",
             Format::DirectX => "read_x",
             Format::ThreeDs => "read_3ds",
             Format::Gltf => "read_gltf",
+            Format::Stl | Format::Ply => "read_stl_ply",
+            Format::Npy | Format::Xyz => "read_arrays",
             Format::Tiff => "read_tiff",
-            Format::Png | Format::Bmp | Format::Jpeg | Format::Exr => "read_picture",
+            Format::Png | Format::Bmp | Format::Jpeg | Format::Exr | Format::Pgm | Format::Tga => {
+                "read_picture"
+            }
             _ => "read_samples",
         };
         std::fs::create_dir_all(corpus.join(target)).unwrap();

@@ -84,19 +84,53 @@ fn sparse_accessors_and_gpu_instances_are_applied() {
 }
 
 #[test]
-fn textures_cannot_refuse_a_file_but_packed_geometry_does_by_name() {
+fn textures_cannot_refuse_a_file_but_unknown_geometry_does_by_name() {
     let textured = triangle(|json| {
         json["extensionsRequired"] = json!(["KHR_texture_basisu", "KHR_materials_unlit"]);
         json["images"] = json!([{"uri": "missing.png"}]);
         json["textures"] = json!([{}]);
     });
     assert_eq!(triangles(&read("a.glb", textured)), [CORNERS]);
-    for name in ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_mesh_quantization"] {
-        let error = refusal("a.glb", triangle(|json| json["extensionsRequired"] = json!([name])), name);
-        assert_eq!(error.kind(), FileErrorKind::Unsupported);
-    }
-    refusal("a.glb", triangle(|json| json["accessors"][0]["componentType"] = 5123.into()), "quantization");
+    let error =
+        refusal("a.glb", triangle(|json| json["extensionsRequired"] = json!(["EXT_voxels"])), "EXT_voxels");
+    assert_eq!(error.kind(), FileErrorKind::Unsupported);
     refusal("a.gltf", r#"{"asset": {"version": "1.0"}, "nodes": {}}"#, "only glTF 2");
+}
+
+#[test]
+fn whole_numbers_may_have_a_point_and_an_accessor_no_data() {
+    fn to_reals(value: &mut Value) {
+        match value {
+            Value::Number(number) => *value = number.as_f64().into(),
+            Value::Array(values) => values.iter_mut().for_each(to_reals),
+            Value::Object(values) => values.values_mut().for_each(to_reals),
+            _ => {}
+        }
+    }
+    let mut gltf = sparse_and_instanced();
+    let expected = triangles(&read("a.glb", gltf.glb()));
+    to_reals(&mut gltf.json);
+    assert_eq!(triangles(&read("a.glb", gltf.glb())), expected);
+    refusal("a.glb", triangle(|json| json["nodes"][0]["mesh"] = 0.5.into()), "0.5");
+    let zeros = triangle(|json| json["accessors"][0]["bufferView"] = Value::Null);
+    assert_eq!(triangles(&read("a.glb", zeros)), [[[0.; 3]; 3]]);
+}
+
+#[test]
+fn hidden_nodes_are_left_out_if_the_file_requires_it() {
+    let visible = |visible: bool| json!({"KHR_node_visibility": {"visible": visible}});
+    for (required, kept, fate) in [(json!(["KHR_node_visibility"]), 1, "left out"), (json!([]), 3, "kept")] {
+        let file = triangle(|json| {
+            json["extensionsRequired"] = required;
+            json["nodes"] = json!([
+                {"mesh": 0, "children": [1]},
+                {"mesh": 0, "children": [2], "extensions": visible(false)},
+                {"mesh": 0, "extensions": visible(true)},
+            ]);
+        });
+        let data = read("a.glb", file);
+        assert_eq!((triangles(&data).len(), warning(&data, fate)), (kept, None));
+    }
 }
 
 #[test]

@@ -1,14 +1,18 @@
 //! The file readers, on small files that the tests write.
 
+mod arrays;
 mod every_format;
 mod files;
+mod georeferencing;
 mod gltf;
 mod load;
 mod maps;
 mod obj;
 mod options;
+mod packed_gltf;
 mod pictures;
 mod raw;
+mod stl_ply;
 mod three_ds;
 mod tiff;
 mod x;
@@ -65,6 +69,16 @@ fn triangles(data: &FileData) -> Vec<[[f32; 3]; 3]> {
     objects
         .flat_map(|object| object.triangles().iter().map(|t| t.map(|i| object.positions()[i as usize])))
         .collect()
+}
+
+/// In an order that does not hang on the file's: codecs reorder triangles, and turn their corners round.
+fn sorted(mut triangles: Vec<[[f32; 3]; 3]>) -> Vec<[[f32; 3]; 3]> {
+    for triangle in &mut triangles {
+        let least = (0..3).find(|&first| triangle.iter().all(|other| triangle[first] <= *other));
+        triangle.rotate_left(least.unwrap());
+    }
+    triangles.sort_by(|a, b| a.partial_cmp(b).unwrap());
+    triangles
 }
 
 fn names(data: &FileData) -> Vec<&str> {

@@ -59,8 +59,9 @@ fn untagged_voids_are_holes_or_are_reported() {
 #[test]
 fn an_option_that_does_not_fit_the_file_is_refused() {
     use OptionName as Name;
-    let (meshes, pictures, bare) = ("obj x 3ds gltf glb", "png bmp jpg tif exr", "r16 r32 hgt");
-    let grids = &format!("{pictures} {bare} asc")[..];
+    let (meshes, pictures, bare) =
+        ("obj x 3ds gltf glb stl ply", "png bmp jpg tif exr pgm tga", "r16 r32 hgt");
+    let grids = &format!("{pictures} {bare} asc npy xyz")[..];
     let new = Options::new;
     let cases = [
         (new().up(UpAxis::Y), Name::Up, meshes),

@@ -117,3 +117,12 @@ fn an_exr_channel_is_taken_by_name() {
     let error = refusal("a.exr", exr([3, 2], [channel("flow", 1.), channel("wear", 4.)]), "wear");
     assert_eq!(error.option(), Some(OptionName::Encoding));
 }
+
+#[test]
+fn an_exrs_red_beats_the_y_of_a_layer_of_normals() {
+    for red in ["R", "colour.R"] {
+        let channels = [("N.X", 0.1), ("N.Y", 0.9), ("N.Z", 0.2), (red, 7.0)]
+            .map(|(name, value)| (name, vec![value; 4]));
+        assert_eq!(heights(&read("a.exr", files::exr([2, 2], channels))), [7.0; 4]);
+    }
+}

@@ -65,32 +65,27 @@ fn bands_default_to_the_first_but_colour_needs_an_encoding() {
 }
 
 #[test]
-fn no_data_sparse_chunks_and_alpha_become_holes() {
+fn no_data_and_alpha_become_holes_and_sparse_chunks_are_no_data_or_zero() {
     for (tag, value) in
         [("-9999", -9999.0), ("0 ", 0.0), ("-3.4028234663852886e+38", f32::MIN.into()), ("nan", f64::NAN)]
     {
         let data = read("a.tif", tagged([1., value, 3., 4.], [(42113, Text(tag))]).write());
         assert_eq!((heights(&data), data.warnings()), (vec![1., HOLE, 3., 4.], &[][..]));
     }
-    let sparse = Tiff::new([2, 7], [[f64::NAN; 6], [5.0; 6], [f64::NAN; 6]].concat()[..14].into());
-    assert_eq!(heights(&read("a.tif", sparse.write())), [[HOLE; 6], [5.0; 6], [HOLE; 6]].concat()[..14]);
+    for (tags, fill) in [(vec![(42113, Text("-1"))], HOLE), (vec![], 0.0)] {
+        let sparse = Tiff {
+            tags,
+            ..Tiff::new([2, 7], [[f64::NAN; 6], [5.0; 6], [f64::NAN; 6]].concat()[..14].into())
+        };
+        assert_eq!(heights(&read("a.tif", sparse.write())), [[fill; 6], [5.0; 6], [fill; 6]].concat()[..14]);
+    }
     let masked =
         Tiff { tags: vec![(338, Shorts(vec![2]))], ..Tiff::new([2, 2], [7., 255., 8., 0.].repeat(2)) };
     assert_eq!(heights(&read("a.tif", masked.write())), [7., HOLE, 7., HOLE]);
 }
 
 fn mapped(cell: [f64; 2], keys: &[[u64; 2]]) -> Tiff {
-    let entries = keys.iter().flat_map(|&[key, code]| [key, 0, 1, code]);
-    let directory = [1, 1, 0, keys.len() as u64].into_iter().chain(entries).collect();
-    let tie_point = vec![0., 0., 0., 10., 60. + cell[1], 0.];
-    tagged(
-        [1.; 4],
-        [
-            (33550, Doubles(vec![cell[0], cell[1], 0.])),
-            (33922, Doubles(tie_point)),
-            (34735, Shorts(directory)),
-        ],
-    )
+    georeferencing::geotiff([10., 60. + cell[1], 0.], [cell[0], cell[1], 0.], keys, &[])
 }
 
 pub fn geographic() -> Tiff {
@@ -109,20 +104,12 @@ fn the_cell_size_becomes_metres() {
     let data = read("a.tif", mapped([0.0005, 30.], &[[1024, 1], [3076, 9001]]).write());
     assert_eq!((spacing(&data), data.warnings()), ([0.0005, 30.], &[][..]));
     let data = read("a.tif", mapped([10., 10.], &[[1024, 1], [3076, 9002], [4099, 9002]]).write());
-    assert_eq!((spacing(&data), warning(&data, "in feet")), ([3.048; 2], Some(OptionName::HeightScale)));
+    assert_eq!((spacing(&data), heights(&data)[0]), ([3.048; 2], 30.48));
     warning(&read("a.tif", mapped([3., 3.], &[[1024, 1], [3072, 2227]]).write()), "no unit");
     warning(&read("a.tif", mapped([3., -3.], &[[1024, 1]]).write()), "southern");
     let turned =
         read("a.tif", tagged([1.; 4], [(34264, Doubles(vec![4., 3., 0., 900., 3., -4., 0., 900.]))]).write());
     assert_eq!((spacing(&turned), warning(&turned, "turned")), ([5.; 2], None));
-}
-
-#[test]
-fn a_scale_in_the_metadata_is_reported() {
-    let item =
-        Text("<GDALMetadata><Item name=\"SCALE\" sample=\"0\" role=\"scale\">0.1</Item></GDALMetadata>");
-    let data = read("a.tif", tagged([5.; 4], [(42112, item)]).write());
-    assert_eq!((heights(&data), warning(&data, "scale 0.1")), (vec![5.; 4], Some(OptionName::HeightScale)));
 }
 
 #[test]

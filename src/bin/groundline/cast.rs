@@ -43,6 +43,9 @@ pub struct Args {
     /// reference, scalar, portable, avx2 or avx512; all give the same bits [default: the fastest]
     #[arg(long, value_name = "NAME")]
     backend: Option<Backend>,
+    /// Copy the table's other columns, such as an id, to the end of each row
+    #[arg(long)]
+    keep_columns: bool,
     #[command(flatten)]
     terrain: TerrainArgs,
     /// The table of rays [default: standard input]
@@ -57,14 +60,18 @@ pub fn run(args: &Args) -> Result<()> {
         output::check_not_an_input(path, [Some(&args.terrain.path), args.rays.as_ref()])?;
     }
     let terrain = args.terrain.open()?;
-    let input = Input::open(args.rays.as_deref(), COLUMNS, &args.table)?;
+    let input = Input::open(args.rays.as_deref(), &[COLUMNS], &args.table, args.keep_columns)?;
+    let up = args.table.table_up;
 
-    let mut rows = Rows::new("status,distance,x,y,z,nx,ny,nz,object", terrain.mesh())?;
+    let mut rows =
+        Rows::new("status,distance,x,y,z,nx,ny,nz,object", &input.table.kept_names(), terrain.mesh())?;
     let mut answers: [Vec<f32>; 7] = Default::default();
     let (mut status, mut object) = (Vec::new(), Vec::new());
     output::to(args.output.as_deref(), |out| {
-        input.for_each_batch(!output::is_terminal(args.output.as_deref()), |lanes| {
-            let [x, y, z, dx, dy, dz, length, radius] = &*lanes;
+        input.for_each_batch(!output::is_terminal(args.output.as_deref()), |batch| {
+            let [x, y, z, dx, dy, dz, length, radius] = &mut batch.singles();
+            up.to_ground([x, y, z]);
+            up.to_ground([dx, dy, dz]);
             let rays = Rays::new([x, y, z], [dx, dy, dz]).lengths(length).radii(radius);
             answers.iter_mut().for_each(|lane| lane.resize(rays.len(), 0.0));
             status.resize(rays.len(), Status::Miss);
@@ -75,9 +82,12 @@ pub fn run(args: &Args) -> Result<()> {
             terrain.ground().cast(rays.given(args.backend, Rays::backend), hits)?;
 
             for lane in 0..rays.len() {
-                rows.word(status[lane].name());
-                rows.numbers(answers.each_ref().map(|values| values[lane]));
-                rows.end(object[lane]);
+                let [distance, x, y, z, nx, ny, nz] = answers.each_ref().map(|values| values[lane]);
+                rows.word(status[lane].name())?;
+                rows.numbers([distance])?;
+                rows.numbers(up.to_table([x, y, z]))?;
+                rows.numbers(up.to_table([nx, ny, nz]))?;
+                rows.end(object[lane], &batch.kept, lane)?;
             }
             Ok(rows.send(out)?)
         })

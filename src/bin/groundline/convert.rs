@@ -51,7 +51,9 @@ pub fn run(args: &Args) -> Result<()> {
             write_samples(grid, out, |height| levels.code(height).to_le_bytes())
         }
         Some(levels) => {
-            let codes: Vec<u8> = heights(grid).flat_map(|height| levels.code(height).to_ne_bytes()).collect();
+            let mut codes = Vec::new();
+            codes.try_reserve_exact(2 * grid.columns() * grid.rows())?;
+            codes.extend(heights(grid).flat_map(|height| levels.code(height).to_ne_bytes()));
             output::write_png(out, [grid.columns(), grid.rows()], image::ColorType::L16, &codes)
         }
     })?;

@@ -48,6 +48,9 @@ pub fn run(args: &Args) -> Result<()> {
             }
             None => report.line("bounds", "none: there is no ground")?,
         }
+        if let Some(map) = terrain.file.map() {
+            report.line("map", crate::points::map_extent(&map))?;
+        }
         if let Some(conversion) = &terrain.conversion {
             report.line("converted", format_args!("from a mesh; {}", terrain::worst_error(conversion)))?;
         }
@@ -90,14 +93,8 @@ impl Report<'_> {
 
     fn mesh(&mut self, mesh: &TriangleMesh) -> Result<()> {
         self.line("floors", format_args!("{} can be stood on", count(mesh.floor_count(), "triangle")))?;
-        if let Some(Bounds { min, max, .. }) = mesh.bounds() {
-            let place = |axis: usize, index: usize| {
-                let share = (index as f32 + 0.5) / PROBES_A_SIDE as f32;
-                min[axis] * (1.0 - share) + max[axis] * share
-            };
-            let probes =
-                (0..PROBES_A_SIDE.pow(2)).map(|i| (place(0, i % PROBES_A_SIDE), place(2, i / PROBES_A_SIDE)));
-            let (x, z): (Vec<_>, Vec<_>) = probes.unzip();
+        if let Some(bounds) = mesh.bounds() {
+            let [x, z] = terrain::spread_points(bounds, PROBES_A_SIDE);
             match mesh.sample(Probes::new(&x, &z), Output::new())?.misses() {
                 0 => {
                     self.line("holes", format_args!("none under {PROBES_A_SIDE} x {PROBES_A_SIDE} probes"))?

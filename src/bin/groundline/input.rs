@@ -8,8 +8,9 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::axes::Up;
 use crate::output::named_file;
-use crate::table::{Column, Dialect, Mark, Separator, Table};
+use crate::table::{Batch, Column, Dialect, Mark, Separator, Table};
 use crate::{output, progress};
 
 const ROWS_IN_A_BATCH: usize = 4096;
@@ -26,6 +27,9 @@ pub struct TableArgs {
     /// The decimal mark, which decides what 1,234 and 1.234 mean
     #[arg(long, value_name = "point|comma")]
     decimal: Option<Mark>,
+    /// The axis that points up in the tables read and written; z undoes the turn of --up z
+    #[arg(long, value_name = "AXIS", ignore_case = true, default_value = "y")]
+    pub table_up: Up,
 }
 
 pub struct Input<const N: usize> {
@@ -38,7 +42,7 @@ pub struct Input<const N: usize> {
 
 impl<const N: usize> Input<N> {
     /// Reads standard input if `path` is `None` or `-`.
-    pub fn open(path: Option<&Path>, columns: [Column; N], args: &TableArgs) -> Result<Self> {
+    pub fn open(path: Option<&Path>, forms: &[[Column; N]], args: &TableArgs, keep: bool) -> Result<Self> {
         let (name, source, length, typed): (_, Box<dyn Read>, _, _) = match named_file(path) {
             Some(path) => {
                 let name = path.display().to_string();
@@ -50,7 +54,7 @@ impl<const N: usize> Input<N> {
             None => ("standard input".into(), Box::new(io::stdin()), None, io::stdin().is_terminal()),
         };
         if typed {
-            let required = columns.iter().filter(|column| column.default.is_none());
+            let required = forms[0].iter().filter(|column| column.default.is_none());
             let names: Vec<_> = required.map(|column| column.name).collect();
             output::note(format_args!(
                 "no file is named; type rows of {}, and Ctrl-D to end",
@@ -58,32 +62,32 @@ impl<const N: usize> Input<N> {
             ));
         }
         let dialect =
-            Dialect { separator: args.separator, decimal: args.decimal, columns: args.columns.clone() };
+            Dialect { separator: args.separator, decimal: args.decimal, columns: args.columns.clone(), keep };
         let bytes_read = Rc::default();
         let counted = Counted { source, count: Rc::clone(&bytes_read) };
-        let table = Table::open(counted, columns, &dialect).context(name.clone())?;
+        let table = Table::open(counted, forms, &dialect).context(name.clone())?;
         Ok(Self { name, table, length, bytes_read, typed })
     }
 
-    /// Hands `each` the rows in order, a lane a column. Rows above a bad one are handed over before its error.
+    /// Hands `each` the rows in order. Rows above a bad one are handed over before its error.
     pub fn for_each_batch(
         mut self,
         show_progress: bool,
-        mut each: impl FnMut(&mut [Vec<f32>; N]) -> Result<()>,
+        mut each: impl FnMut(&Batch<N>) -> Result<()>,
     ) -> Result<()> {
         let bar = match show_progress && !self.typed {
             true => progress::bytes(&self.name, self.length),
             false => indicatif::ProgressBar::hidden(),
         };
-        let mut lanes = std::array::from_fn(|_| Vec::new());
+        let mut batch = Batch::new();
         let mut has_rows = false;
         loop {
-            let more = self.table.read(&mut lanes, ROWS_IN_A_BATCH);
+            let more = self.table.read(&mut batch, ROWS_IN_A_BATCH);
             for warning in self.table.take_warnings() {
                 bar.suspend(|| output::warn(format_args!("{}: {warning}", self.name)));
             }
-            has_rows |= !lanes[0].is_empty();
-            each(&mut lanes)?;
+            has_rows |= !batch.columns[0].is_empty();
+            each(&batch)?;
             bar.set_position(self.bytes_read.get());
             if !more.with_context(|| self.name.clone())? {
                 break;

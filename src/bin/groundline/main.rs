@@ -1,16 +1,22 @@
 //! The `groundline` command.
 
-// The library's own file, which is no part of its public interface.
+// The library's own files, which are no part of its public interface.
 #[path = "../../io/atomic.rs"]
 mod atomic;
+#[path = "../../io/unicode.rs"]
+mod unicode;
+
+mod axes;
 mod bench;
 mod cast;
 mod convert;
 mod info;
 mod input;
+mod nearest;
 mod normals;
 mod output;
 mod plot;
+mod points;
 mod progress;
 mod rows;
 mod sample;
@@ -25,8 +31,8 @@ use clap::Parser;
 
 const EXAMPLES: &str = "\
 Terrain files:
-  meshes       .obj .gltf .glb .x .3ds
-  heightmaps   .png .bmp .jpg .tif .exr .raw .r16 .r32 .hgt .asc
+  meshes       .obj .gltf .glb .x .3ds .stl .ply
+  heightmaps   .png .bmp .jpg .tga .pgm .tif .exr .raw .r16 .r32 .hgt .asc .xyz .npy
 
 Examples:
   groundline info island.glb

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
 use groundline::io::{FileErrorKind, NormalMapFormat};
-use groundline::{Bounds, Error, NormalLayout, NormalMap, Normals};
+use groundline::{Bounds, Error, NormalLayout, NormalMap, Normals, Output, Probes};
 
-use crate::terrain::{Opened, TerrainArgs, in_terms_of_flags};
+use crate::terrain::{self, Opened, TerrainArgs, in_terms_of_flags};
 use crate::{output, progress, values};
 
 const LONGER_SIDE_FOR_A_MESH: f32 = 1025.0;
@@ -71,6 +71,29 @@ impl PictureArgs {
         })?;
         let Bounds { min, max, .. } = terrain.bounds()?;
         Ok(Some(map.covering([min[0], min[2]], [max[0], max[2]])?))
+    }
+
+    /// For a heightmap whose rows are flipped. Flipping its normal map's too moves the normals but does not turn
+    /// them, so warns unless their tilt along z goes with the terrain's own.
+    pub fn check_flip(&self, map: &NormalMap, terrain: &Opened) -> Result<()> {
+        if !self.normal_flip_rows {
+            return Ok(());
+        }
+        let [x, z] = terrain::spread_points(terrain.bounds()?, 64);
+        let tilts = |probes| {
+            let [mut nx, mut ny, mut nz] = std::array::from_fn(|_| vec![0.0; x.len()]);
+            terrain.ground().sample(probes, Output::new().normal(&mut nx, &mut ny, &mut nz)).map(|_| nz)
+        };
+        let (own, mapped) = (tilts(Probes::new(&x, &z))?, tilts(Probes::new(&x, &z).normal_map(map))?);
+        if own.iter().zip(mapped).map(|(own, mapped)| own * mapped).sum::<f32>() <= 0.0 {
+            let layout = self.normal_layout.unwrap_or_default().to_string();
+            output::warn(format_args!(
+                "the rows of the heightmap and of its normal map are both flipped, so the tilt is mirrored in z; \
+                 --normal-layout {} mends it",
+                layout.replace('z', "-z").replace("--", "")
+            ));
+        }
+        Ok(())
     }
 }
 

@@ -2,36 +2,32 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use groundline::{Backend, Footprint, Normals, Output, Probes, Status};
 
-use crate::input::{Input, TableArgs};
+use crate::axes::Up;
+use crate::input::TableArgs;
 use crate::normals::PictureArgs;
-use crate::output;
+use crate::points::{NO_CEILING, PointTable, Points};
 use crate::rows::Rows;
-use crate::table::Column;
 use crate::terrain::TerrainArgs;
 use crate::values::{self, Given};
+use crate::{nearest, output};
 
-/// A `y` above any ground, for a row that has none.
-const NO_CEILING: f32 = 3e38;
-
-pub const COLUMNS: [Column; 4] = [
-    Column::required("x"),
-    Column::required("z"),
-    Column::optional("y", NO_CEILING, &[]),
-    Column::optional("yaw", 0.0, &["heading", "bearing", "angle"]),
-];
+const USUAL_STEP: f32 = 0.5;
 
 const EXAMPLES: &str = "\
-Input:   a table with the columns x and z, and optionally y and yaw. Others are ignored.
+Input:   a table with the columns x and z, and optionally y and yaw.
          y is the height of the feet: ground above y + STEP is passed over.
+         easting,northing or lon,lat in place of x,z are the coordinates of the terrain's own map.
 Output:  CSV, a row for each point: x,z,status,height,nx,ny,nz,pitch,roll,object
          The status is hit, clamped, buried (all ground is above y + STEP), miss or invalid.
 
 Examples:
   echo 12.5,40 | groundline sample island.glb
   groundline sample map.png points.csv --spacing 2 --height-range 0,600 -o heights.csv
+  groundline sample dem.tif wells.csv --keep-columns --nearest
+  groundline sample site.stl robots.csv --up z --table-up z
   groundline sample level.obj cars.csv --up z --floor road --footprint 4,2 --degrees
   groundline sample tile.png points.txt --encoding terrain-rgb --columns _,x,z";
 
@@ -61,6 +57,12 @@ struct Query {
     /// Tilt a body of this size by five feelers, not a point by the ground under it
     #[arg(long, value_name = "LENGTH,WIDTH", value_parser = values::lengths::<2>, allow_hyphen_values = true)]
     footprint: Option<[f32; 2]>,
+    /// Take a heightmap's nearest sample, and do not interpolate
+    #[arg(long, conflicts_with = "footprint")]
+    nearest: bool,
+    /// Copy the table's other columns, such as an id, to the end of each row
+    #[arg(long)]
+    keep_columns: bool,
     /// Blend the normals of the vertices, so that they do not jump at edges
     #[arg(long)]
     smooth: bool,
@@ -93,48 +95,60 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let terrain = args.terrain.open()?;
     let normal_map = query.picture.load(query.normal_map.as_ref(), &terrain)?;
-    let input = Input::open(args.points.as_deref(), COLUMNS, &args.table)?;
-    query.check_fit(&input)?;
-    let (has_y, has_yaw) = (input.table.unit("y").is_some(), input.table.unit("yaw").is_some());
+    if let Some(map) = normal_map.as_ref().filter(|_| args.terrain.heightmap.flip_rows) {
+        query.picture.check_flip(map, &terrain)?;
+    }
+    let for_grids = "--nearest is for heightmaps; a mesh becomes one with --lattice or --bake";
+    let nearest_in = query.nearest.then(|| terrain.grid().context(for_grids)).transpose()?;
+    let table = PointTable::open(args.points.as_deref(), &args.table, query.keep_columns, &terrain)?;
+    query.check_fit(&table)?;
+    let (up, [first, second, upward], is_on_map) = (args.table.table_up, table.names, table.map.is_some());
+    let has = |name| table.input.table.unit(name).is_some();
+    let (has_y, has_yaw) = (has(upward), has("yaw") || up == Up::Z);
 
-    let mut rows = Rows::new("x,z,status,height,nx,ny,nz,pitch,roll,object", terrain.mesh())?;
+    let header = format!("{first},{second},status,height,nx,ny,nz,pitch,roll,object");
+    let mut rows = Rows::new(&header, &table.input.table.kept_names(), terrain.mesh())?;
     let mut answers: [Vec<f32>; 6] = Default::default();
     let (mut status, mut object) = (Vec::new(), Vec::new());
     output::to(query.output.as_deref(), |out| {
-        input.for_each_batch(!output::is_terminal(query.output.as_deref()), |[x, z, y, yaw]| {
+        table.for_each_batch(&terrain, !output::is_terminal(query.output.as_deref()), |points| {
+            let Points { given, mut x, mut z, y, mut yaw, kept } = points;
             answers.iter_mut().for_each(|lane| lane.resize(x.len(), 0.0));
             status.resize(x.len(), Status::Miss);
             object.resize(x.len(), 0);
-            if query.degrees {
-                yaw.iter_mut().for_each(|yaw| *yaw = (*yaw % 360.0).to_radians());
-            }
+            yaw.iter_mut().for_each(|yaw| *yaw = up.yaw(*yaw, query.degrees));
+            let stored = nearest_in.map(|grid| nearest::snap(grid, &mut x, &mut z)).unwrap_or_default();
             let [height, nx, ny, nz, pitch, roll] = &mut answers;
             let output = Output::new().height(height).normal(nx, ny, nz).pitch(pitch).roll(roll);
-            let probes = query.probes(x, z, has_y.then_some(y), has_yaw.then_some(yaw));
+            let probes = query.probes(&x, &z, has_y.then_some(&y), has_yaw.then_some(&yaw));
             let probes = probes.given(normal_map.as_ref(), Probes::normal_map);
             terrain.ground().sample(probes, output.status(&mut status).object(&mut object))?;
 
             for lane in 0..x.len() {
+                // A sample with holes all around it is part of no cell, so the query misses it.
+                if let (Status::Miss, Some(&Some(stored))) = (status[lane], stored.get(lane)) {
+                    let is_buried = stored > y[lane] + query.step.unwrap_or(USUAL_STEP);
+                    status[lane] = if is_buried { Status::Buried } else { Status::Hit };
+                    height[lane] = stored + query.above.unwrap_or(0.0);
+                }
+                let plan = given.map(|column| column[lane]);
+                if is_on_map { rows.numbers(plan) } else { rows.numbers(plan.map(|at| at as f32)) }?;
+                rows.word(status[lane].name())?;
                 let fell_back_on_no_y = height[lane] == NO_CEILING && y[lane] == NO_CEILING;
+                rows.numbers([if fell_back_on_no_y { f32::NAN } else { height[lane] }])?;
+                rows.numbers(up.to_table([nx[lane], ny[lane], nz[lane]]))?;
                 let tilt = [pitch[lane], roll[lane]];
-                rows.numbers([x[lane], z[lane]]);
-                rows.word(status[lane].name());
-                rows.numbers([
-                    if fell_back_on_no_y { f32::NAN } else { height[lane] },
-                    nx[lane],
-                    ny[lane],
-                    nz[lane],
-                ]);
-                rows.numbers(if query.degrees { tilt.map(f32::to_degrees) } else { tilt });
-                rows.end(object[lane]);
+                rows.numbers(if query.degrees { tilt.map(f32::to_degrees) } else { tilt })?;
+                rows.end(object[lane], kept, lane)?;
             }
-            Ok(rows.send(out)?)
+            rows.send(out)?;
+            Ok(status.iter().any(|status| status.is_ground()))
         })
     })
 }
 
 impl Query {
-    fn check_fit(&self, input: &Input<4>) -> Result<()> {
+    fn check_fit(&self, PointTable { input, names: [.., upward], .. }: &PointTable) -> Result<()> {
         let name = &input.name;
         let unit = input.table.unit("yaw").unwrap_or_default();
         if !self.degrees && (unit.starts_with("deg") || unit == "°") {
@@ -143,8 +157,8 @@ impl Query {
         if self.degrees && unit.starts_with("rad") {
             bail!("{name}: the header gives yaw in radians; drop --degrees");
         }
-        if self.step.is_some() && input.table.unit("y").is_none() {
-            output::warn(format_args!("{name}: --step has no effect, since there is no column y"));
+        if self.step.is_some() && input.table.unit(upward).is_none() {
+            output::warn(format_args!("{name}: --step has no effect, since there is no column {upward}"));
         }
         Ok(())
     }
@@ -159,7 +173,7 @@ impl Query {
         let normals = if self.smooth { Normals::Smooth } else { Normals::Face };
         Probes::new(x, z)
             .normals(normals)
-            .given(y, |probes, y| probes.below(y, self.step.unwrap_or(0.5)))
+            .given(y, |probes, y| probes.below(y, self.step.unwrap_or(USUAL_STEP)))
             .given(yaw, Probes::yaw)
             .given(self.footprint, |probes, [length, width]| probes.footprint(Footprint::new(length, width)))
             .given(self.above, Probes::offset)

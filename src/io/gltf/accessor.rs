@@ -1,11 +1,55 @@
 //! Checked views of a glTF accessor's elements, read only where they are needed.
 
-use super::buffers::Buffers;
 use super::document::{Document, SparsePart, element};
-use crate::io::binary::{first_bytes, floats};
-use crate::io::context::{Parsed, malformed, unsupported};
+use super::views::Views;
+use crate::io::binary::first_bytes;
+use crate::io::context::{Parsed, malformed};
 
+const BYTE: u32 = 5120;
+const UNSIGNED_BYTE: u32 = 5121;
+const SHORT: u32 = 5122;
+const UNSIGNED_SHORT: u32 = 5123;
 const FLOAT: u32 = 5126;
+
+/// How each number of a vector is stored.
+#[derive(Clone, Copy)]
+pub(super) struct Component {
+    kind: u32,
+    is_normalized: bool,
+}
+
+impl Component {
+    fn size(self) -> Parsed<usize> {
+        match self.kind {
+            BYTE | UNSIGNED_BYTE => Ok(1),
+            SHORT | UNSIGNED_SHORT => Ok(2),
+            FLOAT => Ok(4),
+            kind => Err(malformed(format!("coordinates cannot have component type {kind}"))),
+        }
+    }
+
+    fn read(self, vector: &[u8], index: usize) -> f64 {
+        match self.kind {
+            BYTE => self.scale(vector[index].cast_signed().into()),
+            UNSIGNED_BYTE => self.scale(vector[index].into()),
+            SHORT => self.scale(i16::from_le_bytes(first_bytes(&vector[2 * index..])).into()),
+            UNSIGNED_SHORT => self.scale(u16::from_le_bytes(first_bytes(&vector[2 * index..])).into()),
+            _ => f32::from_le_bytes(first_bytes(&vector[4 * index..])).into(),
+        }
+    }
+
+    /// A normalized integer is a share of its type's highest value, and at least -1.
+    pub fn scale(self, stored: f64) -> f64 {
+        let highest = match self.kind {
+            BYTE if self.is_normalized => 127.0,
+            UNSIGNED_BYTE if self.is_normalized => 255.0,
+            SHORT if self.is_normalized => 32767.0,
+            UNSIGNED_SHORT if self.is_normalized => 65535.0,
+            _ => return stored,
+        };
+        (stored / highest).max(-1.0)
+    }
+}
 
 /// Elements of `size` bytes that start `stride` apart, all within `bytes`.
 #[derive(Clone, Copy)]
@@ -24,6 +68,7 @@ impl<'a> Strided<'a> {
 /// The elements of one accessor.
 pub(super) struct Elements<'a> {
     pub count: u32,
+    component: Component,
     /// None if the elements are zero, but for the sparse ones.
     dense: Option<Strided<'a>>,
     /// The count, the rising indices and the values of the elements that differ from `dense`.
@@ -48,7 +93,8 @@ impl Elements<'_> {
 
     /// An element of [`Accessors::vectors`] with the same `N`.
     pub fn vector<const N: usize>(&self, index: u32) -> [f64; N] {
-        floats(self.get(index))
+        let vector = self.get(index);
+        std::array::from_fn(|part| self.component.read(vector, part))
     }
 
     /// An element of [`Accessors::indices`].
@@ -67,8 +113,8 @@ fn unsigned(bytes: &[u8]) -> u32 {
 
 fn index_size(component_type: u32) -> Parsed<usize> {
     match component_type {
-        5121 => Ok(1),
-        5123 => Ok(2),
+        UNSIGNED_BYTE => Ok(1),
+        UNSIGNED_SHORT => Ok(2),
         // Signed 32-bit indices are not allowed, but are written.
         5124 | 5125 => Ok(4),
         _ => Err(malformed(format!("indices cannot have component type {component_type}"))),
@@ -77,44 +123,52 @@ fn index_size(component_type: u32) -> Parsed<usize> {
 
 pub(super) struct Accessors<'a> {
     document: &'a Document,
-    buffers: Buffers<'a>,
+    pub views: Views<'a>,
     /// Whether each accessor's sparse indices have been checked, which is done once however often it is used.
     checked: Vec<std::cell::Cell<bool>>,
 }
 
 impl<'a> Accessors<'a> {
-    pub fn new(document: &'a Document, buffers: Buffers<'a>) -> Self {
-        Self { document, buffers, checked: vec![false.into(); document.accessors.len()] }
+    pub fn new(document: &'a Document, views: Views<'a>) -> Self {
+        Self { document, views, checked: vec![false.into(); document.accessors.len()] }
     }
 
     pub fn count(&self, accessor: usize) -> Parsed<u32> {
         Ok(element(&self.document.accessors, accessor, "accessor")?.count)
     }
 
-    /// An accessor of vectors of `N` floats.
+    pub fn component(&self, accessor: usize) -> Parsed<Component> {
+        let accessor = element(&self.document.accessors, accessor, "accessor")?;
+        Ok(Component { kind: accessor.component_type, is_normalized: accessor.normalized })
+    }
+
+    /// Whether the accessor has data of its own, and not only in a primitive's Draco data.
+    pub fn is_stored(&self, accessor: usize) -> bool {
+        self.document.accessors.get(accessor).is_some_and(|accessor| accessor.buffer_view.is_some())
+    }
+
+    /// An accessor of vectors of `N` floats, or of integers that stand for them.
     pub fn vectors<const N: usize>(&self, accessor: usize) -> Parsed<Elements<'_>> {
-        self.elements(accessor, &format!("VEC{N}"), |component_type| match component_type {
-            FLOAT => Ok(4 * N),
-            _ => Err(unsupported("integer coordinates (KHR_mesh_quantization) are not read; export floats")),
-        })
+        self.elements(accessor, &format!("VEC{N}"), |component| Ok(N * component.size()?))
     }
 
     pub fn indices(&self, accessor: usize) -> Parsed<Elements<'_>> {
-        self.elements(accessor, "SCALAR", index_size)
+        self.elements(accessor, "SCALAR", |component| index_size(component.kind))
     }
 
     fn elements(
         &self,
         index: usize,
         kind: &str,
-        size_of: impl Fn(u32) -> Parsed<usize>,
+        size_of: impl Fn(Component) -> Parsed<usize>,
     ) -> Parsed<Elements<'_>> {
         let accessor = element(&self.document.accessors, index, "accessor")?;
         let check = || {
             if accessor.kind != kind {
                 return Err(malformed(format!("its type must be {kind}")));
             }
-            let (size, count) = (size_of(accessor.component_type)?, accessor.count);
+            let component = self.component(index)?;
+            let (size, count) = (size_of(component)?, accessor.count);
             let dense = accessor
                 .buffer_view
                 .map(|view| self.view(view, accessor.byte_offset, size, count))
@@ -132,23 +186,17 @@ impl<'a> Accessors<'a> {
                 sparse = Some((changes.count, indices, part(&changes.values, size)?));
             }
             // Zeros take no room, so nothing but the header vouches for their number.
-            if dense.is_none() && (sparse.is_none() || u64::from(count) > self.buffers.total_bytes()) {
+            if dense.is_none() && u64::from(count) > self.views.buffers.total_bytes().max(1 << 16) {
                 return Err(malformed(format!("it has no data for its {count} elements")));
             }
-            Ok(Elements { count, dense, sparse })
+            Ok(Elements { count, component, dense, sparse })
         };
         check().map_err(|error| error.about(&format!("accessor {index}")))
     }
 
     fn view(&self, index: usize, start: usize, size: usize, count: u32) -> Parsed<Strided<'_>> {
-        let view = element(&self.document.buffer_views, index, "buffer view")?;
-        let buffer = self.buffers.get(view.buffer)?;
-        let Some(bytes) = buffer.get(view.byte_offset..).and_then(|rest| rest.get(..view.byte_length)) else {
-            let (number, length) = (view.buffer, buffer.len());
-            return Err(malformed(format!(
-                "buffer {number} is cut short: view {index} lies beyond its {length} bytes"
-            )));
-        };
+        let (view, bytes) =
+            (element(&self.document.buffer_views, index, "buffer view")?, self.views.get(index)?);
         let stride = view.byte_stride.filter(|&stride| stride != 0).unwrap_or(size);
         let needed = (count as usize)
             .checked_sub(1)

@@ -42,7 +42,7 @@ pub(super) struct Buffers<'a> {
     chunk: Option<&'a [u8]>,
     folder: Option<&'a Path>,
     options: &'a Options,
-    /// The size of the file and of all that has been loaded from beside it.
+    /// The size of the file and of all that has been loaded from beside it or unpacked.
     total: Cell<u64>,
 }
 
@@ -65,6 +65,12 @@ impl<'a> Buffers<'a> {
 
     pub fn total_bytes(&self) -> u64 {
         self.total.get()
+    }
+
+    /// Counts bytes that are about to be loaded or unpacked against the limit.
+    pub fn add_to_total(&self, bytes: u64) -> Parsed<()> {
+        self.total.set(self.total.get().saturating_add(bytes));
+        self.options.check_bytes(self.total.get())
     }
 
     pub fn get(&self, index: usize) -> Parsed<&[u8]> {
@@ -103,8 +109,7 @@ impl<'a> Buffers<'a> {
             return Err(outside());
         }
         let length = path.metadata().map_err(|error| failed(FileError::io(&error)))?.len();
-        self.total.set(self.total.get().saturating_add(length));
-        self.options.check_bytes(self.total.get())?;
+        self.add_to_total(length)?;
         read_file(&path, self.options).map_err(failed)
     }
 }
@@ -122,6 +127,7 @@ fn decode_data(uri: &str) -> Parsed<Vec<u8>> {
     if !kind.ends_with(";base64") {
         return Ok(data.into_owned());
     }
+    crate::io::memory::check_free(data.len())?;
     let end = data.iter().rposition(|&byte| byte != b'=').map_or(0, |last| last + 1);
     STANDARD_NO_PAD
         .decode(&data[..end])

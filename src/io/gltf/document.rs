@@ -1,6 +1,8 @@
 //! The part of a glTF document that places triangles. Nothing else in it can refuse a file.
 
-use serde::Deserialize;
+use serde::de::{DeserializeOwned, Error};
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 
 use crate::io::context::{Parsed, malformed, unsupported};
 use crate::io::{FileError, Place};
@@ -9,6 +11,7 @@ use crate::io::{FileError, Place};
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Document {
     pub extensions_required: Vec<String>,
+    #[serde(default, deserialize_with = "whole")]
     pub scene: Option<usize>,
     pub scenes: Vec<Scene>,
     pub nodes: Vec<Node>,
@@ -21,6 +24,7 @@ pub(super) struct Document {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Scene {
+    #[serde(default, deserialize_with = "whole")]
     pub nodes: Vec<usize>,
 }
 
@@ -28,8 +32,11 @@ pub(super) struct Scene {
 #[serde(default)]
 pub(super) struct Node {
     pub name: Option<String>,
+    #[serde(default, deserialize_with = "whole")]
     pub children: Vec<usize>,
+    #[serde(default, deserialize_with = "whole")]
     pub mesh: Option<usize>,
+    #[serde(default, deserialize_with = "whole")]
     pub skin: Option<usize>,
     pub weights: Option<Vec<f64>>,
     pub matrix: Option<Box<[f64; 16]>>,
@@ -43,6 +50,13 @@ pub(super) struct Node {
 pub(super) struct NodeExtensions {
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     pub instancing: Option<Instancing>,
+    #[serde(rename = "KHR_node_visibility")]
+    pub visibility: Option<Visibility>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Visibility {
+    pub visible: Option<bool>,
 }
 
 #[derive(Deserialize)]
@@ -54,9 +68,13 @@ pub(super) struct Instancing {
 #[derive(Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub(super) struct Attributes {
+    #[serde(default, deserialize_with = "whole")]
     pub position: Option<usize>,
+    #[serde(default, deserialize_with = "whole")]
     pub translation: Option<usize>,
+    #[serde(default, deserialize_with = "whole")]
     pub rotation: Option<usize>,
+    #[serde(default, deserialize_with = "whole")]
     pub scale: Option<usize>,
 }
 
@@ -71,18 +89,42 @@ pub(super) struct Mesh {
 #[derive(Deserialize)]
 pub(super) struct Primitive {
     pub attributes: Attributes,
+    #[serde(default, deserialize_with = "whole")]
     pub indices: Option<usize>,
+    #[serde(default, deserialize_with = "whole")]
     pub mode: Option<u32>,
+    #[serde(default)]
+    pub extensions: PrimitiveExtensions,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct PrimitiveExtensions {
+    #[serde(rename = "KHR_draco_mesh_compression")]
+    pub draco: Option<Draco>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Draco {
+    #[serde(deserialize_with = "whole")]
+    pub buffer_view: usize,
+    /// The numbers of the attributes within the Draco data.
+    pub attributes: Attributes,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Accessor {
+    #[serde(default, deserialize_with = "whole")]
     pub buffer_view: Option<usize>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "whole")]
     pub byte_offset: usize,
+    #[serde(deserialize_with = "whole")]
     pub component_type: u32,
+    #[serde(deserialize_with = "whole")]
     pub count: u32,
+    #[serde(default)]
+    pub normalized: bool,
     #[serde(rename = "type")]
     pub kind: String,
     pub sparse: Option<Sparse>,
@@ -90,6 +132,7 @@ pub(super) struct Accessor {
 
 #[derive(Deserialize)]
 pub(super) struct Sparse {
+    #[serde(deserialize_with = "whole")]
     pub count: u32,
     pub indices: SparsePart,
     pub values: SparsePart,
@@ -98,21 +141,58 @@ pub(super) struct Sparse {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct SparsePart {
+    #[serde(deserialize_with = "whole")]
     pub buffer_view: usize,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "whole")]
     pub byte_offset: usize,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "whole")]
     pub component_type: u32,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct View {
+    #[serde(deserialize_with = "whole")]
     pub buffer: usize,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "whole")]
     pub byte_offset: usize,
+    #[serde(deserialize_with = "whole")]
     pub byte_length: usize,
+    #[serde(default, deserialize_with = "whole")]
     pub byte_stride: Option<usize>,
+    #[serde(default)]
+    pub extensions: ViewExtensions,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct ViewExtensions {
+    #[serde(rename = "EXT_meshopt_compression")]
+    pub meshopt: Option<Meshopt>,
+    #[serde(rename = "KHR_meshopt_compression")]
+    pub ratified_meshopt: Option<Meshopt>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Meshopt {
+    #[serde(deserialize_with = "whole")]
+    pub buffer: usize,
+    #[serde(default, deserialize_with = "whole")]
+    pub byte_offset: usize,
+    #[serde(deserialize_with = "whole")]
+    pub byte_length: usize,
+    #[serde(deserialize_with = "whole")]
+    pub byte_stride: usize,
+    #[serde(deserialize_with = "whole")]
+    pub count: usize,
+    pub mode: String,
+    pub filter: Option<String>,
+}
+
+impl Meshopt {
+    pub fn unpacked_length(&self) -> u64 {
+        (self.count as u64).saturating_mul(self.byte_stride as u64)
+    }
 }
 
 #[derive(Deserialize)]
@@ -120,7 +200,28 @@ pub(super) struct Buffer {
     pub uri: Option<String>,
 }
 
+/// JSON has one kind of number, so glTF lets an integer be written as `2.0` or `2e0`.
+fn whole<'de, D: Deserializer<'de>, T: DeserializeOwned>(json: D) -> Result<T, D::Error> {
+    fn mend(value: &mut Value) {
+        match (value.as_f64(), value) {
+            (_, Value::Array(values)) => values.iter_mut().for_each(mend),
+            (Some(real), value) if value.is_f64() && real as u64 as f64 == real => {
+                *value = (real as u64).into()
+            }
+            _ => {}
+        }
+    }
+    let mut value = Value::deserialize(json)?;
+    mend(&mut value);
+    T::deserialize(value).map_err(D::Error::custom)
+}
+
 impl Document {
+    /// Whether the name of a required extension contains `text`.
+    pub fn requires(&self, text: &str) -> bool {
+        self.extensions_required.iter().any(|name| name.contains(text))
+    }
+
     pub fn parse(json: &[u8]) -> Parsed<Self> {
         let json = String::from_utf8_lossy(json);
         let json = json.trim_end_matches('\0');
@@ -132,7 +233,17 @@ impl Document {
     fn check_extensions(&self) -> Parsed<()> {
         const HARMLESS: [&str; 9] =
             ["material", "texture", "light", "shader", "technique", "anim", "audio", "xmp", "gpu_instancing"];
-        let is_needed = |name: &&String| !HARMLESS.iter().any(|part| name.contains(part));
+        // Draco and meshopt are refused where they are met, if their features are off.
+        const READ: [&str; 5] = [
+            "KHR_draco_mesh_compression",
+            "EXT_meshopt_compression",
+            "KHR_meshopt_compression",
+            "KHR_mesh_quantization",
+            "KHR_node_visibility",
+        ];
+        let is_needed = |name: &&String| {
+            !READ.contains(&name.as_str()) && !HARMLESS.iter().any(|part| name.contains(part))
+        };
         let needed: Vec<_> = self.extensions_required.iter().filter(is_needed).take(8).collect();
         if needed.is_empty() {
             return Ok(());
@@ -143,7 +254,7 @@ impl Document {
 
 /// glTF 1 has objects where glTF 2 has arrays, so it shows as an error of type.
 fn refusal(json: &str, error: &serde_json::Error) -> Box<FileError> {
-    let version = |value: serde_json::Value| value["asset"]["version"].as_str().map(str::to_owned);
+    let version = |value: Value| value["asset"]["version"].as_str().map(str::to_owned);
     let version = error.is_data().then(|| serde_json::from_str(json).ok().and_then(version)).flatten();
     if version.is_some_and(|version| version.starts_with(['0', '1'])) {
         return old_version();

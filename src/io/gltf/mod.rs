@@ -3,16 +3,22 @@
 mod accessor;
 mod buffers;
 mod document;
+#[cfg(feature = "draco")]
+mod draco;
+#[cfg(feature = "meshopt")]
+mod meshopt;
+mod views;
 
 use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 
 use super::context::{Context, Parsed, malformed};
 use super::mesh_data::{Assembler, Shape, mirrors};
 use super::scene::{self, MAX_INSTANCES, Node};
-use super::{MeshData, UpAxis, text};
+use super::{MeshData, Options, UpAxis, memory, text};
 use accessor::{Accessors, Elements};
 use buffers::Buffers;
-use document::{Attributes, Document, Mesh, Primitive, element};
+use document::{Attributes, Document, Draco, Mesh, Primitive, element};
+use views::Views;
 
 const TRIANGLES: u32 = 4;
 const STRIP: u32 = 5;
@@ -20,8 +26,9 @@ const FAN: u32 = 6;
 
 pub(super) fn read(bytes: &[u8], context: &mut Context) -> Parsed<MeshData> {
     let (json, chunk) = if bytes.starts_with(b"glTF") { buffers::split_glb(bytes)? } else { (bytes, None) };
-    let document = Document::parse(&text::decode(json))?;
-    let accessors = Accessors::new(&document, Buffers::new(&document.buffers, chunk, bytes.len(), context));
+    let document = Document::parse(&text::decode(json)?)?;
+    let buffers = Buffers::new(&document.buffers, chunk, bytes.len(), context);
+    let accessors = Accessors::new(&document, Views::new(&document, buffers));
     let in_mesh = |index: usize| move |error: Box<super::FileError>| error.about(&format!("mesh {index}"));
 
     let count = |(index, mesh): (usize, &Mesh)| {
@@ -32,6 +39,7 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Parsed<MeshData> {
     let counts: Vec<_> = document.meshes.iter().enumerate().map(count).collect::<Parsed<_>>()?;
     let mut nodes = nodes(&document, &accessors)?;
     let roots = roots(&document, &mut nodes, context)?;
+    hide(&document, &mut nodes, context);
     warn_of_deformers(&document, context);
 
     let mut shapes: Vec<Option<Shape>> = document.meshes.iter().map(|_| None).collect();
@@ -40,7 +48,9 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Parsed<MeshData> {
         let mesh = &document.meshes[instance.shape];
         let shape = match &mut shapes[instance.shape] {
             Some(shape) => shape,
-            unread => unread.insert(shape(mesh, &accessors).map_err(in_mesh(instance.shape))?),
+            unread => {
+                unread.insert(shape(mesh, &accessors, context.options).map_err(in_mesh(instance.shape))?)
+            }
         };
         let names = [&instance.node.name, mesh.name.as_deref().unwrap_or_default(), instance.inherited_name];
         let name = names.into_iter().find(|name| !name.is_empty()).unwrap_or_default();
@@ -81,11 +91,15 @@ fn nodes(document: &Document, accessors: &Accessors) -> Parsed<Vec<Node>> {
             let shapes = std::mem::take(&mut node.shapes);
             for transform in copy_transforms(&instancing.attributes, accessors, copies.len())? {
                 node.children.push(document.nodes.len() + copies.len());
-                copies.push(Node { transform, shapes: shapes.clone(), is_holder: true, ..Node::default() });
+                memory::push(
+                    &mut copies,
+                    Node { transform, shapes: shapes.clone(), is_holder: true, ..Node::default() },
+                )?;
             }
         }
         nodes.push(node);
     }
+    memory::reserve_exact(&mut nodes, copies.len())?;
     nodes.append(&mut copies);
     Ok(nodes)
 }
@@ -112,7 +126,7 @@ fn copy_transforms(
         let rotation = rotations.as_ref().map(|elements| elements.vector(index));
         compose(vector(&scales), rotation, vector(&translations).unwrap_or_default())
     };
-    Ok((0..count).map(transform).collect())
+    memory::collect((0..count).map(transform))
 }
 
 fn roots(document: &Document, nodes: &mut Vec<Node>, context: &mut Context) -> Parsed<Vec<usize>> {
@@ -131,6 +145,24 @@ fn roots(document: &Document, nodes: &mut Vec<Node>, context: &mut Context) -> P
     let mut is_root = vec![true; nodes.len()];
     nodes.iter().flat_map(|node| &node.children).for_each(|&child| is_root[child] = false);
     Ok((0..nodes.len()).filter(|&node| is_root[node]).collect())
+}
+
+/// A file that requires `KHR_node_visibility` must not be shown with its hidden nodes. Any other may be, and a
+/// hidden node in it is as likely a collider.
+fn hide(document: &Document, nodes: &mut [Node], context: &mut Context) {
+    let (is_required, mut count) = (document.requires("KHR_node_visibility"), 0);
+    for (source, node) in document.nodes.iter().zip(nodes) {
+        if source.extensions.visibility.as_ref().is_some_and(|visibility| visibility.visible == Some(false)) {
+            count += 1;
+            if is_required {
+                (node.shapes, node.children) = Default::default();
+            }
+        }
+    }
+    if count > 0 {
+        let fate = if is_required { "left out" } else { "kept as ground" };
+        context.warn(None, format!("{count} nodes are hidden, and were {fate} with all below them"));
+    }
 }
 
 fn warn_of_deformers(document: &Document, context: &mut Context) {
@@ -154,6 +186,10 @@ fn triangle_count(primitive: &Primitive, accessors: &Accessors) -> Parsed<u32> {
     let corners = accessors.count(primitive.indices.unwrap_or(positions))?;
     match primitive.mode.unwrap_or(TRIANGLES) {
         0..TRIANGLES => Ok(0),
+        // Draco data has faces of its own, and a closed mesh twice as many as vertices.
+        _ if primitive.indices.is_none() && packed(primitive, accessors).is_some() => {
+            Ok(corners.saturating_mul(2))
+        }
         TRIANGLES if corners % 3 == 0 => Ok(corners / 3),
         TRIANGLES => Err(malformed(format!("{corners} corners do not make whole triangles"))),
         STRIP | FAN => Ok(corners.saturating_sub(2)),
@@ -161,11 +197,36 @@ fn triangle_count(primitive: &Primitive, accessors: &Accessors) -> Parsed<u32> {
     }
 }
 
-fn shape(mesh: &Mesh, accessors: &Accessors) -> Parsed<Shape> {
+/// The primitive's Draco data, unless the file holds the same triangles unpacked too.
+fn packed<'a>(primitive: &'a Primitive, accessors: &Accessors) -> Option<&'a Draco> {
+    let is_stored = primitive
+        .attributes
+        .position
+        .into_iter()
+        .chain(primitive.indices)
+        .all(|index| accessors.is_stored(index));
+    primitive.extensions.draco.as_ref().filter(|_| !is_stored)
+}
+
+fn shape(mesh: &Mesh, accessors: &Accessors, options: &Options) -> Parsed<Shape> {
     let mut shape = Shape::default();
     for primitive in &mesh.primitives {
         let count = triangle_count(primitive, accessors)?;
         let Some(positions) = primitive.attributes.position.filter(|_| count > 0) else { continue };
+        match packed(primitive, accessors) {
+            #[cfg(feature = "draco")]
+            Some(draco) => {
+                draco::append(&mut shape, draco, positions, count, accessors, options)?;
+                continue;
+            }
+            #[cfg(not(feature = "draco"))]
+            Some(_) => {
+                return Err(super::context::unsupported(
+                    "it is packed with Draco, which needs groundline's cargo feature `draco`",
+                ));
+            }
+            None => {}
+        }
         let positions = accessors.vectors::<3>(positions)?;
         let indices = primitive.indices.map(|indices| accessors.indices(indices)).transpose()?;
         let triangle = |k: u32| {
@@ -176,11 +237,11 @@ fn shape(mesh: &Mesh, accessors: &Accessors) -> Parsed<Shape> {
             };
             corners.map(|corner| indices.as_ref().map_or(corner, |indices| indices.index(corner)))
         };
-        let triangles: Vec<_> = (0..count).map(triangle).collect();
+        let triangles = memory::collect((0..count).map(triangle))?;
         if let Some(corner) = triangles.as_flattened().iter().find(|&&corner| corner >= positions.count) {
             return Err(malformed(format!("a face uses vertex {corner}, but there are {}", positions.count)));
         }
-        shape.append(triangles, |index| positions.vector(index).into());
+        shape.append(triangles, |index| positions.vector(index).into())?;
     }
     Ok(shape)
 }

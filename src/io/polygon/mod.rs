@@ -5,7 +5,7 @@ mod sweep;
 use glam::{DVec2, DVec3};
 
 use super::context::{Context, Parsed};
-use super::{FileError, FileErrorKind};
+use super::{FileError, FileErrorKind, memory};
 
 /// Ear clipping copes with a face that touches itself, but can take quadratic time.
 const MOST_CLIPPED_CORNERS: usize = 10_000;
@@ -22,6 +22,7 @@ impl Triangulator {
     /// Adds the triangles of a face, wound as it is. Its corners must be indices into `positions`.
     pub fn cut(&mut self, face: &[u32], positions: &[DVec3], triangles: &mut Vec<[u32; 3]>) -> Parsed<()> {
         let count = face.len();
+        memory::reserve(triangles, count.saturating_sub(2))?;
         let hub = if count > 3 && self.flatten(face, positions) { self.hub() } else { Some(0) };
         if let Some(hub) = hub {
             triangles.extend((2..count).map(|k| [hub, hub + k - 1, hub + k].map(|i| face[i % count])));
@@ -37,6 +38,20 @@ impl Triangulator {
         }
         triangles.extend(self.pieces.iter().map(|piece| piece.map(|i| face[distinct[i]])));
         Ok(())
+    }
+
+    /// The triangles of faces that have at least 3 `corners` each, one after another.
+    pub fn cut_all(
+        &mut self,
+        mut corners: &[u32],
+        sizes: &[u32],
+        positions: &[DVec3],
+    ) -> Parsed<Vec<[u32; 3]>> {
+        let mut triangles = memory::with_capacity(corners.len() - 2 * sizes.len())?;
+        for &size in sizes {
+            self.cut(corners.split_off(..size as usize).unwrap_or_default(), positions, &mut triangles)?;
+        }
+        Ok(triangles)
     }
 
     pub fn finish(&self, context: &mut Context) {

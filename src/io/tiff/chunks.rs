@@ -5,7 +5,7 @@ use super::samples::SampleType;
 use super::tags::{Directory, byte_count};
 use crate::io::channels::Picker;
 use crate::io::context::{Parsed, malformed};
-use crate::io::{Options, Place};
+use crate::io::{Options, Place, memory};
 
 const COMPRESSION: u16 = 259;
 const STRIP_OFFSETS: u16 = 273;
@@ -70,7 +70,12 @@ impl<'a> Chunks<'a> {
         Ok(Self { sample, codec, size, chunk_size, planes, channels_in_plane: channels / planes, stored })
     }
 
-    pub fn read(&self, picker: &mut Picker) -> Parsed<Vec<f32>> {
+    pub fn is_empty(&self) -> bool {
+        self.stored.iter().all(|(_, packed)| packed.is_empty())
+    }
+
+    /// A sparse chunk is holes in a file that has a no-data value, and else stands for zeros.
+    pub fn read(&self, picker: &mut Picker, has_nodata: bool) -> Parsed<Vec<f32>> {
         let ([columns, rows], [chunk_columns, chunk_rows]) = (self.size, self.chunk_size);
         let (across, per_plane) = (columns.div_ceil(chunk_columns), self.stored.len() / self.planes);
         let row_bytes = (chunk_columns * self.channels_in_plane * self.sample.bits).div_ceil(8);
@@ -80,16 +85,25 @@ impl<'a> Chunks<'a> {
             let (left, top) = (position % across * chunk_columns, position / across * chunk_rows);
             let (width, height) = (chunk_columns.min(columns - left), chunk_rows.min(rows - top));
             let stored = || used.iter().map(|plane| self.stored[plane * per_plane + position]);
-            if stored().any(|(_, packed)| packed.is_empty()) {
+            if has_nodata && stored().any(|(_, packed)| packed.is_empty()) {
                 continue;
             }
-            let unpack = |(place, packed)| {
+            let unpack = |(place, packed): (_, &[u8])| {
+                if packed.is_empty() {
+                    return memory::zeroed(row_bytes * height);
+                }
+                // The codecs grow their output by doubling.
+                memory::check_free(
+                    (row_bytes * chunk_rows)
+                        .min(packed.len().saturating_mul(self.codec.best_ratio()))
+                        .saturating_mul(2),
+                )?;
                 let bytes = self.codec.unpack(packed, row_bytes * chunk_rows);
                 let bytes = bytes.filter(|bytes| bytes.len() >= row_bytes * height);
                 bytes.ok_or_else(|| malformed("a strip or tile is damaged or cut short").at(place))
             };
             let mut unpacked: Vec<_> = stored().map(unpack).collect::<Parsed<_>>()?;
-            self.grow(&mut values, top + height);
+            self.grow(&mut values, top + height)?;
             for row in 0..height {
                 for (&plane, bytes) in used.iter().zip(&mut unpacked) {
                     let stored_row = &mut bytes[row * row_bytes..][..row_bytes];
@@ -103,19 +117,18 @@ impl<'a> Chunks<'a> {
                 }
             }
         }
-        if values.is_empty() {
-            return Err(malformed("the file stores none of its strips or tiles"));
-        }
-        self.grow(&mut values, rows);
+        self.grow(&mut values, rows)?;
         Ok(values)
     }
 
     /// Lengthens `values` to `rows` with holes, never reserving more than the whole picture.
-    fn grow(&self, values: &mut Vec<f32>, rows: usize) {
+    fn grow(&self, values: &mut Vec<f32>, rows: usize) -> Parsed<()> {
         let length = rows * self.size[0];
         if length > values.capacity() {
-            values.reserve_exact((2 * rows).min(self.size[1]) * self.size[0] - values.len());
+            let more = (2 * rows).min(self.size[1]) * self.size[0] - values.len();
+            memory::reserve_exact(values, more)?;
         }
         values.resize(length, f32::NAN);
+        Ok(())
     }
 }

@@ -5,7 +5,7 @@ use std::io::Read;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use weezl::{BitOrder, LzwStatus};
 
-use crate::io::context::{Parsed, unsupported};
+use crate::io::context::{DEFLATE_RATIO, Parsed, unsupported};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Codec {
@@ -36,6 +36,17 @@ impl Codec {
         Err(unsupported(format!(
             "{name} compression ({compression}) is not read; convert the file with `gdal_translate -co COMPRESS=DEFLATE`"
         )))
+    }
+
+    /// The most bytes that one packed byte can stand for.
+    pub fn best_ratio(self) -> usize {
+        match self {
+            Self::None => 1,
+            Self::PackBits => 64,
+            Self::Deflate => DEFLATE_RATIO as usize,
+            Self::Lzw => 4096,
+            Self::Zstd => 1 << 15,
+        }
     }
 
     /// Stops soon after `limit` bytes. None if the data is damaged.

@@ -5,7 +5,9 @@
 
 mod chunks;
 mod codec;
-mod geo;
+mod gdal;
+mod geokeys;
+mod mask;
 mod samples;
 mod tags;
 
@@ -14,14 +16,11 @@ use super::channels::{Channels, Picker};
 use super::context::{Context, Parsed, malformed, unsupported};
 use super::raster::Raster;
 use chunks::Chunks;
-use tags::{Directory, byte_count};
+use geokeys::GeoKeys;
+use tags::Directory;
 
-const SUBFILE_TYPE: u16 = 254;
-const COLUMNS: u16 = 256;
-const ROWS: u16 = 257;
 const PHOTOMETRIC: u16 = 262;
 const ORIENTATION: u16 = 274;
-const SAMPLES_PER_PIXEL: u16 = 277;
 const COLOUR_MAP: u16 = 320;
 const EXTRA_SAMPLES: u16 = 338;
 
@@ -32,13 +31,10 @@ const PALETTE: u64 = 3;
 
 pub(super) fn read(bytes: &[u8], context: &mut Context) -> Parsed<Raster> {
     let tags = &Directory::first(bytes)?;
-    let side = |tag| {
-        tags.integer(tag)?.map(|side| byte_count(side, 1)).ok_or_else(|| malformed("the picture has no size"))
-    };
-    let size = [side(COLUMNS)?, side(ROWS)?];
+    let size = tags.size()?;
     context.options.check_size(size[0], size[1])?;
     let photometric = tags.integer(PHOTOMETRIC)?.unwrap_or(BLACK_IS_ZERO);
-    let count = byte_count(tags.integer(SAMPLES_PER_PIXEL)?.unwrap_or(1), 1);
+    let count = tags.samples_per_pixel()?;
     let colours = if photometric == RGB { 3 } else { 1 };
     if !(colours..=0xFFFF).contains(&count) {
         return Err(malformed(format!("a pixel of this picture cannot have {count} samples")));
@@ -50,6 +46,7 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Parsed<Raster> {
         )));
     }
     let has_alpha = count > colours && matches!(tags.integers(EXTRA_SAMPLES)?.last(), Some(1 | 2));
+    let nodata = gdal::nodata(tags)?;
     let channels = Channels {
         count,
         is_colour: photometric == RGB,
@@ -57,16 +54,17 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Parsed<Raster> {
         white: chunks.sample.white(),
         grey_tolerance: 0.0,
         is_map: true,
+        nodata,
     };
     let mut picker = Picker::new(channels, context)?;
-    let values = chunks.read(&mut picker)?;
-    let (white, nodata) = (picker.finish(context)?, geo::nodata(tags)?);
-    let mut raster = Raster {
-        white,
-        nodata,
-        cell: geo::cell_in_metres(tags, size, context)?,
-        ..Raster::new(size[0], values)
-    };
+    if chunks.is_empty() {
+        return Err(malformed("the file stores none of its strips or tiles"));
+    }
+    let values = chunks.read(&mut picker, nodata.is_some())?;
+    let band = picker.band();
+    let mut raster = picker.finish(size[0], values, context)?;
+    mask::apply(tags, &mut raster.values, context)?;
+    georeference(tags, band, &mut raster, context)?;
 
     if photometric == PALETTE {
         apply_palette(&tags.integers(COLOUR_MAP)?, &mut raster, context);
@@ -82,34 +80,39 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Parsed<Raster> {
             "the file asks to be shown turned or flipped, but was read as stored",
         );
     }
-    geo::warn_of_scale(tags, context)?;
-    warn_of_further_pictures(tags, context);
     Ok(raster)
+}
+
+/// Heights that are packed into colours have no `band`, and are in metres whatever the file says of its bands.
+fn georeference(
+    tags: &Directory,
+    band: Option<usize>,
+    raster: &mut Raster,
+    context: &mut Context,
+) -> Parsed<()> {
+    let keys = GeoKeys::read(tags)?;
+    raster.transform = keys.transform(context);
+    let Some(band) = band else {
+        raster.crs = keys.crs(None, context);
+        raster.crs.height_unit = Some(1.0);
+        return Ok(());
+    };
+    let metadata = gdal::Band::read(tags, band, context)?;
+    raster.crs = keys.crs(metadata.unit, context);
+    let is_stated = |scale: &[f64; 2]| *scale != [1.0, 0.0];
+    raster.stated.scale = metadata.scale.filter(is_stated).or_else(|| keys.height_scale(context));
+    Ok(())
 }
 
 /// A grey palette holds the heights. A coloured one only shows them.
 fn apply_palette(palette: &[u64], raster: &mut Raster, context: &mut Context) {
     let reds = &palette[..palette.len() / 3];
-    if raster.white != Some(reds.len() as f32 - 1.0) || palette != reds.repeat(3) {
+    if raster.stated.white != Some(reds.len() as f32 - 1.0) || palette != reds.repeat(3) {
         return context.warn(None, "the palette is not grey, so its indices were taken as the heights");
     }
     let nodata = raster.nodata.take();
     for value in raster.values.iter_mut().filter(|value| !value.is_nan()) {
         *value = if Some(*value) == nodata { f32::NAN } else { (reds[*value as usize] >> 8) as f32 };
     }
-    raster.white = Some(255.0);
-}
-
-/// Smaller copies of the first picture are of no interest; masks and further pages are.
-fn warn_of_further_pictures(first: &Directory, context: &mut Context) {
-    const REDUCED: u64 = 1;
-    const MASK: u64 = 4;
-    let kind =
-        |tags: &Directory<'_>| tags.integer(SUBFILE_TYPE).ok().flatten().unwrap_or(0) & (REDUCED | MASK);
-    let further = std::iter::successors(first.following().ok().flatten(), |tags| tags.following().ok()?);
-    match further.take(32).map(|tags| kind(&tags)).find(|kind| kind & REDUCED == 0) {
-        Some(MASK) => context.warn(OptionName::Nodata, "the file has a mask, which was not applied"),
-        Some(_) => context.warn(None, "only the first of the file's pictures was read"),
-        None => {}
-    }
+    raster.stated.white = Some(255.0);
 }

@@ -3,6 +3,10 @@
 use crate::io::binary::Fields;
 use crate::io::context::{Parsed, malformed, offset};
 
+const COLUMNS: u16 = 256;
+const ROWS: u16 = 257;
+const SAMPLES_PER_PIXEL: u16 = 277;
+
 const ASCII: u16 = 2;
 const FLOAT: u16 = 11;
 const DOUBLE: u16 = 12;
@@ -113,6 +117,18 @@ impl<'a> Directory<'a> {
 
     pub fn integer(&self, tag: u16) -> Parsed<Option<u64>> {
         Ok(self.integers(tag)?.first().copied())
+    }
+
+    /// The columns and rows.
+    pub fn size(&self) -> Parsed<[usize; 2]> {
+        match [self.integer(COLUMNS)?, self.integer(ROWS)?] {
+            [Some(columns), Some(rows)] => Ok([columns, rows].map(|side| byte_count(side, 1))),
+            _ => Err(malformed("the picture has no size")),
+        }
+    }
+
+    pub fn samples_per_pixel(&self) -> Parsed<usize> {
+        Ok(byte_count(self.integer(SAMPLES_PER_PIXEL)?.unwrap_or(1), 1))
     }
 
     pub fn reals(&self, tag: u16) -> Parsed<Vec<f64>> {

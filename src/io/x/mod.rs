@@ -21,7 +21,7 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Parsed<MeshData> {
     {
         Cow::Borrowed(bytes)
     } else {
-        text::decode(bytes)
+        text::decode(bytes)?
     };
     let start = file.len() - file.trim_ascii_start().len();
     if !file[start..].starts_with(b"xof ") {
@@ -66,6 +66,7 @@ fn unpack(file: &[u8], options: &Options) -> Parsed<Vec<u8>> {
         let (length, packed_length) = (usize::from(fields.u16()?), usize::from(fields.u16()?));
         let start = unpacked.len();
         let Some(packed) = fields.take(packed_length)?.strip_prefix(b"CK") else { return Err(damaged) };
+        super::memory::reserve(&mut unpacked, length)?;
         unpacked.resize(start + length, 0);
         inflater.init();
         let flags = inflate_flags::TINFL_FLAG_USING_NON_WRAPPING_OUTPUT_BUF;

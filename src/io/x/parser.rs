@@ -173,8 +173,10 @@ impl<'a, T: Tokens<'a>> Parser<'_, T> {
     }
 
     fn mesh(&mut self) -> Parsed<Shape> {
-        let positions: Vec<_> =
-            (0..self.count()?).map(|_| self.numbers().map(DVec3::from)).collect::<Parsed<_>>()?;
+        let mut positions = Vec::new();
+        for _ in 0..self.count()? {
+            crate::io::memory::push(&mut positions, DVec3::from(self.numbers()?))?;
+        }
         let face_count = self.count()?;
         self.options.check_triangles(self.file.triangle_count + u64::from(face_count))?;
         let (mut triangles, mut face) = (Vec::new(), Vec::new());
@@ -197,7 +199,7 @@ impl<'a, T: Tokens<'a>> Parser<'_, T> {
         }
         self.rest_of_block()?;
         let mut shape = Shape::default();
-        shape.append(triangles, |index| positions[index as usize]);
+        shape.append(triangles, |index| positions[index as usize])?;
         Ok(shape)
     }
 }

@@ -1,6 +1,8 @@
 //! Writers of terrain files, for the tests, the fuzz seeds and the benchmark.
 
 pub mod gltf;
+pub mod meshes;
+pub mod packed;
 pub mod three_ds;
 pub mod tiff;
 pub mod x;
@@ -20,7 +22,7 @@ pub struct Ridges {
 pub type Writer = fn(Ridges) -> Vec<u8>;
 
 /// A name and a writer for each form of each format.
-pub const ALL: [(&str, Writer); 19] = [
+pub const ALL: [(&str, Writer); 32] = [
     ("text.obj", Ridges::obj),
     ("text.x", |ridges| x::text(&x::mesh("", &ridges.positions(), &ridges.triangles()))),
     ("binary.x", |ridges| x::binary(&ridges.positions(), &ridges.triangles(), 4)),
@@ -29,6 +31,26 @@ pub const ALL: [(&str, Writer); 19] = [
     ("keyed.3ds", Ridges::three_ds),
     ("embedded.gltf", |ridges| gltf::Gltf::new(&ridges.positions(), &ridges.triangles()).embedded()),
     ("binary.glb", |ridges| gltf::Gltf::new(&ridges.positions(), &ridges.triangles()).glb()),
+    ("sequential.glb", |ridges| {
+        packed::draco(&ridges.positions(), &ridges.triangles(), packed::SEQUENTIAL, None).glb()
+    }),
+    ("edgebreaker.glb", |ridges| {
+        packed::draco(&ridges.positions(), &ridges.triangles(), packed::EDGEBREAKER, None).glb()
+    }),
+    ("meshopt0.glb", |ridges| packed::meshopt(&ridges.positions(), &ridges.triangles(), 0).glb()),
+    ("meshopt1.glb", |ridges| packed::meshopt(&ridges.positions(), &ridges.triangles(), 1).glb()),
+    ("binary.stl", |ridges| meshes::binary_stl("solid", &ridges.positions(), &ridges.triangles())),
+    ("text.stl", |ridges| meshes::text_stl("", &ridges.positions(), &ridges.triangles()).into()),
+    ("text.ply", |ridges| meshes::ply("ascii", &ridges.positions(), &ridges.triangles())),
+    ("little.ply", |ridges| meshes::ply("binary_little_endian", &ridges.positions(), &ridges.triangles())),
+    ("big.ply", |ridges| meshes::ply("binary_big_endian", &ridges.positions(), &ridges.triangles())),
+    ("grey.tga", |ridges| ridges.picture(ImageFormat::Tga)),
+    ("grey.pgm", |ridges| format!("P5 {0} {0} 200\n", ridges.side).bytes().chain(ridges.heights()).collect()),
+    ("float.npy", |ridges| {
+        let data = float_bytes(&ridges.heights().map(f32::from).collect::<Vec<_>>());
+        npy("<f4", "False", &format!("({0}, {0})", ridges.side), &data)
+    }),
+    ("grid.xyz", Ridges::xyz),
     ("grey.png", |ridges| ridges.picture(ImageFormat::Png)),
     ("grey.bmp", |ridges| ridges.picture(ImageFormat::Bmp)),
     ("grey.jpg", |ridges| ridges.picture(ImageFormat::Jpeg)),
@@ -100,12 +122,18 @@ impl Ridges {
         )
     }
 
-    fn picture(self, format: ImageFormat) -> Vec<u8> {
+    pub fn picture(self, format: ImageFormat) -> Vec<u8> {
         picture(GrayImage::from_vec(self.side, self.side, self.heights().collect()).unwrap(), format)
     }
 
     pub fn tiff(self) -> tiff::Tiff {
         tiff::Tiff::new([self.side as usize; 2], self.heights().map(f64::from).collect())
+    }
+
+    fn xyz(self) -> Vec<u8> {
+        let mut text = String::new();
+        self.positions().iter().for_each(|[x, y, z]| writeln!(text, "{x} {} {y}", 9000.0 - z).unwrap());
+        text.into()
     }
 
     fn asc(self) -> Vec<u8> {
@@ -130,6 +158,11 @@ pub fn exr<const N: usize>(size: [usize; 2], channels: [(&str, Vec<f32>); N]) ->
     let mut file = Cursor::new(Vec::new());
     image.write().non_parallel().to_buffered(&mut file).unwrap();
     file.into_inner()
+}
+
+pub fn npy(kind: &str, is_fortran: &str, shape: &str, data: &[u8]) -> Vec<u8> {
+    let header = format!("{{'descr': '{kind}', 'fortran_order': {is_fortran}, 'shape': {shape}, }}");
+    [b"\x93NUMPY\x01\0\x76\0", format!("{header:117}\n").as_bytes(), data].concat()
 }
 
 pub fn float_bytes(values: &[f32]) -> Vec<u8> {

@@ -121,12 +121,37 @@ impl Tiff {
     }
 
     pub fn write(&self) -> Vec<u8> {
+        self.write_with(&[])
+    }
+
+    /// With `further` pictures after this one.
+    pub fn write_with(&self, further: &[Self]) -> Vec<u8> {
+        let (version, width) = if self.is_big { (&[43, 8, 0][..], 8) } else { (&[42][..], 4) };
+        let mut file = if self.is_big_endian { b"MM" } else { b"II" }.to_vec();
+        file.extend(version.iter().flat_map(|&short| self.number(short, 2)));
+        let mut link = file.len();
+        file.resize(16, 0);
+        for picture in [self].into_iter().chain(further) {
+            let directory = picture.write_data(&mut file);
+            let offset = self.number(file.len() as u64, width);
+            file[link..][..width].copy_from_slice(&offset);
+            file.extend(directory);
+            link = file.len();
+            file.resize(link + width, 0);
+        }
+        file
+    }
+
+    /// Appends the chunks and the longer tags to `file`, and returns the directory.
+    fn write_data(&self, file: &mut Vec<u8>) -> Vec<u8> {
         use Value::*;
         let channels = self.values.len() / (self.size[0] * self.size[1]);
         let (width, chunks) = (if self.is_big { 8 } else { 4 }, self.chunks(channels));
         let lengths: Vec<_> = chunks.iter().map(|chunk| chunk.len() as u64).collect();
-        let offsets =
-            lengths.iter().scan(16, |next, length| Some(std::mem::replace(next, *next + length))).collect();
+        let offsets = lengths
+            .iter()
+            .scan(file.len() as u64, |next, length| Some(std::mem::replace(next, *next + length)))
+            .collect();
         let one = |value: usize| Longs(vec![value as u64]);
         let mut tags = std::collections::BTreeMap::from([
             (256, one(self.size[0])),
@@ -150,7 +175,7 @@ impl Tiff {
         }
         tags.extend(self.tags.clone());
 
-        let mut file = [vec![0; 16], chunks.concat()].concat();
+        file.extend(chunks.concat());
         let mut directory = self.number(tags.len() as u64, if self.is_big { 8 } else { 2 });
         for (tag, value) in tags {
             let (kind, size, numbers) = match value {
@@ -169,11 +194,6 @@ impl Tiff {
                 .map(|(n, size)| self.number(n, size));
             directory.extend([head.concat(), field].concat());
         }
-        let version = if self.is_big { &[43, 8, 0][..] } else { &[42] };
-        let mut header = if self.is_big_endian { b"MM" } else { b"II" }.to_vec();
-        header.extend(version.iter().flat_map(|&short| self.number(short, 2)));
-        header.extend(self.number(file.len() as u64, width));
-        file[..header.len()].copy_from_slice(&header);
-        [file, directory, vec![0; width]].concat()
+        directory
     }
 }

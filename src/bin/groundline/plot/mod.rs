@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use groundline::{Output, Probes, Status};
 
-use crate::input::{Input, TableArgs};
+use crate::input::TableArgs;
+use crate::points::{PointTable, Points};
 use crate::terrain::{Opened, TerrainArgs};
 use crate::{output, values};
 use canvas::{Align, Area, Canvas, FAINT_INK, INK, LINE_HEIGHT, text_width};
@@ -48,7 +49,7 @@ pub struct Args {
     /// The heights, or slopes in degrees, that the colours span [default: those in view]
     #[arg(long, value_name = "LOW,HIGH", value_parser = values::finite::<f32, 2>, allow_hyphen_values = true)]
     range: Option<[f32; 2]>,
-    /// Mark the points of a table with the columns x and z (- for standard input)
+    /// Mark the points of a table such as `sample` reads (- for standard input)
     #[arg(long, value_name = "FILE")]
     points: Option<PathBuf>,
     #[command(flatten)]
@@ -132,12 +133,13 @@ impl Args {
         // For each pixel, whether a point there is on the ground and whether one is off it.
         let mut marks = vec![[false; 2]; window.columns * window.rows];
         let mut status = Vec::new();
-        Input::open(Some(file), crate::sample::COLUMNS, &self.table)?.for_each_batch(
+        PointTable::open(Some(file), &self.table, false, terrain)?.for_each_batch(
+            terrain,
             true,
-            |[x, z, ..]| {
+            |Points { x, z, .. }| {
                 status.resize(x.len(), Status::Miss);
-                terrain.ground().sample(Probes::new(x, z), Output::new().status(&mut status))?;
-                for ((&x, &z), status) in x.iter().zip(&*z).zip(&status) {
+                terrain.ground().sample(Probes::new(&x, &z), Output::new().status(&mut status))?;
+                for ((&x, &z), status) in x.iter().zip(&z).zip(&status) {
                     let Some([column, row]) = window.pixel_of(x.into(), z.into()) else {
                         counts.out_of_view += 1;
                         continue;
@@ -145,7 +147,7 @@ impl Args {
                     *if status.is_ground() { &mut counts.on_ground } else { &mut counts.off_ground } += 1;
                     marks[row * window.columns + column][usize::from(status.is_ground())] = true;
                 }
-                Ok(())
+                Ok(status.iter().any(|status| status.is_ground()))
             },
         )?;
         // Those off the ground go on top: they are what the user is looking for.

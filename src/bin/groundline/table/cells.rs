@@ -1,12 +1,13 @@
-//! Lines to cells.
+//! Lines to cells, by the `csv` crate's parser.
 //!
-//! The `csv` crate's reader is no use here: it knows no runs of spaces, and it lets a stray quote
-//! swallow the rows after it in silence.
+//! It is fed a cell at a time, for what it lacks: padding before a quote, runs of spaces as one separator, and
+//! an error for a stray quote, which would swallow the rows after it in silence.
 
-use std::borrow::Cow;
+use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
 use super::TableError;
 use super::lines::Lines;
+use crate::unicode;
 
 /// How many lines a quoted cell may span before its quote counts as never closed.
 const MOST_LINES_IN_A_ROW: usize = 200;
@@ -32,25 +33,23 @@ impl std::str::FromStr for Separator {
     }
 }
 
-impl Separator {
-    fn is(self, byte: u8) -> bool {
-        match self {
-            Self::Byte(separator) => byte == separator,
-            Self::Blanks => byte == b' ' || byte == b'\t',
-        }
-    }
+/// The parser for one separator. It is slow to build, so it is kept; a copy builds its own.
+#[derive(Debug, Default)]
+struct Parser(Option<(u8, Reader)>);
 
-    fn skip_padding(self, text: &[u8]) -> &[u8] {
-        let is_padding = |&&byte: &&u8| Self::Blanks.is(byte) && self != Self::Byte(byte);
-        &text[text.iter().take_while(is_padding).count()..]
+impl Clone for Parser {
+    fn clone(&self) -> Self {
+        Self::default()
     }
 }
 
 /// The cells of one row, unquoted. The buffers are reused from row to row.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Cells {
+    raw: Vec<u8>,
     text: Vec<u8>,
     ends: Vec<usize>,
+    parser: Parser,
 }
 
 impl Cells {
@@ -61,67 +60,55 @@ impl Cells {
         first: usize,
         separator: Separator,
     ) -> Result<usize, TableError> {
-        self.text.clear();
-        self.ends.clear();
-        let number = lines.number(first);
-        let mut in_quotes = false;
-        for count in 0..MOST_LINES_IN_A_ROW {
-            if count > 0 && lines.is_full() {
-                break;
-            }
-            match lines.peek(first + count)? {
-                None if count == 0 => return Ok(0),
-                None => break,
-                Some(line) => match self.split(line, separator, in_quotes) {
-                    Ending::Complete => return Ok(count + 1),
-                    Ending::InQuotes => in_quotes = true,
-                    Ending::TextAfterQuote => break,
-                },
-            }
-        }
-        Err(TableError::at(
-            number,
-            "a cell opens with a quote but does not end with one; close it, and double any quote inside",
-        ))
-    }
-
-    fn split(&mut self, mut rest: &[u8], separator: Separator, mut in_quotes: bool) -> Ending {
+        let Self { raw, text, ends, parser: Parser(parser) } = self;
+        let delimiter = if let Separator::Byte(byte) = separator { byte } else { b' ' };
+        parser.take_if(|(known, _)| *known != delimiter);
+        let (_, parser) =
+            parser.get_or_insert_with(|| (delimiter, ReaderBuilder::new().delimiter(delimiter).build()));
+        parser.reset();
+        raw.clear();
+        ends.clear();
+        let (mut count, mut start, mut at, mut length) = (0, 0, 0, 0);
         loop {
-            if !in_quotes {
-                rest = separator.skip_padding(rest);
-                if let [b'"', inside @ ..] = rest {
-                    (rest, in_quotes) = (inside, true);
-                }
+            if at == raw.len() {
+                let may_go_on = count == 0 || (count < MOST_LINES_IN_A_ROW && !lines.is_full());
+                let Some(line) = (if may_go_on { lines.peek(first + count)? } else { None }) else { break };
+                raw.extend(
+                    line.iter().map(|&byte| if (byte, delimiter) == (b'\t', b' ') { b' ' } else { byte }),
+                );
+                raw.push(b'\n');
+                text.resize(raw.len(), 0);
+                count += 1;
             }
-            if in_quotes {
-                let Some(quote) = rest.iter().position(|&byte| byte == b'"') else {
-                    self.text.extend_from_slice(rest);
-                    self.text.push(b'\n');
-                    return Ending::InQuotes;
-                };
-                self.text.extend_from_slice(&rest[..quote]);
-                rest = &rest[quote + 1..];
-                if let [b'"', inside @ ..] = rest {
-                    self.text.push(b'"');
-                    rest = inside;
-                    continue;
-                }
-                in_quotes = false;
-                if separator != Separator::Blanks {
-                    rest = separator.skip_padding(rest);
-                }
-                if rest.first().is_some_and(|&byte| !separator.is(byte)) {
-                    return Ending::TextAfterQuote;
-                }
+            if at == start {
+                at += raw[at..]
+                    .iter()
+                    .take_while(|&&byte| byte == b' ' || (byte == b'\t' && delimiter != byte))
+                    .count();
+                start = at;
             }
-            let end = rest.iter().position(|&byte| separator.is(byte));
-            self.text.extend_from_slice(&rest[..end.unwrap_or(rest.len())]);
-            self.ends.push(self.text.len());
-            match end {
-                Some(end) => rest = &rest[end + 1..],
-                None => return Ending::Complete,
+            let (result, read, written) = parser.read_field(&raw[at..], &mut text[length..]);
+            (at, length) = (at + read, length + written);
+            match result {
+                ReadFieldResult::Field { record_end } => {
+                    if !is_well_quoted(&raw[start..at - 1], &text[ends.last().copied().unwrap_or(0)..length])
+                    {
+                        break;
+                    }
+                    ends.push(length);
+                    if record_end {
+                        return Ok(count);
+                    }
+                    start = at;
+                }
+                // The parser passes over an empty line.
+                _ if length == 0 && ends.is_empty() => return Ok(1),
+                _ => {}
             }
         }
+        let cause =
+            "a cell opens with a quote but does not end with one; close it, and double any quote inside";
+        if count == 0 { Ok(0) } else { Err(TableError::at(lines.number(first), cause)) }
     }
 
     /// The cell without padding; empty past the end of the row.
@@ -146,24 +133,16 @@ impl Cells {
     }
 }
 
-enum Ending {
-    Complete,
-    InQuotes,
-    TextAfterQuote,
-}
-
-/// Bytes as text: UTF-8 if they are that, else Latin-1.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    match std::str::from_utf8(bytes) {
-        Ok(text) => text.into(),
-        Err(_) => bytes.iter().map(|&byte| char::from(byte)).collect(),
-    }
+/// Whether a `raw` cell that opens with a quote ends with one, and has only doubled ones between.
+fn is_well_quoted(raw: &[u8], text: &[u8]) -> bool {
+    let quotes = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte == b'"').count();
+    !raw.starts_with(b"\"") || (raw.trim_ascii_end().ends_with(b"\"") && quotes(raw) == 2 + 2 * quotes(text))
 }
 
 /// Text from the file as a message shows it: quoted, short, and with no control characters.
 pub fn quoted(bytes: &[u8]) -> String {
     const LONGEST: usize = 60;
-    let text = decode(bytes);
+    let text = unicode::string(bytes);
     let shown: String = text.chars().take(LONGEST).collect();
     format!("{shown:?}{}", if shown.len() < text.len() { "..." } else { "" })
 }

@@ -1,8 +1,10 @@
 //! Finds where a table starts, what separates its cells, and which cell holds which column.
 
-use super::cells::{Cells, Separator, decode, quoted};
+use super::cells::{Cells, Separator, quoted};
 use super::lines::Lines;
-use super::{Column, Dialect, TableError, number};
+use super::number::is_number;
+use super::{Column, Dialect, TableError};
+use crate::unicode;
 
 /// How far down a header is looked for.
 const MOST_TITLE_LINES: usize = 200;
@@ -12,6 +14,8 @@ const USUAL_SEPARATORS: [Separator; 4] =
     [Separator::Byte(b'\t'), Separator::Byte(b';'), Separator::Byte(b'|'), Separator::Byte(b',')];
 
 pub struct Layout {
+    /// The form that the table has.
+    pub columns: Vec<Column>,
     pub separator: Separator,
     /// For each column, the cell that holds it.
     pub cell_of: Vec<Option<usize>>,
@@ -19,12 +23,17 @@ pub struct Layout {
     pub units: Vec<String>,
     /// How many cells a row has.
     pub width: usize,
-    pub header: Option<Cells>,
+    /// The header, and its line.
+    pub header: Option<(Cells, u64)>,
+    /// What each cell is called, as far as a header says.
+    pub names: Vec<String>,
 }
 
 /// Looks through the first lines, and skips those above the first row of numbers.
 pub struct Finder<'a, 'input> {
     pub lines: &'a mut Lines<'input>,
+    /// The sets of columns that a table may have. The first that fits is taken.
+    pub forms: &'a [&'a [Column]],
     pub columns: &'a [Column],
     pub dialect: &'a Dialect,
     pub warnings: &'a mut Vec<String>,
@@ -40,16 +49,21 @@ struct Row {
 
 impl Row {
     fn numeric_cells(&self) -> Vec<usize> {
-        (0..self.cells.width()).filter(|&cell| number::parse(self.cells.get(cell)).is_some()).collect()
+        (0..self.cells.width()).filter(|&cell| is_number(self.cells.get(cell))).collect()
     }
 
     fn text_cells(&self) -> usize {
-        self.cells.iter().filter(|cell| !cell.is_empty() && number::parse(cell).is_none()).count()
+        self.cells.iter().filter(|cell| !cell.is_empty() && !is_number(cell)).count()
     }
 }
 
 impl Finder<'_, '_> {
     pub fn find(mut self) -> Result<Layout, TableError> {
+        if let Some(names) = &self.dialect.columns {
+            let is_named =
+                |column: &Column| names.iter().any(|name| column.name.eq_ignore_ascii_case(name.trim()));
+            self.columns = self.forms.iter().find(|form| is_named(&form[0])).unwrap_or(&self.columns);
+        }
         let named_cells = self.dialect.columns.as_deref().map(|names| self.cells_named(names)).transpose()?;
         let mut separator = self.dialect.separator;
         let mut first_data: Option<Row> = None;
@@ -65,10 +79,12 @@ impl Finder<'_, '_> {
             let (comment, blank) =
                 (is_comment(text), !text.iter().any(|&c| c.is_ascii_alphanumeric() || c > 127));
             let mut rows = self.ways_to_split(line, separator)?;
-            if named_cells.is_none()
-                && let Some(header) = rows.iter().find(|row| self.is_header(row))
-            {
-                return self.with_header(header);
+            for &form in self.forms.iter().filter(|_| named_cells.is_none()) {
+                self.columns = form;
+                if let Some(header) = rows.iter().find(|row| self.is_header(row)) {
+                    return self.with_header(header);
+                }
+                self.columns = self.forms[0];
             }
             if first_data.is_none() && !comment && !blank {
                 rows.retain(|row| self.is_data(row, named_cells.as_deref()));
@@ -99,7 +115,8 @@ impl Finder<'_, '_> {
     }
 
     fn layout(&self, separator: Separator, cell_of: Vec<Option<usize>>, width: usize) -> Layout {
-        Layout { separator, cell_of, units: vec![String::new(); self.columns.len()], width, header: None }
+        let (columns, units) = (self.columns.to_vec(), vec![String::new(); self.columns.len()]);
+        Layout { columns, separator, cell_of, units, width, header: None, names: Vec::new() }
     }
 
     fn ways_to_split(&mut self, line: usize, given: Option<Separator>) -> Result<Vec<Row>, TableError> {
@@ -135,7 +152,9 @@ impl Finder<'_, '_> {
             match below.read(self.lines, line, row.separator) {
                 Ok(0) => return true,
                 Ok(_) if below.width() == 0 => {}
-                Ok(_) => return below.iter().filter_map(number::parse).count() >= self.required().count(),
+                Ok(_) => {
+                    return below.iter().filter(|cell| is_number(cell)).count() >= self.required().count();
+                }
                 Err(_) => break,
             }
         }
@@ -178,6 +197,7 @@ impl Finder<'_, '_> {
                 Some(column) => (layout.cell_of[column], layout.units[column]) = (Some(layout.width), unit),
                 None => others.push((index, name)),
             }
+            layout.names.push(unicode::string(cell).into_owned());
             layout.width += 1;
         }
         for (column, _) in self.columns.iter().zip(&layout.cell_of).filter(|(_, cell)| cell.is_none()) {
@@ -194,7 +214,7 @@ impl Finder<'_, '_> {
             }
         }
         self.lines.skip(row.line + row.span);
-        Ok(Layout { header: Some(row.cells.clone()), ..layout })
+        Ok(Layout { header: Some((row.cells.clone(), number)), ..layout })
     }
 
     fn without_header(
@@ -203,14 +223,16 @@ impl Finder<'_, '_> {
         titles: &[usize],
         named_cells: Option<Vec<Option<usize>>>,
     ) -> Result<Layout, TableError> {
-        let mut above = Cells::default();
+        let (mut above, mut names) = (Cells::default(), Vec::new());
         for &line in titles {
             let spans_the_table = above.read(self.lines, line, row.separator).is_ok() && above.width() > 1;
-            let has_numbers = above.iter().any(|cell| number::parse(cell).is_some());
+            let has_numbers = above.iter().any(is_number);
             let is_sentence = row.separator == Separator::Blanks && above.width() != row.cells.width();
             match (&named_cells, spans_the_table && !is_sentence) {
                 // The header that --columns replaces.
-                (Some(_), true) if !has_numbers => {}
+                (Some(_), true) if !has_numbers => {
+                    names = above.iter().map(|cell| unicode::string(cell).into_owned()).collect()
+                }
                 // Either a header with other names, or a damaged first row.
                 (None, true) if has_numbers || Some(&line) == titles.last() => {
                     return Err(self.no_header(line));
@@ -229,7 +251,7 @@ impl Finder<'_, '_> {
         self.lines.skip(row.line);
         let named = self.dialect.columns.as_ref().map_or(0, Vec::len);
         let width = if row.separator == Separator::Blanks { row.cells.width() } else { row.cells.count() };
-        Ok(self.layout(row.separator, cell_of, width.max(named)))
+        Ok(Layout { names, ..self.layout(row.separator, cell_of, width.max(named)) })
     }
 
     /// Only the required columns have an order that everyone agrees on: a third number may be x,y,z or x,z,y.
@@ -288,7 +310,7 @@ impl Finder<'_, '_> {
             Some(_) => format!("{text} and the lines below it have no numbers where --columns puts {names}"),
             None => format!(
                 "{text} is neither a header with the columns {names} nor a row of numbers; rename the columns, \
-                 or give their order, such as --columns {names} (_ skips a cell; see also --separator)"
+                 or give their order, such as --columns {names} (_ skips a cell; see also --separator and --table-up)"
             ),
         };
         TableError::at(self.lines.number(line), cause)
@@ -299,7 +321,7 @@ impl Finder<'_, '_> {
 fn declared_separator(line: &[u8]) -> Option<Separator> {
     let line = line.strip_prefix(b"\"").unwrap_or(line);
     let (key, value) = line.split_at_checked(4)?;
-    key.eq_ignore_ascii_case(b"sep=").then(|| decode(value.get(..1)?).parse().ok())?
+    key.eq_ignore_ascii_case(b"sep=").then(|| unicode::string(value.get(..1)?).parse().ok())?
 }
 
 /// A code fence counts as one. A bare `#` is not enough: `#12` is a row's label, and `#N/A` a failed formula.
@@ -317,7 +339,7 @@ pub fn as_unit(cell: &[u8]) -> Option<String> {
 
 /// `X [m]` as `x` and `m`.
 fn name_and_unit(cell: &[u8]) -> (String, String) {
-    let text = decode(cell).to_lowercase();
+    let text = unicode::string(cell).to_lowercase();
     let (name, unit) = text.split_once(['(', '[']).unwrap_or((&text, ""));
     let bare = |text: &str| text.trim_matches(|c: char| !c.is_alphanumeric() && !"°-".contains(c)).to_owned();
     (bare(name), bare(unit))

@@ -1,9 +1,12 @@
-//! Bytes to numbered lines: any Unicode form, any line end, and a bounded look ahead.
+//! Bytes to numbered lines: any line end, and a bounded look ahead.
+//!
+//! The `csv` crate cannot do this part: it skips empty lines, and counts none that ends in a bare CR.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
 use super::TableError;
+use crate::unicode;
 
 const LONGEST_LINE: usize = 1 << 20;
 const MOST_BYTES_AHEAD: usize = 4 << 20;
@@ -24,27 +27,8 @@ pub struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(mut input: impl Read + 'a) -> Result<Self, TableError> {
-        let mut start = Vec::new();
-        (&mut input).take(4).read_to_end(&mut start).map_err(|error| TableError::at(1, error))?;
-        let wide = match start[..] {
-            [b'P', b'K', 3, 4] | [0xd0, 0xcf, 0x11, 0xe0] => {
-                return Err(TableError::at(1, "this is a workbook or an archive, not text; save it as CSV"));
-            }
-            [0x1f, 0x8b, ..] => return Err(TableError::at(1, "this is a gzip file; unpack it first")),
-            [0xff, 0xfe, 0, 0] | [1..=0xff, 0, 0, 0] => Some((4, false)),
-            [0, 0, 0xfe, 0xff] | [0, 0, 0, 1..=0xff] => Some((4, true)),
-            [0xff, 0xfe, ..] | [1..=0xff, 0, _, 0] => Some((2, false)),
-            [0xfe, 0xff, ..] | [0, 1..=0xff, 0, _] => Some((2, true)),
-            _ => None,
-        };
-        let input = Cursor::new(start).chain(input);
-        let input: Box<dyn Read> = match wide {
-            Some((width, big_endian)) => {
-                Box::new(WideText { input: BufReader::new(input), width, big_endian })
-            }
-            None => Box::new(input),
-        };
+    pub fn new(input: impl Read + 'a) -> Result<Self, TableError> {
+        let input = Box::new(unicode::reader(input).map_err(|error| TableError::at(1, error))?);
         Ok(Self {
             input: BufReader::with_capacity(1 << 16, input),
             ahead: VecDeque::new(),
@@ -128,42 +112,20 @@ impl<'a> Lines<'a> {
                 break;
             }
         }
+        match line[..] {
+            [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] if number == 1 => {
+                return Err(TableError::at(1, "this is a workbook or an archive, not text; save it as CSV"));
+            }
+            [0x1f, 0x8b, ..] if number == 1 => {
+                return Err(TableError::at(1, "this is a gzip file; unpack it first"));
+            }
+            _ => {}
+        }
         // On any line, because files that were joined end to end keep their marks.
         if line.starts_with(BYTE_ORDER_MARK) {
             line.drain(..BYTE_ORDER_MARK.len());
         }
         line.pop_if(|last| *last == END_OF_FILE_MARK);
         Ok(Some(line))
-    }
-}
-
-/// UTF-16 or UTF-32 as UTF-8. Surrogates become U+FFFD: no number or column name has one.
-struct WideText<R> {
-    input: BufReader<R>,
-    width: usize,
-    big_endian: bool,
-}
-
-impl<R: Read> Read for WideText<R> {
-    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        let mut written = 0;
-        while written + 4 <= out.len() && !self.input.fill_buf()?.is_empty() {
-            let mut unit = [0; 4];
-            self.input.read_exact(&mut unit[..self.width]).map_err(|error| match error.kind() {
-                io::ErrorKind::UnexpectedEof => {
-                    io::Error::other("the text ends in the middle of a character")
-                }
-                _ => error,
-            })?;
-            if self.big_endian {
-                unit[..self.width].reverse();
-            }
-            let character = char::from_u32(u32::from_le_bytes(unit)).unwrap_or(char::REPLACEMENT_CHARACTER);
-            written += character.encode_utf8(&mut out[written..]).len();
-            if self.input.buffer().len() < self.width {
-                break;
-            }
-        }
-        Ok(written)
     }
 }

@@ -17,11 +17,34 @@ pub use error::TableError;
 use layout::{Finder, Layout, as_unit, is_comment};
 use lines::Lines;
 pub use number::Mark;
-use number::Number;
+use number::{Number, is_number};
 pub use request::{Column, Dialect};
+
+use crate::unicode;
 
 /// How many lines ahead the decimal mark is looked for, when a number does not show it.
 const LINES_SEARCHED_FOR_MARK: usize = 2000;
+
+/// Bounds a batch of wide rows.
+const MOST_BYTES_KEPT: usize = 4 << 20;
+
+/// Some rows of a table.
+pub struct Batch<const N: usize> {
+    pub columns: [Vec<f64>; N],
+    /// The cells of [`Table::kept_names`], row by row.
+    pub kept: Vec<String>,
+}
+
+impl<const N: usize> Batch<N> {
+    pub fn new() -> Self {
+        Self { columns: std::array::from_fn(|_| Vec::new()), kept: Vec::new() }
+    }
+
+    /// The columns as `f32`, which is exact for all but a double one.
+    pub fn singles(&self) -> [Vec<f32>; N] {
+        self.columns.each_ref().map(|column| column.iter().map(|&value| value as f32).collect())
+    }
+}
 
 /// A reader of `N` columns, in constant memory.
 pub struct Table<'a, const N: usize> {
@@ -29,6 +52,7 @@ pub struct Table<'a, const N: usize> {
     columns: [Column; N],
     layout: Layout,
     cells: Cells,
+    kept_cells: Vec<usize>,
     given_mark: Option<Mark>,
     /// For each mark, whether a number has shown it to be the decimal mark.
     marks_seen: [bool; 2],
@@ -39,16 +63,19 @@ pub struct Table<'a, const N: usize> {
 }
 
 impl<'a, const N: usize> Table<'a, N> {
-    /// Reads as far as the first row of numbers.
-    pub fn open(input: impl Read + 'a, columns: [Column; N], dialect: &Dialect) -> Result<Self, TableError> {
-        let mut lines = Lines::new(input)?;
-        let mut warnings = Vec::new();
+    /// Reads as far as the first row of numbers. A table that does not name another of `forms` has the first.
+    pub fn open(input: impl Read + 'a, forms: &[[Column; N]], dialect: &Dialect) -> Result<Self, TableError> {
+        let (mut lines, mut warnings) = (Lines::new(input)?, Vec::new());
+        let forms: &[_] = &forms.iter().map(|form| &form[..]).collect::<Vec<_>>();
         let mut layout =
-            Finder { lines: &mut lines, columns: &columns, dialect, warnings: &mut warnings }.find()?;
+            Finder { lines: &mut lines, forms, columns: forms[0], dialect, warnings: &mut warnings }
+                .find()?;
         take_row_of_units(&mut lines, &mut layout)?;
+        let is_kept = |&cell: &usize| dialect.keep && !layout.cell_of.contains(&Some(cell));
         Ok(Self {
             lines,
-            columns,
+            columns: std::array::from_fn(|column| layout.columns[column]),
+            kept_cells: (0..layout.width).filter(is_kept).collect(),
             layout,
             cells: Cells::default(),
             given_mark: dialect.decimal,
@@ -57,6 +84,23 @@ impl<'a, const N: usize> Table<'a, N> {
             warned_of_empty: [false; N],
             warnings,
         })
+    }
+
+    pub fn columns(&self) -> [Column; N] {
+        self.columns
+    }
+
+    pub fn header_line(&self) -> Option<u64> {
+        self.layout.header.as_ref().map(|&(_, line)| line)
+    }
+
+    /// What the header calls the cells that hold no column, if they are kept; else `column_3` for the third.
+    pub fn kept_names(&self) -> Vec<String> {
+        let name = |&cell: &usize| self.layout.names.get(cell).filter(|name| !name.is_empty()).cloned();
+        self.kept_cells
+            .iter()
+            .map(|cell| name(cell).unwrap_or_else(|| format!("column_{}", cell + 1)))
+            .collect()
     }
 
     /// `None` if the file lacks the column; else the unit in its header, which may be empty.
@@ -70,11 +114,13 @@ impl<'a, const N: usize> Table<'a, N> {
         std::mem::take(&mut self.warnings)
     }
 
-    /// Refills `lanes` with up to `most` rows, fewer if the input pauses. Returns whether more may follow.
-    /// After an error, `lanes` has the rows above the bad one.
-    pub fn read(&mut self, lanes: &mut [Vec<f32>; N], most: usize) -> Result<bool, TableError> {
-        lanes.iter_mut().for_each(Vec::clear);
-        while lanes[0].len() < most {
+    /// Refills `batch` with up to `most` rows, fewer if the input pauses. Returns whether more may follow.
+    /// After an error, `batch` has the rows above the bad one.
+    pub fn read(&mut self, batch: &mut Batch<N>, most: usize) -> Result<bool, TableError> {
+        batch.columns.iter_mut().for_each(Vec::clear);
+        batch.kept.clear();
+        let mut kept_bytes = 0;
+        while batch.columns[0].len() < most && kept_bytes < MOST_BYTES_KEPT {
             let Some(line) = self.lines.peek(0)? else { return Ok(false) };
             if is_comment(line) {
                 self.skip_comment();
@@ -83,9 +129,14 @@ impl<'a, const N: usize> Table<'a, N> {
                 let span = self.cells.read(&mut self.lines, 0, self.layout.separator)?;
                 self.lines.skip(span);
                 match self.row(number) {
-                    Ok(row) => {
-                        lanes.iter_mut().zip(row.into_iter().flatten()).for_each(|(lane, v)| lane.push(v))
+                    Ok(Some(row)) => {
+                        batch.columns.iter_mut().zip(row).for_each(|(column, value)| column.push(value));
+                        for text in self.kept_cells.iter().map(|&cell| self.cells.get(cell)) {
+                            kept_bytes += size_of::<String>() + text.len();
+                            batch.kept.push(unicode::string(text).into_owned());
+                        }
                     }
+                    Ok(None) => {}
                     Err(_) if self.is_repeated_header() => {}
                     Err(error) => return Err(error),
                 }
@@ -102,7 +153,7 @@ impl<'a, const N: usize> Table<'a, N> {
         let is_one_row =
             self.cells.read(&mut self.lines, 0, self.layout.separator).is_ok_and(|span| span == 1);
         let mut used = self.layout.cell_of.iter().flatten();
-        if is_one_row && used.all(|&cell| number::parse(self.cells.get(cell)).is_some()) {
+        if is_one_row && used.all(|&cell| is_number(self.cells.get(cell))) {
             self.warnings.push(format!(
                 "line {}: skipped as a comment; if it is a row, quote its first cell",
                 self.lines.number(0)
@@ -112,7 +163,7 @@ impl<'a, const N: usize> Table<'a, N> {
     }
 
     fn is_repeated_header(&self) -> bool {
-        self.layout.header.as_ref().is_some_and(|header| header.iter().eq(self.cells.iter()))
+        self.layout.header.as_ref().is_some_and(|(header, _)| header.iter().eq(self.cells.iter()))
     }
 
     fn is_total(&self) -> bool {
@@ -121,7 +172,7 @@ impl<'a, const N: usize> Table<'a, N> {
         LABELS.iter().any(|known| known.eq_ignore_ascii_case(label.strip_suffix(b":").unwrap_or(label)))
     }
 
-    fn row(&mut self, line: u64) -> Result<Option<[f32; N]>, TableError> {
+    fn row(&mut self, line: u64) -> Result<Option<[f64; N]>, TableError> {
         let (width, expected) = (self.cells.width(), self.layout.width);
         if width == 0 {
             return Ok(None);
@@ -147,11 +198,16 @@ impl<'a, const N: usize> Table<'a, N> {
         Ok(Some(row))
     }
 
-    fn value(&mut self, column: usize, line: u64) -> Result<f32, TableError> {
-        let Column { name, default, .. } = self.columns[column];
-        let Some(cell) = self.layout.cell_of[column] else { return Ok(default.unwrap_or(f32::NAN)) };
-        let outcome = match (number::parse(self.cells.get(cell)), default) {
+    fn value(&mut self, column: usize, line: u64) -> Result<f64, TableError> {
+        let Column { name, default, is_double, .. } = self.columns[column];
+        let (default, parse) =
+            (default.map(f64::from), [number::parse::<f32>, number::parse::<f64>][usize::from(is_double)]);
+        let Some(cell) = self.layout.cell_of[column] else { return Ok(default.unwrap_or(f64::NAN)) };
+        let outcome = match (parse(self.cells.get(cell)), default) {
             (Some(number), _) => self.settle(number, line),
+            (None, _) if self.cells.get(cell).ends_with("\u{fffd}".as_bytes()) => {
+                Err("is damaged, or the text ends in the middle of a character".to_owned())
+            }
             (None, _) if !self.cells.get(cell).is_empty() => Err("is not a number".to_owned()),
             (None, None) => return Err(TableError::at(line, format!("{name} (cell {}) is empty", cell + 1))),
             (None, Some(default)) => {
@@ -166,7 +222,7 @@ impl<'a, const N: usize> Table<'a, N> {
     }
 
     /// Chooses among a number's readings, or says why it cannot.
-    fn settle(&mut self, number: Number, line: u64) -> Result<f32, String> {
+    fn settle(&mut self, number: Number, line: u64) -> Result<f64, String> {
         match number {
             Number::Plain(value) => Ok(value),
             Number::Marked(value, mark) => {
@@ -186,6 +242,7 @@ impl<'a, const N: usize> Table<'a, N> {
             }
             Number::Ambiguous { mark, fraction, whole } => {
                 let decimal = self.decimal_mark(mark, line).ok_or_else(|| {
+                    let fraction = fraction as f32;
                     format!("may be {fraction} or {whole}; say which with --decimal point or --decimal comma")
                 })?;
                 Ok(if decimal == mark { fraction } else { whole })
@@ -229,7 +286,7 @@ impl<'a, const N: usize> Table<'a, N> {
         let mut ahead = 0;
         loop {
             for &cell in self.layout.cell_of.iter().flatten() {
-                if let Some(Number::Marked(_, mark)) = number::parse(cells.get(cell)) {
+                if let Some(Number::Marked(_, mark)) = number::parse::<f32>(cells.get(cell)) {
                     self.marks_seen[mark as usize] = true;
                 }
             }
@@ -253,7 +310,7 @@ fn take_row_of_units(lines: &mut Lines, layout: &mut Layout) -> Result<(), Table
     let units: Vec<_> = layout.cell_of.iter().map(|&cell| as_unit(cells.get(cell?))).collect();
     // A row of dashes alone is a row with no values.
     let names_a_unit = units.iter().flatten().any(|unit| unit != "-");
-    if names_a_unit && cells.iter().all(|cell| number::parse(cell).is_none()) {
+    if names_a_unit && cells.iter().all(|cell| !is_number(cell)) {
         layout.units = units.into_iter().map(Option::unwrap_or_default).collect();
         lines.skip(span);
     }

@@ -1,6 +1,8 @@
 //! One cell to a number, in any locale's spelling.
 
-use super::cells::decode;
+use std::str::FromStr;
+
+use crate::unicode;
 
 /// A decimal mark.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,7 +34,7 @@ impl Mark {
     }
 }
 
-impl std::str::FromStr for Mark {
+impl FromStr for Mark {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -48,19 +50,24 @@ impl std::str::FromStr for Mark {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Number {
     /// The same in every locale, such as `12`.
-    Plain(f32),
+    Plain(f64),
     /// Only readable with this decimal mark, such as `1,5` or `1.234,5`.
-    Marked(f32, Mark),
+    Marked(f64, Mark),
     /// Such as `1,234`: a `fraction` if `mark` is the decimal mark, and `whole` if it groups thousands.
-    Ambiguous { mark: Mark, fraction: f32, whole: f32 },
+    Ambiguous { mark: Mark, fraction: f64, whole: f64 },
 }
 
-pub fn parse(cell: &[u8]) -> Option<Number> {
-    if let Some(number) = parse_as_programs_write(cell) {
+pub fn is_number(cell: &[u8]) -> bool {
+    parse::<f32>(cell).is_some()
+}
+
+/// Rounds once, to the precision of `T`.
+pub fn parse<T: FromStr + Into<f64>>(cell: &[u8]) -> Option<Number> {
+    if let Some(number) = parse_as_programs_write::<T>(cell) {
         return Some(number);
     }
-    let text = without_decoration(&decode(cell));
-    match (parse_with(&text, Mark::Point), parse_with(&text, Mark::Comma)) {
+    let text = without_decoration(&unicode::string(cell));
+    match (parse_with::<T>(&text, Mark::Point), parse_with::<T>(&text, Mark::Comma)) {
         (None, None) => None,
         (Some(value), None) => Some(Number::Marked(value, Mark::Point)),
         (None, Some(value)) => Some(Number::Marked(value, Mark::Comma)),
@@ -75,8 +82,8 @@ pub fn parse(cell: &[u8]) -> Option<Number> {
 }
 
 /// The usual case, with no allocation.
-fn parse_as_programs_write(cell: &[u8]) -> Option<Number> {
-    let value = std::str::from_utf8(cell).ok()?.parse().ok()?;
+fn parse_as_programs_write<T: FromStr + Into<f64>>(cell: &[u8]) -> Option<Number> {
+    let value = std::str::from_utf8(cell).ok()?.parse::<T>().ok()?.into();
     let unsigned = if let [b'+' | b'-', rest @ ..] = cell { rest } else { cell };
     Some(match unsigned.iter().position(|&byte| byte == b'.') {
         None => Number::Plain(value),
@@ -86,7 +93,7 @@ fn parse_as_programs_write(cell: &[u8]) -> Option<Number> {
                 && unsigned[point + 1..].iter().all(u8::is_ascii_digit) =>
         {
             let digits = unsigned.iter().filter(|byte| byte.is_ascii_digit());
-            let whole = digits.fold(0.0_f32, |sum, digit| sum * 10.0 + f32::from(digit - b'0'));
+            let whole = digits.fold(0.0_f64, |sum, digit| sum * 10.0 + f64::from(digit - b'0'));
             Number::Ambiguous { mark: Mark::Point, fraction: value, whole: whole.copysign(value) }
         }
         Some(_) => Number::Marked(value, Mark::Point),
@@ -113,7 +120,7 @@ fn without_decoration(text: &str) -> String {
     sign.chars().chain(text.chars().map(plain)).collect()
 }
 
-fn parse_with(text: &str, decimal: Mark) -> Option<f32> {
+fn parse_with<T: FromStr + Into<f64>>(text: &str, decimal: Mark) -> Option<f64> {
     let (whole, fraction) = match text.split_once(decimal.symbol()) {
         Some((whole, fraction)) => (whole, Some(fraction)),
         None => (text, None),
@@ -138,5 +145,5 @@ fn parse_with(text: &str, decimal: Mark) -> Option<f32> {
         plain.push('.');
         plain.push_str(fraction);
     }
-    plain.parse().ok()
+    plain.parse::<T>().ok().map(T::into)
 }

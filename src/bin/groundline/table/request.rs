@@ -11,15 +11,21 @@ pub struct Column {
     pub default: Option<f32>,
     /// Other words for it. A header with one of them is warned of, but not used.
     pub akin: &'static [&'static str],
+    /// Whether it is read as `f64`, and not rounded to `f32`.
+    pub is_double: bool,
 }
 
 impl Column {
     pub const fn required(name: &'static str) -> Self {
-        Self { name, default: None, akin: &[] }
+        Self { name, default: None, akin: &[], is_double: false }
+    }
+
+    pub const fn double(name: &'static str) -> Self {
+        Self { is_double: true, ..Self::required(name) }
     }
 
     pub const fn optional(name: &'static str, default: f32, akin: &'static [&'static str]) -> Self {
-        Self { name, default: Some(default), akin }
+        Self { name, default: Some(default), akin, is_double: false }
     }
 }
 
@@ -30,4 +36,6 @@ pub struct Dialect {
     pub decimal: Option<Mark>,
     /// The cells' columns from left to right, `_` for one to skip. Replaces any header.
     pub columns: Option<Vec<String>>,
+    /// Whether the cells that hold no column are wanted too.
+    pub keep: bool,
 }

@@ -44,7 +44,7 @@ pub struct TerrainArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Meshes")]
 pub struct MeshArgs {
-    /// The axis that points up in the file [default: z for .3ds, else y]
+    /// The axis that points up in the file [default: z for .3ds and .stl, else y]
     #[arg(long, value_name = "AXIS", ignore_case = true, value_parser = one_of(&[("y", UpAxis::Y), ("z", UpAxis::Z)]))]
     up: Option<UpAxis>,
     /// Negate z, to change handedness
@@ -82,7 +82,7 @@ pub struct HeightmapArgs {
     /// Where the first (top left) sample lies if its value is 0 [default: 0,0,0]
     #[arg(long, value_name = "X,Y,Z", value_parser = values::finite::<f32, 3>, allow_hyphen_values = true)]
     origin: Option<[f32; 3]>,
-    /// Multiply the stored values [default: 1]
+    /// Multiply the stored values, in place of any scale, offset and unit that the file states [default: 1]
     #[arg(long, value_name = "K", value_parser = values::number, allow_hyphen_values = true)]
     height_scale: Option<f32>,
     /// The heights of black and of white, in place of a scale
@@ -90,7 +90,7 @@ pub struct HeightmapArgs {
     height_range: Option<[f32; 2]>,
     /// Put the last (bottom) row at the origin
     #[arg(long)]
-    flip_rows: bool,
+    pub flip_rows: bool,
     /// The shape between samples: bilinear, or two triangles a cell by this rule [default: bilinear]
     #[arg(long, value_name = "RULE", ignore_case = true, value_parser = one_of(&SURFACES))]
     pub surface: Option<Surface>,
@@ -142,7 +142,7 @@ fn encoding(text: &str) -> Result<Encoding, String> {
 
 fn format(text: &str) -> Result<Format, &'static str> {
     Format::from_extension(text.trim_start_matches('.'))
-        .ok_or("expected obj, gltf, glb, x, 3ds, png, bmp, jpg, tif, exr, raw, r8, r16, r32, hgt or asc")
+        .ok_or("expected obj, gltf, glb, x, 3ds, stl, ply, png, bmp, jpg, tga, pgm, tif, exr, raw, r8, r16, r32, hgt, asc, xyz or npy")
 }
 
 impl TerrainArgs {

@@ -119,3 +119,13 @@ pub fn samples(grid: &HeightGrid) -> impl Iterator<Item = (usize, usize)> {
 pub fn holes(grid: &HeightGrid) -> impl Iterator<Item = (usize, usize)> {
     samples(grid).filter(|&(column, row)| grid.stored_height(column, row).is_none())
 }
+
+/// The x and z of `side` by `side` points, spread evenly over the bounds.
+pub fn spread_points(Bounds { min, max, .. }: Bounds, side: usize) -> [Vec<f32>; 2] {
+    let place = |axis: usize, index: usize| {
+        let share = (index as f32 + 0.5) / side as f32;
+        min[axis] * (1.0 - share) + max[axis] * share
+    };
+    let (x, z) = (0..side * side).map(|index| (place(0, index % side), place(2, index / side))).unzip();
+    [x, z]
+}

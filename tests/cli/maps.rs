@@ -1,0 +1,141 @@
+//! Map coordinates, kept columns, the nearest sample, and tables with z up.
+
+use crate::support::{Folder, assert_close, assert_has};
+
+/// Cells of 0.25 far from zero, where f32 steps by 0.5. The first sample is at 465000.125, 5012000.375.
+const SITE: &str = "ncols 3\nnrows 2\nxllcorner 465000\nyllcorner 5012000\ncellsize 0.25\n0 4 8\n20 24 28\n";
+
+fn site() -> Folder {
+    let folder = Folder::new();
+    folder.write("site.asc", SITE).write("N44W072.hgt", [0, 1, 0, 2, 0, 3, 0, 4]);
+    folder
+}
+
+#[test]
+fn map_coordinates_keep_their_precision_and_head_the_output() {
+    let folder = site();
+    for (options, table) in [
+        ("", "Northing;Easting\n5012000,3125;465000,1875\n5012000,125;465000,625\n"),
+        ("--columns easting,northing", "465000.1875,5012000.3125\n465000.625,5012000.125\n"),
+        (
+            "--flip-rows --spacing 8 --origin 1,0,2",
+            "easting,northing\n465000.1875,5012000.3125\n465000.625,5012000.125\n",
+        ),
+    ] {
+        let run = folder.run(&format!("sample site.asc {options}"), table).ok();
+        assert!(run.out.starts_with("easting,northing,status,height,"));
+        assert_eq!(
+            (run.column("northing")[0].as_str(), run.numbers("height")),
+            ("5012000.3125", vec![6., 28.])
+        );
+    }
+    let run = folder.run("sample N44W072.hgt", "lat,lon\n45,-72\n44,289\n44.5,-71.5\n").ok();
+    assert!(run.out.starts_with("lon,lat,status,"));
+    assert_eq!(run.numbers("height"), [1., 4., 2.5]);
+    // A table that has both is read as it always was.
+    assert_eq!(folder.run("sample site.asc", "lon,lat,x,z\n7,45,0.5,0\n").numbers("height"), [8.]);
+    let marked =
+        folder.run("plot site.asc --points - --pixels 64", "easting,northing\n465000.2,5012000.3\n").ok();
+    assert!(!marked.err.contains("no point found ground"));
+    assert_has(&folder.run("info N44W072.hgt", "").ok().out, &["lon -72 to -71, lat 44 to 45"]);
+}
+
+#[test]
+fn coordinates_that_the_terrain_lacks_are_refused() {
+    let folder = site();
+    folder.run("sample site.asc", "lon,lat\n7,45\n").fails_with(&[
+        "line 1",
+        "easting 465000.125 to",
+        "not reprojected",
+    ]);
+    folder.run("sample N44W072.hgt", "easting,northing\n7,45\n").fails_with(&["lon -72 to -71"]);
+    folder.run("sample ramp.obj", "lon,lat\n7,45\n").fails_with(&["no place on a map", "--columns x,z"]);
+}
+
+#[test]
+fn a_table_that_finds_no_ground_is_warned_of_with_both_ranges() {
+    let folder = site();
+    let run = folder.run("sample site.asc", "x,z\n465000,5012000\n465001,5012000\nnan,1\n").ok();
+    assert_has(
+        &run.err,
+        &["no point found ground", "x 465000 to 465001", "x 0 to 0.5, z 0 to 0.25", "easting,northing"],
+    );
+    let run = folder.run("sample site.asc", "easting,northing\n1,2\n").ok();
+    assert_has(&run.err, &["easting 1 to 1, northing 2 to 2", "northing 5012000.125 to 5012000.375"]);
+    assert_eq!(folder.run("sample site.asc", "x,z\n9,9\n0,0\n").ok().err, "");
+}
+
+#[test]
+fn other_columns_are_kept_as_text_on_request() {
+    let folder = Folder::new();
+    let table = b"id;x;Height;z;;note\n007;1;-2,5;1;a;\"M\xfchle, \"\"5\x80\"\"\"\n8;20;-1+2;1;;\"=A1;@B\"\n9;2;+49;2\n";
+    let run = folder.run("sample ramp.obj --keep-columns", table).ok();
+    assert!(
+        run.out.starts_with("x,z,status,height,nx,ny,nz,pitch,roll,object,id,input_Height,column_5,note\n")
+    );
+    assert_eq!(run.column("id"), ["007", "8", "9"]);
+    assert_eq!(run.column("input_Height"), ["-2,5", "'-1+2", "'+49"]);
+    assert_eq!(run.column("note"), ["Mühle, \"5€\"", "'=A1;'@B", ""]);
+    assert!(
+        folder
+            .run("sample ramp.obj", table)
+            .out
+            .starts_with("x,z,status,height,nx,ny,nz,pitch,roll,object\n")
+    );
+    let run = folder.run("cast ramp.obj --keep-columns", "=id,x,y,z,dx,dy,dz\nshot,1,50,1,0,-1,0\n").ok();
+    assert_eq!(run.column("'=id"), ["shot"]);
+    let rows: String = (0..5000).map(|id| format!("{id},1,1\n")).collect();
+    let run = folder.run("sample ramp.obj --keep-columns --columns _,x,z", format!("well,e,n\n{rows}")).ok();
+    assert_eq!(run.numbers("well"), (0..5000).map(|id| id as f32).collect::<Vec<_>>());
+}
+
+#[test]
+fn the_nearest_sample_stands_for_its_whole_cell() {
+    let folder = Folder::new();
+    folder.write_grid("a.asc", 4, &[1., 2., -9., 7., 3., 4., -9., -9.]);
+    let table = "x,z\n0.49,0.51\n-0.4,-0.4\n1.4,0\n1.6,0\n3.2,0.1\n0,1.6\n";
+    let run = folder.run("sample a.asc --nearest --above 10", table).ok();
+    assert_eq!(run.column("height"), ["13", "11", "12", "NaN", "17", "NaN"]);
+    assert_eq!((run.numbers("x")[0], run.column("status")[4].as_str()), (0.49, "hit"));
+    folder.run("sample ramp.obj --nearest", table).fails_with(&["--nearest", "--bake"]);
+}
+
+#[test]
+fn a_table_with_z_up_has_the_axes_of_its_file() {
+    // The plane z = x, and far below it a floor.
+    let folder = Folder::new();
+    folder.write("up.obj", "v 0 0 0\nv 9 0 9\nv 0 9 0\nf 1 2 3\nv 0 0 -7\nv 9 0 -7\nv 0 9 -7\nf 4 5 6\n");
+    let options = "up.obj --up z --table-up z";
+    let run =
+        folder.run(&format!("sample {options} --degrees"), "x,y,z,yaw\n2,3,,0\n2,3,,90\n2,3,-5,0\n").ok();
+    assert!(run.out.starts_with("x,y,status,"));
+    assert_eq!((run.numbers("y"), run.numbers("height")), (vec![3.; 3], vec![2., 2., -7.]));
+    let row =
+        |run: &crate::support::Run, row: usize, names: [&str; 5]| names.map(|name| run.numbers(name)[row]);
+    let (half, tilt) = (0.5_f32.sqrt(), ["nx", "ny", "nz", "pitch", "roll"]);
+    // In Z-Y-X Euler angles, a nose that points up has a negative pitch, and a left side that dips a negative roll.
+    assert_close(&row(&run, 0, tilt), &[-half, 0., half, -45., 0.], 1e-4);
+    assert_close(&row(&run, 1, tilt), &[-half, 0., half, 0., -45.], 1e-4);
+    assert_close(
+        &folder.run(&format!("sample {options}"), "2,3\n").numbers("pitch"),
+        &[-45_f32.to_radians()],
+        1e-6,
+    );
+
+    let run = folder.run(&format!("cast {options}"), "x,y,z,dx,dy,dz\n2,1,4,0,1,-1\n").ok();
+    assert_close(&row(&run, 0, ["x", "y", "z", "nx", "nz"]), &[2., 3., 2., -half, half], 1e-5);
+}
+
+#[test]
+fn a_normal_map_flipped_with_its_heightmap_is_warned_of_until_it_is_mended() {
+    let folder = site();
+    folder.run("normals site.asc --spacing 50 --normal-layout opengl --sixteen-bits -o n.png", "").ok();
+    let sample = |options: &str| {
+        folder.run(&format!("sample site.asc --spacing 50 --flip-rows {options}"), "x,z\n0.1,0.1\n").ok()
+    };
+    let flipped = "--normal-map n.png --normal-flip-rows --normal-layout";
+    assert_has(&sample(&format!("{flipped} opengl")).err, &["mirrored in z", "--normal-layout x,z,y"]);
+    let mended = sample(&format!("{flipped} x,z,y"));
+    assert_close(&mended.numbers("nz"), &sample("").numbers("nz"), 1e-3);
+    assert_eq!(mended.err, "");
+}
