@@ -27,14 +27,15 @@ pub(crate) fn write<E: From<io::Error>>(
     replace(&fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()), fill)
 }
 
-#[cfg(not(target_family = "wasm"))]
+#[cfg(not(target_os = "unknown"))]
 fn replace<E: From<io::Error>>(path: &Path, fill: impl FnOnce(&File) -> Result<(), E>) -> Result<(), E> {
     let draft = atomic_write_file::AtomicWriteFile::open(path)?;
     fill(draft.as_file())?;
     Ok(draft.commit()?)
 }
 
-#[cfg(target_family = "wasm")]
+/// The browser has no files, so this only gives the error that says so.
+#[cfg(target_os = "unknown")]
 fn replace<E: From<io::Error>>(path: &Path, fill: impl FnOnce(&File) -> Result<(), E>) -> Result<(), E> {
     fill(&File::create(path)?)
 }

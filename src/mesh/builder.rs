@@ -178,7 +178,7 @@ impl<'a> TriangleMeshBuilder<'a> {
         let too_many = || Error::setting("the count of triangles", count, "small enough for the free memory");
         let mut records = large_vec(count).ok_or_else(too_many)?;
         // The index, the tree and the normals grow by many small allocations, any of which would abort.
-        if count >= PIECE && !has_room(self.peak_bytes(count)) {
+        if count >= PIECE && !has_room(self.peak_bytes()) {
             return Err(too_many());
         }
         records.resize(count, Record::zeroed());
@@ -211,10 +211,15 @@ impl<'a> TriangleMeshBuilder<'a> {
         Ok(TriangleMesh { corner_slopes, bvh, index, records, objects, materials, floors, extent })
     }
 
-    /// An upper estimate of the memory that a build takes beside its records.
-    fn peak_bytes(&self, triangles: usize) -> usize {
-        let each = 130 + 110 * usize::from(self.rays) + 60 * usize::from(self.smooth_normals);
-        triangles.saturating_mul(each)
+    /// An estimate of the memory that a build takes beside its records. Loose triangles take the most: their
+    /// corners are welded, and they tend to overlap in plan.
+    fn peak_bytes(&self) -> usize {
+        let a_triangle = 110 + 110 * usize::from(self.rays) + 40 * usize::from(self.smooth_normals);
+        self.sources.iter().fold(0, |sum: usize, Source { positions, triangles, .. }| {
+            let vertices = positions.len().min(3 * triangles.len());
+            sum.saturating_add(triangles.len().saturating_mul(a_triangle))
+                .saturating_add(vertices.saturating_mul(90))
+        })
     }
 
     fn pack(&self, object: usize, triangles: &[[u32; 3]], records: &mut [Record]) -> Option<Bounds> {

@@ -80,6 +80,14 @@ fn xyz_rows_may_take_any_form_and_order() {
 }
 
 #[test]
+fn an_xyz_header_gives_the_units() {
+    let data = read("a.xyz", format!("x (km) y (km) z [ft]\n# levelled\n{XYZ}"));
+    assert_eq!((heights(&data)[0], spacing(&data), data.warnings()), (0.3048, [2000., 5000.], &[][..]));
+    let data = read("a.xyz", "lat,lon,elevation\n60.5,10,1\n59.5,11,1\n");
+    assert_abs_diff_eq!(spacing(&data)[0], 55_800.0, epsilon = 0.5);
+}
+
+#[test]
 fn an_xyz_lattice_is_found_in_rounded_coordinates_with_whole_columns_missing() {
     let row = |(column, row): (u32, u32)| {
         format!("{:.6} {:.6} {column}\n", 7.0 + f64::from(column) / 3600.0, 60.0 - f64::from(row) / 3600.0)

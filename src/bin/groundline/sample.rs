@@ -125,11 +125,15 @@ pub fn run(args: &Args) -> Result<()> {
             terrain.ground().sample(probes, output.status(&mut status).object(&mut object))?;
 
             for lane in 0..x.len() {
-                // A sample with holes all around it is part of no cell, so the query misses it.
-                if let (Status::Miss, Some(&Some(stored))) = (status[lane], stored.get(lane)) {
-                    let is_buried = stored > y[lane] + query.step.unwrap_or(USUAL_STEP);
-                    status[lane] = if is_buried { Status::Buried } else { Status::Hit };
-                    height[lane] = stored + query.above.unwrap_or(0.0);
+                if let Some(&Some(stored)) = stored.get(lane) {
+                    // A sample with holes all around it is part of no cell, so the query misses it.
+                    if status[lane] == Status::Miss {
+                        let is_buried = stored > y[lane] + query.step.unwrap_or(USUAL_STEP);
+                        status[lane] = if is_buried { Status::Buried } else { Status::Hit };
+                    }
+                    if status[lane].is_ground() {
+                        height[lane] = stored + query.above.unwrap_or(0.0);
+                    }
                 }
                 let plan = given.map(|column| column[lane]);
                 if is_on_map { rows.numbers(plan) } else { rows.numbers(plan.map(|at| at as f32)) }?;

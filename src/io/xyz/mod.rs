@@ -4,7 +4,6 @@ mod lattice;
 mod rows;
 
 use super::context::{Context, Parsed, malformed};
-use super::geo::crs::{Crs, Horizontal};
 use super::geo::transform::GeoTransform;
 use super::raster::Raster;
 use super::{Place, memory, text};
@@ -15,7 +14,7 @@ const MOST_SAMPLES_A_ROW: usize = 100;
 const SCATTERED: &str = "scattered points are not read: grid them first, as with gdal_grid";
 
 pub(super) fn read(bytes: &[u8], context: &mut Context) -> Parsed<Raster> {
-    let (points, is_geographic) = rows::read(&text::decode(bytes)?, context)?;
+    let (points, crs) = rows::read(&text::decode(bytes)?, context)?;
     let lines = |axis: usize| Lines::fit(memory::collect(points.iter().map(|point| point.plan[axis]))?);
     let (x, y) = (lines(0)?, lines(1)?);
     let size = format!("{} x {}", x.count, y.count);
@@ -51,6 +50,5 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Parsed<Raster> {
         gaps => context.assume(None, format!("{gaps} of {size} samples have no row, and are holes")),
     }
     let transform = GeoTransform::north_up([x.first, y.last], [x.step, y.step]).anchored_at_centre();
-    let crs = Crs { horizontal: is_geographic.then_some(Horizontal::DEGREES), ..Crs::default() };
     Ok(Raster { transform: Some(transform), crs, ..Raster::new(x.count, values) })
 }
