@@ -21,8 +21,11 @@ use common::random::Random;
 use common::scenes::{GridScene, MeshScene};
 use compare::{Table, Timer, Times, goal};
 use crowd::Ask::{Feelers, WholeAnswer};
-use crowd::{Ask, Crowd, UNITS, sampling, sighting};
-use groundline::{Ground, HeightGrid, Hits, Moves, Outside, Rays, Terrain, Walker};
+use crowd::{Answers, Ask, Crowd, UNITS, sampling, sighting};
+use groundline::{
+    Diagonal, Ground, HeightGrid, Hits, Layer, LayerId, Moves, Normals, Outside, Placement, Rays,
+    SharedGround, Surface, Terrain, Walker,
+};
 use grounds::TILE_CELLS;
 
 const BARE: &str = "the same on G1025";
@@ -36,21 +39,63 @@ static TOWN: LazyLock<Terrain> = LazyLock::new(|| {
     grounds::with_props(grounds::tiles(&SCENE, Outside::Miss), (&G1025, SCENE.area()), 5.0, decks)
 });
 
+static TURNED_TOWN: LazyLock<Terrain> = LazyLock::new(|| grounds::turn_props(TOWN.clone()));
+
 fn main() -> ExitCode {
     let mut table = Table::from_arguments();
     table.row("tiles, the whole answer", BARE, goal(2.5, 1.5), |timer| {
         beside_bare(timer, &TILES, &Crowd::scattered(SCENE.area()), WholeAnswer)
     });
+    table.row("tiles, whole-number points: 3 in 100 on seams", BARE, goal(2.5, 1.5), |timer| {
+        let point = |_, random: &mut Random| SCENE.area().point(random).map(f32::floor);
+        beside_bare(timer, &TILES, &Crowd::new(|seed| Points::from_fn(UNITS, seed, point)), WholeAnswer)
+    });
+    table.row("tiles of spacing 0.977, with holes", "the same as one grid", goal(2.5, 1.5), odd_tiles);
+    table.row("tiles of three sizes and spacings, over a sea", BARE, None, |timer| {
+        beside_bare(
+            timer,
+            &with_sea(grounds::mixed_tiles(&SCENE)),
+            &Crowd::scattered(SCENE.area()),
+            WholeAnswer,
+        )
+    });
+    table.row("tiles in four islands a million units apart", BARE, goal(2.5, 1.5), islands);
+    table.row("tiles, smooth normals", BARE, None, smooth);
     let with_below = [
         ("tiles, feelers with below", &TILES, Feelers, goal(3.0, 1.6)),
         ("town, the whole answer", &TOWN, WholeAnswer, goal(4.0, 2.5)),
         ("town, feelers", &TOWN, Feelers, goal(5.0, 2.5)),
+        (
+            "town with each deck turned and scaled, the whole answer",
+            &TURNED_TOWN,
+            WholeAnswer,
+            goal(5.0, 2.5),
+        ),
+        ("town with each deck turned and scaled, feelers", &TURNED_TOWN, Feelers, goal(5.0, 2.5)),
     ];
     for (work, terrain, ask, goal) in with_below {
         table.row(work, BARE, goal, |timer| {
             beside_bare(timer, terrain, &Crowd::scattered(SCENE.area()).standing_on(&**G1025), ask)
         });
     }
+    table.row(
+        "town with each deck turned and scaled, units on the decks too",
+        BARE,
+        goal(5.0, 2.5),
+        |timer| {
+            beside_bare(
+                timer,
+                &TURNED_TOWN,
+                &Crowd::scattered(SCENE.area()).standing_on(&*TURNED_TOWN),
+                WholeAnswer,
+            )
+        },
+    );
+    table.row("town of 1,000 different decks, units on them too", BARE, None, |timer| {
+        let decks = (0..1000).map(|_| grounds::deck([13.0, 8.0], true));
+        let town = grounds::with_props(TILES.clone(), (&G1025, SCENE.area()), 5.0, decks);
+        beside_bare(timer, &town, &Crowd::scattered(SCENE.area()).standing_on(&town), WholeAnswer)
+    });
     table.row("G1025 and a sea of one cell", BARE, goal(2.0, 1.3), sea);
     table.row("town, sight lines up to 60 long", BARE, goal(3.0, 1.5), |timer| {
         let lines = batches(|seed| SightLines::up_to(60.0, SCENE.area(), UNITS, seed, bare_height));
@@ -61,7 +106,15 @@ fn main() -> ExitCode {
     table.row("walkers on a terrain of one grid", BARE, goal(1.3, 1.05), walkers);
     table.row("50 storeys as layers", "the same as one mesh", goal(4.0, 2.0), storeys);
     table.row("200 tiles added at one spot and then placed", "20 tiles", goal(20.0, 12.0), stacked_tiles);
-    table.finish()
+    for (change, work) in [(Change::Move, "moving"), (Change::Replace, "removing and adding")] {
+        for (tiles, what) in [(true, "tile"), (false, "deck")] {
+            let work = format!("streaming: {work} a {what} among 65,536");
+            table.row(&work, "among 100", None, |timer| streaming(timer, change, tiles));
+        }
+    }
+    let status = table.finish();
+    print_memory();
+    status
 }
 
 fn bare_height(x: f32, z: f32) -> f32 {
@@ -73,11 +126,58 @@ fn beside_bare(timer: Timer, terrain: &Terrain, crowd: &Crowd, ask: Ask) -> Time
 }
 
 /// The sea lies at height 0, so it covers about half of the map.
-fn sea(timer: Timer) -> Times {
+fn with_sea(mut terrain: Terrain) -> Terrain {
     let sea = HeightGrid::builder(2, 2).spacing(4096.0, 4096.0).build(&[0.0; 4]).unwrap();
-    let mut terrain = grounds::one_layer(&G1025);
     terrain.add_grid("sea", sea, [-1536.0, 0.0, -1536.0]).unwrap();
-    beside_bare(timer, &terrain, &Crowd::scattered(SCENE.area()), WholeAnswer)
+    terrain
+}
+
+fn sea(timer: Timer) -> Times {
+    beside_bare(timer, &with_sea(grounds::one_layer(&G1025)), &Crowd::scattered(SCENE.area()), WholeAnswer)
+}
+
+/// Checkerboard triangles whose borders round apart, with a round hole 80 cells wide.
+fn odd_tiles(timer: Timer) -> Times {
+    let in_hole =
+        |at: usize| ((at % SCENE.side) as f32 - 500.0).hypot((at / SCENE.side) as f32 - 500.0) < 40.0;
+    let heights =
+        SCENE.heights.iter().enumerate().map(|(at, &height)| if in_hole(at) { f32::NAN } else { height });
+    let scene = GridScene { side: SCENE.side, heights: heights.collect() };
+    let build = |scene: &GridScene| {
+        let builder =
+            HeightGrid::builder(scene.side, scene.side).spacing(0.977, 0.977).origin([-500.3, 0.0, -500.3]);
+        builder.surface(Surface::Triangles(Diagonal::Checkerboard)).build(&scene.heights).unwrap()
+    };
+    let mut tiles = Terrain::new();
+    for ([x, z], tile) in grounds::cut(&scene) {
+        tiles.add_grid("tile", build(&tile), [x * 0.977, 0.0, z * 0.977]).unwrap();
+    }
+    let point = |_, random: &mut Random| SCENE.area().point(random).map(|at| at * 0.977 - 500.3);
+    let crowd = Crowd::new(|seed| Points::from_fn(UNITS, seed, point));
+    sampling(timer, [(&build(&scene), &crowd, WholeAnswer), (&tiles, &crowd, WholeAnswer)])
+}
+
+fn islands(timer: Timer) -> Times {
+    let apart = |at: f32| if at < 512.0 { at } else { at + 1_048_576.0 };
+    let mut islands = TILES.clone();
+    for tile in TILES.layers() {
+        islands.set_offset(tile.id(), tile.offset().map(apart)).unwrap();
+    }
+    let crowd =
+        Crowd::new(|seed| Points::from_fn(UNITS, seed, |_, random| SCENE.area().point(random).map(apart)));
+    sampling(
+        timer,
+        [(&**G1025, &Crowd::scattered(SCENE.area()), WholeAnswer), (&islands, &crowd, WholeAnswer)],
+    )
+}
+
+fn smooth(timer: Timer) -> Times {
+    let (crowd, mut answers) = (Crowd::scattered(SCENE.area()), Answers::new(UNITS));
+    let grounds: [&dyn Ground; 2] = [&**G1025, &*TILES];
+    timer.turns(UNITS, |side, batch| {
+        let probes = crowd.probes(batch, WholeAnswer).normals(Normals::Smooth);
+        grounds[side].sample(probes, answers.output(WholeAnswer)).unwrap();
+    })
 }
 
 /// First hits of rays that start at eye height, nearly level, and have no length limit.
@@ -163,4 +263,53 @@ fn stacked_tiles(timer: Timer) -> Times {
         }
         black_box(terrain);
     })
+}
+
+#[derive(Clone, Copy)]
+enum Change {
+    Move,
+    Replace,
+}
+
+/// A square of `count` placements of one tile, or of one deck with room between, `apart` times as far apart.
+fn square(count: usize, tiles: bool, apart: f32) -> (Terrain, SharedGround, Vec<LayerId>) {
+    let tile = || grounds::grid(&GridScene::fractal(TILE_CELLS + 1));
+    let ground = if tiles { SharedGround::from(tile()) } else { grounds::deck([13.0, 8.0], true).into() };
+    let (mut terrain, side, pitch) = (Terrain::new(), count.isqrt(), apart * if tiles { 64.0 } else { 31.0 });
+    let place = |at: usize| Placement::new([(at % side) as f32 * pitch, 0.0, (at / side) as f32 * pitch]);
+    let layers = (0..count).map(|at| terrain.add("", ground.clone(), place(at)).unwrap()).collect();
+    (terrain, ground, layers)
+}
+
+/// The changes go round 100 layers spread over the world, so both sides have as much to keep in the caches.
+fn streaming(timer: Timer, change: Change, tiles: bool) -> Times {
+    const CHANGES: usize = 1000;
+    let mut worlds = [100, 65_536].map(|count| square(count, tiles, 1.0));
+    timer.turns(CHANGES, |side, _| {
+        let (terrain, ground, layers) = &mut worlds[side];
+        for step in 0..CHANGES {
+            let at = step % 100 * layers.len() / 100;
+            let [x, y, z] = terrain.layer(layers[at]).unwrap().offset();
+            let place = Placement::new([x, 1.0 - y, z]);
+            match change {
+                Change::Move => terrain.set_placement(layers[at], place).unwrap(),
+                Change::Replace => {
+                    terrain.remove(layers[at]).unwrap();
+                    layers[at] = terrain.add("", ground.clone(), place).unwrap();
+                }
+            }
+        }
+    })
+}
+
+/// What a terrain holds beyond its grounds and its `Layer`s.
+fn print_memory() {
+    println!("\n| layers | the index, bytes a layer |\n|---|--:|");
+    for (tiles, what) in [(true, "tiles"), (false, "decks")] {
+        for (count, apart, spread) in [(100, 1.0, ""), (65_536, 1.0, ""), (1000, 1000.0, ", far apart")] {
+            let ((terrain, ..), (one, ..)) = (square(count, tiles, apart), square(1, tiles, apart));
+            let each = (terrain.memory_bytes() - one.memory_bytes()) / (count - 1) - size_of::<Layer>();
+            println!("| {count} {what}{spread} | {each} |");
+        }
+    }
 }

@@ -30,15 +30,42 @@ pub fn one_layer(ground: &Arc<HeightGrid>) -> Terrain {
     terrain
 }
 
-/// A scene cut into tiles that share their border samples.
+/// A square of a scene from a column and row on, keeping one sample in `stride`.
+fn part(scene: &GridScene, [column, row]: [usize; 2], cells: usize, stride: usize) -> GridScene {
+    let side = cells / stride + 1;
+    let height =
+        |at: usize| scene.heights[(row + at / side * stride) * scene.side + column + at % side * stride];
+    GridScene { side, heights: (0..side * side).map(height).collect() }
+}
+
+/// A scene cut into tiles that share their border samples, each with its first column and row.
+pub fn cut(scene: &GridScene) -> impl Iterator<Item = ([f32; 2], GridScene)> {
+    let across = scene.side / TILE_CELLS;
+    let corners =
+        (0..across * across).map(move |tile| [tile % across, tile / across].map(|index| index * TILE_CELLS));
+    corners.map(|corner| (corner.map(|at| at as f32), part(scene, corner, TILE_CELLS, 1)))
+}
+
 pub fn tiles(scene: &GridScene, outside: Outside) -> Terrain {
-    let (side, across) = (TILE_CELLS + 1, scene.side / TILE_CELLS);
     let mut terrain = Terrain::new();
-    for tile in 0..across * across {
-        let [column, row] = [tile % across, tile / across].map(|index| index * TILE_CELLS);
-        let height = |at: usize| scene.heights[(row + at / side) * scene.side + column + at % side];
-        let tile = GridScene { side, heights: (0..side * side).map(height).collect() };
-        terrain.add_grid("tile", grid_with(&tile, outside), [column as f32, 0.0, row as f32]).unwrap();
+    for ([x, z], tile) in cut(scene) {
+        terrain.add_grid("tile", grid_with(&tile, outside), [x, 0.0, z]).unwrap();
+    }
+    terrain
+}
+
+/// Levels of detail: squares of 128 cells, each one tile of spacing 4, four of spacing 2 or sixteen of spacing 1.
+pub fn mixed_tiles(scene: &GridScene) -> Terrain {
+    let (mut terrain, mut random, across) = (Terrain::new(), Random::new(3), scene.side / 128);
+    for square in 0..across * across {
+        let (stride, corner) = (1 << random.index(3), [square % across * 128, square / across * 128]);
+        let (cells, count) = (32 * stride, 4 / stride);
+        for tile in 0..count * count {
+            let [column, row] = [corner[0] + tile % count * cells, corner[1] + tile / count * cells];
+            let builder = HeightGrid::builder(33, 33).spacing(stride as f32, stride as f32);
+            let tile = builder.build(&part(scene, [column, row], cells, stride).heights).unwrap();
+            terrain.add_grid("tile", tile, [column as f32, 0.0, row as f32]).unwrap();
+        }
     }
     terrain
 }
@@ -66,6 +93,18 @@ pub fn with_props(
     for prop in props {
         let [x, z] = area.point(&mut random);
         terrain.add_mesh("prop", prop, [x, ground.height_at(x, z).unwrap() + lift, z]).unwrap();
+    }
+    terrain
+}
+
+/// Gives each mesh a random yaw, and a scale from 0.7 to 1.3.
+pub fn turn_props(mut terrain: Terrain) -> Terrain {
+    let props =
+        terrain.layers().filter(|layer| layer.mesh().is_some()).map(|layer| (layer.id(), layer.placement()));
+    let mut random = Random::new(8);
+    for (prop, placement) in props.collect::<Vec<_>>() {
+        let placement = placement.yaw(random.between(-3.2, 3.2)).scale(random.between(0.7, 1.3));
+        terrain.set_placement(prop, placement).unwrap();
     }
     terrain
 }

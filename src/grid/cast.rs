@@ -55,10 +55,15 @@ impl Walk {
 impl HeightGrid {
     /// Offers every intersection that is still wanted.
     pub(crate) fn cast_line(&self, engine: Engine, line: &Line, intersections: &mut Intersections<'_>) {
-        if self.may_be_under(Scalar, line.start.map(|part| Scalar.splat(part))).any() {
-            self.offer_if_buried(line, intersections);
-        }
-        self.cast_lines(engine, 1, from_ref(line), from_mut(intersections), &mut [None]);
+        self.start_line(line, intersections);
+        Self::cast_lines(engine, 1, &[self], from_ref(line), from_mut(intersections), &mut [None]);
+    }
+
+    /// Searches the packet's lines that have a bit in `lanes`, each through a grid of its own, for its first hit.
+    pub(crate) fn cast_each(engine: Engine, lanes: u32, grids: &[&Self; PACKET], packet: &mut Packet<'_>) {
+        Self::search(engine, lanes, grids, packet, |lane, line, intersections| {
+            grids[lane].start_line(line, intersections)
+        });
     }
 
     /// Searches the packet's rays.
@@ -68,14 +73,36 @@ impl HeightGrid {
             low |= self.may_be_under(s, packet.load(s, at).origin).bits() << at;
         });
         set_bits(packet.searched).for_each(|lane| packet.set_line(lane));
+        Self::search(engine, packet.searched, &[self; PACKET], packet, |lane, line, intersections| {
+            if low >> lane & 1 == 1 {
+                self.offer_if_buried(line, intersections);
+            }
+        });
+    }
+
+    /// `start` offers a lane's buried start.
+    #[inline(always)]
+    fn search(
+        engine: Engine,
+        lanes: u32,
+        grids: &[&Self; PACKET],
+        packet: &mut Packet<'_>,
+        start: impl Fn(usize, &Line, &mut Intersections<'_>),
+    ) {
         let (lines, mut rooms) = (&packet.lines, [[Intersection::default()]; PACKET]);
         let mut each_line = lines.iter();
         let mut intersections = (rooms.each_mut())
             .map(|room| Intersections::first(each_line.next().unwrap_or(&lines[0]), room, packet.any));
-        set_bits(packet.searched & low)
-            .for_each(|lane| self.offer_if_buried(&lines[lane], &mut intersections[lane]));
-        self.cast_lines(engine, packet.searched, lines, &mut intersections, &mut [const { None }; PACKET]);
-        set_bits(packet.searched).for_each(|lane| packet.keep(lane, &intersections[lane]));
+        set_bits(lanes).for_each(|lane| start(lane, &lines[lane], &mut intersections[lane]));
+        Self::cast_lines(engine, lanes, grids, lines, &mut intersections, &mut [const { None }; PACKET]);
+        set_bits(lanes).for_each(|lane| packet.keep(lane, &intersections[lane]));
+    }
+
+    #[inline(always)]
+    fn start_line(&self, line: &Line, intersections: &mut Intersections<'_>) {
+        if self.may_be_under(Scalar, line.start.map(|part| Scalar.splat(part))).any() {
+            self.offer_if_buried(line, intersections);
+        }
     }
 
     /// A buried start comes before any other intersection, so it leaves a first hit nothing to walk.
@@ -84,49 +111,53 @@ impl HeightGrid {
         self.intersect_start(line, ground, intersections);
     }
 
-    /// Walks each line that has a bit in `lanes`. `walks` is empty room for them.
+    /// Walks each line that has a bit in `lanes` through its grid. `walks` is empty room for them.
     fn cast_lines(
-        &self,
         engine: Engine,
         lanes: u32,
+        grids: &[&Self],
         lines: &[Line],
         intersections: &mut [Intersections<'_>],
         walks: &mut [Option<Walk>],
     ) {
-        dispatch!(engine, |s| self.walk(s, lanes, lines, intersections, walks));
+        dispatch!(engine, |s| Self::walk(s, lanes, grids, lines, intersections, walks));
     }
 
     /// The lines take turns, so that each one's cells arrive from memory while the others work.
     #[inline(always)]
     fn walk<S: Simd>(
-        &self,
         s: S,
         lanes: u32,
+        grids: &[&Self],
         lines: &[Line],
         intersections: &mut [Intersections<'_>],
         walks: &mut [Option<Walk>],
     ) {
         let mut walking = 0;
         for lane in set_bits(lanes) {
-            let Some(ray) = ClippedRay::new(self, &lines[lane], &intersections[lane]) else { continue };
+            let Some(ray) = ClippedRay::new(grids[lane], &lines[lane], &intersections[lane]) else {
+                continue;
+            };
             walking |= 1 << lane;
-            if walks[lane].insert(Walk::new(ray, S::WIDTH as u32, self.pyramid.levels.len())).levels > 0 {
-                self.prefetch_planes(s, &ray);
+            if walks[lane].insert(Walk::new(ray, S::WIDTH as u32, grids[lane].pyramid.levels.len())).levels
+                > 0
+            {
+                grids[lane].prefetch_planes(s, &ray);
             }
         }
         while walking != 0 {
             for lane in set_bits(walking) {
                 let Some(walk) = &mut walks[lane] else { continue };
-                if !enter!(s, self.skip_to_open_cells(s, walk)) {
+                if !enter!(s, grids[lane].skip_to_open_cells(s, walk)) {
                     walking ^= 1 << lane;
                 } else if lines.len() > 1 {
                     let [column, row] = walk.open_cells(s).place(&walk.ray);
-                    s.prefetch(&self.pairs, self.cell_index(column.to_int(), row.to_int()));
+                    s.prefetch(&grids[lane].pairs, grids[lane].cell_index(column.to_int(), row.to_int()));
                 }
             }
             for lane in set_bits(walking) {
                 let Some(walk) = &mut walks[lane] else { continue };
-                enter!(s, self.intersect_strips(s, &lines[lane], walk, &mut intersections[lane]));
+                enter!(s, grids[lane].intersect_strips(s, &lines[lane], walk, &mut intersections[lane]));
                 walk.next += S::WIDTH as i32;
                 walking ^= u32::from(intersections[lane].is_done() | (walk.next > walk.ray.last)) << lane;
             }

@@ -69,10 +69,9 @@ impl HeightGrid {
         Tile { origin: [self.x.origin, self.z.origin], spacing: self.spacing(), cells }
     }
 
-    /// The corners of the cell at an index that [`Tiles::locate`] gave.
-    #[inline(always)]
-    pub(crate) fn corners_at(&self, cell: u32) -> Option<&[f32; 4]> {
-        self.pairs.as_flattened().get(2 * cell as usize..)?.first_chunk()
+    /// A cell's corners are the four floats at twice the index that [`Tiles::locate`] gives.
+    pub(crate) fn corner_floats(&self) -> &[f32] {
+        self.pairs.as_flattened()
     }
 
     /// What to add to the flags of a lane that is [flagged](Cells::flagged).

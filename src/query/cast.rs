@@ -1,4 +1,4 @@
-//! Takes rays through a ground: a batch on a grid or a mesh in packets, and everything else a ray at a time.
+//! Takes rays through a ground: a batch in packets, and what those leave a ray at a time.
 
 use std::mem::take;
 
@@ -8,8 +8,8 @@ use crate::Error;
 use crate::batch::{Bounds, Hit, Hits, Ray, Rays, Status, Summary};
 use crate::geometry::ray::{Line, PACKET, Packet};
 use crate::geometry::sphere::Sphere;
-use crate::simd::{Backend, Runner, prefetch, set_bits};
-use crate::terrain::Shape;
+use crate::simd::{Backend, Engine, Runner, prefetch, set_bits};
+use crate::terrain::{Layers, PacketSearch, Shape};
 
 /// Fewer rays do not repay the set-up of a packet.
 const SMALLEST_PACKET: usize = 4;
@@ -68,6 +68,11 @@ impl<'a> Caster<'a> {
     /// Answers a batch that has been checked.
     pub(super) fn run(&self, rays: &Rays<'_>, hits: &mut Hits<'_>) -> Summary {
         let any = !hits.needs_first();
+        if let (Runner::Kernels(engine), View::Terrain(layers), SMALLEST_PACKET..) =
+            (self.runner, self.view, rays.len())
+        {
+            return self.through_terrain(engine, layers, rays, hits);
+        }
         let (Runner::Kernels(engine), View::Shape(shape), Some(bounds), SMALLEST_PACKET..) =
             (self.runner, self.view, self.bounds, rays.len())
         else {
@@ -116,6 +121,31 @@ impl<'a> Caster<'a> {
         Summary { lanes: rays.len(), misses }
     }
 
+    #[inline(never)]
+    fn through_terrain(
+        &self,
+        engine: Engine,
+        layers: Layers<'_>,
+        rays: &Rays<'_>,
+        hits: &mut Hits<'_>,
+    ) -> Summary {
+        // Each layer has bounds of its own.
+        let mut packet = Packet::new(*rays, Bounds { min: [0.0; 3], max: [0.0; 3] }, !hits.needs_first());
+        let (mut search, mut misses) = (PacketSearch::new(), 0);
+        for start in (0..rays.len()).step_by(PACKET) {
+            packet.start(engine, start..rays.len().min(start + PACKET));
+            let answered = search.run(layers, engine, &mut packet, start);
+            for (lane, hit) in search.hits[..packet.len()].iter_mut().enumerate() {
+                if answered >> lane & 1 == 0 {
+                    *hit = self.one(&rays.lane(start + lane), packet.any);
+                }
+                hits.set(start + lane, hit);
+                misses += usize::from(hit.status != Status::Hit);
+            }
+        }
+        Summary { lanes: rays.len(), misses }
+    }
+
     /// One ray's first hit. With `any`, only its status is right.
     #[inline(always)]
     fn one(&self, ray: &Ray, any: bool) -> Hit {
@@ -123,8 +153,7 @@ impl<'a> Caster<'a> {
         match (self.view, &self.bounds) {
             _ if !ray.is_valid() => Hit::INVALID,
             _ if ray.radius > 0.0 => self.view.sphere_hit(broad, Sphere::along(ray)),
-            (View::Terrain(layers), _) if any => only_status(layers.blocks(broad, ray)),
-            (View::Terrain(layers), _) => layers.first_hit(broad, ray),
+            (View::Terrain(layers), _) => layers.first_hit(broad, ray, any),
             (View::Shape(shape), Some(bounds)) if any => {
                 only_status(shape.blocks(broad, &Line::new(ray, bounds)))
             }

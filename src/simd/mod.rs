@@ -24,6 +24,7 @@ mod portable;
 mod queue;
 mod scalar;
 mod scratch;
+mod shelf;
 mod staging;
 #[cfg(test)]
 mod tests;
@@ -43,5 +44,6 @@ pub(crate) use portable::Portable;
 pub(crate) use queue::Queue;
 pub(crate) use scalar::Scalar;
 pub(crate) use scratch::Scratch;
+pub(crate) use shelf::Shelf;
 pub(crate) use staging::{Staging, Window};
 pub(crate) use traits::{Floats, Ints, MAX_WIDTH, Mask, NAN, ROUNDER, Simd, set_bits};

@@ -35,26 +35,28 @@ impl LaneSet {
 /// Where lanes get their lists of layers from.
 #[derive(Clone, Copy)]
 pub(super) enum Source<'a> {
-    Pages(&'a Pages),
-    /// One slot, for the points in a rectangle.
+    /// A page table, and a rectangle that holds all its layers.
+    Pages(&'a Pages, &'a Rect),
+    /// One slot, and its rectangle.
     One(u32, &'a Rect),
 }
 
 impl<'a> Source<'a> {
-    /// The list at each point; an empty one if the point is not finite.
+    /// The list at each `live` point, and an empty one elsewhere.
     #[inline(always)]
     pub(super) fn lists_at<S: Simd>(self, s: S, point: [S::F; 2], live: S::M) -> S::I {
-        let live = live & point[0].is_finite() & point[1].is_finite();
+        let (Self::Pages(_, rect) | Self::One(_, rect)) = self;
+        let live = live & rect.contains(point);
         match self {
-            Self::Pages(_) if !live.any() => s.splat_int(0),
-            Self::Pages(pages) => live.select(pages.lists_at(s, point), 0),
-            Self::One(slot, rect) => (live & rect.contains(point)).select(s.splat_int(slot), 0),
+            Self::Pages(..) if !live.any() => s.splat_int(0),
+            Self::Pages(pages, _) => live.select(pages.lists_at(s, point), 0),
+            Self::One(slot, _) => live.select(s.splat_int(slot), 0),
         }
     }
 
     #[inline(always)]
     pub(super) fn lists(self) -> &'a Lists {
-        if let Self::Pages(pages) = self { &pages.lists } else { Lists::NONE }
+        if let Self::Pages(pages, _) = self { &pages.lists } else { Lists::NONE }
     }
 }
 

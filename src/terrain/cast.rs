@@ -12,39 +12,54 @@ use crate::simd::{Floats, Scalar, Simd};
 
 /// The ray must be valid in each of these, with no radius.
 impl<'a> Layers<'a> {
-    pub(crate) fn first_hit(self, broad: &dyn BroadPhase, ray: &Ray) -> Hit {
+    /// With `any`, only the status is right.
+    pub(crate) fn first_hit(self, broad: &dyn BroadPhase, ray: &Ray, any: bool) -> Hit {
         let mut best = Hit::MISS;
         self.along(broad, Sphere::along(ray), |layer| {
             if let Some(line) = self.line(broad, layer, ray) {
-                let mut offer = |own: Hit| {
-                    let hit = Some(own)
-                        .filter(|own| own.distance <= best.distance)
-                        .map(|own| layer.ray_hit(ray, own));
-                    best = hit.filter(|hit| self.is_before(broad, hit, &best)).unwrap_or(best);
-                };
-                let own = layer.shape().first_hit(broad, &line);
-                if own.status == Status::Hit {
-                    offer(own);
-                }
-                self.seam_hits(broad, layer, &line, &mut offer);
+                self.cast_in_layer(broad, layer, (ray, &line), any, &mut best);
             }
-            best.distance.into()
+            if any && best.status == Status::Hit { -1.0 } else { best.distance.into() }
         });
         best
     }
 
-    pub(crate) fn blocks(self, broad: &dyn BroadPhase, ray: &Ray) -> bool {
-        let mut blocked = false;
-        self.along(broad, Sphere::along(ray), |layer| {
-            if let Some(line) = self.line(broad, layer, ray) {
-                blocked |= layer.shape().blocks(broad, &line);
-                if !blocked {
-                    self.seam_hits(broad, layer, &line, &mut |_| blocked = true);
-                }
-            }
-            if blocked { -1.0 } else { f64::INFINITY }
-        });
-        blocked
+    /// Improves on the best hit with one layer's. The line is the ray in its coordinates.
+    #[inline]
+    pub(super) fn cast_in_layer(
+        self,
+        broad: &dyn BroadPhase,
+        layer: &'a Layer,
+        (ray, line): (&Ray, &Line),
+        any: bool,
+        best: &mut Hit,
+    ) {
+        if any && layer.shape().blocks(broad, line) {
+            best.status = Status::Hit;
+            return;
+        }
+        let own =
+            (!any).then(|| layer.shape().first_hit(broad, line)).filter(|own| own.status == Status::Hit);
+        self.keep_nearest(broad, layer, (ray, line), own, best);
+    }
+
+    /// Improves on the best hit with the one on a layer's `own` ground, and those on its seams.
+    #[inline]
+    pub(super) fn keep_nearest(
+        self,
+        broad: &dyn BroadPhase,
+        layer: &'a Layer,
+        (ray, line): (&Ray, &Line),
+        own: Option<Hit>,
+        best: &mut Hit,
+    ) {
+        let mut offer = |own: Hit| {
+            let hit =
+                Some(own).filter(|own| own.distance <= best.distance).map(|own| layer.ray_hit(ray, own));
+            *best = hit.filter(|hit| self.is_before(broad, hit, best)).unwrap_or(*best);
+        };
+        own.into_iter().for_each(&mut offer);
+        self.seam_hits(broad, layer, line, &mut offer);
     }
 
     /// The order of hits: by distance, then as one grid would order its triangles, then by the order of adding.

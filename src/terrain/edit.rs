@@ -58,6 +58,7 @@ impl Terrain {
     pub(super) fn apply(&mut self, slot: u32, edit: Edit<'_>) {
         let Some(layer) = &mut self.slots[slot as usize] else { return };
         if let Shared::Grid(grid) = &mut layer.ground {
+            self.index.release(slot);
             Arc::make_mut(grid).apply(edit);
         }
         if layer.enabled {

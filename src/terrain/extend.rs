@@ -8,6 +8,8 @@ use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, Queue, Scratch, Simd, dispatch,
 
 /// In place of a slot: several grids are as near.
 const TIED: u32 = u32::MAX;
+/// In place of a slot: a grid that clamps is over the lane, so none extends.
+const SPANNED: u32 = u32::MAX - 1;
 
 impl Best<'_, '_> {
     #[inline(never)]
@@ -39,37 +41,63 @@ impl Best<'_, '_> {
     /// Moves each lane to `nearest` if one grid is at the nearest point of the rectangle around them all. Leaves
     /// those where none is, and drops those that a grid spans.
     fn look_up_edges(&mut self, lanes: &mut Queue<'_, 1>, nearest: &mut Queue<'_, 2>) {
-        let (hull, index) = (self.layers.terrain.clamping_hull(), &self.layers.terrain.index);
-        let tiers = index.by_kind().0;
-        'lanes: for row in 0..lanes.restart() {
-            let lane = lanes.columns[0][row];
-            let (point, mut found) = (self.point(lane as usize), 0);
-            let edge = hull.nearest_to(point);
-            for tier in tiers {
-                for &slot in tier.slots_at(edge) {
-                    let Some(layer) = self.layers.get(slot).filter(|layer| layer.clamps()) else { continue };
-                    let own =
-                        index.extents[slot as usize].rect.holds(point).then(|| layer.frame.own_point(point));
-                    if let Some(own) = own.filter(|&own| layer.is_near(own)) {
-                        self.doubtful.add(lane as usize, u32::from(!layer.spans(own)));
-                        continue 'lanes;
-                    }
-                    if layer.cover.holds(edge) {
-                        found = if found == 0 { slot } else { TIED };
-                    }
+        let (hull, len) = (self.layers.terrain.clamping_hull(), lanes.restart());
+        let mut room = Scratch::<6, BLOCK>::new();
+        let [x, z, edge_x, edge_z, lists, found] = room.lanes(len);
+        let [lists, found] = Queue::new([lists, found]).columns;
+        dispatch!(self.engine, |s| for at in s.vectors(len) {
+            let [lanes] = lanes.read(s, at);
+            let point = [s.gather(self.points.x, lanes), s.gather(self.points.z, lanes)];
+            let edge = hull.nearest(point);
+            s.store(x, at, point[0]);
+            s.store(z, at, point[1]);
+            s.store(edge_x, at, edge[0]);
+            s.store(edge_z, at, edge[1]);
+        });
+        for tier in self.layers.terrain.index.by_kind().0 {
+            if let Some(pages) = &tier.pages {
+                dispatch!(self.engine, |s| for at in s.vectors(len) {
+                    s.store_int(lists, at, pages.lists_at(s, [s.load(edge_x, at), s.load(edge_z, at)]));
+                });
+            }
+            for (row, found) in found[..len].iter_mut().enumerate() {
+                for &slot in
+                    tier.pages.as_ref().map_or(&tier.slots[..], |pages| pages.lists.slots(&lists[row]))
+                {
+                    *found = self.try_edge(slot, [x[row], z[row]], [edge_x[row], edge_z[row]], *found);
                 }
             }
-            match found {
-                TIED => self.doubtful.add(lane as usize, 1),
-                0 => {
-                    lanes.columns[0][lanes.len] = lane;
-                    lanes.len += 1;
-                }
-                slot => {
-                    (nearest.columns[0][nearest.len], nearest.columns[1][nearest.len]) = (lane, slot);
-                    nearest.len += 1;
-                }
+        }
+        dispatch!(self.engine, |s| for at in s.vectors(len) {
+            let ([row], found, live) = (lanes.read(s, at), s.load_int(found, at), s.live(at, len));
+            for tied in set_bits((live & found.equals(TIED)).bits()) {
+                self.doubtful.add(lanes.columns[0][at + tied] as usize, 1);
             }
+            lanes.push(s, live & found.equals(0), [row]);
+            nearest.push(
+                s,
+                live & !(found.equals(0) | found.equals(TIED) | found.equals(SPANNED)),
+                [row, found],
+            );
+        });
+    }
+
+    /// What is known of a lane's nearest grid, once a slot has been tried as well.
+    #[inline(always)]
+    fn try_edge(&self, slot: u32, point: [f32; 2], edge: [f32; 2], found: u32) -> u32 {
+        let Some(layer) = self.layers.get(slot).filter(|layer| layer.clamps()) else { return found };
+        if self.layers.terrain.index.extents[slot as usize].rect.holds(point) {
+            match layer.frame.own_point(point) {
+                own if layer.spans(own) => return SPANNED,
+                // It may be in a gap between tiles.
+                own if layer.is_near(own) => return TIED,
+                _ => {}
+            }
+        }
+        match (layer.cover.holds(edge), found) {
+            (true, 0) => slot,
+            (false, _) | (_, SPANNED) => found,
+            _ => TIED,
         }
     }
 

@@ -53,7 +53,13 @@ impl Pages {
     /// The list at each point.
     #[inline(always)]
     pub(super) fn lists_at<S: Simd>(&self, s: S, [x, z]: [S::F; 2]) -> S::I {
-        s.gather_int(&self.table, wrap(self.layout.number(0, x), self.layout.number(1, z), self.table.len()))
+        self.lists_of(s, self.layout.number(0, x), self.layout.number(1, z))
+    }
+
+    /// The list of each page.
+    #[inline(always)]
+    pub(super) fn lists_of<S: Simd>(&self, s: S, column: S::I, row: S::I) -> S::I {
+        s.gather_int(&self.table, wrap(column, row, self.table.len()))
     }
 
     #[inline]
@@ -94,5 +100,7 @@ fn place(column: u32, row: u32, len: usize) -> usize {
 /// so that neither a square world nor a long one overlaps itself until the table is nearly half full.
 #[inline(always)]
 fn wrap<I: Ints>(column: I, row: I, len: usize) -> I {
+    // Islands a power of two apart would share their columns, so each run of 1,024 has rows of its own.
+    let row = row + ((column + 512) >> 10) * 0x0001_3779;
     (column + ((row * 0x9e37_79b9) >> (32 - len.trailing_zeros()))) & (len as u32 - 1)
 }

@@ -55,7 +55,7 @@ impl Best<'_, '_> {
     #[inline(always)]
     fn visit(&mut self, tier: &Tier, whole: bool, mut by_lists: impl FnMut(&mut Self, Source<'_>)) {
         if let Some(pages) = &tier.pages {
-            return by_lists(self, Source::Pages(pages));
+            return by_lists(self, Source::Pages(pages, &tier.hull.rect));
         }
         let layers = self.layers;
         for layer in tier.slots.iter().filter_map(|&slot| layers.get(slot)) {

@@ -1,9 +1,9 @@
 //! The tile kernel: a block of points in any order, each against its own grid.
 //!
-//! The grid is a datum of the lane. A *round* gives each lane the next slot of its page's list, in three short
-//! loops: load that layer's record and locate the cell; fetch the corners, with many cache misses in flight;
-//! blend. The first round takes the block as it stands. The few lanes with longer lists are packed together for
-//! further rounds.
+//! The grid is a datum of the lane. A *round* gives each lane the next slot of its page's list, in two loops. The
+//! first loads that layer's record, locates the cell and prefetches it, so that cache misses overlap arithmetic.
+//! The second blends. The first round takes the block as it stands, and the few lanes with longer lists are
+//! packed together for further rounds.
 
 use super::best::{Best, LaneSet, Source};
 use super::index::Record;
@@ -25,7 +25,7 @@ pub(super) struct Fringes {
 }
 
 /// One round's rows, between its loops.
-struct Round<'a> {
+struct Round<'a, 'b> {
     lanes: &'a mut [u32],
     slots: &'a mut [u32],
     indices: &'a mut [u32],
@@ -33,7 +33,7 @@ struct Round<'a> {
     flags: &'a mut [u32],
     fractions: [&'a mut [f32]; 2],
     runs: [&'a mut [f32]; 2],
-    corners: &'a mut [[f32; 4]],
+    corners: &'a mut [&'b [f32; 4]],
     /// Whether any cell has flags to read.
     flagged: bool,
 }
@@ -59,7 +59,7 @@ impl Fringes {
     }
 }
 
-impl Best<'_, '_> {
+impl<'a> Best<'a, '_> {
     /// Gives each lane to the grids that a source lists for it.
     pub(super) fn visit_tiles(&mut self, job: Job<'_>, fringes: &mut Fringes) {
         let mut room = Scratch::<2, { BLOCK + MAX_WIDTH }>::new();
@@ -77,12 +77,11 @@ impl Best<'_, '_> {
         mut in_place: bool,
         mut fringes: Option<&mut Fringes>,
     ) {
-        let (mut room, mut corners) = (Scratch::<9, BLOCK>::new(), Scratch::<1, { 4 * BLOCK }>::new());
+        let (mut room, mut corners) = (Scratch::<9, BLOCK>::new(), [&[0.0; 4]; BLOCK]);
         let [lanes, slots, indices, near_triangles, flags, u, v, run_x, run_z] = room.lanes(waiting.len);
         let [lanes, slots, indices, near_triangles, flags] =
             [lanes, slots, indices, near_triangles, flags].map(bytemuck::must_cast_slice_mut);
-        let [corners] = corners.lanes(4 * u.len());
-        let (fractions, runs, corners) = ([u, v], [run_x, run_z], corners.as_chunks_mut().0);
+        let (fractions, runs, corners) = ([u, v], [run_x, run_z], &mut corners[..]);
         let round = &mut Round {
             lanes,
             slots,
@@ -104,7 +103,9 @@ impl Best<'_, '_> {
                 true =>
                     enter!(s, self.locate::<_, 3>(s, job.source, waiting, round, in_place, fringes.is_none())),
             });
-            self.fetch(round, len);
+            if round.flagged || self.layers.is_filtered() {
+                self.consult_layers(round, len);
+            }
             dispatch!(self.engine, |s| self.blend(s, job, (round, len), in_place, fringes.as_deref_mut()));
             (self.blank, in_place) = (false, false);
         }
@@ -142,7 +143,7 @@ impl Best<'_, '_> {
         s: S,
         source: Source<'_>,
         waiting: &mut Queue<'_, 2>,
-        round: &mut Round<'_>,
+        round: &mut Round<'_, 'a>,
         in_place: bool,
         endless: bool,
     ) {
@@ -171,7 +172,7 @@ impl Best<'_, '_> {
             cells.flags = on.select(if endless { cells.flags & !FRINGE } else { cells.flags }, 0);
             round.flagged |= cells.flagged().any();
             s.store_int(round.slots, at, on.select(slots, 0));
-            s.store_int(round.indices, at, indices);
+            s.store_int(round.indices, at, on.select(indices, 0));
             s.store(round.fractions[0], at, on.select(cells.fractions[0], NAN));
             s.store(round.fractions[1], at, cells.fractions[1]);
             s.store_int(round.flags, at, cells.flags);
@@ -180,20 +181,31 @@ impl Best<'_, '_> {
                 s.store(round.runs[1], at, cells.runs[1]);
                 s.store_int(round.near_triangles, at, cells.near_triangle);
             }
+            // A vector behind, so that its indices have reached memory and do not stall.
+            if let Some(before) = at.checked_sub(S::WIDTH) {
+                self.aim(s, round, before);
+            }
+        }
+        self.aim(s, round, (len - 1) / S::WIDTH * S::WIDTH);
+    }
+
+    /// Finds the corners of the vector at `at`, and hints that they will soon be read.
+    #[inline(always)]
+    fn aim<S: Simd>(&self, _: S, round: &mut Round<'_, 'a>, at: usize) {
+        let (shelf, rows) = (&self.layers.terrain.index.corners, at..at + S::WIDTH);
+        let cells = round.slots[rows.clone()].iter().zip(&round.indices[rows.clone()]);
+        for ((&slot, &index), corners) in cells.zip(&mut round.corners[rows]) {
+            *corners = shelf.quad(slot, 2 * index as usize);
+            prefetch(*corners, 0);
         }
     }
 
-    /// Copies each row's corners. The loop is kept short, so that the CPU runs far ahead of its cache misses.
+    /// Reads the cuts and diagonals that are kept cell by cell, and switches off the layers that are not selected.
     #[inline(never)]
-    fn fetch(&self, round: &mut Round<'_>, len: usize) {
+    fn consult_layers(&self, round: &mut Round<'_, 'a>, len: usize) {
         let layers = &self.layers.terrain.slots[..];
         let layer = |slot: u32| layers.get(slot as usize)?.as_ref();
         let rows = round.slots[..len].iter().zip(&*round.indices);
-        for ((&slot, &index), corners) in rows.clone().zip(&mut *round.corners) {
-            if let Some(found) = layer(slot).and_then(|layer| layer.grid()?.corners_at(index)) {
-                *corners = *found;
-            }
-        }
         if round.flagged {
             for ((&slot, &index), flags) in rows.zip(&mut *round.flags) {
                 *flags |= layer(slot).and_then(|layer| layer.grid()).map_or(0, |grid| grid.flags_at(index));
@@ -212,12 +224,12 @@ impl Best<'_, '_> {
         &mut self,
         s: S,
         job: Job<'_>,
-        (round, len): (&Round<'_>, usize),
+        (round, len): (&Round<'_, 'a>, usize),
         in_place: bool,
         mut fringes: Option<&mut Fringes>,
     ) {
         let records = bytemuck::must_cast_slice(&self.layers.terrain.index.records);
-        let corners = s.lane_numbers(0) << 2;
+        let mut quads = [[0.0; 4]; MAX_WIDTH];
         for at in s.vectors(len) {
             let (slots, flags) = (s.load_int(round.slots, at), s.load_int(round.flags, at));
             let cells = Cells {
@@ -226,7 +238,11 @@ impl Best<'_, '_> {
                 near_triangle: s.load_int(round.near_triangles, at),
                 flags,
             };
-            let corners = s.gather_quads(round.corners[at..at + S::WIDTH].as_flattened(), corners);
+            quads
+                .iter_mut()
+                .zip(&round.corners[at..at + S::WIDTH])
+                .for_each(|(quad, corners)| *quad = **corners);
+            let corners = s.gather_quads(quads.as_flattened(), s.lane_numbers(0) << 2);
             let (mut surface, on_rim) = step!(s, cells.blend(corners));
             if job.turned {
                 let [cos, sin, scale, y] = s.gather_quads(records, slots * Record::FLOATS + 8);

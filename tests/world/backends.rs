@@ -9,7 +9,7 @@ use crate::common::query::{EVERY_OUTPUT, Query, Settings, Unit};
 use crate::common::random::Random;
 use crate::worlds::World;
 
-fn compare(random: &mut Random, ground: &dyn Ground, units: &[Unit], what: &str) -> Vec<Status> {
+pub fn compare(random: &mut Random, ground: &dyn Ground, units: &[Unit], what: &str) -> Vec<Status> {
     let outputs = random.pick(&[EVERY_OUTPUT, EVERY_OUTPUT, 1]);
     let query = Query { outputs, ..Query::new(units, Settings::random(random, 1.0)) };
     let statuses = query.assert_backends_agree(ground, what).status;
@@ -32,8 +32,10 @@ fn compare(random: &mut Random, ground: &dyn Ground, units: &[Unit], what: &str)
 fn as_layers_come_go_and_move() {
     let (mut random, mut seen) = (Random::new(1), HashSet::new());
     for (layers, spread, rounds) in [(1, 3.0, 8), (3, 2.0, 10), (8, 6.0, 6), (40, 25.0, 4), (70, 3000.0, 1)] {
-        for clamping in [false, true] {
-            let mut world = World::new(&mut random, layers, spread, clamping);
+        for (clamping, new) in
+            [false, true].into_iter().flat_map(|c| [World::new, World::turned].map(|new| (c, new)))
+        {
+            let mut world = new(&mut random, layers, spread, clamping);
             for round in 0..rounds {
                 (0..2 * layers).for_each(|_| world.change(&mut random));
                 let (units, what) =
@@ -78,9 +80,25 @@ fn on_a_selection() {
 }
 
 #[test]
+fn on_a_mask() {
+    let mut random = Random::new(5);
+    for (layers, mask) in [(5, 1), (40, 6), (40, 0)] {
+        let world = World::turned(&mut random, layers, 8.0, true);
+        let (mut reduced, units) = (world.terrain.clone(), world.units(&mut random, 200));
+        let others = world.terrain.layers().filter(|layer| layer.mask() & mask == 0);
+        others.for_each(|layer| drop(reduced.remove(layer.id()).unwrap()));
+        let (selection, query) = (world.terrain.masked(mask), Query::new(&units, Settings::default()));
+        compare(&mut random, &selection, &units, "a mask");
+        let best = Backend::best();
+        query.assert_same(&query.on(&selection, best), &query.on(&reduced, best), "without the others");
+        assert_eq!(selection.checksum(), reduced.checksum());
+    }
+}
+
+#[test]
 fn queries_allocate_nothing() {
     let mut random = Random::new(3);
-    let world = World::new(&mut random, 60, 20.0, true);
+    let world = World::turned(&mut random, 60, 20.0, true);
     let (points, ids) = (world.points(&mut random, 600), world.ids());
     let [x, y, z] = [0, 1, 2].map(|axis| points.iter().map(|point| point[axis]).collect::<Vec<_>>());
     let (mut pitch, mut layer) = (vec![0.0; x.len()], vec![LayerId::NONE; x.len()]);

@@ -17,11 +17,11 @@ const DOWN: [f32; 3] = [0.0, -1.0, 0.0];
 
 /// `Debug` tells every two floats apart but NaNs, of which outputs hold one.
 #[track_caller]
-fn assert_same(found: &[Hit], expected: &[Hit], ray: Ray) {
+pub fn assert_same(found: &[Hit], expected: &[Hit], ray: Ray) {
     assert_eq!(format!("{found:?}"), format!("{expected:?}"), "{ray:?}");
 }
 
-fn all_hits(ground: &dyn Ground, ray: Ray, room: usize) -> Vec<Hit> {
+pub fn all_hits(ground: &dyn Ground, ray: Ray, room: usize) -> Vec<Hit> {
     let mut hits = vec![Hit::default(); room];
     let count = ground.cast_all(ray, &mut hits).unwrap();
     hits[..count].to_vec()
@@ -87,8 +87,10 @@ fn hits_name_their_layer_and_follow_the_selection() {
 #[test]
 fn every_back_end_finds_what_trying_every_layer_finds() {
     let (mut random, mut hit_count) = (Random::new(1), 0);
-    for (layers, spread) in [(3, 2.0), (12, 8.0), (90, 60.0)] {
-        let mut world = World::new(&mut random, layers, spread, true);
+    for (layers, spread, turned) in
+        [(3, 2.0, false), (12, 8.0, false), (90, 60.0, false), (9, 6.0, true), (60, 40.0, true)]
+    {
+        let mut world = if turned { World::turned } else { World::new }(&mut random, layers, spread, true);
         (0..layers).for_each(|_| world.change(&mut random));
         let terrain = &world.terrain;
         for point in world.points(&mut random, 120) {
@@ -112,11 +114,68 @@ fn every_back_end_finds_what_trying_every_layer_finds() {
     assert!(hit_count > 150, "only {hit_count} rays hit");
 }
 
+/// Holds a batch of lines, on every back end, to the reference's answers to them one by one.
+#[track_caller]
+pub fn assert_batch_agrees(ground: &dyn Ground, lines: &[[[f32; 3]; 2]]) {
+    let columns =
+        [0, 1].map(|end| [0, 1, 2].map(|axis| lines.iter().map(|line| line[end][axis]).collect::<Vec<_>>()));
+    let [from, to] = columns.each_ref().map(|end| end.each_ref().map(Vec::as_slice));
+    for (between, length) in [(true, f32::INFINITY), (true, 2.0), (false, 5.0)] {
+        let one =
+            |&[from, to]: &[[f32; 3]; 2]| if between { Ray::between(from, to) } else { Ray::new(from, to) };
+        let hits =
+            lines.iter().map(|line| ground.cast_one(one(line).length(length).backend(Backend::Reference)));
+        let expected: Vec<_> = hits.map(|hit| (hit.status, hit.distance, hit.layer, hit.triangle)).collect();
+        for backend in simd_backends() {
+            let rays = if between { Rays::between(from, to) } else { Rays::new(from, to) }
+                .length(length)
+                .backend(backend);
+            let (mut status, mut distance) = (vec![Status::Miss; lines.len()], vec![0.0; lines.len()]);
+            let (mut layer, mut triangle) = (vec![LayerId::NONE; lines.len()], vec![0; lines.len()]);
+            ground.blocked(rays, &mut status).unwrap();
+            ground
+                .cast(rays, Hits::new().distance(&mut distance).layer(&mut layer).triangle(&mut triangle))
+                .unwrap();
+            for (lane, line) in lines.iter().enumerate() {
+                let found = (status[lane], distance[lane], layer[lane], triangle[lane]);
+                assert_eq!(found, expected[lane], "{:?} on {backend}", one(line).length(length));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_batch_finds_what_its_rays_find_alone() {
+    let mut random = Random::new(8);
+    for (layers, spread) in [(3, 2.0), (30, 6.0), (90, 60.0)] {
+        let world = World::turned(&mut random, layers, spread, true);
+        let mut line = |to: [f32; 3]| {
+            let reach = random.pick(&[0.5, 3.0, 3.0, 40.0]);
+            [to.map(|at| if random.one_in(5) { at } else { at + random.between(-reach, reach) }), to]
+        };
+        let lines: Vec<_> = world.points(&mut Random::new(9), 150).into_iter().map(&mut line).collect();
+        assert_batch_agrees(&world.terrain, &lines);
+        assert_batch_agrees(&world.terrain.masked(2), &lines);
+    }
+}
+
+#[test]
+fn a_buffer_longer_than_a_page_gets_every_storey_in_order() {
+    let (mut terrain, floor) = (Terrain::new(), std::sync::Arc::new(deck(4.0, 0.0)));
+    for storey in (0..100).map(|storey| storey * 37 % 100) {
+        terrain.add_mesh("", floor.clone(), [0.0, storey as f32, 0.0]).unwrap();
+    }
+    let hits = all_hits(&terrain, Ray::new([1.0, 100.0, 2.0], DOWN), 150);
+    assert!(hits.iter().map(|hit| hit.distance).eq((1..=100).map(|distance| distance as f32)));
+}
+
 #[test]
 fn a_downward_ray_meets_the_sampled_ground() {
     let mut random = Random::new(2);
-    let world = World::new(&mut random, 30, 20.0, false);
-    for [x, _, z] in world.points(&mut random, 500) {
+    let worlds = [World::new, World::turned].map(|new| new(&mut random, 30, 20.0, false));
+    let points =
+        worlds.iter().flat_map(|world| world.points(&mut random, 500).into_iter().map(move |at| (world, at)));
+    for (world, [x, _, z]) in points {
         let hit = world.terrain.cast_one(Ray::new([x, 50.0, z], DOWN));
         match world.terrain.height_at(x, z) {
             Some(height) => assert_abs_diff_eq!(hit.point[1], height, epsilon = 1e-4),

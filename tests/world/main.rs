@@ -1,12 +1,17 @@
-//! Terrains, grid edits and smooth normals on meshes.
+//! Terrains, grid edits, materials, checksums and smooth normals on meshes.
 
 #[path = "../common/mod.rs"]
 mod common;
 
 mod backends;
 mod casts;
+mod contents;
+mod cuts;
 mod edits;
 mod layers;
+mod placements;
+mod regions;
+mod seams;
 mod smooth;
 mod tiles;
 mod worlds;

@@ -1,8 +1,9 @@
 //! Grounds and terrains to test on.
 
+use std::f32::consts::{FRAC_PI_2, PI};
 use std::sync::Arc;
 
-use groundline::{Ground, HeightGrid, LayerId, Outside, Terrain, TriangleMesh};
+use groundline::{Ground, HeightGrid, LayerId, Outside, Placement, Terrain, TriangleMesh};
 
 use crate::common::query::Unit;
 use crate::common::random::Random;
@@ -23,12 +24,22 @@ pub fn deck(side: f32, y: f32) -> TriangleMesh {
 pub struct World {
     pub terrain: Terrain,
     spread: f32,
+    /// Whether some layers are turned and scaled.
+    turning: bool,
     grids: Vec<Arc<HeightGrid>>,
     meshes: Vec<Arc<TriangleMesh>>,
 }
 
 impl World {
     pub fn new(random: &mut Random, layers: usize, spread: f32, clamping: bool) -> Self {
+        Self::of(random, layers, spread, [clamping, false])
+    }
+
+    pub fn turned(random: &mut Random, layers: usize, spread: f32, clamping: bool) -> Self {
+        Self::of(random, layers, spread, [clamping, true])
+    }
+
+    fn of(random: &mut Random, layers: usize, spread: f32, [clamping, turning]: [bool; 2]) -> Self {
         let mut grid = |number: usize| {
             let outside = if clamping && number.is_multiple_of(2) { Outside::Clamp } else { Outside::Miss };
             let spacing = [[0.1, 0.3], [0.7, 1.1], [1.0, 1.0], [spread / 3.0; 2]][number % 4];
@@ -41,7 +52,7 @@ impl World {
             Soup::sheet(random, 2, 0.2, 0.5).and(Soup::sheet(random, 1, 0.0, 0.0).placed(2.0, [0.1; 3]));
         let soups = [storeys, Soup::scattered(random, 5, 4.0), Soup::slivers(random, 4), Soup::fan(1)];
         let meshes = soups.iter().map(Soup::build).chain([deck(3.0, 0.3)]).map(Arc::new).collect();
-        let mut world = Self { terrain: Terrain::new(), spread, grids, meshes };
+        let mut world = Self { terrain: Terrain::new(), spread, turning, grids, meshes };
         (0..layers).for_each(|_| world.add(random));
         world
     }
@@ -56,27 +67,34 @@ impl World {
         random.pick(&[offset, offset, offset.map(f32::floor), offset.map(f32::floor), [1.0, 0.0, -2.0]])
     }
 
-    fn add(&mut self, random: &mut Random) {
-        let offset = self.offset(random);
-        if random.one_in(3) {
-            self.terrain
-                .add_grid("grid", self.grids[random.below(self.grids.len())].clone(), offset)
-                .unwrap();
-        } else {
-            self.terrain
-                .add_mesh("mesh", self.meshes[random.below(self.meshes.len())].clone(), offset)
-                .unwrap();
+    fn placement(&self, random: &mut Random) -> Placement {
+        let placement = Placement::new(self.offset(random));
+        if !self.turning {
+            return placement;
         }
+        let (yaw, scale) = (random.between(-7.0, 7.0), random.between(0.3, 3.0));
+        placement.yaw(random.pick(&[0.0, yaw, yaw, FRAC_PI_2, PI])).scale(random.pick(&[1.0, 2.0, scale]))
+    }
+
+    fn add(&mut self, random: &mut Random) {
+        let placement = self.placement(random);
+        let layer = if random.one_in(3) {
+            self.terrain.add("grid", self.grids[random.below(self.grids.len())].clone(), placement)
+        } else {
+            self.terrain.add("mesh", self.meshes[random.below(self.meshes.len())].clone(), placement)
+        };
+        let layer = layer.unwrap();
+        self.terrain.set_mask(layer, layer.number() % 8).unwrap();
     }
 
     /// Adds, removes, moves or switches one layer.
     pub fn change(&mut self, random: &mut Random) {
-        let (ids, offset) = (self.ids(), self.offset(random));
+        let (ids, placement) = (self.ids(), self.placement(random));
         let layer = random.pick(&ids);
         match random.below(4) {
             0 if ids.len() > 1 => drop(self.terrain.remove(layer).unwrap()),
             0 | 1 => self.add(random),
-            2 => self.terrain.set_offset(layer, offset).unwrap(),
+            2 => self.terrain.set_placement(layer, placement).unwrap(),
             _ => self.terrain.set_enabled(layer, random.one_in(2)).unwrap(),
         }
     }
@@ -92,7 +110,7 @@ impl World {
                     let [x, z] = point_on_grid(random, grid);
                     [x, grid.height_at(x, z).unwrap_or(0.0), z]
                 });
-                points.push([0, 1, 2].map(|axis| own[axis] + layer.offset()[axis]));
+                points.push(layer.placement().to_world(own));
             }
         }
         points.truncate(count);
