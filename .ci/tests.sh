@@ -102,5 +102,5 @@ step_benches() {
 # Fails if a peer disagrees with groundline. Times on a shared machine are only printed.
 step_peers() {
     need_conda embree embree=4
-    EMBREE_DIR=$CI_TOOLS/embree show benches/peers/run --quick G257 M1 pose whole small build/G1025
+    EMBREE_DIR=$CI_TOOLS/embree show benches/peers/run --quick G257 M1 pose whole small town build/G1025
 }

@@ -100,7 +100,9 @@ impl HeightGrid {
 
     #[inline(always)]
     fn start_line(&self, line: &Line, intersections: &mut Intersections<'_>) {
-        if self.may_be_under(Scalar, line.start.map(|part| Scalar.splat(part))).any() {
+        let [x, _, z] = line.start;
+        let over = (self.x.origin <= x) & (x <= self.x.end) & (self.z.origin <= z) & (z <= self.z.end);
+        if over && self.may_be_under(Scalar, line.start.map(|part| Scalar.splat(part))).any() {
             self.offer_if_buried(line, intersections);
         }
     }

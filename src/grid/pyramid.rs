@@ -27,6 +27,10 @@ pub(crate) struct Pyramid {
     pub(crate) levels: Vec<Level>,
     /// A packed [`BoundingPlane`](super::bounding_plane::BoundingPlane) for each range of the first level.
     pub(super) planes: Vec<[f32; 2]>,
+    /// The blocks in a row of the first level, and the range of the last. Every ray reads them, and on a world of
+    /// many tiles each step through `levels` is a cache miss.
+    pub(super) planes_a_row: u32,
+    pub(super) top: [f32; 2],
 }
 
 /// NaN in `other` changes nothing.
@@ -70,13 +74,9 @@ impl Pyramid {
             let shift = (levels.len() as u32 + 1) * Self::FAN.ilog2();
             levels.push(Level { shift, size, ranges: filled_vec(EMPTY, size[0] * size[1] + 1)? });
         }
-        Some(Self { planes: filled_vec([0.0; 2], levels[0].ranges.len())?, levels })
-    }
-
-    /// The range of the whole grid.
-    #[inline]
-    pub(crate) fn top(&self) -> [f32; 2] {
-        self.levels.last().map_or(EMPTY, |level| level.ranges[0])
+        let (planes, planes_a_row) =
+            (filled_vec([0.0; 2], levels[0].ranges.len())?, levels[0].size[0] as u32);
+        Some(Self { levels, planes, planes_a_row, top: EMPTY })
     }
 
     pub(super) fn memory_bytes(&self) -> usize {

@@ -54,6 +54,7 @@ impl HeightGrid {
                 level.ranges[row * level.size[0] + column] = children.fold(EMPTY, union);
             }
         }
+        self.pyramid.top = self.pyramid.levels.last().map_or(EMPTY, |level| level.ranges[0]);
     }
 
     /// Fits ranges and bounding planes, to a vector of blocks at a time.

@@ -123,7 +123,7 @@ impl HeightGrid {
 
     #[inline]
     pub(crate) fn extent(&self) -> Option<Bounds> {
-        let [low, high] = self.pyramid.top();
+        let [low, high] = self.pyramid.top;
         (low <= high).then_some(Bounds {
             min: [self.x.origin, low, self.z.origin],
             max: [self.x.end, high, self.z.end],

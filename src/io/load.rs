@@ -79,6 +79,16 @@ fn refusal(error: &Error) -> Box<FileError> {
     }
 }
 
+/// Lets [`Terrain::add`](crate::Terrain::add) take a file as it is.
+impl From<Loaded> for crate::terrain::SharedGround {
+    fn from(loaded: Loaded) -> Self {
+        match loaded.ground {
+            Built::Grid(grid) => (*grid).into(),
+            Built::Mesh(mesh) => (*mesh).into(),
+        }
+    }
+}
+
 impl Loaded {
     /// The grid, if the file is a heightmap.
     pub fn grid(&self) -> Option<&HeightGrid> {

@@ -36,6 +36,14 @@ pub(crate) fn prefetch<T>(data: &[T], index: usize) {
     prefetch_address(data.as_ptr().wrapping_add(index));
 }
 
+/// Hints that all of a value will soon be read.
+#[inline(always)]
+pub(crate) fn prefetch_whole<T>(value: &T) {
+    for offset in (0..size_of::<T>()).step_by(64).chain(size_of::<T>().checked_sub(1)) {
+        prefetch_address(std::ptr::from_ref(value).cast::<u8>().wrapping_add(offset));
+    }
+}
+
 #[inline(always)]
 pub(super) fn prefetch_address<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]

@@ -1,54 +1,83 @@
-//! Tables of many owners, each found with one load.
+//! Items in numbered places, each with a table of floats that is found with one load.
 
 use std::ptr::NonNull;
 use std::sync::Arc;
 
-/// What an empty place holds, so that reading its first record takes no other branch than any other read.
+/// The table of a place that has none, so that reading its first record takes the same branch as any other read.
 static BLANK: [f32; 4] = [0.0; 4];
 
-/// Numbered slices of floats, each within a shared `T` that is kept alive here.
-///
-/// Going through each owner would be two more dependent loads a lane, from cache lines of their own.
-#[derive(Clone, Debug)]
-pub(crate) struct Shelf<T> {
-    /// Each is [`BLANK`], or borrowed from the owner at the same place.
-    slices: Vec<NonNull<[f32]>>,
-    owners: Vec<Option<Arc<T>>>,
+/// An item that may share a table with others. Going through the item and its `Arc` would be two more dependent
+/// loads a lane, from cache lines of their own.
+pub(crate) trait Shelved {
+    type Holder;
+
+    fn holder(&self) -> Option<&Arc<Self::Holder>>;
+    fn table(holder: &Self::Holder) -> &[f32];
 }
 
-// SAFETY: the pointers stand for `&[f32]`, which is `Send` and `Sync`; the bounds are those of `Arc<T>`.
-unsafe impl<T: Send + Sync> Send for Shelf<T> {}
+pub(crate) struct Shelf<T> {
+    items: Vec<Option<T>>,
+    /// Each is [`BLANK`], or was borrowed through the `Arc` of the item in the same place since it last changed.
+    tables: Vec<NonNull<[f32]>>,
+}
+
+// SAFETY: the pointers stand for `&[f32]`, which is `Send` and `Sync`.
+unsafe impl<T: Send> Send for Shelf<T> {}
 // SAFETY: as for `Send`.
-unsafe impl<T: Send + Sync> Sync for Shelf<T> {}
+unsafe impl<T: Sync> Sync for Shelf<T> {}
 
 impl<T> Default for Shelf<T> {
     fn default() -> Self {
-        Self { slices: Vec::new(), owners: Vec::new() }
+        Self { items: Vec::new(), tables: Vec::new() }
     }
 }
 
-impl<T> Shelf<T> {
-    /// Fills a place with a slice of an owner, or empties it.
-    pub(crate) fn set(&mut self, place: usize, owner: Option<&Arc<T>>, slice: fn(&T) -> &[f32]) {
-        let blank = NonNull::from(&BLANK[..]);
-        if place >= self.slices.len() {
-            self.slices.resize(place + 1, blank);
-            self.owners.resize(place + 1, None);
-        }
-        self.slices[place] = owner.map_or(blank, |owner| slice(owner).into());
-        self.owners[place] = owner.cloned();
+impl<T: Shelved + Clone> Clone for Shelf<T> {
+    fn clone(&self) -> Self {
+        let items = self.items.clone();
+        Self { tables: items.iter().map(table_of).collect(), items }
+    }
+}
+
+fn table_of<T: Shelved>(item: &Option<T>) -> NonNull<[f32]> {
+    item.as_ref().and_then(T::holder).map_or(&BLANK[..], |holder| T::table(holder)).into()
+}
+
+impl<T: Shelved> Shelf<T> {
+    /// The count of places, full or not.
+    pub(crate) fn len(&self) -> usize {
+        self.items.len()
     }
 
-    /// The four floats from `index` on in a place's slice, or zeros if there are not so many.
+    #[inline(always)]
+    pub(crate) fn get(&self, place: u32) -> Option<&T> {
+        self.items.get(place as usize)?.as_ref()
+    }
+
+    /// Fills, changes or empties a place, and adds any that are missing up to it.
+    pub(crate) fn update<R>(&mut self, place: u32, change: impl FnOnce(&mut Option<T>) -> R) -> R {
+        let (place, blank) = (place as usize, table_of::<T>(&None));
+        if place >= self.items.len() {
+            self.items.resize_with(place + 1, || None);
+            self.tables.resize(place + 1, blank);
+        }
+        // First, in case the change panics.
+        self.tables[place] = blank;
+        let result = change(&mut self.items[place]);
+        self.tables[place] = table_of(&self.items[place]);
+        result
+    }
+
+    /// The four floats from `index` on in a place's table, or zeros if there are not so many.
     #[inline(always)]
     pub(crate) fn quad(&self, place: u32, index: usize) -> &[f32; 4] {
-        // SAFETY: the slice is static, or was borrowed from a `T` that `owners` still shares. A shared `Arc` is
-        // neither moved, dropped nor lent mutably, and `set` cannot run while `self` is borrowed.
-        let slice = self.slices.get(place as usize).map(|slice| unsafe { slice.as_ref() });
-        slice.and_then(|slice| slice.get(index..index.wrapping_add(4))?.first_chunk()).unwrap_or(&BLANK)
+        // SAFETY: the table is static, or was borrowed from what an item's `Arc` points to. That stays put when
+        // the item moves. The item has not been lent mutably since, so the `Arc` is still there and shared.
+        let table = self.tables.get(place as usize).map(|table| unsafe { table.as_ref() });
+        table.and_then(|table| table.get(index..index.wrapping_add(4))?.first_chunk()).unwrap_or(&BLANK)
     }
 
     pub(crate) fn memory_bytes(&self) -> usize {
-        size_of_val(&self.slices[..]) + size_of_val(&self.owners[..])
+        size_of_val(&self.items[..]) + size_of_val(&self.tables[..])
     }
 }

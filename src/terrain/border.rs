@@ -109,6 +109,12 @@ impl<'a> Border<'a> {
         (own[2 * self.axis] - f64::from(self.line())) * f64::from(self.sign() * self.layer.frame.scale)
     }
 
+    /// Whether a point in the grid's own plan is outside it.
+    #[inline]
+    pub(super) fn is_beyond(&self, own: [f32; 2]) -> bool {
+        (own[self.axis] - self.line()) * self.sign() > 0.0
+    }
+
     /// Its margin in world units.
     #[inline]
     pub(super) fn margin(&self) -> f64 {

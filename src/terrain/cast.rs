@@ -1,5 +1,6 @@
 //! Rays through a terrain: each layer answers in its own coordinates, and the nearest answer wins.
 
+use super::border::Border;
 use super::layer::Layer;
 use super::placement::Frame;
 use super::selection::Layers;
@@ -59,7 +60,7 @@ impl<'a> Layers<'a> {
             *best = hit.filter(|hit| self.is_before(broad, hit, best)).unwrap_or(*best);
         };
         own.into_iter().for_each(&mut offer);
-        self.seam_hits(broad, layer, line, &mut offer);
+        self.seam_hits(broad, layer, (ray, line), &mut offer);
     }
 
     /// The order of hits: by distance, then as one grid would order its triangles, then by the order of adding.
@@ -85,9 +86,16 @@ impl<'a> Layers<'a> {
         point: [f32; 3],
         buried: bool,
     ) -> u8 {
-        let seams = layer.seams_at(widen(point), self.grids_near(broad, [point[0], point[2]]));
-        let side = usize::from(buried);
-        2 * u8::from(seams[2 + side]) + u8::from(seams[side])
+        let plan = [point[0], point[2]];
+        let grids = self.grids_near(broad, plan);
+        if buried {
+            return layer.yields_at(plan, grids).into();
+        }
+        let adjoined = |border: &Border<'_>| {
+            let on_it = border.excess(layer.frame.own_exact(widen(point))).abs() <= border.margin();
+            border.side == 0 && on_it && border.facing(widen(point), grids.clone()).next().is_some()
+        };
+        layer.borders().filter(adjoined).map(|border| 1 << border.axis).sum()
     }
 
     /// Where a point of the world is in a layer's own plan. One in a gap between tiles lands on the border.

@@ -69,7 +69,7 @@ impl Layers<'_> {
                 };
                 let (mut own, mut on_seams) = (0, u32::MAX / 2);
                 layer.shape().each_hit(broad, &line, room, &mut |hit| keep(hit, &mut own));
-                self.seam_hits(broad, layer, &line, &mut |hit| _ = keep(hit, &mut on_seams));
+                self.seam_hits(broad, layer, (ray, &line), &mut |hit| _ = keep(hit, &mut on_seams));
             }
             if len == room { page[room - 1].0.distance.into() } else { f64::INFINITY }
         });

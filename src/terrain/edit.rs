@@ -56,12 +56,12 @@ impl Terrain {
 
     /// Makes an edit that the slot's grid has accepted.
     pub(super) fn apply(&mut self, slot: u32, edit: Edit<'_>) {
-        let Some(layer) = &mut self.slots[slot as usize] else { return };
-        if let Shared::Grid(grid) = &mut layer.ground {
-            self.index.release(slot);
-            Arc::make_mut(grid).apply(edit);
-        }
-        if layer.enabled {
+        self.update(slot, |layer| {
+            if let Shared::Grid(grid) = &mut layer.ground {
+                Arc::make_mut(grid).apply(edit);
+            }
+        });
+        if let Some(layer) = self.slots.get(slot).filter(|layer| layer.enabled) {
             self.index.refresh(layer);
         }
     }

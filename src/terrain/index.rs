@@ -9,8 +9,7 @@ use super::layer::Layer;
 use super::layout::Layout;
 use super::pages::Pages;
 use super::plan::Rect;
-use crate::grid::{HeightGrid, Tile};
-use crate::simd::Shelf;
+use crate::grid::Tile;
 
 /// Up to this many layers of a tier are quicker to test one by one than to look up.
 const FEW: usize = 3;
@@ -63,7 +62,6 @@ pub(super) struct LayerIndex {
     /// By slot.
     pub(super) extents: Vec<Extent>,
     pub(super) records: Vec<Record>,
-    pub(super) corners: Shelf<HeightGrid>,
     /// The count of grids. One alone has no seams.
     pub(super) grids: usize,
 }
@@ -133,7 +131,6 @@ impl LayerIndex {
         let tier = &mut self.tiers[at];
         self.extents[slot] = Extent { tier: key, position: tier.slots.len() as u32, ..extent };
         self.records[slot] = record;
-        self.corners.set(slot, layer.grid(), HeightGrid::corner_floats);
         self.grids += usize::from(tier.has_grids());
         tier.turned += usize::from(record.is_turned());
         tier.slots.push(layer.slot);
@@ -144,7 +141,6 @@ impl LayerIndex {
     /// Undoes an insertion.
     pub(super) fn remove(&mut self, slot: u32) {
         let (Extent { rect, position, .. }, at) = (self.extents[slot as usize], self.tier_of(slot));
-        self.release(slot);
         let tier = &mut self.tiers[at];
         tier.slots.swap_remove(position as usize);
         if let Some(&moved) = tier.slots.get(position as usize) {
@@ -159,18 +155,12 @@ impl LayerIndex {
         }
     }
 
-    /// Gives up the index's share of a slot's grid, so that an edit need not copy it.
-    pub(super) fn release(&mut self, slot: u32) {
-        self.corners.set(slot as usize, None, HeightGrid::corner_floats);
-    }
-
     /// Follows an edit of a listed grid, which never changes its plan.
     pub(super) fn refresh(&mut self, layer: &Layer) {
         let (at, slot, Extent { bottom, top, .. }) =
             (self.tier_of(layer.slot), layer.slot as usize, Extent::of(layer));
         self.extents[slot] = Extent { bottom, top, ..self.extents[slot] };
         self.records[slot] = Record::of(layer);
-        self.corners.set(slot, layer.grid(), HeightGrid::corner_floats);
         self.tiers[at].hull = self.tiers[at].hull.union(&self.extents[slot]);
     }
 
@@ -183,7 +173,7 @@ impl LayerIndex {
     pub(super) fn memory_bytes(&self) -> usize {
         let own =
             |tier: &Tier| size_of_val(&tier.slots[..]) + tier.pages.as_ref().map_or(0, Pages::memory_bytes);
-        let tiers: usize = self.tiers.iter().map(own).sum::<usize>() + self.corners.memory_bytes();
+        let tiers: usize = self.tiers.iter().map(own).sum();
         tiers + size_of_val(&self.extents[..]) + size_of_val(&self.records[..]) + size_of_val(&self.tiers[..])
     }
 

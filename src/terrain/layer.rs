@@ -11,7 +11,7 @@ use crate::grid::{HeightGrid, Outside, margin};
 use crate::ids::LayerId;
 use crate::math::Slopes;
 use crate::mesh::TriangleMesh;
-use crate::simd::{Scalar, Simd};
+use crate::simd::{Scalar, Shelved, Simd};
 
 /// A grid or a mesh for [`Terrain::add`](crate::Terrain::add), which takes either, an `Arc` of either, or a
 /// loaded file. A clone shares the ground, so make one of these to place a file many times.
@@ -228,5 +228,17 @@ impl Layer {
         let (frame, own) = (self.frame.splat(Scalar), point.splat(Scalar));
         let Slopes { x, z } = frame.world_slopes(own.slopes);
         SurfacePoint { height: frame.world_height(own.height).0, slope_x: x.0, slope_z: z.0, ..point }
+    }
+}
+
+impl Shelved for Layer {
+    type Holder = HeightGrid;
+
+    fn holder(&self) -> Option<&Arc<HeightGrid>> {
+        self.grid()
+    }
+
+    fn table(grid: &HeightGrid) -> &[f32] {
+        grid.corner_floats()
     }
 }

@@ -8,7 +8,7 @@ use super::shortlists::Shortlists;
 use crate::batch::{Hit, Status};
 use crate::geometry::ray::{PACKET, Packet};
 use crate::grid::HeightGrid;
-use crate::simd::{Engine, dispatch, set_bits};
+use crate::simd::{Engine, dispatch, prefetch_whole, set_bits};
 
 /// Room for the work on a packet, and its answers.
 pub(crate) struct PacketSearch {
@@ -36,6 +36,9 @@ impl PacketSearch {
         set_bits(open).for_each(|lane| hits[lane] = Hit::MISS);
         while open != 0 {
             let mut at_grids = [None; PACKET];
+            for &(_, slot) in set_bits(open).filter_map(|lane| shortlists.of(lane).get(next[lane])) {
+                layers.terrain.at(slot).grid().into_iter().for_each(|grid| prefetch_whole(&**grid));
+            }
             for lane in set_bits(std::mem::take(&mut open)) {
                 let (ray, best) = (rays.lane(start + lane), &mut hits[lane]);
                 for &(distance, slot) in &shortlists.of(lane)[next[lane]..] {
@@ -45,7 +48,8 @@ impl PacketSearch {
                     next[lane] += 1;
                     let Some(layer) = layers.get(slot) else { continue };
                     let Some(line) = layers.line(&engine, layer, &ray) else { continue };
-                    if layer.grid().is_some() {
+                    if let Some(grid) = layer.grid() {
+                        grid.prefetch_plane(line.start);
                         (packet.lines[lane], at_grids[lane], open) = (line, Some(layer), open | 1 << lane);
                         break;
                     }

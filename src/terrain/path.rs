@@ -48,8 +48,11 @@ impl<'a> Layers<'a> {
         broad: &dyn BroadPhase,
         point: [f32; 2],
     ) -> impl Iterator<Item = &'a Layer> + Clone + use<'a> {
-        let (listed, all) =
-            if broad.culls_layers() { (Some(self.grids_at(point)), None) } else { (None, Some(self.iter())) };
+        let (listed, all) = if broad.culls_layers() {
+            (Some(self.grids_at(point)), None)
+        } else {
+            (None, Some(self.iter().filter(|layer| layer.grid().is_some())))
+        };
         listed.into_iter().flatten().chain(all.into_iter().flatten())
     }
 }

@@ -37,6 +37,18 @@ impl<'a> Answer<'a> {
         Some(Self { layer, own, surface: layer.sample_point(own, ceiling, detail)? })
     }
 
+    /// A grid's answer for a point of the world, from the place that it has claimed for it.
+    #[inline]
+    fn of_tile(layer: &'a Layer, point: [f32; 2], claimed: [f32; 2]) -> Option<Self> {
+        let answer = Self::new(layer, claimed, f32::INFINITY, Detail::Face)?;
+        // The rank must tell a gap from the border that stands for it.
+        Some(Self { own: layer.frame.own_point(point), ..answer })
+    }
+
+    fn of_all(point: [f32; 2], grids: impl Iterator<Item = &'a Layer> + Clone) -> impl Iterator<Item = Self> {
+        grids.clone().filter_map(move |layer| Self::of_tile(layer, point, layer.claim(point, grids.clone())?))
+    }
+
     #[inline]
     fn wins(&self, best: &Option<Self>, ceiling: f32) -> bool {
         best.as_ref().is_none_or(|best| {
@@ -74,6 +86,20 @@ impl<'a> Answer<'a> {
     }
 }
 
+impl Layer {
+    /// Whether a height query at a point would pass this grid over for another of `grids`, across a seam.
+    pub(super) fn yields_at<'a>(
+        &'a self,
+        point: [f32; 2],
+        grids: impl Iterator<Item = &'a Layer> + Clone,
+    ) -> bool {
+        let claimed =
+            self.is_on_border(self.frame.own_point(point)).then(|| self.claim(point, grids.clone()));
+        let answer = claimed.flatten().and_then(|claimed| Answer::of_tile(self, point, claimed));
+        answer.is_some_and(|answer| answer.yields_to(Answer::of_all(point, grids)))
+    }
+}
+
 impl<'a> Layers<'a> {
     /// The surface at a point, with the layer's slot. An infinite ceiling is none.
     pub(crate) fn sample_point(
@@ -88,17 +114,12 @@ impl<'a> Layers<'a> {
         }
         let (point, index, mut best, mut spanned) = ([x, z], &self.terrain.index, None, false);
         let grids = self.grids_at(point);
-        let answer = |layer: &'a Layer, own| {
-            let answer = Answer::new(layer, own, ceiling, Detail::Face)?;
-            // The rank must tell a gap from the border that stands for it.
-            Some(Answer { own: layer.frame.own_point(point), ..answer })
-        };
-        let claims = grids.clone().filter_map(|layer| Some((layer, layer.claim(point, grids.clone())?)));
-        for (layer, own) in claims.clone() {
+        for layer in grids.clone() {
+            let Some(claimed) = layer.claim(point, grids.clone()) else { continue };
             spanned |= layer.clamps();
-            let rivals = || claims.clone().filter_map(|(layer, own)| answer(layer, own));
-            best = answer(layer, own)
-                .filter(|new| new.wins(&best, ceiling) && !new.yields_to(rivals()))
+            let stands = |new: &Answer<'a>| !new.yields_to(Answer::of_all(point, grids.clone()));
+            best = Answer::of_tile(layer, point, claimed)
+                .filter(|new| new.wins(&best, ceiling) && stands(new))
                 .or(best);
         }
         for layer in self.listed_at(index.by_kind().1, point) {

@@ -33,11 +33,9 @@ impl Layer {
         own: [f32; 2],
         others: impl Iterator<Item = &'a Layer> + Clone,
     ) -> bool {
-        let is_beyond =
-            |border: &Border<'_>, own: [f32; 2]| (own[border.axis] - border.line()) * border.sign() > 0.0;
-        self.borders().filter(|border| is_beyond(border, own)).all(|border| {
+        self.borders().filter(|border| border.is_beyond(own)).all(|border| {
             (border.facing(widen([point[0], 0.0, point[1]]), others.clone()))
-                .any(|(other, _)| is_beyond(&other, other.layer.frame.own_point(point)))
+                .any(|(other, _)| other.is_beyond(other.layer.frame.own_point(point)))
         })
     }
 
@@ -63,20 +61,5 @@ impl Layer {
         };
         let others = others_at([vertex.x as f32, vertex.z as f32]);
         border.facing(vertex, others).filter_map(continued).fold(f32::NAN, f32::max)
-    }
-
-    /// Whether a point of the world is on a border of this grid that another adjoins, for each border: low and
-    /// high x, then low and high z.
-    pub(super) fn seams_at<'a>(
-        &'a self,
-        point: DVec3,
-        others: impl Iterator<Item = &'a Layer> + Clone,
-    ) -> [bool; 4] {
-        let (own, mut seams) = (self.frame.own_exact(point), [false; 4]);
-        for (seam, border) in seams.iter_mut().zip(self.borders()) {
-            *seam = border.excess(own).abs() <= border.margin()
-                && border.facing(point, others.clone()).next().is_some();
-        }
-        seams
     }
 }

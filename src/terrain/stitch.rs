@@ -9,7 +9,7 @@ use super::border::Border;
 use super::layer::Layer;
 use super::selection::Layers;
 use super::shape::BroadPhase;
-use crate::batch::{Detail, Hit};
+use crate::batch::{Detail, Hit, Ray};
 use crate::geometry::ray::{Intersection, Line, ROUNDING};
 use crate::ids::NO_INDEX;
 use crate::math::{greater, lesser, magnitude};
@@ -82,7 +82,7 @@ impl<'a> Layers<'a> {
         self,
         broad: &dyn BroadPhase,
         layer: &'a Layer,
-        line: &Line,
+        (ray, line): (&Ray, &Line),
         take: &mut dyn FnMut(Hit),
     ) {
         let Some(grid) = layer.grid().filter(|_| self.terrain.index.grids > 1) else { return };
@@ -91,11 +91,14 @@ impl<'a> Layers<'a> {
             let [x, z] = high.outward();
             let border =
                 Border { side: usize::from(if x.abs() >= z.abs() { x > 0.0 } else { z > 0.0 }), ..high };
-            // A line that keeps its distance from the border was given to one tile or the other.
             let (start, pace) = (line.origin[2 * axis] - f64::from(border.line()), line.direction[2 * axis]);
             let (end, margin) = (start + pace * line.reach, f64::from(layer.margins[axis]));
-            if pace != 0.0 && lesser(start, end) <= margin && greater(start, end) >= -margin {
-                self.cross_border(broad, border, line, take);
+            // One that keeps its distance from the border matters only in a gap, and if it is vertical it has
+            // been moved out of that.
+            let moves = pace != 0.0
+                || (start * f64::from(border.sign()) > 0.0 && line.direction[border.lengthwise()] != 0.0);
+            if moves && lesser(start, end) <= margin && greater(start, end) >= -margin {
+                self.cross_border(broad, border, (ray, line), take);
             }
         }
     }
@@ -105,7 +108,7 @@ impl<'a> Layers<'a> {
         self,
         broad: &dyn BroadPhase,
         border: Border<'a>,
-        line: &Line,
+        (ray, line): (&Ray, &Line),
         take: &mut dyn FnMut(Hit),
     ) -> Option<()> {
         let [across, along] =
@@ -127,7 +130,7 @@ impl<'a> Layers<'a> {
             };
             let ([before, after], blur) = (span.map(|t| edge.clearance(line.at(t).into())), edge.blur());
             if lesser(before, after) <= blur && greater(before, after) >= -blur {
-                self.cross_ribbon(broad, &edge, line, span).map(&mut *take);
+                self.cross_ribbon(broad, &edge, (ray, line), span).map(&mut *take);
             }
         }
         Some(())
@@ -139,7 +142,7 @@ impl<'a> Layers<'a> {
         self,
         broad: &dyn BroadPhase,
         edge: &Edge<'a>,
-        line: &Line,
+        (ray, line): (&Ray, &Line),
         span: [f64; 2],
     ) -> Option<Hit> {
         let (border, triangle) = (edge.border, edge.triangle()?);
@@ -148,27 +151,51 @@ impl<'a> Layers<'a> {
         // The neighbours are those where the line comes closest.
         let mut foot = DVec3::from(line.at(nearest_zero(span, span.map(clearance))));
         foot[2 * border.axis] = at;
+        foot[border.lengthwise()] = foot[border.lengthwise()].clamp(edge.ends[0], edge.ends[1]);
         foot.y -= edge.clearance(foot);
         let world = frame.world_exact(foot);
         let others = self.grids_near(broad, [world.x as f32, world.z as f32]);
-        let crossings = border.facing(world, others).filter_map(|(other, gap)| {
-            let (own, scale) = (other.layer.frame.own_exact(world), f64::from(frame.scale));
-            let step =
-                -other.edge(other.cell_at(own)).clearance(own) * f64::from(other.layer.frame.scale) / scale;
+        let crossings = border.facing(world, others.clone()).filter_map(|(other, gap)| {
+            // The two are compared where both have an edge, which for tiles that touch at a corner is there.
+            let (mut own, scale) = (other.layer.frame.own_exact(world), f64::from(frame.scale));
+            let beside = other.edge(other.cell_at(own));
+            own[other.lengthwise()] = own[other.lengthwise()].clamp(beside.ends[0], beside.ends[1]);
+            own.y -= beside.clearance(own);
+            let step = edge.clearance(frame.own_exact(other.layer.frame.world_exact(own)));
             // A hole next door, or a cliff, leaves only the gap to close.
             let step = if step.abs() <= edge.blur() { step } else { 0.0 };
-            let rounding =
-                ROUNDING * (magnitude(line.origin.into()) + magnitude(foot) + magnitude(world) / scale);
-            let far = at + sign * gap / scale;
-            let span =
-                over(line, 2 * border.axis, [lesser(at, far) - rounding, greater(at, far) + rounding], span)?;
+            let span = if line.direction[2 * border.axis] == 0.0 {
+                // Each tile has rounded its place across the border, as for a height query.
+                other
+                    .is_beyond(other.layer.frame.own_point([ray.origin[0], ray.origin[2]]))
+                    .then_some(span)?
+            } else {
+                let rounding =
+                    ROUNDING * (magnitude(line.origin.into()) + magnitude(foot) + magnitude(world) / scale);
+                let far = at + sign * gap / scale;
+                over(line, 2 * border.axis, [lesser(at, far) - rounding, greater(at, far) + rounding], span)?
+            };
             // Within the ribbon the ground's height is anywhere from this border's to the other's.
             let [before, after] = span.map(clearance);
             let meets =
                 lesser(before, after) <= greater(step, 0.0) && greater(before, after) >= lesser(step, 0.0);
             meets.then(|| nearest_zero(span, [before, after]))
         });
-        let intersection = Intersection { t: crossings.reduce(lesser)?, triangle, ..Intersection::default() };
+        // Beyond its ends, a ribbon goes on only across a gap.
+        let is_on_ribbon = |&t: &f64| {
+            let slack =
+                f64::from(2.0 * f32::EPSILON * border.layer.magnitudes()[1 - border.axis] * frame.scale);
+            border.layer.borders().filter(|end| end.axis != border.axis).all(|end| {
+                let excess = end.excess(line.at(t).into());
+                excess <= 0.0
+                    || end.facing(world, others.clone()).any(|(_, gap)| gap > 0.0 && excess <= gap + slack)
+            })
+        };
+        let intersection = Intersection {
+            t: crossings.filter(is_on_ribbon).reduce(lesser)?,
+            triangle,
+            ..Intersection::default()
+        };
         let hit =
             line.hit(&intersection, &border.grid.hit_point(triangle, line.at(intersection.t)), NO_INDEX);
         Some(Hit { material: border.layer.shape().material(triangle), ..hit })

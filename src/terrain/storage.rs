@@ -12,6 +12,7 @@ use crate::Error;
 use crate::grid::HeightGrid;
 use crate::ids::LayerId;
 use crate::mesh::TriangleMesh;
+use crate::simd::Shelf;
 
 /// Keeps the numbers in the index within 31 bits.
 const MAX_LAYERS: usize = 1 << 20;
@@ -41,7 +42,7 @@ const MAX_LAYERS: usize = 1 << 20;
 #[derive(Clone, Default)]
 pub struct Terrain {
     /// A layer keeps its slot, by which the index knows it, until it is removed. Slot 0 stands for none.
-    pub(super) slots: Vec<Option<Layer>>,
+    pub(super) slots: Shelf<Layer>,
     spare_slots: Vec<u32>,
     slot_of: BTreeMap<LayerId, u32>,
     added: u32,
@@ -113,7 +114,7 @@ impl Terrain {
         self.set_listed(slot, false);
         self.slot_of.remove(&layer);
         self.spare_slots.push(slot);
-        self.slots[slot as usize].take().ok_or(Error::Layer { layer })
+        self.slots.update(slot, Option::take).ok_or(Error::Layer { layer })
     }
 
     /// Moves, turns and scales a layer. This is cheap enough for every frame, however large its ground and
@@ -150,7 +151,7 @@ impl Terrain {
     /// # Errors
     /// A stale handle.
     pub fn set_mask(&mut self, layer: LayerId, mask: u32) -> Result<(), Error> {
-        self.at_mut(self.slot(layer)?).mask = mask;
+        self.update(self.slot(layer)?, |layer| layer.mask = mask);
         Ok(())
     }
 
@@ -191,7 +192,7 @@ impl Terrain {
             })
             .collect();
         let names: usize = self.layers().map(|layer| layer.name.len()).sum();
-        let own = size_of::<Self>() + size_of_val(&self.slots[..]) + self.index.memory_bytes() + names;
+        let own = size_of::<Self>() + self.slots.memory_bytes() + self.index.memory_bytes() + names;
         own + grounds.values().sum::<usize>()
     }
 
@@ -202,11 +203,8 @@ impl Terrain {
             let requirement = "at most 2^20 at once, and 2^32 - 1 in a terrain's life";
             return Err(Error::setting("the count of layers", format_args!("too high"), requirement));
         }
-        let slot = self.spare_slots.pop().unwrap_or_else(|| {
-            self.slots.resize(self.slots.len().max(1) + 1, None);
-            self.slots.len() as u32 - 1
-        });
-        self.slots[slot as usize] = Some(Layer::new(name, ground, placement, id, slot));
+        let slot = self.spare_slots.pop().unwrap_or(self.slots.len().max(1) as u32);
+        self.slots.update(slot, |place| *place = Some(Layer::new(name, ground, placement, id, slot)));
         self.slot_of.insert(id, slot);
         self.added += 1;
         self.set_listed(slot, true);
@@ -215,13 +213,13 @@ impl Terrain {
 
     fn change(&mut self, slot: u32, change: impl FnOnce(&mut Layer)) {
         self.set_listed(slot, false);
-        change(self.at_mut(slot));
+        self.update(slot, change);
         self.set_listed(slot, true);
     }
 
     /// Shows an enabled layer to queries, or hides it.
     fn set_listed(&mut self, slot: u32, listed: bool) {
-        let Some(layer) = self.slots[slot as usize].as_ref().filter(|layer| layer.enabled) else { return };
+        let Some(layer) = self.slots.get(slot).filter(|layer| layer.enabled) else { return };
         if listed {
             self.index.insert(layer)
         } else {
@@ -262,11 +260,11 @@ impl Terrain {
 
     #[inline]
     pub(super) fn at(&self, slot: u32) -> &Layer {
-        self.slots[slot as usize].as_ref().expect("a slot in use holds a layer")
+        self.slots.get(slot).expect("a slot in use holds a layer")
     }
 
-    pub(super) fn at_mut(&mut self, slot: u32) -> &mut Layer {
-        self.slots[slot as usize].as_mut().expect("a slot in use holds a layer")
+    pub(super) fn update(&mut self, slot: u32, change: impl FnOnce(&mut Layer)) {
+        self.slots.update(slot, |layer| change(layer.as_mut().expect("a slot in use holds a layer")));
     }
 }
 

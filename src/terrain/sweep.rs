@@ -10,12 +10,18 @@ use crate::math::{greater, magnitude, narrow};
 impl<'a> Layers<'a> {
     pub(crate) fn sphere_hit(self, broad: &dyn BroadPhase, sphere: Sphere) -> Hit {
         let mut best: Option<(Contact, &Layer)> = None;
+        let [x, _, z] = narrow(sphere.centre);
         let rank = |contact: &Contact, layer: &'a Layer| {
             let point = layer.frame.world_point(narrow(contact.point));
-            (self.seam_rank(broad, layer, point, contact.gap < 0.0), layer.id)
+            (self.seam_rank(broad, layer, point, false), layer.id)
         };
         self.along(broad, sphere, |layer| {
-            if let Some(own) = layer.shape().contact(broad, self.own_sphere(broad, layer, sphere)) {
+            // A centre under a seam is freed along the normal that a height query finds there.
+            let stands =
+                |own: &Contact| own.gap >= 0.0 || !layer.yields_at([x, z], self.grids_near(broad, [x, z]));
+            if let Some(own) =
+                layer.shape().contact(broad, self.own_sphere(broad, layer, sphere)).filter(stands)
+            {
                 let scale = f64::from(layer.frame.scale);
                 let contact = Contact { travel: own.travel * scale, gap: own.gap * scale, ..own };
                 let wins = |&(ref other, owner): &(Contact, &'a Layer)| {

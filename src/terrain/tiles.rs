@@ -192,7 +192,7 @@ impl<'a> Best<'a, '_> {
     /// Finds the corners of the vector at `at`, and hints that they will soon be read.
     #[inline(always)]
     fn aim<S: Simd>(&self, _: S, round: &mut Round<'_, 'a>, at: usize) {
-        let (shelf, rows) = (&self.layers.terrain.index.corners, at..at + S::WIDTH);
+        let (shelf, rows) = (&self.layers.terrain.slots, at..at + S::WIDTH);
         let cells = round.slots[rows.clone()].iter().zip(&round.indices[rows.clone()]);
         for ((&slot, &index), corners) in cells.zip(&mut round.corners[rows]) {
             *corners = shelf.quad(slot, 2 * index as usize);
@@ -203,8 +203,7 @@ impl<'a> Best<'a, '_> {
     /// Reads the cuts and diagonals that are kept cell by cell, and switches off the layers that are not selected.
     #[inline(never)]
     fn consult_layers(&self, round: &mut Round<'_, 'a>, len: usize) {
-        let layers = &self.layers.terrain.slots[..];
-        let layer = |slot: u32| layers.get(slot as usize)?.as_ref();
+        let layer = |slot: u32| self.layers.terrain.slots.get(slot);
         let rows = round.slots[..len].iter().zip(&*round.indices);
         if round.flagged {
             for ((&slot, &index), flags) in rows.zip(&mut *round.flags) {

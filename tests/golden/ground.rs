@@ -1,7 +1,9 @@
 //! Queries for the ground under units.
 
 use groundline::convert::Bake;
-use groundline::{Backend, Footprint, Ground, LayerId, NormalMap, Normals, Output, Probes};
+use groundline::{
+    Backend, Footprint, Ground, Hits, LayerId, NormalMap, Normals, Output, Probes, Rays, Region,
+};
 
 use crate::common::query::{Answers, Query, Settings, Unit, answer_of};
 use crate::common::scenes::{GridPlan, SURFACES, Scene, Soup, soups};
@@ -66,6 +68,44 @@ pub fn terrains(run: &mut Run) {
         ground.sample(Probes::new(&x, &z).backend(run.backend), Output::new().layer(&mut layers)).unwrap();
         run.words(layers.into_iter().map(LayerId::number));
     }
+}
+
+/// Every kind of query on some layers, with what it reports of them, and their checksum.
+fn hash_world(run: &mut Run, ground: &dyn Ground, units: &[Unit]) {
+    hash_plain(run, ground, units, 1.0);
+    let footprint = Some(Footprint::new(2.0, 1.0));
+    let settings = Settings { footprint, normals: Normals::Smooth, ..plain_settings(run, 1.0) };
+    hash_query(run, ground, units, settings);
+    [0.0, 0.3].into_iter().for_each(|radius| casts::hash_casts(run, ground, radius));
+
+    let (len, [x, y, z]) =
+        (units.len(), [0, 1, 2].map(|axis| units.iter().map(|unit| unit.position[axis]).collect::<Vec<_>>()));
+    let (mut layers, mut materials) = (vec![LayerId::NONE; 2 * len], vec![0; 2 * len]);
+    let ((under, along), (of_under, of_along)) = (layers.split_at_mut(len), materials.split_at_mut(len));
+    ground
+        .sample(Probes::new(&x, &z).backend(run.backend), Output::new().layer(under).material(of_under))
+        .unwrap();
+    let rays = Rays::between([&x, &y, &z], [&z, &y, &x]).backend(run.backend);
+    ground.cast(rays, Hits::new().layer(along).material(of_along)).unwrap();
+    run.words(layers.into_iter().map(LayerId::number).chain(materials.into_iter().map(u32::from)));
+    run.words([0, 32].map(|shift| (ground.checksum() >> shift) as u32));
+}
+
+pub fn placements(run: &mut Run) {
+    let (terrain, units) = (world::turned_props(&mut run.random), world::units(&mut run.random, 150));
+    hash_world(run, &terrain, &units);
+    hash_world(run, &terrain.masked(2), &units);
+}
+
+pub fn seams(run: &mut Run) {
+    let (mut terrain, mut units) = (world::tiles(&mut run.random), world::units(&mut run.random, 150));
+    for (at, unit) in units.iter_mut().enumerate().step_by(2) {
+        unit.position[at % 4] = run.random.beside((at % 5) as f32 * world::TILE_SIDE);
+    }
+    let crater = Region::new([1.0, 2.1], [5.0, 6.3]);
+    terrain.edit_heights(crater, |x, z, old| old - 0.1 * (x + z)).unwrap();
+    run.floats(terrain.height_range(crater).unwrap().iter().flatten());
+    hash_world(run, &terrain, &units);
 }
 
 pub fn footprints(run: &mut Run) {

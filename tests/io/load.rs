@@ -46,3 +46,17 @@ fn only_the_named_objects_are_floors() {
     assert_eq!((mesh.height_at(1., 1.), mesh.object_name(1)), (Some(0.), Some("roof")));
     assert_eq!(file_error(with_floor("lawn")).option(), Some(OptionName::Floor));
 }
+
+#[test]
+fn a_loaded_file_is_added_to_a_terrain_as_it_is() {
+    let files = [
+        ("roof.obj", "v 0 2 0\nv 0 2 4\nv 4 2 0\nf 1 2 3\n"),
+        ("field.asc", "ncols 2\nnrows 2\nxllcenter 0\nyllcenter 0\ncellsize 4\n2 2\n2 2\n"),
+    ];
+    for (name, text) in files {
+        let loaded = groundline::io::load_bytes(text.as_bytes(), name, &Default::default()).unwrap();
+        let (mut terrain, [x, _, z]) = (groundline::Terrain::new(), loaded.bounds().unwrap().min);
+        terrain.add(name, loaded, groundline::Placement::new([9.0, 1.0, 0.0]).scale(2.0)).unwrap();
+        assert_eq!(terrain.height_at(2.0 * x + 10.0, 2.0 * z + 1.0), Some(5.0), "{name}");
+    }
+}

@@ -40,7 +40,8 @@ fn a_placed_ground_answers_as_its_triangles_do_when_glam_moves_them() {
             let grid =
                 GridPlan { origin: [0.0; 3], ..GridPlan::whole([7, 5], SURFACES[3]) }.build(&mut random);
             let (positions, triangles) = grid.triangles();
-            let soup = Soup(triangles.iter().map(|corners| corners.map(|at| positions[at as usize])).collect());
+            let soup =
+                Soup(triangles.iter().map(|corners| corners.map(|at| positions[at as usize])).collect());
             (grid.into(), soup)
         };
         let (mut terrain, baked) = (Terrain::new(), with_matrix(&soup, matrix));

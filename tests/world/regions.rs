@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use groundline::{ErrorKind, Ground, HeightGrid, Outside, Placement, Region, Terrain};
+use groundline::{ErrorKind, Ground, HeightGrid, Outside, Placement, Probe, Region, Status, Terrain};
 
 use crate::common::random::Random;
 use crate::cuts::Cut;
@@ -14,13 +14,13 @@ fn region(cut: &Cut, random: &mut Random) -> Region {
 }
 
 #[test]
-fn tiles_are_edited_and_measured_as_one_grid_is() {
+fn tiles_are_edited_as_one_grid_is() {
     let mut random = Random::new(1);
     for round in 0..60 {
         let mut cut = Cut::new(&mut random, true, round % 2 == 0);
         let mut whole = Terrain::new();
         whole.add_grid("", cut.whole.clone(), [0.0; 3]).unwrap();
-        let [crater, pit, range] = [0; 3].map(|_| region(&cut, &mut random));
+        let [crater, pit] = [0; 2].map(|_| region(&cut, &mut random));
         for terrain in [&mut whole, &mut cut.tiles] {
             terrain
                 .edit_heights(crater, |x, z, old| if old.is_nan() { 0.0 } else { old - (x - z).abs() % 1.5 })
@@ -30,8 +30,36 @@ fn tiles_are_edited_and_measured_as_one_grid_is() {
         for [x, _, z] in (0..200).map(|_| cut.point(&mut random)) {
             assert_eq!(cut.tiles.height_at(x, z), whole.height_at(x, z), "at {x}, {z} in round {round}");
         }
-        assert_eq!(cut.tiles.height_range(range), whole.height_range(range), "{range:?} in round {round}");
     }
+}
+
+#[test]
+fn a_height_range_holds_the_ground_in_its_region() {
+    let (mut random, mut inside) = (Random::new(4), 0);
+    for round in 0..100 {
+        let (holes, mut whole) = (round % 2 == 0, Terrain::new());
+        let cut = Cut::new(&mut random, true, holes);
+        whole.add_grid("", cut.whole.clone(), [0.0; 3]).unwrap();
+        let points = [0; 30].map(|_| cut.point(&mut random));
+        let [[x0, _, z0], [x1, _, z1], ..] = points;
+        let (min, max) = ([x0.min(x1), z0.min(z1)], [x0.max(x1), z0.max(z1)]);
+        let [tiles, whole] =
+            [&cut.tiles, &whole].map(|terrain| terrain.height_range(Region::new(min, max)).unwrap());
+        // Beside holes, one grid also counts a sample whose only ground is outside the region.
+        assert!(
+            tiles == whole
+                || (holes
+                    && tiles.is_none_or(|[low, high]| whole.unwrap()[0] <= low && high <= whole.unwrap()[1]))
+        );
+        for [x, y, z] in points {
+            let hit = cut.whole.sample_at(Probe::new(x, z)).status == Status::Hit;
+            if hit && (min[0]..=max[0]).contains(&x) && (min[1]..=max[1]).contains(&z) {
+                assert!(tiles.is_some_and(|[low, high]| (low..=high).contains(&y)), "{y} in round {round}");
+                inside += 1;
+            }
+        }
+    }
+    assert!(inside > 200, "only {inside} points were in their regions");
 }
 
 #[test]

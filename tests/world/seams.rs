@@ -70,12 +70,11 @@ fn a_seam_far_above_zero_counts_once() {
 
 #[test]
 fn a_coarse_neighbour_does_not_stretch_a_tile() {
-    for (sea, gap) in [(10_000.0, 4.0), (10_000.0, 0.01), (1e7, 0.5)] {
-        let mut terrain = Terrain::new();
-        terrain.add_grid("", HeightGrid::builder(11, 11).build(&[1.0; 121]).unwrap(), [0.0; 3]).unwrap();
-        terrain.add_grid("east", field(sea, Outside::Miss), [10.0 + gap, 0.0, 0.0]).unwrap();
-        terrain.add_grid("west", field(sea, Outside::Miss), [-sea - 4.0 * gap.max(1.0), 0.0, 0.0]).unwrap();
-        for x in [10.0 + gap / 2.0, -1.0] {
+    for (sea, gap) in [(10_000.0, 4.0), (10_000.0, 0.01), (1e7, 2.0)] {
+        for (start, x) in [(10.0 + gap, 10.0 + gap / 2.0), (-sea - gap, -gap / 2.0)] {
+            let mut terrain = Terrain::new();
+            terrain.add_grid("", HeightGrid::builder(11, 11).build(&[1.0; 121]).unwrap(), [0.0; 3]).unwrap();
+            terrain.add_grid("sea", field(sea, Outside::Miss), [start, 0.0, 0.0]).unwrap();
             assert_eq!(terrain.height_at(x, 5.0), None, "{gap} from a sea of {sea}");
             assert_eq!(terrain.blocked_one(Ray::new([x, 5.0, 5.0], [1e-5, -1.0, 0.0])), Status::Miss);
         }

@@ -3,6 +3,9 @@
 mod answers;
 mod chart;
 mod contender;
+#[allow(dead_code, reason = "the library's benchmarks use the rest")]
+#[path = "../../common/grounds.rs"]
+mod grounds;
 mod options;
 mod race;
 mod report;

@@ -7,7 +7,7 @@ use crate::contender::Contender;
 /// Times groundline beside its peers, and fails if their answers disagree.
 ///
 /// The rows are grid/{G257,G1025,G4097}/{bilinear,triangles}, {whole,pose,threads}/G1025,
-/// small/{16,height_at}, mesh/{M1,M2}, sight/{G1025,M1}, build/G1025,
+/// small/{16,height_at}, mesh/{M1,M2}, sight/{G1025,M1}, town/{top,below,sight}, build/G1025,
 /// build/{M2,NAME}/{with,without}-rays and level/NAME/{top,below,dense,dense-below,integer}.
 #[derive(clap::Parser)]
 #[command(name = "benches/peers/run")]

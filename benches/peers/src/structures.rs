@@ -6,7 +6,7 @@ use crate::common::scenes::{GridScene, MeshScene, SKY};
 use std::time::Duration;
 
 use groundline::{Ground, HeightGrid, Probes, Surface, TriangleMesh};
-use rivals::{Call, Structure, timed};
+use rivals::{Call, Structure, Town, timed};
 
 use crate::Outcome;
 use crate::contender::Contender;
@@ -22,6 +22,18 @@ const MESH_BYTE_LIMIT: f64 = 100.0;
 pub struct Peers(Vec<(Contender, Structure)>);
 
 impl Peers {
+    pub fn over_town(town: &Town, options: &Options) -> Self {
+        let mut peers = Vec::new();
+        peers.extend(
+            options.wants(Contender::Parry).then(|| (Contender::Parry, rivals::parry::compound(town))),
+        );
+        #[cfg(feature = "embree")]
+        peers.extend(
+            options.wants(Contender::Embree).then(|| (Contender::Embree, rivals::embree::instances(town))),
+        );
+        Self(peers)
+    }
+
     pub fn calls(&self) -> impl Iterator<Item = (Contender, String, &dyn Call)> {
         self.0.iter().flat_map(|(who, structure)| {
             structure.calls.iter().map(|(call, run)| (*who, format!("{}, {call}", structure.name), &**run))

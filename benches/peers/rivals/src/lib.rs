@@ -14,6 +14,14 @@ use std::time::{Duration, Instant};
 
 use common::baseline::Contacts;
 use common::queries::{Points, SightLines};
+use common::scenes::{GridScene, MeshScene};
+
+/// Tiles, and placements of one deck, each with its offset.
+pub struct Town {
+    pub tiles: Vec<([f32; 3], GridScene)>,
+    pub deck: MeshScene,
+    pub decks: Vec<[f32; 3]>,
+}
 
 /// Whether the peers were compiled through `rustc-native`.
 pub const TUNED_FOR_THIS_CPU: bool = cfg!(tuned_for_this_cpu);

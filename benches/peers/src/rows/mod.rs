@@ -7,6 +7,7 @@ mod meshes;
 mod poses;
 mod sight;
 mod small;
+mod town;
 
 use groundline::{Ground, Probes};
 
@@ -21,7 +22,7 @@ use crate::structures::Peers;
 use crate::work::sample_contacts;
 
 pub fn run(options: &Options, report: &mut Report) -> Outcome {
-    [grids::run, poses::run, small::run, meshes::run, levels::run, sight::run, builds::run]
+    [grids::run, poses::run, small::run, meshes::run, levels::run, sight::run, town::run, builds::run]
         .iter()
         .try_for_each(|run| run(options, report))
 }

@@ -46,6 +46,17 @@ fn race(
 ) -> Outcome<Row> {
     let height = |x, z| ground.height_at(x, z).expect("the scene has no holes");
     let lines = &batches(|seed| SightLines::new(area, BATCH_LEN, seed, height));
+    race_lines(options, name, ground, peers, lines, goals)
+}
+
+pub fn race_lines(
+    options: &Options,
+    name: &str,
+    ground: &dyn Ground,
+    peers: &Peers,
+    lines: &[SightLines],
+    goals: &[Goal],
+) -> Outcome<Row> {
     let mut race = Race::<Sights>::new(options, name, BATCH_LEN);
     for backend in backends() {
         race.enter(Groundline(backend), "", move |batch, out| {

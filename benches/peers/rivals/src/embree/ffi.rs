@@ -6,10 +6,14 @@ use std::ffi::{c_char, c_void};
 use std::ptr::null;
 use std::sync::atomic::{AtomicIsize, Ordering};
 
+use crate::common::scenes::MeshScene;
+
 type Handle = *const c_void;
 type MemoryMonitor = extern "C" fn(user: Handle, bytes: isize, after: bool) -> bool;
 
 const GEOMETRY_TRIANGLE: u32 = 0;
+const GEOMETRY_INSTANCE: u32 = 121;
+const FORMAT_FLOAT3X4_COLUMN_MAJOR: u32 = 0x9234;
 const BUFFER_INDEX: u32 = 0;
 const BUFFER_VERTEX: u32 = 1;
 const FORMAT_UINT3: u32 = 0x5003;
@@ -32,6 +36,8 @@ unsafe extern "C" {
         stride: usize,
         count: usize,
     ) -> *mut c_void;
+    fn rtcSetGeometryInstancedScene(geometry: Handle, scene: Handle);
+    fn rtcSetGeometryTransform(geometry: Handle, time_step: u32, format: u32, matrix: *const c_void);
     fn rtcCommitGeometry(geometry: Handle);
     fn rtcReleaseGeometry(geometry: Handle);
     fn rtcNewScene(device: Handle) -> Handle;
@@ -96,7 +102,7 @@ extern "C" fn count_bytes(_user: Handle, bytes: isize, _after: bool) -> bool {
     true
 }
 
-/// A committed scene of one triangle mesh.
+/// A committed scene.
 pub struct Scene {
     device: Handle,
     scene: Handle,
@@ -122,29 +128,59 @@ macro_rules! cast {
 }
 
 impl Scene {
-    pub fn new(positions: &[[f32; 3]], triangles: &[[u32; 3]], robust: bool) -> Self {
-        assert!(triangles.as_flattened().iter().all(|&vertex| (vertex as usize) < positions.len()));
+    /// Each mesh stands as it is, or has an instance at each of some offsets.
+    pub fn new(parts: &[(&MeshScene, Option<&[[f32; 3]]>)], robust: bool) -> Self {
         let before = BYTES_IN_USE.load(Ordering::Relaxed);
         // SAFETY: every handle comes from Embree and is used before its release; a null one only sets the
-        // device's error. The buffers are checked for null, and have room for `count` items of 12 bytes.
+        // device's error. A scene keeps its geometries alive, and an instance its scene. The buffers are checked
+        // for null, and have room for `count` items of 12 bytes. A matrix is the twelve floats of its format.
         unsafe {
             let device = rtcNewDevice(null());
             assert!(!device.is_null(), "Embree could not start");
             rtcSetDeviceMemoryMonitorFunction(device, count_bytes, null());
-            let geometry = rtcNewGeometry(device, GEOMETRY_TRIANGLE);
-            let vertices =
-                rtcSetNewGeometryBuffer(geometry, BUFFER_VERTEX, 0, FORMAT_FLOAT3, 12, positions.len());
-            let indices =
-                rtcSetNewGeometryBuffer(geometry, BUFFER_INDEX, 0, FORMAT_UINT3, 12, triangles.len());
-            assert!(!vertices.is_null() && !indices.is_null(), "Embree could not allocate the mesh");
-            vertices.cast::<[f32; 3]>().copy_from_nonoverlapping(positions.as_ptr(), positions.len());
-            indices.cast::<[u32; 3]>().copy_from_nonoverlapping(triangles.as_ptr(), triangles.len());
-            rtcCommitGeometry(geometry);
-            let scene = rtcNewScene(device);
-            rtcSetSceneBuildQuality(scene, QUALITY_HIGH);
-            rtcSetSceneFlags(scene, if robust { SCENE_ROBUST } else { 0 });
-            rtcAttachGeometry(scene, geometry);
-            rtcReleaseGeometry(geometry);
+            let new_scene = || {
+                let scene = rtcNewScene(device);
+                rtcSetSceneBuildQuality(scene, QUALITY_HIGH);
+                rtcSetSceneFlags(scene, if robust { SCENE_ROBUST } else { 0 });
+                scene
+            };
+            let attach = |scene, geometry| {
+                rtcCommitGeometry(geometry);
+                rtcAttachGeometry(scene, geometry);
+                rtcReleaseGeometry(geometry);
+            };
+            let scene = new_scene();
+            for &(MeshScene { positions, triangles }, offsets) in parts {
+                assert!(triangles.as_flattened().iter().all(|&vertex| (vertex as usize) < positions.len()));
+                let geometry = rtcNewGeometry(device, GEOMETRY_TRIANGLE);
+                let vertices =
+                    rtcSetNewGeometryBuffer(geometry, BUFFER_VERTEX, 0, FORMAT_FLOAT3, 12, positions.len());
+                let indices =
+                    rtcSetNewGeometryBuffer(geometry, BUFFER_INDEX, 0, FORMAT_UINT3, 12, triangles.len());
+                assert!(!vertices.is_null() && !indices.is_null(), "Embree could not allocate the mesh");
+                vertices.cast::<[f32; 3]>().copy_from_nonoverlapping(positions.as_ptr(), positions.len());
+                indices.cast::<[u32; 3]>().copy_from_nonoverlapping(triangles.as_ptr(), triangles.len());
+                let Some(offsets) = offsets else {
+                    attach(scene, geometry);
+                    continue;
+                };
+                let original = new_scene();
+                attach(original, geometry);
+                rtcCommitScene(original);
+                for &offset in offsets {
+                    let matrix = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0], offset];
+                    let instance = rtcNewGeometry(device, GEOMETRY_INSTANCE);
+                    rtcSetGeometryInstancedScene(instance, original);
+                    rtcSetGeometryTransform(
+                        instance,
+                        0,
+                        FORMAT_FLOAT3X4_COLUMN_MAJOR,
+                        matrix.as_ptr().cast(),
+                    );
+                    attach(scene, instance);
+                }
+                rtcReleaseScene(original);
+            }
             rtcCommitScene(scene);
             assert_eq!(rtcGetDeviceError(device), 0, "Embree could not build the scene");
             Self { device, scene, bytes: (BYTES_IN_USE.load(Ordering::Relaxed) - before) as usize }

@@ -3,19 +3,35 @@
 mod ffi;
 
 use std::rc::Rc;
+use std::time::Duration;
 
 use crate::common::baseline::Contacts;
 use crate::common::queries::{Points, SightLines};
 use crate::common::scenes::MeshScene;
-use crate::{Call, Structure, contact, segment, timed};
+use crate::{Call, Structure, Town, contact, segment, timed};
 use ffi::{Packet, Scene};
 
 /// A scene of the highest build quality. The robust mode is meant to be watertight, and is usually slower.
 #[inline(never)]
 pub fn scene(mesh: &MeshScene, robust: bool) -> Structure {
-    let (scene, build_time) = timed(|| Rc::new(Scene::new(&mesh.positions, &mesh.triangles, robust)));
+    let built = timed(|| Scene::new(&[(mesh, None)], robust));
+    structure(if robust { "robust scene" } else { "scene" }, built)
+}
+
+/// An instance for each tile and each deck.
+#[inline(never)]
+pub fn instances(town: &Town) -> Structure {
+    let meshes: Vec<_> = town.tiles.iter().map(|(_, tile)| tile.to_mesh(0.0)).collect();
+    let tiles =
+        meshes.iter().zip(&town.tiles).map(|(mesh, (offset, _))| (mesh, Some(std::slice::from_ref(offset))));
+    let parts: Vec<_> = tiles.chain([(&town.deck, Some(&town.decks[..]))]).collect();
+    structure("instances", timed(|| Scene::new(&parts, false)))
+}
+
+fn structure(name: &'static str, (scene, build_time): (Scene, Duration)) -> Structure {
+    let scene = Rc::new(scene);
     Structure {
-        name: if robust { "robust scene" } else { "scene" },
+        name,
         build_time,
         bytes: scene.bytes(),
         calls: vec![
