@@ -1,9 +1,9 @@
 //! Smooth normals, worked out from a cell's neighbours so that they take no memory and follow every edit.
 
-use super::cell::{Corners, Half, Place};
+use super::cell::{Corners, Half, One, Place};
 use super::storage::HeightGrid;
 use crate::math::Slopes;
-use crate::simd::{Floats, Ints, Mask, NAN, Scalar, Simd};
+use crate::simd::{Floats, Ints, Mask, NAN, Portable, Scalar, Simd};
 
 /// The central difference; one-sided beside a hole or the border, and level between two.
 #[inline(always)]
@@ -29,7 +29,13 @@ impl HeightGrid {
         place: &Place<S::F>,
         half: Option<Half<S::M>>,
     ) -> Slopes<S::F> {
-        self.blend_normals(s, place, half, self.ring(s, place))
+        let [[west, east], [north, south]] = self.ring(s, place);
+        let own = self.corners(s, place.x.cell, place.z.cell);
+        let n00 = self.vertex_normal(own.c00, [west[0], own.c10], [north[0], own.c01]);
+        let n01 = self.vertex_normal(own.c01, [west[1], own.c11], [own.c00, south[0]]);
+        let n10 = self.vertex_normal(own.c10, [own.c00, east[0]], [north[1], own.c11]);
+        let n11 = self.vertex_normal(own.c11, [own.c01, east[1]], [own.c10, south[1]]);
+        blend_normals(place, half, [n00, n01, n10, n11])
     }
 
     /// The smooth slopes at a point that has ground, on a grid that others continue.
@@ -47,7 +53,16 @@ impl HeightGrid {
                 }
             }
         }
-        let Slopes { x, z } = self.blend_normals(s, &place, half, ring);
+        // The four corners share one vector.
+        let (Corners { c00, c01, c10, c11 }, [[west, east], [north, south]]) =
+            (self.corners(s, place.x.cell, place.z.cell), ring);
+        let four = |heights: [One; 4]| Portable.load(&heights.map(|height| height.0), 0);
+        let along_x = [four([west[0], west[1], c00, c01]), four([c10, c11, east[0], east[1]])];
+        let along_z = [four([north[0], c00, north[1], c10]), four([c01, south[0], c11, south[1]])];
+        let parts =
+            self.vertex_normal(four([c00, c01, c10, c11]), along_x, along_z).map(|part| Portable.spill(part));
+        let normals = [0, 1, 2, 3].map(|corner| [0, 1, 2].map(|axis| s.splat(parts[axis][corner])));
+        let Slopes { x, z } = blend_normals(&place, half, normals);
         [x.0, z.0]
     }
 
@@ -59,29 +74,6 @@ impl HeightGrid {
         let north = self.neighbour(s, column, row - 1, row.equals(0));
         let south = self.neighbour(s, column, row + 1, row.equals(self.rows() as u32 - 2));
         [[[west.c00, west.c01], [east.c10, east.c11]], [[north.c00, north.c10], [south.c01, south.c11]]]
-    }
-
-    #[inline(always)]
-    fn blend_normals<S: Simd>(
-        &self,
-        s: S,
-        place: &Place<S::F>,
-        half: Option<Half<S::M>>,
-        [[west, east], [north, south]]: Ring<S::F>,
-    ) -> Slopes<S::F> {
-        let own = self.corners(s, place.x.cell, place.z.cell);
-        let n00 = self.vertex_normal(own.c00, [west[0], own.c10], [north[0], own.c01]);
-        let n01 = self.vertex_normal(own.c01, [west[1], own.c11], [own.c00, south[0]]);
-        let n10 = self.vertex_normal(own.c10, [own.c00, east[0]], [north[1], own.c11]);
-        let n11 = self.vertex_normal(own.c11, [own.c01, east[1]], [own.c10, south[1]]);
-        let mut normal = n00;
-        for axis in 0..3 {
-            let corners = Corners { c00: n00[axis], c01: n01[axis], c10: n10[axis], c11: n11[axis] };
-            normal[axis] = place.fractions().blend(corners, half).value;
-        }
-        // Clamped ground is level along the clamped axis.
-        let slopes = Slopes::of_normal(normal);
-        Slopes { x: place.x.inside.select(slopes.x, 0.0), z: place.z.inside.select(slopes.z, 0.0) }
     }
 
     /// A cell's corners; NaN where the cell is `missing`, whatever was read there.
@@ -101,4 +93,20 @@ impl HeightGrid {
         let x = vertex_slope(along_x[0], here, along_x[1], self.x.spacing);
         Slopes { x, z: vertex_slope(along_z[0], here, along_z[1], self.z.spacing) }.normal()
     }
+}
+
+#[inline(always)]
+fn blend_normals<F: Floats>(
+    place: &Place<F>,
+    half: Option<Half<F::M>>,
+    [n00, n01, n10, n11]: [[F; 3]; 4],
+) -> Slopes<F> {
+    let mut normal = n00;
+    for axis in 0..3 {
+        let corners = Corners { c00: n00[axis], c01: n01[axis], c10: n10[axis], c11: n11[axis] };
+        normal[axis] = place.fractions().blend(corners, half).value;
+    }
+    // Clamped ground is level along the clamped axis.
+    let slopes = Slopes::of_normal(normal);
+    Slopes { x: place.x.inside.select(slopes.x, 0.0), z: place.z.inside.select(slopes.z, 0.0) }
 }

@@ -91,7 +91,7 @@ impl<'a> Layers<'a> {
         if buried {
             return layer.yields_at(plan, grids).into();
         }
-        let adjoined = |border: &Border<'_>| {
+        let adjoined = |border: &Border<'a>| {
             let on_it = border.excess(layer.frame.own_exact(widen(point))).abs() <= border.margin();
             border.side == 0 && on_it && border.facing(widen(point), grids.clone()).next().is_some()
         };
