@@ -70,7 +70,7 @@ impl<'a> Layers<'a> {
             return hit.distance < other.distance;
         }
         let rank = |hit: &Hit| match self.terrain.layer(hit.layer) {
-            Ok(layer) => self.seam_rank(broad, layer, hit.point, hit.distance == 0.0),
+            Ok(layer) => self.seam_rank(broad, layer, (hit.point, hit.triangle), hit.distance == 0.0),
             Err(_) => u8::MAX,
         };
         (rank(hit), hit.layer) < (rank(other), other.layer)
@@ -83,7 +83,7 @@ impl<'a> Layers<'a> {
         self,
         broad: &dyn BroadPhase,
         layer: &'a Layer,
-        point: [f32; 3],
+        (point, triangle): ([f32; 3], u32),
         buried: bool,
     ) -> u8 {
         let plan = [point[0], point[2]];
@@ -91,11 +91,16 @@ impl<'a> Layers<'a> {
         if buried {
             return layer.yields_at(plan, grids).into();
         }
+        let own = layer.frame.own_exact(widen(point));
         let adjoined = |border: &Border<'a>| {
-            let on_it = border.excess(layer.frame.own_exact(widen(point))).abs() <= border.margin();
-            border.side == 0 && on_it && border.facing(widen(point), grids.clone()).next().is_some()
+            border.excess(own).abs() <= border.margin()
+                && border.facing(widen(point), grids.clone()).next().is_some()
         };
-        layer.borders().filter(adjoined).map(|border| 1 << border.axis).sum()
+        let Some(Border { grid, .. }) = layer.borders().find(adjoined) else { return 0 };
+        let cell: [usize; 2] = grid.cell_of(triangle).into();
+        let starts_here =
+            |axis: usize| own[2 * axis] as f32 <= grid.axes()[axis].line(cell[axis]) + layer.margins[axis];
+        2 * u8::from(starts_here(1)) + u8::from(starts_here(0))
     }
 
     /// Where a point of the world is in a layer's own plan. One in a gap between tiles lands on the border.

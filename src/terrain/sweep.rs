@@ -13,7 +13,7 @@ impl<'a> Layers<'a> {
         let [x, _, z] = narrow(sphere.centre);
         let rank = |contact: &Contact, layer: &'a Layer| {
             let point = layer.frame.world_point(narrow(contact.point));
-            (self.seam_rank(broad, layer, point, false), layer.id)
+            (self.seam_rank(broad, layer, (point, contact.triangle), false), layer.id)
         };
         self.along(broad, sphere, |layer| {
             // A centre under a seam is freed along the normal that a height query finds there.
