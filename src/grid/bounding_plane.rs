@@ -3,12 +3,11 @@
 //! On a slope, a block's highest sample is far above most of its ground, so a line at eye height would have
 //! to look at nearly every cell. A plane that leans with the block hugs it.
 
-use super::axis::Axis;
 use super::cell::Corners;
 use super::clipped_ray::{COARSE, ClippedRay};
 use super::pyramid::Pyramid;
 use super::storage::HeightGrid;
-use crate::simd::{Floats, Ints, Mask, Scalar, Simd, prefetch};
+use crate::simd::{Floats, Ints, Mask, Simd};
 
 /// No ground in the block is above `height + u * slope_x + v * slope_z`, at `u` and `v` cells from its first
 /// corner. The height has room for the rounding of that sum and of a height query.
@@ -65,16 +64,6 @@ impl HeightGrid {
                 (x.at(share).to_int() >> Pyramid::FAN.ilog2(), z.at(share).to_int() >> Pyramid::FAN.ilog2());
             s.prefetch(&self.pyramid.planes, row * self.pyramid.planes_a_row + column);
         }
-    }
-
-    /// Asks for the bounding plane that [`may_be_under`](Self::may_be_under) will read for a point.
-    #[inline(always)]
-    pub(crate) fn prefetch_plane(&self, [x, _, z]: [f32; 3]) {
-        let block =
-            |axis: &Axis, at: f32| (axis.guess(Scalar.splat(at)).to_int() >> Pyramid::FAN.ilog2()).0 as usize;
-        let row = block(&self.z, z).wrapping_mul(self.pyramid.planes_a_row as usize);
-        prefetch(&self.pyramid.planes, row.wrapping_add(block(&self.x, x)));
-        prefetch(&self.pyramid.levels, 0);
     }
 
     /// False only where the point is surely above the ground, or beside it.

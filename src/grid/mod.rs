@@ -5,6 +5,7 @@ mod bounding_plane;
 mod builder;
 mod cast;
 mod cell;
+mod clearance;
 mod clipped_ray;
 mod edit;
 mod export;

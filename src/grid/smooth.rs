@@ -3,7 +3,7 @@
 use super::cell::{Corners, Half, One, Place};
 use super::storage::HeightGrid;
 use crate::math::Slopes;
-use crate::simd::{Floats, Ints, Mask, NAN, Portable, Scalar, Simd};
+use crate::simd::{Floats, Ints, Mask, NAN, Portable, Scalar, Simd, prefetch};
 
 /// The central difference; one-sided beside a hole or the border, and level between two.
 #[inline(always)]
@@ -64,6 +64,15 @@ impl HeightGrid {
         let normals = [0, 1, 2, 3].map(|corner| [0, 1, 2].map(|axis| s.splat(parts[axis][corner])));
         let Slopes { x, z } = blend_normals(&place, half, normals);
         [x.0, z.0]
+    }
+
+    /// Hints that the rows before and after a triangle's cell will soon be read.
+    #[inline]
+    pub(crate) fn prefetch_ring(&self, triangle: u32) {
+        let (column, row) = self.cell_of(triangle);
+        for row in [row.wrapping_sub(1), row + 1] {
+            prefetch(&self.pairs, row.wrapping_mul(self.columns()).wrapping_add(column));
+        }
     }
 
     #[inline(always)]

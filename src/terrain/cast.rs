@@ -136,6 +136,19 @@ impl<'a> Layers<'a> {
 }
 
 impl Layer {
+    /// True only if it is a grid, and a segment whose ends have been rounded passes over it and its seams.
+    #[inline]
+    pub(super) fn is_cleared_by(&self, segment: [[f32; 3]; 2]) -> bool {
+        let (Some(grid), frame) = (self.grid(), &self.frame) else { return false };
+        let (room, per_unit) = (self.margins[0] + self.margins[1], frame.scale.recip());
+        let own = |[x, y, z]: [f32; 3]| {
+            let [x, z] = frame.own_point([x, z]);
+            [x, (y - frame.offset[1]) * per_unit, z]
+        };
+        let headroom = 2.0 * room + 8.0 * f32::EPSILON * frame.offset[1].abs() * per_unit;
+        grid.is_cleared_by([own(segment[0]), own(segment[1])], room, headroom)
+    }
+
     /// A hit in the ground's own coordinates, as the world sees it.
     #[inline]
     pub(super) fn world_hit(&self, hit: Hit) -> Hit {

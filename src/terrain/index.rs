@@ -262,12 +262,18 @@ impl Tier {
             return Layout::even(side * (5.0 / crowd.max(1.0).sqrt()).max(1.0));
         }
         let smallest = sample.iter().copied().min_by(|&a, &b| longest(a).total_cmp(&longest(b))).unwrap_or(0);
-        let (rect, Record { tile, turn: [cos, _, scale, _], .. }) =
-            (extents[smallest].rect, records[smallest]);
-        let [x, z] = tile.sides().map(|side| side * scale);
-        let sides = if cos == 0.0 { [z, x] } else { [x, z] };
-        let overlap = (rect.sides()[0] - sides[0]).max(rect.sides()[1] - sides[1]);
-        let lattice = Layout::lattice(&rect, sides, 2.0 * overlap);
+        let sides = |slot: usize| {
+            let Record { tile, turn: [cos, _, scale, _], .. } = records[slot];
+            let [x, z] = tile.sides().map(|side| side * scale);
+            if cos == 0.0 { [z, x] } else { [x, z] }
+        };
+        // Tiles far from zero have the widest margins. The strips must hold those, but not a turned tile's box.
+        let overlaps = sample
+            .iter()
+            .flat_map(|&slot| [0, 1].map(|axis| extents[slot].rect.sides()[axis] - sides(slot)[axis]));
+        let overlap = overlaps.filter(|&overlap| overlap < side / 16.0).fold(0.0, f32::max);
+        let ([x, z], lattice) =
+            (sides(smallest), Layout::lattice(&extents[smallest].rect, sides(smallest), overlap));
         let fitting = sample.iter().filter(|&&slot| lattice.fits(&extents[slot].rect)).count();
         let squat = 3.0 * x.min(z) >= x.max(z);
         if squat && 2 * fitting > sample.len() { lattice } else { Layout::even(side / 3.0) }

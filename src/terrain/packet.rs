@@ -1,6 +1,7 @@
 //! A packet of short rays through a terrain, so that their waits for memory overlap as they do on one grid.
 //!
-//! In each round, every ray that is not done takes the next layer of its shortlist. Those at grids walk together,
+//! In each round, every ray that is not done takes the next layer of its shortlist that it does not plainly clear.
+//! Those at grids walk together,
 //! each through its own.
 
 use super::selection::Layers;
@@ -33,23 +34,26 @@ impl PacketSearch {
         let Self { shortlists, hits } = self;
         dispatch!(engine, |s| shortlists.fill(s, &layers.terrain.index, packet));
         let (mut open, mut next, rays, any) = (shortlists.listed, [0; PACKET], packet.rays, packet.any);
-        set_bits(open).for_each(|lane| hits[lane] = Hit::MISS);
+        for lane in set_bits(open) {
+            hits[lane] = Hit::MISS;
+            let grids = shortlists.of(lane).iter().filter_map(|&(_, slot)| layers.terrain.at(slot).grid());
+            grids.for_each(|grid| prefetch_whole(&**grid));
+        }
         while open != 0 {
             let mut at_grids = [None; PACKET];
-            for &(_, slot) in set_bits(open).filter_map(|lane| shortlists.of(lane).get(next[lane])) {
-                layers.terrain.at(slot).grid().into_iter().for_each(|grid| prefetch_whole(&**grid));
-            }
             for lane in set_bits(std::mem::take(&mut open)) {
-                let (ray, best) = (rays.lane(start + lane), &mut hits[lane]);
+                let (segment, best) = (shortlists.segment(lane), &mut hits[lane]);
                 for &(distance, slot) in &shortlists.of(lane)[next[lane]..] {
                     if distance > best.distance || (any && best.status == Status::Hit) {
                         break;
                     }
                     next[lane] += 1;
-                    let Some(layer) = layers.get(slot) else { continue };
+                    let Some(layer) = layers.get(slot).filter(|layer| !layer.is_cleared_by(segment)) else {
+                        continue;
+                    };
+                    let ray = rays.lane(start + lane);
                     let Some(line) = layers.line(&engine, layer, &ray) else { continue };
-                    if let Some(grid) = layer.grid() {
-                        grid.prefetch_plane(line.start);
+                    if layer.grid().is_some() {
                         (packet.lines[lane], at_grids[lane], open) = (line, Some(layer), open | 1 << lane);
                         break;
                     }

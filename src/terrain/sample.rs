@@ -8,11 +8,12 @@
 //! In a tier of two or three layers, one that lies under most of the block takes it whole.
 
 use super::best::{Best, LaneSet, Source};
+use super::fringes::Fringes;
 use super::index::Tier;
 use super::layer::Layer;
 use super::props::Pass;
 use super::selection::Layers;
-use super::tiles::{Fringes, Job};
+use super::tiles::Job;
 use crate::batch::{Detail, Found, Points};
 use crate::simd::Engine;
 
@@ -83,6 +84,10 @@ impl Best<'_, '_> {
                 |axis: usize| -layer.grid().map_or(0.0, |grid| grid.spacing()[axis]) - layer.margins[axis];
             !layer.ground.plan().grown([cells(0), cells(1)]).holds(own)
         };
+        for lane in (0..self.len()).filter(|&lane| all && !self.found.height[lane].is_nan()) {
+            let grid = self.layers.terrain.at(self.found.layer[lane]).grid();
+            grid.into_iter().for_each(|grid| grid.prefetch_ring(self.found.triangle[lane]));
+        }
         for lane in (0..self.len()).filter(|&lane| !self.doubtful.has(lane)) {
             let surface = self.found.get(lane);
             if !surface.height.is_nan() {

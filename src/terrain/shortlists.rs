@@ -22,6 +22,8 @@ pub(super) struct Shortlists {
     pub(super) listed: u32,
     /// For each ray: its origin and the margin; the reciprocal of its whole run along each axis, and its length.
     segments: [[f32; 8]; PACKET],
+    /// Where each ends.
+    ends: [[f32; PACKET]; 3],
     /// The least x and z of each, and the greatest.
     rects: [[f32; PACKET]; 4],
 }
@@ -34,6 +36,7 @@ impl Shortlists {
             lens: [0; PACKET],
             listed: 0,
             segments: [[0.0; 8]; PACKET],
+            ends: [[0.0; PACKET]; 3],
             rects: [[0.0; PACKET]; 4],
         }
     }
@@ -41,6 +44,13 @@ impl Shortlists {
     #[inline]
     pub(super) fn of(&self, lane: usize) -> &[(f32, u32)] {
         &self.entries[lane][..self.lens[lane]]
+    }
+
+    /// A listed ray's two ends, rounded.
+    #[inline]
+    pub(super) fn segment(&self, lane: usize) -> [[f32; 3]; 2] {
+        let [x, y, z, ..] = self.segments[lane];
+        [[x, y, z], self.ends.each_ref().map(|ends| ends[lane])]
     }
 
     #[inline(always)]
@@ -70,6 +80,7 @@ impl Shortlists {
         for axis in 0..3 {
             // A run too short to divide by is lengthened, within the margin.
             let lengthened = run[axis].abs().lt(margin * 0.125).select(margin * 0.125, run[axis]);
+            s.store(&mut self.ends[axis], at, origin[axis] + run[axis]);
             (words[axis], words[4 + axis]) = (origin[axis], s.splat(1.0) / lengthened);
         }
         for (word, values) in words.into_iter().enumerate() {

@@ -5,24 +5,15 @@
 //! The second blends. The first round takes the block as it stands, and the few lanes with longer lists are
 //! packed together for further rounds.
 
-use super::best::{Best, LaneSet, Source};
+use super::best::{Best, Source};
+use super::fringes::{Fringes, HIGH, LOW, OUTSIDE};
 use super::index::Record;
 use super::placement::Frame;
-use crate::batch::{BLOCK, Detail, SurfacePoint, SurfaceVector};
+use crate::batch::{BLOCK, CLAMPED, Detail, SurfacePoint, SurfaceVector};
 use crate::grid::{Cells, Ruler, Tiles, margin};
 use crate::simd::{
     Floats, Ints, MAX_WIDTH, Mask, NAN, Queue, Scratch, Simd, dispatch, enter, prefetch, set_bits, step,
 };
-
-/// A lane is on its tile's *fringe*: within the margin of a high border, or just outside any.
-const FRINGE: u32 = 1 << 31;
-
-/// The answers from tiles' fringes. Each counts unless the next tile has the same ground, so they are set aside.
-pub(super) struct Fringes {
-    lanes: LaneSet,
-    /// The least and greatest height of each of those lanes.
-    heights: Option<[[f32; 2]; BLOCK]>,
-}
 
 /// One round's rows, between its loops.
 struct Round<'a, 'b> {
@@ -44,19 +35,6 @@ pub(super) struct Job<'a> {
     pub(super) source: Source<'a>,
     /// Whether any layer needs the whole of its record.
     pub(super) turned: bool,
-}
-
-impl Fringes {
-    #[inline]
-    pub(super) fn new() -> Self {
-        Self { lanes: LaneSet::default(), heights: None }
-    }
-
-    fn add(&mut self, lane: usize, height: f32) {
-        let range = &mut self.heights.get_or_insert([[NAN; 2]; BLOCK])[lane];
-        *range = [range[0].min(height), range[1].max(height)];
-        self.lanes.add(lane, 1);
-    }
 }
 
 impl<'a> Best<'a, '_> {
@@ -169,7 +147,8 @@ impl<'a> Best<'a, '_> {
             let record = s.gather_records::<QUADS>(records, slots * Record::FLOATS);
             let (mut cells, indices, near) = step!(s, locate_in_records(s, record, point));
             let on = !slots.equals(0) & if endless { !s.mask(0) } else { near };
-            cells.flags = on.select(if endless { cells.flags & !FRINGE } else { cells.flags }, 0);
+            cells.flags =
+                on.select(if endless { cells.flags & !(LOW | HIGH | OUTSIDE) } else { cells.flags }, 0);
             round.flagged |= cells.flagged().any();
             s.store_int(round.slots, at, on.select(slots, 0));
             s.store_int(round.indices, at, on.select(indices, 0));
@@ -249,14 +228,19 @@ impl<'a> Best<'a, '_> {
                 (surface.height, surface.slopes) =
                     (frame.world_height(surface.height), frame.world_slopes(surface.slopes));
             }
-            let on_fringe = flags.has(FRINGE) & surface.height.is_number();
+            // A lane that is switched off has no fraction.
+            let on_fringe = !(flags & (LOW | HIGH | OUTSIDE)).equals(0) & cells.fractions[0].is_number();
             if (on_fringe | on_rim).any() {
-                let (lanes, heights) = (&round.lanes[at..], s.spill(surface.height));
+                let (lanes, answers) = (&round.lanes[at..], spill(s, surface));
                 set_bits(on_rim.bits()).for_each(|row| self.doubtful.add(lanes[row] as usize, 1));
                 if let Some(fringes) = &mut fringes {
-                    set_bits(on_fringe.bits()).for_each(|row| fringes.add(lanes[row] as usize, heights[row]));
+                    for row in set_bits(on_fringe.bits()) {
+                        let (lane, slot, flags) =
+                            (lanes[row] as usize, round.slots[at + row], round.flags[at + row]);
+                        self.doubtful.add(lane, fringes.add(lane, slot, flags, answers(row)).into());
+                    }
                 }
-                surface.height = (!on_fringe).select(surface.height, NAN);
+                surface.height = (flags & (HIGH | OUTSIDE)).equals(0).select(surface.height, NAN);
             }
             if in_place {
                 step!(s, self.merge(s, at, surface, slots));
@@ -268,33 +252,10 @@ impl<'a> Best<'a, '_> {
 
     #[inline(always)]
     fn scatter<S: Simd>(&mut self, s: S, surface: SurfaceVector<S::F>, lanes: &[u32], slots: &[u32]) {
-        let (height, triangle) = (s.spill(surface.height), s.spill_int(surface.triangle));
-        let (x, z) = (s.spill(surface.slopes.x), s.spill(surface.slopes.z));
+        let answers = spill(s, surface);
         for row in set_bits(surface.height.is_number().bits()) {
-            let new = SurfacePoint {
-                height: height[row],
-                slope_x: x[row],
-                slope_z: z[row],
-                triangle: triangle[row],
-            };
-            self.offer(lanes[row] as usize, new, slots[row]);
+            self.offer(lanes[row] as usize, answers(row), slots[row]);
         }
-    }
-
-    /// After all grids: drops the fringes' answers where the best is the same ground on the next tile's border,
-    /// as it is on a seam. Any other such lane is in doubt.
-    pub(super) fn weigh_fringes(&mut self, fringes: &Fringes) {
-        let Some(heights) = &fringes.heights else { return };
-        fringes.lanes.for_each(|lane| {
-            let best = self.found.height[lane];
-            let same =
-                heights[lane].iter().all(|height| (height - best).abs() <= 2.0 * f32::EPSILON * best.abs());
-            let on_border = || {
-                let layer = self.layers.terrain.at(self.found.layer[lane]);
-                layer.is_on_border(layer.frame.own_point(self.point(lane)))
-            };
-            self.doubtful.add(lane, u32::from(!(same && on_border())));
-        });
     }
 }
 
@@ -319,18 +280,32 @@ fn locate_in_records<S: Simd, const QUADS: usize>(
         let only_moved = sin.eq(s.splat(0.0)) & cos.eq(one) & scale.eq(one);
         sizes = [only_moved.select(sizes[0], both), only_moved.select(sizes[1], both)];
     }
-    let (mut near, mut inner) = (!s.mask(0), !s.mask(0));
+    let (mut near, mut low, mut high) = (!s.mask(0), s.mask(0), s.mask(0));
     for (axis, Ruler { origin, spacing, end, .. }) in [along_x, along_z].into_iter().enumerate() {
         let (at, margin) = (own[axis], margin(spacing, sizes[axis]));
         near = near & at.ge(origin - margin) & at.le(end + margin);
-        inner = inner & at.ge(origin) & at.lt(end - margin);
+        (low, high) = (low | at.le(origin + margin), high | at.ge(end - margin));
     }
     let (mut cells, indices) = tiles.locate(own);
-    cells.flags = inner.select(cells.flags, cells.flags | FRINGE);
+    let fringe = high.select(s.splat_int(HIGH), low.select(s.splat_int(LOW), 0));
+    cells.flags = cells.flags | cells.near_triangle.equals(CLAMPED).select(s.splat_int(OUTSIDE), fringe);
     (cells, indices, near)
 }
 
 #[inline(always)]
 fn magnitude<F: Floats>(axis: &Ruler<F>) -> F {
     axis.origin.abs().max(axis.end.abs())
+}
+
+/// The lanes of a vector, for scalar code.
+#[inline(always)]
+fn spill<S: Simd>(s: S, surface: SurfaceVector<S::F>) -> impl Fn(usize) -> SurfacePoint {
+    let (height, triangle) = (s.spill(surface.height), s.spill_int(surface.triangle));
+    let (x, z) = (s.spill(surface.slopes.x), s.spill(surface.slopes.z));
+    move |lane| SurfacePoint {
+        height: height[lane],
+        slope_x: x[lane],
+        slope_z: z[lane],
+        triangle: triangle[lane],
+    }
 }
