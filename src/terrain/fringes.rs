@@ -42,6 +42,7 @@ impl Fringes {
         self.rivalled.add(lane, self.answered.has(lane).into());
         self.answered.add(lane, 1);
         if flags & HIGH != 0 {
+            #[allow(clippy::unnecessary_lazy_evaluations, reason = "the array is 6 KB")]
             let waiting = self.waiting.get_or_insert_with(|| [(0, 0, SurfacePoint::NONE); BLOCK]);
             let Some(free) = waiting.get_mut(self.len) else { return true };
             *free = (lane as u32, slot, answer);

@@ -34,8 +34,10 @@ impl Layer {
         others: impl Iterator<Item = &'a Layer> + Clone,
     ) -> bool {
         self.borders().filter(|border| border.is_beyond(own)).all(|border| {
-            (border.facing(widen([point[0], 0.0, point[1]]), others.clone()))
-                .any(|(other, _)| other.is_beyond(other.layer.frame.own_point(point)))
+            (border.facing(widen([point[0], 0.0, point[1]]), others.clone())).any(|(other, _)| {
+                let own = other.layer.frame.own_point(point);
+                other.is_beyond(own) && other.layer.is_near(own)
+            })
         })
     }
 
