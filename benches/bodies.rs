@@ -1,4 +1,4 @@
-//! What spheres, scans and characters cost, as a multiple of a plainer query.
+//! What spheres, scans, walkers and characters cost, as a multiple of a plainer query.
 //!
 //! `cargo bench --bench bodies [-- NAME...]`. The rows beside rapier's controller are in `benches/peers`.
 
@@ -12,11 +12,14 @@ mod grounds;
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
-use common::queries::{Area, BATCH_COUNT};
+use common::queries::{Area, Points, batches};
 use common::random::Random;
 use common::scenes::{GridScene, MeshScene};
 use compare::{Table, Timer, Times, goal};
-use groundline::{Ground, HeightGrid, Hits, Rays, Spheres, TriangleMesh};
+use groundline::{
+    Character, Ground, HeightGrid, Hits, Motions, Moves, Output, Probes, Rays, Scan, Spheres, TriangleMesh,
+    Walker,
+};
 
 const UNITS: usize = 16_384;
 const RADIUS: f32 = 0.5;
@@ -27,6 +30,8 @@ static M1: LazyLock<TriangleMesh> = LazyLock::new(|| grounds::mesh(&MeshScene::j
 fn main() -> ExitCode {
     let mut table = Table::from_arguments();
     spheres(&mut table);
+    scans(&mut table);
+    movers(&mut table);
     table.finish()
 }
 
@@ -74,7 +79,7 @@ fn spheres(table: &mut Table) {
 }
 
 fn beside_rays(timer: Timer, ground: &dyn Ground, lift: f32, swept: bool) -> Times {
-    let batches: Vec<_> = (0..BATCH_COUNT as u64).map(|seed| Paths::new(ground, lift, seed)).collect();
+    let batches: Vec<_> = batches(|seed| Paths::new(ground, lift, seed));
     let (mut distance, mut misses) = (vec![0.0; UNITS], 0);
     let times = timer.turns(UNITS, |side, batch| {
         let (paths, hits) = (&batches[batch], Hits::new().distance(&mut distance));
@@ -88,4 +93,48 @@ fn beside_rays(timer: Timer, ground: &dyn Ground, lift: f32, swept: bool) -> Tim
     });
     eprintln!("{}% of these spheres touch:", 100 * (UNITS - misses) / UNITS);
     times
+}
+
+/// A robot's height scanner: 17 by 11 points, 0.1 apart.
+fn scans(table: &mut Table) {
+    let offsets: Vec<_> = (0..187_u8)
+        .map(|at| [f32::from(at % 11) - 5.0, f32::from(at / 11) - 8.0].map(|line| line * 0.1))
+        .collect();
+    for (name, ground) in [("G1025", (|| &*G1025) as fn() -> &'static dyn Ground), ("M1", || &*M1)] {
+        table.row(&format!("a point of a scan of 187 on {name}"), "a lone height", goal(1.3, 1.0), |timer| {
+            let (ground, units) = (ground(), UNITS / offsets.len());
+            let mut heights = vec![0.0; units * offsets.len()];
+            let points = batches(|seed| Points::scattered(inner_area(ground), heights.len(), seed));
+            timer.turns(heights.len(), |side, batch| {
+                let Points { x, z, yaw } = &points[batch];
+                let scan = Scan::new(Probes::new(&x[..units], &z[..units]).yaw(&yaw[..units]), &offsets);
+                match side {
+                    0 => ground.sample(Probes::new(x, z), Output::new().height(&mut heights)).unwrap(),
+                    _ => ground.scan(scan, &mut heights).unwrap(),
+                };
+            })
+        });
+    }
+}
+
+fn movers(table: &mut Table) {
+    for (name, ground) in [("G1025", (|| &*G1025) as fn() -> &'static dyn Ground), ("M1", || &*M1)] {
+        table.row(&format!("a character's move of 0.08 on {name}"), "a walker's", None, |timer| {
+            let (ground, mut random) = (ground(), Random::new(3));
+            let (starts, fall) = (batches(|seed| Paths::new(ground, 0.0, seed)), vec![-0.02; UNITS]);
+            let (dx, dz): (Vec<_>, Vec<_>) =
+                (0..UNITS).map(|_| random.direction()).map(|[x, z]| (x * 0.08, z * 0.08)).unzip();
+            let mut position = starts[0].0[0].clone();
+            timer.turns(UNITS, |side, batch| {
+                position.clone_from(&starts[batch].0[0]);
+                let position = position.each_mut().map(Vec::as_mut_slice);
+                match side {
+                    0 => Walker::new().walk(ground, Moves::new(position, [&dx, &dz])).unwrap(),
+                    _ => Character::new(0.3, 1.8)
+                        .advance(ground, Motions::new(position, [&dx, &fall, &dz]))
+                        .unwrap(),
+                };
+            })
+        });
+    }
 }

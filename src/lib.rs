@@ -21,10 +21,10 @@
 //! | make a ground | [`HeightGrid`], [`TriangleMesh`], or several as a [`Terrain`] |
 //! | read or convert one | [`io`], with a feature for each format; [`convert`]; [`NormalMap`] |
 //! | place units | [`Ground::sample`] with [`Probes`] and [`Output`]; [`Column`], [`Fields`] or [`sample_each`] for structs |
-//! | tilt vehicles | [`Footprint`], [`Alignment`], [`Smoothing`] |
+//! | tilt vehicles | [`Footprint`], [`Scan`], [`Alignment`], [`Smoothing`] |
 //! | shoot, pick and see | [`Ground::cast`] with [`Rays`] and [`Hits`]; [`Ground::blocked`] |
 //! | collide | [`Rays::radius`], [`Ground::overlap`], [`Model`] |
-//! | move people and cameras | [`Walker`], [`FirstPerson`], [`CameraSphere`], [`ChaseBoom`] |
+//! | move people and cameras | [`Character`], [`Walker`], [`FirstPerson`], [`CameraSphere`], [`ChaseBoom`] |
 //!
 //! Queries allocate nothing, keep no state and give the same bits on every [`Backend`] and platform. A bad
 //! lane is [`Status::Invalid`] and spoils no other; a bad setting or bad data is an [`Error`].
@@ -48,7 +48,7 @@ mod terrain;
 
 pub use batch::{
     Alignment, Ball, Batch, Bounds, Footprint, Forward, Hit, Hits, Normals, Orientations, Output, Probe,
-    Probes, Ray, Rays, Sample, Spheres, Status, Summary, Tilt, answers,
+    Probes, Ray, Rays, Sample, Scan, Spheres, Status, Summary, Tilt, answers,
 };
 pub use error::{Error, ErrorKind};
 pub use grid::{Diagonal, HeightGrid, HeightGridBuilder, Outside, SampleOrder, Surface};
@@ -56,11 +56,11 @@ pub use ids::{LayerId, NO_INDEX};
 pub use mesh::{TriangleMesh, TriangleMeshBuilder, Winding};
 pub use model::{Model, Models};
 pub use motion::{
-    CameraMove, CameraSphere, ChaseBoom, FirstPerson, Moves, Obstacles, Outcome, Smoothing, Walker,
-    keep_clearance,
+    Advanced, CameraMove, CameraSphere, Character, ChaseBoom, FirstPerson, Footing, Motions, Moves,
+    Obstacles, Outcome, Smoothing, Walked, Walker, keep_clearance,
 };
 pub use normal_map::{NormalLayout, NormalMap};
-pub use query::{Ground, sample_each};
+pub use query::{Ground, cast_each, sample_each};
 pub use simd::{Backend, Column, ColumnMut, Fields};
 pub use terrain::{Layer, LayerSelection, Placement, Region, SharedGround, Terrain};
 
@@ -95,6 +95,10 @@ struct RaysPage;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/spheres.md")]
 struct SpheresPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/characters.md")]
+struct CharactersPage;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/cameras.md")]

@@ -1,8 +1,8 @@
 //! Queries fit on a small thread. It matters most unoptimised: `cargo test --profile dev --test stack`.
 
 use groundline::{
-    Backend, Diagonal, Footprint, Ground, HeightGrid, Hit, Hits, Moves, Normals, Output, Outside, Probe,
-    Probes, Ray, Rays, Status, Surface, Terrain, TriangleMesh, Walker,
+    Backend, Character, Diagonal, Footprint, Ground, HeightGrid, Hit, Hits, Motions, Moves, Normals, Output,
+    Outside, Probe, Probes, Ray, Rays, Scan, Status, Surface, Terrain, TriangleMesh, Walker,
 };
 
 /// As docs/guide.md states them. Only the unoptimised build needs the larger.
@@ -46,6 +46,10 @@ fn query(world: &Terrain, backend: Backend) {
 
     let moves = Moves::new([&mut x, &mut y, &mut z], [&up, &up]);
     assert!(Walker::new().backend(backend).walk(world, moves).unwrap() < UNITS);
+    let motions = Motions::new([&mut x, &mut y, &mut z], [&[0.1; UNITS], &down, &[0.1; UNITS]]);
+    assert!(Character::new(0.3, 1.8).backend(backend).advance(world, motions).unwrap() < UNITS);
+    let scan = Scan::new(Probes::new(&x, &z).below(&y, 0.1).backend(backend), &[[1.0, 2.0]]);
+    assert!(world.scan(scan, &mut pitch).unwrap().misses() < UNITS);
 }
 
 #[test]

@@ -2,6 +2,9 @@
 
 use crate::Error;
 
+/// Looks on the way from a centre to a feeler, which tell a ramp from a bridge.
+pub(crate) const RAMP_LOOKS: u8 = 8;
+
 /// A body that rests on five feelers instead of one point: its centre, and half its length and half its
 /// width to either side, laid out in plan along the heading. Tilt and normal are those of the plane that
 /// they give; the status is the centre's.
@@ -11,8 +14,8 @@ use crate::Error;
 /// [`slope_limit`](Self::slope_limit) of the gentler of the two (of 0, if their signs differ).
 ///
 /// With [`below`](crate::Probes::below), a feeler takes the highest ground within `step` of the centre's
-/// height; failing that, the highest within `step` plus its distance from the centre. So it climbs a ramp and
-/// ignores a bridge overhead.
+/// height, or within `step` plus its distance from the centre if there is none or a ramp leads up there. So it
+/// climbs a ramp, with or without a floor under it, and ignores a bridge overhead.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Footprint {
@@ -20,6 +23,7 @@ pub struct Footprint {
     pub(crate) width: f32,
     pub(crate) slope_limit: f32,
     pub(crate) lift: bool,
+    pub(crate) wheels: bool,
 }
 
 impl Footprint {
@@ -27,7 +31,15 @@ impl Footprint {
     /// negative.
     #[inline]
     pub const fn new(length: f32, width: f32) -> Self {
-        Self { length, width, slope_limit: 0.2, lift: false }
+        Self { length, width, slope_limit: 0.2, lift: false, wheels: false }
+    }
+
+    /// A body on four wheels at the corners of that rectangle, in place of the feelers at the middles of its sides.
+    /// The ground at each side is then the mean of its two wheels', and [`Output::travel`](crate::Output::travel) tells
+    /// how far each is from the body. A wheel that finds nothing counts as standing on the centre's plane.
+    #[inline]
+    pub const fn wheels(length: f32, width: f32) -> Self {
+        Self { wheels: true, ..Self::new(length, width) }
     }
 
     /// How far an axis's slope (rise over run) may stray from its gentler half. The default, 0.2, stops a
@@ -39,7 +51,7 @@ impl Footprint {
         self
     }
 
-    /// Whether to raise the height until no feeler is underground. By default it is the centre's.
+    /// Whether to raise the height until no feeler or wheel is underground. By default it is the centre's.
     #[inline]
     pub const fn lift(mut self, lift: bool) -> Self {
         self.lift = lift;

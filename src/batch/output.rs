@@ -32,6 +32,7 @@ pub struct Output<'a> {
     pub(crate) object: Option<ColumnMut<'a, u32>>,
     pub(crate) triangle: Option<ColumnMut<'a, u32>>,
     pub(crate) material: Option<ColumnMut<'a, u8>>,
+    pub(crate) travel: Option<ColumnMut<'a, [f32; 4]>>,
 }
 
 impl<'a> Output<'a> {
@@ -221,6 +222,20 @@ impl<'a> Output<'a> {
         Self { material: Some(material), ..self }
     }
 
+    /// For a footprint on [wheels](crate::Footprint::wheels), how far the ground at each is above the body's plane,
+    /// which passes through the height less the offset. NaN for a wheel with no ground. In the body's axes they are at
+    /// (-x, -z), (+x, -z), (-x, +z) and (+x, +z).
+    #[inline]
+    pub fn travel(self, travel: &'a mut [[f32; 4]]) -> Self {
+        self.travel_column(ColumnMut::new(travel))
+    }
+
+    /// [`travel`](Self::travel) with any stride.
+    #[inline]
+    pub fn travel_column(self, travel: ColumnMut<'a, [f32; 4]>) -> Self {
+        Self { travel: Some(travel), ..self }
+    }
+
     /// The lanes before `index` and the rest, to go with [`Probes::split_at`].
     #[inline]
     pub fn split_at(mut self, index: usize) -> (Self, Self) {
@@ -239,6 +254,7 @@ impl<'a> Output<'a> {
             layer: self.layer.as_mut().map(|column| column.split_off(index)),
             object: self.object.as_mut().map(|column| column.split_off(index)),
             triangle: self.triangle.as_mut().map(|column| column.split_off(index)),
+            travel: self.travel.as_mut().map(|column| column.split_off(index)),
             material: self.material.as_mut().map(|column| column.split_off(index)),
         };
         (front, self)
@@ -262,7 +278,7 @@ impl<'a> Output<'a> {
     /// Whether any output depends on the slopes.
     #[inline]
     pub(crate) fn needs_slopes(&self) -> bool {
-        self.normal.is_some() || self.needs_angles()
+        self.normal.is_some() || self.travel.is_some() || self.needs_angles()
     }
 
     /// Whether any output names the piece of ground that was found.
@@ -285,6 +301,14 @@ impl<'a> Output<'a> {
         check("object", self.object.as_ref().map(ColumnMut::len))?;
         check("triangle", self.triangle.as_ref().map(ColumnMut::len))?;
         check("material", self.material.as_ref().map(ColumnMut::len))?;
+        check("travel", self.travel.as_ref().map(ColumnMut::len))?;
+        if self.travel.is_some() && !probes.settings.footprint.is_some_and(|footprint| footprint.wheels) {
+            return Err(Error::setting(
+                "`travel`",
+                format_args!("set alone"),
+                "given with `Footprint::wheels`",
+            ));
+        }
         if let Some([x, y, z]) = &self.normal {
             check("normal x", Some(x.len()))?;
             check("normal y", Some(y.len()))?;
@@ -347,6 +371,6 @@ impl<T: Copy, N: Copy> Coded<'_, T, N> {
 
 /// Takes the values before `index` off the front of a slice.
 #[inline]
-pub(super) fn cut<'a, T>(values: &mut &'a mut [T], index: usize) -> &'a mut [T] {
+pub(crate) fn cut<'a, T>(values: &mut &'a mut [T], index: usize) -> &'a mut [T] {
     values.split_off_mut(..index.min(values.len())).unwrap_or_default()
 }

@@ -44,6 +44,12 @@ impl<F: Floats> Turn<F> {
         Self { sin: sin * scale, cos: cos * scale }
     }
 
+    /// The place in plan of an offset along the x and z of a body that has this yaw.
+    #[inline(always)]
+    pub(crate) fn place(self, [x, z]: [F; 2], [across, along]: [F; 2]) -> [F; 2] {
+        [x + (along * self.sin + across * self.cos), z + (along * self.cos - across * self.sin)]
+    }
+
     #[inline(always)]
     pub(crate) fn doubled(self) -> Self {
         Self { sin: self.sin * self.cos * 2.0, cos: (self.cos - self.sin) * (self.cos + self.sin) }

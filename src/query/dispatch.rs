@@ -1,8 +1,8 @@
 //! Sends a checked call to the kernels or to the reference. No other part of a query knows the reference.
 
-use super::pipeline;
 use super::view::View;
-use crate::batch::{Output, Probes, Summary};
+use super::{pipeline, scan};
+use crate::batch::{Output, Probes, Scan, Summary};
 use crate::reference::exhaustive::Exhaustive;
 use crate::reference::lane;
 use crate::simd::Runner;
@@ -15,6 +15,14 @@ impl Runner {
             (Self::Kernels(engine), _) => pipeline::run(view, engine, probes, output),
             (Self::Reference, View::Shape(shape)) => lane::sample(&shape, probes, output),
             (Self::Reference, View::Terrain(layers)) => lane::sample(&layers, probes, output),
+        }
+    }
+
+    pub(super) fn scan(self, view: View<'_>, scan: &Scan<'_>, heights: &mut [f32]) -> Summary {
+        match (self, view) {
+            (Self::Kernels(engine), _) => scan::run(view, engine, scan, heights),
+            (Self::Reference, View::Shape(shape)) => lane::scan(&shape, scan, heights),
+            (Self::Reference, View::Terrain(layers)) => lane::scan(&layers, scan, heights),
         }
     }
 

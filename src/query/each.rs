@@ -32,7 +32,7 @@ use crate::simd::{Column, NAN};
 /// ```
 ///
 /// Position, yaw, step, offset and footprint may differ freely between units, and some may have none. Any
-/// other difference between two neighbours' probes, such as in the fallback, ends a batch, which is right but
+/// other difference between two neighbours' probes, such as in the fallback or in having wheels, ends a batch, which is right but
 /// slow. As with [`Ground::sample_at`], a bad setting makes its unit [`Invalid`](crate::Status::Invalid).
 #[inline]
 pub fn sample_each<U, A: Answer>(
@@ -80,6 +80,7 @@ struct Kind {
     /// As bits, so that NaN equals itself.
     fallback: Option<u32>,
     normals: Normals,
+    wheels: bool,
     /// The offset and the slope limit are in range.
     sound: bool,
 }
@@ -96,6 +97,7 @@ impl Kind {
             below: y.is_some(),
             fallback: settings.fallback.map(f32::to_bits),
             normals: settings.normals,
+            wheels: settings.footprint.is_some_and(|own| own.wheels),
             sound: settings.offset.is_finite() && settings.footprint.is_none_or(|own| own.slope_limit >= 0.0),
         }
     }
@@ -158,7 +160,7 @@ impl Stage {
         if offset != 0.0 {
             (self.offset[lane], used) = (offset, used | uses::OFFSET);
         }
-        if let Some(Footprint { length, width, slope_limit, lift }) = footprint {
+        if let Some(Footprint { length, width, slope_limit, lift, .. }) = footprint {
             (self.size[0][lane], self.size[1][lane]) = (length, width);
             (self.slope_limit[lane], self.lift[lane]) = (slope_limit, f32::from(u8::from(lift)));
             used |= uses::FOOTPRINT | (u8::from(lift) * uses::LIFT);
@@ -209,7 +211,10 @@ impl Stage {
             sizes: has(uses::FOOTPRINT).then(|| self.size.each_ref().map(column)),
             own: Some(&own),
             settings: Settings {
-                footprint: has(uses::FOOTPRINT).then(|| Footprint::new(0.0, 0.0).lift(has(uses::LIFT))),
+                footprint: has(uses::FOOTPRINT).then(|| Footprint {
+                    wheels: kind.wheels,
+                    ..Footprint::new(0.0, 0.0).lift(has(uses::LIFT))
+                }),
                 fallback: kind.fallback.map(f32::from_bits),
                 normals: kind.normals,
                 ..Settings::default()

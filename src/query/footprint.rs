@@ -1,16 +1,17 @@
 //! The footprint stage: asks the surface for four feelers around each centre, and rests the body on them.
 //!
-//! Feelers are laid out back, front, left, right, a vector of each for each vector of bodies. That keeps a
+//! Feelers are laid out back, front, left, right, or as wheels are numbered, a vector of each for each vector of bodies. That keeps a
 //! body's four close in time, as they often share cache lines.
 
 use super::load::{PerLane, Units};
+use super::storey::{Around, Centre, POINTS};
 use super::view::View;
-use crate::batch::{BLOCK, Footprint, Found};
+use crate::batch::{Footprint, Found};
 use crate::math::{BodySlopes, MAX_SLOPE, Slopes};
-use crate::simd::{Engine, Floats, MAX_WIDTH, Mask, NAN, Scratch, Simd, dispatch};
+use crate::simd::{ColumnMut, Engine, Floats, MAX_WIDTH, Mask, NAN, Scratch, Simd, dispatch};
 
 /// Stack space for the feelers of a block.
-pub(super) struct Room(Scratch<3, { 4 * BLOCK }>, Scratch<1, { 4 * BLOCK }>);
+pub(super) struct Room(Scratch<3, POINTS>, Scratch<2, POINTS>);
 
 /// A column for each property of a block's feelers.
 pub(super) struct Feelers<'a> {
@@ -18,7 +19,9 @@ pub(super) struct Feelers<'a> {
     /// NaN switches a feeler off.
     x: &'a mut [f32],
     z: &'a mut [f32],
-    ceiling: &'a mut [f32],
+    /// As for [`Around`].
+    ceilings: [&'a mut [f32]; 2],
+    /// For wheels, it ends as their travel.
     height: &'a mut [f32],
 }
 
@@ -40,8 +43,8 @@ impl Room {
     pub(super) fn prepare(&mut self, view: View<'_>, footprint: Footprint, bodies: usize) -> Feelers<'_> {
         let count = 4 * bodies.next_multiple_of(MAX_WIDTH);
         let [x, z, height] = self.0.lanes(count);
-        let [ceiling] = self.1.lanes(if view.has_storeys() { count } else { 0 });
-        Feelers { footprint, x, z, ceiling, height }
+        let ceilings = self.1.lanes(if view.has_storeys() { count } else { 0 });
+        Feelers { footprint, x, z, ceilings, height }
     }
 }
 
@@ -53,92 +56,91 @@ impl Feelers<'_> {
         engine: Engine,
         units: &Units<'_>,
         centres: &mut Found<'_>,
+        travel: Option<&mut ColumnMut<'_, [f32; 4]>>,
     ) {
         let size = |axis: usize, all| PerLane { each: units.sizes.map(|sizes| sizes[axis]), all };
         let bodies = Bodies { units, sizes: [size(0, self.footprint.length), size(1, self.footprint.width)] };
         let picks_storey = view.has_storeys() && units.ceiling.is_some();
-        let count = dispatch!(engine, |s| self.aim(s, bodies, centres.height, picks_storey));
-        let ceiling = picks_storey.then(|| &self.ceiling[..count]);
-        view.sample_heights(engine, &self.x[..count], &self.z[..count], ceiling, self.height);
-        if picks_storey && dispatch!(engine, |s| self.aim_higher(s, bodies, centres.height)) {
-            self.look_again(view, engine, count);
+        let (count, width) = dispatch!(engine, |s| self.aim(s, bodies, centres.height, picks_storey));
+        let ceilings = picks_storey.then(|| self.ceilings.each_ref().map(|ceiling| &ceiling[..count]));
+        let around = Around { x: &self.x[..count], z: &self.z[..count], ceilings };
+        around.find(view, engine, self.height, &|feeler| {
+            let lane = feeler / (4 * width) * width + feeler % width;
+            Centre { place: [units.x[lane], centres.height[lane], units.z[lane]], step: units.step.at(lane) }
+        });
+        match self.footprint.wheels {
+            true => dispatch!(engine, |s| self.tilt::<_, true>(s, bodies, centres)),
+            false => dispatch!(engine, |s| self.tilt::<_, false>(s, bodies, centres)),
         }
-        dispatch!(engine, |s| self.tilt(s, bodies, centres));
+        if let Some(travel) = travel {
+            let wheels = |lane: usize| {
+                [0, 1, 2, 3].map(|wheel| self.height[(lane / width * 4 + wheel) * width + lane % width])
+            };
+            travel.fill(units.lanes.clone(), (0..units.len()).map(wheels));
+        }
     }
 
-    /// Places every feeler, with its ceiling a step above the centre, and gives their count.
+    /// Places every feeler, and gives their count and the width of their vectors.
     #[inline(always)]
-    fn aim<S: Simd>(&mut self, s: S, bodies: Bodies<'_>, centres: &[f32], picks_storey: bool) -> usize {
-        let units = bodies.units;
+    fn aim<S: Simd>(
+        &mut self,
+        s: S,
+        bodies: Bodies<'_>,
+        centres: &[f32],
+        picks_storey: bool,
+    ) -> (usize, usize) {
+        let (units, wheels) = (bodies.units, self.footprint.wheels);
         for at in s.vectors(units.len()) {
             let (x, z, centre) = (s.load(units.x, at), s.load(units.z, at), s.load(centres, at));
             let (yaw, standing) =
                 (units.half_yaws.load(s, at).doubled(), centre.is_number() & s.live(at, units.len()));
             let (xs, zs) = (&mut self.x[4 * at..][..4 * S::WIDTH], &mut self.z[4 * at..][..4 * S::WIDTH]);
-            for (axis, (toward_x, toward_z)) in
-                [(yaw.sin, yaw.cos), (yaw.cos, -yaw.sin)].into_iter().enumerate()
-            {
-                let half = bodies.half_size(s, axis, at);
-                let needed = standing & half.gt(s.splat(0.0));
-                for (feeler, run) in [(2 * axis, -half), (2 * axis + 1, half)] {
-                    s.store(xs, feeler * S::WIDTH, needed.select(x + run * toward_x, NAN));
-                    s.store(zs, feeler * S::WIDTH, z + run * toward_z);
+            let mut distances = [bodies.half_size(s, 0, at), bodies.half_size(s, 1, at)];
+            if wheels {
+                for (wheel, [across, along]) in bodies.wheels(s, at).into_iter().enumerate() {
+                    let [x, z] = yaw.place([x, z], [across, along]);
+                    s.store(xs, wheel * S::WIDTH, standing.select(x, NAN));
+                    s.store(zs, wheel * S::WIDTH, z);
+                }
+                distances = [bodies.half_diagonal(s, at); 2];
+            } else {
+                for (axis, (toward_x, toward_z)) in
+                    [(yaw.sin, yaw.cos), (yaw.cos, -yaw.sin)].into_iter().enumerate()
+                {
+                    let half = distances[axis];
+                    let needed = standing & half.gt(s.splat(0.0));
+                    for (feeler, run) in [(2 * axis, -half), (2 * axis + 1, half)] {
+                        s.store(xs, feeler * S::WIDTH, needed.select(x + run * toward_x, NAN));
+                        s.store(zs, feeler * S::WIDTH, z + run * toward_z);
+                    }
                 }
             }
-            if picks_storey {
-                let ceiling = centre + bodies.step(s, at);
-                for feeler in 0..4 {
-                    s.store(self.ceiling, 4 * at + feeler * S::WIDTH, ceiling);
-                }
+            for feeler in 0..if picks_storey { 4 } else { 0 } {
+                let (own, step) = (4 * at + feeler * S::WIDTH, bodies.step(s, at));
+                s.store(self.ceilings[0], own, centre + step);
+                s.store(self.ceilings[1], own, centre + (step + distances[feeler / 2]));
             }
         }
-        4 * units.len().next_multiple_of(S::WIDTH)
-    }
-
-    /// Leaves on only the feelers whose ground is not within a step of the centre, and raises their ceilings
-    /// by their distance from it, so that they climb a ramp. Says whether there are any.
-    #[inline(always)]
-    fn aim_higher<S: Simd>(&mut self, s: S, bodies: Bodies<'_>, centres: &[f32]) -> bool {
-        let mut any = false;
-        for at in s.vectors(bodies.units.len()) {
-            let (centre, step) = (s.load(centres, at), bodies.step(s, at));
-            for feeler in 0..4 {
-                let own = 4 * at + feeler * S::WIDTH;
-                let height = s.load(self.height, own);
-                let again = height.is_number() & !is_within(height, centre, step);
-                s.store(self.x, own, again.select(s.load(self.x, own), NAN));
-                s.store(self.ceiling, own, centre + (step + bodies.half_size(s, feeler / 2, at)));
-                any |= again.any();
-            }
-        }
-        any
-    }
-
-    /// Replaces the heights of the feelers that are still on.
-    #[inline(never)]
-    fn look_again(&mut self, view: View<'_>, engine: Engine, count: usize) {
-        let mut room = Scratch::<1, { 4 * BLOCK }>::new();
-        let [found] = room.lanes(count);
-        view.sample_heights(engine, &self.x[..count], &self.z[..count], Some(&self.ceiling[..count]), found);
-        for (height, &found) in self.height[..count].iter_mut().zip(&*found) {
-            *height = if found.is_nan() { *height } else { found };
-        }
+        (4 * units.len().next_multiple_of(S::WIDTH), S::WIDTH)
     }
 
     /// Rests each body on its feelers' heights.
     #[inline(always)]
-    fn tilt<S: Simd>(&self, s: S, bodies: Bodies<'_>, centres: &mut Found<'_>) {
+    fn tilt<S: Simd, const WHEELS: bool>(&mut self, s: S, bodies: Bodies<'_>, centres: &mut Found<'_>) {
         let (units, own) = (bodies.units, bodies.units.footprints);
         let limits = PerLane { each: own.map(|own| own[0]), all: self.footprint.slope_limit };
         let lifts = PerLane { each: own.map(|own| own[1]), all: 1.0 };
         let mut centres = centres.lanes(0..units.len().next_multiple_of(S::WIDTH));
         for at in s.vectors(units.len()) {
-            let (centre, heights) = (s.load(centres.height, at), &self.height[4 * at..][..4 * S::WIDTH]);
-            let (along, across) =
-                (bodies.axis(s, 0, at, centre, heights), bodies.axis(s, 1, at, centre, heights));
+            let (centre, heights) = (s.load(centres.height, at), &mut self.height[4 * at..][..4 * S::WIDTH]);
             let (yaw, limit) = (units.half_yaws.load(s, at).doubled(), limits.load(s, at));
             let ground = Slopes { x: s.load(centres.slope_x, at), z: s.load(centres.slope_z, at) };
             let under = ground.in_body(yaw);
+            let wheels = if WHEELS { Some(bodies.on_wheels(s, at, centre, heights)) } else { None };
+            let (along, across) = match &wheels {
+                Some(wheels) => wheels.axes(under),
+                None => (bodies.axis(s, 0, at, centre, heights), bodies.axis(s, 1, at, centre, heights)),
+            };
             let body = BodySlopes {
                 along: along.slope(under.along, limit),
                 across: across.slope(under.across, limit),
@@ -152,10 +154,19 @@ impl Feelers<'_> {
                 };
             }
             centres.store_slopes(s, at, world);
+            let (zero, mut lift) = (s.splat(0.0), s.splat(0.0));
             if self.footprint.lift {
-                let lift = across.lift(body.across, along.lift(body.along, s.splat(0.0)));
-                let lifts = lifts.load(s, at).gt(s.splat(0.0));
-                s.store(centres.height, at, lifts.select(centre + lift, centre));
+                let depth = match &wheels {
+                    Some(wheels) => wheels.deepest(body),
+                    None => across.lift(body.across, along.lift(body.along, zero)),
+                };
+                lift = lifts.load(s, at).gt(zero).select(depth, zero);
+                s.store(centres.height, at, centre + lift);
+            }
+            if let Some(wheels) = &wheels {
+                for wheel in 0..4 {
+                    s.store(heights, wheel * S::WIDTH, (wheels.above(body, wheel) - lift).canonical());
+                }
             }
         }
     }
@@ -170,6 +181,31 @@ impl Bodies<'_> {
     #[inline(always)]
     fn step<S: Simd>(self, s: S, at: usize) -> S::F {
         self.units.step.load(s, at)
+    }
+
+    #[inline(always)]
+    fn half_diagonal<S: Simd>(self, s: S, at: usize) -> S::F {
+        let (along, across) = (self.half_size(s, 0, at), self.half_size(s, 1, at));
+        (across * across + along * along).sqrt()
+    }
+
+    /// Each wheel's place along the body's x and z.
+    #[inline(always)]
+    fn wheels<S: Simd>(self, s: S, at: usize) -> [[S::F; 2]; 4] {
+        let (along, across) = (self.half_size(s, 0, at), self.half_size(s, 1, at));
+        [[-across, -along], [across, -along], [-across, along], [across, along]]
+    }
+
+    #[inline(always)]
+    fn on_wheels<S: Simd>(self, s: S, at: usize, centre: S::F, heights: &[f32]) -> Wheels<S::F> {
+        let (mut rises, reach) = ([centre; 4], self.step(s, at) + self.half_diagonal(s, at));
+        for (wheel, rise) in rises.iter_mut().enumerate() {
+            let height = s.load(heights, wheel * S::WIDTH);
+            let counts =
+                if self.units.ceiling.is_some() { is_within(height, centre, reach) } else { !s.mask(0) };
+            *rise = counts.select(height - centre, NAN);
+        }
+        Wheels { places: self.wheels(s, at), rises }
     }
 
     /// One axis of a vector of bodies, from the heights of their four vectors of feelers.
@@ -202,6 +238,13 @@ struct Axis<F> {
 }
 
 impl<F: Floats> Axis<F> {
+    /// From the sums of the two wheels at each end.
+    #[inline(always)]
+    fn between(half: F, back: F, front: F) -> Self {
+        let has_size = half.gt(half.splat(0.0));
+        Self { half, back: has_size.select(back * 0.5, NAN), front: has_size.select(front * 0.5, NAN) }
+    }
+
     /// The mean of the two halves' slopes, kept within `limit` of the gentler. `own` stands in for a missing
     /// half.
     #[inline(always)]
@@ -218,5 +261,44 @@ impl<F: Floats> Axis<F> {
     fn lift(self, slope: F, lift: F) -> F {
         let rise = slope * self.half;
         (self.front - rise).max((self.back + rise).max(lift))
+    }
+}
+
+/// A body's wheels: their places along its x and z, and how far the ground at each is above the centre's, or NaN.
+struct Wheels<F> {
+    places: [[F; 2]; 4],
+    rises: [F; 4],
+}
+
+impl<F: Floats> Wheels<F> {
+    #[inline(always)]
+    fn plane(&self, slopes: BodySlopes<F>, wheel: usize) -> F {
+        slopes.across * self.places[wheel][0] + slopes.along * self.places[wheel][1]
+    }
+
+    /// How far a wheel's ground is above a plane through the centre.
+    #[inline(always)]
+    fn above(&self, slopes: BodySlopes<F>, wheel: usize) -> F {
+        self.rises[wheel] - self.plane(slopes, wheel)
+    }
+
+    #[inline(always)]
+    fn deepest(&self, body: BodySlopes<F>) -> F {
+        let mut depth = body.along.splat(0.0);
+        for wheel in 0..4 {
+            depth = self.above(body, wheel).max(depth);
+        }
+        depth
+    }
+
+    /// The axes along and across the body. The plane `under` the centre stands in for a missing wheel's ground.
+    #[inline(always)]
+    fn axes(&self, under: BodySlopes<F>) -> (Axis<F>, Axis<F>) {
+        let mut rises = self.rises;
+        for (wheel, rise) in rises.iter_mut().enumerate() {
+            *rise = rise.is_number().select(*rise, self.plane(under, wheel));
+        }
+        let ([a, b, c, d], [across, along]) = (rises, self.places[3]);
+        (Axis::between(along, a + b, c + d), Axis::between(across, a + c, b + d))
     }
 }

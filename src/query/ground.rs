@@ -6,7 +6,7 @@ use super::view::View;
 use super::{cast, one_unit, overlap, sample};
 use crate::Error;
 use crate::batch::{
-    Ball, Bounds, Hit, Hits, Output, Probe, Probes, Ray, Rays, Sample, Spheres, Status, Summary,
+    Ball, Bounds, Hit, Hits, Output, Probe, Probes, Ray, Rays, Sample, Scan, Spheres, Status, Summary,
 };
 use crate::grid::HeightGrid;
 use crate::mesh::TriangleMesh;
@@ -68,6 +68,36 @@ pub trait Ground: Sealed + Send + Sync {
     #[inline]
     fn height_at(&self, x: f32, z: f32) -> Option<f32> {
         one_unit::height_at(self.view(), x, z)
+    }
+
+    /// Finds the height at a pattern of points around each unit. `heights` has a row for each unit, with a value for
+    /// each offset, and the summary counts those points.
+    ///
+    /// ```
+    /// use groundline::{Ground, HeightGrid, Probes, Scan};
+    ///
+    /// let grid = HeightGrid::builder(2, 2).spacing(8.0, 8.0).build(&[0.0, 4.0, 0.0, 4.0])?;
+    /// let (feet, mut heights) = ([[-0.5, 0.0], [0.5, 0.0]], [0.0; 4]);
+    /// grid.scan(Scan::new(Probes::new(&[2.0, 6.0], &[4.0, 4.0]), &feet), &mut heights)?;
+    /// assert_eq!(heights, [0.75, 1.25, 2.75, 3.25]);
+    /// # Ok::<(), groundline::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`sample`](Self::sample); an offset that is not finite; a footprint.
+    #[inline]
+    fn scan(&self, scan: Scan<'_>, heights: &mut [f32]) -> Result<Summary, Error> {
+        sample::scan(self.view(), &scan, heights)
+    }
+
+    /// [`scan`](Self::scan) on rayon's threads. A batch too small to repay waking them stays on this one.
+    ///
+    /// # Errors
+    /// As for `scan`.
+    #[cfg(feature = "rayon")]
+    #[inline]
+    fn par_scan(&self, scan: Scan<'_>, heights: &mut [f32]) -> Result<Summary, Error> {
+        super::parallel::scan(self.view(), scan, heights)
     }
 
     /// Finds where each of a batch of rays first meets the ground, from either side. A ray that starts on or

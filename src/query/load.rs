@@ -16,6 +16,11 @@ pub(super) struct PerLane<'a> {
 }
 
 impl PerLane<'_> {
+    #[inline]
+    pub(super) fn at(self, lane: usize) -> f32 {
+        self.each.map_or(self.all, |values| values[lane])
+    }
+
     #[inline(always)]
     pub(super) fn load<S: Simd>(self, s: S, at: usize) -> S::F {
         match self.each {
@@ -58,6 +63,11 @@ impl Units<'_> {
 pub(super) struct HalfYaws<'a>(Option<[&'a [f32]; 2]>);
 
 impl HalfYaws<'_> {
+    #[inline(always)]
+    pub(super) fn at(self, lane: usize) -> Turn<f32> {
+        self.0.map_or(Turn { sin: 0.0, cos: 1.0 }, |[sin, cos]| Turn { sin: sin[lane], cos: cos[lane] })
+    }
+
     /// Slices of a loop's own length need no bounds checks of their own.
     #[inline(always)]
     pub(super) fn first(self, len: usize) -> Self {

@@ -6,7 +6,7 @@ use super::cast::Caster;
 use super::view::View;
 use super::{overlap, sample};
 use crate::Error;
-use crate::batch::{BLOCK, Hit, Hits, Output, Probes, Rays, Spheres, Summary};
+use crate::batch::{BLOCK, Hit, Hits, Output, Probes, Rays, Scan, Spheres, Summary};
 
 /// Waking the pool can take 125 microseconds, in which one thread does about this many plain grid lanes.
 const SERIAL_WORK: usize = 1 << 17;
@@ -72,6 +72,24 @@ pub(crate) fn sample(view: View<'_>, probes: &Probes<'_>, output: &mut Output<'_
     let work = feelers * if view.has_storeys() { 6 } else { 1 };
     let run = |(probes, mut output): (Probes<'_>, Output<'_>)| runner.sample(view, &probes, &mut output);
     Ok(share((*probes, std::mem::take(output)), probes.len(), work, &run))
+}
+
+/// A scan and its heights.
+struct Rows<'a, 'b>(Scan<'a>, &'b mut [f32]);
+
+impl Split for Rows<'_, '_> {
+    fn split(self, index: usize) -> (Self, Self) {
+        let (scans, heights) = (self.0.split_at(index), self.1.split_at_mut(index * self.0.offsets.len()));
+        (Self(scans.0, heights.0), Self(scans.1, heights.1))
+    }
+}
+
+pub(crate) fn scan(view: View<'_>, scan: Scan<'_>, heights: &mut [f32]) -> Result<Summary, Error> {
+    let runner = sample::check_scan(&scan, heights)?;
+    let work = scan.offsets.len().max(1) * if view.has_storeys() { 6 } else { 1 };
+    Ok(share(Rows(scan, heights), scan.probes.len(), work, &|Rows(scan, heights)| {
+        runner.scan(view, &scan, heights)
+    }))
 }
 
 /// A ray takes about as long as this many plain grid lanes.

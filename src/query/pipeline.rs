@@ -52,7 +52,7 @@ fn in_blocks(view: View<'_>, engine: Engine, probes: &Probes<'_>, output: &mut O
         // Before the footprint, as the status is the centre's and the footprint may lift the height.
         store::identity(engine, view, &units, &mut found, output);
         if let Some(feelers) = &mut feelers {
-            feelers.rest(view, engine, &units, &mut found);
+            feelers.rest(view, engine, &units, &mut found, output.travel.as_mut());
         }
         if let Some(field) = probes.normal_field.filter(|_| sloped) {
             dispatch!(engine, |s| normal_map::map_slopes(s, field, units.x, units.z, &mut found));

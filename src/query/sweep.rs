@@ -1,12 +1,12 @@
 //! Spheres through a ground: a packet through the filter, and those that remain through the exact search.
 
 use super::view::View;
-use crate::batch::{Hit, Rays, SurfacePoint};
-use crate::geometry::ray::{Intersections, Line};
+use crate::batch::{Hit, Ray, Rays, SurfacePoint};
+use crate::geometry::ray::{Intersections, Line, PACKET};
 use crate::geometry::sphere::{Search, Sphere};
 use crate::grid::HeightGrid;
 use crate::mesh::{Shortlist, Shortlists};
-use crate::simd::Runner;
+use crate::simd::{Engine, Runner};
 use crate::terrain::{BroadPhase, Shape};
 
 /// Answers a batch of spheres, a packet at a time.
@@ -30,7 +30,10 @@ impl<'a> Sweeper<'a> {
             (Runner::Kernels(engine), View::Shape(Shape::Mesh(mesh))) => {
                 mesh.filter_spheres(engine, paths, &mut self.shortlists)
             }
-            _ => 0,
+            (Runner::Kernels(engine), view) => {
+                view.lone_grid().map_or(0, |(grid, _, offset)| filter_moved(engine, grid, offset, paths))
+            }
+            (Runner::Reference, _) => 0,
         }
     }
 
@@ -42,6 +45,27 @@ impl<'a> Sweeper<'a> {
             None => self.view.sphere_hit(broad, sphere),
         }
     }
+}
+
+/// Filters paths over a grid that is moved by `offset`. The radii grow by the rounding of that move.
+fn filter_moved(engine: Engine, grid: &HeightGrid, offset: [f32; 3], paths: &Rays<'_>) -> u32 {
+    if offset == [0.0; 3] {
+        return grid.filter_spheres(engine, paths);
+    }
+    let (mut ends, mut radii) = ([[[0.0; PACKET]; 3]; 2], [0.0; PACKET]);
+    for lane in 0..paths.len() {
+        let (Ray { origin, aim, radius, .. }, mut size) = (paths.lane(lane), 0.0);
+        for axis in 0..3 {
+            ends[0][axis][lane] = origin[axis] - offset[axis];
+            ends[1][axis][lane] = aim[axis] - if paths.ends_at_aim { offset[axis] } else { 0.0 };
+            size += origin[axis].abs()
+                + offset[axis].abs()
+                + if paths.ends_at_aim { aim[axis].abs() } else { 0.0 };
+        }
+        radii[lane] = if radius >= 0.0 { radius + 8.0 * f32::EPSILON * size } else { radius };
+    }
+    let [origin, aim] = ends.each_ref().map(|end| end.each_ref().map(|column| &column[..paths.len()]));
+    grid.filter_spheres(engine, &Rays { origin, aim, ..paths.radii(&radii[..paths.len()]) })
 }
 
 /// The broad phase of a sphere that has been through a mesh's tree already.
@@ -73,7 +97,6 @@ impl BroadPhase for Filtered<'_> {
 
 impl View<'_> {
     /// The nearest contact of an upright capsule, as [`Ground::overlap`](crate::Ground::overlap) gives a sphere's.
-    #[expect(dead_code)]
     pub(crate) fn capsule_hit(self, runner: Runner, bottom: [f32; 3], top: f32, radius: f32) -> Hit {
         self.sphere_hit(runner.broad_phase(), Sphere::capsule(bottom, top, radius))
     }

@@ -2,6 +2,7 @@
 
 use crate::Error;
 use crate::batch::{BLOCK, Bounds, Detail, Found, Normals, Points, SurfacePoint};
+use crate::grid::HeightGrid;
 use crate::ids::LayerId;
 use crate::simd::{Engine, MAX_WIDTH, Scratch};
 use crate::terrain::{Layers, Shape};
@@ -113,6 +114,13 @@ impl<'a> View<'a> {
             Self::Shape(shape) => shape.has_storeys(),
             Self::Terrain(layers) => layers.has_storeys(),
         }
+    }
+
+    /// The grid of a terrain that has no other layer, if it is neither turned nor scaled; its layer, and its offset.
+    pub(crate) fn lone_grid(self) -> Option<(&'a HeightGrid, LayerId, [f32; 3])> {
+        let Self::Terrain(layers) = self else { return None };
+        let layer = Some(layers.iter()).filter(|all| all.size_hint().1 == Some(1))?.next()?;
+        (layer.yaw() == 0.0 && layer.scale() == 1.0).then_some((layer.grid()?, layer.id(), layer.offset()))
     }
 
     /// The layer, and the grid or mesh, that [`Found::layer`] stands for.

@@ -1,58 +1,120 @@
-//! A body on five feelers.
+//! A body on five feelers or on four wheels.
 
 use super::order::{clamp, max};
 use super::pose;
 use super::scene::Scene;
-use crate::batch::{Footprint, Normals, SurfacePoint};
+use crate::batch::{Footprint, Normals, RAMP_LOOKS, SurfacePoint};
 use crate::math::MAX_SLOPE;
+use crate::simd::NAN;
 
-/// The centre's spot, with the slopes of the body and, if it is lifted, its height. `step` is given if the
-/// probes pick a storey.
-pub(super) fn rest(
-    scene: &dyn Scene,
-    centre: SurfacePoint,
-    [x, z]: [f32; 2],
-    (sin, cos): (f32, f32),
-    footprint: Footprint,
-    step: Option<f32>,
-) -> SurfacePoint {
-    let feeler = |x: f32, z: f32, distance: f32| {
-        let Some(step) = step else { return Some(scene.find(x, z, f32::INFINITY, Normals::Face)?.height) };
-        [step, step + distance].into_iter().find_map(|reach| {
-            let height = scene.find(x, z, centre.height + reach, Normals::Face)?.height;
-            (centre.height - reach <= height && height <= centre.height + reach).then_some(height)
-        })
-    };
-    let own = pose::in_body([centre.slope_x, centre.slope_z], (sin, cos));
-    let axes = [(footprint.length, [sin, cos], own[0]), (footprint.width, [cos, -sin], own[1])];
-    let mut lift = 0.0;
-    let slopes = axes.map(|(size, [toward_x, toward_z], own)| {
-        let half = size * 0.5;
-        let [back, front] = [-half, half].map(|run| {
-            let height = feeler(x + run * toward_x, z + run * toward_z, half).filter(|_| half > 0.0);
-            (height.map(|height| height - centre.height), run)
-        });
-        let [back_slope, front_slope] = [back, front]
-            .map(|(rise, run)| clamp(rise.map_or(own, |rise| rise / run), -MAX_SLOPE, MAX_SLOPE));
-        let gentler = if (back_slope < 0.0) != (front_slope < 0.0) {
-            0.0
-        } else if back_slope.abs() < front_slope.abs() {
-            back_slope
-        } else {
-            front_slope
-        };
-        let limit = footprint.slope_limit;
-        let slope = clamp((back_slope + front_slope) * 0.5, gentler - limit, gentler + limit);
-        for (rise, run) in [back, front] {
-            lift = rise.map_or(lift, |rise| max(rise - slope * run, lift));
-        }
-        slope
-    });
-    let [slope_x, slope_z] = pose::in_world(slopes, (sin, cos));
-    SurfacePoint {
-        height: if footprint.lift { centre.height + lift } else { centre.height },
-        slope_x,
-        slope_z,
-        ..centre
+/// A unit that looks at the ground around it.
+pub(super) struct Centre<'a> {
+    pub(super) scene: &'a dyn Scene,
+    /// Its y is that of its ground.
+    pub(super) place: [f32; 3],
+    /// The sine and cosine of its yaw.
+    pub(super) turn: (f32, f32),
+    /// Given if the probes pick a storey.
+    pub(super) step: Option<f32>,
+}
+
+impl Centre<'_> {
+    /// The place in plan of an offset along the unit's x and z.
+    pub(super) fn turned(&self, [across, along]: [f32; 2]) -> [f32; 2] {
+        let ([x, _, z], (sin, cos)) = (self.place, self.turn);
+        [x + (along * sin + across * cos), z + (along * cos - across * sin)]
     }
+
+    /// The height on the unit's storey at a point that is `distance` away.
+    pub(super) fn height(&self, [x, z]: [f32; 2], distance: f32) -> Option<f32> {
+        let find = |x, z, ceiling| Some(self.scene.find(x, z, ceiling, Normals::Face)?.height);
+        let ([from_x, y, from_z], Some(step)) = (self.place, self.step) else {
+            return find(x, z, f32::INFINITY);
+        };
+        let high = find(x, z, y + (step + distance))?;
+        let low = find(x, z, y + step).filter(|&low| y - step <= low && low <= y + step && low < high);
+        let Some(low) = low else { return Some(high) };
+        // A ramp leads up there from the unit, and a bridge does not.
+        let reached = (1..RAMP_LOOKS).fold(y, |y, look| {
+            let share = f32::from(look) / f32::from(RAMP_LOOKS);
+            let found = find(from_x + (x - from_x) * share, from_z + (z - from_z) * share, y + step);
+            found.filter(|&found| found <= y + step).unwrap_or(y)
+        });
+        Some(if high <= reached + step { high } else { low })
+    }
+
+    /// How far a feeler's ground is above the unit's, unless it is another storey or a cliff.
+    fn rise(&self, at: [f32; 2], distance: f32) -> Option<f32> {
+        let (y, height) = (self.place[1], self.height(at, distance)?);
+        let counts =
+            self.step.is_none_or(|step| y - (step + distance) <= height && height <= y + (step + distance));
+        counts.then_some(height - y)
+    }
+
+    /// The centre's spot, with the slopes of the body and, if it is lifted, its height; and its wheels' travel.
+    pub(super) fn rest(&self, spot: SurfacePoint, footprint: Footprint) -> (SurfacePoint, [f32; 4]) {
+        let own = pose::in_body([spot.slope_x, spot.slope_z], self.turn);
+        let halves = [footprint.length * 0.5, footprint.width * 0.5];
+        let (slopes, depths) = match footprint.wheels {
+            true => self.on_wheels(halves, own, footprint.slope_limit),
+            false => self.on_feelers(halves, own, footprint.slope_limit),
+        };
+        let lift = if footprint.lift {
+            depths.iter().flatten().fold(0.0, |lift, &depth| max(depth, lift))
+        } else {
+            0.0
+        };
+        let [slope_x, slope_z] = pose::in_world(slopes, self.turn);
+        let travel = depths.map(|depth| depth.map_or(NAN, |depth| depth - lift));
+        (SurfacePoint { height: spot.height + lift, slope_x, slope_z, ..spot }, travel)
+    }
+
+    /// The body's slopes, and how deep each feeler is underground.
+    fn on_feelers(&self, halves: [f32; 2], own: [f32; 2], limit: f32) -> ([f32; 2], [Option<f32>; 4]) {
+        let ([x, _, z], (sin, cos)) = (self.place, self.turn);
+        let [(along, [back, front]), (across, [left, right])] =
+            [(0, [sin, cos]), (1, [cos, -sin])].map(|(axis, toward)| {
+                let (half, runs) = (halves[axis], [-halves[axis], halves[axis]]);
+                let rises = runs.map(|run| {
+                    self.rise([x + run * toward[0], z + run * toward[1]], half).filter(|_| half > 0.0)
+                });
+                let slope = axis_slope(rises, half, own[axis], limit);
+                (slope, [0, 1].map(|end| Some(rises[end]? - slope * runs[end])))
+            });
+        ([along, across], [back, front, left, right])
+    }
+
+    /// The body's slopes, and how deep each wheel is underground.
+    fn on_wheels(
+        &self,
+        [along, across]: [f32; 2],
+        own: [f32; 2],
+        limit: f32,
+    ) -> ([f32; 2], [Option<f32>; 4]) {
+        let places = [[-across, -along], [across, -along], [-across, along], [across, along]];
+        let rises =
+            places.map(|place| self.rise(self.turned(place), (across * across + along * along).sqrt()));
+        let plane =
+            |slopes: [f32; 2], wheel: usize| slopes[1] * places[wheel][0] + slopes[0] * places[wheel][1];
+        let [a, b, c, d] = [0, 1, 2, 3].map(|wheel| rises[wheel].unwrap_or(plane(own, wheel)));
+        let slopes = [(0, along, [a + b, c + d]), (1, across, [a + c, b + d])].map(|(axis, half, sums)| {
+            let means = sums.map(|sum| Some(sum * 0.5).filter(|mean| half > 0.0 && !mean.is_nan()));
+            axis_slope(means, half, own[axis], limit)
+        });
+        (slopes, [0, 1, 2, 3].map(|wheel| Some(rises[wheel]? - plane(slopes, wheel))))
+    }
+}
+
+/// The slope of an axis whose ends rise so much. `own` is the ground's at the centre.
+fn axis_slope([back, front]: [Option<f32>; 2], half: f32, own: f32, limit: f32) -> f32 {
+    let [back, front] = [(back, -half), (front, half)]
+        .map(|(rise, run)| clamp(rise.map_or(own, |rise| rise / run), -MAX_SLOPE, MAX_SLOPE));
+    let gentler = if (back < 0.0) != (front < 0.0) {
+        0.0
+    } else if back.abs() < front.abs() {
+        back
+    } else {
+        front
+    };
+    clamp((back + front) * 0.5, gentler - limit, gentler + limit)
 }

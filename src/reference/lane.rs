@@ -1,9 +1,10 @@
 //! One lane, from its inputs to its outputs.
 
+use super::footprint::Centre;
 use super::scene::Scene;
 use super::trig::atan;
-use super::{footprint, normal_map, pose};
-use crate::batch::{CLAMPED, Footprint, Heading, Output, Probes, Sample, Status, Summary};
+use super::{normal_map, pose};
+use crate::batch::{CLAMPED, Footprint, Heading, Normals, Output, Probes, Sample, Scan, Status, Summary};
 use crate::ids::{LayerId, NO_INDEX};
 use crate::simd::{ColumnMut, NAN};
 
@@ -11,11 +12,37 @@ use crate::simd::{ColumnMut, NAN};
 pub(crate) fn sample(scene: &dyn Scene, probes: &Probes<'_>, output: &mut Output<'_>) -> Summary {
     let mut misses = 0;
     for lane in 0..probes.len() {
-        let sample = answer(scene, &Inputs::read(probes, output, lane), probes);
+        let (sample, travel) = answer(scene, &Inputs::read(probes, output, lane), probes);
         misses += usize::from(!sample.status.is_ground());
         write(output, lane, &sample);
+        if let Some(column) = &mut output.travel {
+            *column.get_mut(lane) = travel.map(canonical);
+        }
     }
     Summary { lanes: probes.len(), misses }
+}
+
+/// Answers a scan that has been checked.
+pub(crate) fn scan(scene: &dyn Scene, Scan { probes, offsets }: &Scan<'_>, heights: &mut [f32]) -> Summary {
+    let (settings, mut misses) = (probes.settings, 0);
+    for lane in 0..probes.len() {
+        let inputs = Inputs::read(probes, &Output::new(), lane);
+        let under = scene.find(inputs.position[0], inputs.position[1], inputs.ceiling, Normals::Face);
+        let centre = inputs.centre(scene, under.map(|spot| spot.height).or(inputs.y).unwrap_or(NAN));
+        for (height, &[x, z]) in heights[lane * offsets.len()..].iter_mut().zip(*offsets) {
+            let found = centre.height(centre.turned([x, z]), (x * x + z * z).sqrt()).filter(|_| inputs.valid);
+            *height = canonical(
+                found.map(|y| y + settings.offset).or(settings.fallback).or(inputs.y).unwrap_or(NAN),
+            );
+            misses += usize::from(found.is_none());
+        }
+    }
+    Summary { lanes: heights.len(), misses }
+}
+
+/// One NaN and one zero.
+fn canonical(value: f32) -> f32 {
+    if value.is_nan() { NAN } else { value + 0.0 }
 }
 
 struct Inputs {
@@ -31,6 +58,11 @@ struct Inputs {
 }
 
 impl Inputs {
+    fn centre<'a>(&self, scene: &'a dyn Scene, y: f32) -> Centre<'a> {
+        let ([x, z], step) = (self.position, self.y.map(|_| self.step));
+        Centre { scene, place: [x, y, z], turn: pose::doubled(self.half_turn), step }
+    }
+
     fn read(probes: &Probes<'_>, output: &Output<'_>, lane: usize) -> Self {
         let settings = probes.settings;
         let position = [*probes.x.get(lane), *probes.z.get(lane)];
@@ -69,7 +101,8 @@ impl Inputs {
     }
 }
 
-fn answer(scene: &dyn Scene, inputs: &Inputs, probes: &Probes<'_>) -> Sample {
+/// With the wheels' travel.
+fn answer(scene: &dyn Scene, inputs: &Inputs, probes: &Probes<'_>) -> (Sample, [f32; 4]) {
     let (settings, [x, z]) = (probes.settings, inputs.position);
     let centre = if inputs.valid { scene.find(x, z, inputs.ceiling, settings.normals) } else { None };
     let status = match centre {
@@ -80,16 +113,15 @@ fn answer(scene: &dyn Scene, inputs: &Inputs, probes: &Probes<'_>) -> Sample {
         Some(_) => Status::Hit,
     };
     let turn = pose::doubled(inputs.half_turn);
-    let body = centre.map(|centre| match inputs.footprint {
-        Some(size) => footprint::rest(scene, centre, [x, z], turn, size, inputs.y.map(|_| inputs.step)),
-        None => centre,
-    });
+    let rested =
+        centre.zip(inputs.footprint).map(|(spot, size)| inputs.centre(scene, spot.height).rest(spot, size));
+    let (body, travel) = rested.map_or((centre, [NAN; 4]), |(body, travel)| (Some(body), travel));
     let mapped = probes.normal_field.and_then(|field| normal_map::mapped_slopes(field, x, z));
     let slopes = body.map_or([0.0; 2], |spot| mapped.unwrap_or([spot.slope_x, spot.slope_z]));
     let [a, b] = pose::in_body(slopes, turn);
     let (layer, object, material) =
         centre.map_or((LayerId::NONE, NO_INDEX, 0), |spot| scene.owner(x, z, inputs.ceiling, &spot));
-    Sample {
+    let sample = Sample {
         status,
         height: body
             .map(|spot| spot.height + settings.offset)
@@ -110,7 +142,8 @@ fn answer(scene: &dyn Scene, inputs: &Inputs, probes: &Probes<'_>) -> Sample {
             .map(|spot| spot.triangle)
             .filter(|&triangle| triangle != CLAMPED)
             .unwrap_or(NO_INDEX),
-    }
+    };
+    (sample, travel)
 }
 
 fn write(output: &mut Output<'_>, lane: usize, sample: &Sample) {
@@ -126,8 +159,7 @@ fn write(output: &mut Output<'_>, lane: usize, sample: &Sample) {
     let rotation = output.rotation.iter_mut().flatten().zip(sample.rotation);
     let asked = scalars.into_iter().filter_map(|(values, value)| Some((values.as_mut()?, value)));
     for (values, value) in asked.chain(normal).chain(rotation) {
-        // One NaN and one zero.
-        *values.get_mut(lane) = if value.is_nan() { NAN } else { value + 0.0 };
+        *values.get_mut(lane) = canonical(value);
     }
     for (numbers, number) in [(&mut output.object, sample.object), (&mut output.triangle, sample.triangle)] {
         if let Some(numbers) = numbers {

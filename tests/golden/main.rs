@@ -27,7 +27,7 @@ const KINDS: &[Kind] = kinds! {
     ground::grids => 0xaaa2f88a4dad14c7,
     ground::meshes => 0x1465bfbb8290c132,
     ground::terrains => 0x2a65c2c2f5af997c,
-    ground::footprints => 0x42e851238c78b673,
+    ground::footprints => 0xf768f6e5ebc47a6f,
     ground::smooth_normals => 0xbec209423818b8ea,
     ground::normal_maps => 0xae6e88f37c6416d1,
     ground::edits => 0x7bfb9b05601e5c80,
@@ -41,8 +41,10 @@ const KINDS: &[Kind] = kinds! {
     casts::models => 0x14179ba50e5931bc,
     motion::smoothing => 0x69f66f1fff61f062,
     motion::orientation => 0xea3ce6ee396fb3ca,
-    motion::walkers => 0xc4bda66919e14525,
-    motion::cameras => 0xc61643080470f569,
+    motion::walkers => 0x2b53631c8f767583,
+    motion::characters => 0xea3c0e0d0b43ff7a,
+    motion::scans => 0x9b0a1513ccddef83,
+    motion::cameras => 0xecd85f877cc0b058,
 };
 
 #[test]

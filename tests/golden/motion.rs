@@ -1,8 +1,8 @@
-//! Smoothing, orientation, walkers and cameras, over many frames so that any difference grows.
+//! Smoothing, orientation, walkers, characters, scans and cameras, over many frames so that any difference grows.
 
 use groundline::{
-    Alignment, CameraSphere, ChaseBoom, FirstPerson, Forward, Moves, Obstacles, Orientations, Outcome,
-    Smoothing, Tilt, Walker, keep_clearance,
+    Alignment, CameraSphere, Character, ChaseBoom, FirstPerson, Footing, Footprint, Forward, Motions, Moves,
+    Obstacles, Orientations, Outcome, Output, Probes, Scan, Smoothing, Tilt, Walker, keep_clearance,
 };
 
 use crate::run::{Run, lend, lend_mut};
@@ -70,6 +70,34 @@ pub fn walkers(run: &mut Run) {
                 run.words(outcome.map(|outcome| outcome as u32));
             }
         }
+    }
+}
+
+pub fn characters(run: &mut Run) {
+    let body = Character::new(0.25, 1.2).step(0.3).backend(run.backend);
+    for ground in world::grounds(&mut run.random) {
+        let ([x, z], mut footing) = (run.lanes(12, 0.0, 8.0), [Footing::default(); 12]);
+        let y = x.iter().zip(&z).map(|(&x, &z)| ground.height_at(x, z).unwrap_or(0.0)).collect();
+        let mut position = [x, y, z];
+        for _ in 0..4 {
+            let by = [0.2, 0.05, 0.2].map(|most| run.random.lane(12, -0.2, most));
+            body.advance(&ground, Motions::new(lend_mut(&mut position), lend(&by)).footing(&mut footing))
+                .unwrap();
+            run.floats(position.iter().flatten());
+            run.words(footing.map(|footing| footing as u32));
+        }
+    }
+}
+
+pub fn scans(run: &mut Run) {
+    let (offsets, wheels) = ([[0.0, 0.0], [-1.0, 2.0], [0.3, -0.7]], Footprint::wheels(3.0, 1.5).lift(true));
+    for ground in world::grounds(&mut run.random) {
+        let [x, y, z, yaw] = run.lanes(LEN, 0.0, 8.0);
+        let units = Probes::new(&x, &z).yaw(&yaw).below(&y, 0.4).backend(run.backend);
+        let (mut heights, mut pitch, mut travel) = ([0.0; 3 * LEN], [0.0; LEN], [[0.0; 4]; LEN]);
+        ground.scan(Scan::new(units, &offsets), &mut heights).unwrap();
+        ground.sample(units.footprint(wheels), Output::new().pitch(&mut pitch).travel(&mut travel)).unwrap();
+        run.floats(heights.iter().chain(&pitch).chain(travel.as_flattened()));
     }
 }
 

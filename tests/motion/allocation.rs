@@ -1,5 +1,8 @@
 use groundline::answers::Height;
-use groundline::{Alignment, Moves, Orientations, Probe, Smoothing, Walker, sample_each};
+use groundline::{
+    Alignment, Character, Ground, Motions, Moves, Orientations, Probe, Probes, Ray, Scan, Smoothing, Walker,
+    cast_each, sample_each,
+};
 
 use crate::common::random::Random;
 use crate::common::scenes::Soup;
@@ -15,6 +18,12 @@ fn a_whole_frame_allocates_nothing() {
     let smoothing = Smoothing::half_life(0.1, 0.02);
     let allocations = allocation_counter::measure(|| {
         Walker::new().walk(&ground, Moves::new(position.parts_mut(), by.parts())).unwrap();
+        let (person, still) = (Character::new(0.3, 1.8), |unit: &&mut [f32; 3]| (**unit, [0.1; 3]));
+        person.advance(&ground, Motions::new(position.parts_mut(), [&by.0[0][..]; 3])).unwrap();
+        person.advance_each(&ground, &mut units, still, |unit, moved| *unit = moved.position).unwrap();
+        cast_each(&ground, &units, |&&unit| Ray::new(unit, [0.0, -1.0, 0.0]), |_, _| {});
+        let cars = Probes::new(&position.0[0], &position.0[2]).below(&position.0[1], 0.5);
+        ground.scan(Scan::new(cars, &[[1.0, 2.0]]), &mut shown.0[0]).unwrap();
         smoothing.normals(normal.parts_mut(), position.parts()).unwrap();
         let [x, y, z, w] = rotation.parts_mut();
         Alignment::new(normal.parts()).orient(Orientations::new().rotation_in_place(x, y, z, w)).unwrap();

@@ -1,13 +1,17 @@
-//! Smoothing, orientation, walkers and the struct adapter.
+//! Smoothing, orientation, walkers, characters, scans and the struct adapters.
 
 #[path = "../common/mod.rs"]
 mod common;
 
 mod allocation;
+mod characters;
+mod closed_rooms;
 mod crowd;
 mod each;
+mod forms;
 mod lanes;
 mod level;
 mod orientation;
+mod scans;
 mod smoothing;
 mod walkers;

@@ -1,12 +1,14 @@
 use approx::assert_abs_diff_eq;
 use groundline::Outcome::{self, Invalid, Moved, NoGround, TooDeep, TooFar, TooHigh, TooSteep, Wall};
-use groundline::{Backend, Diagonal, Ground, HeightGrid, Moves, Surface, Terrain, TriangleMesh, Walker};
+use groundline::{
+    Backend, Diagonal, Ground, HeightGrid, Moves, Surface, Terrain, TriangleMesh, Walker, Winding,
+};
 
 use crate::common::bits::simd_backends;
 use crate::common::random::Random;
 use crate::common::scenes::Soup;
 use crate::lanes::{LENGTHS, Lanes, assert_refused};
-use crate::level::{Slab, mesh};
+use crate::level::{FLOOR, Slab, flights, mesh, outlines};
 
 const WALKER: Walker = Walker::new();
 
@@ -169,4 +171,115 @@ fn every_back_end_gives_the_bits_of_the_reference_however_split() {
     for outcome in [Moved, NoGround, TooSteep, TooHigh, TooDeep, Wall, TooFar, Invalid] {
         assert!(seen.contains(&outcome), "no lane was {outcome:?}");
     }
+}
+
+/// Makes the same move up to `times`, on every back end, and gives the last outcome and place.
+#[track_caller]
+fn march(
+    walker: Walker,
+    ground: &dyn Ground,
+    from: [f32; 3],
+    by: [f32; 2],
+    times: usize,
+) -> (Outcome, [f32; 3]) {
+    let run = |backend| {
+        let (mut position, mut outcome) = (Lanes::filled(1, from), [Moved]);
+        for _ in 0..times {
+            let moves = Moves::new(position.parts_mut(), [&by[..1], &by[1..]]).outcome(&mut outcome);
+            if walker.backend(backend).walk(ground, moves) == Ok(1) {
+                break;
+            }
+        }
+        (outcome[0], position.get(0))
+    };
+    let expected = run(Backend::Reference);
+    simd_backends().for_each(|backend| assert_eq!(run(backend), expected, "{backend}"));
+    expected
+}
+
+#[test]
+fn nothing_is_walked_through() {
+    let wall = outlines(&[FLOOR, &[[5.0, 0.0], [5.0, 3.0]]]).build();
+    assert_eq!(march(WALKER, &wall, [4.0, 0.0, 0.0], [2.0, 2.2], 1), (Wall, [4.0, 0.0, 0.0]));
+
+    let leaning = outlines(&[&[[-20.0, -6.0], [20.0, 6.0]], &[[0.0, 0.0], [-1.0, 3.0]]]);
+    let (corners, triangles) = (leaning.0.as_flattened(), leaning.indices());
+    let leaning = TriangleMesh::builder()
+        .object("", corners, &triangles)
+        .floor_winding(Winding::CounterClockwise)
+        .build()
+        .unwrap();
+    assert_eq!(march(WALKER, &leaning, [-0.41, -0.123, 0.0], [2.0, 0.0], 1).0, Wall);
+    let (outcome, [x, ..]) = march(WALKER, &leaning, [1.0, 0.3, 0.0], [-0.03, 0.0], 99);
+    assert!(outcome == Wall && x >= 0.0, "{outcome:?} at {x}");
+
+    let ramp = outlines(&[FLOOR, &[[0.0, 0.0], [8.0, 4.0]]]).build();
+    for dx in [-0.1, -0.001, -3.0] {
+        let (outcome, [x, y, _]) = march(WALKER, &ramp, [1.05, 0.0, 0.0], [dx, 0.0], 99);
+        assert!(outcome != Moved && x > 1.0 && y == 0.0, "by {dx}: {outcome:?} at {x}, {y}");
+    }
+
+    let rail = outlines(&[FLOOR, &[[0.0, 0.0], [0.0, 0.2]]]).build();
+    assert_eq!(march(WALKER.step(0.1), &rail, [-0.9, 0.0, 0.0], [0.25, 0.0], 9).0, Wall);
+
+    let heights: Vec<_> = (0..200).map(|at| if at % 100 == 42 { 3.0 } else { 0.0 }).collect();
+    let ridge = HeightGrid::builder(100, 2).spacing(0.05, 0.05).build(&heights).unwrap();
+    let mut terrain = Terrain::new();
+    terrain.add_grid("ridge", ridge.clone(), [0.0, 1.0, 0.0]).unwrap();
+    assert_eq!(march(WALKER, &ridge, [1.0, 0.0, 0.02], [0.25, 0.0], 9), (Wall, [2.0, 0.0, 0.02]));
+    assert_eq!(march(WALKER, &terrain, [1.0, 1.0, 0.02], [0.25, 0.0], 9), (Wall, [2.0, 1.0, 0.02]));
+}
+
+#[test]
+fn kerbs_and_stairs_are_walked_at_any_speed() {
+    for (flight, top) in flights() {
+        for speed in [0.004, 0.02, 0.07, 0.2, 1.0] {
+            let times = (4.0 / speed) as usize;
+            let (up, down) = (
+                march(WALKER, &flight, [-0.5, 0.0, 0.0], [speed, 0.0], times),
+                march(WALKER, &flight, [3.5, top, 0.0], [-speed, speed], times),
+            );
+            assert_eq!((up.0, down.0), (Moved, Moved), "at {speed}: {up:?}, {down:?}");
+            assert_abs_diff_eq!([up.1[1], down.1[1]][..], [top, 0.0][..], epsilon = 1e-5);
+        }
+    }
+}
+
+#[test]
+fn the_steepest_slope_is_walked_at_any_distance_from_zero() {
+    let heights: Vec<_> = (0..200).map(|at| (at % 100) as f32 * 0.1).collect();
+    for x in [0.0, 1000.0, -3000.0] {
+        let grid =
+            HeightGrid::builder(100, 2).spacing(0.1, 0.1).origin([x, 0.0, 0.0]).build(&heights).unwrap();
+        assert_eq!(march(WALKER, &grid, [x + 0.05, 0.05, 0.05], [0.1, 0.0], 90).0, Moved, "at {x}");
+        assert_eq!(march(WALKER.max_slope(0.75), &grid, [x + 0.05, 0.05, 0.05], [0.1, 0.0], 90).0, TooSteep);
+    }
+}
+
+/// No size here is within an eighth of a stride, or its rise, of a limit, where the finest look decides.
+#[test]
+fn speed_does_not_decide_whether_a_way_can_be_walked() {
+    let (random, mut made) = (&mut Random::new(3), 0);
+    for _ in 0..60 {
+        let mut line = vec![[-2.0, 0.0], [0.0, 0.0]];
+        for _ in 0..3 {
+            let ([x, y], rise) =
+                (line[line.len() - 1], random.pick(&[0.1, 0.3, 0.44, 0.6, -0.3, -0.8, -1.2]));
+            let (run, tread) = (random.pick(&[0.0, 0.02, 0.1, 0.35, 2.0]), random.between(0.3, 1.0));
+            line.extend([
+                [x + run, y + rise],
+                [x + run + tread, y + rise + tread * random.between(-0.4, 0.4)],
+            ]);
+        }
+        let [length, y] = line[line.len() - 1];
+        line.push([20.0, y]);
+        let ground = outlines(&[&line]).build();
+        let arrives = |moves: usize| {
+            march(WALKER, &ground, [-0.3, 0.0, 0.0], [(length + 1.0) / moves as f32, 0.0], moves).0 == Moved
+        };
+        let verdicts = [1, 7, 40, 300].map(arrives);
+        assert_eq!(verdicts, [verdicts[0]; 4], "{line:?}");
+        made += usize::from(verdicts[0]);
+    }
+    assert!((5..55).contains(&made), "{made} of 60 ways were walked");
 }

@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 use super::checks::check_place;
 use super::{CameraSphere, Obstacles};
 use crate::math::{clamp, trig};
-use crate::{Error, Forward, Outcome, Walker};
+use crate::{Error, Forward, Ground, Outcome, Walked, Walker};
 
 /// An eye on a [`Walker`], whose [offset](Walker::offset) is the eye's height.
 ///
@@ -111,19 +111,44 @@ impl FirstPerson {
         let (obstacles, (sin, cos), along_z) =
             (obstacles.into(), trig::sin_cos_one(self.yaw), ahead * self.ahead);
         let Some(ground) = obstacles.ground else { return Ok(Outcome::NoGround) };
-        let mut by = [sin * along_z + cos * right, cos * along_z - sin * right];
-        if let Some(sphere) = self.sphere {
+        let by = [sin * along_z + cos * right, cos * along_z - sin * right];
+        let walked = match self.sphere {
+            Some(sphere) => self.slide(obstacles, ground, sphere, by)?,
+            None => self.walker.walk_eye(ground, self.position, by)?,
+        };
+        self.position = walked.position;
+        Ok(walked.outcome)
+    }
+
+    /// Lets the sphere turn the move and the walker make it, until the two agree on where the eye ends.
+    fn slide(
+        &self,
+        obstacles: Obstacles<'_>,
+        ground: &dyn Ground,
+        sphere: CameraSphere,
+        mut by: [f32; 2],
+    ) -> Result<Walked, Error> {
+        const TRIES: usize = 3;
+        let [x, y, z] = self.position;
+        let mut walked = self.walker.walk_eye(ground, self.position, by)?;
+        for _ in 0..TRIES {
             // The sphere goes the way that the eye would, or a long step uphill would run it into the slope.
-            let ([x, y, z], mut goal) = (self.position, self.position);
-            if self.walker.walk_one(ground, &mut goal, by)? != Outcome::Moved {
-                goal = [x + by[0], y, z + by[1]];
-            }
+            let goal =
+                if walked.outcome == Outcome::Moved { walked.position } else { [x + by[0], y, z + by[1]] };
             let slid = sphere.slide(obstacles, self.position, goal)?;
-            if slid.normal.is_some() {
-                by = [slid.position[0] - x, slid.position[2] - z];
+            if slid.normal.is_none() {
+                return Ok(walked);
+            }
+            by = [slid.position[0] - x, slid.position[2] - z];
+            walked = self.walker.walk_eye(ground, self.position, by)?;
+            // A sphere can duck under a ceiling, but the eye stays at its height.
+            if sphere.depth(obstacles, walked.position) <= sphere.depth(obstacles, self.position) {
+                return Ok(walked);
             }
         }
-        self.walker.walk_one(ground, &mut self.position, by)
+        let mut stopped = self.walker.walk_eye(ground, self.position, [0.0; 2])?;
+        stopped.outcome = Outcome::Wall;
+        Ok(stopped)
     }
 
     /// The eye's place.

@@ -7,7 +7,7 @@ use super::checks::{check_place, is_place};
 use super::planes::Planes;
 use crate::batch::MAX_RADIUS;
 use crate::math::{greater, lesser, magnitude, narrow, widen};
-use crate::{Error, Hit, Ray};
+use crate::{Error, Hit, NO_INDEX, Ray};
 
 /// Sweeps in one slide, and pushes to get free.
 const MAX_STEPS: usize = 24;
@@ -77,6 +77,11 @@ impl CameraSphere {
         ))
     }
 
+    /// How deep the sphere would be in something, at a place.
+    pub(super) fn depth(&self, obstacles: Obstacles<'_>, position: [f32; 3]) -> f32 {
+        obstacles.overlap(position, self.radius).map_or(0.0, |hit| self.radius - hit.distance)
+    }
+
     /// The sphere at a place, or as near as it fits.
     pub(super) fn freed<'a>(&self, obstacles: Obstacles<'a>, position: [f32; 3]) -> Body<'a> {
         let mut body = Body { obstacles, radius: self.radius, at: CameraMove { position, normal: None } };
@@ -142,7 +147,11 @@ impl Body<'_> {
     }
 
     fn get_free(&mut self) {
-        let Some(hit) = self.obstacles.overlap(self.at.position, self.radius) else { return };
+        let Some(mut hit) = self.obstacles.overlap(self.at.position, self.radius) else { return };
+        // A centre that was put on the ground is as likely to be rounded under it as over it.
+        if self.lies_on_ground(&hit) && hit.normal[1] < 0.0 {
+            (hit.normal, hit.distance) = (hit.normal.map(|part| 0.0 - part), -hit.distance);
+        }
         self.at.normal = Some(hit.normal);
         let inside = f64::from(hit.distance) < self.skin();
         match self.pushed_out(hit).or_else(|| self.free_place_nearby(if inside { 32 } else { 0 })) {
@@ -150,6 +159,19 @@ impl Body<'_> {
             None if inside => {}
             None => self.radius = hit.distance * (63.0 / 64.0),
         }
+    }
+
+    /// How far a place that was meant to be on a surface may be from it.
+    fn rounding(&self) -> f64 {
+        greater(
+            f64::from(self.radius) / 4096.0,
+            4.0 * f64::from(f32::EPSILON) * magnitude(widen(self.at.position)),
+        )
+    }
+
+    fn lies_on_ground(&self, nearest: &Hit) -> bool {
+        // A model has no triangles, and knows its own inside.
+        nearest.triangle != NO_INDEX && f64::from(nearest.distance.abs()) <= self.rounding()
     }
 
     fn pushed_out(&self, mut hit: Hit) -> Option<[f32; 3]> {
@@ -185,6 +207,6 @@ impl Body<'_> {
     /// Rising out of a grid, or off a surface that the centre lies on, is not crossing.
     fn crosses_ground(&self, from: [f32; 3], to: [f32; 3]) -> bool {
         let hit = self.obstacles.ground.map(|ground| ground.cast_one(Ray::between(from, to)));
-        hit.is_some_and(|hit| hit.status.is_ground() && f64::from(hit.distance) > self.skin() / 64.0)
+        hit.is_some_and(|hit| hit.status.is_ground() && f64::from(hit.distance) > 2.0 * self.rounding())
     }
 }

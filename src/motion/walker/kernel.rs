@@ -1,15 +1,20 @@
 //! A block of walkers, a stride at a time: aim, look, judge, look for walls, advance.
+//!
+//! It makes the plain strides, and hands those that are in doubt to the scalar rule.
 
 use std::ops::Range;
 
 use super::moves::{Moves, Outcome};
 use super::rules::{HEIGHT_SLACK, MAX_STRIDES, Rules};
 use crate::batch::BLOCK;
-use crate::math::Slopes;
-use crate::simd::{Engine, Floats, Ints, Mask, NAN, Scratch, Simd, dispatch};
-use crate::{Error, Status};
+use crate::geometry::ray::PACKET;
+use crate::math::{Slopes, greater};
+use crate::motion::foothold::Foothold;
+use crate::query::{Sweeper, View};
+use crate::simd::{Engine, Floats, Ints, Mask, NAN, Scratch, Simd, dispatch, set_bits};
+use crate::{LayerId, Output, Rays, Status};
 
-const LANES: usize = 15;
+const LANES: usize = 18;
 
 /// A place on the ground for each lane.
 struct Footholds<'a> {
@@ -17,42 +22,95 @@ struct Footholds<'a> {
     z: &'a mut [f32],
     height: &'a mut [f32],
     normal: [&'a mut [f32]; 3],
+    /// The face, where the rule needs it.
+    triangle: &'a mut [u32],
+    layer: [LayerId; BLOCK],
 }
+
+/// A bit for each lane of a block, a packet to a word.
+type LaneSet = [u32; BLOCK / PACKET];
 
 struct Block<'a> {
     rules: &'a Rules<'a>,
     here: Footholds<'a>,
     /// Its x is NaN in the lanes that are not walking, which switches their queries off.
     next: Footholds<'a>,
-    /// The y of the next query: a ceiling, or the height of a ray.
+    /// The ceiling of the next look.
     y: &'a mut [f32],
+    /// How far the rays of a stride rise.
+    lift: &'a mut [f32],
     strides: &'a mut [f32],
     outcome: &'a mut [u32],
 }
 
-pub(super) fn walk(engine: Engine, rules: &Rules<'_>, mut rest: Moves<'_>) -> Result<usize, Error> {
+pub(super) fn walk(engine: Engine, rules: &Rules<'_>, mut rest: Moves<'_>) -> usize {
     let mut room = Scratch::<LANES, BLOCK>::new();
-    let [y, strides, outcome, a, b, c, d, e, f, next @ ..] = room.lanes(rest.len().min(BLOCK));
-    let (here, next) = (Footholds::new([a, b, c, d, e, f]), Footholds::new(next));
-    let mut block = Block { rules, here, next, y, strides, outcome: bytemuck::must_cast_slice_mut(outcome) };
+    let [y, lift, strides, outcome, a, b, c, d, e, f, g, next @ ..] = room.lanes(rest.len().min(BLOCK));
+    let (here, next) = (Footholds::new([a, b, c, d, e, f, g]), Footholds::new(next));
+    let mut block =
+        Block { rules, here, next, y, lift, strides, outcome: bytemuck::must_cast_slice_mut(outcome) };
     let mut stopped = 0;
     while rest.len() > 0 {
         let mut moves;
         (moves, rest) = rest.split_at(BLOCK);
-        stopped += block.walk(engine, &mut moves)?;
+        stopped += block.walk(engine, &mut moves);
     }
-    Ok(stopped)
+    stopped
+}
+
+impl Rules<'_> {
+    /// Whether a stride needs rays only if it changes faces.
+    fn compares_faces(&self) -> bool {
+        self.walker.walls && !self.has_storeys
+    }
+
+    /// Whether faces of different layers may have the same number.
+    fn compares_layers(&self) -> bool {
+        let view = self.surveyor.ground.view();
+        self.compares_faces() && matches!(view, View::Terrain(_)) && view.lone_grid().is_none()
+    }
 }
 
 impl<'a> Footholds<'a> {
-    fn new([x, z, height, normal @ ..]: [&'a mut [f32]; 6]) -> Self {
-        Self { x, z, height, normal }
+    fn new([x, z, height, triangle, normal @ ..]: [&'a mut [f32]; 7]) -> Self {
+        Self {
+            x,
+            z,
+            height,
+            normal,
+            triangle: bytemuck::must_cast_slice_mut(triangle),
+            layer: [LayerId::NONE; BLOCK],
+        }
     }
 
-    fn look(&mut self, rules: &Rules<'_>, ceiling: &[f32], lanes: &Range<usize>) -> Result<(), Error> {
-        let [x, y, z] = &mut self.normal;
-        let found = [&mut self.height, x, y, z].map(|lane| &mut lane[lanes.clone()]);
-        rules.look([&*self.x, ceiling, &*self.z].map(|lane| &lane[lanes.clone()]), found)
+    fn look(&mut self, rules: &Rules<'_>, ceiling: &[f32], lanes: &Range<usize>) {
+        let [x, y, z] = self.normal.each_mut().map(|lane| &mut lane[lanes.clone()]);
+        let mut output = Output::new().height(&mut self.height[lanes.clone()]).normal(x, y, z);
+        if rules.compares_faces() {
+            output = output.triangle(&mut self.triangle[lanes.clone()]);
+        }
+        if rules.compares_layers() {
+            output = output.layer(&mut self.layer[lanes.clone()]);
+        }
+        rules.surveyor.look([&*self.x, ceiling, &*self.z].map(|lane| &lane[lanes.clone()]), output);
+    }
+
+    fn get(&self, lane: usize) -> Foothold {
+        let normal = self.normal.each_ref().map(|part| part[lane]);
+        let place = Foothold::level([self.x[lane], self.height[lane], self.z[lane]]);
+        Foothold { normal, triangle: self.triangle[lane], layer: self.layer[lane], ..place }
+    }
+
+    fn set(&mut self, lane: usize, to: &Foothold) {
+        (self.x[lane], self.z[lane], self.height[lane]) = (to.x, to.z, to.height);
+        (self.triangle[lane], self.layer[lane]) = (to.triangle, to.layer);
+        self.normal.iter_mut().zip(to.normal).for_each(|(part, value)| part[lane] = value);
+    }
+
+    #[inline(always)]
+    fn are_steep<S: Simd>(&self, s: S, rules: &Rules<'_>, at: usize) -> S::M {
+        let place = [s.load(self.x, at), s.load(self.height, at), s.load(self.z, at)];
+        rules.surveyor.are_steep(place, s.load(self.normal[1], at))
     }
 
     /// How far this plane rises over a move.
@@ -65,27 +123,84 @@ impl<'a> Footholds<'a> {
 }
 
 impl Block<'_> {
-    fn walk(&mut self, engine: Engine, moves: &mut Moves<'_>) -> Result<usize, Error> {
+    fn walk(&mut self, engine: Engine, moves: &mut Moves<'_>) -> usize {
         let (len, rules) = (moves.len(), self.rules);
         dispatch!(engine, |s| self.start(s, moves));
-        self.here.look(rules, self.y, &(0..len))?;
-        let mut walking = dispatch!(engine, |s| self.settle(s, moves));
-        let (mut number, mut blocked) = (0.0, [Status::Miss; BLOCK]);
+        self.here.look(rules, self.y, &(0..len));
+        let (mut walking, mut number) = (dispatch!(engine, |s| self.settle(s, moves)), 0.0);
         while !walking.is_empty() {
             number += 1.0;
-            self.next.look(rules, self.y, &walking)?;
-            dispatch!(engine, |s| self.judge(s, &walking));
-            if rules.knee.is_some() {
-                let [from, to] = [&self.here, &self.next]
-                    .map(|end| [&*end.x, &*self.y, &*end.z].map(|lane| &lane[walking.clone()]));
-                rules.blocked(from, to, &mut blocked[walking.clone()])?;
-                for lane in walking.clone().filter(|&lane| blocked[lane] == Status::Hit) {
-                    (self.outcome[lane], self.next.x[lane]) = (Outcome::Wall as u32, NAN);
-                }
+            self.next.look(rules, self.y, &walking);
+            let [mut doubtful, exposed] = dispatch!(engine, |s| self.judge(s, &walking));
+            self.look_for_walls(&exposed, &mut doubtful);
+            members(&doubtful).for_each(|lane| self.hand_over(lane));
+            if rules.compares_layers() {
+                self.here.layer[walking.clone()].copy_from_slice(&self.next.layer[walking.clone()]);
             }
             walking = dispatch!(engine, |s| self.advance(s, moves, &walking, number));
         }
-        Ok(dispatch!(engine, |s| self.finish(s, moves)))
+        dispatch!(engine, |s| self.finish(s, moves))
+    }
+
+    /// Leaves one lane's stride to the scalar rule.
+    fn hand_over(&mut self, lane: usize) {
+        let mut here = self.here.get(lane);
+        here.layer = self.rules.surveyor.ground.view().lone_grid().map_or(here.layer, |(_, layer, _)| layer);
+        match self.rules.stride(&here, [self.next.x[lane], self.next.z[lane]]) {
+            Ok(next) => self.next.set(lane, &next),
+            Err(outcome) => (self.outcome[lane], self.next.x[lane]) = (outcome as u32, NAN),
+        }
+    }
+
+    /// Casts the rays of the `exposed` lanes, a packet at a time. Those that may be blocked become doubtful.
+    fn look_for_walls(&self, exposed: &LaneSet, doubtful: &mut LaneSet) {
+        let (rules, here, next, mut lanes) =
+            (self.rules, &self.here, &self.next, members(exposed).peekable());
+        let mut sweeper = Sweeper::new(rules.surveyor.ground.view(), rules.surveyor.runner);
+        while lanes.peek().is_some() {
+            let (mut numbers, mut columns, mut len) = ([0; PACKET], [[0.0; PACKET]; 8], 0);
+            for lane in lanes.by_ref().take(PACKET) {
+                let (feet, height, lift) = (here.height[lane], next.height[lane], self.lift[lane]);
+                let slack = rules.slack_at(feet);
+                let knee = rules.walker.step + slack * 2.0;
+                let top = greater(feet + lift, height) + knee;
+                let parts = [
+                    here.x[lane],
+                    feet + knee,
+                    here.z[lane],
+                    next.x[lane],
+                    feet + knee + lift,
+                    next.z[lane],
+                    top,
+                    height + slack,
+                ];
+                columns.iter_mut().zip(parts).for_each(|(column, part)| column[len] = part);
+                (numbers[len], len) = (lane, len + 1);
+            }
+            let [from_x, from_y, from_z, x, y, z, top, bottom] =
+                columns.each_ref().map(|column| &column[..len]);
+            let along = Rays::between([from_x, from_y, from_z], [x, y, z]);
+            // On a grid, the spheres' filter clears nearly all of such short lines for a fraction of a ray's cost.
+            let mut blocked =
+                u32::MAX >> (PACKET - len) & !if rules.has_storeys { 0 } else { sweeper.filter(&along) };
+            if blocked.count_ones() as usize == len {
+                blocked = self.blocked(along);
+            }
+            if rules.has_storeys {
+                blocked |= self.blocked(Rays::between([x, top, z], [x, bottom, z]));
+            }
+            set_bits(blocked)
+                .for_each(|index| doubtful[numbers[index] / PACKET] |= 1 << (numbers[index] % PACKET));
+        }
+    }
+
+    /// A bit for each of up to a packet of lines that is not clear.
+    fn blocked(&self, lines: Rays<'_>) -> u32 {
+        let (surveyor, mut status) = (&self.rules.surveyor, [Status::Hit; PACKET]);
+        let status = &mut status[..lines.len()];
+        let answered = surveyor.ground.blocked(Rays { backend: surveyor.backend, ..lines }, status);
+        debug_assert!(answered.is_ok(), "the rules have checked that the ground takes rays");
+        status.iter().rfold(0, |bits, &status| bits << 1 | u32::from(status == Status::Hit))
     }
 
     /// Checks each lane, counts its strides, and aims at the ground under it.
@@ -118,6 +233,11 @@ impl Block<'_> {
             let (ground, outcome) = (height.is_number(), s.load_int(self.outcome, at));
             s.store(moves.position[1], at, ground.select(height + offset, y));
             s.store(self.here.height, at, ground.select(height, y - offset));
+            if let Some(normal) = &mut moves.normal {
+                for (column, found) in normal.iter_mut().zip(&self.here.normal) {
+                    s.store(column, at, s.load(found, at));
+                }
+            }
             let going = s.load(self.strides, at).gt(s.splat(0.0));
             let stranded = has_moved(outcome) & !ground & !going;
             s.store_int(self.outcome, at, stranded.select(s.splat_int(Outcome::NoGround as u32), outcome));
@@ -145,38 +265,43 @@ impl Block<'_> {
         s.store(self.next.x, at, going.select(x, NAN));
         s.store(self.next.z, at, s.load(moves.position[2], at) + s.load(moves.by[1], at) * share);
         let ([dx, dz], feet) = (self.stride(s, at), s.load(self.here.height, at));
-        let climb = (dx * dx + dz * dz).sqrt() * self.rules.climb;
+        let climb = (dx * dx + dz * dz).sqrt() * self.rules.surveyor.climb;
         s.store(self.y, at, feet + self.rules.walker.step + self.slack(feet) + climb);
         *walking = if walking.end == 0 { at } else { walking.start }..moves.len().min(at + S::WIDTH);
     }
 
-    /// Stops the lanes whose stride the ground refuses, and aims the others' rays.
+    /// Stops the lanes that have no ground ahead. Gives those whose stride is not plain, and those that need rays.
     #[inline(always)]
-    fn judge<S: Simd>(&mut self, s: S, walking: &Range<usize>) {
-        let (walker, level_enough) = (&self.rules.walker, s.splat(self.rules.level_enough));
+    fn judge<S: Simd>(&mut self, s: S, walking: &Range<usize>) -> [LaneSet; 2] {
+        let (rules, [mut doubtful, mut exposed]) = (self.rules, [LaneSet::default(); 2]);
+        let (walker, compares_layers) = (&rules.walker, rules.compares_layers());
         for at in walking.clone().step_by(S::WIDTH) {
-            let (feet, height) = (s.load(self.here.height, at), s.load(self.next.height, at));
-            let (rise, slack, zero) = (height - feet, self.slack(feet), s.splat(0.0));
-            let escaping = s.load(self.here.normal[1], at).lt(level_enough) & rise.le(zero);
-            // What the slope at either end explains is no ledge.
-            let stride = self.stride(s, at);
+            let (x, feet, height) =
+                (s.load(self.next.x, at), s.load(self.here.height, at), s.load(self.next.height, at));
+            let (rise, slack, stride) = (height - feet, self.slack(feet), self.stride(s, at));
             let (before, after) = (self.here.rise(s, at, stride), self.next.rise(s, at, stride));
-            let outcome = code(
-                s,
-                [
-                    (Outcome::TooDeep, rise.lt(before.min(after).min(zero) - walker.max_drop - slack)),
-                    (Outcome::TooHigh, rise.gt(before.max(after).max(zero) + walker.step + slack)),
-                    (Outcome::TooSteep, s.load(self.next.normal[1], at).lt(level_enough) & !escaping),
-                    (Outcome::NoGround, !height.is_number()),
-                ],
-            );
-            let x = s.load(self.next.x, at);
-            s.store_int(self.outcome, at, x.is_number().select(outcome, s.load_int(self.outcome, at)));
-            s.store(self.next.x, at, has_moved(outcome).select(x, NAN));
-            if let Some(knee) = self.rules.knee {
-                s.store(self.y, at, feet.max(height) + knee);
+            let plain = !(self.here.are_steep(s, rules, at) | self.next.are_steep(s, rules, at))
+                & rise.le(before.min(after) + walker.step + slack)
+                & rise.ge(before.max(after) - walker.max_drop - slack);
+            let going = x.is_number() & height.is_number();
+            let mut needs_rays = s.mask(if walker.walls { u32::MAX } else { 0 });
+            if rules.compares_faces() {
+                needs_rays = !s.load_int(self.here.triangle, at).eq(s.load_int(self.next.triangle, at));
             }
+            if compares_layers {
+                let differs =
+                    |lane: usize| u32::from(self.here.layer[at + lane] != self.next.layer[at + lane]) << lane;
+                needs_rays = needs_rays | s.mask((0..S::WIDTH).map(differs).sum());
+            }
+            doubtful[at / PACKET] |= (going & !plain).bits() << (at % PACKET);
+            exposed[at / PACKET] |= (going & plain & needs_rays).bits() << (at % PACKET);
+            let outcome = (x.is_number() & !going)
+                .select(s.splat_int(Outcome::NoGround as u32), s.load_int(self.outcome, at));
+            s.store_int(self.outcome, at, outcome);
+            s.store(self.next.x, at, going.select(x, NAN));
+            s.store(self.lift, at, before.max(s.splat(0.0)));
         }
+        [doubtful, exposed]
     }
 
     /// Makes stride `number` where it was allowed, and aims the next.
@@ -195,6 +320,7 @@ impl Block<'_> {
             replace(s, here.x, at, made, s.load(next.x, at));
             replace(s, here.z, at, made, s.load(next.z, at));
             replace(s, here.height, at, made, s.load(next.height, at));
+            s.store_int(here.triangle, at, s.load_int(next.triangle, at));
             for part in 0..3 {
                 replace(s, here.normal[part], at, made, s.load(next.normal[part], at));
             }
@@ -219,6 +345,9 @@ impl Block<'_> {
             replace(s, x, at, moved, s.load(self.here.x, at));
             replace(s, y, at, moved, s.load(self.here.height, at) + walker.offset);
             replace(s, z, at, moved, s.load(self.here.z, at));
+            for (column, found) in moves.normal.iter_mut().flatten().zip(&self.here.normal) {
+                replace(s, column, at, moved, s.load(found, at));
+            }
             stopped += (s.live(at, len) & !arrived).count();
         }
         if let Some(outcomes) = &mut moves.outcome {
@@ -239,6 +368,10 @@ impl Block<'_> {
     fn slack<F: Floats>(&self, height: F) -> F {
         height.abs() * HEIGHT_SLACK + self.rules.slack
     }
+}
+
+fn members(set: &LaneSet) -> impl Iterator<Item = usize> {
+    set.iter().enumerate().flat_map(|(word, &bits)| set_bits(bits).map(move |bit| word * PACKET + bit))
 }
 
 /// The last outcome whose mask is set, or else `Moved`.

@@ -5,7 +5,8 @@ mod moves;
 mod reference;
 mod rules;
 mod settings;
+mod stride;
 mod walk;
 
-pub use moves::{Moves, Outcome};
+pub use moves::{Moves, Outcome, Walked};
 pub use settings::Walker;

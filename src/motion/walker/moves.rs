@@ -1,6 +1,7 @@
 //! The columns of a batch of walkers.
 
 use crate::Error;
+use crate::batch::cut;
 
 /// How a walker's move ended. With anything but `Moved`, the move was not made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -42,6 +43,23 @@ impl Outcome {
     }
 }
 
+/// How one unit's walk ended, for [`Walker::walk_each`](crate::Walker::walk_each).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Walked {
+    /// Where it is now.
+    pub position: [f32; 3],
+    /// The unit normal of the ground there; +Y if there is none.
+    pub normal: [f32; 3],
+    /// Whether it made the move, or why not.
+    pub outcome: Outcome,
+}
+
+impl Walked {
+    pub(super) const INVALID: Self =
+        Self { position: [0.0; 3], normal: [0.0, 1.0, 0.0], outcome: Outcome::Invalid };
+}
+
 /// Where a batch of walkers is and where each wants to go: borrowed columns of equal length.
 #[derive(Debug)]
 #[must_use]
@@ -49,13 +67,14 @@ pub struct Moves<'a> {
     pub(super) position: [&'a mut [f32]; 3],
     pub(super) by: [&'a [f32]; 2],
     pub(super) outcome: Option<&'a mut [Outcome]>,
+    pub(super) normal: Option<[&'a mut [f32]; 3]>,
 }
 
 impl<'a> Moves<'a> {
     /// The x, y and z columns, which are read and written, and this frame's moves along x and z.
     #[inline]
     pub fn new(position: [&'a mut [f32]; 3], by: [&'a [f32]; 2]) -> Self {
-        Self { position, by, outcome: None }
+        Self { position, by, outcome: None, normal: None }
     }
 
     /// A column for how each move ended.
@@ -64,16 +83,20 @@ impl<'a> Moves<'a> {
         Self { outcome: Some(outcome), ..self }
     }
 
+    /// Columns for the unit normal of the ground where each unit ends; +Y if there is none.
+    #[inline]
+    pub fn normal(self, x: &'a mut [f32], y: &'a mut [f32], z: &'a mut [f32]) -> Self {
+        Self { normal: Some([x, y, z]), ..self }
+    }
+
     /// The lanes before `index` and the rest, for a scheduler of your own. An index past the end leaves the
     /// second part empty.
     pub fn split_at(mut self, index: usize) -> (Self, Self) {
-        fn front<'a, T>(lane: &mut &'a mut [T], index: usize) -> &'a mut [T] {
-            lane.split_off_mut(..index.min(lane.len())).unwrap_or_default()
-        }
         let front = Self {
-            position: self.position.each_mut().map(|lane| front(lane, index)),
+            position: self.position.each_mut().map(|lane| cut(lane, index)),
             by: self.by.each_mut().map(|lane| lane.split_off(..index.min(lane.len())).unwrap_or_default()),
-            outcome: self.outcome.as_mut().map(|lane| front(lane, index)),
+            outcome: self.outcome.as_mut().map(|lane| cut(lane, index)),
+            normal: self.normal.as_mut().map(|lanes| lanes.each_mut().map(|lane| cut(lane, index))),
         };
         (front, self)
     }
@@ -87,6 +110,18 @@ impl<'a> Moves<'a> {
         let outcome = self.outcome.as_ref().map_or(self.len(), |lane| lane.len());
         [("y", y.len()), ("z", z.len()), ("move x", dx.len()), ("move z", dz.len()), ("outcome", outcome)]
             .into_iter()
+            .chain(
+                ["normal x", "normal y", "normal z"]
+                    .into_iter()
+                    .zip(self.normal.iter().flatten().map(|lane| lane.len())),
+            )
             .try_for_each(|(what, len)| Error::check_length(what, len, self.len()))
+    }
+}
+
+#[cfg(feature = "rayon")]
+impl crate::query::Split for Moves<'_> {
+    fn split(self, index: usize) -> (Self, Self) {
+        self.split_at(index)
     }
 }

@@ -1,0 +1,126 @@
+//! Scans: the load stage for a block of units, then the surface for their points, a unit's side by side.
+
+use std::ops::Range;
+
+use super::load::{self, Units};
+use super::storey::{Around, Centre, POINTS};
+use super::view::View;
+use crate::batch::{BLOCK, Output, Scan, Summary};
+use crate::math::Turn;
+use crate::simd::{Engine, Floats, MAX_WIDTH, Mask, NAN, Scratch, Simd, dispatch};
+
+/// A longer pattern is taken in parts.
+const PART: usize = POINTS / 2;
+/// The points that are asked for at once. A unit's last vector may overshoot them.
+const FILL: usize = POINTS - MAX_WIDTH;
+
+/// Part of the pattern, around a block of units.
+struct Pattern<'a> {
+    units: &'a Units<'a>,
+    /// Which of the offsets, and of how many.
+    part: Range<usize>,
+    whole: usize,
+    /// Along each unit's x and z, and the distance from it.
+    offsets: [&'a [f32]; 3],
+    /// The ground under each unit, or its feet if there is none; if the scan picks a storey.
+    centres: Option<&'a [f32]>,
+}
+
+/// Answers a scan that has been checked.
+pub(super) fn run(view: View<'_>, engine: Engine, scan: &Scan<'_>, heights: &mut [f32]) -> Summary {
+    let (Scan { probes, offsets }, output, mut misses) = (scan, Output::new(), 0);
+    let (mut loaded, mut pattern, mut centres) =
+        (load::Room::new(), Scratch::<3, PART>::new(), Scratch::<1, BLOCK>::new());
+    let (mut loader, mut points) =
+        (load::Loader::new(&mut loaded, probes, &output), Scratch::<5, POINTS>::new());
+    let ([across, along, distance], [centres]) =
+        (pattern.lanes(offsets.len().min(PART)), centres.lanes(probes.len().min(BLOCK)));
+    let mut points = points.lanes((heights.len() + MAX_WIDTH).min(POINTS));
+    for part in (0..offsets.len()).step_by(PART).map(|start| start..offsets.len().min(start + PART)) {
+        for (index, &[x, z]) in offsets[part.clone()].iter().enumerate() {
+            (across[index], along[index], distance[index]) = (x, z, (x * x + z * z).sqrt());
+        }
+        for block in (0..probes.len()).step_by(BLOCK).map(|start| start..probes.len().min(start + BLOCK)) {
+            let units = &loader.load(engine, probes, &output, block.clone(), true);
+            let feet = probes.y.filter(|_| view.has_storeys());
+            if let Some(feet) = feet {
+                view.sample_heights(engine, units.x, units.z, units.ceiling, centres);
+                for (centre, lane) in
+                    centres.iter_mut().zip(block.clone()).filter(|(centre, _)| centre.is_nan())
+                {
+                    *centre = *feet.get(lane);
+                }
+            }
+            let (part, whole, centres) = (part.clone(), offsets.len(), feet.and(Some(&*centres)));
+            let pattern = Pattern { units, part, whole, offsets: [across, along, distance], centres };
+            misses += pattern.answer(view, engine, &mut points, &mut heights[block.start * whole..]);
+        }
+    }
+    Summary { lanes: heights.len(), misses }
+}
+
+impl Pattern<'_> {
+    /// Fills the block's rows of `heights`, and counts the points with no ground.
+    fn answer(
+        &self,
+        view: View<'_>,
+        engine: Engine,
+        points: &mut [&mut [f32]; 5],
+        heights: &mut [f32],
+    ) -> usize {
+        let (units, len, mut misses) = (self.units, self.part.len(), 0);
+        for lanes in
+            (0..units.len()).step_by(FILL / len).map(|first| first..units.len().min(first + FILL / len))
+        {
+            let (count, [x, z, low, high, found]) = (lanes.len() * len, &mut *points);
+            dispatch!(engine, |s| self.aim(s, lanes.clone(), [x, z, low, high]));
+            let around = Around {
+                x: &x[..count],
+                z: &z[..count],
+                ceilings: self.centres.and(Some([&low[..count], &high[..count]])),
+            };
+            around.find(view, engine, found, &|point| {
+                let lane = lanes.start + point / len;
+                let y = self.centres.map_or(NAN, |centres| centres[lane]);
+                Centre { place: [units.x[lane], y, units.z[lane]], step: units.step.at(lane) }
+            });
+            misses += dispatch!(engine, |s| self.store(s, lanes.clone(), found, heights));
+        }
+        misses
+    }
+
+    #[inline(always)]
+    fn aim<S: Simd>(&self, s: S, lanes: Range<usize>, [xs, zs, low, high]: [&mut [f32]; 4]) {
+        let (units, [across, along, distance]) = (self.units, self.offsets);
+        for (lane, first) in lanes.zip((0..).step_by(self.part.len())) {
+            let (half, place) = (units.half_yaws.at(lane), [s.splat(units.x[lane]), s.splat(units.z[lane])]);
+            let yaw = Turn { sin: s.splat(half.sin), cos: s.splat(half.cos) }.doubled();
+            for at in s.vectors(self.part.len()) {
+                let [x, z] = yaw.place(place, [s.load(across, at), s.load(along, at)]);
+                s.store(xs, first + at, x);
+                s.store(zs, first + at, z);
+                if let Some(centres) = self.centres {
+                    let (centre, step) = (s.splat(centres[lane]), s.splat(units.step.at(lane)));
+                    s.store(low, first + at, centre + step);
+                    s.store(high, first + at, centre + (step + s.load(distance, at)));
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn store<S: Simd>(&self, s: S, lanes: Range<usize>, found: &[f32], heights: &mut [f32]) -> usize {
+        let (units, len, mut misses) = (self.units, self.part.len(), 0);
+        for (lane, first) in lanes.zip((0..).step_by(len)) {
+            let row = &mut heights[lane * self.whole..][self.part.clone()];
+            let (offset, fallback) =
+                (s.splat(units.offset.all), s.splat(units.fallback.at(lane)).canonical());
+            for at in s.vectors(len) {
+                let height = s.load(found, first + at);
+                s.store(row, at, height.is_number().select(height + offset, fallback));
+                misses += (s.live(at, len) & !height.is_number()).count();
+            }
+        }
+        misses
+    }
+}
