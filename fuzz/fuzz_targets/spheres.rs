@@ -1,51 +1,18 @@
 //! Sweeps and overlaps on any grid, mesh and model give the reference's bits, and cameras stay finite.
 #![no_main]
 
+mod input;
+
 use std::array::from_fn;
 
 use groundline::{
-    Backend, CameraSphere, ChaseBoom, Diagonal, Ground, HeightGrid, Hit, Hits, Model, Models, Obstacles, Ray,
-    Spheres, Status, Surface, TriangleMesh,
+    Backend, CameraSphere, ChaseBoom, Ground, Hit, Hits, Model, Models, Obstacles, Ray, Spheres, Status,
 };
+use input::Input;
 use libfuzzer_sys::arbitrary::Unstructured;
 use libfuzzer_sys::fuzz_target;
 
-struct Input<'a>(Unstructured<'a>);
-
 impl Input<'_> {
-    fn byte(&mut self) -> u8 {
-        self.0.arbitrary().unwrap_or(0)
-    }
-
-    /// Mostly eighths, which meet edges and vertices exactly; sometimes any bits.
-    fn float(&mut self) -> f32 {
-        match self.byte() {
-            240.. => f32::from_le_bytes(from_fn(|_| self.byte())),
-            byte => f32::from(byte % 120) / if byte < 120 { 8.0 } else { -8.0 },
-        }
-    }
-
-    fn floats<const N: usize>(&mut self) -> [f32; N] {
-        from_fn(|_| self.float())
-    }
-
-    fn ground(&mut self) -> Option<Box<dyn Ground>> {
-        let (kind, columns, rows) =
-            (self.byte() % 3, 2 + self.byte() as usize % 6, 2 + self.byte() as usize % 5);
-        if kind == 2 {
-            let positions: Vec<_> = (0..columns + rows).map(|_| self.floats()).collect();
-            let triangles: Vec<_> = (0..columns * rows)
-                .map(|_| from_fn(|_| u32::from(self.byte()) % positions.len() as u32))
-                .collect();
-            return Some(Box::new(TriangleMesh::new(&positions, &triangles).ok()?));
-        }
-        let surface = [Surface::Bilinear, Surface::Triangles(Diagonal::Checkerboard)][usize::from(kind)];
-        let grid = HeightGrid::builder(columns, rows).surface(surface).origin(self.floats::<3>());
-        let grid = grid.spacing(1.0 + self.float(), 1.0 + self.float());
-        let heights: Vec<_> = (0..columns * rows).map(|_| self.float()).collect();
-        Some(Box::new(grid.build(&heights).ok()?))
-    }
-
     fn models(&mut self) -> Vec<Model> {
         let vertices: [[f32; 3]; 3] = from_fn(|_| self.floats());
         let mut models: Vec<_> =

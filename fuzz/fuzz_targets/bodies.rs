@@ -1,0 +1,88 @@
+//! Characters, walkers, scans, wheels and packets of spheres on any grid or mesh give the reference's bits, and a
+//! character that has moved is in nothing.
+#![no_main]
+
+mod input;
+
+use std::array::from_fn;
+
+use groundline::{
+    Backend, Character, Footing, Footprint, Ground, Output, Probes, Ray, Scan, Status, Walker, cast_each,
+};
+use input::Input;
+use libfuzzer_sys::arbitrary::Unstructured;
+use libfuzzer_sys::fuzz_target;
+
+const UNITS: usize = 4;
+
+/// A position and a move.
+type Unit = ([f32; 3], [f32; 3]);
+
+/// Every answer, as text, which tells zeros apart and compares NaNs.
+fn answers(
+    ground: &dyn Ground,
+    units: [Unit; UNITS],
+    [radius, height, step, slope]: [f32; 4],
+    backend: Backend,
+) -> String {
+    let mut text = String::new();
+    let body = Character::new(radius, height).step(step).max_slope(slope).backend(backend);
+    let refusal = body.advance_each(
+        ground,
+        units,
+        |&unit| unit,
+        |(from, _), moved| {
+            let [x, y, z] = moved.position;
+            // Far from zero, f32 cannot hold the gap.
+            if from != moved.position
+                && moved.footing != Footing::Invalid
+                && [x, y, z].iter().all(|part| part.abs() < 1e4 * radius)
+            {
+                assert_eq!(
+                    ground.overlap_one([x, y + (height - radius), z], radius * 0.98).status,
+                    Status::Miss,
+                    "{moved:?}"
+                );
+            }
+            text += &format!("{moved:?}");
+        },
+    );
+    text += &format!("{refusal:?}");
+
+    let walker = Walker::new().step(step).max_slope(slope).stride(radius).backend(backend);
+    let refusal = walker.walk_each(
+        ground,
+        units,
+        |&(at, [x, _, z])| (at, [x, z]),
+        |_, walked| text += &format!("{walked:?}"),
+    );
+    text += &format!("{refusal:?}");
+
+    let sweep = |&(at, by): &Unit| Ray::new(at, by).length(step).radius(radius).backend(backend);
+    cast_each(ground, units, sweep, |_, hit| text += &format!("{hit:?}"));
+
+    let ([x, y, z], yaw) = (from_fn(|axis| units.map(|unit| unit.0[axis])), units.map(|unit| unit.1[0]));
+    let probes = Probes::new(&x, &z).yaw(&yaw).below(&y, step).backend(backend);
+    let (mut heights, mut travel) = ([0.0; UNITS], [[0.0; 4]; UNITS]);
+    let scanned = ground.scan(Scan::new(probes, &[[radius, height]]), &mut heights);
+    let rested = ground.sample(
+        probes.footprint(Footprint::wheels(height, radius).lift(true)),
+        Output::new().travel(&mut travel),
+    );
+    text + &format!("{scanned:?} {heights:?} {rested:?} {travel:?}")
+}
+
+fuzz_target!(|bytes: &[u8]| {
+    let mut input = Input(Unstructured::new(bytes));
+    let sizes = if input.byte() < 128 { [0.3, 1.8, 0.4, 0.8] } else { input.floats() };
+    // The reference tries every cell at every stride, so the longest moves would time out.
+    let most = 8.0 * sizes[0].abs();
+    let units = from_fn(|_| {
+        (input.floats(), input.floats().map(|part| if part.is_finite() { part % most } else { part }))
+    });
+    let Some(ground) = input.ground() else { return };
+    assert_eq!(
+        answers(&ground, units, sizes, Backend::best()),
+        answers(&ground, units, sizes, Backend::Reference)
+    );
+});
