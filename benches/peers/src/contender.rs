@@ -17,6 +17,7 @@ pub enum Contender {
     /// The scalar loop's loads and stores alone.
     Limit,
     Parry,
+    Rapier,
     Obvhs,
     Embree,
 }
@@ -37,6 +38,7 @@ impl fmt::Display for Contender {
             Self::ScalarOnGrid => "scalar loop on G257",
             Self::Limit => "scalar loads and stores only",
             Self::Parry => "parry",
+            Self::Rapier => "rapier",
             Self::Obvhs => "obvhs",
             Self::Embree => "Embree",
         })

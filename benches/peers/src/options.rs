@@ -7,7 +7,8 @@ use crate::contender::Contender;
 /// Times groundline beside its peers, and fails if their answers disagree.
 ///
 /// The rows are grid/{G257,G1025,G4097}/{bilinear,triangles}, {whole,pose,threads}/G1025,
-/// small/{16,height_at}, mesh/{M1,M2}, sight/{G1025,M1}, town/{top,below,sight}, build/G1025,
+/// small/{16,height_at}, mesh/{M1,M2}, sight/{G1025,M1}, town/{top,below,sight},
+/// character/{G257,M1,NAME}, build/G1025,
 /// build/{M2,NAME}/{with,without}-rays and level/NAME/{top,below,dense,dense-below,integer}.
 #[derive(clap::Parser)]
 #[command(name = "benches/peers/run")]
@@ -19,7 +20,7 @@ pub struct Options {
     #[arg(short, long)]
     pub quick: bool,
 
-    /// Run only these contenders: avx512, avx2, portable, scalar, parry, obvhs, embree
+    /// Run only these contenders: avx512, avx2, portable, scalar, parry, rapier, obvhs, embree
     #[arg(long, value_delimiter = ',', value_name = "NAMES")]
     pub only: Vec<String>,
 

@@ -9,6 +9,7 @@ pub mod common;
 pub mod embree;
 pub mod obvhs;
 pub mod parry;
+pub mod rapier;
 
 use std::time::{Duration, Instant};
 

@@ -12,7 +12,7 @@ use crate::common::scenes::{GridScene, MeshScene};
 use crate::{SingleRays, Structure, Town, timed};
 
 /// A field around the origin, and the time that parry took to build it.
-fn field(scene: &GridScene) -> (HeightField, Duration) {
+pub(crate) fn field(scene: &GridScene) -> (HeightField, Duration) {
     let (side, extent) = (scene.side, (scene.side - 1) as f32);
     let z_fastest = (0..side * side).map(|index| scene.heights[index % side * side + index / side]).collect();
     let (mut field, build_time) =

@@ -1,6 +1,7 @@
 //! The kinds of work that are compared, each with its goals.
 
 mod builds;
+mod characters;
 mod grids;
 mod levels;
 mod meshes;
@@ -22,9 +23,19 @@ use crate::structures::Peers;
 use crate::work::sample_contacts;
 
 pub fn run(options: &Options, report: &mut Report) -> Outcome {
-    [grids::run, poses::run, small::run, meshes::run, levels::run, sight::run, town::run, builds::run]
-        .iter()
-        .try_for_each(|run| run(options, report))
+    [
+        grids::run,
+        poses::run,
+        small::run,
+        meshes::run,
+        levels::run,
+        sight::run,
+        town::run,
+        characters::run,
+        builds::run,
+    ]
+    .iter()
+    .try_for_each(|run| run(options, report))
 }
 
 fn scattered(area: Area) -> Vec<Points> {
