@@ -15,19 +15,16 @@ pub enum View<'a> {
 }
 
 impl<'a> View<'a> {
-    /// The surface under a block of points. Says whether another ceiling might give another answer.
+    /// The surface under a block of points.
     #[inline]
-    pub(super) fn sample_block(self, engine: Engine, points: &Points<'_>, found: &mut Found<'_>) -> bool {
+    pub(super) fn sample_block(self, engine: Engine, points: &Points<'_>, found: &mut Found<'_>) {
         match self {
-            Self::Shape(shape) => {
-                shape.sample_block(engine, points, found);
-                shape.has_storeys()
-            }
+            Self::Shape(shape) => shape.sample_block(engine, points, found),
             Self::Terrain(layers) => layers.sample_block(engine, points, found),
         }
     }
 
-    /// [`sample_block`](Self::sample_block) for the heights alone, of any number of points.
+    /// The heights of [`sample_block`](Self::sample_block), for any number of points.
     pub(super) fn sample_heights(
         self,
         engine: Engine,
@@ -35,14 +32,14 @@ impl<'a> View<'a> {
         z: &[f32],
         ceiling: Option<&[f32]>,
         mut heights: &mut [f32],
-    ) -> bool {
+    ) {
         if let Self::Shape(Shape::Grid(grid)) = self {
             // Its kernel has no use for blocks, and pipelines better without them.
             grid.sample_into(engine, x, z, &mut heights);
-            return false;
+            return;
         }
         let mut room = Scratch::<_, BLOCK>::new();
-        let (mut rest, mut storeys) = (Found::new(room.lanes(x.len().min(BLOCK))), false);
+        let mut rest = Found::new(room.lanes(x.len().min(BLOCK)));
         for (start, height) in (0..x.len()).step_by(BLOCK).zip(heights.chunks_mut(BLOCK)) {
             let block = start..x.len().min(start + BLOCK);
             let (x, z, ceiling) =
@@ -50,9 +47,8 @@ impl<'a> View<'a> {
             let room = x.len().next_multiple_of(MAX_WIDTH);
             let rest = rest.lanes(0..room);
             let found = &mut Found { height: &mut height[..room], ..rest };
-            storeys |= self.sample_block(engine, &Points { x, z, ceiling, detail: Detail::Height }, found);
+            self.sample_block(engine, &Points { x, z, ceiling, detail: Detail::Height }, found);
         }
-        storeys
     }
 
     /// [`sample_block`](Self::sample_block) at width one, with the [`Found::layer`]. An infinite ceiling is

@@ -70,8 +70,6 @@ pub(super) struct Best<'a, 'b> {
     pub(super) blank: bool,
     /// The lanes that must be settled one by one.
     pub(super) doubtful: LaneSet,
-    /// Some lane has had two answers.
-    pub(super) contested: bool,
 }
 
 impl Best<'_, '_> {
@@ -117,8 +115,7 @@ impl Best<'_, '_> {
         let sloped = self.points.detail != Detail::Height;
         if !self.blank {
             let (old, old_slots) = (self.found.load(s, at), s.load_int(self.found.layer, at));
-            self.contested |=
-                (new.height.is_number() & old.height.is_number() & s.live(at, self.len())).any();
+
             let mut better = beats(new.height, old.height, self.ceilings(s, at));
             for lane in set_bits((new.height.eq(old.height) & s.live(at, self.len())).bits()) {
                 let id = |slots| self.layers.terrain.at(s.spill_int(slots)[lane]).id;
@@ -142,7 +139,6 @@ impl Best<'_, '_> {
     /// [`merge`](Self::merge) for one lane, once the block has [started](Self::start).
     #[inline(always)]
     pub(super) fn offer(&mut self, lane: usize, new: SurfacePoint, slot: u32) {
-        self.contested |= !self.found.height[lane].is_nan();
         let ids = || [slot, self.found.layer[lane]].map(|slot| self.layers.terrain.at(slot).id);
         if wins(new.height, self.found.height[lane], self.ceiling(lane), ids) {
             self.found.set(lane, Some(new));

@@ -18,19 +18,11 @@ use crate::batch::{Detail, Found, Points};
 use crate::simd::Engine;
 
 impl Layers<'_> {
-    /// The surface under a block of points. `found.layer` gets slots. Says whether another ceiling might give
-    /// another answer.
-    pub(crate) fn sample_block(self, engine: Engine, points: &Points<'_>, found: &mut Found<'_>) -> bool {
+    /// The surface under a block of points. `found.layer` gets slots.
+    pub(crate) fn sample_block(self, engine: Engine, points: &Points<'_>, found: &mut Found<'_>) {
         let (grids, meshes) = self.terrain.index.by_kind();
-        let mut best = Best {
-            engine,
-            layers: self,
-            points: *points,
-            found,
-            blank: true,
-            doubtful: LaneSet::default(),
-            contested: !meshes.is_empty(),
-        };
+        let mut best =
+            Best { engine, layers: self, points: *points, found, blank: true, doubtful: LaneSet::default() };
         let (mut fringes, mut tiled, mut passed_over) = (Fringes::new(), false, false);
         for tier in grids {
             best.visit(tier, true, |best, source| {
@@ -48,16 +40,14 @@ impl Layers<'_> {
         best.start();
         if !self.terrain.clamping.is_empty() {
             best.extend_grids();
-            (tiled, best.contested) = (true, true);
+            tiled = true;
         }
         if points.detail == Detail::Smooth && (tiled || self.terrain.index.grids > 1) {
             best.smooth_grids(tiled);
         }
         if best.doubtful != LaneSet::default() {
             best.settle();
-            return true;
         }
-        best.contested
     }
 }
 
