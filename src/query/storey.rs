@@ -5,7 +5,7 @@
 
 use super::view::View;
 use crate::batch::{BLOCK, Detail, RAMP_LOOKS};
-use crate::simd::{Engine, Floats, Mask, NAN, Scratch, Simd, dispatch, set_bits};
+use crate::simd::{Engine, Floats, MAX_WIDTH, Queue, Scratch, Simd, dispatch};
 
 /// The most points that are asked for at once.
 pub(super) const POINTS: usize = 4 * BLOCK;
@@ -50,36 +50,46 @@ impl Around<'_> {
         heights: &mut [f32],
         centre: &dyn Fn(usize) -> Centre,
     ) {
-        let (mut room, len) = (Scratch::<2, POINTS>::new(), self.x.len());
-        let [x, lower] = room.lanes(len);
-        if !dispatch!(engine, |s| self.keep_high_points(s, low, heights, x)) {
-            return;
-        }
-        view.sample_heights(engine, &x[..len], self.z, Some(low), lower);
-        dispatch!(engine, |s| for at in s.vectors(len) {
-            for point in set_bits(s.load(lower, at).le(s.load(low, at)).bits() & s.live(at, len).bits())
-                .map(|lane| at + lane)
-            {
+        // Few points are that high, so they are packed together, a block at a time.
+        let (mut room, mut next) = (Scratch::<5, { BLOCK + MAX_WIDTH }>::new(), 0);
+        let [points, x, z, ceilings, lower] = room.lanes(self.x.len().min(BLOCK) + MAX_WIDTH);
+        let mut high = Queue::new([points, x, z, ceilings]);
+        while next < self.x.len() {
+            next = dispatch!(engine, |s| self.queue_high_points(s, next, low, heights, &mut high));
+            let len = high.restart();
+            let [_, x, z, ceilings] =
+                high.columns.each_ref().map(|column| bytemuck::must_cast_slice(&column[..len]));
+            view.sample_heights(engine, x, z, Some(ceilings), lower);
+            for row in (0..len).filter(|&row| lower[row] <= ceilings[row]) {
+                let point = high.columns[0][row] as usize;
                 let centre = centre(point);
-                if lower[point] >= centre.place[1] - centre.step
+                if lower[row] >= centre.place[1] - centre.step
                     && !self.is_led_to(view, &centre, point, heights[point])
                 {
-                    heights[point] = lower[point];
+                    heights[point] = lower[row];
                 }
             }
-        });
+        }
     }
 
-    /// Copies x for the points whose ground is above `low`, and says whether there are any.
+    /// Queues the number, x, z and low ceiling of the points from `at` on whose ground is above that ceiling, until
+    /// a block is nearly full. Gives the place that it has come to.
     #[inline(always)]
-    fn keep_high_points<S: Simd>(&self, s: S, low: &[f32], heights: &[f32], x: &mut [f32]) -> bool {
-        let mut any = false;
-        for at in s.vectors(self.x.len()) {
-            let high = s.load(heights, at).gt(s.load(low, at)) & s.live(at, self.x.len());
-            s.store(x, at, high.select(s.load(self.x, at), NAN));
-            any |= high.any();
+    fn queue_high_points<S: Simd>(
+        &self,
+        s: S,
+        mut at: usize,
+        low: &[f32],
+        heights: &[f32],
+        high: &mut Queue<'_, 4>,
+    ) -> usize {
+        while at < self.x.len() && high.len + S::WIDTH <= BLOCK {
+            let (x, z, low) = (s.load(self.x, at), s.load(self.z, at), s.load(low, at));
+            let above = s.load(heights, at).gt(low) & s.live(at, self.x.len());
+            high.push(s, above, [s.lane_numbers(at), x.to_bits(), z.to_bits(), low.to_bits()]);
+            at += S::WIDTH;
         }
-        any
+        at
     }
 
     /// Whether ground that rises by no more than a step between looks leads from the centre to a height at a point.
