@@ -3,11 +3,10 @@
 //!     cargo run --release --example drive              prints the lap
 //!     cargo run --release --example drive -- lap.gif   also draws it
 
+#[path = "../common/mod.rs"]
+mod common;
 #[cfg(not(target_family = "wasm"))]
-mod film;
-#[cfg(not(target_family = "wasm"))]
-mod picture;
-mod shapes;
+mod shot;
 mod world;
 
 use std::error::Error;
@@ -44,7 +43,7 @@ fn drive(world: &World) -> Result<Vec<Frame>, Box<dyn Error>> {
         let probe = Probe::new(next.x, next.z)
             .below(position.y, 0.3 + heading.length())
             .direction(heading.x, heading.z, Forward::PlusZ)
-            .footprint(Footprint::new(2.6, 2.0));
+            .footprint(Footprint::wheels(2.6, 2.0));
         let pose = world.terrain.sample_at(probe);
         if !pose.status.is_ground() {
             return Err(format!("the car left the ground at {next}").into());
@@ -80,9 +79,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("the boom shortened from {BOOM_LENGTH} to {shortest:.1}");
 
     #[cfg(not(target_family = "wasm"))]
-    if let Some(path) = std::env::args_os().nth(1).map(std::path::PathBuf::from) {
-        film::write(&path, &world, &frames).map_err(|error| format!("{}: {error}", path.display()))?;
-        println!("wrote {}", path.display());
+    {
+        let car = shot::car()?;
+        let shots = frames.iter().map(|frame| shot::Shot { world: &world, car: &car, frame });
+        common::film::write_if_asked(shots, SECONDS_A_FRAME)?;
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_PI_4, PI, TAU};
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
 use groundline::{Error, Ground, HeightGrid, Terrain};
 
-use crate::shapes::{Paint, Shapes};
+use crate::common::shapes::{Paint, Shapes};
 
 /// The height of the road on the bridge.
 pub const DECK: f32 = 6.5;

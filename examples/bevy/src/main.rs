@@ -1,10 +1,10 @@
-//! Cars in Bevy's ECS, with no window: one system drives them, and one keeps them on the ground.
+//! Cars and people in Bevy's ECS, with no window: the cars are kept on the ground, and the people run and jump.
 
 use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec3};
 use bevy_transform::components::Transform;
 use groundline::answers::{Height, Rotation};
-use groundline::{Footprint, Forward, Ground, HeightGrid, Probe, Smoothing, sample_each};
+use groundline::{Character, Footing, Footprint, Forward, Ground, HeightGrid, Probe, Smoothing, sample_each};
 
 /// A game would read Bevy's `Time`.
 const DT: f32 = 1.0 / 60.0;
@@ -17,6 +17,32 @@ struct Level(HeightGrid);
 struct Car {
     speed: f32,
     turn_rate: f32,
+}
+
+#[derive(Component)]
+struct Person {
+    velocity: Vec3,
+    jumps: u32,
+}
+
+fn run_and_jump(level: Res<Level>, mut people: Query<(&mut Transform, &mut Person)>) -> Result {
+    let read = |(transform, person): &(Mut<Transform>, Mut<Person>)| {
+        (transform.translation.into(), (person.velocity * DT).into())
+    };
+    Character::new(0.3, 1.8).advance_each(
+        &level.0,
+        &mut people,
+        read,
+        |(mut transform, mut person), moved| {
+            transform.translation = moved.position.into();
+            if moved.footing == Footing::Grounded {
+                (person.velocity.y, person.jumps) = (4.0, person.jumps + 1);
+            } else {
+                person.velocity.y -= 9.8 * DT;
+            }
+        },
+    )?;
+    Ok(())
 }
 
 fn drive(mut cars: Query<(&mut Transform, &Car)>) {
@@ -53,13 +79,17 @@ fn main() -> Result<(), groundline::Error> {
         let transform = Transform::from_xyz(x, 0.0, z).with_rotation(Quat::from_rotation_y(number.into()));
         (transform, Car { speed: 8.0, turn_rate: 1.0 })
     }));
+    world.spawn_batch((0..100_u8).map(|number| {
+        let velocity = Quat::from_rotation_y(number.into()) * Vec3::Z * 5.0;
+        (Transform::from_xyz(0.0, 3.0, 0.0), Person { velocity, jumps: 0 })
+    }));
     let mut frame = Schedule::default();
-    frame.add_systems((drive, keep_on_ground).chain());
+    frame.add_systems((drive, keep_on_ground, run_and_jump).chain());
     for _ in 0..120 {
         frame.run(&mut world);
     }
 
-    let (mut cars, mut steepest) = (world.query::<&Transform>(), 0.0_f32);
+    let (mut cars, mut steepest) = (world.query_filtered::<&Transform, With<Car>>(), 0.0_f32);
     for car in cars.iter(&world) {
         let at = car.translation;
         let ground = world.resource::<Level>().0.sample_at(Probe::new(at.x, at.z));
@@ -68,5 +98,12 @@ fn main() -> Result<(), groundline::Error> {
         steepest = steepest.max(car.up().angle_between(Vec3::Y).to_degrees());
     }
     println!("400 cars are on the ground after 120 frames, tilted by up to {steepest:.1} degrees");
+
+    let (mut people, mut jumps) = (world.query::<(&Transform, &Person)>(), 0);
+    for (Transform { translation: at, .. }, person) in people.iter(&world) {
+        assert!(world.resource::<Level>().0.height_at(at.x, at.z).is_some_and(|ground| ground <= at.y));
+        jumps += person.jumps;
+    }
+    println!("100 people made {jumps} jumps, and none is underground");
     Ok(())
 }
