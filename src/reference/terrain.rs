@@ -104,6 +104,7 @@ fn turn_on_seam(&Answer { layer, point, .. }: &Answer<'_>, at: [f32; 2]) -> Opti
 fn own_plan(layer: &Layer, [x, z]: [f32; 2]) -> [f32; 2] {
     let (frame, x, z) = (layer.frame, x - layer.offset()[0], z - layer.offset()[2]);
     [(x * frame.cos - z * frame.sin) / frame.scale, (x * frame.sin + z * frame.cos) / frame.scale]
+        .map(|at| at.clamp(f32::MIN, f32::MAX))
 }
 
 fn in_layer(

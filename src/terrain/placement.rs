@@ -108,7 +108,10 @@ impl<F: Floats> Frame<F> {
         if !turned {
             return [x, z];
         }
-        [(x * self.cos - z * self.sin) / self.scale, (x * self.sin + z * self.cos) / self.scale]
+        let (x, z) = ((x * self.cos - z * self.sin) / self.scale, (x * self.sin + z * self.cos) / self.scale);
+        // A finite point must stay finite, for a grid that clamps. NaN stays NaN.
+        let (least, most) = (x.splat(f32::MIN), x.splat(f32::MAX));
+        [least.max(most.min(x)), least.max(most.min(z))]
     }
 
     /// The ceiling that parts the ground's own heights as `ceiling` parts them in the world.

@@ -5,8 +5,8 @@ use std::f32::consts::FRAC_PI_2;
 use approx::assert_abs_diff_eq;
 use glam::{Affine3A, Quat, Vec3};
 use groundline::{
-    ErrorKind, Ground, HeightGrid, Normals, Outside, Placement, Probe, Ray, SharedGround, Status, Terrain,
-    TriangleMesh, Winding,
+    Backend, ErrorKind, Ground, HeightGrid, Normals, Output, Outside, Placement, Probe, Probes, Ray,
+    SharedGround, Status, Terrain, TriangleMesh, Winding,
 };
 
 use crate::common::random::Random;
@@ -133,6 +133,17 @@ fn a_bad_placement_is_named_and_changes_nothing() {
     terrain.remove(layer).unwrap();
     for stale in [terrain.set_placement(layer, good), terrain.set_mask(layer, 2)] {
         assert_eq!(stale.unwrap_err().kind(), ErrorKind::Layer);
+    }
+}
+
+#[test]
+fn a_shrunken_grid_clamps_at_the_greatest_float() {
+    let mut terrain = Terrain::new();
+    terrain.add("", field(1.0, Outside::Clamp), Placement::new([0.0, 2.0, 0.0]).yaw(0.8).scale(0.5)).unwrap();
+    for backend in Backend::available() {
+        let (mut height, probes) = ([0.0; 2], Probes::new(&[f32::MAX, 0.0], &[f32::MIN; 2]));
+        terrain.sample(probes.backend(backend), Output::new().height(&mut height)).unwrap();
+        assert_eq!((height, terrain.height_at(f32::MAX, f32::MAX)), ([2.0; 2], Some(2.0)), "{backend}");
     }
 }
 
