@@ -64,6 +64,16 @@ check_terrains() {
     return "$status"
 }
 
+# Characters wander through the real levels.
+step_walks() {
+    export TERRAINS=${TERRAINS:-../shared/terrains}
+    if [[ ! -d $TERRAINS/files ]]; then
+        not_run "the random walks through real levels: there is no $TERRAINS/files"
+        return "$NOTHING_RAN"
+    fi
+    show cargo test --all-features --release --test levels -- --ignored --nocapture
+}
+
 step_examples() {
     local examples
     examples=$(from_manifest "*(t['name'] for t in package['targets'])" groundline-examples)
