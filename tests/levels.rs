@@ -16,6 +16,9 @@ use random::Random;
 const CHARACTERS: usize = 1000;
 const MOVES: usize = 1000;
 
+/// A person's scale, from a level's height.
+type Scale = fn(f32) -> f32;
+
 /// A level, and a person of 1.8 times `scale` in it.
 struct Level {
     ground: Loaded,
@@ -35,8 +38,7 @@ struct Tally {
 }
 
 impl Level {
-    /// `scale` is worked out from the level's height.
-    fn load(name: &str, scale: impl FnOnce(f32) -> f32) -> Self {
+    fn load(name: &str, scale: Scale) -> Self {
         let folder = std::env::var_os("TERRAINS").expect("TERRAINS must name the folder of real terrains");
         let ground = io::load(PathBuf::from(folder).join("files").join(name), &Options::new()).unwrap();
         let bounds = ground.bounds().unwrap();
@@ -132,7 +134,7 @@ impl Level {
 #[test]
 #[ignore = "needs the real terrains, and a release build"]
 fn no_character_passes_through_a_surface_or_ends_in_one() {
-    let levels: [(&str, fn(f32) -> f32); 6] = [
+    let levels: [(&str, Scale); 6] = [
         ("recast_dungeon.obj", |_| 1.0),
         ("recast_undulating.obj", |_| 1.0),
         ("godot_truck_town.gltf", |_| 1.0),
