@@ -4,8 +4,8 @@
 //! body's four close in time, as they often share cache lines.
 
 use super::load::{PerLane, Units};
-use super::storey::{Around, Centre, POINTS};
-use super::view::View;
+use super::storey::{Around, Centre};
+use super::view::{POINTS, View};
 use crate::batch::{Footprint, Found};
 use crate::math::{BodySlopes, MAX_SLOPE, Slopes};
 use crate::simd::{ColumnMut, Engine, Floats, MAX_WIDTH, Mask, NAN, Scratch, Simd, dispatch};

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::load::{self, Units};
-use super::storey::{Around, Centre, POINTS};
-use super::view::View;
+use super::storey::{Around, Centre};
+use super::view::{POINTS, View};
 use crate::batch::{BLOCK, Output, Scan, Summary};
 use crate::math::Turn;
 use crate::simd::{Engine, Floats, MAX_WIDTH, Mask, NAN, Scratch, Simd, dispatch};

@@ -3,12 +3,9 @@
 //! A point takes the highest ground that a slope of 45 degrees could lead to from a step above the unit. If that is
 //! over a step up, and there is other ground within a step, the way there is followed to tell a ramp from a bridge.
 
-use super::view::View;
+use super::view::{Stacked, View};
 use crate::batch::{BLOCK, Detail, RAMP_LOOKS};
 use crate::simd::{Engine, Floats, MAX_WIDTH, Queue, Scratch, Simd, dispatch};
-
-/// The most points that are asked for at once.
-pub(super) const POINTS: usize = 4 * BLOCK;
 
 /// Points around units, as columns of one length.
 pub(super) struct Around<'a> {
@@ -35,9 +32,10 @@ impl Around<'_> {
         heights: &mut [f32],
         centre: &dyn Fn(usize) -> Centre,
     ) {
-        view.sample_heights(engine, self.x, self.z, self.ceilings.map(|[_, high]| high), heights);
-        if let Some([low, _]) = self.ceilings {
-            self.look_lower(view, engine, low, heights, centre);
+        let stacked =
+            view.sample_heights(engine, self.x, self.z, self.ceilings.map(|[_, high]| high), heights);
+        if let Some([low, _]) = self.ceilings.filter(|_| stacked != Stacked::default()) {
+            self.look_lower(view, engine, (low, &stacked), heights, centre);
         }
     }
 
@@ -46,7 +44,7 @@ impl Around<'_> {
         &self,
         view: View<'_>,
         engine: Engine,
-        low: &[f32],
+        (low, stacked): (&[f32], &Stacked),
         heights: &mut [f32],
         centre: &dyn Fn(usize) -> Centre,
     ) {
@@ -55,7 +53,7 @@ impl Around<'_> {
         let [points, x, z, ceilings, lower] = room.lanes(self.x.len().min(BLOCK) + MAX_WIDTH);
         let mut high = Queue::new([points, x, z, ceilings]);
         while next < self.x.len() {
-            next = dispatch!(engine, |s| self.queue_high_points(s, next, low, heights, &mut high));
+            next = dispatch!(engine, |s| self.queue_high_points(s, next, (low, stacked), heights, &mut high));
             let len = high.restart();
             let [_, x, z, ceilings] =
                 high.columns.each_ref().map(|column| bytemuck::must_cast_slice(&column[..len]));
@@ -72,20 +70,22 @@ impl Around<'_> {
         }
     }
 
-    /// Queues the number, x, z and low ceiling of the points from `at` on whose ground is above that ceiling, until
-    /// a block is nearly full. Gives the place that it has come to.
+    /// Queues the number, x, z and low ceiling of the `stacked` points from `at` on whose ground is above that
+    /// ceiling, until a block is nearly full. Gives the place that it has come to.
     #[inline(always)]
     fn queue_high_points<S: Simd>(
         &self,
         s: S,
         mut at: usize,
-        low: &[f32],
+        (low, stacked): (&[f32], &Stacked),
         heights: &[f32],
         high: &mut Queue<'_, 4>,
     ) -> usize {
         while at < self.x.len() && high.len + S::WIDTH <= BLOCK {
             let (x, z, low) = (s.load(self.x, at), s.load(self.z, at), s.load(low, at));
-            let above = s.load(heights, at).gt(low) & s.live(at, self.x.len());
+            let above = s.load(heights, at).gt(low)
+                & s.mask(stacked[at / BLOCK].bits(at % BLOCK))
+                & s.live(at, self.x.len());
             high.push(s, above, [s.lane_numbers(at), x.to_bits(), z.to_bits(), low.to_bits()]);
             at += S::WIDTH;
         }

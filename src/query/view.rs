@@ -1,11 +1,17 @@
 //! The kinds of ground, behind one plain value, so that no kernel is compiled in a user's crate.
 
 use crate::Error;
-use crate::batch::{BLOCK, Bounds, Detail, Found, Normals, Points, SurfacePoint};
+use crate::batch::{BLOCK, Bounds, Detail, Found, LaneSet, Normals, Points, SurfacePoint};
 use crate::grid::HeightGrid;
 use crate::ids::LayerId;
 use crate::simd::{Engine, MAX_WIDTH, Scratch};
 use crate::terrain::{Layers, Shape};
+
+/// The most points whose heights are asked for at once.
+pub(super) const POINTS: usize = 4 * BLOCK;
+
+/// For each block of those, the points that may have more than one surface.
+pub(super) type Stacked = [LaneSet; POINTS / BLOCK];
 
 /// A borrowed ground. Other crates cannot name it.
 #[derive(Clone, Copy, Debug)]
@@ -15,16 +21,19 @@ pub enum View<'a> {
 }
 
 impl<'a> View<'a> {
-    /// The surface under a block of points.
+    /// The surface under a block of points. Gives those that may have more than one.
     #[inline]
-    pub(super) fn sample_block(self, engine: Engine, points: &Points<'_>, found: &mut Found<'_>) {
+    pub(super) fn sample_block(self, engine: Engine, points: &Points<'_>, found: &mut Found<'_>) -> LaneSet {
         match self {
-            Self::Shape(shape) => shape.sample_block(engine, points, found),
+            Self::Shape(shape) => {
+                shape.sample_block(engine, points, found);
+                LaneSet::ALL
+            }
             Self::Terrain(layers) => layers.sample_block(engine, points, found),
         }
     }
 
-    /// The heights of [`sample_block`](Self::sample_block), for any number of points.
+    /// The heights of [`sample_block`](Self::sample_block), for up to [`POINTS`] points.
     pub(super) fn sample_heights(
         self,
         engine: Engine,
@@ -32,11 +41,12 @@ impl<'a> View<'a> {
         z: &[f32],
         ceiling: Option<&[f32]>,
         mut heights: &mut [f32],
-    ) {
+    ) -> Stacked {
+        let mut stacked = Stacked::default();
         if let Self::Shape(Shape::Grid(grid)) = self {
             // Its kernel has no use for blocks, and pipelines better without them.
             grid.sample_into(engine, x, z, &mut heights);
-            return;
+            return stacked;
         }
         let mut room = Scratch::<_, BLOCK>::new();
         let mut rest = Found::new(room.lanes(x.len().min(BLOCK)));
@@ -47,8 +57,10 @@ impl<'a> View<'a> {
             let room = x.len().next_multiple_of(MAX_WIDTH);
             let rest = rest.lanes(0..room);
             let found = &mut Found { height: &mut height[..room], ..rest };
-            self.sample_block(engine, &Points { x, z, ceiling, detail: Detail::Height }, found);
+            stacked[start / BLOCK] =
+                self.sample_block(engine, &Points { x, z, ceiling, detail: Detail::Height }, found);
         }
+        stacked
     }
 
     /// [`sample_block`](Self::sample_block) at width one, with the [`Found::layer`]. An infinite ceiling is

@@ -5,32 +5,8 @@ use super::pages::Pages;
 use super::plan::Rect;
 use super::point::{beats, wins};
 use super::selection::Layers;
-use crate::batch::{BLOCK, Detail, Found, Points, SurfacePoint, SurfaceVector};
+use crate::batch::{Detail, Found, LaneSet, Points, SurfacePoint, SurfaceVector};
 use crate::simd::{Engine, Floats, Mask, NAN, Simd, set_bits};
-
-/// Some lanes of a block, as bits.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct LaneSet([u32; BLOCK / 32]);
-
-impl LaneSet {
-    /// Adds the lanes of the vector at `at` that have a bit.
-    #[inline(always)]
-    pub(super) fn add(&mut self, at: usize, bits: u32) {
-        self.0[at / 32] |= bits << (at % 32);
-    }
-
-    #[inline(always)]
-    pub(super) fn has(&self, lane: usize) -> bool {
-        self.0[lane / 32] >> (lane % 32) & 1 == 1
-    }
-
-    #[inline]
-    pub(super) fn for_each(self, mut visit: impl FnMut(usize)) {
-        for (word, bits) in self.0.into_iter().enumerate() {
-            set_bits(bits).for_each(|bit| visit(32 * word + bit));
-        }
-    }
-}
 
 /// Where lanes get their lists of layers from.
 #[derive(Clone, Copy)]
@@ -70,6 +46,8 @@ pub(super) struct Best<'a, 'b> {
     pub(super) blank: bool,
     /// The lanes that must be settled one by one.
     pub(super) doubtful: LaneSet,
+    /// The lanes that may have more than one surface, so that another ceiling could change their answers.
+    pub(super) stacked: LaneSet,
 }
 
 impl Best<'_, '_> {
@@ -115,7 +93,7 @@ impl Best<'_, '_> {
         let sloped = self.points.detail != Detail::Height;
         if !self.blank {
             let (old, old_slots) = (self.found.load(s, at), s.load_int(self.found.layer, at));
-
+            self.stacked.add(at, (new.height.is_number() & old.height.is_number()).bits());
             let mut better = beats(new.height, old.height, self.ceilings(s, at));
             for lane in set_bits((new.height.eq(old.height) & s.live(at, self.len())).bits()) {
                 let id = |slots| self.layers.terrain.at(s.spill_int(slots)[lane]).id;
@@ -139,6 +117,7 @@ impl Best<'_, '_> {
     /// [`merge`](Self::merge) for one lane, once the block has [started](Self::start).
     #[inline(always)]
     pub(super) fn offer(&mut self, lane: usize, new: SurfacePoint, slot: u32) {
+        self.stacked.add(lane, u32::from(!self.found.height[lane].is_nan()));
         let ids = || [slot, self.found.layer[lane]].map(|slot| self.layers.terrain.at(slot).id);
         if wins(new.height, self.found.height[lane], self.ceiling(lane), ids) {
             self.found.set(lane, Some(new));

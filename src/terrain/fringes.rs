@@ -2,8 +2,8 @@
 //!
 //! Nearly all are decided here by a count, without the search of [`point`](super::point).
 
-use super::best::{Best, LaneSet};
-use crate::batch::{BLOCK, SurfacePoint};
+use super::best::Best;
+use crate::batch::{BLOCK, LaneSet, SurfacePoint};
 
 /// Flags of a lane that is within a margin: inside a low border, inside a high one, or outside any.
 pub(super) const LOW: u32 = 1 << 29;

@@ -46,12 +46,13 @@ impl Best<'_, '_> {
     }
 
     #[inline(always)]
-    fn look_up_props<S: Simd>(&self, s: S, source: Source<'_>, pass: Pass, walking: &mut Walking<'_>) {
+    fn look_up_props<S: Simd>(&mut self, s: S, source: Source<'_>, pass: Pass, walking: &mut Walking<'_>) {
         for at in s.vectors(self.len()) {
             let (point, ceiling, best) =
                 (self.points(s, at), self.ceilings(s, at), s.load(self.found.height, at));
             let wanted = if pass == Pass::Overhead { !best.le(ceiling) } else { !s.mask(0) };
             let lists = source.lists_at(s, point, wanted & s.live(at, self.len()));
+            self.stacked.add(at, (!lists.equals(0)).bits());
             walking.push(s, !lists.equals(0), row(s.lane_numbers(at), lists, point, ceiling, best));
         }
     }

@@ -7,22 +7,22 @@
 //!
 //! In a tier of two or three layers, one that lies under most of the block takes it whole.
 
-use super::best::{Best, LaneSet, Source};
+use super::best::{Best, Source};
 use super::fringes::Fringes;
 use super::index::Tier;
 use super::layer::Layer;
 use super::props::Pass;
 use super::selection::Layers;
 use super::tiles::Job;
-use crate::batch::{Detail, Found, Points};
+use crate::batch::{Detail, Found, LaneSet, Points};
 use crate::simd::Engine;
 
 impl Layers<'_> {
-    /// The surface under a block of points. `found.layer` gets slots.
-    pub(crate) fn sample_block(self, engine: Engine, points: &Points<'_>, found: &mut Found<'_>) {
+    /// The surface under a block of points. `found.layer` gets slots. Gives the [`Best::stacked`] lanes.
+    pub(crate) fn sample_block(self, engine: Engine, points: &Points<'_>, found: &mut Found<'_>) -> LaneSet {
         let (grids, meshes) = self.terrain.index.by_kind();
-        let mut best =
-            Best { engine, layers: self, points: *points, found, blank: true, doubtful: LaneSet::default() };
+        let [doubtful, stacked] = [LaneSet::default(); 2];
+        let mut best = Best { engine, layers: self, points: *points, found, blank: true, doubtful, stacked };
         let (mut fringes, mut tiled, mut passed_over) = (Fringes::new(), false, false);
         for tier in grids {
             best.visit(tier, true, |best, source| {
@@ -40,7 +40,7 @@ impl Layers<'_> {
         best.start();
         if !self.terrain.clamping.is_empty() {
             best.extend_grids();
-            tiled = true;
+            (tiled, best.stacked) = (true, LaneSet::ALL);
         }
         if points.detail == Detail::Smooth && (tiled || self.terrain.index.grids > 1) {
             best.smooth_grids(tiled);
@@ -48,6 +48,7 @@ impl Layers<'_> {
         if best.doubtful != LaneSet::default() {
             best.settle();
         }
+        best.stacked
     }
 }
 
@@ -91,11 +92,12 @@ impl Best<'_, '_> {
     }
 
     fn settle(&mut self) {
-        self.doubtful.for_each(|lane| {
+        self.doubtful.iter().for_each(|lane| {
             let [x, z] = self.point(lane);
             let answer = self.layers.sample_point(x, z, self.ceiling(lane), self.points.detail);
             self.found.set(lane, answer.map(|(surface, _)| surface));
             self.found.layer[lane] = answer.map_or(0, |(_, slot)| slot);
+            self.stacked.add(lane, 1);
         });
     }
 }

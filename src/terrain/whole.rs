@@ -3,7 +3,7 @@
 use super::best::Best;
 use super::layer::Layer;
 use super::plan::Rect;
-use crate::batch::{BLOCK, Found, Points};
+use crate::batch::{BLOCK, Found, LaneSet, Points};
 use crate::simd::{Floats, Mask, NAN, Scratch, Simd, dispatch};
 
 impl Best<'_, '_> {
@@ -20,7 +20,9 @@ impl Best<'_, '_> {
         } else {
             return false;
         }
-        if layer.grid().is_some() && self.layers.terrain.index.grids > 1 {
+        if layer.shape().has_storeys() {
+            self.stacked = LaneSet::ALL;
+        } else if self.layers.terrain.index.grids > 1 {
             dispatch!(engine, |s| self.doubt_borders(s, layer));
         }
         true

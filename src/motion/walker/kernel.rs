@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::moves::{Moves, Outcome};
 use super::rules::{HEIGHT_SLACK, MAX_STRIDES, Rules};
-use crate::batch::BLOCK;
+use crate::batch::{BLOCK, LaneSet};
 use crate::geometry::ray::PACKET;
 use crate::math::{Slopes, greater};
 use crate::motion::foothold::Foothold;
@@ -26,9 +26,6 @@ struct Footholds<'a> {
     triangle: &'a mut [u32],
     layer: [LayerId; BLOCK],
 }
-
-/// A bit for each lane of a block, a packet to a word.
-type LaneSet = [u32; BLOCK / PACKET];
 
 struct Block<'a> {
     rules: &'a Rules<'a>,
@@ -133,7 +130,7 @@ impl Block<'_> {
             self.next.look(rules, self.y, &walking);
             let [mut doubtful, exposed] = dispatch!(engine, |s| self.judge(s, &walking));
             self.look_for_walls(&exposed, &mut doubtful);
-            members(&doubtful).for_each(|lane| self.hand_over(lane));
+            doubtful.iter().for_each(|lane| self.hand_over(lane));
             if rules.compares_layers() {
                 self.here.layer[walking.clone()].copy_from_slice(&self.next.layer[walking.clone()]);
             }
@@ -154,8 +151,7 @@ impl Block<'_> {
 
     /// Casts the rays of the `exposed` lanes, a packet at a time. Those that may be blocked become doubtful.
     fn look_for_walls(&self, exposed: &LaneSet, doubtful: &mut LaneSet) {
-        let (rules, here, next, mut lanes) =
-            (self.rules, &self.here, &self.next, members(exposed).peekable());
+        let (rules, here, next, mut lanes) = (self.rules, &self.here, &self.next, exposed.iter().peekable());
         let mut sweeper = Sweeper::new(rules.surveyor.ground.view(), rules.surveyor.runner);
         while lanes.peek().is_some() {
             let (mut numbers, mut columns, mut len) = ([0; PACKET], [[0.0; PACKET]; 8], 0);
@@ -189,8 +185,7 @@ impl Block<'_> {
             if rules.has_storeys {
                 blocked |= self.blocked(Rays::between([x, top, z], [x, bottom, z]));
             }
-            set_bits(blocked)
-                .for_each(|index| doubtful[numbers[index] / PACKET] |= 1 << (numbers[index] % PACKET));
+            set_bits(blocked).for_each(|index| doubtful.add(numbers[index], 1));
         }
     }
 
@@ -293,8 +288,8 @@ impl Block<'_> {
                     |lane: usize| u32::from(self.here.layer[at + lane] != self.next.layer[at + lane]) << lane;
                 needs_rays = needs_rays | s.mask((0..S::WIDTH).map(differs).sum());
             }
-            doubtful[at / PACKET] |= (going & !plain).bits() << (at % PACKET);
-            exposed[at / PACKET] |= (going & plain & needs_rays).bits() << (at % PACKET);
+            doubtful.add(at, (going & !plain).bits());
+            exposed.add(at, (going & plain & needs_rays).bits());
             let outcome = (x.is_number() & !going)
                 .select(s.splat_int(Outcome::NoGround as u32), s.load_int(self.outcome, at));
             s.store_int(self.outcome, at, outcome);
@@ -368,10 +363,6 @@ impl Block<'_> {
     fn slack<F: Floats>(&self, height: F) -> F {
         height.abs() * HEIGHT_SLACK + self.rules.slack
     }
-}
-
-fn members(set: &LaneSet) -> impl Iterator<Item = usize> {
-    set.iter().enumerate().flat_map(|(word, &bits)| set_bits(bits).map(move |bit| word * PACKET + bit))
 }
 
 /// The last outcome whose mask is set, or else `Moved`.

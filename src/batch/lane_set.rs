@@ -1,0 +1,33 @@
+//! Some lanes of a block, as bits.
+
+use super::block::BLOCK;
+use crate::simd::set_bits;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct LaneSet([u32; BLOCK / 32]);
+
+impl LaneSet {
+    pub(crate) const ALL: Self = Self([u32::MAX; BLOCK / 32]);
+
+    /// Adds the lanes of the vector at `at` that have a bit.
+    #[inline(always)]
+    pub(crate) fn add(&mut self, at: usize, bits: u32) {
+        self.0[at / 32] |= bits << (at % 32);
+    }
+
+    /// The bits of the vector at `at`. Those of later vectors may stand above them.
+    #[inline(always)]
+    pub(crate) fn bits(&self, at: usize) -> u32 {
+        self.0[at / 32] >> (at % 32)
+    }
+
+    #[inline(always)]
+    pub(crate) fn has(&self, lane: usize) -> bool {
+        self.bits(lane) & 1 == 1
+    }
+
+    #[inline]
+    pub(crate) fn iter(self) -> impl Iterator<Item = usize> {
+        self.0.into_iter().enumerate().flat_map(|(word, bits)| set_bits(bits).map(move |bit| 32 * word + bit))
+    }
+}
