@@ -1,0 +1,745 @@
+// groundline: batched SIMD terrain queries. Y is up, and angles are radians. docs/c.md is the manual.
+//
+// - Zero each descriptor, then set its `struct_size` to its `sizeof`. A field left at zero has its default.
+// - A pointer must be null, or valid for as many values as the call is told of. None is kept after the call.
+// - A column is a pointer to the first unit's value, and a stride in bytes from one unit's to the next.
+//   One whose pointers are null is left out. An output may lie over an input of the same unit.
+// - A call that fails has changed nothing, and `groundline_last_error` says why it failed.
+// - Any number of threads may share a `const groundline_ground *`. A call that takes one without `const`
+//   must have that ground to itself.
+
+#ifndef GROUNDLINE_H
+#define GROUNDLINE_H
+
+// Made by cbindgen from capi/src. Do not edit it: see capi/cbindgen.toml.
+
+#include <stddef.h>
+#include <stdint.h>
+
+// One curved patch a cell.
+#define GROUNDLINE_SURFACE_BILINEAR 0
+
+// Two triangles a cell, split by the main diagonal, from (x, z) to (x + 1, z + 1).
+#define GROUNDLINE_SURFACE_MAIN 1
+
+// Two triangles a cell, split by the other diagonal.
+#define GROUNDLINE_SURFACE_ANTI 2
+
+// Main where column + row is even, and anti elsewhere.
+#define GROUNDLINE_SURFACE_CHECKERBOARD 3
+
+// Anti where column + row is even.
+#define GROUNDLINE_SURFACE_CHECKERBOARD_ANTI 4
+
+// Main on even rows.
+#define GROUNDLINE_SURFACE_ROWS 5
+
+// Anti on even rows.
+#define GROUNDLINE_SURFACE_ROWS_ANTI 6
+
+// Main on even columns.
+#define GROUNDLINE_SURFACE_COLUMNS 7
+
+// Anti on even columns.
+#define GROUNDLINE_SURFACE_COLUMNS_ANTI 8
+
+// There is no ground beyond a grid's border.
+#define GROUNDLINE_OUTSIDE_MISS 0
+
+// Height queries find the border's heights, for ever. Rays do not.
+#define GROUNDLINE_OUTSIDE_CLAMP 1
+
+// A sample's index is `row * columns + column`.
+#define GROUNDLINE_ORDER_X_FASTEST 0
+
+// A sample's index is `column * rows + row`.
+#define GROUNDLINE_ORDER_Z_FASTEST 1
+
+// A layer, an object or a triangle where there is none.
+#define GROUNDLINE_NO_INDEX 4294967295
+
+// Triangles of both windings are floors.
+#define GROUNDLINE_WINDING_EITHER 0
+
+// Only those for which `(b - a) x (c - a)` points up: the upward faces of glTF, OBJ and most engines.
+#define GROUNDLINE_WINDING_COUNTER_CLOCKWISE 1
+
+// Only those for which it points down.
+#define GROUNDLINE_WINDING_CLOCKWISE 2
+
+// Z for .3ds and STL, and else y.
+#define GROUNDLINE_UP_DEFAULT 0
+
+// A mesh file's coordinates stay as they are.
+#define GROUNDLINE_UP_Y 1
+
+// A mesh file's (x, y, z) becomes (x, z, -y).
+#define GROUNDLINE_UP_Z 2
+
+// Grey, or the first band. A colour picture is an error.
+#define GROUNDLINE_ENCODING_DEFAULT 0
+
+// Mapbox Terrain-RGB.
+#define GROUNDLINE_ENCODING_TERRAIN_RGB 1
+
+// Terrarium.
+#define GROUNDLINE_ENCODING_TERRARIUM 2
+
+// The red channel.
+#define GROUNDLINE_ENCODING_RED 3
+
+// The green channel.
+#define GROUNDLINE_ENCODING_GREEN 4
+
+// The blue channel.
+#define GROUNDLINE_ENCODING_BLUE 5
+
+// The alpha channel.
+#define GROUNDLINE_ENCODING_ALPHA 6
+
+// The channel or band that `band` names.
+#define GROUNDLINE_ENCODING_BAND 7
+
+// Big for .hgt, and else the order that gives far smoother ground.
+#define GROUNDLINE_BYTE_ORDER_DEFAULT 0
+
+// Lowest byte first.
+#define GROUNDLINE_BYTE_ORDER_LITTLE 1
+
+// Highest byte first.
+#define GROUNDLINE_BYTE_ORDER_BIG 2
+
+// The model faces +Z, as in glTF and Unity.
+#define GROUNDLINE_FORWARD_PLUS_Z 0
+
+// The model faces -Z, as in Godot.
+#define GROUNDLINE_FORWARD_MINUS_Z 1
+
+// The surface's own normal, which jumps at edges.
+#define GROUNDLINE_NORMALS_FACE 0
+
+// A blend of vertex normals, continuous across edges. Heights are the same.
+#define GROUNDLINE_NORMALS_SMOOTH 1
+
+// No ground was found: the height is the fallback, and the normal is +Y. For a ray, the way is clear.
+#define GROUNDLINE_STATUS_MISS 0
+
+// Ground was found.
+#define GROUNDLINE_STATUS_HIT 1
+
+// The unit is outside a grid with GROUNDLINE_OUTSIDE_CLAMP, and has its border's height.
+#define GROUNDLINE_STATUS_CLAMPED 2
+
+// All ground here is above `below` plus `step`. The answer is the lowest.
+#define GROUNDLINE_STATUS_BURIED 3
+
+// An input of this unit or ray is NaN, infinite or out of range. Outputs are as for a miss.
+#define GROUNDLINE_STATUS_INVALID 4
+
+// Nothing holds the character up.
+#define GROUNDLINE_FOOTING_AIRBORNE 0
+
+// It is on ground that it can walk on, and may jump.
+#define GROUNDLINE_FOOTING_GROUNDED 1
+
+// It is on ground that is too steep, which turns its fall into a slide.
+#define GROUNDLINE_FOOTING_SLIDING 2
+
+// It began inside something, with no room nearby, and is left where it was.
+#define GROUNDLINE_FOOTING_STUCK 3
+
+// Its position or its move is NaN or infinite, and it is left where it was.
+#define GROUNDLINE_FOOTING_INVALID 4
+
+// What a call returns. Later versions may add codes.
+enum groundline_result
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The call did its work.
+    GROUNDLINE_OK = 0,
+    // A pointer that is needed is null, or a pointer is not aligned for its type.
+    GROUNDLINE_ERROR_POINTER = 1,
+    // A column's stride is too small, too large, or would misalign its values.
+    GROUNDLINE_ERROR_STRIDE = 2,
+    // A descriptor's `struct_size` is not one that this library knows.
+    GROUNDLINE_ERROR_STRUCT_SIZE = 3,
+    // A field holds none of the constants that it takes.
+    GROUNDLINE_ERROR_ENUM = 4,
+    // A setting or a count is out of range, or does not fit another.
+    GROUNDLINE_ERROR_SETTING = 5,
+    // A height, a vertex or a triangle's index is refused.
+    GROUNDLINE_ERROR_DATA = 6,
+    // The call is for another kind of ground.
+    GROUNDLINE_ERROR_KIND = 7,
+    // The terrain has no such layer.
+    GROUNDLINE_ERROR_LAYER = 8,
+    // A file cannot be read, or its content or an option for it is refused.
+    GROUNDLINE_ERROR_FILE = 9,
+    // A bug in groundline. Outputs may be half written; free a ground that the call was changing.
+    GROUNDLINE_ERROR_PANIC = 10,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum groundline_result groundline_result;
+#else
+typedef int32_t groundline_result;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// A grid, a mesh or a terrain. Every query takes any of them. Release it with `groundline_free`.
+typedef struct groundline_ground groundline_ground;
+
+// A number that has a default other than 0. Write `{1, value}` to give it.
+typedef struct groundline_optional {
+    // Nonzero if `value` is to be used.
+    uint32_t is_set;
+    float value;
+} groundline_optional;
+
+// Heights on a regular lattice, with columns along +x and rows along +z.
+typedef struct groundline_grid_desc {
+    size_t struct_size;
+    // The counts of samples, not cells: at least 2 each.
+    size_t columns;
+    size_t rows;
+    // `columns * rows` samples, in which NaN is a hole. Give either this or `heights_u16`.
+    const float *heights;
+    const uint16_t *heights_u16;
+    // The distance between samples along x and z. It is required.
+    float spacing[2];
+    // Where sample (0, 0) with value 0 lies.
+    float origin[3];
+    // Multiplies the samples. Default 1.
+    struct groundline_optional height_scale;
+    // A GROUNDLINE_SURFACE_ constant. Choose what your renderer draws.
+    uint32_t surface;
+    // A GROUNDLINE_OUTSIDE_ constant.
+    uint32_t outside;
+    // A GROUNDLINE_ORDER_ constant, for the samples and the three arrays below.
+    uint32_t order;
+    // Null, or a byte a cell, in place of `surface`: nonzero for the main diagonal, and 0 for the other.
+    const uint8_t *cell_diagonals;
+    // Null, or a byte a cell: nonzero makes it a hole.
+    const uint8_t *cut_cells;
+    // Null, or a byte a cell, for queries to report.
+    const uint8_t *materials;
+} groundline_grid_desc;
+
+// A column of vectors to read. The parts may lie side by side in any order, or in separate arrays.
+typedef struct groundline_vectors {
+    const float *x;
+    const float *y;
+    const float *z;
+    size_t stride;
+} groundline_vectors;
+
+// One part of a mesh.
+typedef struct groundline_object {
+    size_t struct_size;
+    // Null, or UTF-8.
+    const char *name;
+    size_t vertex_count;
+    struct groundline_vectors positions;
+    size_t triangle_count;
+    // Three for each triangle, into this object's own positions.
+    const uint32_t *indices;
+    // Null, or the 12 numbers of an affine matrix: its x, y and z axes, and then its offset.
+    const float *matrix;
+} groundline_object;
+
+// Any soup of triangles. Height queries see its floors, which pass all three `floor_` settings. Rays and
+// characters meet every triangle.
+typedef struct groundline_mesh_desc {
+    size_t struct_size;
+    // Objects are numbered from 0 in this order, and triangles likewise, on through the objects.
+    const struct groundline_object *objects;
+    size_t object_count;
+    // Null, or a byte a triangle, for queries to report.
+    const uint8_t *materials;
+    // If there are any of these texts, only objects whose name contains one are floors.
+    const char *const *floor_objects_containing;
+    size_t floor_text_count;
+    // The steepest floor. Default: a quarter turn.
+    struct groundline_optional floor_max_slope;
+    // A GROUNDLINE_WINDING_ constant. A level of closed solids wants its upward faces only.
+    uint32_t floor_winding;
+    // Smooth normals stay sharp where two floors' normals are further apart than this. Default: 60 degrees.
+    struct groundline_optional crease_angle;
+    // Nonzero saves about 50 bytes a triangle. Casts and characters are then an error.
+    uint8_t without_rays;
+    // Nonzero saves 24 bytes a triangle. Asking for smooth normals is then an error.
+    uint8_t without_smooth_normals;
+} groundline_mesh_desc;
+
+// How to read a file. docs/files.md describes each option under the same name. One that is all zeros is left
+// at its default; any other that does not apply to the file is an error.
+typedef struct groundline_load_options {
+    size_t struct_size;
+    // Null, or the extension of the format to read it as, such as "r16".
+    const char *format;
+    // Meshes: a GROUNDLINE_UP_ constant.
+    uint32_t up;
+    // Meshes: nonzero negates z.
+    uint8_t mirror_z;
+    // Meshes: multiplies x, y and z.
+    double scale[3];
+    // Meshes: is added before rounding to `float`.
+    double offset[3];
+    // Meshes: if there are any of these texts, only objects whose name contains one are floors.
+    const char *const *floor_objects_containing;
+    size_t floor_text_count;
+    // Heightmaps: the distance between samples along x and z.
+    float spacing[2];
+    // Heightmaps: where the first sample lies if its height is 0.
+    float origin[3];
+    // Heightmaps: multiplies the stored values, in place of the file's own scale.
+    struct groundline_optional height_scale;
+    // Heightmaps: the heights of black and of white, in place of a scale.
+    float height_range[2];
+    // Heightmaps: nonzero puts the last row at the origin.
+    uint8_t flip_rows;
+    // Heightmaps: a GROUNDLINE_SURFACE_ constant.
+    uint32_t surface;
+    // Heightmaps: a GROUNDLINE_OUTSIDE_ constant.
+    uint32_t outside;
+    // Heightmaps: a GROUNDLINE_ENCODING_ constant.
+    uint32_t encoding;
+    // For GROUNDLINE_ENCODING_BAND: which, counted from 1.
+    uint16_t band;
+    // Heightmaps: null, or a stored value that is a hole.
+    const double *nodata;
+    // Heightmaps with no header: the columns and rows.
+    size_t size[2];
+    // Heightmaps with no header: a GROUNDLINE_BYTE_ORDER_ constant.
+    uint32_t byte_order;
+    // Limits, to lower for files from strangers.
+    uint64_t max_samples;
+    uint64_t max_triangles;
+    uint64_t max_bytes;
+    size_t max_depth;
+} groundline_load_options;
+
+// Where a layer's ground stands: it is scaled about its own origin, turned about Y, and then moved.
+typedef struct groundline_placement {
+    size_t struct_size;
+    float offset[3];
+    // The ground's +z axis points along (sin yaw, cos yaw).
+    float yaw;
+    // One factor for all three axes, from 1e-6 to 1e6. Default 1.
+    struct groundline_optional scale;
+} groundline_placement;
+
+// A rectangle of the world, its edges included, and the enabled grids under it. Meshes play no part.
+typedef struct groundline_region {
+    size_t struct_size;
+    // The least x and z.
+    float min[2];
+    // The greatest x and z.
+    float max[2];
+    // If not 0, only the layers whose masks share a bit with it.
+    uint32_t mask;
+} groundline_region;
+
+// Gives a sample's new height in the world, or NaN for a hole. Equal arguments must give equal heights, since
+// tiles that share a sample each ask for it. It must not use the terrain, throw or `longjmp`.
+typedef float (*groundline_height_fn)(void *context, float x, float z, float old);
+
+// Gives nonzero if the cell with this centre is to be a hole. It must not use the terrain, throw or `longjmp`.
+typedef uint8_t (*groundline_cut_fn)(void *context, float x, float z, uint8_t was_cut);
+
+// A column of numbers to read. The stride is in bytes: a multiple of 4, and not 0.
+typedef struct groundline_floats {
+    const float *data;
+    size_t stride;
+} groundline_floats;
+
+// A column of quaternions to read, with parts as for `groundline_vectors`.
+typedef struct groundline_quaternions {
+    const float *x;
+    const float *y;
+    const float *z;
+    const float *w;
+    size_t stride;
+} groundline_quaternions;
+
+// Where a batch of units stands. Only `count`, `x` and `z` are required. A unit with a NaN or infinite input is
+// GROUNDLINE_STATUS_INVALID, and spoils no other.
+typedef struct groundline_probes {
+    size_t struct_size;
+    size_t count;
+    struct groundline_floats x;
+    struct groundline_floats z;
+    // The heading, as an angle: the body's +Z axis points along (sin yaw, cos yaw). Give at most one of `yaw`,
+    // the direction and `rotation`. With none, the yaw is 0.
+    struct groundline_floats yaw;
+    // The heading, as a direction of any length, along which the axis that `forward` names points.
+    struct groundline_floats direction_x;
+    struct groundline_floats direction_z;
+    // The heading, as that of a rotation, whose tilt is ignored. It may be the output's `rotation` too.
+    struct groundline_quaternions rotation;
+    // The height of the feet, which picks the storey: the highest ground at or below it plus `step`. Without it,
+    // a unit finds the highest ground. If it is the output's `height` too, it is read with `offset` included.
+    struct groundline_floats below;
+    // A step for each unit, in place of `step`.
+    struct groundline_floats steps;
+    // A footprint's size for each unit, in place of `length` and `width`.
+    struct groundline_floats lengths;
+    struct groundline_floats widths;
+    // It must cover the frame's whole climb: the ledge height plus the distance moved.
+    float step;
+    // An eye or ride height, added wherever there is ground.
+    float offset;
+    // The height where there is no ground. Default: the unit's `below` if there is one, and else NaN.
+    struct groundline_optional fallback;
+    // The footprint along the body's z and x. It rests on its centre, front, back and sides; with no size, on one point.
+    float length;
+    float width;
+    // How far a footprint's slope may stray from its gentler half, as rise over run. Default 0.2.
+    struct groundline_optional slope_limit;
+    // Nonzero rests the footprint on wheels at its corners.
+    uint8_t wheels;
+    // Nonzero raises the height until no feeler or wheel is underground.
+    uint8_t lift;
+    // A GROUNDLINE_FORWARD_ constant, for the direction.
+    uint32_t forward;
+    // A GROUNDLINE_NORMALS_ constant.
+    uint32_t normals;
+    // If not 0, only the terrain's layers whose masks share a bit with it.
+    uint32_t mask;
+} groundline_probes;
+
+// A column of numbers to write.
+typedef struct groundline_floats_mut {
+    float *data;
+    size_t stride;
+} groundline_floats_mut;
+
+// A column of vectors to write.
+typedef struct groundline_vectors_mut {
+    float *x;
+    float *y;
+    float *z;
+    size_t stride;
+} groundline_vectors_mut;
+
+// A column of quaternions to write.
+typedef struct groundline_quaternions_mut {
+    float *x;
+    float *y;
+    float *z;
+    float *w;
+    size_t stride;
+} groundline_quaternions_mut;
+
+// A column of bytes to write. The stride may be any but 0.
+typedef struct groundline_bytes_mut {
+    uint8_t *data;
+    size_t stride;
+} groundline_bytes_mut;
+
+// A column of 32-bit integers to write.
+typedef struct groundline_u32s_mut {
+    uint32_t *data;
+    size_t stride;
+} groundline_u32s_mut;
+
+// The columns for `groundline_sample` to fill. Only those that are given are computed.
+typedef struct groundline_output {
+    size_t struct_size;
+    // The ground's y, plus the offset.
+    struct groundline_floats_mut height;
+    // The unit normal, which points up.
+    struct groundline_vectors_mut normal;
+    // The body's rotation is yaw about Y, then pitch about its X, then roll about its Z.
+    struct groundline_floats_mut pitch;
+    struct groundline_floats_mut roll;
+    // Those three angles as one unit quaternion.
+    struct groundline_quaternions_mut rotation;
+    // The angle between the normal and +Y.
+    struct groundline_floats_mut slope;
+    // With `wheels`, four numbers a unit: how far the ground at each wheel is above the body's plane, or NaN.
+    // In the body's axes the wheels are at (-x, -z), (+x, -z), (-x, +z) and (+x, +z).
+    struct groundline_floats_mut travel;
+    // A GROUNDLINE_STATUS_ constant.
+    struct groundline_bytes_mut status;
+    // The terrain's layer, the mesh's object and the triangle under the centre, or GROUNDLINE_NO_INDEX.
+    struct groundline_u32s_mut layer;
+    struct groundline_u32s_mut object;
+    struct groundline_u32s_mut triangle;
+    // The material of that cell or triangle, or 0.
+    struct groundline_bytes_mut material;
+} groundline_output;
+
+// A pattern of points around each unit, and where its heights go: wheels, feet, or a robot's height scanner.
+typedef struct groundline_pattern {
+    size_t struct_size;
+    size_t point_count;
+    // Two numbers a point: its place along the unit's own x and z, which turn with its heading.
+    const float *offsets;
+    // `point_count` heights side by side for each unit.
+    struct groundline_floats_mut heights;
+} groundline_pattern;
+
+// A batch of rays, or of lines between points. One that is not finite or has no direction is
+// GROUNDLINE_STATUS_INVALID.
+typedef struct groundline_rays {
+    size_t struct_size;
+    size_t count;
+    struct groundline_vectors origin;
+    // Of any length but zero. Give either this or `end`.
+    struct groundline_vectors direction;
+    // Where each line ends. Both ends belong to it.
+    struct groundline_vectors end;
+    // A length for each ray, in place of `length`.
+    struct groundline_floats lengths;
+    // How far every ray reaches, in world units. Default: infinity.
+    struct groundline_optional length;
+    // Above 0, sweeps a sphere along each ray. The distance is then its centre's travel, and the point its contact.
+    float radius;
+    // If not 0, only the terrain's layers whose masks share a bit with it.
+    uint32_t mask;
+} groundline_rays;
+
+// The columns for `groundline_cast` to fill. With only `status` it tests sight lines, which is faster.
+typedef struct groundline_hits {
+    size_t struct_size;
+    // GROUNDLINE_STATUS_HIT, _MISS or _INVALID.
+    struct groundline_bytes_mut status;
+    // From the origin, in world units, or infinity.
+    struct groundline_floats_mut distance;
+    // The place on the ground, or NaNs.
+    struct groundline_vectors_mut point;
+    // The surface's unit normal, on the side that the ray came from, or +Y.
+    struct groundline_vectors_mut normal;
+    // As in `groundline_output`.
+    struct groundline_u32s_mut layer;
+    struct groundline_u32s_mut object;
+    struct groundline_u32s_mut triangle;
+    struct groundline_bytes_mut material;
+} groundline_hits;
+
+// A kind of body: a point for its feet, and an upright capsule from the step above them to the top of its head.
+typedef struct groundline_character {
+    size_t struct_size;
+    // Both are required. The height is at least two radii.
+    float radius;
+    float height;
+    // The highest ledge that it climbs: at most the height less two radii. Default: a third of that.
+    struct groundline_optional step;
+    // The deepest drop that it is held to the ground over. Default: the step.
+    struct groundline_optional snap;
+    // The steepest ground that it stands on. Default: an eighth of a turn.
+    struct groundline_optional max_slope;
+    // If not 0, it meets only the terrain's layers whose masks share a bit with it.
+    uint32_t mask;
+} groundline_character;
+
+// Where a batch of characters is and how each wishes to move. The columns after those two are optional outputs.
+typedef struct groundline_motions {
+    size_t struct_size;
+    size_t count;
+    // The feet, which are read and written.
+    struct groundline_vectors_mut position;
+    // This frame's move. The velocity and gravity are yours.
+    struct groundline_vectors displacement;
+    // A GROUNDLINE_FOOTING_ constant.
+    struct groundline_bytes_mut footing;
+    // The unit normal of the ground that the feet are on, or +Y.
+    struct groundline_vectors_mut normal;
+    // That ground's layer, or GROUNDLINE_NO_INDEX.
+    struct groundline_u32s_mut layer;
+    // That ground's material, or 0.
+    struct groundline_bytes_mut material;
+    // 1 if a wall, a ledge or steep ground turned or stopped it, and else 0.
+    struct groundline_bytes_mut wall;
+    // 1 if a ceiling cut its rise short, and else 0.
+    struct groundline_bytes_mut ceiling;
+} groundline_motions;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// Why this thread's latest failed call failed, in UTF-8; empty if none has. The text belongs to groundline,
+// and lasts until another call fails on this thread, or the thread ends.
+const char *groundline_last_error(void);
+
+// Copies heights into a new grid.
+groundline_result groundline_grid_new(const struct groundline_grid_desc *desc,
+                                      struct groundline_ground **grid);
+
+// Gives a grid's counts of samples along x and z.
+groundline_result groundline_grid_size(const struct groundline_ground *grid, size_t *columns, size_t *rows);
+
+// Replaces a rectangle of samples in a grid, with GROUNDLINE_NO_INDEX as `layer`, or in a terrain's layer.
+//
+// The `columns * rows` heights run x fastest. The grid's scale and origin are not applied to them. NaN makes a
+// hole. A grid that is shared is copied on its first edit, and its other users keep the old one.
+groundline_result groundline_set_heights(struct groundline_ground *ground,
+                                         uint32_t layer,
+                                         size_t first_column,
+                                         size_t first_row,
+                                         size_t columns,
+                                         size_t rows,
+                                         const float *heights);
+
+// Makes holes of a rectangle's cells where `cut` is nonzero, and restores the others. The rest is as for
+// `groundline_set_heights`.
+groundline_result groundline_set_cut_cells(struct groundline_ground *ground,
+                                           uint32_t layer,
+                                           size_t first_column,
+                                           size_t first_row,
+                                           size_t columns,
+                                           size_t rows,
+                                           const uint8_t *cut);
+
+// Releases a ground. Terrains that it was added to keep their layers. Null is allowed.
+groundline_result groundline_free(struct groundline_ground *ground);
+
+// Gives the least and the greatest x, y and z of a ground, or NaNs if it is empty or all holes.
+groundline_result groundline_bounds(const struct groundline_ground *ground, float *min, float *max);
+
+// Gives a checksum of all that decides a ground's answers, for lockstep peers to compare. It is equal on every
+// platform, but may change between versions.
+groundline_result groundline_checksum(const struct groundline_ground *ground,
+                                      uint64_t *checksum);
+
+// Gives the name of the mesh object with the `layer` and `object` that a query reported: `length` bytes of UTF-8
+// with no NUL after them, which last until the ground is changed or freed. It is empty if there is no such object.
+groundline_result groundline_object_name(const struct groundline_ground *ground,
+                                         uint32_t layer,
+                                         uint32_t object,
+                                         const char **name,
+                                         size_t *length);
+
+// Copies triangles into a new mesh, and indexes them.
+groundline_result groundline_mesh_new(const struct groundline_mesh_desc *desc,
+                                      struct groundline_ground **mesh);
+
+// Reads a heightmap or a mesh file into a new grid or mesh. `options` may be null. On Windows the path is UTF-8.
+groundline_result groundline_load(const char *path,
+                                  const struct groundline_load_options *options,
+                                  struct groundline_ground **ground);
+
+// `groundline_load` for a file in memory. Its `name` goes into messages, and its extension tells the format if
+// the content does not. No other file is opened.
+groundline_result groundline_load_bytes(const void *bytes,
+                                        size_t length,
+                                        const char *name,
+                                        const struct groundline_load_options *options,
+                                        struct groundline_ground **ground);
+
+// Gives what may make a loaded ground differ from what its file's author meant, a line each: show these. The text
+// is empty if there is nothing, and lasts until the ground is freed.
+groundline_result groundline_warnings(const struct groundline_ground *ground,
+                                      const char **warnings);
+
+// Turns a loaded heightmap's own map coordinates, easting and northing or longitude and latitude, into the
+// ground's x and z. Nothing is reprojected.
+groundline_result groundline_from_map(const struct groundline_ground *ground,
+                                      double east,
+                                      double north,
+                                      float *x,
+                                      float *z);
+
+// The inverse of `groundline_from_map`.
+groundline_result groundline_to_map(const struct groundline_ground *ground,
+                                    float x,
+                                    float z,
+                                    double *east,
+                                    double *north);
+
+// Makes a terrain with no layers. A terrain joins grids and meshes into one ground, in which grids that adjoin
+// answer as one grid would.
+groundline_result groundline_terrain_new(struct groundline_ground **terrain);
+
+// Adds a grid or a mesh as a layer with the mask 1, and gives its number, which is never given again. `layer` may
+// be null. The ground is shared, not copied: it can be added many times, and its handle can be freed at once.
+groundline_result groundline_terrain_add(struct groundline_ground *terrain,
+                                         const struct groundline_ground *ground,
+                                         const struct groundline_placement *placement,
+                                         uint32_t *layer);
+
+// Removes a layer. The others keep their numbers.
+groundline_result groundline_terrain_remove(struct groundline_ground *terrain, uint32_t layer);
+
+// Moves, turns and scales a layer. This is cheap enough for every frame.
+groundline_result groundline_terrain_set_placement(struct groundline_ground *terrain,
+                                                   uint32_t layer,
+                                                   const struct groundline_placement *placement);
+
+// With 0, hides a layer from every query; with any other value, shows it again.
+groundline_result groundline_terrain_set_enabled(struct groundline_ground *terrain,
+                                                 uint32_t layer,
+                                                 uint8_t enabled);
+
+// Sets a layer's 32 bits. A query whose `mask` is not 0 sees only the layers that share a bit with it.
+groundline_result groundline_terrain_set_mask(struct groundline_ground *terrain,
+                                              uint32_t layer,
+                                              uint32_t mask);
+
+// Carries a rider's x, y and z along with a platform whose placement changes from `before` to `after`.
+groundline_result groundline_carry(const struct groundline_placement *before,
+                                   const struct groundline_placement *after,
+                                   float *position);
+
+// Replaces the height of every sample in a region, and keeps shared borders equal. `height` is called on this
+// thread, with `context`. If any height is refused, no grid changes.
+groundline_result groundline_terrain_edit_heights(struct groundline_ground *terrain,
+                                                  const struct groundline_region *region,
+                                                  groundline_height_fn height,
+                                                  void *context);
+
+// Cuts or restores every cell whose centre is in a region. `cut` is called on this thread, with `context`.
+groundline_result groundline_terrain_edit_cut_cells(struct groundline_ground *terrain,
+                                                    const struct groundline_region *region,
+                                                    groundline_cut_fn cut,
+                                                    void *context);
+
+// Gives the lowest and the highest sample of the cells that a region overlaps, or NaNs if they have no ground.
+groundline_result groundline_terrain_height_range(const struct groundline_ground *terrain,
+                                                  const struct groundline_region *region,
+                                                  float *low,
+                                                  float *high);
+
+// Finds the ground under a batch of units, and how they sit on it. `misses` may be null; it gets the count of
+// units that have no ground or are invalid.
+groundline_result groundline_sample(const struct groundline_ground *ground,
+                                    const struct groundline_probes *probes,
+                                    const struct groundline_output *output,
+                                    size_t *misses);
+
+// Gives the height of the highest ground at one place, or NaN if there is none. A batch is much faster a unit.
+groundline_result groundline_height_at(const struct groundline_ground *ground,
+                                       float x,
+                                       float z,
+                                       float *height);
+
+// Finds the height at each point of a pattern around each unit, on the unit's own storey if there is a `below`. The
+// probes must have no footprint. `misses` may be null; it gets the count of points with no ground.
+groundline_result groundline_scan(const struct groundline_ground *ground,
+                                  const struct groundline_probes *probes,
+                                  const struct groundline_pattern *pattern,
+                                  size_t *misses);
+
+// Finds where each of a batch of rays first meets the ground. One that starts on or under a grid hits at distance
+// 0. `misses` may be null; it gets the count of rays that hit nothing or are invalid.
+groundline_result groundline_cast(const struct groundline_ground *ground,
+                                  const struct groundline_rays *rays,
+                                  const struct groundline_hits *hits,
+                                  size_t *misses);
+
+// Moves a batch of characters, which slide along what stops them and do not meet each other. `hindered` may be
+// null; it gets the count of those that met a wall or a ceiling, are stuck or are invalid.
+groundline_result groundline_advance(const struct groundline_ground *ground,
+                                     const struct groundline_character *character,
+                                     const struct groundline_motions *motions,
+                                     size_t *hindered);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* GROUNDLINE_H */

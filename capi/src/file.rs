@@ -1,0 +1,306 @@
+//! Loading a ground from a file, and what the file said of itself.
+
+use std::ffi::{c_char, c_void};
+use std::path::Path;
+use std::sync::Arc;
+
+use groundline::io::{self, ByteOrder, Encoding, Format, Loaded, MapFrame, Options, UpAxis};
+
+use crate::grid;
+use crate::ground::{Kind, groundline_ground};
+use crate::pointers::{Out, array, descriptor, groundline_optional, optional_array, text, texts};
+use crate::result::groundline_result::{self, *};
+use crate::result::{Failure, Result, c_string, guard};
+
+/// Z for .3ds and STL, and else y.
+pub const GROUNDLINE_UP_DEFAULT: u32 = 0;
+/// A mesh file's coordinates stay as they are.
+pub const GROUNDLINE_UP_Y: u32 = 1;
+/// A mesh file's (x, y, z) becomes (x, z, -y).
+pub const GROUNDLINE_UP_Z: u32 = 2;
+
+/// Grey, or the first band. A colour picture is an error.
+pub const GROUNDLINE_ENCODING_DEFAULT: u32 = 0;
+/// Mapbox Terrain-RGB.
+pub const GROUNDLINE_ENCODING_TERRAIN_RGB: u32 = 1;
+/// Terrarium.
+pub const GROUNDLINE_ENCODING_TERRARIUM: u32 = 2;
+/// The red channel.
+pub const GROUNDLINE_ENCODING_RED: u32 = 3;
+/// The green channel.
+pub const GROUNDLINE_ENCODING_GREEN: u32 = 4;
+/// The blue channel.
+pub const GROUNDLINE_ENCODING_BLUE: u32 = 5;
+/// The alpha channel.
+pub const GROUNDLINE_ENCODING_ALPHA: u32 = 6;
+/// The channel or band that `band` names.
+pub const GROUNDLINE_ENCODING_BAND: u32 = 7;
+
+/// Big for .hgt, and else the order that gives far smoother ground.
+pub const GROUNDLINE_BYTE_ORDER_DEFAULT: u32 = 0;
+/// Lowest byte first.
+pub const GROUNDLINE_BYTE_ORDER_LITTLE: u32 = 1;
+/// Highest byte first.
+pub const GROUNDLINE_BYTE_ORDER_BIG: u32 = 2;
+
+/// How to read a file. docs/files.md describes each option under the same name. One that is all zeros is left
+/// at its default; any other that does not apply to the file is an error.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct groundline_load_options {
+    struct_size: usize,
+    /// Null, or the extension of the format to read it as, such as "r16".
+    format: *const c_char,
+
+    /// Meshes: a GROUNDLINE_UP_ constant.
+    up: u32,
+    /// Meshes: nonzero negates z.
+    mirror_z: u8,
+    /// Meshes: multiplies x, y and z.
+    scale: [f64; 3],
+    /// Meshes: is added before rounding to `float`.
+    offset: [f64; 3],
+    /// Meshes: if there are any of these texts, only objects whose name contains one are floors.
+    floor_objects_containing: *const *const c_char,
+    floor_text_count: usize,
+
+    /// Heightmaps: the distance between samples along x and z.
+    spacing: [f32; 2],
+    /// Heightmaps: where the first sample lies if its height is 0.
+    origin: [f32; 3],
+    /// Heightmaps: multiplies the stored values, in place of the file's own scale.
+    height_scale: groundline_optional,
+    /// Heightmaps: the heights of black and of white, in place of a scale.
+    height_range: [f32; 2],
+    /// Heightmaps: nonzero puts the last row at the origin.
+    flip_rows: u8,
+    /// Heightmaps: a GROUNDLINE_SURFACE_ constant.
+    surface: u32,
+    /// Heightmaps: a GROUNDLINE_OUTSIDE_ constant.
+    outside: u32,
+    /// Heightmaps: a GROUNDLINE_ENCODING_ constant.
+    encoding: u32,
+    /// For GROUNDLINE_ENCODING_BAND: which, counted from 1.
+    band: u16,
+    /// Heightmaps: null, or a stored value that is a hole.
+    nodata: *const f64,
+    /// Heightmaps with no header: the columns and rows.
+    size: [usize; 2],
+    /// Heightmaps with no header: a GROUNDLINE_BYTE_ORDER_ constant.
+    byte_order: u32,
+
+    /// Limits, to lower for files from strangers.
+    max_samples: u64,
+    max_triangles: u64,
+    max_bytes: u64,
+    max_depth: usize,
+}
+
+/// Calls a builder's method, unless the value is all zeros.
+fn unless_zero<T: Default + PartialEq>(
+    options: Options,
+    value: T,
+    set: impl FnOnce(Options, T) -> Options,
+) -> Options {
+    if value == T::default() { options } else { set(options, value) }
+}
+
+impl groundline_load_options {
+    fn choices(&self, options: Options) -> Result<Options> {
+        let options = match self.up {
+            GROUNDLINE_UP_DEFAULT => options,
+            GROUNDLINE_UP_Y => options.up(UpAxis::Y),
+            GROUNDLINE_UP_Z => options.up(UpAxis::Z),
+            other => return Err(Failure::unknown("up", other, "GROUNDLINE_UP_")),
+        };
+        let options = match self.byte_order {
+            GROUNDLINE_BYTE_ORDER_DEFAULT => options,
+            GROUNDLINE_BYTE_ORDER_LITTLE => options.byte_order(ByteOrder::Little),
+            GROUNDLINE_BYTE_ORDER_BIG => options.byte_order(ByteOrder::Big),
+            other => return Err(Failure::unknown("byte_order", other, "GROUNDLINE_BYTE_ORDER_")),
+        };
+        let options = match self.encoding {
+            GROUNDLINE_ENCODING_BAND => options.encoding(Encoding::Band(self.band)),
+            _ if self.band != 0 => {
+                return Err(
+                    GROUNDLINE_ERROR_SETTING.because("`band` needs GROUNDLINE_ENCODING_BAND as `encoding`")
+                );
+            }
+            GROUNDLINE_ENCODING_DEFAULT => options,
+            GROUNDLINE_ENCODING_TERRAIN_RGB => options.encoding(Encoding::TerrainRgb),
+            GROUNDLINE_ENCODING_TERRARIUM => options.encoding(Encoding::Terrarium),
+            GROUNDLINE_ENCODING_RED => options.encoding(Encoding::Red),
+            GROUNDLINE_ENCODING_GREEN => options.encoding(Encoding::Green),
+            GROUNDLINE_ENCODING_BLUE => options.encoding(Encoding::Blue),
+            GROUNDLINE_ENCODING_ALPHA => options.encoding(Encoding::Alpha),
+            other => return Err(Failure::unknown("encoding", other, "GROUNDLINE_ENCODING_")),
+        };
+        let options = unless_zero(options, grid::surface(self.surface)?, Options::surface);
+        Ok(unless_zero(options, grid::outside(self.outside)?, Options::outside))
+    }
+
+    fn numbers(&self) -> Options {
+        let mut options = Options::new().mirror_z(self.mirror_z != 0).flip_rows(self.flip_rows != 0);
+        options = unless_zero(options, self.scale, Options::scale);
+        options = unless_zero(options, self.offset, Options::offset);
+        options = unless_zero(options, self.spacing, |options, [x, z]| options.spacing(x, z));
+        options = unless_zero(options, self.origin, Options::origin);
+        options = self.height_scale.apply(options, Options::height_scale);
+        options =
+            unless_zero(options, self.height_range, |options, [low, high]| options.height_range(low, high));
+        options = unless_zero(options, self.size, |options, [columns, rows]| options.size(columns, rows));
+        options = unless_zero(options, self.max_samples, Options::max_samples);
+        options = unless_zero(options, self.max_triangles, Options::max_triangles);
+        options = unless_zero(options, self.max_bytes, Options::max_bytes);
+        unless_zero(options, self.max_depth, Options::max_depth)
+    }
+}
+
+unsafe fn read_options(given: *const groundline_load_options) -> Result<Options> {
+    if given.is_null() {
+        return Ok(Options::new());
+    }
+    // SAFETY: the C contract.
+    let (given, format, floors, nodata) = unsafe {
+        let given = descriptor("options", given)?;
+        (
+            given,
+            (!given.format.is_null()).then(|| text("format", given.format)).transpose()?,
+            texts("floor_objects_containing", given.floor_objects_containing, given.floor_text_count)?,
+            optional_array("nodata", given.nodata, 1)?,
+        )
+    };
+    let mut options = floors.into_iter().fold(given.numbers(), Options::floor_objects_containing);
+    if let Some(&[nodata]) = nodata {
+        options = options.nodata(nodata);
+    }
+    if let Some(extension) = format {
+        options = options.format(Format::from_extension(extension).ok_or_else(|| {
+            GROUNDLINE_ERROR_SETTING
+                .because(format!("`format` is {extension:?}, which is no known extension"))
+        })?);
+    }
+    given.choices(options)
+}
+
+unsafe fn read_path<'a>(name: &str, path: *const c_char) -> Result<&'a Path> {
+    #[cfg(unix)]
+    // SAFETY: the C contract.
+    let path = unsafe { crate::pointers::bytes_of_text(name, path) }
+        .map(<std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes);
+    #[cfg(not(unix))]
+    // SAFETY: the C contract.
+    let path = unsafe { text(name, path) };
+    path.map(Path::new)
+}
+
+fn handle(loaded: Loaded) -> *mut groundline_ground {
+    let lines: Vec<_> = loaded.warnings().iter().map(|warning| format!("{warning}\n")).collect();
+    let map = loaded.map();
+    let kind = match loaded.grid() {
+        Some(_) => loaded.into_grid().map(Arc::new).map(Kind::Grid),
+        None => loaded.into_mesh().map(Arc::new).map(Kind::Mesh),
+    };
+    let kind = kind.expect("a file is a grid or a mesh");
+    groundline_ground { kind, map, warnings: c_string(&lines.concat()) }.into_handle()
+}
+
+/// Reads a heightmap or a mesh file into a new grid or mesh. `options` may be null. On Windows the path is UTF-8.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn groundline_load(
+    path: *const c_char,
+    options: *const groundline_load_options,
+    ground: *mut *mut groundline_ground,
+) -> groundline_result {
+    guard(|| {
+        // SAFETY: the C contract.
+        let (path, options, out) =
+            unsafe { (read_path("path", path)?, read_options(options)?, Out::new("ground", ground)?) };
+        out.set(handle(io::load(path, &options)?));
+        Ok(())
+    })
+}
+
+/// `groundline_load` for a file in memory. Its `name` goes into messages, and its extension tells the format if
+/// the content does not. No other file is opened.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn groundline_load_bytes(
+    bytes: *const c_void,
+    length: usize,
+    name: *const c_char,
+    options: *const groundline_load_options,
+    ground: *mut *mut groundline_ground,
+) -> groundline_result {
+    guard(|| {
+        // SAFETY: the C contract.
+        let (bytes, name, options, out) = unsafe {
+            let bytes = array("bytes", bytes.cast(), length)?;
+            (bytes, read_path("name", name)?, read_options(options)?, Out::new("ground", ground)?)
+        };
+        out.set(handle(io::load_bytes(bytes, name, &options)?));
+        Ok(())
+    })
+}
+
+/// Gives what may make a loaded ground differ from what its file's author meant, a line each: show these. The text
+/// is empty if there is nothing, and lasts until the ground is freed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn groundline_warnings(
+    ground: *const groundline_ground,
+    warnings: *mut *const c_char,
+) -> groundline_result {
+    guard(|| {
+        // SAFETY: the C contract.
+        let (ground, out) =
+            unsafe { (groundline_ground::shared("ground", ground)?, Out::new("warnings", warnings)?) };
+        out.set(ground.warnings.as_ptr());
+        Ok(())
+    })
+}
+
+unsafe fn map_of(ground: *const groundline_ground) -> Result<MapFrame> {
+    // SAFETY: the C contract.
+    (unsafe { groundline_ground::shared("ground", ground) }?.map).ok_or_else(|| {
+        GROUNDLINE_ERROR_KIND.because("the ground is not from a heightmap that gives its place on a map")
+    })
+}
+
+/// Turns a loaded heightmap's own map coordinates, easting and northing or longitude and latitude, into the
+/// ground's x and z. Nothing is reprojected.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn groundline_from_map(
+    ground: *const groundline_ground,
+    east: f64,
+    north: f64,
+    x: *mut f32,
+    z: *mut f32,
+) -> groundline_result {
+    guard(|| {
+        // SAFETY: the C contract.
+        let (map, x, z) = unsafe { (map_of(ground)?, Out::new("x", x)?, Out::new("z", z)?) };
+        let place = map.to_ground([east, north]);
+        x.set(place[0]);
+        z.set(place[1]);
+        Ok(())
+    })
+}
+
+/// The inverse of `groundline_from_map`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn groundline_to_map(
+    ground: *const groundline_ground,
+    x: f32,
+    z: f32,
+    east: *mut f64,
+    north: *mut f64,
+) -> groundline_result {
+    guard(|| {
+        // SAFETY: the C contract.
+        let (map, east, north) =
+            unsafe { (map_of(ground)?, Out::new("east", east)?, Out::new("north", north)?) };
+        let place = map.to_map([x, z]);
+        east.set(place[0]);
+        north.set(place[1]);
+        Ok(())
+    })
+}

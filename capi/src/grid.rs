@@ -1,0 +1,254 @@
+//! Building a height grid, and editing it by columns and rows.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use groundline::{Diagonal, HeightGrid, Outside, SampleOrder, Surface};
+
+use crate::ground::{Kind, groundline_ground, layer_id};
+use crate::pointers::{Out, array, descriptor, flags, groundline_optional, optional_array};
+use crate::result::groundline_result::{self, *};
+use crate::result::{Failure, Result, guard};
+
+/// One curved patch a cell.
+pub const GROUNDLINE_SURFACE_BILINEAR: u32 = 0;
+/// Two triangles a cell, split by the main diagonal, from (x, z) to (x + 1, z + 1).
+pub const GROUNDLINE_SURFACE_MAIN: u32 = 1;
+/// Two triangles a cell, split by the other diagonal.
+pub const GROUNDLINE_SURFACE_ANTI: u32 = 2;
+/// Main where column + row is even, and anti elsewhere.
+pub const GROUNDLINE_SURFACE_CHECKERBOARD: u32 = 3;
+/// Anti where column + row is even.
+pub const GROUNDLINE_SURFACE_CHECKERBOARD_ANTI: u32 = 4;
+/// Main on even rows.
+pub const GROUNDLINE_SURFACE_ROWS: u32 = 5;
+/// Anti on even rows.
+pub const GROUNDLINE_SURFACE_ROWS_ANTI: u32 = 6;
+/// Main on even columns.
+pub const GROUNDLINE_SURFACE_COLUMNS: u32 = 7;
+/// Anti on even columns.
+pub const GROUNDLINE_SURFACE_COLUMNS_ANTI: u32 = 8;
+
+/// There is no ground beyond a grid's border.
+pub const GROUNDLINE_OUTSIDE_MISS: u32 = 0;
+/// Height queries find the border's heights, for ever. Rays do not.
+pub const GROUNDLINE_OUTSIDE_CLAMP: u32 = 1;
+
+/// A sample's index is `row * columns + column`.
+pub const GROUNDLINE_ORDER_X_FASTEST: u32 = 0;
+/// A sample's index is `column * rows + row`.
+pub const GROUNDLINE_ORDER_Z_FASTEST: u32 = 1;
+
+/// Heights on a regular lattice, with columns along +x and rows along +z.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct groundline_grid_desc {
+    struct_size: usize,
+    /// The counts of samples, not cells: at least 2 each.
+    columns: usize,
+    rows: usize,
+    /// `columns * rows` samples, in which NaN is a hole. Give either this or `heights_u16`.
+    heights: *const f32,
+    heights_u16: *const u16,
+    /// The distance between samples along x and z. It is required.
+    spacing: [f32; 2],
+    /// Where sample (0, 0) with value 0 lies.
+    origin: [f32; 3],
+    /// Multiplies the samples. Default 1.
+    height_scale: groundline_optional,
+    /// A GROUNDLINE_SURFACE_ constant. Choose what your renderer draws.
+    surface: u32,
+    /// A GROUNDLINE_OUTSIDE_ constant.
+    outside: u32,
+    /// A GROUNDLINE_ORDER_ constant, for the samples and the three arrays below.
+    order: u32,
+    /// Null, or a byte a cell, in place of `surface`: nonzero for the main diagonal, and 0 for the other.
+    cell_diagonals: *const u8,
+    /// Null, or a byte a cell: nonzero makes it a hole.
+    cut_cells: *const u8,
+    /// Null, or a byte a cell, for queries to report.
+    materials: *const u8,
+}
+
+pub(crate) fn surface(value: u32) -> Result<Surface> {
+    Ok(Surface::Triangles(match value {
+        GROUNDLINE_SURFACE_BILINEAR => return Ok(Surface::Bilinear),
+        GROUNDLINE_SURFACE_MAIN => Diagonal::Main,
+        GROUNDLINE_SURFACE_ANTI => Diagonal::Anti,
+        GROUNDLINE_SURFACE_CHECKERBOARD => Diagonal::Checkerboard,
+        GROUNDLINE_SURFACE_CHECKERBOARD_ANTI => Diagonal::CheckerboardAnti,
+        GROUNDLINE_SURFACE_ROWS => Diagonal::Rows,
+        GROUNDLINE_SURFACE_ROWS_ANTI => Diagonal::RowsAnti,
+        GROUNDLINE_SURFACE_COLUMNS => Diagonal::Columns,
+        GROUNDLINE_SURFACE_COLUMNS_ANTI => Diagonal::ColumnsAnti,
+        _ => return Err(Failure::unknown("surface", value, "GROUNDLINE_SURFACE_")),
+    }))
+}
+
+pub(crate) fn outside(value: u32) -> Result<Outside> {
+    match value {
+        GROUNDLINE_OUTSIDE_MISS => Ok(Outside::Miss),
+        GROUNDLINE_OUTSIDE_CLAMP => Ok(Outside::Clamp),
+        _ => Err(Failure::unknown("outside", value, "GROUNDLINE_OUTSIDE_")),
+    }
+}
+
+fn order(value: u32) -> Result<SampleOrder> {
+    match value {
+        GROUNDLINE_ORDER_X_FASTEST => Ok(SampleOrder::XFastest),
+        GROUNDLINE_ORDER_Z_FASTEST => Ok(SampleOrder::ZFastest),
+        _ => Err(Failure::unknown("order", value, "GROUNDLINE_ORDER_")),
+    }
+}
+
+impl groundline_grid_desc {
+    unsafe fn build(self) -> Result<HeightGrid> {
+        let samples = self.columns.saturating_mul(self.rows);
+        let cells = self.columns.saturating_sub(1).saturating_mul(self.rows.saturating_sub(1));
+        // SAFETY: the C contract.
+        let (floats, integers, diagonals, cut, materials) = unsafe {
+            (
+                optional_array("heights", self.heights, samples)?,
+                optional_array("heights_u16", self.heights_u16, samples)?,
+                optional_array("cell_diagonals", self.cell_diagonals, cells)?,
+                optional_array("cut_cells", self.cut_cells, cells)?,
+                optional_array("materials", self.materials, cells)?,
+            )
+        };
+        let diagonals = diagonals.map(|bytes| flags("cell_diagonals", bytes)).transpose()?;
+        let cut = cut.map(|bytes| flags("cut_cells", bytes)).transpose()?;
+
+        let mut builder = HeightGrid::builder(self.columns, self.rows)
+            .spacing(self.spacing[0], self.spacing[1])
+            .origin(self.origin)
+            .surface(surface(self.surface)?)
+            .outside(outside(self.outside)?)
+            .order(order(self.order)?);
+        builder = self.height_scale.apply(builder, |builder, scale| builder.height_scale(scale));
+        if let Some(diagonals) = &diagonals {
+            builder = builder.cell_diagonals(diagonals);
+        }
+        if let Some(cut) = &cut {
+            builder = builder.cut_cells(cut);
+        }
+        if let Some(materials) = materials {
+            builder = builder.materials(materials);
+        }
+        match (floats, integers) {
+            (Some(heights), None) => Ok(builder.build(heights)?),
+            (None, Some(heights)) => Ok(builder.build_u16(heights)?),
+            (None, None) => {
+                Err(GROUNDLINE_ERROR_POINTER.because("`heights` and `heights_u16` are both null"))
+            }
+            _ => Err(GROUNDLINE_ERROR_SETTING.because("give `heights` or `heights_u16`, not both")),
+        }
+    }
+}
+
+/// Copies heights into a new grid.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn groundline_grid_new(
+    desc: *const groundline_grid_desc,
+    grid: *mut *mut groundline_ground,
+) -> groundline_result {
+    guard(|| {
+        // SAFETY: the C contract.
+        let (out, grid) = unsafe { (Out::new("grid", grid)?, descriptor("desc", desc)?.build()?) };
+        out.set(groundline_ground::new(Kind::Grid(Arc::new(grid))).into_handle());
+        Ok(())
+    })
+}
+
+/// Gives a grid's counts of samples along x and z.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn groundline_grid_size(
+    grid: *const groundline_ground,
+    columns: *mut usize,
+    rows: *mut usize,
+) -> groundline_result {
+    guard(|| {
+        // SAFETY: the C contract.
+        let (ground, columns, rows) = unsafe {
+            (groundline_ground::shared("grid", grid)?, Out::new("columns", columns)?, Out::new("rows", rows)?)
+        };
+        let Kind::Grid(grid) = &ground.kind else { return Err(ground.kind.is_not("a grid")) };
+        columns.set(grid.columns());
+        rows.set(grid.rows());
+        Ok(())
+    })
+}
+
+/// One that would overflow is off every grid, which refuses it.
+fn range(first: usize, count: usize) -> Range<usize> {
+    first..first.saturating_add(count)
+}
+
+/// Replaces a rectangle of samples in a grid, with GROUNDLINE_NO_INDEX as `layer`, or in a terrain's layer.
+///
+/// The `columns * rows` heights run x fastest. The grid's scale and origin are not applied to them. NaN makes a
+/// hole. A grid that is shared is copied on its first edit, and its other users keep the old one.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn groundline_set_heights(
+    ground: *mut groundline_ground,
+    layer: u32,
+    first_column: usize,
+    first_row: usize,
+    columns: usize,
+    rows: usize,
+    heights: *const f32,
+) -> groundline_result {
+    guard(|| {
+        // SAFETY: the C contract.
+        let (ground, heights) = unsafe {
+            (
+                groundline_ground::exclusive("ground", ground)?,
+                array("heights", heights, columns.saturating_mul(rows))?,
+            )
+        };
+        let (columns, rows) = (range(first_column, columns), range(first_row, rows));
+        match &mut ground.kind {
+            Kind::Terrain(terrain) => {
+                Ok(terrain.set_heights(layer_id(terrain, layer)?, columns, rows, heights)?)
+            }
+            lone => Ok(lone_grid(lone, layer)?.set_heights(columns, rows, heights)?),
+        }
+    })
+}
+
+/// Makes holes of a rectangle's cells where `cut` is nonzero, and restores the others. The rest is as for
+/// `groundline_set_heights`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn groundline_set_cut_cells(
+    ground: *mut groundline_ground,
+    layer: u32,
+    first_column: usize,
+    first_row: usize,
+    columns: usize,
+    rows: usize,
+    cut: *const u8,
+) -> groundline_result {
+    guard(|| {
+        // SAFETY: the C contract.
+        let (ground, cut) = unsafe {
+            (
+                groundline_ground::exclusive("ground", ground)?,
+                array("cut", cut, columns.saturating_mul(rows))?,
+            )
+        };
+        let (columns, rows, cut) = (range(first_column, columns), range(first_row, rows), flags("cut", cut)?);
+        match &mut ground.kind {
+            Kind::Terrain(terrain) => {
+                Ok(terrain.set_cut_cells(layer_id(terrain, layer)?, columns, rows, &cut)?)
+            }
+            lone => Ok(lone_grid(lone, layer)?.set_cut_cells(columns, rows, &cut)?),
+        }
+    })
+}
+
+fn lone_grid(kind: &mut Kind, layer: u32) -> Result<&mut HeightGrid> {
+    kind.check_no_layer(layer)?;
+    match kind {
+        Kind::Grid(grid) => Ok(Arc::make_mut(grid)),
+        other => Err(other.is_not("a grid or a terrain")),
+    }
+}

@@ -1,0 +1,32 @@
+//! groundline's C API. cbindgen makes `include/groundline.h` from the public items, with their doc comments.
+//!
+//! # Safety
+//! Every `unsafe fn` here has the contract at the head of that header, which SAFETY comments call *the C
+//! contract*: a pointer is null, or valid for as many values as the call is told of, and no other thread
+//! writes what the call reads, or uses what it writes.
+
+// The header lists its items in the order of these groups.
+mod block;
+mod columns;
+mod pointers;
+mod result;
+
+mod grid;
+mod ground;
+mod mesh;
+
+mod file;
+mod terrain;
+
+mod region;
+
+mod probes;
+mod sample;
+mod scan;
+
+mod cast;
+mod character;
+
+// Re-exported so that the constants that only C uses are not dead code.
+pub use character::footing::*;
+pub use sample::status::*;

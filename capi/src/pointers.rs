@@ -1,0 +1,131 @@
+//! Checked reads and writes through the pointers that C passes.
+
+use std::ffi::{CStr, c_char};
+
+use crate::result::Result;
+use crate::result::groundline_result::*;
+
+/// A number that has a default other than 0. Write `{1, value}` to give it.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct groundline_optional {
+    /// Nonzero if `value` is to be used.
+    is_set: u32,
+    value: f32,
+}
+
+impl groundline_optional {
+    /// Calls a builder's method, if the value is set.
+    pub(crate) fn apply<B>(self, builder: B, method: impl FnOnce(B, f32) -> B) -> B {
+        if self.is_set != 0 { method(builder, self.value) } else { builder }
+    }
+}
+
+/// Refuses a null or misaligned pointer.
+pub(crate) fn check<T>(name: &str, pointer: *const T) -> Result {
+    if pointer.is_null() {
+        Err(GROUNDLINE_ERROR_POINTER.because(format!("`{name}` is null")))
+    } else if !pointer.is_aligned() {
+        Err(GROUNDLINE_ERROR_POINTER.because(format!("`{name}` is not aligned to {} bytes", align_of::<T>())))
+    } else {
+        Ok(())
+    }
+}
+
+/// Copies a descriptor, whose first field must be its size as a `usize`, and whose fields must be valid with any
+/// bits.
+///
+/// Each has had one size so far. To grow one, add fields past its old `sizeof` whose default is zero, accept
+/// the old size here, and fill the rest with zeros.
+pub(crate) unsafe fn descriptor<T: Copy>(name: &str, pointer: *const T) -> Result<T> {
+    check(name, pointer)?;
+    // SAFETY: by the C contract, a descriptor of any version holds its size.
+    let (given, known) = (unsafe { pointer.cast::<usize>().read() }, size_of::<T>());
+    if given != known {
+        let hint =
+            if given < known { "set it to the `sizeof`" } else { "is the header newer than the library?" };
+        let message = format!("the `struct_size` of `{name}` is {given}, but must be {known}: {hint}");
+        return Err(GROUNDLINE_ERROR_STRUCT_SIZE.because(message));
+    }
+    // SAFETY: it has said that it is a whole `T`.
+    Ok(unsafe { pointer.read() })
+}
+
+/// Borrows an array, which may be null if it is empty.
+pub(crate) unsafe fn array<'a, T>(name: &str, first: *const T, len: usize) -> Result<&'a [T]> {
+    if len == 0 {
+        return Ok(&[]);
+    }
+    check(name, first)?;
+    if std::alloc::Layout::array::<T>(len).is_err() {
+        let message = format!("`{name}` would have {len} values or more, which no memory holds");
+        return Err(GROUNDLINE_ERROR_SETTING.because(message));
+    }
+    // SAFETY: it is aligned and not too long, and valid by the C contract.
+    Ok(unsafe { std::slice::from_raw_parts(first, len) })
+}
+
+/// Borrows an array that is left out if it is null.
+pub(crate) unsafe fn optional_array<'a, T>(
+    name: &str,
+    first: *const T,
+    len: usize,
+) -> Result<Option<&'a [T]>> {
+    // SAFETY: the C contract.
+    (!first.is_null()).then(|| unsafe { array(name, first, len) }).transpose()
+}
+
+/// `collect` that reports a lack of memory, where that would abort.
+pub(crate) fn collect<T>(name: &str, values: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
+    let (mut all, len) = (Vec::new(), values.len());
+    all.try_reserve_exact(len).map_err(|_| {
+        GROUNDLINE_ERROR_SETTING
+            .because(format!("there is too little memory for the {len} values of `{name}`"))
+    })?;
+    all.extend(values);
+    Ok(all)
+}
+
+/// Converts bytes rather than casting them, as a `bool` other than 0 or 1 is undefined behaviour.
+pub(crate) fn flags(name: &str, bytes: &[u8]) -> Result<Vec<bool>> {
+    collect(name, bytes.iter().map(|&byte| byte != 0))
+}
+
+pub(crate) unsafe fn bytes_of_text<'a>(name: &str, text: *const c_char) -> Result<&'a [u8]> {
+    check(name, text)?;
+    // SAFETY: by the C contract, a string ends with a NUL.
+    Ok(unsafe { CStr::from_ptr(text) }.to_bytes())
+}
+
+pub(crate) unsafe fn text<'a>(name: &str, text: *const c_char) -> Result<&'a str> {
+    // SAFETY: the C contract.
+    str::from_utf8(unsafe { bytes_of_text(name, text) }?)
+        .map_err(|error| GROUNDLINE_ERROR_SETTING.because(format!("`{name}` is not UTF-8: {error}")))
+}
+
+pub(crate) unsafe fn texts<'a>(name: &str, first: *const *const c_char, len: usize) -> Result<Vec<&'a str>> {
+    // SAFETY: the C contract covers the array and each string in it.
+    unsafe { array(name, first, len)?.iter().map(|&each| text(name, each)).collect() }
+}
+
+/// Where a result goes. It is checked before the call does any work, so that a bad one changes nothing.
+pub(crate) struct Out<T>(*mut T);
+
+impl<T> Out<T> {
+    pub(crate) unsafe fn new(name: &str, pointer: *mut T) -> Result<Self> {
+        check(name, pointer).map(|()| Self(pointer))
+    }
+
+    /// One that is not wanted if it is null.
+    pub(crate) unsafe fn optional(name: &str, pointer: *mut T) -> Result<Self> {
+        // SAFETY: the C contract.
+        if pointer.is_null() { Ok(Self(pointer)) } else { unsafe { Self::new(name, pointer) } }
+    }
+
+    pub(crate) fn set(self, value: T) {
+        if !self.0.is_null() {
+            // SAFETY: it is aligned, and valid by the contract of its constructor.
+            unsafe { self.0.write(value) }
+        }
+    }
+}
