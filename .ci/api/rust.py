@@ -4,22 +4,27 @@ usage: rust.py RELEASED NOW TARGET_DIR
 
 Each side becomes a set of facts, one a line. Every released fact must still hold, and new ones are welcome.
 """
+
 import json
 import re
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 # These come and go with nightlies, and stable code cannot name them.
 UNSTABLE_TRAITS = re.compile(r"core::marker::(Freeze|UnsafeUnpin|StructuralPartialEq) for")
 OWN_PATH = re.compile(r"\b(groundline(?:::[a-z_][a-z_0-9]*)*)::[A-Z]\w*")
 
 
-def cargo(folder, *arguments):
-    return subprocess.run(["cargo", *arguments], cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
+def cargo(folder: Path, *arguments: str) -> str:
+    return subprocess.run(
+        ["cargo", *arguments], cwd=folder, check=True, stdout=subprocess.PIPE, text=True
+    ).stdout
 
 
-def signatures(listing):
+def signatures(listing: str) -> Iterator[str]:
     """The lines of cargo-public-api, less what no caller can see."""
     modules = set(re.findall(r"^pub mod (\S+)", listing, re.MULTILINE))
     for line in listing.splitlines():
@@ -35,13 +40,13 @@ def signatures(listing):
         yield line.replace("pub const fn ", "pub fn ")
 
 
-def shapes(listing, index):
+def shapes(listing: str, index: dict[str, Any]) -> Iterator[str]:
     """What a signature does not show: discriminants, dyn compatibility, and lists that must not grow."""
 
-    def items(ids):
+    def items(ids: list[int]) -> list[dict[str, Any]]:
         return [index[str(id)] for id in ids]
 
-    def closed_fields(name, item, kind):
+    def closed_fields(name: str, item: dict[str, Any], kind: dict[str, Any] | str) -> Iterator[str]:
         fields = kind.get("plain") or kind.get("struct") if isinstance(kind, dict) else None
         if fields and not fields["has_stripped_fields"] and "non_exhaustive" not in item["attrs"]:
             yield f"{name} has only the fields {sorted(field['name'] for field in items(fields['fields']))}"
@@ -68,18 +73,18 @@ def shapes(listing, index):
                 yield from closed_fields(f"{name}::{variant['name']}", variant, body["kind"])
 
 
-def features(folder):
+def features(folder: Path) -> Iterator[str]:
     packages = json.loads(cargo(folder, "metadata", "--no-deps", "--format-version=1"))["packages"]
     table = next(package["features"] for package in packages if package["name"] == "groundline")
 
-    def turned_on_by(feature):
+    def turned_on_by(feature: str) -> set[str]:
         return {feature}.union(*(turned_on_by(other) for other in table[feature] if other in table))
 
     for feature in table:
         yield from (f"feature {feature} turns on {other}" for other in turned_on_by(feature))
 
 
-def facts(folder, target_dir):
+def facts(folder: Path, target_dir: Path) -> set[str]:
     found = set(features(folder))
     # Both sides write this file, so one left from before could be the other side's.
     rustdoc = target_dir / "doc/groundline.json"
@@ -94,7 +99,7 @@ def facts(folder, target_dir):
     return found
 
 
-def main():
+def main() -> None:
     released_folder, folder, target_dir = (Path(argument).resolve() for argument in sys.argv[1:])
     released, now = facts(released_folder, target_dir), facts(folder, target_dir)
     if not any("pub trait groundline::Ground" in fact for fact in released):
