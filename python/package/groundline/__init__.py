@@ -1,0 +1,43 @@
+"""Batched SIMD terrain queries on NumPy arrays: heights, poses, scans, rays and characters.
+
+Make a ground with `HeightGrid`, `TriangleMesh`, `Terrain` or `load`, then ask it about many points at once:
+
+>>> import groundline
+>>> ramp = groundline.HeightGrid([[0, 4], [0, 4]], spacing=8, up="z")
+>>> ramp.height([[2, 4], [50, 4]])
+array([ 1., nan], dtype=float32)
+"""
+
+from ._character import Character
+from ._files import FileWarning, load
+from ._grid import HeightGrid
+from ._ground import Footprint, Ground
+from ._map import MapFrame
+from ._mesh import TriangleMesh
+from ._native import VERSION as _VERSION
+from ._results import Advanced, Footing, Hits, Sample, Status
+from ._terrain import Layer, Terrain
+
+__version__ = _VERSION
+
+__all__ = [
+    "Advanced",
+    "Character",
+    "FileWarning",
+    "Footing",
+    "Footprint",
+    "Ground",
+    "HeightGrid",
+    "Hits",
+    "Layer",
+    "MapFrame",
+    "Sample",
+    "Status",
+    "Terrain",
+    "TriangleMesh",
+    "load",
+]
+
+# So that help and error messages give the names that users import.
+for _name in __all__:
+    globals()[_name].__module__ = __name__

@@ -1,0 +1,242 @@
+"""The questions that any ground answers."""
+
+import math
+from dataclasses import KW_ONLY, dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._arguments import (
+    FLOAT32,
+    Floats,
+    Shape,
+    Up,
+    check_numbers,
+    check_optional_numbers,
+    floats,
+    pairs_in_space,
+    per_unit,
+    table,
+    vectors,
+)
+from ._map import MapFrame
+from ._outputs import deliver, fill_fields, target
+from ._results import Hits, Sample
+
+
+@dataclass(frozen=True)
+class Footprint:
+    """A body that rests on the ground under its centre, front, back and sides, and so bridges bumps."""
+
+    length: float
+    """Along its heading."""
+    width: float
+    """Across its heading."""
+    _: KW_ONLY
+    wheels: bool = False
+    """Rests it on its four corners, in place of the middles of its sides."""
+    lift: bool = False
+    """Raises it until none of those points is underground. Otherwise it has the centre's height."""
+    slope_limit: float | None = None
+    """How far an axis's rise over run may stray from its gentler half, so that a kerb cannot flip the body.
+
+    The default is 0.2, and infinity gives the plain slope from back to front.
+    """
+
+    def __post_init__(self) -> None:
+        check_numbers(length=self.length, width=self.width)
+        check_optional_numbers(slope_limit=self.slope_limit)
+
+
+class Ground:
+    """Something to stand on: a `HeightGrid`, a `TriangleMesh` or a `Terrain`.
+
+    A point in plan is (x, z) with y up, and (x, y) with z up. A yaw is in radians about the up axis. At yaw 0
+    a unit faces +z with y up, and +x with z up.
+
+    Queries release the GIL and start no thread. They compute in float32, and read float32 where it lies. A
+    NaN or infinite input spoils only its own answer.
+    """
+
+    _handle: _native.Handle
+    _up: Up
+
+    map: MapFrame | None = None
+    """Where the ground lies on its map, if it was loaded from a heightmap that says so."""
+    assumptions: tuple[str, ...] = ()
+    """What its file left open and how that was settled, if it was loaded."""
+
+    def __init__(self) -> None:
+        raise TypeError("Ground is a base class: make a HeightGrid, a TriangleMesh or a Terrain")
+
+    @property
+    def up(self) -> Up:
+        """The axis that points up, in all that goes in and comes out."""
+        return self._up
+
+    @property
+    def bounds(self) -> Floats | None:
+        """(2, 3): the least and the greatest corner of the ground's box, or None if it is empty."""
+        corners = self._handle.bounds()
+        return None if corners is None else np.array(corners, np.float32)
+
+    def height(
+        self,
+        points: ArrayLike,
+        *,
+        below: ArrayLike | None = None,
+        step: float = 0.0,
+        fallback: float = math.nan,
+        out: Floats | None = None,
+    ) -> Floats:
+        """The ground's height at points in plan: (..., 2) gives (...).
+
+        Args:
+            points: Places in plan.
+            below: The height of each unit's feet, which picks its storey: the answer is the highest ground at
+                or below `below + step`, or the lowest if there is none. By default it is the highest of all.
+            step: How far above its feet a unit looks. It must cover the whole climb since the last query.
+            fallback: The height where there is no ground.
+            out: A float32 array for the result, with any strides. It may overlap an input.
+        """
+        shape, units = _units(points, None, below, step, fallback)
+        heights = target("out", out, shape, FLOAT32, units)
+        _native.height(self._handle, units, heights)
+        return deliver(heights, out)
+
+    def sample(
+        self,
+        points: ArrayLike,
+        yaw: ArrayLike | None = None,
+        *,
+        footprint: Footprint | None = None,
+        normals: Literal["face", "smooth"] = "face",
+        below: ArrayLike | None = None,
+        step: float = 0.0,
+        fallback: float = math.nan,
+        out: Sample | None = None,
+    ) -> Sample:
+        """The ground under units at points in plan, (..., 2), and how they sit on it.
+
+        Args:
+            points: Places in plan.
+            yaw: Each unit's heading, by default 0.
+            footprint: The body that rests on the ground, by default a point.
+            normals: The surface's own, or a blend of vertex normals that does not jump at edges.
+            below, step, fallback: As for `height`.
+            out: An earlier result to fill again; or `Sample(height=..., normal=...)` with arrays of your own,
+                so that only those fields are computed.
+        """
+        if not isinstance(footprint, Footprint | None):
+            raise TypeError(f"footprint must be a groundline.Footprint, not {type(footprint).__name__}")
+        shape, units = _units(points, yaw, below, step, fallback)
+        return fill_fields(
+            Sample,
+            out,
+            shape,
+            units,
+            lambda fields: _native.sample(self._handle, units, footprint, normals, fields),
+        )
+
+    def scan(
+        self,
+        points: ArrayLike,
+        yaw: ArrayLike,
+        offsets: ArrayLike,
+        *,
+        below: ArrayLike | None = None,
+        step: float = 0.0,
+        fallback: float = math.nan,
+        out: Floats | None = None,
+    ) -> Floats:
+        """The heights at a pattern of points around each unit: (..., 2), (...) and (k, 2) give (..., k).
+
+        Args:
+            points: The units' places in plan.
+            yaw: Each unit's heading, which turns its pattern.
+            offsets: The pattern, in plan as it lies at yaw 0: (left, ahead) with y up, (ahead, left) with z
+                up.
+            below, step, fallback, out: As for `height`. With `below`, the whole pattern keeps to its unit's
+                storey, up ramps and under bridges.
+        """
+        shape, units = _units(points, yaw, below, step, fallback)
+        pattern = table("offsets", floats("offsets", offsets), 2).copy()
+        if not np.isfinite(pattern).all():
+            raise ValueError("offsets must be finite")
+        heights = target("out", out, (*shape, len(pattern)), FLOAT32, units)
+        _native.scan(self._handle, units, pattern, heights)
+        return deliver(heights, out)
+
+    def cast(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        *,
+        length: ArrayLike = math.inf,
+        radius: ArrayLike = 0.0,
+        out: Hits | None = None,
+    ) -> Hits:
+        """Where rays first meet the ground. One that starts on or under a grid hits it at distance 0.
+
+        Args:
+            origins: (..., 3).
+            directions: (..., 3), of any length but zero. They broadcast with the origins.
+            length: How far all rays reach, or each.
+            radius: Above zero, sweeps a sphere along the ray. The distance is then the travel of its centre,
+                and the point is where it touches.
+            out: As for `sample`, with `Hits`.
+        """
+        shape, starts, along = pairs_in_space(origins=origins, directions=directions)
+        lengths, radii = _amount("length", length, shape), _amount("radius", radius, shape)
+        inputs = (starts, along, *lengths, *radii)
+        return fill_fields(
+            Hits,
+            out,
+            shape,
+            inputs,
+            lambda fields: _native.cast(self._handle, starts, along, lengths, radii, fields),
+        )
+
+    def blocked(
+        self, starts: ArrayLike, ends: ArrayLike, *, out: NDArray[np.bool_] | None = None
+    ) -> NDArray[np.bool_]:
+        """Whether any ground is in the way of each sight line: (..., 3) and (..., 3) give (...).
+
+        Both ends belong to the line, so lift them to eye height. A line whose ends are equal, or not finite,
+        is not blocked. `out` is as for `height`, but holds bools.
+        """
+        shape, *lines = pairs_in_space(starts=starts, ends=ends)
+        answers = target("out", out, shape, np.dtype(np.bool_), lines)
+        _native.blocked(self._handle, lines[0], lines[1], answers)
+        return deliver(answers, out)
+
+    def _describe(self, *facts: str) -> str:
+        bounds = self.bounds
+        box = [] if bounds is None else ["from " + " to ".join(_point(corner) for corner in bounds)]
+        return f"<{type(self).__name__}: {', '.join([*facts, f'{self.up} up', *box])}>"
+
+
+def _point(parts: Floats) -> str:
+    return f"({', '.join(f'{part:g}' for part in parts)})"
+
+
+def _units(
+    points: ArrayLike, yaw: ArrayLike | None, below: ArrayLike | None, step: float, fallback: float
+) -> tuple[Shape, tuple[Floats, Floats | None, Floats | None, float, float]]:
+    """The shape of a batch, and its inputs with a row for each unit."""
+    plan = vectors("points", points, 2)
+    shape = plan.shape[:-1]
+    check_numbers(step=step, fallback=fallback)
+    if below is None and step:
+        raise ValueError("step needs below, the height of the feet that it is measured from")
+    yaws = None if yaw is None else per_unit("yaw", yaw, shape)
+    feet = None if below is None else per_unit("below", below, shape)
+    return shape, (plan.reshape(-1, 2), yaws, feet, step, fallback)
+
+
+def _amount(name: str, value: ArrayLike, shape: Shape) -> tuple[float, Floats | None]:
+    """A setting for all rays, which is an error if bad; or one for each, which spoils only its ray."""
+    array = floats(name, value)
+    return (float(array), None) if array.ndim == 0 else (0.0, per_unit(name, array, shape))

@@ -1,0 +1,70 @@
+"""Where results are written: new arrays, or the caller's `out`."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._arguments import Shape
+from ._results import Fields
+
+Result = TypeVar("Result", bound=Fields)
+
+
+def target(
+    name: str, out: NDArray[Any] | None, shape: Shape, dtype: np.dtype[Any], inputs: Iterable[object]
+) -> NDArray[Any]:
+    """The array for the compiled module to fill, which `deliver` then takes.
+
+    It is `out` itself, unless that has gaps or may overlap an input. A temporary array then stands in, as it
+    does in NumPy's own functions.
+    """
+    if out is None:
+        return np.empty(shape, dtype)
+    if not isinstance(out, np.ndarray) or out.dtype != dtype:
+        found = f"an array of {out.dtype}" if isinstance(out, np.ndarray) else type(out).__name__
+        raise TypeError(f"{name} must be an array of {dtype}, not {found}")
+    if out.shape != shape:
+        raise ValueError(f"{name} must have shape {shape}, not {out.shape}")
+    if not out.flags.writeable:
+        raise ValueError(f"{name} must be writeable, but it is read-only")
+    overlaps = any(isinstance(given, np.ndarray) and np.may_share_memory(out, given) for given in inputs)
+    return out if out.flags.carray and not overlaps else np.empty(shape, dtype)
+
+
+def deliver(filled: NDArray[Any], out: NDArray[Any] | None) -> NDArray[Any]:
+    if out is None:
+        return filled
+    if filled is not out:
+        out[...] = filled
+    return out
+
+
+def fill_fields(
+    kind: type[Result],
+    out: Result | None,
+    shape: Shape,
+    inputs: Iterable[object],
+    query: Callable[[dict[str, NDArray[Any]]], None],
+) -> Result:
+    """Has `query` fill the fields that `out` holds, or else all the fields of a new result."""
+    if out is None:
+        out = kind.__new__(kind)
+        vars(out).update(
+            {name: np.empty(shape + parts, dtype) for name, (dtype, parts) in kind._LAYOUT.items()}
+        )
+        query(vars(out))
+        return out
+    if not isinstance(out, kind):
+        raise TypeError(f"out must be a groundline.{kind.__name__}, not {type(out).__name__}")
+    given = vars(out)
+    targets = {
+        name: target(f"out.{name}", given[name], shape + parts, dtype, inputs)
+        for name, (dtype, parts) in kind._LAYOUT.items()
+        if given.get(name) is not None
+    }
+    query(targets)
+    for name, filled in targets.items():
+        deliver(filled, given[name])
+    return out

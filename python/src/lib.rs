@@ -1,0 +1,36 @@
+//! The compiled half of the Python package. It takes arrays that the Python half has already shaped and typed,
+//! turns the caller's axes into the library's, and calls the library without the GIL.
+
+mod axes;
+mod builders;
+mod characters;
+mod errors;
+mod files;
+mod grid;
+mod ground;
+mod heights;
+mod input;
+mod map;
+mod mesh;
+mod output;
+mod rays;
+mod terrain;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::{
+        characters::advance,
+        files::read,
+        grid::{grid, grid_heights, set_heights},
+        ground::Handle,
+        heights::{height, sample, scan},
+        map::MapFrame,
+        mesh::mesh,
+        rays::{blocked, cast},
+        terrain::{add_layer, edit_heights, layers, remove_layer, terrain, update_layer},
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

@@ -1,0 +1,76 @@
+//! Rays and sight lines.
+
+use std::ops::Range;
+
+use groundline::{Hits, LayerId, Rays, Status};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::builders::With;
+use crate::ground::Handle;
+use crate::input::{Input, Rows, blocks, in_space, scalars};
+use crate::output::{Field, Staged, StagedVectors, borrow};
+
+/// A length or a radius: the setting for all rays, and one for each ray in its place.
+type Amount<'py> = (f32, Option<Rows<'py>>);
+
+fn block<'a>(each: &'a mut Option<Input<'_, 1>>, lanes: &Range<usize>) -> Option<&'a [f32]> {
+    each.as_mut().map(|input| input.slices(lanes.clone())[0])
+}
+
+#[pyfunction]
+pub fn cast(
+    handle: &Handle,
+    origins: Rows<'_>,
+    directions: Rows<'_>,
+    length: Amount<'_>,
+    radius: Amount<'_>,
+    out: &Bound<'_, PyDict>,
+) -> PyResult<()> {
+    let [mut origins, mut directions] = [&origins, &directions].map(|rows| in_space(rows, handle.up));
+    let [(length, mut lengths), (radius, mut radii)] =
+        [&length, &radius].map(|(all, each)| (*all, each.as_ref().map(scalars)));
+    borrow!(out: status.values, distance.values, point.vectors, normal.vectors);
+    borrow!(out: layer.indices, object.indices, triangle.indices, material.values);
+    let (mut status, mut layer) = (Staged::new(status), Staged::new(layer));
+    let (mut point, mut normal) = (StagedVectors::new(point), StagedVectors::new(normal));
+    handle.query(out.py(), |ground| {
+        for lanes in blocks(origins.len()) {
+            let rays = Rays::new(origins.slices(lanes.clone()), directions.slices(lanes.clone()))
+                .length(length)
+                .radius(radius)
+                .with(block(&mut lengths, &lanes), Rays::lengths)
+                .with(block(&mut radii, &lanes), Rays::radii);
+            let hits = Hits::new()
+                .with(status.room(lanes.clone()), Hits::status)
+                .with(distance.get_mut(lanes.clone()), Hits::distance)
+                .with(point.room(lanes.clone()), |hits, [x, y, z]| hits.point(x, y, z))
+                .with(normal.room(lanes.clone()), |hits, [x, y, z]| hits.normal(x, y, z))
+                .with(layer.room(lanes.clone()), Hits::layer)
+                .with(object.get_mut(lanes.clone()), Hits::object)
+                .with(triangle.get_mut(lanes.clone()), Hits::triangle)
+                .with(material.get_mut(lanes.clone()), Hits::material);
+            ground.cast(rays, hits)?;
+            status.store(lanes.clone(), |status| status as u8);
+            layer.store(lanes.clone(), LayerId::number);
+            point.store(lanes.clone(), handle.up);
+            normal.store(lanes, handle.up);
+        }
+        Ok(())
+    })
+}
+
+#[pyfunction]
+pub fn blocked(handle: &Handle, starts: Rows<'_>, ends: Rows<'_>, out: &Bound<'_, PyAny>) -> PyResult<()> {
+    let [mut starts, mut ends] = [&starts, &ends].map(|rows| in_space(rows, handle.up));
+    let mut field = Field::new(out, "blocked")?;
+    let mut status = Staged::new(field.values()?);
+    handle.query(out.py(), |ground| {
+        for lanes in blocks(starts.len()) {
+            let lines = Rays::between(starts.slices(lanes.clone()), ends.slices(lanes.clone()));
+            ground.blocked(lines, status.room(lanes.clone()).unwrap_or_default())?;
+            status.store(lanes, |status| status == Status::Hit);
+        }
+        Ok(())
+    })
+}

@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture(params=["y", "z"])
+def up(request):
+    return request.param

@@ -1,0 +1,121 @@
+"""Layers, placements, masks and edits."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scenes import assert_same_bits, deck, flat, in_space, rough, scatter
+from scipy.spatial.transform import Rotation
+
+from groundline import HeightGrid, Terrain, TriangleMesh
+
+CORNERS = [(0, 0), (8, 0), (0, 8), (8, 8)]
+
+
+def tiles(heights, up="z"):
+    world = Terrain(up=up)
+    for x, y in CORNERS:
+        world.add(HeightGrid(heights[y : y + 9, x : x + 9], up=up), in_space([x, y], 0, up))
+    return world
+
+
+def test_tiles_answer_as_one_grid(up):
+    heights, points = rough(17, 17), scatter([0, 0], [16, 16])
+    found = tiles(heights, up).sample(points)
+    assert_same_bits(found.height, HeightGrid(heights, up=up).height(points))
+    assert_array_equal(found.layer, (points > 8) @ [1, 2])
+
+
+def test_a_placement_scales_turns_and_moves(up):
+    grid, points, axis = HeightGrid(rough(), up=up), scatter([1, 1], [29, 21]), "xyz".index(up)
+    own = in_space(points, grid.height(points), up)
+    world = Terrain(up=up)
+    layer = world.add(grid, (5, 6, 7), yaw=0.7, scale=2)
+    for offset, yaw in [((5, 6, 7), 0.7), ((-1, 0, 3), 0.7), ((-1, 0, 3), -2)]:
+        placed = Rotation.from_euler(up, yaw).apply(own * 2) + offset
+        assert_allclose(world.height(np.delete(placed, axis, axis=1)), placed[:, axis], atol=1e-4)
+        world.update(layer, **({"offset": (-1, 0, 3)} if offset[0] == 5 else {"yaw": -2}))
+
+
+def test_layers_are_masked_switched_and_removed():
+    world = Terrain(up="z")
+    land = world.add(flat(0), name="land")
+    bridge = world.add(TriangleMesh(*deck(0), up="z"), (0, 0, 5), name="bridge", mask=2)
+    low = world.masked(1)
+    assert (world.height([1, 1]), low.height([1, 1])) == (5, 0)
+    assert_array_equal(world.cast([[1, 1, 9], [6, 6, 9], [20, 1, 9]], [0, 0, -1]).layer, [bridge, land, -1])
+    world.update(bridge, mask=3)
+    assert low.height([1, 1]) == 5
+    world.update(bridge, enabled=False)
+    assert world.height([1, 1]) == 0
+    listed = world.layers[bridge]
+    assert (listed.name, listed.offset, listed.mask, listed.enabled) == ("bridge", (0, 0, 5), 3, False)
+    assert repr(world) == "<Terrain: 2 layers, z up, from (0, 0, 0) to (8, 8, 0)>"
+    world.remove(land)
+    assert (list(world.layers), world.bounds, world.add(flat())) == ([bridge], None, 2)
+    with pytest.raises(ValueError, match="no layer 0"):
+        world.remove(land)
+
+
+def test_an_edit_of_a_shared_grid_reaches_only_its_holder(up):
+    grid, world = flat(up=up), Terrain(up=up)
+    first, _ = world.add(grid), world.add(grid, (20, 0, 0))
+    world.set_heights(first, 1, 2, [[5, 6]])
+    grid.set_heights(1, 2, [[7]])
+    assert_array_equal(world.height([[2, 1], [3, 1], [22, 1]]), [5, 6, 0])
+    assert (grid.height([2, 1]), world.layers[first].ground.heights[1, 3]) == (7, 6)
+
+
+def test_a_region_edit_reaches_every_tile_under_it(up):
+    heights, points = rough(17, 17), scatter([0, 0], [16, 16])
+    world = tiles(heights, up)
+    world.edit_heights((5, 6), (11, 9), lambda plan, old: old + plan[:, 0] - 2 * plan[:, 1])
+    row, column = np.indices(heights.shape)
+    heights[6:10, 5:12] += (column - 2 * row)[6:10, 5:12]
+    assert_allclose(world.height(points), HeightGrid(heights, up=up).height(points), atol=1e-5)
+
+
+def test_a_random_edit_keeps_borders_equal():
+    world = tiles(np.zeros((17, 17)))
+    world.edit_heights((0, 0), (16, 16), lambda plan, old: np.random.default_rng(0).random(17 * 17))
+    first, right, above, _ = (layer.ground.heights for layer in world.layers.values())
+    assert len(np.unique(first)) == 81
+    assert_array_equal(first[:, -1], right[:, 0])
+    assert_array_equal(first[-1], above[0])
+
+
+def test_a_region_edit_keeps_to_its_mask_and_fills_holes():
+    world = Terrain(up="z")
+    world.add(flat(np.nan))
+    world.add(flat(1), mask=2)
+    world.edit_heights((0, 0), (8, 8), lambda plan, old: -3, mask=1)
+    world.edit_heights((50, 50), (60, 60), lambda plan, old: old + 1)
+    assert (world.masked(1).height([4, 4]), world.masked(2).height([4, 4])) == (-3, 1)
+
+
+def test_a_refused_change_changes_nothing():
+    world, points = tiles(rough(17, 17)), scatter([0, 0], [16, 16])
+    before = world.sample(points)
+    with pytest.raises(ValueError, match="inf"):
+        world.edit_heights((0, 0), (16, 16), lambda plan, old: np.where(plan.sum(axis=1) == 32, np.inf, 0))
+    with pytest.raises(ValueError, match=r"result of new_heights must be a number or have shape \(289,\)"):
+        world.edit_heights((0, 0), (16, 16), lambda plan, old: old[1:])
+    with pytest.raises(ZeroDivisionError):
+        world.edit_heights((0, 0), (16, 16), lambda plan, old: 1 / 0)
+    with pytest.raises(ValueError, match="scale"):
+        world.update(0, offset=(0, 0, 9), scale=0, enabled=False)
+    with pytest.raises(ValueError, match="yaw"):
+        world.add(flat(9), yaw=np.nan)
+    assert_same_bits(world.sample(points), before)
+    assert len(world.layers) == 4
+
+
+def test_an_edit_that_another_overtakes_is_refused():
+    world = tiles(np.zeros((17, 17)))
+
+    def overtaken(plan, old):
+        world.set_heights(3, 4, 4, [[2]])
+        return old + 1
+
+    with pytest.raises(RuntimeError, match="region changed"):
+        world.edit_heights((0, 0), (16, 16), overtaken)
+    assert_array_equal(world.height([[1, 1], [12, 12]]), [0, 2])
