@@ -55,7 +55,9 @@ def plot(
     dem: groundline.HeightGrid, distances: NDArray[np.float64], heights: NDArray[np.float32], path: str
 ) -> None:
     figure, (above, side) = plt.subplots(1, 2, figsize=(12, 4), layout="constrained")
-    shaded = LightSource().shade(dem.heights[::-1], plt.colormaps["gist_earth"], "soft", dx=10, dy=10, vmin=0)
+    # Shading takes the top row first.
+    colours, top_first = plt.colormaps["gist_earth"], dem.heights[::-1]
+    shaded = LightSource().shade(top_first, colours, blend_mode="soft", dx=10, dy=10, vmin=0)
     above.imshow(shaded, extent=dem.map.extent.T.ravel() / 1000)
     above.plot(*TRACK.T / 1000, color="tab:red", marker="o", markevery=[0])
     above.set(title="The track, from its dot", xlabel="easting (km)", ylabel="northing (km)")
