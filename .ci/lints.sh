@@ -11,7 +11,7 @@ step_format() {
 step_shell() {
     need_debian shellcheck shellcheck
     need_debian node nodejs
-    show shellcheck --external-sources .ci/run .ci/*.sh benches/peers/run benches/peers/rustc-native
+    show shellcheck --external-sources .ci/run .ci/*.sh benches/peers/run benches/peers/rustc-native capi/tests/rustc-asan
     show node --check .ci/run-wasm.mjs
 }
 

@@ -4,9 +4,9 @@
 CI_TOOLS=${CI_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/groundline-ci}
 TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}
 
-# The crates that stand outside the workspace, because their dependencies are heavy.
+# The crates that stand outside the workspace, because they need more than Rust or their dependencies are heavy.
 # shellcheck disable=SC2034
-SIDE_MANIFESTS=(fuzz/Cargo.toml benches/peers/Cargo.toml examples/*/Cargo.toml)
+SIDE_MANIFESTS=(python/Cargo.toml capi/Cargo.toml fuzz/Cargo.toml benches/peers/Cargo.toml examples/*/Cargo.toml)
 
 # The exit status of a step that could check nothing.
 export NOTHING_RAN=77
