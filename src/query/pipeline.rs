@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 
 use super::view::View;
 use super::{footprint, fused, load, normal_map, store};
-use crate::batch::{BLOCK, Detail, Found, Normals, Output, Points, Probes, Summary};
+use crate::batch::{BLOCK, Detail, Footprint, Found, Normals, Output, Points, Probes, Summary};
 use crate::simd::{Engine, Scratch, Staging, dispatch};
 use crate::terrain::Shape;
 
@@ -17,30 +17,51 @@ pub(super) fn run(view: View<'_>, engine: Engine, probes: &Probes<'_>, output: &
         View::Shape(Shape::Grid(grid)) => fused::sample(grid, engine, probes, output),
         _ => None,
     };
-    let misses = misses.unwrap_or_else(|| in_blocks(view, engine, probes, output));
+    let misses = misses.unwrap_or_else(|| {
+        match probes.settings.footprint.filter(|footprint| footprint.lift || output.needs_slopes()) {
+            Some(footprint) => with_feelers(view, engine, probes, output, footprint),
+            None => in_blocks(view, engine, probes, output, None),
+        }
+    });
     Summary { lanes: probes.len(), misses }
 }
 
+/// A frame of its own keeps the feelers' 20 KiB off the stack of walkers and characters, which is deep already.
 #[inline(never)]
-fn in_blocks(view: View<'_>, engine: Engine, probes: &Probes<'_>, output: &mut Output<'_>) -> usize {
+fn with_feelers(
+    view: View<'_>,
+    engine: Engine,
+    probes: &Probes<'_>,
+    output: &mut Output<'_>,
+    footprint: Footprint,
+) -> usize {
+    let mut room = footprint::Room::new();
+    in_blocks(view, engine, probes, output, Some(room.prepare(view, footprint, probes.len().min(BLOCK))))
+}
+
+#[inline(never)]
+fn in_blocks(
+    view: View<'_>,
+    engine: Engine,
+    probes: &Probes<'_>,
+    output: &mut Output<'_>,
+    mut feelers: Option<footprint::Feelers<'_>>,
+) -> usize {
     let (len, settings) = (probes.len(), &probes.settings);
-    let footprint = settings.footprint.filter(|footprint| footprint.lift || output.needs_slopes());
-    let sloped = footprint.is_some() || output.needs_slopes();
+    let sloped = feelers.is_some() || output.needs_slopes();
     let detail = match settings.normals {
         Normals::Smooth if sloped => Detail::Smooth,
         _ if output.status.is_some() || output.needs_numbers() => Detail::Face,
         _ if sloped => Detail::Slopes,
         _ => Detail::Height,
     };
-    let turned = footprint.is_some() || output.needs_heading();
+    let turned = feelers.is_some() || output.needs_heading();
 
     let mut loaded = load::Room::new();
     let mut found = Scratch::<_, BLOCK>::new();
-    let mut feelers = footprint::Room::new();
     let mut stored = MaybeUninit::uninit();
     let mut loader = load::Loader::new(&mut loaded, probes, output);
     let mut found = Found::new(found.lanes(len.min(BLOCK)));
-    let mut feelers = footprint.map(|footprint| feelers.prepare(view, footprint, len.min(BLOCK)));
     let (stored, mut misses) = (Staging::several(&mut stored), 0);
     for block in (0..len).step_by(BLOCK).map(|start| start..len.min(start + BLOCK)) {
         let units = loader.load(engine, probes, output, block, turned);

@@ -63,7 +63,8 @@ impl Character {
         write: impl FnMut(U, Advanced),
     ) -> Result<usize, Error> {
         let body = Body::new(self, ground)?;
-        let (mut kernel, mut hindered) = (Kernel::new(&body, true), 0);
+        let mut kernel = Kernel::new(&body, true);
+        let mut hindered = 0;
         in_blocks(units, (|unit: &U| read(unit).into(), write), BLANK, |moves, answers| {
             hindered += kernel.advance(moves, answers);
         });
@@ -72,8 +73,11 @@ impl Character {
 }
 
 fn run(body: &Body<'_>, mut motions: Motions<'_>) -> usize {
-    let (mut kernel, mut hindered) = (Kernel::new(body, motions.names_ground()), 0);
-    let (mut moves, mut answers) = ([BLANK.0; STRUCTS], [BLANK.1; STRUCTS]);
+    // Large values that pass through a tuple take their room on the stack twice.
+    let mut kernel = Kernel::new(body, motions.names_ground());
+    let mut moves = [BLANK.0; STRUCTS];
+    let mut answers = [BLANK.1; STRUCTS];
+    let mut hindered = 0;
     for first in (0..motions.len()).step_by(STRUCTS) {
         let lanes = first..motions.len().min(first + STRUCTS);
         lanes.clone().zip(&mut moves).for_each(|(lane, unit)| *unit = motions.get(lane));

@@ -47,6 +47,8 @@ pub(super) struct Kernel<'a> {
 }
 
 impl<'a> Kernel<'a> {
+    /// Not inlined, or the copies that it makes would stay on the stack under every query.
+    #[inline(never)]
     pub(super) fn new(body: &'a Body<'a>, names_ground: bool) -> Self {
         let (zeros, ground) = ([0.0; STRUCTS], Foothold::level([0.0; 3]));
         let (layer, material) = ([LayerId::NONE; STRUCTS], [0; STRUCTS]);
