@@ -39,11 +39,11 @@ const CROWD_ROUTE: Route = &[
     ([-10.0, 4.5], 0.8, Then::RunOn),
     ([-10.0, -4.0], 0.8, Then::RunOn),
     ([-2.0, -4.0], 1.5, Then::RunOn),
-    ([5.0, -4.0], 0.2, Then::RunOn),
+    ([7.0, -4.0], 0.2, Then::RunOn),
     ([8.5, -3.3], 0.9, Then::AwaitLift(DECK)),
     ([8.5, -0.5], 1.1, Then::AwaitLift(0.05)),
     ([6.0, 4.0], 2.0, Then::RunOn),
-    ([-5.0, 4.0], 0.2, Then::RunOn),
+    ([-8.0, 4.0], 0.2, Then::RunOn),
 ];
 const PLAYER_ROUTE: Route = &[
     ([-10.0, 4.5], 0.0, Then::RunOn),
@@ -132,6 +132,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     {
         return Err(format!("someone has not been all the way round, and is at {}", lost.feet).into());
     }
+    assert!(slides > 0 && rides > 0, "the route must lead along walls and over the lift");
     println!("{PEOPLE} people went round, in {steps} moves each");
     println!("{slides} moves slid along something, and {rides} were made on the lift");
     println!("the player leapt to {highest:.2}, from a deck at {DECK}");
