@@ -108,16 +108,18 @@ unsafe impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    unsafe fn read_records<const QUADS: usize>(self, data: &[f32], index: &[u32]) -> [[F; 4]; QUADS] {
+    fn transpose<'a, const QUADS: usize>(
+        self,
+        record: impl Fn(usize) -> &'a [[f32; 4]; QUADS],
+    ) -> [[F; 4]; QUADS] {
         let mut quads = [[self.splat(0.0); 4]; QUADS];
         for lane in 0..4 {
-            let (low, high) = (reload(&index[lane]), reload(&index[lane + 4]));
+            let (low, high) = (record(lane), record(lane + 4));
             for (quad, rows) in quads.iter_mut().enumerate() {
-                // SAFETY: `self` proves AVX2, and the caller that a whole record lies at every index.
-                rows[lane] = F(unsafe {
-                    let data = data.as_ptr().add(4 * quad);
-                    _mm256_loadu2_m128(data.add(high), data.add(low))
-                });
+                rows[lane] = F(proven!(_mm256_set_m128(
+                    bytemuck::must_cast(high[quad]),
+                    bytemuck::must_cast(low[quad])
+                )));
             }
         }
         for rows in &mut quads {

@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::memory::{is_whole, last_index, reload};
+use super::memory::{is_whole, last_index};
 use super::traits::{Floats, Ints, Mask, Simd};
 use super::x86::proven;
 
@@ -85,24 +85,20 @@ unsafe impl Simd for Avx512 {
     }
 
     #[inline(always)]
-    unsafe fn read_records<const QUADS: usize>(self, data: &[f32], index: &[u32]) -> [[F; 4]; QUADS] {
+    fn transpose<'a, const QUADS: usize>(
+        self,
+        record: impl Fn(usize) -> &'a [[f32; 4]; QUADS],
+    ) -> [[F; 4]; QUADS] {
         let mut quads = [[self.splat(0.0); 4]; QUADS];
         for lane in 0..4 {
-            let at = [
-                reload(&index[lane]),
-                reload(&index[lane + 4]),
-                reload(&index[lane + 8]),
-                reload(&index[lane + 12]),
-            ];
+            let records = [record(lane), record(lane + 4), record(lane + 8), record(lane + 12)];
             for (quad, rows) in quads.iter_mut().enumerate() {
-                // SAFETY: `self` proves AVX-512, and the caller that a whole record lies at every index.
-                rows[lane] = F(unsafe {
-                    let data = data.as_ptr().add(4 * quad);
-                    let row = _mm512_castps128_ps512(_mm_loadu_ps(data.add(at[0])));
-                    let row = _mm512_insertf32x4::<1>(row, _mm_loadu_ps(data.add(at[1])));
-                    let row = _mm512_insertf32x4::<2>(row, _mm_loadu_ps(data.add(at[2])));
-                    _mm512_insertf32x4::<3>(row, _mm_loadu_ps(data.add(at[3])))
-                });
+                rows[lane] = F(proven!({
+                    let row = _mm512_castps128_ps512(bytemuck::must_cast(records[0][quad]));
+                    let row = _mm512_insertf32x4::<1>(row, bytemuck::must_cast(records[1][quad]));
+                    let row = _mm512_insertf32x4::<2>(row, bytemuck::must_cast(records[2][quad]));
+                    _mm512_insertf32x4::<3>(row, bytemuck::must_cast(records[3][quad]))
+                }));
             }
         }
         for rows in &mut quads {

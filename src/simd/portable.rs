@@ -14,16 +14,6 @@ pub(crate) struct I(u32x4);
 #[derive(Clone, Copy)]
 pub(crate) struct M(f32x4);
 
-/// The record at `data[index..]`.
-///
-/// # Safety
-/// A whole one must lie there.
-#[inline(always)]
-pub(super) unsafe fn record<const QUADS: usize>(data: &[f32], index: u32) -> &[[f32; 4]; QUADS] {
-    // SAFETY: the caller proves that the record ends within `data`; a quad is aligned as a float is.
-    unsafe { &*data.as_ptr().add(index as usize).cast() }
-}
-
 /// `data[index]`, or the last value.
 #[inline(always)]
 pub(super) fn word(data: &[u32], index: u32) -> u32 {
@@ -101,9 +91,11 @@ unsafe impl Simd for Portable {
     }
 
     #[inline(always)]
-    unsafe fn read_records<const QUADS: usize>(self, data: &[f32], index: &[u32]) -> [[F; 4]; QUADS] {
-        // SAFETY: the caller proves that a whole record lies at every index.
-        let records = [0, 1, 2, 3].map(|lane| unsafe { record::<QUADS>(data, index[lane]) });
+    fn transpose<'a, const QUADS: usize>(
+        self,
+        record: impl Fn(usize) -> &'a [[f32; 4]; QUADS],
+    ) -> [[F; 4]; QUADS] {
+        let records = [record(0), record(1), record(2), record(3)];
         let mut quads = [[self.splat(0.0); 4]; QUADS];
         for (quad, values) in quads.iter_mut().enumerate() {
             let rows = [records[0][quad], records[1][quad], records[2][quad], records[3][quad]];

@@ -1,6 +1,6 @@
 //! One lane, so that a single query or a rare case can run a kernel's formula without a block around it.
 
-use super::portable::{record, word};
+use super::portable::word;
 use super::traits::{Floats, Ints, Mask, Simd};
 
 #[derive(Clone, Copy, Debug)]
@@ -33,9 +33,11 @@ unsafe impl Simd for Scalar {
     }
 
     #[inline(always)]
-    unsafe fn read_records<const QUADS: usize>(self, data: &[f32], index: &[u32]) -> [[F; 4]; QUADS] {
-        // SAFETY: the caller proves that a whole record lies at the index.
-        let record = unsafe { record::<QUADS>(data, index[0]) };
+    fn transpose<'a, const QUADS: usize>(
+        self,
+        record: impl Fn(usize) -> &'a [[f32; 4]; QUADS],
+    ) -> [[F; 4]; QUADS] {
+        let record = record(0);
         std::array::from_fn(|quad| record[quad].map(F))
     }
 

@@ -44,11 +44,27 @@ pub(crate) unsafe trait Simd: Copy {
 
     /// `data[index]` for each lane. An index past the end reads the last value; `data` must not be empty.
     fn gather_int(self, data: &[u32], index: Self::I) -> Self::I;
-    /// `data[index..index + 4 * QUADS]` for each lane's index, as a vector for each value.
+    /// Each lane's record, as a vector for each of its values.
+    fn transpose<'a, const QUADS: usize>(
+        self,
+        record: impl Fn(usize) -> &'a [[f32; 4]; QUADS],
+    ) -> [[Self::F; 4]; QUADS];
+
+    /// `data[index..index + 4 * QUADS]` for each lane's index, [transposed](Self::transpose).
     ///
     /// # Safety
     /// A whole record must lie at every index.
-    unsafe fn read_records<const QUADS: usize>(self, data: &[f32], indices: &[u32]) -> [[Self::F; 4]; QUADS];
+    #[inline(always)]
+    unsafe fn read_records<const QUADS: usize>(self, data: &[f32], indices: &[u32]) -> [[Self::F; 4]; QUADS] {
+        self.transpose(
+            #[inline(always)]
+            |lane| {
+                let index = if Self::WIDTH > 4 { reload(&indices[lane]) } else { indices[lane] as usize };
+                // SAFETY: the caller proves that the record ends within `data`; a quad is aligned as a float is.
+                unsafe { &*data.as_ptr().add(index).cast() }
+            },
+        )
+    }
 
     /// [`read_records`](Self::read_records) at any index. One too near the end reads the last whole record;
     /// `data` must have one.
