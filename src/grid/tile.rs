@@ -7,7 +7,8 @@ use super::cell::{Corners, Fractions, triangle_number};
 use super::rim::may_be_on_rim;
 use super::storage::{CUT, HeightGrid};
 use super::surface::Surface;
-use crate::batch::{CLAMPED, SurfaceVector};
+use crate::batch::{CLAMPED, Detail, SurfaceVector};
+use crate::math::Slopes;
 use crate::simd::{Floats, Ints, Mask, NAN, Scalar, Simd};
 
 /// The low bits of a count of cells. Flags are above them.
@@ -91,6 +92,13 @@ impl<F: Floats> Tiles<F> {
         Self { axes: [x, Ruler::new(origin_z, spacing_z, (cells[1] & COUNT).to_float())], cells }
     }
 
+    /// How far each point is inside the nearest border.
+    #[inline(always)]
+    pub(crate) fn depth(&self, [x, z]: [F; 2]) -> F {
+        let [along_x, along_z] = &self.axes;
+        (x - along_x.origin).min(along_x.end - x).min((z - along_z.origin).min(along_z.end - z))
+    }
+
     /// Each point's cell and its index. A point beyond the border gets the nearest, as clamped ground.
     #[inline(always)]
     pub(crate) fn locate(&self, [x, z]: [F; 2]) -> (Cells<F>, F::I) {
@@ -116,7 +124,7 @@ impl<F: Floats> Cells<F> {
 
     /// The surface within each point's own cell, and where the point may be on a hole's rim.
     #[inline(always)]
-    pub(crate) fn blend(&self, [c00, c01, c10, c11]: [F; 4]) -> (SurfaceVector<F>, F::M) {
+    pub(crate) fn blend(&self, [c00, c01, c10, c11]: [F; 4], detail: Detail) -> (SurfaceVector<F>, F::M) {
         let (corners, [u, v]) = (Corners { c00, c01, c10, c11 }, self.fractions);
         let (fractions, triangles) = (Fractions { u, v }, self.flags.has(TRIANGLES));
         let (mut blend, mut half, mut triangle) = (fractions.blend(corners, None), None, self.near_triangle);
@@ -133,6 +141,8 @@ impl<F: Floats> Cells<F> {
             height = (blend.is_solid() & !self.flags.has(CUT)).select(height, NAN);
             on_rim = may_be_on_rim(fractions, corners, half, self.flags);
         }
-        (SurfaceVector { height, slopes: blend.slopes(self.runs), triangle }, on_rim)
+        let level = Slopes { x: u.splat(0.0), z: u.splat(0.0) };
+        let slopes = if detail == Detail::Height { level } else { blend.slopes(self.runs) };
+        (SurfaceVector { height, slopes, triangle }, on_rim)
     }
 }

@@ -35,7 +35,12 @@ impl Best<'_, '_> {
             dispatch!(self.engine, |s| self.try_every_grid(s, &hull, inland, nearest));
         }
         let turned = self.layers.terrain.index.by_kind().0.iter().any(|tier| tier.turned > 0);
-        self.run_rounds(Job { source: Source::One(0, &Rect::EMPTY), turned }, nearest, false, None);
+        self.run_rounds(
+            Job { source: Source::One(0, &Rect::EMPTY), turned, margin: 0.0 },
+            nearest,
+            false,
+            None,
+        );
     }
 
     /// Moves each lane to `nearest` if one grid is at the nearest point of the rectangle around them all. Leaves

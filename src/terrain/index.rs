@@ -49,6 +49,8 @@ pub(super) struct Tier {
     pub(super) pages: Option<Pages>,
     /// How many of its layers need the whole of their records.
     pub(super) turned: usize,
+    /// No less than the margins of any of its layers.
+    pub(super) margin: f32,
     /// Holds all its layers. It shrinks only when the pages are rebuilt.
     pub(super) hull: Extent,
     /// Since the layout was last reviewed.
@@ -123,8 +125,15 @@ impl LayerIndex {
         let size = (extent.longest_side().abs().to_bits() >> 23).div_ceil(3);
         let key = size | if layer.grid().is_some() { Tier::GRIDS } else { 0 };
         let at = self.tier(key).unwrap_or_else(|at| {
-            let tier =
-                Tier { key, slots: Vec::new(), pages: None, turned: 0, hull: Extent::EMPTY, changes: 0 };
+            let tier = Tier {
+                key,
+                slots: Vec::new(),
+                pages: None,
+                turned: 0,
+                margin: 0.0,
+                hull: Extent::EMPTY,
+                changes: 0,
+            };
             self.tiers.insert(at, tier);
             at
         });
@@ -133,6 +142,7 @@ impl LayerIndex {
         self.records[slot] = record;
         self.grids += usize::from(tier.has_grids());
         tier.turned += usize::from(record.is_turned());
+        tier.margin = layer.margins.into_iter().fold(tier.margin, f32::max);
         tier.slots.push(layer.slot);
         tier.list(layer.slot, &self.extents);
         tier.refit(&self.extents, &self.records);

@@ -26,7 +26,7 @@ impl Layers<'_> {
         let (mut fringes, mut tiled, mut passed_over) = (Fringes::new(), false, false);
         for tier in grids {
             best.visit(tier, true, |best, source| {
-                best.visit_tiles(Job { source, turned: tier.turned > 0 }, &mut fringes);
+                best.visit_tiles(Job { source, turned: tier.turned > 0, margin: tier.margin }, &mut fringes);
                 tiled = true;
             });
         }

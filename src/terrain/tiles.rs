@@ -1,32 +1,32 @@
 //! The tile kernel: a block of points in any order, each against its own grid.
 //!
-//! The grid is a datum of the lane. A *round* gives each lane the next slot of its page's list, in two loops. The
-//! first loads that layer's record, locates the cell and prefetches it, so that cache misses overlap arithmetic.
-//! The second blends. The first round takes the block as it stands, and the few lanes with longer lists are
-//! packed together for further rounds.
+//! The grid is a datum of the lane. A *round* gives each lane the next slot of its page's list. Its loop is
+//! software-pipelined: each turn locates one vector's cells from their layers' records, prefetches the corners of
+//! the one before, and blends an earlier one. The first round takes the block as it stands, and the few lanes with
+//! longer lists are packed together for further rounds.
 
 use super::best::{Best, Source};
 use super::fringes::{Fringes, HIGH, LOW, OUTSIDE};
 use super::index::Record;
+use super::layer::Layer;
 use super::placement::Frame;
-use crate::batch::{BLOCK, CLAMPED, Detail, SurfacePoint, SurfaceVector};
+use crate::batch::{BLOCK, CLAMPED, SurfacePoint, SurfaceVector};
 use crate::grid::{Cells, Ruler, Tiles, margin};
 use crate::simd::{
     Floats, Ints, MAX_WIDTH, Mask, NAN, Queue, Scratch, Simd, dispatch, enter, prefetch, set_bits, step,
 };
 
-/// One round's rows, between its loops.
-struct Round<'a, 'b> {
-    lanes: &'a mut [u32],
-    slots: &'a mut [u32],
-    indices: &'a mut [u32],
-    near_triangles: &'a mut [u32],
-    flags: &'a mut [u32],
-    fractions: [&'a mut [f32]; 2],
-    runs: [&'a mut [f32]; 2],
-    corners: &'a mut [&'b [f32; 4]],
-    /// Whether any cell has flags to read.
-    flagged: bool,
+/// The vectors that are located but not yet blended. Memory answers within that many turns.
+const LEAD: usize = 4;
+
+/// A vector of lanes, between the steps of a round. Scalar code reads the arrays.
+#[derive(Clone, Copy)]
+struct Located<'a, F: Floats> {
+    cells: Cells<F>,
+    lanes: [u32; MAX_WIDTH],
+    slots: [u32; MAX_WIDTH],
+    indices: [u32; MAX_WIDTH],
+    corners: [&'a [f32; 4]; MAX_WIDTH],
 }
 
 /// What all rounds of a tier share.
@@ -35,6 +35,8 @@ pub(super) struct Job<'a> {
     pub(super) source: Source<'a>,
     /// Whether any layer needs the whole of its record.
     pub(super) turned: bool,
+    /// No less than any layer's margins.
+    pub(super) margin: f32,
 }
 
 impl<'a> Best<'a, '_> {
@@ -55,36 +57,15 @@ impl<'a> Best<'a, '_> {
         mut in_place: bool,
         mut fringes: Option<&mut Fringes>,
     ) {
-        let (mut room, mut corners) = (Scratch::<9, BLOCK>::new(), [&[0.0; 4]; BLOCK]);
-        let [lanes, slots, indices, near_triangles, flags, u, v, run_x, run_z] = room.lanes(waiting.len);
-        let [lanes, slots, indices, near_triangles, flags] =
-            [lanes, slots, indices, near_triangles, flags].map(bytemuck::must_cast_slice_mut);
-        let (fractions, runs, corners) = ([u, v], [run_x, run_z], &mut corners[..]);
-        let round = &mut Round {
-            lanes,
-            slots,
-            indices,
-            near_triangles,
-            flags,
-            fractions,
-            runs,
-            corners,
-            flagged: false,
-        };
         while waiting.len > 0 {
-            let len = waiting.len;
             if !in_place {
                 self.start();
             }
+            let fringes = fringes.as_deref_mut();
             dispatch!(self.engine, |s| match job.turned {
-                false => self.locate::<_, 2>(s, job.source, waiting, round, in_place, fringes.is_none()),
-                true =>
-                    enter!(s, self.locate::<_, 3>(s, job.source, waiting, round, in_place, fringes.is_none())),
+                false => enter!(s, self.run_round::<_, 2>(s, job, waiting, in_place, fringes)),
+                true => enter!(s, self.run_round::<_, 3>(s, job, waiting, in_place, fringes)),
             });
-            if round.flagged || self.layers.is_filtered() {
-                self.consult_layers(round, len);
-            }
-            dispatch!(self.engine, |s| self.blend(s, job, (round, len), in_place, fringes.as_deref_mut()));
             (self.blank, in_place) = (false, false);
         }
     }
@@ -114,139 +95,147 @@ impl<'a> Best<'a, '_> {
         false
     }
 
-    /// Takes the next slot off each waiting lane's list, and finds the lane's cell in that grid.
+    /// Takes the next slot off each waiting lane's list, and gives the lane to that grid.
+    #[inline(always)]
+    fn run_round<S: Simd, const QUADS: usize>(
+        &mut self,
+        s: S,
+        job: Job<'_>,
+        waiting: &mut Queue<'_, 2>,
+        in_place: bool,
+        mut fringes: Option<&mut Fringes>,
+    ) {
+        let (len, lists) = (waiting.restart(), job.source.lists());
+        let (count, margin) = (len.div_ceil(S::WIDTH), fringes.is_some().then_some(job.margin));
+        let (zero, none) = (s.splat(0.0), s.splat_int(0));
+        let cells = Cells { fractions: [zero; 2], runs: [zero; 2], near_triangle: none, flags: none };
+        let (numbers, corners) = ([0; MAX_WIDTH], [&[0.0; 4]; MAX_WIDTH]);
+        let mut ring = [Located { cells, lanes: numbers, slots: numbers, indices: numbers, corners }; LEAD];
+        for turn in 0..count + LEAD - 1 {
+            if turn < count {
+                let (at, located) = (turn * S::WIDTH, &mut ring[turn % LEAD]);
+                let [lanes, list] = waiting.read(s, at);
+                let (slots, rest) = lists.split(s, s.live(at, len).select(list, 0));
+                if (!rest.equals(0)).any() {
+                    waiting.push(s, !rest.equals(0), [lanes, rest]);
+                }
+                let point = match in_place {
+                    true => self.points(s, at),
+                    false => [s.gather(self.points.x, lanes), s.gather(self.points.z, lanes)],
+                };
+                s.store_int(&mut located.lanes, 0, lanes);
+                step!(s, self.locate::<S, QUADS>(s, (point, slots), margin, located));
+            }
+            // A vector behind, so that its indices have reached memory and do not stall.
+            if (1..=count).contains(&turn) {
+                self.aim(s, &mut ring[(turn - 1) % LEAD]);
+            }
+            if let Some(ready) = turn.checked_sub(LEAD - 1) {
+                let vector = (&ring[ready % LEAD], in_place.then_some(ready * S::WIDTH));
+                step!(s, self.blend(s, vector, QUADS == 3, fringes.as_deref_mut()));
+            }
+        }
+    }
+
+    /// Finds each lane's cell in the grid of its slot. With no `margin`, the grids extend without end.
     #[inline(always)]
     fn locate<S: Simd, const QUADS: usize>(
         &self,
         s: S,
-        source: Source<'_>,
-        waiting: &mut Queue<'_, 2>,
-        round: &mut Round<'_, 'a>,
-        in_place: bool,
-        endless: bool,
+        (point, slots): ([S::F; 2], S::I),
+        margin: Option<f32>,
+        located: &mut Located<'a, S::F>,
     ) {
-        let (len, lists, Self { points, .. }) = (waiting.restart(), source.lists(), self);
         let records = bytemuck::must_cast_slice(&self.layers.terrain.index.records);
-        for at in s.vectors(len) {
-            let [lanes, list] = waiting.read(s, at);
-            let (slots, rest) = lists.split(s, s.live(at, len).select(list, 0));
-            if (!rest.equals(0)).any() {
-                waiting.push(s, !rest.equals(0), [lanes, rest]);
-            }
-            s.store_int(round.lanes, at, lanes);
-            s.store_int(round.slots, at, slots);
-        }
-        round.flagged = false;
-        for at in s.vectors(len) {
-            let (lanes, slots) = (s.load_int(round.lanes, at), s.load_int(round.slots, at));
-            let point = if in_place {
-                self.points(s, at)
-            } else {
-                [s.gather(points.x, lanes), s.gather(points.z, lanes)]
-            };
-            let record = s.gather_records::<QUADS>(records, slots * Record::FLOATS);
-            let (mut cells, indices, near) = step!(s, locate_in_records(s, record, point));
-            let on = !slots.equals(0) & if endless { !s.mask(0) } else { near };
+        let record = s.gather_records::<QUADS>(records, slots * Record::FLOATS);
+        let ([origin_x, origin_z, spacing_x, spacing_z], [columns, rows, x, z]) = (record[0], record[1]);
+        let tiles = Tiles::new([origin_x, origin_z, spacing_x, spacing_z, columns, rows]);
+        let ([cos, sin, scale, y], turned) = (record[QUADS - 1], QUADS == 3);
+        let frame = Frame { offset: [x, y, z], cos, sin, scale };
+        let own = frame.own_plan(point, turned);
+        let ((mut cells, indices), mut on) = (tiles.locate(own), !slots.equals(0));
+        // Twice the margin covers the rounding of the depth.
+        if let Some(margin) = margin
+            && (on & !tiles.depth(own).gt(s.splat(2.0 * margin))).any()
+        {
+            let (near, fringe) = step!(s, find_fringes(s, &tiles, (&frame, turned), own));
             cells.flags =
-                on.select(if endless { cells.flags & !(LOW | HIGH | OUTSIDE) } else { cells.flags }, 0);
-            round.flagged |= cells.flagged().any();
-            s.store_int(round.slots, at, on.select(slots, 0));
-            s.store_int(round.indices, at, on.select(indices, 0));
-            s.store(round.fractions[0], at, on.select(cells.fractions[0], NAN));
-            s.store(round.fractions[1], at, cells.fractions[1]);
-            s.store_int(round.flags, at, cells.flags);
-            if points.detail != Detail::Height {
-                s.store(round.runs[0], at, cells.runs[0]);
-                s.store(round.runs[1], at, cells.runs[1]);
-                s.store_int(round.near_triangles, at, cells.near_triangle);
-            }
-            // A vector behind, so that its indices have reached memory and do not stall.
-            if let Some(before) = at.checked_sub(S::WIDTH) {
-                self.aim(s, round, before);
-            }
+                cells.flags | cells.near_triangle.equals(CLAMPED).select(s.splat_int(OUTSIDE), fringe);
+            on = on & near;
         }
-        self.aim(s, round, (len - 1) / S::WIDTH * S::WIDTH);
+        (cells.flags, cells.fractions[0]) = (on.select(cells.flags, 0), on.select(cells.fractions[0], NAN));
+        located.cells = cells;
+        s.store_int(&mut located.slots, 0, on.select(slots, 0));
+        s.store_int(&mut located.indices, 0, on.select(indices, 0));
     }
 
-    /// Finds the corners of the vector at `at`, and hints that they will soon be read.
+    /// Finds the corners, and hints that they will soon be read.
     #[inline(always)]
-    fn aim<S: Simd>(&self, _: S, round: &mut Round<'_, 'a>, at: usize) {
-        let (shelf, rows) = (&self.layers.terrain.slots, at..at + S::WIDTH);
-        let cells = round.slots[rows.clone()].iter().zip(&round.indices[rows.clone()]);
-        for ((&slot, &index), corners) in cells.zip(&mut round.corners[rows]) {
-            *corners = shelf.quad(slot, 2 * index as usize);
-            prefetch(*corners, 0);
+    fn aim<S: Simd>(&self, _: S, located: &mut Located<'a, S::F>) {
+        let shelf = &self.layers.terrain.slots;
+        for lane in 0..S::WIDTH {
+            located.corners[lane] = shelf.quad(located.slots[lane], 2 * located.indices[lane] as usize);
+            prefetch(located.corners[lane], 0);
         }
     }
 
-    /// Reads the cuts and diagonals that are kept cell by cell, and switches off the layers that are not selected.
+    /// The cuts and diagonals that are kept cell by cell, and a bit for each lane whose layer is not selected.
     #[inline(never)]
-    fn consult_layers(&self, round: &mut Round<'_, 'a>, len: usize) {
-        let layer = |slot: u32| self.layers.terrain.slots.get(slot);
-        let rows = round.slots[..len].iter().zip(&*round.indices);
-        if round.flagged {
-            for ((&slot, &index), flags) in rows.zip(&mut *round.flags) {
-                *flags |= layer(slot).and_then(|layer| layer.grid()).map_or(0, |grid| grid.flags_at(index));
+    fn consult_layers(&self, slots: &[u32], indices: &[u32]) -> ([u32; MAX_WIDTH], u32) {
+        let (mut flags, mut refused) = ([0; MAX_WIDTH], 0);
+        for (lane, (&slot, &index)) in slots.iter().zip(indices).enumerate() {
+            let layer = self.layers.terrain.slots.get(slot).filter(|layer| self.layers.admits(layer));
+            match layer.and_then(Layer::grid) {
+                Some(grid) => flags[lane] = grid.flags_at(index),
+                None => refused |= 1 << lane,
             }
         }
-        if self.layers.is_filtered() {
-            for (&slot, fraction) in round.slots[..len].iter().zip(&mut *round.fractions[0]) {
-                *fraction =
-                    if layer(slot).is_some_and(|layer| self.layers.admits(layer)) { *fraction } else { NAN };
-            }
-        }
+        (flags, refused)
     }
 
+    /// Blends a vector's corners, and keeps the better answers. `place` is where the vector stands in the block.
     #[inline(always)]
     fn blend<S: Simd>(
         &mut self,
         s: S,
-        job: Job<'_>,
-        (round, len): (&Round<'_, 'a>, usize),
-        in_place: bool,
-        mut fringes: Option<&mut Fringes>,
+        (located, place): (&Located<'a, S::F>, Option<usize>),
+        turned: bool,
+        fringes: Option<&mut Fringes>,
     ) {
-        let records = bytemuck::must_cast_slice(&self.layers.terrain.index.records);
-        let mut quads = [[0.0; 4]; MAX_WIDTH];
-        for at in s.vectors(len) {
-            let (slots, flags) = (s.load_int(round.slots, at), s.load_int(round.flags, at));
-            let cells = Cells {
-                fractions: [s.load(round.fractions[0], at), s.load(round.fractions[1], at)],
-                runs: [s.load(round.runs[0], at), s.load(round.runs[1], at)],
-                near_triangle: s.load_int(round.near_triangles, at),
-                flags,
-            };
-            quads
-                .iter_mut()
-                .zip(&round.corners[at..at + S::WIDTH])
-                .for_each(|(quad, corners)| *quad = **corners);
-            let corners = s.gather_quads(quads.as_flattened(), s.lane_numbers(0) << 2);
-            let (mut surface, on_rim) = step!(s, cells.blend(corners));
-            if job.turned {
-                let [cos, sin, scale, y] = s.gather_quads(records, slots * Record::FLOATS + 8);
-                let frame = Frame { offset: [y; 3], cos, sin, scale };
-                (surface.height, surface.slopes) =
-                    (frame.world_height(surface.height), frame.world_slopes(surface.slopes));
-            }
-            // A lane that is switched off has no fraction.
-            let on_fringe = !(flags & (LOW | HIGH | OUTSIDE)).equals(0) & cells.fractions[0].is_number();
-            if (on_fringe | on_rim).any() {
-                let (lanes, answers) = (&round.lanes[at..], spill(s, surface));
-                set_bits(on_rim.bits()).for_each(|row| self.doubtful.add(lanes[row] as usize, 1));
-                if let Some(fringes) = &mut fringes {
-                    for row in set_bits(on_fringe.bits()) {
-                        let (lane, slot, flags) =
-                            (lanes[row] as usize, round.slots[at + row], round.flags[at + row]);
-                        self.doubtful.add(lane, fringes.add(lane, slot, flags, answers(row)).into());
-                    }
+        let (mut cells, slots) = (located.cells, s.load_int(&located.slots, 0));
+        if cells.flagged().any() || self.layers.is_filtered() {
+            let (flags, refused) = self.consult_layers(&located.slots[..S::WIDTH], &located.indices);
+            cells.flags = cells.flags | s.load_int(&flags, 0);
+            cells.fractions[0] = (!s.mask(refused)).select(cells.fractions[0], NAN);
+        }
+        let [corners] = s.transpose(
+            #[inline(always)]
+            |lane| std::array::from_ref(located.corners[lane]),
+        );
+        let (mut surface, on_rim) = step!(s, cells.blend(corners, self.points.detail));
+        if turned {
+            let records = bytemuck::must_cast_slice(&self.layers.terrain.index.records);
+            let [cos, sin, scale, y] = s.gather_quads(records, slots * Record::FLOATS + 8);
+            let frame = Frame { offset: [y; 3], cos, sin, scale };
+            (surface.height, surface.slopes) =
+                (frame.world_height(surface.height), frame.world_slopes(surface.slopes));
+        }
+        // A lane that is switched off has no fraction.
+        let on_fringe = !(cells.flags & (LOW | HIGH | OUTSIDE)).equals(0) & cells.fractions[0].is_number();
+        if (on_fringe | on_rim).any() {
+            let (answers, flags) = (spill(s, surface), s.spill_int(cells.flags));
+            set_bits(on_rim.bits()).for_each(|row| self.doubtful.add(located.lanes[row] as usize, 1));
+            if let Some(fringes) = fringes {
+                for row in set_bits(on_fringe.bits()) {
+                    let (lane, slot) = (located.lanes[row] as usize, located.slots[row]);
+                    self.doubtful.add(lane, fringes.add(lane, slot, flags[row], answers(row)).into());
                 }
-                surface.height = (flags & (HIGH | OUTSIDE)).equals(0).select(surface.height, NAN);
             }
-            if in_place {
-                step!(s, self.merge(s, at, surface, slots));
-            } else {
-                step!(s, self.scatter(s, surface, &round.lanes[at..], &round.slots[at..]));
-            }
+            surface.height = (cells.flags & (HIGH | OUTSIDE)).equals(0).select(surface.height, NAN);
+        }
+        match place {
+            Some(at) => step!(s, self.merge(s, at, surface, slots)),
+            None => step!(s, self.scatter(s, surface, &located.lanes, &located.slots)),
         }
     }
 
@@ -259,23 +248,20 @@ impl<'a> Best<'a, '_> {
     }
 }
 
-/// Each point's cell in the grid of its record, that cell's index, and where the point is within the margins.
+/// Where each point is within the margins of its grid, and its flag if it is near a border.
 #[inline(always)]
-fn locate_in_records<S: Simd, const QUADS: usize>(
+fn find_fringes<S: Simd>(
     s: S,
-    record: [[S::F; 4]; QUADS],
-    point: [S::F; 2],
-) -> (Cells<S::F>, S::I, S::M) {
-    let ([origin_x, origin_z, spacing_x, spacing_z], [columns, rows, x, z]) = (record[0], record[1]);
-    let tiles = Tiles::new([origin_x, origin_z, spacing_x, spacing_z, columns, rows]);
-    let ([cos, sin, scale, y], whole) = (record[QUADS - 1], QUADS == 3);
-    let own = Frame { offset: [x, y, z], cos, sin, scale }.own_plan(point, whole);
-
+    tiles: &Tiles<S::F>,
+    (frame, turned): (&Frame<S::F>, bool),
+    own: [S::F; 2],
+) -> (S::M, S::I) {
+    let Frame { offset: [x, _, z], cos, sin, scale } = *frame;
     // As the layer worked out its margins.
     let [along_x, along_z] = tiles.axes;
     let (size_x, size_z) = (magnitude(&along_x), magnitude(&along_z));
     let mut sizes = [size_x + x.abs(), size_z + z.abs()];
-    if whole {
+    if turned {
         let (one, both) = (s.splat(1.0), size_x + size_z + (x.abs() + z.abs()) / scale);
         let only_moved = sin.eq(s.splat(0.0)) & cos.eq(one) & scale.eq(one);
         sizes = [only_moved.select(sizes[0], both), only_moved.select(sizes[1], both)];
@@ -286,10 +272,7 @@ fn locate_in_records<S: Simd, const QUADS: usize>(
         near = near & at.ge(origin - margin) & at.le(end + margin);
         (low, high) = (low | at.le(origin + margin), high | at.ge(end - margin));
     }
-    let (mut cells, indices) = tiles.locate(own);
-    let fringe = high.select(s.splat_int(HIGH), low.select(s.splat_int(LOW), 0));
-    cells.flags = cells.flags | cells.near_triangle.equals(CLAMPED).select(s.splat_int(OUTSIDE), fringe);
-    (cells, indices, near)
+    (near, high.select(s.splat_int(HIGH), low.select(s.splat_int(LOW), 0)))
 }
 
 #[inline(always)]
