@@ -31,10 +31,10 @@ impl<'a> Batch<'a> {
     }
 
     fn probes(&mut self, lanes: &Range<usize>) -> Probes<'_> {
-        let ([x, z], step) = (self.points.columns(lanes.clone()), self.step);
+        let ([x, z], step) = (self.points.slices(lanes.clone()), self.step);
         let [yaw, below] = [&mut self.yaw, &mut self.below]
             .map(|input| input.as_mut().map(|input| input.slices(lanes.clone())[0]));
-        Probes::from_columns(x, z)
+        Probes::new(x, z)
             .fallback(self.fallback)
             .with(yaw, Probes::yaw)
             .with(below, |probes, y| probes.below(y, step))

@@ -3,7 +3,6 @@
 use std::array;
 use std::ops::Range;
 
-use groundline::Column;
 use numpy::PyReadonlyArray2;
 use numpy::ndarray::{ArrayView2, ArrayViewMut1, Axis, Slice};
 
@@ -49,8 +48,12 @@ impl<'a, const N: usize> Input<'a, N> {
         self.rows.nrows()
     }
 
-    /// A block as plain slices. A part that is not contiguous is gathered.
+    /// A block as plain slices, which a grid answers fastest. A part that is not contiguous is gathered.
     pub fn slices(&mut self, lanes: Range<usize>) -> [&[f32]; N] {
+        if let Some(packed) = self.rows.to_slice().filter(|_| N > 1) {
+            deinterleave(&packed.as_chunks().0[lanes], &mut self.staging);
+            return self.order.map(|part| &self.staging[part][..]);
+        }
         let (block, mut part) = (self.rows.slice_axis_move(Axis(0), Slice::from(lanes)), 0);
         self.staging.each_mut().map(|staging| {
             let column = block.index_axis_move(Axis(1), self.order[part]);
@@ -62,11 +65,15 @@ impl<'a, const N: usize> Input<'a, N> {
             })
         })
     }
+}
 
-    /// A block for the queries that take strided columns, and so read packed vectors where they lie.
-    pub fn columns(&mut self, lanes: Range<usize>) -> [Column<'_>; N] {
-        let Some(packed) = self.rows.to_slice() else { return self.slices(lanes).map(Column::new) };
-        let parts = Column::new(&packed.as_chunks::<N>().0[lanes]).parts();
-        self.order.map(|part| parts[part])
+/// One pass with a constant stride, which the compiler does in vectors.
+fn deinterleave<const N: usize>(vectors: &[[f32; N]], columns: &mut [Vec<f32>; N]) {
+    let mut columns = columns.each_mut().map(|column| {
+        column.resize(vectors.len(), 0.0);
+        &mut column[..vectors.len()]
+    });
+    for (lane, vector) in vectors.iter().enumerate() {
+        columns.iter_mut().zip(vector).for_each(|(column, &part)| column[lane] = part);
     }
 }
