@@ -3,13 +3,12 @@
 usage: peers.py [--rounds N]
 
 Both sides of a row run in turns on one thread, on the same batches, and must agree before they are timed.
-Each allocates its result. A figure is the median over the rounds.
+Each allocates its result. Each side's best call counts, as in the Rust benchmarks.
 """
 
 import argparse
-import statistics
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -130,11 +129,10 @@ def rows() -> Iterator[Row]:
     yield grid_row("a call with one point", heights, 2000, 1)
 
 
-def seconds_a_call(side: Callable[[int], object], batches: Sequence[int]) -> float:
+def seconds(side: Callable[[int], object], batch: int) -> float:
     start = time.perf_counter()
-    for batch in batches:
-        side(batch)
-    return (time.perf_counter() - start) / len(batches)
+    side(batch)
+    return time.perf_counter() - start
 
 
 def main() -> None:
@@ -145,9 +143,9 @@ def main() -> None:
     for row in rows():
         heights = row.ours(0)
         np.testing.assert_allclose(heights, row.theirs(0), rtol=0, atol=1e-3, equal_nan=False)
-        batches = range(row.batches)
-        times = [[seconds_a_call(side, batches) for side in (row.ours, row.theirs)] for _ in range(rounds)]
-        ours, theirs = (statistics.median(side) for side in zip(*times, strict=True))
+        turns = (row.ours, row.theirs) * rounds
+        times = [min(seconds(side, batch) for batch in range(row.batches)) for side in turns]
+        ours, theirs = min(times[::2]), min(times[1::2])
         print(
             f"| {row.work} | {ours * 1e6:,.1f} µs | {ours / heights.size * 1e9:,.1f} ns "
             f"| {row.peer} | {theirs * 1e6:,.1f} µs | {theirs / ours:.1f} |"
