@@ -12,11 +12,11 @@ use super::rim::may_be_on_rim;
 use super::storage::{CUT, HeightGrid};
 use crate::batch::{BLOCK, CLAMPED, Detail, Sink, SurfaceVector};
 use crate::math::Slopes;
-use crate::simd::{Fifo, Floats, Ints, Lookups, Mask, NAN, Simd, prefetch, step};
+use crate::simd::{Fifo, Floats, Ints, Lookups, MAX_WIDTH, Mask, NAN, Simd, prefetch, step};
 
-/// The lanes that are located but not yet blended: about as many as pass while memory answers.
+/// The most lanes that are located but not yet blended: about as many as pass while memory answers.
 const LEAD: usize = 128;
-/// A narrow back end is slower, and needs no more vectors than this.
+/// A narrower back end is slower, and needs half as many lanes, in no more vectors than this.
 const MOST_VECTORS: usize = 16;
 
 /// The kernel for one kind of grid. A `PLAIN` one is [uniform](Lattice::is_uniform), and has no holes and a
@@ -91,7 +91,8 @@ impl<'a, const PLAIN: bool, const TRIANGLES: bool> Kernel<'a, PLAIN, TRIANGLES> 
         let (len, z, pairs) = (x.len(), &z[..x.len()], self.grid.pairs.as_flattened());
         // A grid that fits the near caches gains nothing from prefetches.
         let far = size_of_val(pairs) > S::NEAR_CACHE;
-        let (lead, mut misses) = (LEAD.min(MOST_VECTORS * S::WIDTH), 0);
+        let lead = if S::WIDTH == MAX_WIDTH { LEAD } else { (LEAD / 2).min(MOST_VECTORS * S::WIDTH) };
+        let mut misses = 0;
         let mut cells = Lookups::<1, LEAD>::new(pairs);
         let mut room = ([MaybeUninit::uninit(); MOST_VECTORS], [MaybeUninit::uninit(); MOST_VECTORS]);
         let mut waiting = (

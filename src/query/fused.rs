@@ -9,7 +9,7 @@ use super::{load, store};
 use crate::batch::{Coded, Detail, Normals, Output, Probes, Sink, Status, SurfaceVector};
 use crate::grid::HeightGrid;
 use crate::math::vector;
-use crate::simd::{Engine, Floats, NAN, Simd};
+use crate::simd::{Engine, Floats, NAN, Scalar, Simd};
 
 /// Stores heights, and perhaps normals and statuses. The choice is a constant, as a branch in the kernel's
 /// loop would stop the compiler from interleaving its steps.
@@ -18,6 +18,7 @@ struct Store<'a, const NORMALS: bool, const STATUSES: bool> {
     heights: &'a mut [f32],
     normals: [&'a mut [f32]; 3],
     statuses: &'a mut [Status],
+    /// Both are canonical.
     offset: f32,
     fallback: f32,
 }
@@ -40,7 +41,9 @@ pub(super) fn sample(
     }
     let (x, z, heights) =
         (probes.x.as_slice()?, probes.z.as_slice()?, output.height.as_mut()?.as_mut_slice()?);
-    let (position, offset, fallback) = ([x, z], settings.offset, settings.fallback.unwrap_or(NAN));
+    let position = [x, z];
+    let [offset, fallback] =
+        [settings.offset, settings.fallback.unwrap_or(NAN)].map(|value| Scalar.splat(value).canonical().0);
     macro_rules! run {
         ($choice:ty, $normals:expr, $statuses:expr) => {{
             let mut store: $choice =
@@ -82,7 +85,7 @@ impl<const NORMALS: bool, const STATUSES: bool> Sink for Store<'_, NORMALS, STAT
 
     #[inline(always)]
     fn take<S: Simd>(&mut self, s: S, at: usize, surface: SurfaceVector<S::F>) {
-        let (offset, fallback) = (s.splat(self.offset).canonical(), s.splat(self.fallback).canonical());
+        let (offset, fallback) = (s.splat(self.offset), s.splat(self.fallback));
         s.store(self.heights, at, store::height(surface.height, offset, fallback));
         if NORMALS {
             vector::store(s, &mut self.normals, at, surface.slopes_or_level().normal());
