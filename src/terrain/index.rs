@@ -7,6 +7,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::layer::Layer;
 use super::layout::Layout;
+use super::occupancy::Occupancy;
 use super::pages::Pages;
 use super::plan::Rect;
 use crate::grid::Tile;
@@ -47,6 +48,8 @@ pub(super) struct Tier {
     pub(super) slots: Vec<u32>,
     /// Meshes are listed highest top first, so that a search can stop at the first that is too low.
     pub(super) pages: Option<Pages>,
+    /// For meshes that have pages.
+    pub(super) occupancy: Option<Occupancy>,
     /// How many of its layers need the whole of their records.
     pub(super) turned: usize,
     /// No less than the margins of any of its layers.
@@ -129,6 +132,7 @@ impl LayerIndex {
                 key,
                 slots: Vec::new(),
                 pages: None,
+                occupancy: None,
                 turned: 0,
                 margin: 0.0,
                 hull: Extent::EMPTY,
@@ -181,8 +185,11 @@ impl LayerIndex {
     }
 
     pub(super) fn memory_bytes(&self) -> usize {
-        let own =
-            |tier: &Tier| size_of_val(&tier.slots[..]) + tier.pages.as_ref().map_or(0, Pages::memory_bytes);
+        let own = |tier: &Tier| {
+            size_of_val(&tier.slots[..])
+                + tier.pages.as_ref().map_or(0, Pages::memory_bytes)
+                + tier.occupancy.as_ref().map_or(0, Occupancy::memory_bytes)
+        };
         let tiers: usize = self.tiers.iter().map(own).sum();
         tiers + size_of_val(&self.extents[..]) + size_of_val(&self.records[..]) + size_of_val(&self.tiers[..])
     }
@@ -226,16 +233,18 @@ impl Tier {
     fn list(&mut self, slot: u32, extents: &[Extent]) {
         let (extent, unsorted) = (&extents[slot as usize], self.has_grids());
         self.hull = self.hull.union(extent);
+        self.occupancy.iter_mut().for_each(|occupancy| occupancy.mark(&extent.rect));
         if let Some(pages) = &mut self.pages {
             pages.insert(slot, &extent.rect, |other| unsorted || extents[other as usize].top >= extent.top);
         }
     }
 
-    /// Rebuilds the pages if they have been outgrown, or if the layers have moved to suit another layout.
+    /// Rebuilds the pages if they have been outgrown, or if the layers have moved to suit another layout. Each
+    /// such review also clears the occupancy of layers that have gone.
     fn refit(&mut self, extents: &[Extent], records: &[Record]) {
         self.changes += 1;
         if self.slots.len() <= FEW - usize::from(self.pages.is_some()) {
-            self.pages = None;
+            (self.pages, self.occupancy) = (None, None);
             return;
         }
         let outgrown = self.pages.as_ref().is_none_or(Pages::is_outgrown);
@@ -245,7 +254,9 @@ impl Tier {
         self.changes = 0;
         let count = self.slots.len().min(SAMPLE);
         let sample: Vec<_> = (0..count).map(|k| self.slots[k * self.slots.len() / count] as usize).collect();
-        let best = self.best_layout(&sample, extents, records);
+        let side = sample.iter().map(|&slot| extents[slot].longest_side() / count as f32).sum();
+        let best = self.best_layout(&sample, side, extents, records);
+        self.occupancy = None;
         let fitting =
             |layout: &Layout| sample.iter().filter(|&&slot| layout.fits(&extents[slot].rect)).count();
         let suits = |layout: &Layout| {
@@ -257,13 +268,16 @@ impl Tier {
             self.hull = Extent::EMPTY;
             (0..self.slots.len()).for_each(|at| self.list(self.slots[at], extents));
         }
+        if !self.has_grids() {
+            let occupancy = self.occupancy.insert(Occupancy::new(self.slots.len(), side));
+            self.slots.iter().for_each(|&slot| occupancy.mark(&extents[slot as usize].rect));
+        }
     }
 
     /// The lattice of the smallest tile if most lie on it, and otherwise even pages. No layer that this tier
     /// can hold is more than about fifty pages long.
-    fn best_layout(&self, sample: &[usize], extents: &[Extent], records: &[Record]) -> Layout {
+    fn best_layout(&self, sample: &[usize], side: f32, extents: &[Extent], records: &[Record]) -> Layout {
         let longest = |slot: usize| extents[slot].longest_side();
-        let side = sample.iter().map(|&slot| longest(slot) / sample.len() as f32).sum::<f32>();
         if !self.has_grids() {
             // Sparse props get larger pages, so that a ray crosses fewer that are empty.
             let around =

@@ -10,7 +10,7 @@ use super::plan::Rect;
 use crate::simd::{Floats, ROUNDER, Scalar, Simd};
 
 /// Page numbers stop here, where rounding does.
-const FARTHEST: f32 = 4_000_000.0;
+pub(super) const FARTHEST: f32 = 4_000_000.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Layout {

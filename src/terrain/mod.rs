@@ -11,6 +11,7 @@ mod index;
 mod layer;
 mod layout;
 mod lists;
+mod occupancy;
 mod packet;
 mod pages;
 mod path;

@@ -1,11 +1,11 @@
 //! Placed meshes under a block of points in any order.
 //!
-//! Each lane walks its page's list, highest top first, and passes over the layers whose boxes cannot hold a
+//! A lane that the occupancy bitmap lets through walks its page's list, highest top first, and passes over the layers whose boxes cannot hold a
 //! better answer. A lane that stops at one is moved into that layer's coordinates. The lanes of all placements
 //! of one mesh then go through its kernel together.
 
 use super::best::{Best, Source};
-use super::index::{Extent, Record};
+use super::index::{Extent, Record, Tier};
 use super::placement::Frame;
 use super::plan::within;
 use crate::batch::{BLOCK, Found, Points};
@@ -29,12 +29,18 @@ type Stopped<'a> = Queue<'a, 3>;
 
 impl Best<'_, '_> {
     /// Gives each lane to the meshes that a source lists for it. Says whether a lane with no floor passed over one.
-    pub(super) fn visit_props(&mut self, source: Source<'_>, pass: Pass) -> bool {
+    pub(super) fn visit_props(&mut self, tier: &Tier, source: Source<'_>, pass: Pass) -> bool {
         self.start();
+        let mut room = Scratch::<1, ROOM>::new();
+        let near = &mut Queue::new(room.lanes(self.len() + MAX_WIDTH));
+        dispatch!(self.engine, |s| self.find_near(s, tier, source, pass, near));
+        if near.len == 0 {
+            return false;
+        }
         let (mut room, mut passed_over) = (Scratch::<9, ROOM>::new(), false);
-        let [lanes, slots, rest, walking @ ..] = room.lanes(self.len() + MAX_WIDTH);
+        let [lanes, slots, rest, walking @ ..] = room.lanes(near.len + MAX_WIDTH);
         let (walking, stopped) = (&mut Queue::new(walking), &mut Queue::new([lanes, slots, rest]));
-        dispatch!(self.engine, |s| self.look_up_props(s, source, pass, walking));
+        dispatch!(self.engine, |s| self.look_up_props(s, source, near, walking));
         while walking.len > 0 {
             passed_over |= dispatch!(self.engine, |s| self.walk(s, source, pass, walking, stopped));
             if stopped.len > 0 {
@@ -45,15 +51,47 @@ impl Best<'_, '_> {
         passed_over
     }
 
+    /// Queues the lanes that may be over a layer.
     #[inline(always)]
-    fn look_up_props<S: Simd>(&mut self, s: S, source: Source<'_>, pass: Pass, walking: &mut Walking<'_>) {
+    fn find_near<S: Simd>(
+        &mut self,
+        s: S,
+        tier: &Tier,
+        source: Source<'_>,
+        pass: Pass,
+        near: &mut Queue<'_, 1>,
+    ) {
+        let (Source::Pages(_, rect) | Source::One(_, rect)) = source;
         for at in s.vectors(self.len()) {
-            let (point, ceiling, best) =
-                (self.points(s, at), self.ceilings(s, at), s.load(self.found.height, at));
-            let wanted = if pass == Pass::Overhead { !best.le(ceiling) } else { !s.mask(0) };
-            let lists = source.lists_at(s, point, wanted & s.live(at, self.len()));
-            self.stacked.add(at, (!lists.equals(0)).bits());
-            walking.push(s, !lists.equals(0), row(s.lane_numbers(at), lists, point, ceiling, best));
+            let point = self.points(s, at);
+            let mut wanted = rect.contains(point) & s.live(at, self.len());
+            if pass == Pass::Overhead {
+                wanted = wanted & !s.load(self.found.height, at).le(self.ceilings(s, at));
+            }
+            if let Some(occupancy) = &tier.occupancy
+                && wanted.any()
+            {
+                wanted = wanted & occupancy.may_hold(s, point);
+            }
+            self.stacked.add(at, wanted.bits());
+            near.push(s, wanted, [s.lane_numbers(at)]);
+        }
+    }
+
+    #[inline(always)]
+    fn look_up_props<S: Simd>(
+        &self,
+        s: S,
+        source: Source<'_>,
+        near: &Queue<'_, 1>,
+        walking: &mut Walking<'_>,
+    ) {
+        for at in s.vectors(near.len) {
+            let [lanes] = near.read(s, at);
+            let (point, ceiling) = self.gather(s, lanes);
+            let lists = source.lists_at(s, point, s.live(at, near.len));
+            let row = row(lanes, lists, point, ceiling, s.gather(self.found.height, lanes));
+            walking.push_first(s, S::WIDTH.min(near.len - at), row);
         }
     }
 

@@ -32,10 +32,12 @@ impl Layers<'_> {
         }
         best.weigh_fringes(&fringes);
         for tier in meshes {
-            best.visit(tier, true, |best, source| passed_over |= best.visit_props(source, Pass::Floors));
+            best.visit(tier, true, |best, source| {
+                passed_over |= best.visit_props(tier, source, Pass::Floors)
+            });
         }
         for tier in meshes.iter().filter(|_| passed_over) {
-            best.visit(tier, false, |best, source| _ = best.visit_props(source, Pass::Overhead));
+            best.visit(tier, false, |best, source| _ = best.visit_props(tier, source, Pass::Overhead));
         }
         best.start();
         if !self.terrain.clamping.is_empty() {
