@@ -44,7 +44,8 @@ impl TriangleMesh {
         if self.index.bins.is_empty() {
             return found.height[..len].fill(NAN);
         }
-        let (mut room, mut room_for_missed) = (Scratch::<1, ROOM>::new(), Scratch::<4, ROOM>::new());
+        let mut room = Scratch::<1, ROOM>::new();
+        let mut room_for_missed = Scratch::<4, ROOM>::new();
         let [bins] = Queue::new(room.lanes(len)).columns;
         step!(s, self.find_bins::<S, ROOM>(s, points, bins, found.triangle));
         let open = if self.index.hints.is_empty() {

@@ -40,7 +40,8 @@ impl TriangleMesh {
         points: &Points<'_>,
         found: &mut Found<'_>,
     ) {
-        let (len, mut room) = (open.x.len(), Scratch::<14, ROOM>::new());
+        let len = open.x.len();
+        let mut room = Scratch::<14, ROOM>::new();
         let [e0, e1, e2, e3, t0, t1, t2, t3, h0, h1, h2, entries, stacked_lanes, stacked_places] =
             room.lanes((len.max(TAIL_ROOM) + MAX_WIDTH).min(ROOM));
         let mut search = Search {

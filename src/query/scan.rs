@@ -29,10 +29,11 @@ struct Pattern<'a> {
 /// Answers a scan that has been checked.
 pub(super) fn run(view: View<'_>, engine: Engine, scan: &Scan<'_>, heights: &mut [f32]) -> Summary {
     let (Scan { probes, offsets }, output, mut misses) = (scan, Output::new(), 0);
-    let (mut loaded, mut pattern, mut centres) =
-        (load::Room::new(), Scratch::<3, PART>::new(), Scratch::<1, BLOCK>::new());
-    let (mut loader, mut points) =
-        (load::Loader::new(&mut loaded, probes, &output), Scratch::<5, POINTS>::new());
+    let mut loaded = load::Room::new();
+    let mut pattern = Scratch::<3, PART>::new();
+    let mut centres = Scratch::<1, BLOCK>::new();
+    let mut points = Scratch::<5, POINTS>::new();
+    let mut loader = load::Loader::new(&mut loaded, probes, &output);
     let ([across, along, distance], [centres]) =
         (pattern.lanes(offsets.len().min(PART)), centres.lanes(probes.len().min(BLOCK)));
     let mut points = points.lanes((heights.len() + MAX_WIDTH).min(POINTS));

@@ -49,7 +49,8 @@ impl Around<'_> {
         centre: &dyn Fn(usize) -> Centre,
     ) {
         // Few points are that high, so they are packed together, a block at a time.
-        let (mut room, mut next) = (Scratch::<5, { BLOCK + MAX_WIDTH }>::new(), 0);
+        let mut room = Scratch::<5, { BLOCK + MAX_WIDTH }>::new();
+        let mut next = 0;
         let [points, x, z, ceilings, lower] = room.lanes(self.x.len().min(BLOCK) + MAX_WIDTH);
         let mut high = Queue::new([points, x, z, ceilings]);
         while next < self.x.len() {

@@ -10,7 +10,8 @@ use super::traits::MAX_WIDTH;
 pub(crate) struct Scratch<const LANES: usize, const LEN: usize>(MaybeUninit<[[f32; LEN]; LANES]>);
 
 impl<const LANES: usize, const LEN: usize> Scratch<LANES, LEN> {
-    #[inline(always)]
+    /// Give the result a `let` of its own: a debug build keeps a copy for each tuple that it passes through.
+    #[inline]
     pub(crate) const fn new() -> Self {
         Self(MaybeUninit::uninit())
     }

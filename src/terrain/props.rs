@@ -37,7 +37,8 @@ impl Best<'_, '_> {
         if near.len == 0 {
             return false;
         }
-        let (mut room, mut passed_over) = (Scratch::<9, ROOM>::new(), false);
+        let mut room = Scratch::<9, ROOM>::new();
+        let mut passed_over = false;
         let [lanes, slots, rest, walking @ ..] = room.lanes(near.len + MAX_WIDTH);
         let (walking, stopped) = (&mut Queue::new(walking), &mut Queue::new([lanes, slots, rest]));
         dispatch!(self.engine, |s| self.look_up_props(s, source, near, walking));
