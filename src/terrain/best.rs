@@ -18,11 +18,16 @@ pub(super) enum Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    /// The list at each `live` point, and an empty one elsewhere.
+    /// Which points are in its rectangle.
+    #[inline(always)]
+    pub(super) fn covers<F: Floats>(self, point: [F; 2]) -> F::M {
+        let (Self::Pages(_, rect) | Self::One(_, rect)) = self;
+        rect.contains(point)
+    }
+
+    /// The list at each `live` point, which it must [cover](Self::covers), and an empty one elsewhere.
     #[inline(always)]
     pub(super) fn lists_at<S: Simd>(self, s: S, point: [S::F; 2], live: S::M) -> S::I {
-        let (Self::Pages(_, rect) | Self::One(_, rect)) = self;
-        let live = live & rect.contains(point);
         match self {
             Self::Pages(..) if !live.any() => s.splat_int(0),
             Self::Pages(pages, _) => live.select(pages.lists_at(s, point), 0),

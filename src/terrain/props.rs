@@ -1,8 +1,8 @@
 //! Placed meshes under a block of points in any order.
 //!
-//! A lane that the occupancy bitmap lets through walks its page's list, highest top first, and passes over the layers whose boxes cannot hold a
-//! better answer. A lane that stops at one is moved into that layer's coordinates. The lanes of all placements
-//! of one mesh then go through its kernel together.
+//! A lane that the occupancy bitmap lets through walks its page's list, highest top first, and passes over
+//! the layers whose boxes cannot hold a better answer. A lane that stops at one is moved into that layer's
+//! coordinates. The lanes of all placements of one mesh then go through its kernel together.
 
 use super::best::{Best, Source};
 use super::index::{Extent, Record, Tier};
@@ -62,10 +62,9 @@ impl Best<'_, '_> {
         pass: Pass,
         near: &mut Queue<'_, 1>,
     ) {
-        let (Source::Pages(_, rect) | Source::One(_, rect)) = source;
         for at in s.vectors(self.len()) {
             let point = self.points(s, at);
-            let mut wanted = rect.contains(point) & s.live(at, self.len());
+            let mut wanted = source.covers(point) & s.live(at, self.len());
             if pass == Pass::Overhead {
                 wanted = wanted & !s.load(self.found.height, at).le(self.ceilings(s, at));
             }

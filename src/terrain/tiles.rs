@@ -76,7 +76,8 @@ impl<'a> Best<'a, '_> {
     fn look_up_tiles<S: Simd>(&self, s: S, source: Source<'_>, waiting: &mut Queue<'_, 2>) -> bool {
         let (len, mut empty) = (self.len(), 0);
         for at in s.vectors(len) {
-            let lists = source.lists_at(s, self.points(s, at), s.live(at, len));
+            let point = self.points(s, at);
+            let lists = source.lists_at(s, point, source.covers(point) & s.live(at, len));
             s.store_int(waiting.columns[0], at, s.lane_numbers(at));
             s.store_int(waiting.columns[1], at, lists);
             empty += (lists.equals(0) & s.live(at, len)).count();
