@@ -8,6 +8,12 @@ use crate::simd::{Floats, Mask, NAN, Scalar, Simd};
 /// Lanes in a block: enough to hide memory latency, few enough that a block's columns stay in the L1 cache.
 pub(crate) const BLOCK: usize = 256;
 
+/// `0..len` in ranges of `size`. The last may be shorter.
+#[inline(always)]
+pub(crate) fn chunks(len: usize, size: usize) -> impl Iterator<Item = Range<usize>> {
+    (0..len).step_by(size).map(move |start| start..len.min(start + size))
+}
+
 /// The triangle of a lane that a grid clamped.
 pub(crate) const CLAMPED: u32 = u32::MAX - 1;
 

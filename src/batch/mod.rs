@@ -20,7 +20,7 @@ mod status;
 
 pub use alignment::{Alignment, Orientations, Tilt};
 pub(crate) use amount::{Amount, MAX_RADIUS, is_radius};
-pub(crate) use block::{BLOCK, CLAMPED, Detail, Found, Points, Sink, SurfacePoint, SurfaceVector};
+pub(crate) use block::{BLOCK, CLAMPED, Detail, Found, Points, Sink, SurfacePoint, SurfaceVector, chunks};
 pub use bounds::Bounds;
 pub use footprint::Footprint;
 pub(crate) use footprint::RAMP_LOOKS;

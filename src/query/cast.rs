@@ -5,7 +5,7 @@ use std::mem::take;
 use super::sweep::Sweeper;
 use super::view::View;
 use crate::Error;
-use crate::batch::{Bounds, Hit, Hits, Ray, Rays, Status, Summary};
+use crate::batch::{Bounds, Hit, Hits, Ray, Rays, Status, Summary, chunks};
 use crate::geometry::ray::{Line, PACKET, Packet};
 use crate::geometry::sphere::Sphere;
 use crate::simd::{Backend, Engine, Runner, prefetch, set_bits};
@@ -80,8 +80,8 @@ impl<'a> Caster<'a> {
         };
         let (mut packet, mut misses) = (Packet::new(*rays, bounds, any), rays.len());
         let mut sweeper = None;
-        for start in (0..rays.len()).step_by(PACKET) {
-            let window = start..rays.len().min(start + PACKET);
+        for window in chunks(rays.len(), PACKET) {
+            let start = window.start;
             // A packet takes so long that the CPU's own prefetcher loses track of the columns.
             for column in [rays.origin, rays.aim].as_flattened() {
                 prefetch(column, window.end + PACKET / 2);
@@ -132,8 +132,9 @@ impl<'a> Caster<'a> {
         // Each layer has bounds of its own.
         let mut packet = Packet::new(*rays, Bounds { min: [0.0; 3], max: [0.0; 3] }, !hits.needs_first());
         let (mut search, mut misses) = (PacketSearch::new(), 0);
-        for start in (0..rays.len()).step_by(PACKET) {
-            packet.start(engine, start..rays.len().min(start + PACKET));
+        for window in chunks(rays.len(), PACKET) {
+            let start = window.start;
+            packet.start(engine, window);
             let answered = search.run(layers, engine, &mut packet, start);
             for (lane, hit) in search.hits[..packet.len()].iter_mut().enumerate() {
                 if answered >> lane & 1 == 0 {

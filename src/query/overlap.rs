@@ -3,7 +3,7 @@
 use super::sweep::Sweeper;
 use super::view::View;
 use crate::Error;
-use crate::batch::{Ball, Hit, Hits, Ray, Rays, Spheres, Status, Summary};
+use crate::batch::{Ball, Hit, Hits, Ray, Rays, Spheres, Status, Summary, chunks};
 use crate::geometry::ray::PACKET;
 use crate::geometry::sphere::Sphere;
 use crate::simd::{Engine, Runner, set_bits};
@@ -30,8 +30,8 @@ pub(super) fn check(view: View<'_>, spheres: &Spheres<'_>, hits: &Hits<'_>) -> R
 /// Answers a batch that has been checked, given as paths that end where they start.
 pub(super) fn run(view: View<'_>, runner: Runner, spheres: &Rays<'_>, hits: &mut Hits<'_>) -> Summary {
     let (mut sweeper, mut misses) = (Sweeper::new(view, runner), spheres.len());
-    for start in (0..spheres.len()).step_by(PACKET) {
-        let window = start..spheres.len().min(start + PACKET);
+    for window in chunks(spheres.len(), PACKET) {
+        let start = window.start;
         let all = u32::MAX >> (PACKET - window.len());
         hits.clear(window.clone());
         for lane in set_bits(all & !sweeper.filter(&spheres.lanes(window))) {

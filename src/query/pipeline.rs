@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 
 use super::view::View;
 use super::{footprint, fused, load, normal_map, store};
-use crate::batch::{BLOCK, Detail, Footprint, Found, Normals, Output, Points, Probes, Summary};
+use crate::batch::{BLOCK, Detail, Footprint, Found, Normals, Output, Points, Probes, Summary, chunks};
 use crate::simd::{Engine, Scratch, Staging, dispatch};
 use crate::terrain::Shape;
 
@@ -63,7 +63,7 @@ fn in_blocks(
     let mut loader = load::Loader::new(&mut loaded, probes, output);
     let mut found = Found::new(found.lanes(len.min(BLOCK)));
     let (stored, mut misses) = (Staging::several(&mut stored), 0);
-    for block in (0..len).step_by(BLOCK).map(|start| start..len.min(start + BLOCK)) {
+    for block in chunks(len, BLOCK) {
         let units = loader.load(engine, probes, output, block, turned);
         view.sample_block(
             engine,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::load::{self, Units};
 use super::storey::{Around, Centre};
 use super::view::{POINTS, View};
-use crate::batch::{BLOCK, Output, Scan, Summary};
+use crate::batch::{BLOCK, Output, Scan, Summary, chunks};
 use crate::math::Turn;
 use crate::simd::{Engine, Floats, MAX_WIDTH, Mask, NAN, Scratch, Simd, dispatch};
 
@@ -37,11 +37,11 @@ pub(super) fn run(view: View<'_>, engine: Engine, scan: &Scan<'_>, heights: &mut
     let ([across, along, distance], [centres]) =
         (pattern.lanes(offsets.len().min(PART)), centres.lanes(probes.len().min(BLOCK)));
     let mut points = points.lanes((heights.len() + MAX_WIDTH).min(POINTS));
-    for part in (0..offsets.len()).step_by(PART).map(|start| start..offsets.len().min(start + PART)) {
+    for part in chunks(offsets.len(), PART) {
         for (index, &[x, z]) in offsets[part.clone()].iter().enumerate() {
             (across[index], along[index], distance[index]) = (x, z, (x * x + z * z).sqrt());
         }
-        for block in (0..probes.len()).step_by(BLOCK).map(|start| start..probes.len().min(start + BLOCK)) {
+        for block in chunks(probes.len(), BLOCK) {
             let units = &loader.load(engine, probes, &output, block.clone(), true);
             let feet = probes.y.filter(|_| view.has_storeys());
             if let Some(feet) = feet {
@@ -70,9 +70,7 @@ impl Pattern<'_> {
         heights: &mut [f32],
     ) -> usize {
         let (units, len, mut misses) = (self.units, self.part.len(), 0);
-        for lanes in
-            (0..units.len()).step_by(FILL / len).map(|first| first..units.len().min(first + FILL / len))
-        {
+        for lanes in chunks(units.len(), FILL / len) {
             let (count, [x, z, low, high, found]) = (lanes.len() * len, &mut *points);
             dispatch!(engine, |s| self.aim(s, lanes.clone(), [x, z, low, high]));
             let around = Around {

@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
+use crate::batch::chunks;
 use crate::mesh::record::Record;
 use crate::mesh::source::Source;
 use crate::mesh::threads::Threads;
@@ -26,7 +27,7 @@ pub(super) fn hash([x, y, z]: [u32; 3], seed: u64) -> u64 {
 }
 
 pub(super) fn pieces(count: usize) -> Vec<Range<usize>> {
-    (0..count).step_by(PIECE).map(|first| first..count.min(first + PIECE)).collect()
+    chunks(count, PIECE).collect()
 }
 
 /// For each vertex, the corners at it in rising order: four times a triangle's number, plus the corner's

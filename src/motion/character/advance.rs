@@ -4,6 +4,7 @@ use super::body::Body;
 use super::kernel::Kernel;
 use super::motions::{Advanced, Footing, Motions};
 use super::settings::Character;
+use crate::batch::chunks;
 use crate::query::{STRUCTS, in_blocks};
 use crate::{Error, Ground};
 
@@ -78,8 +79,7 @@ fn run(body: &Body<'_>, mut motions: Motions<'_>) -> usize {
     let mut moves = [BLANK.0; STRUCTS];
     let mut answers = [BLANK.1; STRUCTS];
     let mut hindered = 0;
-    for first in (0..motions.len()).step_by(STRUCTS) {
-        let lanes = first..motions.len().min(first + STRUCTS);
+    for lanes in chunks(motions.len(), STRUCTS) {
         lanes.clone().zip(&mut moves).for_each(|(lane, unit)| *unit = motions.get(lane));
         hindered += kernel.advance(&moves[..lanes.len()], &mut answers[..lanes.len()]);
         lanes.zip(&answers).for_each(|(lane, answer)| motions.set(lane, answer));

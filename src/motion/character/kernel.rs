@@ -8,6 +8,7 @@ use glam::Vec3;
 use super::body::{Body, Met, Stance, plan};
 use super::motions::Advanced;
 use super::strides::MAX_MOVE;
+use crate::batch::chunks;
 use crate::geometry::ray::PACKET;
 use crate::math::lesser;
 use crate::motion::foothold::Foothold;
@@ -117,9 +118,8 @@ impl<'a> Kernel<'a> {
         self.looks.look(body, count);
         // Within half a radius, a capsule is not drawn out to reach the last one.
         let (rise, drop) = (lesser(body.step, body.radius / 2.0), lesser(body.snap, body.radius / 2.0));
-        for first in (0..count).step_by(PACKET) {
-            let packet = first..count.min(first + PACKET);
-            let clear = self.clear_capsules(packet.clone());
+        for packet in chunks(count, PACKET) {
+            let (first, clear) = (packet.start, self.clear_capsules(packet.clone()));
             for index in packet {
                 let (Walking { lane, feet, ground, left, .. }, next) =
                     (self.walking[index], self.looks.get(index));
