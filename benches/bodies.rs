@@ -17,8 +17,8 @@ use common::random::Random;
 use common::scenes::{GridScene, MeshScene};
 use compare::{Table, Timer, Times, goal};
 use groundline::{
-    Character, Ground, HeightGrid, Hits, Motions, Moves, Output, Probes, Rays, Scan, Spheres, TriangleMesh,
-    Walker,
+    Character, Ground, HeightGrid, Hits, Motions, Moves, Output, Outside, Probes, Rays, Scan, Spheres,
+    Terrain, TriangleMesh, Walker,
 };
 
 const UNITS: usize = 16_384;
@@ -26,6 +26,11 @@ const RADIUS: f32 = 0.5;
 
 static G1025: LazyLock<HeightGrid> = LazyLock::new(|| grounds::grid(&GridScene::fractal(1025)));
 static M1: LazyLock<TriangleMesh> = LazyLock::new(|| grounds::mesh(&MeshScene::jittered(257)));
+static TILES: LazyLock<Terrain> = LazyLock::new(|| grounds::tiles(&GridScene::fractal(1025), Outside::Miss));
+
+/// A ground is built only if one of its rows runs.
+type LazyGround = fn() -> &'static dyn Ground;
+const GROUNDS: [(&str, LazyGround); 3] = [("G1025", || &*G1025), ("M1", || &*M1), ("tiles", || &*TILES)];
 
 fn main() -> ExitCode {
     let mut table = Table::from_arguments();
@@ -72,6 +77,9 @@ fn spheres(table: &mut Table) {
         table.row(&format!("a sweep {place} M1"), "the same as a ray", goal(5.0, 2.5), |timer| {
             beside_rays(timer, &*M1, lift, true)
         });
+        table.row(&format!("a sweep {place} tiles"), "the same as a ray", None, |timer| {
+            beside_rays(timer, &*TILES, lift, true)
+        });
         table.row(&format!("an overlap {place} M1"), "that ray", goal(3.0, 1.5), |timer| {
             beside_rays(timer, &*M1, lift, false)
         });
@@ -100,7 +108,7 @@ fn scans(table: &mut Table) {
     let offsets: Vec<_> = (0..187_u8)
         .map(|at| [f32::from(at % 11) - 5.0, f32::from(at / 11) - 8.0].map(|line| line * 0.1))
         .collect();
-    for (name, ground) in [("G1025", (|| &*G1025) as fn() -> &'static dyn Ground), ("M1", || &*M1)] {
+    for (name, ground) in GROUNDS {
         table.row(&format!("a point of a scan of 187 on {name}"), "a lone height", goal(1.3, 1.0), |timer| {
             let (ground, units) = (ground(), UNITS / offsets.len());
             let mut heights = vec![0.0; units * offsets.len()];
@@ -118,7 +126,7 @@ fn scans(table: &mut Table) {
 }
 
 fn movers(table: &mut Table) {
-    for (name, ground) in [("G1025", (|| &*G1025) as fn() -> &'static dyn Ground), ("M1", || &*M1)] {
+    for (name, ground) in GROUNDS {
         table.row(&format!("a character's move of 0.08 on {name}"), "a walker's", None, |timer| {
             let (ground, mut random) = (ground(), Random::new(3));
             let (starts, fall) = (batches(|seed| Paths::new(ground, 0.0, seed)), vec![-0.02; UNITS]);
