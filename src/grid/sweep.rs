@@ -46,7 +46,7 @@ impl HeightGrid {
 
     /// Which of the `live` paths pass every cell under them. One that covers many cells is not tried.
     #[inline(always)]
-    fn clears<S: Simd>(&self, s: S, filter: &Filter<S::F>, bounds: &Bounds, live: S::M) -> S::M {
+    pub(crate) fn clears<S: Simd>(&self, s: S, filter: &Filter<S::F>, bounds: &Bounds, live: S::M) -> S::M {
         let [min, max] = filter.swept_box(bounds);
         let [first_column, last_column] = cells_met(&self.x, min[0], max[0]);
         let [first_row, last_row] = cells_met(&self.z, min[2], max[2]);

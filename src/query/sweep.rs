@@ -30,9 +30,10 @@ impl<'a> Sweeper<'a> {
             (Runner::Kernels(engine), View::Shape(Shape::Mesh(mesh))) => {
                 mesh.filter_spheres(engine, paths, &mut self.shortlists)
             }
-            (Runner::Kernels(engine), view) => {
-                view.lone_grid().map_or(0, |(grid, _, offset)| filter_moved(engine, grid, offset, paths))
-            }
+            (Runner::Kernels(engine), View::Terrain(layers)) => match self.view.lone_grid() {
+                Some((grid, _, offset)) => filter_moved(engine, grid, offset, paths),
+                None => layers.filter_spheres(paths),
+            },
             (Runner::Reference, _) => 0,
         }
     }

@@ -6,6 +6,7 @@ mod cast;
 mod cast_all;
 mod edit;
 mod extend;
+mod filter;
 mod fringes;
 mod index;
 mod layer;

@@ -4,6 +4,7 @@
 mod common;
 
 mod backends;
+mod bodies;
 mod casts;
 mod contents;
 mod cuts;

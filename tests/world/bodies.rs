@@ -1,0 +1,92 @@
+//! The spheres' filter on terrains drops nothing that the exact search would find.
+
+use groundline::{Backend, Character, Ground, HeightGrid, Hits, Placement, Spheres, Status, Terrain};
+
+use crate::common::bits::{assert_same_bits, simd_backends};
+use crate::common::random::Random;
+use crate::common::scenes::point_on_grid;
+use crate::cuts::Cut;
+use crate::worlds::World;
+
+/// Cut grids and turned worlds, each with points on its ground and the size of a cell.
+fn each_terrain(seed: u64, mut check: impl FnMut(&mut Random, &Terrain, &[[f32; 3]], f32)) {
+    let random = &mut Random::new(seed);
+    for round in 0..24 {
+        let cut = Cut::new(random, round % 2 == 0, round % 4 < 2);
+        let points: Vec<_> = (0..100).map(|_| cut.point(random)).collect();
+        check(random, &cut.tiles, &points, cut.whole.spacing()[0]);
+
+        let spread = random.pick(&[8.0, 40.0, 3000.0]);
+        let mut world = World::turned(random, 2 + round, spread, round % 3 == 0);
+        (0..5).for_each(|_| world.change(random));
+        let points = world.points(random, 100);
+        check(random, &world.terrain, &points, 0.5);
+    }
+    // Far from a grid's own origin, a turn rounds a point by much more than the filter's own error. The
+    // ground is a plane, as the hull of a twisted cell would hide that.
+    let ramp: Vec<_> = (0..81_u8).map(|at| f32::from(at % 9) * 0.5 + f32::from(at / 9) * 0.25).collect();
+    let grid = HeightGrid::builder(9, 9).origin([5000.0, 0.0, -7000.0]).build(&ramp).unwrap();
+    let (mut terrain, mut points) = (Terrain::new(), Vec::new());
+    for yaw in [0.4, 2.0, -1.1] {
+        let placement = Placement::new([0.3, 0.1, 0.7]).yaw(yaw).scale(1.3);
+        terrain.add("", grid.clone(), placement).unwrap();
+        points.extend((0..100).map(|_| {
+            let [x, z] = point_on_grid(random, &grid);
+            placement.to_world([x, grid.height_at(x, z).unwrap_or(0.0), z])
+        }));
+    }
+    check(random, &terrain, &points, 1.0);
+}
+
+#[test]
+fn spheres_that_barely_touch_or_miss_give_the_bits_of_the_reference() {
+    let (mut touching, mut free) = (0, 0);
+    each_terrain(1, |random, terrain, points, cell| {
+        let (mut centres, mut radii) = ([(); 3].map(|()| Vec::new()), Vec::new());
+        for &[x, y, z] in points {
+            let centre = [x, y + cell * random.between(-0.3, 1.5), z];
+            let gap = terrain.overlap_one(centre, 2.0 * cell).distance.clamp(0.0, 2.0 * cell);
+            for radius in [gap * 0.5, gap * 0.999, gap, gap.next_up(), gap * 1.001] {
+                centres.iter_mut().zip(centre).for_each(|(column, part)| column.push(part));
+                radii.push(radius);
+            }
+        }
+        let spheres = Spheres::new(centres.each_ref().map(Vec::as_slice), 0.0).radii(&radii);
+        let overlap = |backend| {
+            let (mut distance, mut status) = (vec![0.0; radii.len()], vec![Status::Invalid; radii.len()]);
+            let hits = Hits::new().distance(&mut distance).status(&mut status);
+            terrain.overlap(spheres.backend(backend), hits).unwrap();
+            (distance, status)
+        };
+        let expected = overlap(Backend::Reference);
+        for backend in simd_backends() {
+            let (distance, status) = overlap(backend);
+            assert_same_bits(&distance, &expected.0, format!("{backend:?}"));
+            assert_eq!(status, expected.1, "{backend:?}");
+        }
+        touching += expected.1.iter().filter(|&&status| status == Status::Hit).count();
+        free += expected.1.iter().filter(|&&status| status == Status::Miss).count();
+    });
+    assert!(touching > 5000 && free > 5000, "{touching} touch and {free} are free");
+}
+
+#[test]
+fn characters_give_the_bits_of_the_reference() {
+    each_terrain(2, |random, terrain, points, cell| {
+        let body = Character::new(0.3 * cell, 1.8 * cell).step(0.3 * cell).max_slope(1.3);
+        let by: Vec<_> = points
+            .iter()
+            .map(|_| [random.between(-0.3, 0.3), -0.02, random.between(-0.3, 0.3)].map(|part| part * cell))
+            .collect();
+        let advance = |backend| {
+            // As text, NaNs are equal and zeros differ.
+            let mut moved = Vec::new();
+            let write = |_, answer| moved.push(format!("{answer:?}"));
+            body.backend(backend)
+                .advance_each(terrain, 0..points.len(), |&lane| (points[lane], by[lane]), write)
+                .unwrap();
+            moved
+        };
+        assert_eq!(advance(Backend::Scalar), advance(Backend::Reference));
+    });
+}
