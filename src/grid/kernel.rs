@@ -16,7 +16,8 @@ use crate::simd::{Fifo, Floats, Ints, Lookups, MAX_WIDTH, Mask, NAN, Simd, prefe
 
 /// The most lanes that are located but not yet blended: about as many as pass while memory answers.
 const LEAD: usize = 128;
-/// A narrower back end is slower, and needs half as many lanes, in no more vectors than this.
+/// A narrower back end is slower, and needs half as many lanes unless it finds heights alone; in no more vectors
+/// than this.
 const MOST_VECTORS: usize = 16;
 
 /// The kernel for one kind of grid. A `PLAIN` one is [uniform](Lattice::is_uniform), and has no holes and a
@@ -91,7 +92,8 @@ impl<'a, const PLAIN: bool, const TRIANGLES: bool> Kernel<'a, PLAIN, TRIANGLES> 
         let (len, z, pairs) = (x.len(), &z[..x.len()], self.grid.pairs.as_flattened());
         // A grid that fits the near caches gains nothing from prefetches.
         let far = size_of_val(pairs) > S::NEAR_CACHE;
-        let lead = if S::WIDTH == MAX_WIDTH { LEAD } else { (LEAD / 2).min(MOST_VECTORS * S::WIDTH) };
+        let is_quick = S::WIDTH == MAX_WIDTH || K::DETAIL == Detail::Height;
+        let lead = if is_quick { LEAD } else { LEAD / 2 }.min(MOST_VECTORS * S::WIDTH);
         let mut misses = 0;
         let mut cells = Lookups::<1, LEAD>::new(pairs);
         let mut room = ([MaybeUninit::uninit(); MOST_VECTORS], [MaybeUninit::uninit(); MOST_VECTORS]);
