@@ -27,6 +27,11 @@ impl LaneSet {
     }
 
     #[inline]
+    pub(crate) fn without(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & !other.0[word]))
+    }
+
+    #[inline]
     pub(crate) fn iter(self) -> impl Iterator<Item = usize> {
         self.0.into_iter().enumerate().flat_map(|(word, bits)| set_bits(bits).map(move |bit| 32 * word + bit))
     }

@@ -124,6 +124,15 @@ impl<'a> View<'a> {
         }
     }
 
+    /// Whether any of it may be a grid.
+    #[inline]
+    pub(crate) fn has_grids(self) -> bool {
+        match self {
+            Self::Shape(shape) => matches!(shape, Shape::Grid(_)),
+            Self::Terrain(layers) => layers.has_grids(),
+        }
+    }
+
     /// The grid of a terrain that has no other layer, if it is neither turned nor scaled; its layer, and its offset.
     pub(crate) fn lone_grid(self) -> Option<(&'a HeightGrid, LayerId, [f32; 3])> {
         let Self::Terrain(layers) = self else { return None };

@@ -1,13 +1,13 @@
-//! The spheres' filter on a terrain: a path is clear if it passes every layer whose box it meets.
+//! Quick proofs that a short path meets nothing on a terrain, from the layers whose boxes meet its own.
 //!
-//! Scattered lanes seldom share a layer, so each runs its grids' filter at width one.
+//! Scattered lanes seldom share a layer, so each runs its grids' sphere filter at width one.
 
-use super::index::Tier;
 use super::layer::Layer;
 use super::plan::Rect;
 use super::selection::Layers;
 use crate::batch::{Bounds, Detail, Rays};
 use crate::geometry::sphere::Filter;
+use crate::ids::LayerId;
 use crate::simd::{Scalar, Simd};
 
 type Path = Filter<<Scalar as Simd>::F>;
@@ -23,25 +23,33 @@ impl Layers<'_> {
             // The layers' boxes have room for their own rounding.
             let [min, max] = path.swept_box(&Bounds { min: [0.0; 3], max: [0.0; 3] });
             let swept = Bounds { min: min.map(|part| part.0), max: max.map(|part| part.0) };
-            sound.0 && self.terrain.index.tiers.iter().all(|tier| self.passes(tier, &path, &swept))
+            let mut pages = self.terrain.index.tiers.iter().filter_map(|tier| tier.pages.as_ref());
+            sound.0
+                && pages.all(|pages| pages.layout.count_under(&Rect::under(&swept)) <= MOST_PAGES)
+                && self.all_meeting(&swept, |layer| layer.is_passed_by(&path))
         };
         (0..rays.len()).map(|lane| u32::from(is_clear(lane)) << lane).sum()
     }
 
-    fn passes(self, tier: &Tier, path: &Path, &Bounds { min, max }: &Bounds) -> bool {
-        let (rect, mut clear) = (Rect { min: [min[0], min[2]], max: [max[0], max[2]] }, true);
-        let mut visit = |slot: u32| {
-            let extent = &self.terrain.index.extents[slot as usize];
-            if extent.rect.meets(&rect) && min[1] <= extent.top && extent.bottom <= max[1] {
-                clear = clear && self.get(slot).is_none_or(|layer| layer.is_passed_by(path));
-            }
-        };
-        match &tier.pages {
-            Some(pages) if pages.layout.count_under(&rect) > MOST_PAGES => return false,
-            Some(pages) => pages.for_each_under(&rect, visit),
-            None => tier.slots.iter().for_each(|&slot| visit(slot)),
-        }
-        clear
+    /// Whether nothing but this layer reaches into a box, and it only if it is a grid.
+    pub(crate) fn has_only_grid(self, grid: LayerId, within: &Bounds) -> bool {
+        self.all_meeting(within, |layer| layer.id == grid && layer.grid().is_some())
+    }
+
+    /// Whether a test holds for every layer whose box meets this one.
+    #[inline]
+    fn all_meeting(self, bounds: &Bounds, test: impl Fn(&Layer) -> bool) -> bool {
+        let (index, rect) = (&self.terrain.index, Rect::under(bounds));
+        index.tiers.iter().all(|tier| {
+            let mut holds = true;
+            tier.for_each_meeting(&rect, &index.extents, |slot| {
+                let extent = &index.extents[slot as usize];
+                if holds && bounds.min[1] <= extent.top && extent.bottom <= bounds.max[1] {
+                    holds = self.get(slot).is_none_or(&test);
+                }
+            });
+            holds
+        })
     }
 }
 

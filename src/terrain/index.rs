@@ -220,14 +220,24 @@ impl Tier {
     /// The slots whose rectangles meet this one, in rising order.
     pub(super) fn meeting(&self, rect: &Rect, extents: &[Extent]) -> Vec<u32> {
         let mut slots = Vec::new();
-        match self.pages.as_ref().filter(|pages| pages.layout.count_under(rect) < self.slots.len()) {
-            Some(pages) => pages.for_each_under(rect, |slot| slots.push(slot)),
-            None => slots.extend(&self.slots),
-        }
-        slots.retain(|&slot| extents[slot as usize].rect.meets(rect));
+        self.for_each_meeting(rect, extents, |slot| slots.push(slot));
         slots.sort_unstable();
         slots.dedup();
         slots
+    }
+
+    /// Visits those slots in any order, some of them more than once.
+    #[inline]
+    pub(super) fn for_each_meeting(&self, rect: &Rect, extents: &[Extent], mut visit: impl FnMut(u32)) {
+        let visit = |slot: u32| {
+            if extents[slot as usize].rect.meets(rect) {
+                visit(slot);
+            }
+        };
+        match self.pages.as_ref().filter(|pages| pages.layout.count_under(rect) < self.slots.len()) {
+            Some(pages) => pages.for_each_under(rect, visit),
+            None => self.slots.iter().copied().for_each(visit),
+        }
     }
 
     fn list(&mut self, slot: u32, extents: &[Extent]) {

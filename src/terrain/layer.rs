@@ -49,10 +49,7 @@ impl Shared {
     pub(super) fn plan(&self) -> Rect {
         match self {
             Self::Grid(grid) => Rect { min: [grid.x.origin, grid.z.origin], max: [grid.x.end, grid.z.end] },
-            Self::Mesh(mesh) => (mesh.extent).map_or(Rect::EMPTY, |Bounds { min, max }| Rect {
-                min: [min[0], min[2]],
-                max: [max[0], max[2]],
-            }),
+            Self::Mesh(mesh) => mesh.extent.as_ref().map_or(Rect::EMPTY, Rect::under),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use crate::batch::Bounds;
 use crate::math::widen;
 use crate::simd::{Floats, Ints, Mask, Scalar, Simd};
 
@@ -28,6 +29,11 @@ impl Rect {
         points.into_iter().map(|point| [point.x as f32, point.z as f32]).fold(Self::EMPTY, |rect, point| {
             rect.union(Self { min: point.map(f32::next_down), max: point.map(f32::next_up) })
         })
+    }
+
+    #[inline]
+    pub(super) fn under(&Bounds { min, max }: &Bounds) -> Self {
+        Self { min: [min[0], min[2]], max: [max[0], max[2]] }
     }
 
     /// Its corners at height zero.

@@ -129,6 +129,11 @@ impl<'a> Layers<'a> {
         index.grids > 1 || index.tiers.len() > index.grids
     }
 
+    #[inline]
+    pub(crate) fn has_grids(self) -> bool {
+        self.terrain.index.grids > 0
+    }
+
     /// The clamping grids that the query sees.
     pub(super) fn clamping(self) -> impl Iterator<Item = &'a Layer> + Clone {
         self.terrain.clamping.iter().filter_map(move |&slot| self.get(slot))

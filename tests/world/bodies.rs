@@ -1,10 +1,12 @@
-//! The spheres' filter on terrains drops nothing that the exact search would find.
+//! The shortcuts of bodies on terrains drop nothing that the exact search would find.
 
-use groundline::{Backend, Character, Ground, HeightGrid, Hits, Placement, Spheres, Status, Terrain};
+use groundline::{
+    Backend, Character, Ground, HeightGrid, Hits, Moves, Outcome, Placement, Spheres, Status, Terrain, Walker,
+};
 
 use crate::common::bits::{assert_same_bits, simd_backends};
 use crate::common::random::Random;
-use crate::common::scenes::point_on_grid;
+use crate::common::scenes::{Soup, point_on_grid};
 use crate::cuts::Cut;
 use crate::worlds::World;
 
@@ -89,4 +91,66 @@ fn characters_give_the_bits_of_the_reference() {
         };
         assert_eq!(advance(Backend::Scalar), advance(Backend::Reference));
     });
+}
+
+fn walk(
+    walker: Walker,
+    ground: &dyn Ground,
+    points: &[[f32; 3]],
+    by: &[Vec<f32>; 2],
+) -> (Vec<f32>, Vec<Outcome>) {
+    let mut position = [0, 1, 2].map(|axis| points.iter().map(|point| point[axis]).collect::<Vec<_>>());
+    let mut outcomes = vec![Outcome::Invalid; points.len()];
+    let moves = Moves::new(position.each_mut().map(Vec::as_mut_slice), [&by[0], &by[1]]);
+    walker.walk(ground, moves.outcome(&mut outcomes)).unwrap();
+    (position.concat(), outcomes)
+}
+
+#[test]
+fn walkers_in_the_open_end_as_they_do_with_every_ray_cast() {
+    let (mut moved, mut walls) = (0, 0);
+    each_terrain(3, |random, terrain, points, cell| {
+        let walker = Walker::new()
+            .step(0.3 * cell)
+            .max_drop(cell)
+            .stride(0.5 * cell)
+            .max_slope(1.3)
+            .partial_moves(true);
+        let by = [(); 2].map(|()| random.lane(points.len(), -cell, cell));
+        // Nobody meets these two triangles, but their box holds every stride.
+        let (mut boxed, far) = (terrain.clone(), 30_000.0);
+        let corners = [-far, far].map(|at| [[at; 3], [at, at, at + 1.0], [at + 1.0, at, at]]);
+        boxed.add("", Soup(corners.to_vec()).build(), Placement::new([0.0; 3])).unwrap();
+        let expected = walk(walker.backend(Backend::Reference), &boxed, points, &by);
+        for backend in Backend::available() {
+            let (position, outcomes) = walk(walker.backend(backend), terrain, points, &by);
+            assert_eq!(outcomes, expected.1, "{backend:?}");
+            assert_same_bits(&position, &expected.0, format!("{backend:?}"));
+        }
+        moved += expected.1.iter().filter(|&&outcome| outcome == Outcome::Moved).count();
+        walls += expected.1.iter().filter(|&&outcome| outcome == Outcome::Wall).count();
+    });
+    assert!(moved > 1000 && walls > 10, "{moved} moved and {walls} met walls");
+}
+
+#[test]
+fn a_wall_within_one_face_of_a_grid_stops_a_walker() {
+    let field = HeightGrid::builder(2, 2).spacing(100.0, 100.0).build(&[0.0; 4]).unwrap();
+    // The last hangs clear of the ground, across the height of the step.
+    for [bottom, top] in [[-1.0, 2.0], [0.0, 2.0], [0.25, 0.45]] {
+        let mut terrain = Terrain::new();
+        terrain.add_grid("", field.clone(), [0.0; 3]).unwrap();
+        let wall = Soup(vec![[[0.0, bottom, -9.0], [0.0, top, 0.0], [0.0, bottom, 9.0]]]);
+        terrain.add("", wall.build(), Placement::new([20.1, 0.0, 10.0])).unwrap();
+        let (points, by) =
+            ([[20.0, 0.0, 10.0], [20.2, 0.0, 10.0], [20.0, 0.0, 40.0]], [vec![0.2; 3], vec![0.0; 3]]);
+        for backend in Backend::available() {
+            let (_, outcomes) = walk(Walker::new().step(0.3).backend(backend), &terrain, &points, &by);
+            assert_eq!(
+                outcomes,
+                [Outcome::Wall, Outcome::Moved, Outcome::Moved],
+                "{backend:?} from {bottom}"
+            );
+        }
+    }
 }

@@ -2,7 +2,8 @@
 
 use super::settings::Walker;
 use crate::motion::foothold::Surveyor;
-use crate::{Error, Ground};
+use crate::query::View;
+use crate::{Bounds, Error, Ground, LayerId};
 
 /// Bounds the time that one lane can take.
 pub(super) const MAX_STRIDES: f32 = 1024.0;
@@ -18,7 +19,6 @@ pub(super) struct Rules<'a> {
     pub(super) walker: Walker,
     pub(super) surveyor: Surveyor<'a>,
     pub(super) slack: f32,
-    /// Without storeys, nothing can stand or hang over a face, so a stride within one face needs no ray.
     pub(super) has_storeys: bool,
     /// The height above the feet of an eye that must not pass through anything either.
     pub(super) eye: Option<f32>,
@@ -40,5 +40,16 @@ impl<'a> Rules<'a> {
         }
         let (slack, has_storeys) = (walker.stride * STRIDE_SLACK, ground.view().has_storeys());
         Ok(Self { walker: *walker, surveyor, slack, has_storeys, eye: None })
+    }
+
+    /// Whether the grid of `layer` is all that there is between two footholds, up to the height `top`. Nothing can
+    /// then stand or hang over a face, so a stride within one face needs no ray.
+    #[inline]
+    pub(super) fn is_in_the_open(&self, [from, to]: [[f32; 3]; 2], top: f32, layer: LayerId) -> bool {
+        match self.surveyor.ground.view() {
+            View::Terrain(layers) if self.has_storeys => Bounds::around([from, to, [to[0], top, to[2]]])
+                .is_some_and(|space| layers.has_only_grid(layer, &space)),
+            _ => !self.has_storeys,
+        }
     }
 }

@@ -86,8 +86,8 @@ impl Walker {
     }
 
     /// Whether it is stopped by what stands between two looks, such as a wall or a thin ridge; by default it is.
-    /// That costs two rays a stride, or on a grid one for a stride that changes cells. Without it, a stride is
-    /// judged by its ends alone, so a fast unit may pass where a slow one would not.
+    /// That costs two rays a stride, or on an open grid one for a stride that changes cells. Without it, a stride
+    /// is judged by its ends alone, so a fast unit may pass where a slow one would not.
     pub const fn walls(self, walls: bool) -> Self {
         Self { walls, ..self }
     }

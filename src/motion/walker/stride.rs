@@ -73,20 +73,24 @@ impl Rules<'_> {
         if rise < explained[0] - walker.max_drop - slack {
             return Err(Outcome::TooDeep);
         }
-        if !walker.walls || (!self.has_storeys && (here.layer, here.triangle) == (next.layer, next.triangle))
-        {
+        if !walker.walls {
             return Ok(());
         }
         let (knee, lift) = (walker.step + slack * 2.0, greater(lift, 0.0));
         let eye = self.eye.filter(|&eye| eye > knee);
+        let top = greater(here.height + lift, next.height) + eye.unwrap_or(knee);
+        let is_open =
+            self.is_in_the_open([here, next].map(|end| [end.x, end.height, end.z]), top, next.layer);
+        if is_open && (here.layer, here.triangle) == (next.layer, next.triangle) {
+            return Ok(());
+        }
         let is_blocked = |above: f32| {
             let from = [here.x, here.height + above, here.z];
             self.surveyor.cast(from, [next.x, here.height + above + lift, next.z]).is_some()
         };
-        let top = greater(here.height + lift, next.height) + eye.unwrap_or(knee);
         let is_covered =
             || self.surveyor.cast([next.x, top, next.z], [next.x, next.height + slack, next.z]).is_some();
-        match is_blocked(knee) || eye.is_some_and(is_blocked) || (self.has_storeys && is_covered()) {
+        match is_blocked(knee) || eye.is_some_and(is_blocked) || (!is_open && is_covered()) {
             true => Err(Outcome::Wall),
             false => Ok(()),
         }

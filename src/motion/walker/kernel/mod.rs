@@ -2,17 +2,18 @@
 //!
 //! It makes the plain strides, and hands those that are in doubt to the scalar rule.
 
+mod walls;
+
 use std::ops::Range;
 
 use super::moves::{Moves, Outcome};
 use super::rules::{HEIGHT_SLACK, MAX_STRIDES, Rules};
 use crate::batch::{BLOCK, LaneSet};
-use crate::geometry::ray::PACKET;
-use crate::math::{Slopes, greater};
+use crate::math::Slopes;
 use crate::motion::foothold::Foothold;
-use crate::query::{Sweeper, View};
-use crate::simd::{Engine, Floats, Ints, Mask, NAN, Scratch, Simd, dispatch, set_bits};
-use crate::{LayerId, Output, Rays, Status};
+use crate::query::View;
+use crate::simd::{Engine, Floats, Ints, Mask, NAN, Scratch, Simd, dispatch};
+use crate::{LayerId, Output};
 
 const LANES: usize = 18;
 
@@ -56,9 +57,9 @@ pub(super) fn walk(engine: Engine, rules: &Rules<'_>, mut rest: Moves<'_>) -> us
 }
 
 impl Rules<'_> {
-    /// Whether a stride needs rays only if it changes faces.
+    /// Whether a stride may be [in the open](Self::is_in_the_open), and so need a ray only if it changes faces.
     fn compares_faces(&self) -> bool {
-        self.walker.walls && !self.has_storeys
+        self.walker.walls && self.surveyor.ground.view().has_grids()
     }
 
     /// Whether faces of different layers may have the same number.
@@ -128,8 +129,10 @@ impl Block<'_> {
         while !walking.is_empty() {
             number += 1.0;
             self.next.look(rules, self.y, &walking);
-            let [mut doubtful, exposed] = dispatch!(engine, |s| self.judge(s, &walking));
-            self.look_for_walls(&exposed, &mut doubtful);
+            let [mut doubtful, plain, changing] = dispatch!(engine, |s| self.judge(s, &walking));
+            if rules.walker.walls {
+                self.look_for_walls(plain, changing, &mut doubtful);
+            }
             doubtful.iter().for_each(|lane| self.hand_over(lane));
             if rules.compares_layers() {
                 self.here.layer[walking.clone()].copy_from_slice(&self.next.layer[walking.clone()]);
@@ -147,55 +150,6 @@ impl Block<'_> {
             Ok(next) => self.next.set(lane, &next),
             Err(outcome) => (self.outcome[lane], self.next.x[lane]) = (outcome as u32, NAN),
         }
-    }
-
-    /// Casts the rays of the `exposed` lanes, a packet at a time. Those that may be blocked become doubtful.
-    fn look_for_walls(&self, exposed: &LaneSet, doubtful: &mut LaneSet) {
-        let (rules, here, next, mut lanes) = (self.rules, &self.here, &self.next, exposed.iter().peekable());
-        let mut sweeper = Sweeper::new(rules.surveyor.ground.view(), rules.surveyor.runner);
-        while lanes.peek().is_some() {
-            let (mut numbers, mut columns, mut len) = ([0; PACKET], [[0.0; PACKET]; 8], 0);
-            for lane in lanes.by_ref().take(PACKET) {
-                let (feet, height, lift) = (here.height[lane], next.height[lane], self.lift[lane]);
-                let slack = rules.slack_at(feet);
-                let knee = rules.walker.step + slack * 2.0;
-                let top = greater(feet + lift, height) + knee;
-                let parts = [
-                    here.x[lane],
-                    feet + knee,
-                    here.z[lane],
-                    next.x[lane],
-                    feet + knee + lift,
-                    next.z[lane],
-                    top,
-                    height + slack,
-                ];
-                columns.iter_mut().zip(parts).for_each(|(column, part)| column[len] = part);
-                (numbers[len], len) = (lane, len + 1);
-            }
-            let [from_x, from_y, from_z, x, y, z, top, bottom] =
-                columns.each_ref().map(|column| &column[..len]);
-            let along = Rays::between([from_x, from_y, from_z], [x, y, z]);
-            // On a grid, the spheres' filter clears nearly all of such short lines for a fraction of a ray's cost.
-            let mut blocked =
-                u32::MAX >> (PACKET - len) & !if rules.has_storeys { 0 } else { sweeper.filter(&along) };
-            if blocked.count_ones() as usize == len {
-                blocked = self.blocked(along);
-            }
-            if rules.has_storeys {
-                blocked |= self.blocked(Rays::between([x, top, z], [x, bottom, z]));
-            }
-            set_bits(blocked).for_each(|index| doubtful.add(numbers[index], 1));
-        }
-    }
-
-    /// A bit for each of up to a packet of lines that is not clear.
-    fn blocked(&self, lines: Rays<'_>) -> u32 {
-        let (surveyor, mut status) = (&self.rules.surveyor, [Status::Hit; PACKET]);
-        let status = &mut status[..lines.len()];
-        let answered = surveyor.ground.blocked(Rays { backend: surveyor.backend, ..lines }, status);
-        debug_assert!(answered.is_ok(), "the rules have checked that the ground takes rays");
-        status.iter().rfold(0, |bits, &status| bits << 1 | u32::from(status == Status::Hit))
     }
 
     /// Checks each lane, counts its strides, and aims at the ground under it.
@@ -265,11 +219,13 @@ impl Block<'_> {
         *walking = if walking.end == 0 { at } else { walking.start }..moves.len().min(at + S::WIDTH);
     }
 
-    /// Stops the lanes that have no ground ahead. Gives those whose stride is not plain, and those that need rays.
+    /// Stops the lanes that have no ground ahead. Gives those whose stride is in doubt, those whose stride is plain,
+    /// and those of the last that change faces.
     #[inline(always)]
-    fn judge<S: Simd>(&mut self, s: S, walking: &Range<usize>) -> [LaneSet; 2] {
-        let (rules, [mut doubtful, mut exposed]) = (self.rules, [LaneSet::default(); 2]);
-        let (walker, compares_layers) = (&rules.walker, rules.compares_layers());
+    fn judge<S: Simd>(&mut self, s: S, walking: &Range<usize>) -> [LaneSet; 3] {
+        let (rules, [mut doubtful, mut plains, mut changing]) = (self.rules, [LaneSet::default(); 3]);
+        let (walker, compares_faces, compares_layers) =
+            (&rules.walker, rules.compares_faces(), rules.compares_layers());
         for at in walking.clone().step_by(S::WIDTH) {
             let (x, feet, height) =
                 (s.load(self.next.x, at), s.load(self.here.height, at), s.load(self.next.height, at));
@@ -279,24 +235,25 @@ impl Block<'_> {
                 & rise.le(before.min(after) + walker.step + slack)
                 & rise.ge(before.max(after) - walker.max_drop - slack);
             let going = x.is_number() & height.is_number();
-            let mut needs_rays = s.mask(if walker.walls { u32::MAX } else { 0 });
-            if rules.compares_faces() {
-                needs_rays = !s.load_int(self.here.triangle, at).eq(s.load_int(self.next.triangle, at));
+            let mut changes = s.mask(u32::MAX);
+            if compares_faces {
+                changes = !s.load_int(self.here.triangle, at).eq(s.load_int(self.next.triangle, at));
             }
             if compares_layers {
                 let differs =
                     |lane: usize| u32::from(self.here.layer[at + lane] != self.next.layer[at + lane]) << lane;
-                needs_rays = needs_rays | s.mask((0..S::WIDTH).map(differs).sum());
+                changes = changes | s.mask((0..S::WIDTH).map(differs).sum());
             }
             doubtful.add(at, (going & !plain).bits());
-            exposed.add(at, (going & plain & needs_rays).bits());
+            plains.add(at, (going & plain).bits());
+            changing.add(at, (going & plain & changes).bits());
             let outcome = (x.is_number() & !going)
                 .select(s.splat_int(Outcome::NoGround as u32), s.load_int(self.outcome, at));
             s.store_int(self.outcome, at, outcome);
             s.store(self.next.x, at, going.select(x, NAN));
             s.store(self.lift, at, before.max(s.splat(0.0)));
         }
-        [doubtful, exposed]
+        [doubtful, plains, changing]
     }
 
     /// Makes stride `number` where it was allowed, and aims the next.
