@@ -8,6 +8,7 @@ use super::selection::Layers;
 use crate::batch::{Bounds, Detail, Rays};
 use crate::geometry::sphere::Filter;
 use crate::ids::LayerId;
+use crate::math::widen;
 use crate::simd::{Scalar, Simd};
 
 type Path = Filter<<Scalar as Simd>::F>;
@@ -62,7 +63,7 @@ impl Layer {
         // The radius grows by the rounding of the placement, and by the move that takes a centre out of a seam.
         let size: f32 = [x, y, z, reach, radius].into_iter().chain(frame.offset).map(f32::abs).sum();
         let radius = (radius + 16.0 * f32::EPSILON * size) / frame.scale + self.margins[0] + self.margins[1];
-        let [dx, dz] = [dx * frame.cos - dz * frame.sin, dx * frame.sin + dz * frame.cos];
+        let [dx, dy, dz] = frame.own_direction(widen([dx, dy, dz])).as_vec3().to_array();
         let ([x, z], y) = (frame.own_point([x, z]), (y - frame.offset[1]) / frame.scale);
         let mut own =
             Filter::from_motion([dx, dy, dz, reach / frame.scale, radius].map(|part| Scalar.splat(part)));
