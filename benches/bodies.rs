@@ -25,12 +25,14 @@ const UNITS: usize = 16_384;
 const RADIUS: f32 = 0.5;
 
 static G1025: LazyLock<HeightGrid> = LazyLock::new(|| grounds::grid(&GridScene::fractal(1025)));
+static ODD: LazyLock<HeightGrid> = LazyLock::new(|| grounds::odd(&GridScene::fractal(1025), false).0);
 static M1: LazyLock<TriangleMesh> = LazyLock::new(|| grounds::mesh(&MeshScene::jittered(257)));
 static TILES: LazyLock<Terrain> = LazyLock::new(|| grounds::tiles(&GridScene::fractal(1025), Outside::Miss));
 
 /// A ground is built only if one of its rows runs.
 type LazyGround = fn() -> &'static dyn Ground;
-const GROUNDS: [(&str, LazyGround); 3] = [("G1025", || &*G1025), ("M1", || &*M1), ("tiles", || &*TILES)];
+const GROUNDS: [(&str, LazyGround); 4] =
+    [("G1025", || &*G1025), ("odd", || &*ODD), ("M1", || &*M1), ("tiles", || &*TILES)];
 
 fn main() -> ExitCode {
     let mut table = Table::from_arguments();
@@ -52,10 +54,11 @@ impl Paths {
     fn new(ground: &dyn Ground, lift: f32, seed: u64) -> Self {
         let (mut random, area) = (Random::new(seed), inner_area(ground));
         let mut ends: [[Vec<f32>; 3]; 2] = Default::default();
-        for _ in 0..UNITS {
+        while ends[0][0].len() < UNITS {
             let ([x, z], [dx, dz]) = (area.point(&mut random), random.direction());
-            for (columns, [x, z]) in ends.iter_mut().zip([[x, z], [x + dx, z + dz]]) {
-                let point = [x, ground.height_at(x, z).unwrap() + lift, z];
+            let lifted = |x, z| Some([x, ground.height_at(x, z)? + lift, z]);
+            let (Some(from), Some(to)) = (lifted(x, z), lifted(x + dx, z + dz)) else { continue };
+            for (columns, point) in ends.iter_mut().zip([from, to]) {
                 columns.iter_mut().zip(point).for_each(|(column, part)| column.push(part));
             }
         }
@@ -76,6 +79,9 @@ fn spheres(table: &mut Table) {
         });
         table.row(&format!("a sweep {place} M1"), "the same as a ray", goal(5.0, 2.5), |timer| {
             beside_rays(timer, &*M1, lift, true)
+        });
+        table.row(&format!("a sweep {place} odd"), "the same as a ray", None, |timer| {
+            beside_rays(timer, &*ODD, lift, true)
         });
         table.row(&format!("a sweep {place} tiles"), "the same as a ray", None, |timer| {
             beside_rays(timer, &*TILES, lift, true)

@@ -17,7 +17,7 @@ use std::process::ExitCode;
 use std::sync::LazyLock;
 
 use bytemuck::{Pod, Zeroable};
-use common::queries::{Area, Points, batches};
+use common::queries::{Points, batches};
 use common::random::Random;
 use common::scenes::{GridScene, MeshScene};
 use compare::{Table, Timer, Times, goal};
@@ -25,8 +25,8 @@ use crowd::Ask::{Contact, ContactWithStatus, Feelers, WholeAnswer};
 use crowd::{Answers, Crowd, UNITS, sampling};
 use groundline::answers::{Height, Pitch, Roll};
 use groundline::{
-    Column, ColumnMut, Diagonal, Fields, Footprint, Ground, HeightGrid, Output, Probe, Probes, Sample,
-    Surface, TriangleMesh, sample_each,
+    Column, ColumnMut, Fields, Footprint, Ground, HeightGrid, Output, Probe, Probes, Sample, TriangleMesh,
+    sample_each,
 };
 
 const SIDE: usize = 1025;
@@ -54,7 +54,7 @@ fn grids(table: &mut Table) {
     });
     for (name, cut) in [("odd", false), ("odd (a hole of cut cells)", true)] {
         table.row(&format!("contact with status on {name}"), "contact on G1025", goal(1.7, 1.4), |timer| {
-            let (odd, area) = odd(cut);
+            let (odd, area) = grounds::odd(&SCENE, cut);
             sampling(timer, [(&*G1025, &CROWD, Contact), (&odd, &Crowd::scattered(area), ContactWithStatus)])
         });
         for (work, ask, floor) in [("the whole answer", WholeAnswer, 1.3), ("feelers", Feelers, 1.4)] {
@@ -63,7 +63,7 @@ fn grids(table: &mut Table) {
                 "the same on G1025",
                 goal(floor, 1.15),
                 |timer| {
-                    let (odd, area) = odd(cut);
+                    let (odd, area) = grounds::odd(&SCENE, cut);
                     let on_plain = Crowd::scattered(SCENE.area()).standing_on(&*G1025);
                     let on_odd = Crowd::scattered(area).standing_on(&odd);
                     sampling(timer, [(&*G1025, &on_plain, ask), (&odd, &on_odd, ask)])
@@ -71,27 +71,6 @@ fn grids(table: &mut Table) {
             );
         }
     }
-}
-
-/// G1025 with nothing convenient about it: an inexact spacing and origin, alternating diagonals and a hole,
-/// of NaN samples or of `cut` cells.
-fn odd(cut: bool) -> (HeightGrid, Area) {
-    const SPACING: f32 = 0.977;
-    const ORIGIN: f32 = -500.3;
-    const HOLE_RADIUS: f32 = 40.0;
-    let from_middle = |index: usize| index as f32 + 0.5 - CELLS as f32 / 2.0;
-    let in_hole =
-        |index: usize, side: usize| from_middle(index % side).hypot(from_middle(index / side)) < HOLE_RADIUS;
-    let height = |(sample, &height)| if !cut && in_hole(sample, SIDE) { f32::NAN } else { height };
-    let heights: Vec<f32> = SCENE.heights.iter().enumerate().map(height).collect();
-    let cut: Vec<bool> = (0..CELLS * CELLS).map(|cell| cut && in_hole(cell, CELLS)).collect();
-    let builder = HeightGrid::builder(SIDE, SIDE)
-        .spacing(SPACING, SPACING)
-        .origin([ORIGIN, 0.0, ORIGIN])
-        .surface(Surface::Triangles(Diagonal::Checkerboard))
-        .cut_cells(&cut);
-    let area = Area { min: [ORIGIN; 2], max: [ORIGIN + SPACING * CELLS as f32; 2] };
-    (builder.build(&heights).unwrap(), area)
 }
 
 /// A whole-number point lies on a corner of four cells, so in or beside a hole it must look at them all.

@@ -8,6 +8,7 @@ mod compare;
 #[allow(dead_code, reason = "each benchmark uses a part")]
 #[path = "common/crowd.rs"]
 mod crowd;
+#[allow(dead_code, reason = "each benchmark uses a part")]
 #[path = "common/grounds.rs"]
 mod grounds;
 

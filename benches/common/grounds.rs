@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use groundline::{Ground, HeightGrid, Outside, Terrain, TriangleMesh};
+use groundline::{Diagonal, Ground, HeightGrid, Outside, Surface, Terrain, TriangleMesh};
 
 use crate::common::queries::Area;
 use crate::common::random::Random;
@@ -17,6 +17,28 @@ pub fn grid(scene: &GridScene) -> HeightGrid {
 
 pub fn grid_with(scene: &GridScene, outside: Outside) -> HeightGrid {
     HeightGrid::builder(scene.side, scene.side).outside(outside).build(&scene.heights).unwrap()
+}
+
+/// A scene with nothing convenient about it: an inexact spacing and origin, alternating diagonals and a hole,
+/// of NaN samples or of `cut` cells.
+pub fn odd(scene: &GridScene, cut: bool) -> (HeightGrid, Area) {
+    const SPACING: f32 = 0.977;
+    const ORIGIN: f32 = -500.3;
+    const HOLE_RADIUS: f32 = 40.0;
+    let (samples, cells) = (scene.side, scene.side - 1);
+    let from_middle = |index: usize| index as f32 + 0.5 - cells as f32 / 2.0;
+    let in_hole =
+        |index: usize, side: usize| from_middle(index % side).hypot(from_middle(index / side)) < HOLE_RADIUS;
+    let height = |(sample, &height)| if !cut && in_hole(sample, samples) { f32::NAN } else { height };
+    let heights: Vec<f32> = scene.heights.iter().enumerate().map(height).collect();
+    let cut: Vec<bool> = (0..cells * cells).map(|cell| cut && in_hole(cell, cells)).collect();
+    let builder = HeightGrid::builder(samples, samples)
+        .spacing(SPACING, SPACING)
+        .origin([ORIGIN, 0.0, ORIGIN])
+        .surface(Surface::Triangles(Diagonal::Checkerboard))
+        .cut_cells(&cut);
+    let area = Area { min: [ORIGIN; 2], max: [ORIGIN + SPACING * cells as f32; 2] };
+    (builder.build(&heights).unwrap(), area)
 }
 
 pub fn mesh(scene: &MeshScene) -> TriangleMesh {
