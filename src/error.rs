@@ -1,8 +1,6 @@
 //! The crate's one error type.
 
-pub(crate) mod file;
-
-use file::FileError;
+use groundline_formats::FileError;
 
 use crate::ids::LayerId;
 

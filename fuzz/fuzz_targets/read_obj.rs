@@ -4,6 +4,6 @@
 
 mod reading;
 
-use groundline::io::Format;
+use groundline_formats::Format;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| reading::check(bytes, &[Format::Obj]));

@@ -2,7 +2,7 @@
 //!
 //! `.ci/run fuzz` first writes their seeds, with `cargo test --features readers --test io -- --ignored write_fuzz_seeds`.
 
-use groundline::io::{self, Format, Options};
+use groundline_formats::{Format, Options};
 
 const MAX_COUNT: usize = 1 << 16;
 
@@ -11,7 +11,7 @@ pub fn check(bytes: &[u8], formats: &[Format]) {
         Options::new().max_samples(MAX_COUNT as u64).max_triangles(MAX_COUNT as u64).max_bytes(1 << 22);
     let forced = formats.iter().map(|&format| limited.clone().format(format));
     for options in forced.chain([limited.clone()]) {
-        let Ok(data) = io::read_bytes(bytes, "N44W072", &options) else { continue };
+        let Ok(data) = groundline_formats::read_bytes(bytes, "N44W072", &options) else { continue };
         if let Some(mesh) = data.mesh() {
             assert!((1..=MAX_COUNT).contains(&mesh.triangle_count()));
             for object in mesh.objects() {

@@ -4,7 +4,7 @@
 #[allow(dead_code, unused_imports, reason = "the command uses more of it")]
 #[path = "../../src/bin/groundline/table/mod.rs"]
 mod table;
-#[path = "../../src/io/unicode.rs"]
+#[path = "../../src/bin/groundline/unicode.rs"]
 mod unicode;
 
 use std::io::Read;

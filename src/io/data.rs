@@ -1,37 +1,28 @@
 //! What a file holds, before a ground is built from it.
 
-use std::fmt;
-use std::path::PathBuf;
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
 
-use super::geo::frame::MapFrame;
-use super::{Format, MeshData, OptionName};
-use crate::error::file::write_option;
-use crate::{HeightGrid, HeightGridBuilder, Outside, Surface};
+use groundline_formats::{self as formats, Format, Note};
 
-/// A warning about a file, or something that was assumed about it. It prints as `text (option: name)`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Note {
-    pub(super) text: String,
-    pub(super) option: Option<OptionName>,
+use super::Options;
+use crate::{Error, HeightGrid, HeightGridBuilder, Outside, Surface, TriangleMesh, TriangleMeshBuilder};
+
+/// Reads a terrain file into plain triangles or heights.
+///
+/// # Errors
+/// [`Error::File`] if the file cannot be opened, is damaged, unsupported, ambiguous or beyond a limit, or if
+/// an option does not fit it.
+pub fn read(path: impl AsRef<Path>, options: &Options) -> Result<FileData, Error> {
+    FileData::new(formats::read(&path, &options.reader)?, path.as_ref(), options)
 }
 
-impl Note {
-    /// What was found or assumed.
-    pub fn text(&self) -> &str {
-        &self.text
-    }
-
-    /// The option that overrides it, if there is one.
-    pub fn option(&self) -> Option<OptionName> {
-        self.option
-    }
-}
-
-impl fmt::Display for Note {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text)?;
-        write_option(f, self.option)
-    }
+/// Like [`read`], for a file in memory. No file is opened, so a glTF must hold its own buffers.
+///
+/// `name` stands in errors, gives the extension where the content does not tell the format, and gives the
+/// position of an .hgt tile.
+pub fn read_bytes(bytes: &[u8], name: impl AsRef<Path>, options: &Options) -> Result<FileData, Error> {
+    FileData::new(formats::read_bytes(bytes, &name, &options.reader)?, name.as_ref(), options)
 }
 
 /// A file that has been read, with the options applied.
@@ -55,6 +46,25 @@ pub enum Content {
 }
 
 impl FileData {
+    fn new(file: formats::FileData, path: &Path, options: &Options) -> Result<Self, Error> {
+        let formats::FileData { format, content, warnings, assumptions } = file;
+        options.check_fit(format).map_err(|error| error.in_file(path))?;
+        let content = match content {
+            formats::Content::Mesh(mesh) => Content::Mesh(MeshData {
+                mesh,
+                floors: options.floors.clone(),
+                #[cfg(feature = "rayon")]
+                parallel: options.parallel,
+            }),
+            formats::Content::Heights(heights) => Content::Heights(HeightData {
+                heights,
+                surface: options.surface.unwrap_or_default(),
+                outside: options.outside.unwrap_or_default(),
+            }),
+        };
+        Ok(Self { path: path.to_owned(), format, content, warnings, assumptions })
+    }
+
     /// The format that the file was read as.
     pub fn format(&self) -> Format {
         self.format
@@ -86,61 +96,66 @@ impl FileData {
     }
 }
 
+/// The objects of a mesh file, with every transform applied.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MeshData {
+    mesh: formats::MeshData,
+    floors: Vec<String>,
+    #[cfg(feature = "rayon")]
+    parallel: bool,
+}
+
+impl MeshData {
+    /// A builder that holds these objects and the options' floor names and choice of threads.
+    pub fn builder(&self) -> TriangleMeshBuilder<'_> {
+        let builder =
+            self.floors.iter().fold(TriangleMesh::builder(), TriangleMeshBuilder::floor_objects_containing);
+        #[cfg(feature = "rayon")]
+        let builder = builder.parallel(self.parallel);
+        self.objects().iter().fold(builder, |builder, object| {
+            builder.object(object.name(), object.positions(), object.triangles())
+        })
+    }
+}
+
+impl Deref for MeshData {
+    type Target = formats::MeshData;
+
+    fn deref(&self) -> &Self::Target {
+        &self.mesh
+    }
+}
+
 /// The samples of a heightmap.
 #[derive(Clone, Debug, PartialEq)]
 pub struct HeightData {
-    pub(super) columns: usize,
-    pub(super) values: Vec<f32>,
-    pub(super) spacing: [f32; 2],
-    pub(super) origin: [f32; 3],
-    pub(super) surface: Surface,
-    pub(super) outside: Outside,
-    pub(super) map: Option<MapFrame>,
+    heights: formats::HeightData,
+    surface: Surface,
+    outside: Outside,
 }
 
 impl HeightData {
-    /// The number of samples along x.
-    pub fn columns(&self) -> usize {
-        self.columns
-    }
-
-    /// The number of samples along z.
-    pub fn rows(&self) -> usize {
-        self.values.len() / self.columns
-    }
-
-    /// The scaled heights above the origin, at index `row * columns + column`. NaN is a hole.
-    pub fn values(&self) -> &[f32] {
-        &self.values
-    }
-
-    /// The same as [`values`](Self::values), to keep or change.
+    /// The [`values`](formats::HeightData::values), to keep or change.
     pub fn into_values(self) -> Vec<f32> {
-        self.values
+        self.heights.into_values()
     }
 
-    /// The distance between samples along x and z.
-    pub fn spacing(&self) -> [f32; 2] {
-        self.spacing
-    }
-
-    /// Where the first sample lies if its height is 0.
-    pub fn origin(&self) -> [f32; 3] {
-        self.origin
-    }
-
-    /// Where the samples lie on the map, if the file says.
-    pub fn map(&self) -> Option<MapFrame> {
-        self.map
-    }
-
-    /// A builder with this size, spacing and origin, and the options' surface and outside. Give it [`values`](Self::values).
+    /// A builder with this size, spacing and origin, and the options' surface and outside.
+    /// Give it [`values`](formats::HeightData::values).
     pub fn builder<'a>(&self) -> HeightGridBuilder<'a> {
-        let [x, z] = self.spacing;
-        HeightGrid::builder(self.columns, self.rows())
+        let [x, z] = self.spacing();
+        HeightGrid::builder(self.columns(), self.rows())
             .spacing(x, z)
-            .origin(self.origin)
+            .origin(self.origin())
             .surface(self.surface)
             .outside(self.outside)
+    }
+}
+
+impl Deref for HeightData {
+    type Target = formats::HeightData;
+
+    fn deref(&self) -> &Self::Target {
+        &self.heights
     }
 }

@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use super::{
-    Content, FileData, FileError, FileErrorKind, Format, HeightData, MapFrame, Note, OptionName, Options,
-    read, read_bytes,
-};
+use groundline_formats::{FileError, FileErrorKind, Format, MapFrame, Note, OptionName};
+
+use super::{Content, FileData, Options, read, read_bytes};
 use crate::query::{Sealed, View};
 use crate::{Error, Ground, HeightGrid, TriangleMesh};
 
@@ -51,7 +50,7 @@ impl FileData {
             }
         };
         let ground = ground.map_err(|error| refusal(&error).in_file(&self.path))?;
-        let map = self.heights().and_then(HeightData::map);
+        let map = self.heights().and_then(|heights| heights.map());
         Ok(Loaded {
             ground,
             format: self.format,

@@ -1,136 +1,35 @@
-//! How a file is to be read.
+//! How a file is to be read, and its ground built.
 
-use super::Format;
+use groundline_formats::{ByteOrder, Encoding, FileError, FileErrorKind, Format, OptionName, UpAxis};
+
 use crate::{Outside, Surface};
 
-/// The axis that points up in a mesh file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum UpAxis {
-    /// Coordinates stay as they are.
-    Y,
-    /// (x, y, z) becomes (x, z, -y).
-    Z,
-}
-
-/// How the channels of a picture hold a height.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Encoding {
-    /// Mapbox Terrain-RGB: -10000 + 0.1 (65536 R + 256 G + B) metres.
-    TerrainRgb,
-    /// Terrarium: 256 R + G + B / 256 - 32768 metres.
-    Terrarium,
-    /// The red channel.
-    Red,
-    /// The green channel.
-    Green,
-    /// The blue channel.
-    Blue,
-    /// The alpha channel.
-    Alpha,
-    /// A channel or band by its place in the file, counted from 1.
-    Band(u16),
-}
-
-/// The order of the bytes of a sample in a file with no header.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ByteOrder {
-    /// Lowest byte first: "Windows" in Unity.
-    Little,
-    /// Highest byte first: "Mac" in Unity.
-    Big,
-}
-
 /// How to read a file. An option that does not apply to the file is an error.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[must_use]
 pub struct Options {
-    pub(super) format: Option<Format>,
-    pub(super) up: Option<UpAxis>,
-    pub(super) mirror_z: bool,
-    pub(super) scale: Option<[f64; 3]>,
-    pub(super) offset: Option<[f64; 3]>,
+    pub(super) reader: groundline_formats::Options,
     pub(super) floors: Vec<String>,
     #[cfg(feature = "rayon")]
     pub(super) parallel: bool,
-    pub(super) spacing: Option<[f32; 2]>,
-    pub(super) origin: Option<[f32; 3]>,
-    pub(super) height_scale: Option<f32>,
-    pub(super) height_range: Option<[f32; 2]>,
-    pub(super) flip_rows: bool,
     pub(super) surface: Option<Surface>,
     pub(super) outside: Option<Outside>,
-    pub(super) encoding: Option<Encoding>,
-    pub(super) nodata: Option<f64>,
-    pub(super) size: Option<[usize; 2]>,
-    pub(super) byte_order: Option<ByteOrder>,
-    pub(super) max_samples: u64,
-    pub(super) max_triangles: u64,
-    pub(super) max_depth: usize,
-    pub(super) max_bytes: u64,
 }
 
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            format: None,
-            up: None,
-            mirror_z: false,
-            scale: None,
-            offset: None,
-            floors: Vec::new(),
-            #[cfg(feature = "rayon")]
-            parallel: false,
-            spacing: None,
-            origin: None,
-            height_scale: None,
-            height_range: None,
-            flip_rows: false,
-            surface: None,
-            outside: None,
-            encoding: None,
-            nodata: None,
-            size: None,
-            byte_order: None,
-            max_samples: 16385 * 16385,
-            max_triangles: 50_000_000,
-            max_depth: 256,
-            max_bytes: 8 << 30,
+macro_rules! reader_options {
+    ($($(#[$doc:meta])* $name:ident($($argument:ident: $kind:ty),*);)*) => {$(
+        $(#[$doc])*
+        #[doc = concat!("[More](groundline_formats::Options::", stringify!($name), ").")]
+        pub fn $name(self, $($argument: $kind),*) -> Self {
+            Self { reader: self.reader.$name($($argument),*), ..self }
         }
-    }
+    )*};
 }
 
 impl Options {
     /// The defaults.
     pub fn new() -> Self {
         Self::default()
-    }
-
-    /// Reads the file as this format. Default: told by content, then by extension.
-    pub fn format(self, format: Format) -> Self {
-        Self { format: Some(format), ..self }
-    }
-
-    /// Meshes: the axis that points up in the file. Default: z for .3ds and STL, else y.
-    pub fn up(self, axis: UpAxis) -> Self {
-        Self { up: Some(axis), ..self }
-    }
-
-    /// Meshes: negates z, after [`up`](Self::up), to change handedness. Faces that look up still do. Default: off.
-    pub fn mirror_z(self, mirror_z: bool) -> Self {
-        Self { mirror_z, ..self }
-    }
-
-    /// Meshes: multiplies x, y and z, after [`mirror_z`](Self::mirror_z). Finite and not zero; default 1.
-    pub fn scale(self, scale: [f64; 3]) -> Self {
-        Self { scale: Some(scale), ..self }
-    }
-
-    /// Meshes: added last, but before rounding to `f32`, so map coordinates keep their detail. Default: zero.
-    pub fn offset(self, offset: [f64; 3]) -> Self {
-        Self { offset: Some(offset), ..self }
     }
 
     /// Meshes: only objects whose name contains `text` are floors. Each call adds a text. Default: all are.
@@ -146,34 +45,6 @@ impl Options {
         Self { parallel, ..self }
     }
 
-    /// Heightmaps: the distance between samples. Default: the file's cell size in metres, else 1.
-    pub fn spacing(self, x: f32, z: f32) -> Self {
-        Self { spacing: Some([x, z]), ..self }
-    }
-
-    /// Heightmaps: where the first sample lies if its height is 0. Default: zero. A y other than 0 replaces an
-    /// offset that the file gives its heights.
-    pub fn origin(self, origin: impl Into<[f32; 3]>) -> Self {
-        Self { origin: Some(origin.into()), ..self }
-    }
-
-    /// Heightmaps: multiplies the stored values, in place of the scale, offset and unit that the file states.
-    /// Default: those, else 1. Excludes [`height_range`](Self::height_range).
-    pub fn height_scale(self, scale: f32) -> Self {
-        Self { height_scale: Some(scale), ..self }
-    }
-
-    /// Heightmaps: the heights of black and of white. Those are 0 and 255 or 65535 in unsigned samples, and
-    /// 0 and 1 in floats that all lie between them; in any other file, its lowest and highest sample.
-    pub fn height_range(self, low: f32, high: f32) -> Self {
-        Self { height_range: Some([low, high]), ..self }
-    }
-
-    /// Heightmaps: puts the last (bottom, south) row at the origin instead of the first. Default: off.
-    pub fn flip_rows(self, flip_rows: bool) -> Self {
-        Self { flip_rows, ..self }
-    }
-
     /// Heightmaps: the surface between the samples. Default: bilinear.
     pub fn surface(self, surface: Surface) -> Self {
         Self { surface: Some(surface), ..self }
@@ -184,45 +55,54 @@ impl Options {
         Self { outside: Some(outside), ..self }
     }
 
-    /// Pictures, TIFF and EXR: how the channels hold a height. Default: grey; colour is then an error.
-    pub fn encoding(self, encoding: Encoding) -> Self {
-        Self { encoding: Some(encoding), ..self }
+    reader_options! {
+        /// Reads the file as this format.
+        format(format: Format);
+        /// Meshes: the axis that points up in the file.
+        up(axis: UpAxis);
+        /// Meshes: negates z, to change handedness.
+        mirror_z(mirror_z: bool);
+        /// Meshes: multiplies x, y and z.
+        scale(scale: [f64; 3]);
+        /// Meshes: added last, before rounding to `f32`.
+        offset(offset: [f64; 3]);
+        /// Heightmaps: the distance between samples.
+        spacing(x: f32, z: f32);
+        /// Heightmaps: where the first sample lies if its height is 0.
+        origin(origin: impl Into<[f32; 3]>);
+        /// Heightmaps: multiplies the stored values, in place of the file's own scale.
+        height_scale(scale: f32);
+        /// Heightmaps: the heights of black and of white.
+        height_range(low: f32, high: f32);
+        /// Heightmaps: puts the last row at the origin.
+        flip_rows(flip_rows: bool);
+        /// Pictures, TIFF and EXR: how the channels hold a height.
+        encoding(encoding: Encoding);
+        /// Heightmaps: a further stored value that is a hole.
+        nodata(value: f64);
+        /// Heightmaps with no header: the counts of samples.
+        size(columns: usize, rows: usize);
+        /// Heightmaps with no header: the byte order.
+        byte_order(order: ByteOrder);
+        /// The most samples in a heightmap.
+        max_samples(max_samples: u64);
+        /// The most triangles in a mesh.
+        max_triangles(max_triangles: u64);
+        /// The deepest nesting of frames or nodes.
+        max_depth(max_depth: usize);
+        /// The most bytes in a file, and in what it unpacks to.
+        max_bytes(max_bytes: u64);
     }
 
-    /// Heightmaps: samples of this value, before scaling, are holes, like those that the file itself marks.
-    /// -32768 and values beyond 1e30 are holes too, with a warning, unless this is NaN. In Terrain-RGB and
-    /// Terrarium, a value from 0 to 255 must be in all three bands; any other is a height.
-    pub fn nodata(self, value: f64) -> Self {
-        Self { nodata: Some(value), ..self }
-    }
-
-    /// Heightmaps with no header: the counts of samples. Default: square. Any other heightmap must agree.
-    pub fn size(self, columns: usize, rows: usize) -> Self {
-        Self { size: Some([columns, rows]), ..self }
-    }
-
-    /// Heightmaps with no header: the byte order. Default: big for .hgt, else the far smoother one.
-    pub fn byte_order(self, order: ByteOrder) -> Self {
-        Self { byte_order: Some(order), ..self }
-    }
-
-    /// The most samples in a heightmap. Default: 16385 x 16385.
-    pub fn max_samples(self, max_samples: u64) -> Self {
-        Self { max_samples, ..self }
-    }
-
-    /// The most triangles in a mesh, with every instance counted. Default: 50 million.
-    pub fn max_triangles(self, max_triangles: u64) -> Self {
-        Self { max_triangles, ..self }
-    }
-
-    /// The deepest nesting of frames or nodes. Default: 256.
-    pub fn max_depth(self, max_depth: usize) -> Self {
-        Self { max_depth, ..self }
-    }
-
-    /// The most bytes in a file, in the files that it refers to, and in what it unpacks to. Default: 8 GiB.
-    pub fn max_bytes(self, max_bytes: u64) -> Self {
-        Self { max_bytes, ..self }
+    /// Refuses a builder's option that would have no effect on a file of `format`.
+    pub(super) fn check_fit(&self, format: Format) -> Result<(), Box<FileError>> {
+        let (option, files) = match format.is_mesh() {
+            true if self.surface.is_some() => (OptionName::Surface, "heightmaps"),
+            true if self.outside.is_some() => (OptionName::Outside, "heightmaps"),
+            false if !self.floors.is_empty() => (OptionName::Floor, "meshes"),
+            _ => return Ok(()),
+        };
+        let cause = format!("the file is {format}, but this option is only for {files}");
+        Err(FileError::new(FileErrorKind::BadOption, cause).mended_by(option))
     }
 }

@@ -17,8 +17,11 @@ const MAY_IMPORT_REFERENCE: [&str; 5] = [
     "src/motion/walker/",
 ];
 
+fn read(file: &str) -> Option<String> {
+    std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(file)).ok()
+}
+
 fn imports() -> BTreeSet<[String; 2]> {
-    let read = |file: &str| std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(file)).ok();
     &graph::imports("src", "lib.rs", &read) | &graph::imports("src/bin/groundline", "main.rs", &read)
 }
 
@@ -41,7 +44,7 @@ fn imports_run_one_way_down_the_layers() {
 
 #[test]
 fn no_two_files_import_each_other() {
-    let imports = imports();
+    let imports = &imports() | &graph::imports("formats/src", "lib.rs", &read);
     forbid(&imports, "imports and is imported by", |from, to| {
         from < to && imports.contains(&[to.to_owned(), from.to_owned()])
     });

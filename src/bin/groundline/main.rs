@@ -1,11 +1,5 @@
 //! The `groundline` command.
 
-// The library's own files, which are no part of its public interface.
-#[path = "../../io/atomic.rs"]
-mod atomic;
-#[path = "../../io/unicode.rs"]
-mod unicode;
-
 mod axes;
 mod bench;
 mod cast;
@@ -22,6 +16,7 @@ mod rows;
 mod sample;
 mod table;
 mod terrain;
+mod unicode;
 mod values;
 
 use std::io;

@@ -24,7 +24,7 @@ pub fn printable(text: &str) -> String {
 
 /// Replaces the file only if `fill` succeeds.
 pub fn to_file(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    crate::atomic::write(path, fill).map_err(|error| name_the_target(error, path.display()))
+    groundline_formats::write_atomically(path, fill).map_err(|error| name_the_target(error, path.display()))
 }
 
 /// `None` for `-`, which stands for standard input or output.

@@ -1,0 +1,114 @@
+//! What a file holds, before a ground is built from it.
+
+use std::fmt;
+
+use super::geo::frame::MapFrame;
+use super::{Format, MeshData, OptionName};
+use crate::error::write_option;
+
+/// A warning about a file, or something that was assumed about it. It prints as `text (option: name)`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Note {
+    pub(crate) text: String,
+    pub(crate) option: Option<OptionName>,
+}
+
+impl Note {
+    /// What was found or assumed.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The option that overrides it, if there is one.
+    pub fn option(&self) -> Option<OptionName> {
+        self.option
+    }
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)?;
+        write_option(f, self.option)
+    }
+}
+
+/// A file that has been read, with the options applied.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FileData {
+    /// The format that the file was read as.
+    pub format: Format,
+    /// The geometry.
+    pub content: Content,
+    /// What may make the result differ from what the file's author meant. Show these to the user.
+    pub warnings: Vec<Note>,
+    /// What the file and the options left open, and how it was settled.
+    pub assumptions: Vec<Note>,
+}
+
+/// The geometry of a file.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Content {
+    /// Named objects made of triangles.
+    Mesh(MeshData),
+    /// Heights on a regular lattice.
+    Heights(HeightData),
+}
+
+impl FileData {
+    /// The triangles, if the file is a mesh.
+    pub fn mesh(&self) -> Option<&MeshData> {
+        if let Content::Mesh(mesh) = &self.content { Some(mesh) } else { None }
+    }
+
+    /// The heights, if the file is a heightmap.
+    pub fn heights(&self) -> Option<&HeightData> {
+        if let Content::Heights(heights) = &self.content { Some(heights) } else { None }
+    }
+}
+
+/// The samples of a heightmap.
+#[derive(Clone, Debug, PartialEq)]
+pub struct HeightData {
+    pub(crate) columns: usize,
+    pub(crate) values: Vec<f32>,
+    pub(crate) spacing: [f32; 2],
+    pub(crate) origin: [f32; 3],
+    pub(crate) map: Option<MapFrame>,
+}
+
+impl HeightData {
+    /// The number of samples along x.
+    pub fn columns(&self) -> usize {
+        self.columns
+    }
+
+    /// The number of samples along z.
+    pub fn rows(&self) -> usize {
+        self.values.len() / self.columns
+    }
+
+    /// The scaled heights above the origin, at index `row * columns + column`. NaN is a hole.
+    pub fn values(&self) -> &[f32] {
+        &self.values
+    }
+
+    /// The same as [`values`](Self::values), to keep or change.
+    pub fn into_values(self) -> Vec<f32> {
+        self.values
+    }
+
+    /// The distance between samples along x and z.
+    pub fn spacing(&self) -> [f32; 2] {
+        self.spacing
+    }
+
+    /// Where the first sample lies if its height is 0.
+    pub fn origin(&self) -> [f32; 3] {
+        self.origin
+    }
+
+    /// Where the samples lie on the map, if the file says.
+    pub fn map(&self) -> Option<MapFrame> {
+        self.map
+    }
+}

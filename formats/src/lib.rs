@@ -1,0 +1,83 @@
+//! Terrain files as plain triangles, heights and a map.
+//!
+//! These are the readers behind `groundline::io`, which builds a ground from what they give. Each [`Format`] has a
+//! cargo feature, and `readers` turns on all of them. The format is told by content first, then by extension.
+//!
+//! ```no_run
+//! use groundline_formats::Options;
+//!
+//! let file = groundline_formats::read("hills.png", &Options::new().height_range(0.0, 600.0))?;
+//! let first = file.heights().map(|heights| heights.values()[0]);
+//! # Ok::<(), Box<groundline_formats::FileError>>(())
+//! ```
+
+// The readers share helpers, and a build with only some readers does not use them all.
+#![cfg_attr(not(feature = "readers"), allow(dead_code, unused_imports, unused_mut, unused_variables))]
+
+#[cfg(feature = "asc")]
+mod asc;
+#[cfg(feature = "png")]
+mod atomic;
+mod binary;
+mod channels;
+#[cfg(feature = "png")]
+mod colours;
+mod context;
+mod data;
+mod disk;
+mod error;
+#[cfg(feature = "exr")]
+mod exr;
+mod format;
+mod geo;
+#[cfg(feature = "gltf")]
+mod gltf;
+mod heights;
+#[cfg(feature = "hgt")]
+mod hgt;
+mod memory;
+mod mesh_data;
+#[cfg(feature = "npy")]
+mod npy;
+#[cfg(feature = "obj")]
+mod obj;
+mod option_checks;
+mod options;
+#[cfg(any(feature = "png", feature = "bmp", feature = "jpeg", feature = "pgm", feature = "tga"))]
+mod picture;
+#[cfg(feature = "ply")]
+mod ply;
+#[cfg(any(feature = "obj", feature = "ply", feature = "x"))]
+mod polygon;
+mod raster;
+#[cfg(feature = "raw")]
+mod raw;
+mod read;
+mod scene;
+mod series;
+#[cfg(feature = "stl")]
+mod stl;
+#[cfg(feature = "_reader")]
+mod text;
+#[cfg(feature = "3ds")]
+mod three_ds;
+#[cfg(feature = "tiff")]
+mod tiff;
+#[cfg(feature = "_reader")]
+mod unicode;
+#[cfg(feature = "x")]
+mod x;
+#[cfg(feature = "xyz")]
+mod xyz;
+
+#[cfg(feature = "png")]
+pub use atomic::write_atomically;
+#[cfg(feature = "png")]
+pub use colours::{Colours, write_png};
+pub use data::{Content, FileData, HeightData, Note};
+pub use error::{FileError, FileErrorKind, OptionName, Place};
+pub use format::Format;
+pub use geo::frame::MapFrame;
+pub use mesh_data::{MeshData, MeshObject};
+pub use options::{ByteOrder, Encoding, Options, UpAxis};
+pub use read::{read, read_bytes};

@@ -1,0 +1,134 @@
+//! The strips or tiles of a TIFF, decoded one at a time.
+
+use super::codec::Codec;
+use super::samples::SampleType;
+use super::tags::{Directory, byte_count};
+use crate::channels::Picker;
+use crate::context::{Parsed, malformed};
+use crate::{Options, Place, memory};
+
+const COMPRESSION: u16 = 259;
+const STRIP_OFFSETS: u16 = 273;
+const ROWS_PER_STRIP: u16 = 278;
+const STRIP_LENGTHS: u16 = 279;
+const PLANAR_CONFIGURATION: u16 = 284;
+const TILE_COLUMNS: u16 = 322;
+const TILE_ROWS: u16 = 323;
+const TILE_OFFSETS: u16 = 324;
+const TILE_LENGTHS: u16 = 325;
+
+pub(super) struct Chunks<'a> {
+    pub sample: SampleType,
+    codec: Codec,
+    size: [usize; 2],
+    chunk_size: [usize; 2],
+    /// Either the channels lie in planes, each with chunks of its own, or they share each pixel.
+    planes: usize,
+    channels_in_plane: usize,
+    /// The offset and the stored bytes of each chunk. A sparse chunk has none.
+    stored: Vec<(Place, &'a [u8])>,
+}
+
+impl<'a> Chunks<'a> {
+    /// Checks that every chunk is in the file, and that unpacking them all stays within the limits.
+    pub fn new(tags: &Directory<'a>, size: [usize; 2], channels: usize, options: &Options) -> Parsed<Self> {
+        let codec = Codec::new(tags.integer(COMPRESSION)?.unwrap_or(1))?;
+        let sample = SampleType::new(tags, codec != Codec::None && codec != Codec::PackBits)?;
+        let side = |tag| tags.integer(tag).map(|side| side.map(|side| byte_count(side, 1)));
+        let chunk_size = match side(TILE_COLUMNS)? {
+            Some(columns) => [columns, side(TILE_ROWS)?.unwrap_or(0)],
+            None => [size[0], side(ROWS_PER_STRIP)?.unwrap_or(usize::MAX).min(size[1])],
+        };
+        // Padding is unpacked too, so a tile may not dwarf its picture.
+        if (0..2).any(|axis| !(1..=size[axis].saturating_mul(2).max(4096)).contains(&chunk_size[axis])) {
+            return Err(malformed(format!(
+                "strips or tiles of {chunk_size:?} samples do not fit the picture"
+            )));
+        }
+        let planes = if tags.integer(PLANAR_CONFIGURATION)? == Some(2) { channels } else { 1 };
+        let [across, down] = [0, 1].map(|axis| size[axis].div_ceil(chunk_size[axis]));
+        let factors = [across, chunk_size[0], down, chunk_size[1], channels, sample.bits.div_ceil(8)];
+        let unpacked = factors.iter().fold(1, |bytes: u64, &factor| bytes.saturating_mul(factor as u64));
+        options.check_bytes(unpacked)?;
+
+        let either = |tile, strip| tags.integers(if tags.bytes(tile)?.is_empty() { strip } else { tile });
+        let (offsets, lengths) = (either(TILE_OFFSETS, STRIP_OFFSETS)?, either(TILE_LENGTHS, STRIP_LENGTHS)?);
+        let (needed, listed) = (across * down * planes, offsets.len().min(lengths.len()));
+        if listed < needed {
+            return Err(malformed(format!(
+                "the picture needs {needed} strips or tiles, but {listed} are listed"
+            )));
+        }
+        let locate =
+            |(&start, &length): (&u64, &u64)| Ok((Place::Offset(start), tags.bytes_at(start, length)?));
+        let stored: Vec<_> = offsets.iter().zip(&lengths).take(needed).map(locate).collect::<Parsed<_>>()?;
+        // Chunks may share bytes, but not so that reading them takes longer than their samples warrant.
+        let packed = lengths[..needed].iter().fold(0, |sum: u64, &length| sum.saturating_add(length));
+        if packed.saturating_sub(tags.file.len() as u64) / 2 > unpacked {
+            return Err(malformed("the strips or tiles overlap"));
+        }
+        Ok(Self { sample, codec, size, chunk_size, planes, channels_in_plane: channels / planes, stored })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.stored.iter().all(|(_, packed)| packed.is_empty())
+    }
+
+    /// A sparse chunk is holes in a file that has a no-data value, and else stands for zeros.
+    pub fn read(&self, picker: &mut Picker, has_nodata: bool) -> Parsed<Vec<f32>> {
+        let ([columns, rows], [chunk_columns, chunk_rows]) = (self.size, self.chunk_size);
+        let (across, per_plane) = (columns.div_ceil(chunk_columns), self.stored.len() / self.planes);
+        let row_bytes = (chunk_columns * self.channels_in_plane * self.sample.bits).div_ceil(8);
+        let used: Vec<_> = (0..self.planes).filter(|&plane| self.planes == 1 || picker.uses(plane)).collect();
+        let (mut values, mut lines) = (Vec::new(), vec![Vec::new(); self.planes]);
+        for position in 0..per_plane {
+            let (left, top) = (position % across * chunk_columns, position / across * chunk_rows);
+            let (width, height) = (chunk_columns.min(columns - left), chunk_rows.min(rows - top));
+            let stored = || used.iter().map(|plane| self.stored[plane * per_plane + position]);
+            if has_nodata && stored().any(|(_, packed)| packed.is_empty()) {
+                continue;
+            }
+            let unpack = |(place, packed): (_, &[u8])| {
+                if packed.is_empty() {
+                    return memory::zeroed(row_bytes * height);
+                }
+                // The codecs grow their output by doubling.
+                memory::check_free(
+                    (row_bytes * chunk_rows)
+                        .min(packed.len().saturating_mul(self.codec.best_ratio()))
+                        .saturating_mul(2),
+                )?;
+                let bytes = self.codec.unpack(packed, row_bytes * chunk_rows);
+                let bytes = bytes.filter(|bytes| bytes.len() >= row_bytes * height);
+                bytes.ok_or_else(|| malformed("a strip or tile is damaged or cut short").at(place))
+            };
+            let mut unpacked: Vec<_> = stored().map(unpack).collect::<Parsed<_>>()?;
+            self.grow(&mut values, top + height)?;
+            for row in 0..height {
+                for (&plane, bytes) in used.iter().zip(&mut unpacked) {
+                    let stored_row = &mut bytes[row * row_bytes..][..row_bytes];
+                    self.sample.read_row(stored_row, self.channels_in_plane, &mut lines[plane]);
+                }
+                for (pixel, value) in values[(top + row) * columns + left..][..width].iter_mut().enumerate() {
+                    *value = picker.height(|channel| match self.planes {
+                        1 => lines[0][pixel * self.channels_in_plane + channel],
+                        _ => lines[channel][pixel],
+                    });
+                }
+            }
+        }
+        self.grow(&mut values, rows)?;
+        Ok(values)
+    }
+
+    /// Lengthens `values` to `rows` with holes, never reserving more than the whole picture.
+    fn grow(&self, values: &mut Vec<f32>, rows: usize) -> Parsed<()> {
+        let length = rows * self.size[0];
+        if length > values.capacity() {
+            let more = (2 * rows).min(self.size[1]) * self.size[0] - values.len();
+            memory::reserve_exact(values, more)?;
+        }
+        values.resize(length, f32::NAN);
+        Ok(())
+    }
+}

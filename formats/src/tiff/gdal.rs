@@ -1,0 +1,55 @@
+//! GDAL's own tags: no-data, and each band's scale, offset and unit.
+
+use super::tags::Directory;
+use crate::context::{Context, Parsed, malformed};
+use crate::geo::units;
+use crate::text;
+
+const METADATA: u16 = 42112;
+const NODATA: u16 = 42113;
+
+pub(super) fn nodata(tags: &Directory) -> Parsed<Option<f32>> {
+    let word = tags.text(NODATA)?;
+    match word.replace(',', ".").parse::<f64>() {
+        Ok(value) => Ok(Some(value as f32)),
+        Err(_) if word.is_empty() => Ok(None),
+        Err(_) if word.contains('#') || word.contains("nan") => Ok(Some(f32::NAN)),
+        Err(_) => {
+            Err(malformed(format!("the no-data tag is {}, not a number", text::quote(word.as_bytes()))))
+        }
+    }
+}
+
+/// What the metadata says of one band.
+pub(super) struct Band {
+    /// The scale and the offset.
+    pub scale: Option<[f64; 2]>,
+    /// In metres.
+    pub unit: Option<f64>,
+}
+
+impl Band {
+    pub fn read(tags: &Directory, band: usize, context: &mut Context) -> Parsed<Self> {
+        let metadata = tags.text(METADATA)?;
+        let mut item = |role: &str, parse: fn(&str) -> Option<f64>| {
+            let wanted = [format!("role=\"{role}\""), format!("sample=\"{band}\"")];
+            let (_, value) = text::elements(&metadata, "Item").find(|(attributes, value)| {
+                let is_own = attributes.contains(&wanted[1]) || !attributes.contains("sample=");
+                attributes.contains(&wanted[0]) && is_own && !value.is_empty()
+            })?;
+            parse(value).or_else(|| {
+                let value = text::quote(value.as_bytes());
+                context.warn_of_heights(format!(
+                    "the heights' {role} {value} is not understood, and was not applied"
+                ));
+                None
+            })
+        };
+        let number = |word: &str| word.replace(',', ".").parse().ok();
+        let (scale, offset) = (item("scale", number), item("offset", number));
+        Ok(Self {
+            scale: scale.or(offset).map(|_| [scale.unwrap_or(1.0), offset.unwrap_or(0.0)]),
+            unit: item("unittype", units::by_name),
+        })
+    }
+}

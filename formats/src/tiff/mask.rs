@@ -1,0 +1,53 @@
+//! A TIFF's mask, in which 0 is a void: a further picture in the file, or `NAME.tif.msk` beside it.
+
+use super::chunks::Chunks;
+use super::tags::Directory;
+use crate::channels::{Channels, Picker};
+use crate::context::{Context, Parsed, unsupported};
+use crate::disk::read_file;
+use crate::geo::sidecars;
+use crate::{FileErrorKind, OptionName};
+
+const SUBFILE_TYPE: u16 = 254;
+const REDUCED: u64 = 1;
+const MASK: u64 = 4;
+
+/// Makes holes of the masked `values`, and warns of further pages. Smaller copies are of no interest.
+pub(super) fn apply(first: &Directory, values: &mut [f32], context: &mut Context) -> Parsed<()> {
+    let kind =
+        |tags: &Directory<'_>| tags.integer(SUBFILE_TYPE).ok().flatten().unwrap_or(0) & (REDUCED | MASK);
+    let further = std::iter::successors(first.following().ok().flatten(), |tags| tags.following().ok()?);
+    let mut full_size = further.take(64).filter(|tags| kind(tags) & REDUCED == 0).peekable();
+    let inner = full_size.next_if(|tags| kind(tags) == MASK);
+    if full_size.next().is_some() {
+        context.warn(None, "only the first of the file's pictures was read");
+    }
+    let (name, mask) = if let Some(tags) = inner {
+        ("the file's mask".to_owned(), read(&tags, first.size()?, context))
+    } else if let Some(path) = sidecars::find(&[sidecars::own_extension(context) + ".msk"], context) {
+        let name = format!("the mask {}", path.file_name().unwrap_or_default().display());
+        let bytes = read_file(&path, context.options);
+        (name, bytes.and_then(|bytes| read(&Directory::first(&bytes)?, first.size()?, context)))
+    } else {
+        return Ok(());
+    };
+    match mask {
+        Ok(mask) => {
+            let voids = values.iter_mut().zip(mask).filter(|(_, mask)| *mask == 0.0);
+            let count = voids.map(|(value, _)| *value = f32::NAN).count();
+            context.assume(None, format!("{name} made holes of {count} samples"));
+        }
+        Err(error) if error.kind() == FileErrorKind::Unsupported => {
+            context.warn(OptionName::Nodata, format!("{name} was not applied: {}", error.cause()));
+        }
+        Err(error) => return Err(error.about(&name)),
+    }
+    Ok(())
+}
+
+fn read(tags: &Directory, size: [usize; 2], context: &Context) -> Parsed<Vec<f32>> {
+    if tags.size()? != size || tags.samples_per_pixel()? != 1 {
+        return Err(unsupported("it is not one band of the picture's size"));
+    }
+    Chunks::new(tags, size, 1, context.options)?.read(&mut Picker::first_of(Channels::PLAIN), false)
+}

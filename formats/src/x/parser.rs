@@ -1,0 +1,288 @@
+//! The frames and meshes of a .x file. All other blocks are skipped.
+
+use std::collections::HashMap;
+
+use glam::{DAffine3, DMat4, DVec3};
+
+use super::tokens::{Token, Tokens};
+use crate::context::{Context, Parsed, malformed};
+use crate::mesh_data::{Assembler, Shape, join_names};
+use crate::polygon::Triangulator;
+use crate::scene::{self, Node};
+use crate::{MeshData, Options, UpAxis, text};
+
+pub(super) fn parse<'a>(tokens: impl Tokens<'a>, context: &mut Context) -> Parsed<MeshData> {
+    let mut parser = Parser { tokens, options: context.options, file: File::default() };
+    parser.blocks().map_err(|error| error.at(parser.tokens.place()))?;
+    parser.file.assemble(context)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Item {
+    Frame(usize),
+    Mesh(usize),
+}
+
+#[derive(Default)]
+struct File {
+    frames: Vec<Node>,
+    meshes: Vec<(String, Shape)>,
+    /// What stands outside any frame.
+    top: Vec<Item>,
+    /// A frame, and the name in a `{ name }` inside it.
+    references: Vec<(usize, String)>,
+    triangle_count: u64,
+    triangulator: Triangulator,
+    is_skinned: bool,
+    has_patches: bool,
+    has_stray_brace: bool,
+}
+
+/// What comes next inside a block.
+enum Head<'a> {
+    /// The type and the name before a `{`.
+    Block(&'a [u8], String),
+    /// A `{` with nothing before it.
+    Reference,
+    Close,
+    End,
+}
+
+struct Parser<'o, T> {
+    tokens: T,
+    options: &'o Options,
+    file: File,
+}
+
+impl<'a, T: Tokens<'a>> Parser<'_, T> {
+    fn blocks(&mut self) -> Parsed<()> {
+        let mut open: Vec<usize> = Vec::new();
+        loop {
+            let parent = open.last().copied();
+            match (self.head()?, parent) {
+                (Head::End, None) => return Ok(()),
+                (Head::End, Some(_)) => return Err(malformed("the file is cut short inside a Frame")),
+                (Head::Close, _) => self.file.has_stray_brace |= open.pop().is_none(),
+                (Head::Reference, _) => {
+                    let name = self.skip_block()?;
+                    self.file.references.extend(parent.zip(name.map(text::name)));
+                }
+                (Head::Block(kind, name), _) => match &kind.to_ascii_lowercase()[..] {
+                    b"frame" => {
+                        open.push(self.file.frames.len());
+                        self.options.check_depth(open.len())?;
+                        self.file.attach(Item::Frame(self.file.frames.len()), parent);
+                        self.file.frames.push(Node { name, ..Node::default() });
+                    }
+                    b"mesh" => {
+                        let shape = self.mesh()?;
+                        self.file.attach(Item::Mesh(self.file.meshes.len()), parent);
+                        self.file.meshes.push((name, shape));
+                    }
+                    b"frametransformmatrix" => {
+                        // Rows for row vectors are columns for column vectors.
+                        let transform = DAffine3::from_mat4(DMat4::from_cols_array(&self.numbers()?));
+                        self.rest_of_block()?;
+                        parent.into_iter().for_each(|frame| self.file.frames[frame].transform = transform);
+                    }
+                    kind => {
+                        self.file.has_patches |= kind.starts_with(b"patchmesh");
+                        self.skip_block()?;
+                    }
+                },
+            }
+        }
+    }
+
+    fn head(&mut self) -> Parsed<Head<'a>> {
+        let kind = match self.tokens.next()? {
+            Token::Word(word) if is_type_name(word) => word,
+            Token::Open => return Ok(Head::Reference),
+            Token::Close => return Ok(Head::Close),
+            Token::End => return Ok(Head::End),
+            token => return Err(expected("a block (the counts before it may be wrong)", token)),
+        };
+        let mut name = Vec::new();
+        loop {
+            match self.tokens.next()? {
+                Token::Open => return Ok(Head::Block(kind, text::name(name.trim_ascii_start()))),
+                // Exporters write names with spaces or in quotes, though the format has neither.
+                Token::Word(word) | Token::Quoted(word) => name.extend(b" ".iter().chain(word)),
+                token => return Err(expected(&format!("{{ after {}", text::quote(kind)), token)),
+            }
+        }
+    }
+
+    /// Skips to the `}` of an open block, and returns the first word in it.
+    fn skip_block(&mut self) -> Parsed<Option<&'a [u8]>> {
+        let (mut depth, mut first_word) = (1, None);
+        while depth > 0 {
+            match self.tokens.next()? {
+                Token::Open => {
+                    self.options.check_depth(depth + 1)?;
+                    depth += 1;
+                }
+                Token::Close => depth -= 1,
+                Token::End => return Err(expected("}", Token::End)),
+                Token::Word(word) => first_word = first_word.or(Some(word)),
+                Token::Number(_) | Token::Quoted(_) => {}
+            }
+        }
+        Ok(first_word)
+    }
+
+    /// Skips the blocks that follow a block's own numbers. A further number is an error.
+    fn rest_of_block(&mut self) -> Parsed<()> {
+        loop {
+            match self.head()? {
+                Head::Close => return Ok(()),
+                Head::End => return Err(expected("}", Token::End)),
+                Head::Block(kind, _) => self.file.is_skinned |= kind.eq_ignore_ascii_case(b"SkinWeights"),
+                Head::Reference => {}
+            }
+            self.skip_block()?;
+        }
+    }
+
+    fn number(&mut self) -> Parsed<f64> {
+        let token = self.tokens.next()?;
+        let number = match token {
+            Token::Number(number) => Some(number),
+            Token::Word(word) => text::parse(word),
+            _ => None,
+        };
+        number.filter(|number| number.is_finite()).ok_or_else(|| expected("a finite number", token))
+    }
+
+    fn numbers<const N: usize>(&mut self) -> Parsed<[f64; N]> {
+        let mut numbers = [0.0; N];
+        for number in &mut numbers {
+            *number = self.number()?;
+        }
+        Ok(numbers)
+    }
+
+    fn count(&mut self) -> Parsed<u32> {
+        let number = self.number()?;
+        let count = number as u32;
+        if f64::from(count) == number {
+            Ok(count)
+        } else {
+            Err(expected("a count or an index", Token::Number(number)))
+        }
+    }
+
+    fn mesh(&mut self) -> Parsed<Shape> {
+        let mut positions = Vec::new();
+        for _ in 0..self.count()? {
+            crate::memory::push(&mut positions, DVec3::from(self.numbers()?))?;
+        }
+        let face_count = self.count()?;
+        self.options.check_triangles(self.file.triangle_count + u64::from(face_count))?;
+        let (mut triangles, mut face) = (Vec::new(), Vec::new());
+        for _ in 0..face_count {
+            let size = self.count()?;
+            self.file.triangle_count += u64::from(size.saturating_sub(2));
+            self.options.check_triangles(self.file.triangle_count)?;
+            face.clear();
+            for _ in 0..size {
+                let corner = self.count()?;
+                if corner as usize >= positions.len() {
+                    return Err(malformed(format!(
+                        "a face uses vertex {corner}, but there are {}",
+                        positions.len()
+                    )));
+                }
+                face.push(corner);
+            }
+            self.file.triangulator.cut(&face, &positions, &mut triangles)?;
+        }
+        self.rest_of_block()?;
+        let mut shape = Shape::default();
+        shape.append(triangles, |index| positions[index as usize])?;
+        Ok(shape)
+    }
+}
+
+/// A mangled `Frame` or `Mesh` must not pass for an unknown type, whose block would be skipped.
+fn is_type_name(word: &[u8]) -> bool {
+    word.iter().all(u8::is_ascii_graphic)
+        && word.first().is_some_and(|&byte| byte.is_ascii_alphabetic() || byte == b'_')
+}
+
+fn expected(what: &str, found: Token) -> Box<crate::FileError> {
+    let found = match found {
+        Token::End => return malformed(format!("the file is cut short: expected {what}")),
+        Token::Word(word) | Token::Quoted(word) => text::quote(word),
+        Token::Number(number) => format!("{number:?}"),
+        Token::Open => "{".to_owned(),
+        Token::Close => "}".to_owned(),
+    };
+    malformed(format!("expected {what}, but found {found}"))
+}
+
+impl File {
+    fn attach(&mut self, item: Item, parent: Option<usize>) {
+        match (item, parent) {
+            (_, None) => self.top.push(item),
+            (Item::Frame(child), Some(parent)) => self.frames[parent].children.push(child),
+            (Item::Mesh(mesh), Some(parent)) => self.frames[parent].shapes.push(mesh),
+        }
+    }
+
+    /// Puts what a frame refers to into it. What stands outside any frame then appears only there.
+    fn resolve_references(&mut self, context: &mut Context) {
+        let frames =
+            self.frames.iter().enumerate().map(|(index, frame)| (frame.name.clone(), Item::Frame(index)));
+        let meshes = self.meshes.iter().enumerate().map(|(index, mesh)| (mesh.0.clone(), Item::Mesh(index)));
+        // A frame often has the name of its mesh, and then the mesh is meant.
+        let mut by_name: HashMap<_, _> =
+            frames.chain(meshes).map(|(name, item)| (name, (item, false))).collect();
+        let mut unknown = None;
+        for (frame, name) in std::mem::take(&mut self.references) {
+            match by_name.get_mut(&name) {
+                Some((item, is_used)) => {
+                    *is_used = true;
+                    self.attach(*item, Some(frame));
+                }
+                None => unknown = unknown.or(Some(name)),
+            }
+        }
+        let used: std::collections::HashSet<_> =
+            by_name.into_values().filter(|entry| entry.1).map(|entry| entry.0).collect();
+        self.top.retain(|item| !used.contains(item));
+        if let Some(name) = unknown {
+            context.warn(
+                None,
+                format!("a frame refers to {}, which is no mesh or frame", text::quote(name.as_bytes())),
+            );
+        }
+    }
+
+    fn assemble(mut self, context: &mut Context) -> Parsed<MeshData> {
+        self.resolve_references(context);
+        self.triangulator.finish(context);
+        let warnings = [
+            (self.is_skinned, "skinned meshes were read in their bind pose"),
+            (self.has_patches, "patch meshes were skipped"),
+            (self.has_stray_brace, "a } closes no block, so frames may be nested wrongly"),
+        ];
+        warnings.into_iter().filter(|warning| warning.0).for_each(|(_, text)| context.warn(None, text));
+        let root = |item| match item {
+            Item::Frame(frame) => frame,
+            Item::Mesh(mesh) => {
+                self.frames.push(Node { shapes: vec![mesh], ..Node::default() });
+                self.frames.len() - 1
+            }
+        };
+        let roots: Vec<_> = self.top.into_iter().map(root).collect();
+        let counts: Vec<_> = self.meshes.iter().map(|(_, shape)| shape.triangles.len() as u64).collect();
+        let mut assembler = Assembler::new(context, UpAxis::Y);
+        scene::flatten(self.frames, &roots, &counts, context.options, |instance| {
+            let (name, shape) = &self.meshes[instance.shape];
+            // Exporters wind the faces of a mirrored frame for the mirrored result.
+            assembler.add(&join_names(instance.inherited_name, name), shape, instance.transform, false)
+        })?;
+        assembler.finish(context)
+    }
+}

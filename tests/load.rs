@@ -1,0 +1,86 @@
+//! From a file to a ground.
+
+use groundline::io::{self, FileError, FileErrorKind, Format, OptionName, Options};
+use groundline::{Diagonal, Error, Ground, Outside, Surface};
+
+#[track_caller]
+fn file_error<T: std::fmt::Debug>(result: Result<T, Error>) -> FileError {
+    match result {
+        Err(Error::File(error)) => *error,
+        other => panic!("expected a file error, got {other:?}"),
+    }
+}
+
+#[test]
+fn the_features_reach_every_reader() {
+    for extension in "3ds asc bmp exr gltf hgt jpeg npy obj pgm ply png raw stl tga tiff x xyz".split(' ') {
+        let options = Options::new().format(Format::from_extension(extension).unwrap());
+        let error = file_error(io::read_bytes(b"notes", "a", &options));
+        assert!(!error.cause().contains("cargo feature"), "{error}");
+    }
+}
+
+#[test]
+fn a_builders_option_that_does_not_fit_the_file_is_refused() {
+    let (mesh, grid) = (("a.obj", "v 0 0 0\nv 0 0 9\nv 9 0 0\nf 1 2 3"), ("a.r8", "1234"));
+    for ((name, text), options, option) in [
+        (mesh, Options::new().surface(Surface::Bilinear), OptionName::Surface),
+        (mesh, Options::new().outside(Outside::Miss), OptionName::Outside),
+        (grid, Options::new().floor_objects_containing("a"), OptionName::Floor),
+    ] {
+        let error = file_error(io::read_bytes(text.as_bytes(), name, &options));
+        assert_eq!((error.kind(), error.option()), (FileErrorKind::BadOption, Some(option)));
+        assert_eq!(error.path(), name);
+    }
+}
+
+#[test]
+fn every_sample_of_a_file_is_found_at_its_map_coordinates() {
+    let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("site.asc");
+    let header = "ncols 3\nnrows 2\nxllcenter -71.3\nyllcenter 44.7\ncellsize 0.0007\n";
+    std::fs::write(&path, format!("{header}0 1 2\n3 4 5")).unwrap();
+    for options in [Options::new(), Options::new().flip_rows(true).spacing(0.1, 0.7).origin([-3.3, 0., 11.1])]
+    {
+        let ground = io::load(&path, &options).unwrap();
+        for index in 0..6_u8 {
+            let point = [-71.3 + 0.0007 * f64::from(index % 3), 44.7007 - 0.0007 * f64::from(index / 3)];
+            let [x, z] = ground.map().unwrap().to_ground(point);
+            approx::assert_abs_diff_eq!(ground.height_at(x, z).unwrap(), index.into(), epsilon = 1e-4);
+        }
+    }
+}
+
+#[test]
+fn grid_options_reach_the_grid() {
+    let surface = Surface::Triangles(Diagonal::Anti);
+    let options = Options::new().spacing(2., 4.).origin([10., 100., 20.]).height_scale(0.5).surface(surface);
+    let loaded = io::load_bytes(&[0, 0, 0, 8], "a.r8", &options.outside(Outside::Clamp)).unwrap();
+    assert_eq!([loaded.height_at(11., 22.), loaded.height_at(99., 99.)], [Some(100.), Some(104.)]);
+    assert_eq!(loaded.into_grid().unwrap().surface(), surface);
+    let error = file_error(io::load_bytes(&[0; 4], "a.r8", &Options::new().origin([1e12, 0., 0.])));
+    assert_eq!((error.path().to_str(), error.option()), (Some("a.r8"), Some(OptionName::Spacing)));
+}
+
+#[test]
+fn only_the_named_objects_are_floors() {
+    let file = b"o ground\nv 0 0 0\nv 0 0 9\nv 9 0 0\nf 1 2 3\no roof\nv 0 5 0\nv 0 5 9\nv 9 5 0\nf 4 5 6";
+    let with_floor = |text| io::load_bytes(file, "a.obj", &Options::new().floor_objects_containing(text));
+    assert_eq!(io::load_bytes(file, "a.obj", &Options::new()).unwrap().height_at(1., 1.), Some(5.));
+    let mesh = with_floor("round").unwrap().into_mesh().unwrap();
+    assert_eq!((mesh.height_at(1., 1.), mesh.object_name(1)), (Some(0.), Some("roof")));
+    assert_eq!(file_error(with_floor("lawn")).option(), Some(OptionName::Floor));
+}
+
+#[test]
+fn a_loaded_file_is_added_to_a_terrain_as_it_is() {
+    let files = [
+        ("roof.obj", "v 0 2 0\nv 0 2 4\nv 4 2 0\nf 1 2 3\n"),
+        ("field.asc", "ncols 2\nnrows 2\nxllcenter 0\nyllcenter 0\ncellsize 4\n2 2\n2 2\n"),
+    ];
+    for (name, text) in files {
+        let loaded = groundline::io::load_bytes(text.as_bytes(), name, &Default::default()).unwrap();
+        let (mut terrain, [x, _, z]) = (groundline::Terrain::new(), loaded.bounds().unwrap().min);
+        terrain.add(name, loaded, groundline::Placement::new([9.0, 1.0, 0.0]).scale(2.0)).unwrap();
+        assert_eq!(terrain.height_at(2.0 * x + 10.0, 2.0 * z + 1.0), Some(5.0), "{name}");
+    }
+}
