@@ -178,7 +178,8 @@ impl<'a> TriangleMeshBuilder<'a> {
         let too_many = || Error::setting("the count of triangles", count, "small enough for the free memory");
         let mut records = large_vec(count).ok_or_else(too_many)?;
         // The index, the tree and the normals grow by many small allocations, any of which would abort.
-        if count >= PIECE && !has_room(self.peak_bytes()) {
+        let peak = self.peak_bytes();
+        if peak >= 1 << 20 && !has_room(peak) {
             return Err(too_many());
         }
         records.resize(count, Record::zeroed());
@@ -215,9 +216,11 @@ impl<'a> TriangleMeshBuilder<'a> {
     /// corners are welded, and they tend to overlap in plan.
     fn peak_bytes(&self) -> usize {
         let a_triangle = 110 + 110 * usize::from(self.rays) + 40 * usize::from(self.smooth_normals);
+        let an_object = 400;
         self.sources.iter().fold(0, |sum: usize, Source { positions, triangles, .. }| {
             let vertices = positions.len().min(3 * triangles.len());
-            sum.saturating_add(triangles.len().saturating_mul(a_triangle))
+            sum.saturating_add(an_object)
+                .saturating_add(triangles.len().saturating_mul(a_triangle))
                 .saturating_add(vertices.saturating_mul(90))
         })
     }

@@ -5,6 +5,7 @@ mod layout;
 pub use layout::NormalLayout;
 
 use crate::batch::NormalField;
+use crate::simd::filled_vec;
 use crate::{Error, Ground, HeightGrid, Normals, Output, Probes, Status, Summary};
 
 /// Upward normals on a lattice over a rectangle, blended bilinearly. Takes 8 bytes a sample.
@@ -71,9 +72,11 @@ impl NormalMap {
             let (low, high) = (f64::from(min[axis]), f64::from(max[axis]));
             (low + (high - low) * index as f64 / (count - 1) as f64) as f32
         };
-        let x: Vec<f32> = (0..columns).map(|column| place(0, column, columns)).collect();
-        let [mut z, mut nx, mut ny, mut nz] = std::array::from_fn(|_| vec![0.0; columns]);
-        let mut status = vec![Status::Miss; columns];
+        let no_memory = || Error::no_memory("the normal map's size", [columns, rows]);
+        let lane = || filled_vec(0.0, columns).ok_or_else(no_memory);
+        let [mut x, mut z, mut nx, mut ny, mut nz] = [lane()?, lane()?, lane()?, lane()?, lane()?];
+        x.iter_mut().enumerate().for_each(|(column, x)| *x = place(0, column, columns));
+        let mut status = filled_vec(Status::Miss, columns).ok_or_else(no_memory)?;
         let mut field = NormalField::new(columns, rows)?;
         for row in 0..rows {
             z.fill(place(1, row, rows));

@@ -3,35 +3,100 @@
 use std::io::Write;
 use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
+use std::sync::LazyLock;
 
 use crate::support::{Folder, Run};
 
-/// Runs `info` with so many megabytes of address space, and on one thread, since each takes some.
-fn info_within(megabytes: usize, folder: &Folder, name: &str) -> Run {
+/// Runs the command with so many megabytes of address space, and on one thread, since each takes some.
+fn run_within(megabytes: usize, folder: &Folder, arguments: &str) -> Run {
     let mut shell = Command::new("sh");
-    shell.args(["-c", &format!("ulimit -v {} && exec \"$0\" info \"$1\"", megabytes << 10)]);
-    shell.arg(env!("CARGO_BIN_EXE_groundline")).arg(folder.path(name));
-    shell.envs([("RAYON_NUM_THREADS", "1"), ("MALLOC_ARENA_MAX", "1")]).output().unwrap().into()
+    let script = format!("ulimit -c 0 && ulimit -v {} && exec \"$0\" {arguments}", megabytes << 10);
+    shell.current_dir(folder.path("")).args(["-c", &script, env!("CARGO_BIN_EXE_groundline")]);
+    shell.envs([("RAYON_NUM_THREADS", "1"), ("MALLOC_ARENA_MAX", "1"), ("RUST_BACKTRACE", "0")]);
+    shell.output().unwrap().into()
+}
+
+/// The megabytes that the program takes with next to no input, which depend on the build and the machine.
+static BASELINE: LazyLock<usize> = LazyLock::new(|| {
+    let folder = Folder::new();
+    let caps: Vec<_> = (0..2048).collect();
+    // The margin is for the pool's thread, which the command does without under the very least cap.
+    3 + caps.partition_point(|&cap| run_within(cap, &folder, "info ramp.obj").code != Some(0))
+});
+
+/// Raises the cap 2 MB at a time until the command succeeds, so that it falls on each large block in turn. Until
+/// then, each run must end in an error and leave the files alone.
+///
+/// A cap may leave room for a large block but not for the few small, fixed ones after it. That gap is under a
+/// megabyte wide, so a run that aborts is repeated with one more. A large block would abort both.
+#[track_caller]
+fn assert_refused_until_it_fits(folder: &Folder, arguments: &str) {
+    let files = folder.write("out.png", "old").file_count();
+    for (refusals, cap) in (*BASELINE..*BASELINE + 200).step_by(2).enumerate() {
+        let mut run = run_within(cap, folder, arguments);
+        if run.code.is_none() {
+            run = run_within(cap + 1, folder, arguments);
+        }
+        if run.code == Some(0) {
+            return assert!(refusals >= 2, "{arguments}: the cap fell on too few blocks");
+        }
+        assert!(run.code == Some(1) && run.err.contains("memory"), "{arguments}, in {cap} MB: {}", run.err);
+        assert_eq!((folder.read("out.png"), folder.file_count()), (b"old".to_vec(), files), "{arguments}");
+    }
+    panic!("{arguments}: no cap was enough");
+}
+
+/// An OBJ of `side` by `side` vertices.
+fn hills(side: usize) -> String {
+    let vertices = (0..side * side).map(|k| format!("v {} {} {}\n", k % side, k % 7, k / side));
+    let face = |k| format!("f {k} {} {} {}\n", k + side, k + side + 1, k + 1);
+    vertices.chain((1..side * (side - 1)).filter(|k| k % side != 0).map(face)).collect()
 }
 
 #[test]
-fn too_little_memory_is_an_error_at_every_stage() {
+fn too_little_memory_to_load_a_heightmap_is_an_error() {
     let folder = Folder::new();
-    image::GrayImage::new(2048, 2048).save(folder.path("flat.png")).unwrap();
-    let vertices: String = (0..200 * 200).map(|k| format!("v {} {} {}\n", k % 200, k % 7, k / 200)).collect();
-    let face = |k| format!("f {k} {} {} {}\n", k + 200, k + 201, k + 1);
-    folder.write(
-        "hills.obj",
-        vertices + &(1..200 * 199).filter(|k| k % 200 != 0).map(face).collect::<String>(),
-    );
-    let least =
-        (8..200).step_by(4).find(|&megabytes| info_within(megabytes, &folder, "ramp.obj").code == Some(0));
-    for name in ["flat.png", "hills.obj"] {
-        let runs = (least.unwrap()..400).step_by(3).map(|megabytes| info_within(megabytes, &folder, name));
-        let refusals =
-            runs.take_while(|run| !run.out.contains("bounds")).map(|run| run.fails_with(&[name, "memory"]));
-        assert!((3..40).contains(&refusals.count()), "{name}");
-    }
+    image::GrayImage::new(1024, 1024).save(folder.path("flat.png")).unwrap();
+    folder.write("strip.r16", vec![0; 4_000_000]).write("points.csv", "x,z\n1,1\n");
+    assert_refused_until_it_fits(&folder, "info flat.png");
+    assert_refused_until_it_fits(&folder, "sample strip.r16 points.csv --size 1000000,2 -o out.png");
+}
+
+#[test]
+fn too_little_memory_to_load_a_mesh_is_an_error() {
+    let folder = Folder::new();
+    folder.write("small.obj", hills(125)).write("large.obj", hills(200));
+    folder.write("rays.csv", "x,y,z,dx,dy,dz\n1,9,1,0,-1,0\n");
+    assert_refused_until_it_fits(&folder, "info small.obj");
+    assert_refused_until_it_fits(&folder, "cast large.obj rays.csv -o out.png");
+}
+
+#[test]
+fn too_little_memory_to_plot_is_an_error() {
+    let folder = Folder::new();
+    folder.write("points.csv", "x,z\n1,1\n");
+    assert_refused_until_it_fits(&folder, "plot ramp.obj --pixels 1024 --points points.csv -o out.png");
+}
+
+#[test]
+fn too_little_memory_to_convert_is_an_error() {
+    assert_refused_until_it_fits(&Folder::new(), "convert ramp.obj --bake 0.01 -o out.png");
+}
+
+#[test]
+fn too_little_memory_for_a_normal_map_is_an_error() {
+    let folder = Folder::new();
+    folder.write("points.csv", "x,z\n1,1\n");
+    assert_refused_until_it_fits(&folder, "normals ramp.obj --pixels 1024,1024 -o out.png");
+    std::fs::rename(folder.path("out.png"), folder.path("normals.png")).unwrap();
+    assert_refused_until_it_fits(&folder, "sample ramp.obj points.csv --normal-map normals.png -o out.png");
+}
+
+#[test]
+fn too_little_memory_to_bench_is_an_error() {
+    let folder = Folder::new();
+    folder.write_grid("flat.asc", 2, &[0.0; 4]);
+    assert_refused_until_it_fits(&folder, "bench flat.asc --batch 131072 --seconds 0");
 }
 
 #[test]
@@ -53,7 +118,7 @@ fn a_file_beyond_a_limit_is_refused_before_it_is_read() {
             .unwrap()
             .set_len(length)
             .unwrap();
-        info_within(400, &folder, name).fails_with(&[flag]);
+        run_within(*BASELINE + 400, &folder, &format!("info {name}")).fails_with(&[flag]);
     }
 }
 

@@ -1,5 +1,6 @@
 //! `groundline bench`: each SIMD back end against the scalar one, on the user's own terrain.
 
+use std::f32::consts::TAU;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
@@ -7,8 +8,7 @@ use anyhow::{Result, bail};
 use groundline::{Backend, Bounds, Footprint, Ground, Output, Probes};
 
 use crate::terrain::TerrainArgs;
-use crate::values;
-use crate::{output, progress};
+use crate::{memory, output, progress, values};
 
 /// Batches take turns, so that a large terrain does not shrink to the cache lines of one.
 const BATCHES: usize = 16;
@@ -60,7 +60,7 @@ struct Bench<'a> {
 pub fn run(args: &Args) -> Result<()> {
     let terrain = args.terrain.open()?;
     let bounds = terrain.bounds()?;
-    let mut bench = Bench::new(terrain.ground(), bounds, args.batch as usize);
+    let mut bench = Bench::new(terrain.ground(), bounds, args.batch as usize)?;
     let [length, width] = args.footprint;
     let jobs = [Job::Height, Job::Normal, Job::Pose(args.footprint)];
     // The reference is written to be checked by eye, and says nothing about speed. The scalar back end comes first.
@@ -110,18 +110,20 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 impl<'a> Bench<'a> {
-    fn new(ground: &'a dyn Ground, Bounds { min, max, .. }: Bounds, size: usize) -> Self {
+    fn new(ground: &'a dyn Ground, Bounds { min, max, .. }: Bounds, size: usize) -> Result<Self> {
         let mut random = fastrand::Rng::with_seed(1);
+        let lane = || memory::filled(0.0, size);
         let mut between = |low: f32, high: f32| {
-            (0..size).map(|_| random.f32()).map(|share| low * (1.0 - share) + high * share).collect()
+            let mut values = lane()?;
+            values.fill_with(|| {
+                let share = random.f32();
+                low * (1.0 - share) + high * share
+            });
+            anyhow::Ok(values)
         };
-        let batch =
-            |_| [between(min[0], max[0]), between(min[2], max[2]), between(0.0, std::f32::consts::TAU)];
-        Self {
-            ground,
-            batches: (0..BATCHES).map(batch).collect(),
-            answers: std::array::from_fn(|_| vec![0.0; size]),
-        }
+        let batch = |_| Ok([between(min[0], max[0])?, between(min[2], max[2])?, between(0.0, TAU)?]);
+        let batches = (0..BATCHES).map(batch).collect::<Result<_>>()?;
+        Ok(Self { ground, batches, answers: [lane()?, lane()?, lane()?, lane()?] })
     }
 
     fn answer(&mut self, job: Job, backend: Backend, batch: usize) -> Result<()> {
@@ -142,7 +144,10 @@ impl<'a> Bench<'a> {
     fn bits(&mut self, job: Job, backend: Backend) -> Result<Vec<Option<u32>>> {
         self.answers.iter_mut().for_each(|lane| lane.fill(0.0));
         self.answer(job, backend, 0)?;
-        Ok(self.answers.iter().flatten().map(|value| (!value.is_nan()).then(|| value.to_bits())).collect())
+        let mut bits = Vec::new();
+        memory::reserve(&mut bits, self.answers.len() * self.answers[0].len())?;
+        bits.extend(self.answers.iter().flatten().map(|value| (!value.is_nan()).then(|| value.to_bits())));
+        Ok(bits)
     }
 
     /// Nanoseconds a point.

@@ -1,6 +1,6 @@
 //! `groundline convert`: a terrain as a heightmap file.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
@@ -45,17 +45,19 @@ pub fn run(args: &Args) -> Result<()> {
     let levels = (format != Format::R32).then(|| Levels::of(grid));
 
     let spinner = progress::spinner(&format!("writing {}", path.display()));
-    output::to_file(path, |out| match &levels {
-        None => write_samples(grid, out, f32::to_le_bytes),
-        Some(levels) if format != Format::Png => {
-            write_samples(grid, out, |height| levels.code(height).to_le_bytes())
-        }
-        Some(levels) => {
-            let mut codes = Vec::new();
-            codes.try_reserve_exact(2 * grid.columns() * grid.rows())?;
-            codes.extend(heights(grid).flat_map(|height| levels.code(height).to_ne_bytes()));
-            output::write_png(out, [grid.columns(), grid.rows()], image::ColorType::L16, &codes)
-        }
+    output::to_file(path, |out| {
+        Ok(match &levels {
+            None => write_samples(grid, out, f32::to_le_bytes),
+            Some(levels) if format != Format::Png => {
+                write_samples(grid, out, |height| levels.code(height).to_le_bytes())
+            }
+            Some(levels) => {
+                let grey = (png::ColorType::Grayscale, png::BitDepth::Sixteen);
+                output::write_png(out, [grid.columns(), grid.rows()], grey, |pixels| {
+                    write_samples(grid, pixels, |height| levels.code(height).to_be_bytes())
+                })
+            }
+        }?)
     })?;
     drop(spinner);
 
@@ -116,6 +118,6 @@ fn write_samples<const N: usize>(
     grid: &HeightGrid,
     out: &mut dyn Write,
     bytes: impl Fn(f32) -> [u8; N],
-) -> Result<()> {
-    Ok(heights(grid).try_for_each(|height| out.write_all(&bytes(height)))?)
+) -> io::Result<()> {
+    heights(grid).try_for_each(|height| out.write_all(&bytes(height)))
 }

@@ -6,6 +6,7 @@ mod cast;
 mod convert;
 mod info;
 mod input;
+mod memory;
 mod nearest;
 mod normals;
 mod output;

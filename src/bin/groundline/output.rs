@@ -5,8 +5,6 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use image::ImageEncoder;
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 
 /// Unlike `eprintln!`, does not panic when standard error is closed.
 pub fn note(message: impl Display) {
@@ -70,17 +68,21 @@ pub fn check_png_name(path: &Path) -> Result<()> {
         .with_context(|| format!("{}: only PNG is written; end --output in .png", path.display()))
 }
 
+/// Compresses the pixels as `fill` writes them, so that no copy of the picture is held. 16 bits are big-endian.
 pub fn write_png(
     out: &mut dyn Write,
     [width, height]: [usize; 2],
-    colour: image::ColorType,
-    bytes: &[u8],
-) -> Result<()> {
-    let encoder = PngEncoder::new_with_quality(out, CompressionType::Default, FilterType::Adaptive);
-    encoder.write_image(bytes, width as u32, height as u32, colour.into()).map_err(|error| match error {
-        image::ImageError::IoError(error) => error.into(),
-        _ => error.into(),
-    })
+    (colour, depth): (png::ColorType, png::BitDepth),
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut encoder = png::Encoder::new(out, width as u32, height as u32);
+    encoder.set_color(colour);
+    encoder.set_depth(depth);
+    let mut writer = encoder.write_header()?;
+    let mut pixels = writer.stream_writer_with_size(1 << 16)?;
+    fill(&mut pixels)?;
+    pixels.finish()?;
+    Ok(writer.finish()?)
 }
 
 /// `1 object`, `2 objects`.

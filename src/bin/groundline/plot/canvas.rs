@@ -2,7 +2,10 @@
 
 use std::io::Write;
 
+use anyhow::Result;
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
+
+use crate::{memory, output};
 
 pub type Colour = [u8; 3];
 
@@ -47,8 +50,8 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    pub fn new(width: i32, height: i32) -> Self {
-        Self { width, height, pixels: vec![PAPER; width as usize * height as usize] }
+    pub fn new(width: i32, height: i32) -> Result<Self> {
+        Ok(Self { width, height, pixels: memory::filled(PAPER, width as usize * height as usize)? })
     }
 
     fn blend(&mut self, x: i32, y: i32, colour: Colour, opacity: f32) {
@@ -113,9 +116,10 @@ impl Canvas {
         }
     }
 
-    pub fn write_png(&self, out: &mut dyn Write) -> anyhow::Result<()> {
+    pub fn write_png(&self, out: &mut dyn Write) -> Result<()> {
         let size = [self.width as usize, self.height as usize];
-        crate::output::write_png(out, size, image::ColorType::Rgb8, self.pixels.as_flattened())
+        let rgb = (png::ColorType::Rgb, png::BitDepth::Eight);
+        Ok(output::write_png(out, size, rgb, |pixels| pixels.write_all(self.pixels.as_flattened()))?)
     }
 }
 

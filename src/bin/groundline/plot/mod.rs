@@ -14,7 +14,7 @@ use groundline::{Output, Probes, Status};
 use crate::input::TableArgs;
 use crate::points::{PointTable, Points};
 use crate::terrain::{Opened, TerrainArgs};
-use crate::{output, values};
+use crate::{memory, output, values};
 use canvas::{Align, Area, Canvas, FAINT_INK, INK, LINE_HEIGHT, text_width};
 use legend::{Axes, Legend, PointCounts};
 use paint::{Painter, Show};
@@ -72,7 +72,7 @@ pub fn run(args: &Args) -> Result<()> {
 
     let terrain = args.terrain.open()?;
     let survey = Survey::take(&terrain, args.window(&terrain)?, args.below)?;
-    let painter = Painter::new(&survey, args.show, args.range);
+    let painter = Painter::new(&survey, args.show, args.range)?;
 
     let title = args.terrain.path.file_name().unwrap_or_default().to_string_lossy();
     let storey = args.below.map(|y| format!("; ground at or below y = {y}")).unwrap_or_default();
@@ -85,7 +85,7 @@ pub fn run(args: &Args) -> Result<()> {
     let mut canvas = Canvas::new(
         widest_heading.max(legend_left + legend::WIDTH),
         map.top + legend::HEIGHT.max(height + 3 * LINE_HEIGHT + 6),
-    );
+    )?;
     canvas.text(map.left, LINE_HEIGHT, Align::Left, INK, &title);
     canvas.text(map.left, 2 * LINE_HEIGHT + 4, Align::Left, FAINT_INK, &subtitle);
     canvas.paint(map, |column, row| painter.colour(column, row));
@@ -131,7 +131,7 @@ impl Args {
     ) -> Result<PointCounts> {
         let mut counts = PointCounts::default();
         // For each pixel, whether a point there is on the ground and whether one is off it.
-        let mut marks = vec![[false; 2]; window.columns * window.rows];
+        let mut marks = memory::filled([false; 2], window.columns * window.rows)?;
         let mut status = Vec::new();
         PointTable::open(Some(file), &self.table, false, terrain)?.for_each_batch(
             terrain,

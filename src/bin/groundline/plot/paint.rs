@@ -23,7 +23,7 @@ pub struct Painter<'a> {
 }
 
 impl<'a> Painter<'a> {
-    pub fn new(survey: &'a Survey, show: Show, range: Option<[f32; 2]>) -> Self {
+    pub fn new(survey: &'a Survey, show: Show, range: Option<[f32; 2]>) -> anyhow::Result<Self> {
         let mut painter = Self { survey, show, extremes: None, scale: Scale::new(0.0, 1.0), relief: 1.0 };
         let values = survey.ground().map(|pixel| [painter.value(pixel); 2]);
         painter.extremes = values.reduce(|[low, high], [value, _]| [low.min(value), high.max(value)]);
@@ -34,14 +34,16 @@ impl<'a> Painter<'a> {
         };
         painter.scale = Scale::new(low, high);
 
-        let steepness = survey.ground().map(|pixel| survey.gradient(pixel)).map(|[x, z]| x.hypot(z));
-        let mut steepness: Vec<f32> = steepness.filter(|&rise| rise > 1e-4).collect();
+        let mut steepness = Vec::new();
+        crate::memory::reserve(&mut steepness, survey.cover.len())?;
+        let rises = survey.ground().map(|pixel| survey.gradient(pixel)).map(|[x, z]| x.hypot(z));
+        steepness.extend(rises.filter(|&rise| rise > 1e-4));
         if !steepness.is_empty() {
             let upper_quartile = steepness.len() * 3 / 4;
             painter.relief =
                 (0.6 / *steepness.select_nth_unstable_by(upper_quartile, f32::total_cmp).1).min(30.0);
         }
-        painter
+        Ok(painter)
     }
 
     fn value(&self, pixel: usize) -> f32 {

@@ -1,10 +1,11 @@
 //! What the ground is under each pixel.
 
+use anyhow::Result;
 use groundline::{HeightGrid, Output, Probes, Status};
 
 use super::scale::Scale;
-use crate::progress;
 use crate::terrain::Opened;
+use crate::{memory, progress};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cover {
@@ -65,17 +66,18 @@ pub struct Survey {
 }
 
 impl Survey {
-    pub fn take(terrain: &Opened, window: Window, below: Option<f32>) -> anyhow::Result<Self> {
+    pub fn take(terrain: &Opened, window: Window, below: Option<f32>) -> Result<Self> {
         let Window { columns, rows, .. } = window;
-        let lane = || vec![0.0; columns * rows];
+        let lane = || memory::filled(0.0, columns * rows);
         let may_have_walls = terrain.grid().is_none();
         let mut survey = Self {
             window,
             may_have_walls,
             cover: Vec::new(),
-            height: lane(),
-            normal: [lane(), lane(), lane()],
+            height: lane()?,
+            normal: [lane()?, lane()?, lane()?],
         };
+        memory::reserve(&mut survey.cover, columns * rows)?;
         let x = Window::centres(window.x, columns);
         let ceiling = below.map(|y| vec![y; columns]);
         let mut status = vec![Status::Miss; columns];
@@ -97,7 +99,7 @@ impl Survey {
         }
         match terrain.grid() {
             Some(grid) => survey.mark_grid(grid),
-            None => survey.mark_outside_of_mesh(),
+            None => survey.mark_outside_of_mesh()?,
         }
         Ok(survey)
     }
@@ -139,7 +141,7 @@ impl Survey {
     }
 
     /// Floods the empty pixels from the picture's border.
-    fn mark_outside_of_mesh(&mut self) {
+    fn mark_outside_of_mesh(&mut self) -> Result<()> {
         let Window { columns, rows, .. } = self.window;
         let mut open: Vec<_> = (0..columns).flat_map(|column| [(column, 0), (column, rows - 1)]).collect();
         open.extend((0..rows).flat_map(|row| [(0, row), (columns - 1, row)]));
@@ -147,8 +149,10 @@ impl Survey {
             if column < columns && row < rows && self.cover[row * columns + column] == Cover::Hole {
                 self.cover[row * columns + column] = Cover::Outside;
                 let (left, up) = (column.wrapping_sub(1), row.wrapping_sub(1));
+                memory::reserve(&mut open, 4)?;
                 open.extend([(left, row), (column + 1, row), (column, up), (column, row + 1)]);
             }
         }
+        Ok(())
     }
 }

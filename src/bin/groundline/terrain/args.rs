@@ -151,8 +151,9 @@ impl TerrainArgs {
         // When a mesh becomes a grid, these describe that grid and not the file.
         let for_file = !mesh.lattice && mesh.bake.is_none();
         let options = Options::new();
+        // Left to start by itself, the pool panics if there is no memory for its threads.
         #[cfg(feature = "rayon")]
-        let options = options.parallel(true);
+        let options = options.parallel(rayon::ThreadPoolBuilder::new().build_global().is_ok());
         (mesh.floor.iter().fold(options, Options::floor_objects_containing))
             .given(mesh.up, Options::up)
             .mirror_z(mesh.mirror_z)
