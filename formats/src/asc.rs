@@ -30,7 +30,7 @@ pub(crate) fn read(bytes: &[u8], context: &mut Context) -> Parsed<Raster> {
                 malformed(format!("{} follows the {promise}", text::quote(word))).at(Place::Line(line))
             );
         }
-        values.push(number(word, line, &mut numbers)? as f32);
+        memory::push(&mut values, number(word, line, &mut numbers)? as f32)?;
     }
     if values.len() < count {
         let cause = format!("the file is cut short: it has {} of the {promise}", values.len());
@@ -82,7 +82,7 @@ impl Header {
         while let Some((line, key)) = words.next_if(|(_, word)| is_key(word)) {
             let refuse =
                 |problem: &str| malformed(format!("{} {problem}", text::quote(key))).at(Place::Line(line));
-            let field = match &key.to_ascii_lowercase()[..] {
+            let field = match text::name(key).to_ascii_lowercase().as_bytes() {
                 b"ncols" => &mut header.columns,
                 b"nrows" => &mut header.rows,
                 b"xllcorner" => &mut header.corner[0],

@@ -44,7 +44,11 @@ fn read_from(source: &mut Cursor<&[u8]>, context: &mut Context) -> Parsed<Raster
     let chunks = reader.filter_chunks(false, |_, _, block| block.layer == 0 && block.level == Vec2(0, 0));
     // Blocks come in any order, so they are kept until it is known that they fill the picture.
     let (mut blocks, mut is_colour) = (Vec::new(), false);
-    for block in chunks.map_err(refusal)?.sequential_decompressor(false) {
+    let block_bytes =
+        header.max_block_pixel_size().min(header.layer_size).area().saturating_mul(channels.bytes_per_pixel);
+    let mut unpacked = chunks.map_err(refusal)?.sequential_decompressor(false);
+    // The decoder holds a block packed, unpacked and reordered.
+    while let Some(block) = memory::check_free(block_bytes.saturating_mul(3)).map(|()| unpacked.next())? {
         let block = block.map_err(refusal)?;
         if block.index.layer != 0 || block.index.level != Vec2(0, 0) {
             return Err(malformed("a block is not the one that the file's table promises"));
@@ -54,7 +58,7 @@ fn read_from(source: &mut Cursor<&[u8]>, context: &mut Context) -> Parsed<Raster
             let differs = |(&green, &red): (&f32, &f32)| green != 0.0 && (green - red).abs() > 0.0;
             is_colour = samples(&block, channels, green)?.iter().zip(&heights).any(differs);
         }
-        blocks.push((block.index, heights));
+        memory::push(&mut blocks, (block.index, heights))?;
     }
     if is_colour {
         context.warn(
@@ -62,7 +66,7 @@ fn read_from(source: &mut Cursor<&[u8]>, context: &mut Context) -> Parsed<Raster
             "the picture is in colour, and its red channel was taken as the height",
         );
     }
-    blocks.sort_by_key(|(index, _)| (index.pixel_position.y(), index.pixel_position.x()));
+    blocks.sort_unstable_by_key(|(index, _)| (index.pixel_position.y(), index.pixel_position.x()));
     blocks.dedup_by_key(|(index, _)| index.pixel_position);
     if blocks.iter().map(|(_, heights)| heights.len()).sum::<usize>() != count {
         return Err(malformed("the blocks do not fill the picture"));

@@ -19,6 +19,7 @@ mod asc;
 #[cfg(feature = "png")]
 mod atomic;
 mod binary;
+#[cfg(feature = "_reader")]
 mod channels;
 #[cfg(feature = "png")]
 mod colours;
@@ -32,6 +33,7 @@ mod format;
 mod geo;
 #[cfg(feature = "gltf")]
 mod gltf;
+#[cfg(feature = "_reader")]
 mod heights;
 #[cfg(feature = "hgt")]
 mod hgt;
@@ -49,12 +51,12 @@ mod picture;
 mod ply;
 #[cfg(any(feature = "obj", feature = "ply", feature = "x"))]
 mod polygon;
+#[cfg(feature = "_reader")]
 mod raster;
 #[cfg(feature = "raw")]
 mod raw;
 mod read;
 mod scene;
-mod series;
 #[cfg(feature = "stl")]
 mod stl;
 #[cfg(feature = "_reader")]
@@ -63,10 +65,10 @@ mod text;
 mod three_ds;
 #[cfg(feature = "tiff")]
 mod tiff;
-#[cfg(feature = "_reader")]
-mod unicode;
 #[cfg(feature = "x")]
 mod x;
+#[cfg(feature = "_reader")]
+mod xml;
 #[cfg(feature = "xyz")]
 mod xyz;
 

@@ -41,6 +41,18 @@ pub(crate) fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Parsed<Vec<
     Ok(values)
 }
 
+pub(crate) fn try_collect<T>(items: impl Iterator<Item = Parsed<T>>) -> Parsed<Vec<T>> {
+    let mut values = Vec::new();
+    { items }.try_for_each(|item| push(&mut values, item?))?;
+    Ok(values)
+}
+
+pub(crate) fn extend<T>(values: &mut Vec<T>, items: impl ExactSizeIterator<Item = T>) -> Parsed<()> {
+    reserve(values, items.len())?;
+    values.extend(items);
+    Ok(())
+}
+
 pub(crate) fn zeroed<T: Zeroable>(count: usize) -> Parsed<Vec<T>> {
     bytemuck::allocation::try_zeroed_vec(count).map_err(|()| exhausted::<T>(count))
 }
@@ -49,7 +61,7 @@ pub(crate) fn filled<T: Clone>(value: T, count: usize) -> Parsed<Vec<T>> {
     collect(std::iter::repeat_n(value, count))
 }
 
-/// For memory that another crate is about to take, with no way to fail.
+/// For memory that is about to be taken with no way to fail: by another crate, or in many small pieces.
 pub(crate) fn check_free(bytes: usize) -> Parsed<()> {
     // The compiler may drop an unused allocation, and call it a success.
     std::hint::black_box(with_capacity::<u8>(bytes)?);

@@ -1,7 +1,8 @@
 //! NumPy's .npy: an array of rows by columns, in C or Fortran order.
 //!
 //! The `npyz` and `ndarray-npy` crates are not used: they read the one line of header with a parser of Python
-//! whose dependencies need a C compiler, and `npyz` takes as much memory as a damaged header asks for.
+//! whose dependencies need a C compiler. `npyz` also refuses the shapes that Python 2 wrote, such as `(2L, 3L)`,
+//! and takes as much memory as a damaged header asks for.
 
 use half::f16;
 

@@ -22,10 +22,11 @@ pub(crate) fn read(bytes: &[u8], context: &mut Context) -> Parsed<MeshData> {
         if statement.ends_with(b"\\") {
             joined.clear();
             while let Some(head) = statement.strip_suffix(b"\\") {
-                joined.extend(head.iter().chain(b" "));
+                memory::extend(&mut joined, head.iter().copied())?;
+                memory::push(&mut joined, b' ')?;
                 statement = lines.next().map_or(&[], |(_, line)| without_comment(line));
             }
-            joined.extend(statement);
+            memory::extend(&mut joined, statement.iter().copied())?;
             statement = &joined;
         }
         parser
@@ -110,7 +111,7 @@ impl Parser {
         options: &Options,
     ) -> Parsed<()> {
         if std::mem::take(&mut self.renamed) || self.runs.is_empty() {
-            self.start_run();
+            self.start_run()?;
         }
         let run = self.runs.last_mut().expect("a run was just started");
         let start = run.corners.len();
@@ -138,12 +139,13 @@ impl Parser {
         options.check_triangles(self.triangle_count)
     }
 
-    fn start_run(&mut self) {
+    fn start_run(&mut self) -> Parsed<()> {
         let is_placeholder = !self.object.is_empty() && matches!(&*self.group, "default" | "(null)" | "off");
         let name = join_names(&self.object, if is_placeholder { "" } else { &self.group });
         if self.runs.last().is_none_or(|run| run.name != name) {
-            self.runs.push(Run { name, corners: Vec::new(), face_sizes: Vec::new() });
+            memory::push(&mut self.runs, Run { name, corners: Vec::new(), face_sizes: Vec::new() })?;
         }
+        Ok(())
     }
 
     fn finish(self, context: &mut Context) -> Parsed<MeshData> {

@@ -10,8 +10,11 @@ use super::context::{Context, Parsed, malformed, offset, unsupported};
 use super::mesh_data::{Assembler, Shape};
 use super::polygon::Triangulator;
 use super::text::{self, Numbers};
-use super::{MeshData, Place, UpAxis, memory};
+use super::{FileError, FileErrorKind, MeshData, Place, UpAxis, memory};
 
+const MOST_HEADER_LINES: usize = 4096;
+/// In bytes. It bounds the parser's lists, whose allocations cannot fail.
+const LONGEST_ROW: usize = 1 << 22;
 const AXES: [&str; 3] = ["x", "y", "z"];
 const CORNERS: [&str; 2] = ["vertex_indices", "vertex_index"];
 
@@ -52,6 +55,11 @@ fn read_header<'a>(lines: &mut impl Iterator<Item = (u64, &'a [u8])>) -> Parsed<
             ["comment" | "obj_info", ..] => continue,
             ["property", .., name] if !AXES.contains(name) && !CORNERS.contains(name) => *name = &unused,
             _ => {}
+        }
+        if numbers.len() == MOST_HEADER_LINES {
+            let cause =
+                format!("the header is beyond the limit of {MOST_HEADER_LINES} elements and properties");
+            return Err(FileError::new(FileErrorKind::Limit, cause).at(Place::Line(number)));
         }
         plain += &(words.join(" ") + "\n");
         numbers.push(number);
@@ -99,10 +107,13 @@ fn read_binary(file: &[u8], header: &Header, body: &mut Body, context: &Context)
     for element in header.elements.values().filter(|element| !element.properties.is_empty()) {
         for index in 0..element.count {
             let place = offset(file.len() - rest.len());
+            let mut window = &rest[..rest.len().min(LONGEST_ROW)];
+            let length = window.len();
             let row = match header.encoding {
-                Encoding::BinaryBigEndian => parser.read_big_endian_element(&mut rest, element),
-                _ => parser.read_little_endian_element(&mut rest, element),
+                Encoding::BinaryBigEndian => parser.read_big_endian_element(&mut window, element),
+                _ => parser.read_little_endian_element(&mut window, element),
             };
+            rest = &rest[length - window.len()..];
             let row = row.map_err(|_| cut_short(element, index));
             row.and_then(|row| body.add(row, element, context)).map_err(|error| error.at(place))?;
         }
@@ -114,7 +125,7 @@ fn read_binary(file: &[u8], header: &Header, body: &mut Body, context: &Context)
     Ok(())
 }
 
-fn cut_short(element: &ElementDef, index: usize) -> Box<super::FileError> {
+fn cut_short(element: &ElementDef, index: usize) -> Box<FileError> {
     let ElementDef { name, count, .. } = element;
     malformed(format!("the file is damaged or cut short: it has {index} of its {count} of element {name}"))
 }
@@ -144,7 +155,7 @@ impl Row {
                 for _ in 0..text::parse::<usize>(word).ok_or_else(mismatch)? {
                     let word = words.next().ok_or_else(mismatch)?;
                     if CORNERS.contains(&name.as_str()) {
-                        row.corners.push(numbers.read(word, line)?);
+                        memory::push(&mut row.corners, numbers.read(word, line)?)?;
                     }
                 }
             } else if AXES.contains(&name.as_str()) {

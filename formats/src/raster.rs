@@ -10,6 +10,8 @@ use super::{Content, HeightData, OptionName};
 
 /// The void of SRTM, which many files derived from it keep without saying so.
 pub(crate) const VOID: f32 = -32768.0;
+/// What other programs write for a void. Unlike [`VOID`], some can be true depths.
+const USUAL_VOIDS: [f32; 5] = [-999.0, -9999.0, -32767.0, -99999.0, -999_999.0];
 
 /// Samples as the file stores them, top row first.
 pub(crate) struct Raster {
@@ -110,8 +112,18 @@ impl Raster {
         if let Some(value) = asked.filter(|_| may_guess && !matched) {
             context.warn(OptionName::Nodata, format!("no sample has the no-data value {value:?}"));
         }
-        if may_guess && [-999.0, -9999.0, -32767.0, -99999.0, -999_999.0].contains(&low) {
-            context.warn(OptionName::Nodata, format!("{low} was kept as a height, but looks like no-data"));
+        if may_guess && USUAL_VOIDS.contains(&low) {
+            let next = self.values.iter().copied().filter(|&value| value > low).fold(f32::INFINITY, f32::min);
+            // A sea floor has other samples near its deepest, and a void has none.
+            if next > low / 2.0 {
+                self.values.iter_mut().filter(|value| **value == low).for_each(|value| *value = f32::NAN);
+                let text = format!("samples of {low} are not tagged as no-data, but were made holes");
+                context.warn(OptionName::Nodata, text);
+                low = next;
+            } else {
+                context
+                    .warn(OptionName::Nodata, format!("{low} was kept as a height, but looks like no-data"));
+            }
         }
         if low > high {
             context.warn(None, "every sample is no-data, so there is no ground");

@@ -6,7 +6,6 @@ use std::path::Path;
 use super::context::{Context, Parsed, malformed, unsupported};
 use super::disk::read_screened;
 use super::format::HEAD;
-use super::raster::Raster;
 use super::{Content, FileData, FileError, FileErrorKind, Format, Options};
 
 /// Reads a terrain file into plain triangles or heights.
@@ -70,9 +69,15 @@ fn parse(bytes: &[u8], name: &Path, on_disk: bool, options: &Options) -> Parsed<
     Ok(FileData { format, content, warnings: context.warnings, assumptions: context.assumptions })
 }
 
+#[cfg(not(feature = "_reader"))]
+fn run_reader(format: Format, _: &[u8], _: &mut Context) -> Parsed<Content> {
+    Err(needs_feature(format))
+}
+
+#[cfg(feature = "_reader")]
 #[allow(unreachable_code, reason = "in a build with no heightmap reader")]
 fn run_reader(format: Format, bytes: &[u8], context: &mut Context) -> Parsed<Content> {
-    let mut raster: Raster = match format {
+    let mut raster: super::raster::Raster = match format {
         #[cfg(feature = "obj")]
         Format::Obj => return super::obj::read(bytes, context).map(Content::Mesh),
         #[cfg(feature = "x")]
@@ -110,18 +115,17 @@ fn run_reader(format: Format, bytes: &[u8], context: &mut Context) -> Parsed<Con
         #[cfg(feature = "xyz")]
         Format::Xyz => super::xyz::read(bytes, context)?,
         #[allow(unreachable_patterns, reason = "reached when a reader's feature is off")]
-        _ => {
-            let (name, feature) = format.names();
-            return Err(unsupported(format!(
-                "the file is {name}, which needs groundline's cargo feature `{feature}`"
-            )));
-        }
+        _ => return Err(needs_feature(format)),
     };
-    #[cfg(feature = "_reader")]
     if format.has_sidecars() {
-        super::geo::sidecars::complete(&mut raster.transform, &mut raster.crs, context);
+        super::geo::sidecars::complete(&mut raster.transform, &mut raster.crs, context)?;
     }
     raster.finish(context)
+}
+
+fn needs_feature(format: Format) -> Box<FileError> {
+    let (name, feature) = format.names();
+    unsupported(format!("the file is {name}, which needs groundline's cargo feature `{feature}`"))
 }
 
 /// Turns a panic in another crate's decoder into an error.

@@ -3,7 +3,7 @@
 use glam::DAffine3;
 
 use super::context::{Parsed, malformed};
-use super::{FileError, FileErrorKind, Options};
+use super::{FileError, FileErrorKind, Options, memory};
 
 /// How many more nodes there may be after instancing than before.
 pub(crate) const MAX_INSTANCES: u64 = 4_000_000;
@@ -66,7 +66,7 @@ pub(crate) fn flatten(
     if total.instances > MAX_INSTANCES + (nodes.len() + triangle_counts.len()) as u64 {
         return Err(too_many_instances());
     }
-    let mut pending: Vec<_> = roots.iter().rev().map(|&root| (root, DAffine3::IDENTITY, "")).collect();
+    let mut pending = memory::collect(roots.iter().rev().map(|&root| (root, DAffine3::IDENTITY, "")))?;
     while let Some((index, parent, parent_name)) = pending.pop() {
         let node = &nodes[index];
         let transform = parent * node.transform;
@@ -74,17 +74,20 @@ pub(crate) fn flatten(
         node.shapes
             .iter()
             .try_for_each(|&shape| visit(Instance { shape, transform, node, inherited_name }))?;
-        pending.extend(node.children.iter().rev().map(|&child| (child, transform, inherited_name)));
+        memory::extend(
+            &mut pending,
+            node.children.iter().rev().map(|&child| (child, transform, inherited_name)),
+        )?;
     }
     Ok(())
 }
 
 /// Visits each node once, and drops the shapes and children that hold no triangle.
 fn measure_and_prune(nodes: &mut [Node], roots: &[usize], triangle_counts: &[u64]) -> Parsed<Load> {
-    let mut entered = vec![false; nodes.len()];
-    let mut loads: Vec<Option<Load>> = vec![None; nodes.len()];
+    let mut entered = memory::filled(false, nodes.len())?;
+    let mut loads: Vec<Option<Load>> = memory::filled(None, nodes.len())?;
     // All nodes, not just the roots: a cycle that no root leads to would drop its shapes in silence.
-    let mut pending: Vec<_> = (0..nodes.len()).map(|node| (node, false)).collect();
+    let mut pending = memory::collect((0..nodes.len()).map(|node| (node, false)))?;
     while let Some((index, is_leaving)) = pending.pop() {
         let node = &mut nodes[index];
         if is_leaving {
@@ -101,7 +104,7 @@ fn measure_and_prune(nodes: &mut [Node], roots: &[usize], triangle_counts: &[u64
             loads[index] = Some(load.and(itself));
         } else if !std::mem::replace(&mut entered[index], true) {
             pending.push((index, true));
-            pending.extend(node.children.iter().map(|&child| (child, false)));
+            memory::extend(&mut pending, node.children.iter().map(|&child| (child, false)))?;
         } else if loads[index].is_none() {
             return Err(malformed(format!("node {index} ({:?}) contains itself", node.name)));
         }

@@ -34,7 +34,12 @@ pub(crate) fn binary_count(head: &[u8], length: usize) -> Option<u64> {
 }
 
 fn is_text(bytes: &[u8]) -> bool {
-    let head = text::decode(&bytes[..bytes.len().min(HEAD)]).unwrap_or_default();
+    let head = &bytes[..bytes.len().min(HEAD)];
+    let Ok(head) = text::decode(head) else {
+        // Text in an encoding that is not read must be refused as that, and not as a damaged binary file.
+        let letters: Vec<_> = head.iter().filter(|&&byte| byte != 0).map(u8::to_ascii_lowercase).collect();
+        return letters.windows(8).any(|word| word == b"endfacet");
+    };
     let starts_solid =
         |line| text::words(line).next().is_some_and(|word| word.eq_ignore_ascii_case(b"solid"));
     !head.trim_ascii_end().contains(&0) && text::lines(&head).any(|(_, line)| starts_solid(line))

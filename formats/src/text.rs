@@ -1,27 +1,38 @@
 //! Text as editors and exporters save it: any line ends, words, decimal commas.
 
 use std::borrow::Cow;
+use std::fmt::Write;
 use std::io::Read;
 
+use encoding_rs_io::DecodeReaderBytes;
 use glam::DVec3;
 
-use super::context::{Context, Parsed, malformed};
-use super::{FileError, FileErrorKind, Place, unicode};
+use super::context::{Context, Parsed, malformed, unsupported};
+use super::{FileError, FileErrorKind, Place, memory};
 
-/// The text of a file as UTF-8 or Latin-1, without byte-order marks and DOS's end-of-file mark.
+/// The text of a file, without byte-order marks and DOS's end-of-file mark. Marked UTF-16 becomes UTF-8.
+///
+/// Other text is left as it is, with no copy. Keywords and numbers are ASCII in every code page, so only a
+/// [`name`] needs more.
 pub(crate) fn decode(bytes: &[u8]) -> Parsed<Cow<'_, [u8]>> {
-    // Most files are narrow text, and need no copy. Wide text has a zero or a mark in its first character.
-    if !bytes.iter().take(2).any(|byte| matches!(byte, 0 | 0xFF)) {
-        return Ok(trim(bytes).into());
+    let text: Cow<[u8]> = if let [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] = bytes {
+        // Two bytes become at most three.
+        let mut text = memory::with_capacity(bytes.len() / 2 * 3)?;
+        DecodeReaderBytes::new(bytes).read_to_end(&mut text).map_err(|error| FileError::io(&error))?;
+        // What is left of a last character that was cut in half.
+        let whole = text.strip_suffix("\u{FFFD}".as_bytes()).unwrap_or(&text);
+        text.truncate(whole.iter().rposition(|&byte| byte != 0x1A).map_or(0, |last| last + 1));
+        text.into()
+    } else {
+        trim(bytes).into()
+    };
+    // Zeros may pad the end of a text, but stand between the letters only of a wide one.
+    if text.windows(2).take(64).any(|pair| pair[0] == 0 && pair[1] != 0) {
+        return Err(unsupported(
+            "the file is not text, or is UTF-32, or UTF-16 with no byte-order mark; save it as UTF-8",
+        ));
     }
-    let mut text = Vec::new();
-    unicode::reader(bytes)
-        .and_then(|mut reader| reader.read_to_end(&mut text))
-        .map_err(|error| FileError::io(&error))?;
-    // What is left of a last character that was cut in half.
-    let whole = text.strip_suffix("\u{FFFD}".as_bytes()).unwrap_or(&text);
-    text.truncate(whole.iter().rposition(|&byte| byte != 0x1A).map_or(0, |last| last + 1));
-    Ok(text.into())
+    Ok(text)
 }
 
 fn trim(mut text: &[u8]) -> &[u8] {
@@ -54,23 +65,29 @@ pub(crate) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
     line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
 }
 
+/// A name, cut to 1024 bytes. A byte that is not UTF-8 is spelt out, as in `caf\xE9`: no code page is guessed, and
+/// names that differ stay different, which references by name depend on.
 pub(crate) fn name(bytes: &[u8]) -> String {
-    unicode::string(bytes).into_owned()
+    let mut name = String::new();
+    for chunk in bytes[..bytes.len().min(1024)].utf8_chunks() {
+        name += chunk.valid();
+        chunk.invalid().iter().for_each(|byte| _ = write!(name, "\\x{byte:02X}"));
+    }
+    name
 }
 
-/// The attributes and the text of each XML element called `name`. Enough for GDAL's flat metadata.
-pub(crate) fn elements<'a>(xml: &'a str, name: &str) -> impl Iterator<Item = (&'a str, &'a str)> {
-    xml.split('<').filter_map(move |tag| {
-        let (attributes, text) = tag.strip_prefix(name)?.split_once('>')?;
-        (attributes.is_empty() || attributes.starts_with(' ')).then_some((attributes, text.trim()))
-    })
+/// The text of a sidecar or a tag, in which only ASCII has a meaning.
+pub(crate) fn lossy(bytes: &[u8]) -> Parsed<String> {
+    // A bad byte becomes three, and the parsers make a few copies.
+    memory::check_free(bytes.len().saturating_mul(12))?;
+    Ok(String::from_utf8_lossy(bytes).into_owned())
 }
 
 /// A piece of a file, short and printable enough for a message.
 pub(crate) fn quote(bytes: &[u8]) -> String {
     const LONGEST: usize = 40;
     let more = if bytes.len() > LONGEST { "..." } else { "" };
-    format!("{:?}{more}", name(&bytes[..bytes.len().min(LONGEST)]))
+    format!("{:?}{more}", String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST)]))
 }
 
 pub(crate) fn parse<T: std::str::FromStr>(word: &[u8]) -> Option<T> {
@@ -111,7 +128,8 @@ impl Numbers {
     }
 
     fn read_with_comma(&mut self, word: &[u8], line: u64) -> Option<f64> {
-        let (whole, fraction) = str::from_utf8(word).ok()?.split_once(',')?;
+        let (whole, fraction) =
+            str::from_utf8(word).ok().filter(|word| word.len() < 1024)?.split_once(',')?;
         let value = format!("{whole}.{fraction}").parse().ok()?;
         let digits = whole.trim_start_matches(['-', '+']);
         self.commas_are_decimal |= fraction.len() != 3 || digits.len() > 3 || digits.starts_with('0');

@@ -8,8 +8,7 @@ use super::binary::Fields;
 use super::context::{Context, Parsed, malformed, offset};
 use super::mesh_data::{Assembler, Shape, join_names, mirrors};
 use super::scene::{self, Node};
-use super::series::cosine;
-use super::{MeshData, Options, UpAxis, text};
+use super::{MeshData, Options, UpAxis, memory, text};
 
 const MAIN: u16 = 0x4D4D;
 const PROJECT: u16 = 0xC23D;
@@ -63,12 +62,15 @@ pub(crate) fn read(bytes: &[u8], context: &mut Context) -> Parsed<MeshData> {
         }
         KEYFRAMER => for_chunks(body, |id, body| {
             if (FIRST_NODE..=LAST_NODE).contains(&id) {
-                keys.push(read_keys(body, id == OBJECT_NODE, keys.len() as u16)?);
+                let node = read_keys(body, id == OBJECT_NODE, keys.len() as u16)?;
+                memory::push(&mut keys, node)?;
             }
             Ok(())
         }),
         _ => Ok(()),
     })?;
+    // Two nodes for each key, in a list that doubles, and the tables that join them to the objects.
+    memory::check_free((keys.len() + objects.len()).saturating_mul(5 * size_of::<Node>()))?;
     let (nodes, roots) = build_nodes(&objects, &keys, context);
     let mut assembler = Assembler::new(context, UpAxis::Z);
     place(nodes, &roots, &objects, context.options, &mut assembler)?;
@@ -123,8 +125,7 @@ fn read_object(mut body: Fields, objects: &mut Vec<Object>) -> Parsed<()> {
         for_chunks(if id == MESH { mesh } else { Fields::new(&[]) }, |id, mut body| {
             match id {
                 VERTICES => {
-                    positions =
-                        (0..body.u16()?).map(|_| body.floats().map(DVec3::from)).collect::<Parsed<_>>()?
+                    positions = memory::try_collect((0..body.u16()?).map(|_| body.floats().map(DVec3::from)))?
                 }
                 FACES => faces = Some(body),
                 MESH_MATRIX => matrix = DAffine3::from_cols_array(&body.floats()?),
@@ -146,11 +147,10 @@ fn read_object(mut body: Fields, objects: &mut Vec<Object>) -> Parsed<()> {
             }
         }
     };
-    let triangles = (0..faces.u16()?).map(|_| face(&mut faces)).collect::<Parsed<_>>()?;
+    let triangles = memory::try_collect((0..faces.u16()?).map(|_| face(&mut faces)))?;
     let mut shape = Shape::default();
     shape.append(triangles, |index| positions[index as usize])?;
-    objects.push(Object { name, shape, matrix });
-    Ok(())
+    memory::push(objects, Object { name, shape, matrix })
 }
 
 /// Old files give no ids: a node's id is then its `order`.
@@ -190,9 +190,10 @@ fn first_key<const N: usize>(mut track: Fields) -> Parsed<Option<[f64; N]>> {
 /// The format's angles are clockwise.
 fn turn([angle, x, y, z]: [f64; 4]) -> DQuat {
     let Some(axis) = DVec3::new(x, y, z).try_normalize() else { return DQuat::IDENTITY };
-    let half = -angle / 2.0;
-    let part = axis * cosine(half - std::f64::consts::FRAC_PI_2);
-    DQuat::from_xyzw(part.x, part.y, part.z, cosine(half))
+    // libm gives the same bits on every platform, which the standard functions do not promise.
+    let (sin, cos) = libm::sincos(-angle / 2.0);
+    let part = axis * sin;
+    DQuat::from_xyzw(part.x, part.y, part.z, cos)
 }
 
 /// One node for each of `keys`, and the roots. An object that no node places stays as it is stored.

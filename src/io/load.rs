@@ -38,11 +38,7 @@ enum Built {
 }
 
 impl FileData {
-    /// Builds the ground, with the options that the file was read with.
-    ///
-    /// # Errors
-    /// [`Error::File`] if the builder refuses, as for a floor name that no object's contains.
-    pub fn build(self) -> Result<Loaded, Error> {
+    fn build(self) -> Result<Loaded, Error> {
         let ground = match &self.content {
             Content::Mesh(mesh) => mesh.builder().build().map(Box::new).map(Built::Mesh),
             Content::Heights(heights) => {

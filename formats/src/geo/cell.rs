@@ -4,7 +4,6 @@ use super::crs::{Ellipsoid, Horizontal, Mercator, Projection};
 use super::transform::GeoTransform;
 use crate::OptionName;
 use crate::context::Context;
-use crate::series::cosine;
 
 /// The likely unit of a map that states none.
 pub(crate) fn guess_unit(transform: &GeoTransform, size: [usize; 2], context: &mut Context) -> Horizontal {
@@ -68,7 +67,7 @@ pub(crate) fn in_metres(
 
 fn from_degrees(degrees: [f64; 2], latitude: f64, body: Ellipsoid, context: &mut Context) -> [f64; 2] {
     let body = body.or_standard_earth();
-    let cos = cosine(latitude.clamp(-90.0, 90.0).to_radians());
+    let cos = libm::cos(latitude.clamp(-90.0, 90.0).to_radians());
     let [across, along] = body.curvature(cos);
     let [x, z] = [degrees[0].to_radians() * across * cos, degrees[1].to_radians() * along];
     if body != Ellipsoid::WGS_84 {

@@ -1,7 +1,5 @@
 //! As much of a coordinate reference system as it takes to get metres.
 
-use crate::series::{atanh, cosine, tanh};
-
 /// What a file states. `None` is left unsaid.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Crs {
@@ -72,6 +70,7 @@ pub(crate) struct Mercator {
     pub false_northing: f64,
 }
 
+#[cfg(feature = "_reader")]
 impl Mercator {
     pub const WORLD: Self = Self { body: Ellipsoid::WGS_84, is_web: false, scale: 1.0, false_northing: 0.0 };
     pub const WEB: Self = Self { is_web: true, ..Self::WORLD };
@@ -101,7 +100,7 @@ impl Mercator {
 
     /// With a standard parallel, in degrees.
     pub fn true_at(self, latitude: f64) -> Self {
-        let cos = cosine(latitude.to_radians());
+        let cos = libm::cos(latitude.to_radians());
         Self { scale: self.scale * cos * self.body.curvature(cos)[0] / self.body.radius, ..self }
     }
 
@@ -111,7 +110,7 @@ impl Mercator {
         let isometric = northing / equator;
         let e = if self.is_web { 0.0 } else { self.body.eccentricity_squared.sqrt() };
         // The latitude's sine by fixed-point iteration, whose error shrinks by e squared a step.
-        let sin = (0..8).fold(0.0, |sin, _| tanh(isometric + e * atanh(e * sin)));
+        let sin = (0..8).fold(0.0, |sin, _| libm::tanh(isometric + e * libm::atanh(e * sin)));
         let cos = (1.0 - sin * sin).sqrt();
         let [across, along] = self.body.curvature(cos).map(|radius| radius * cos / equator);
         [across, if self.is_web { along } else { across }]

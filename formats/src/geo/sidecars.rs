@@ -7,20 +7,24 @@ use glam::DVec2;
 use super::crs::Crs;
 use super::prj;
 use super::transform::GeoTransform;
-use crate::context::Context;
+use crate::context::{Context, Parsed};
 use crate::disk::read_file;
-use crate::{OptionName, text};
+use crate::{OptionName, text, xml};
 
 /// Fills in what the heightmap itself left unsaid.
-pub(crate) fn complete(transform: &mut Option<GeoTransform>, crs: &mut Crs, context: &mut Context) {
+pub(crate) fn complete(
+    transform: &mut Option<GeoTransform>,
+    crs: &mut Crs,
+    context: &mut Context,
+) -> Parsed<()> {
     if transform.is_none() {
-        *transform = world_file(context);
+        *transform = world_file(context)?;
     }
-    let auxiliary = auxiliary_system(context);
+    let auxiliary = auxiliary_system(context)?;
     if transform.is_none() || crs.horizontal.is_some() {
-        return;
+        return Ok(());
     }
-    let Some((name, text)) = read(&["prj".into()], context).or(auxiliary) else { return };
+    let Some((name, text)) = read(&["prj".into()], context)?.or(auxiliary) else { return Ok(()) };
     let stated = prj::parse(&text);
     if stated.horizontal.is_none() {
         context.warn_of_spacing(format!(
@@ -30,6 +34,7 @@ pub(crate) fn complete(transform: &mut Option<GeoTransform>, crs: &mut Crs, cont
     crs.horizontal = stated.horizontal;
     crs.height_unit = crs.height_unit.or(stated.height_unit);
     crs.measures_depth |= stated.measures_depth;
+    Ok(())
 }
 
 /// The file beside this one that has the first of `extensions`, in lower or upper case.
@@ -44,24 +49,20 @@ pub(crate) fn own_extension(context: &Context) -> String {
     context.name.extension().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// The name and the text.
-fn read(extensions: &[String], context: &mut Context) -> Option<(String, String)> {
-    let path = find(extensions, context)?;
-    let name = path.file_name()?.to_string_lossy().into_owned();
-    match read_file(&path, context.options).and_then(|bytes| Ok(text::name(&text::decode(&bytes)?))) {
-        Ok(text) => Some((name, text)),
-        Err(error) => {
-            context.warn(None, format!("{name} cannot be read, and was not applied: {}", error.cause()));
-            None
-        }
-    }
+/// The name and the text. One that cannot be read is an error, as the map would be wrong without it.
+fn read(extensions: &[String], context: &Context) -> Parsed<Option<(String, String)>> {
+    let Some(path) = find(extensions, context) else { return Ok(None) };
+    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let text = read_file(&path, context.options).and_then(|bytes| text::lossy(&text::decode(&bytes)?));
+    let text = text.map_err(|error| error.about(&name))?;
+    Ok(Some((name, text)))
 }
 
 /// Six numbers: the step of a column, the step of a row, and the centre of the first pixel.
-fn world_file(context: &mut Context) -> Option<GeoTransform> {
+fn world_file(context: &mut Context) -> Parsed<Option<GeoTransform>> {
     let own = own_extension(context);
     let short: String = own.chars().take(1).chain(own.chars().last()).chain(['w']).collect();
-    let (name, text) = read(&[short, own + "w", "wld".into()], context)?;
+    let Some((name, text)) = read(&[short, own + "w", "wld".into()], context)? else { return Ok(None) };
     let words = text::words(text.as_bytes()).map(|word| text::name(word).replace(',', "."));
     let numbers: Vec<f64> = words.map_while(|word| word.parse().ok()).take(6).collect();
     let transform = match numbers.as_chunks().0 {
@@ -80,12 +81,13 @@ fn world_file(context: &mut Context) -> Option<GeoTransform> {
             format!("{name} does not hold the six numbers of a world file, and was not applied"),
         ),
     }
-    transform
+    Ok(transform)
 }
 
 /// GDAL keeps here what a format has no room for. Only the coordinate system is taken.
-fn auxiliary_system(context: &mut Context) -> Option<(String, String)> {
-    let (name, xml) = read(&[own_extension(context) + ".aux.xml"], context)?;
+fn auxiliary_system(context: &mut Context) -> Parsed<Option<(String, String)>> {
+    let Some((name, xml)) = read(&[own_extension(context) + ".aux.xml"], context)? else { return Ok(None) };
+    let find = |element| xml::find(&xml, element, |_| true).map_err(|error| error.about(&name));
     let options = context.options;
     let is_scaled = options.height_scale.is_some() || options.height_range.is_some();
     for (element, option, is_given) in [
@@ -95,11 +97,10 @@ fn auxiliary_system(context: &mut Context) -> Option<(String, String)> {
         ("Offset", OptionName::Origin, is_scaled),
         ("UnitType", OptionName::HeightScale, is_scaled),
     ] {
-        if let Some((_, value)) = text::elements(&xml, element).next().filter(|_| !is_given) {
+        if let Some(value) = find(element)?.filter(|_| !is_given) {
             let value = text::quote(value.as_bytes());
             context.warn(option, format!("{name} gives the {element} {value}, which was not applied"));
         }
     }
-    let (_, system) = text::elements(&xml, "SRS").next()?;
-    Some((name, system.replace("&quot;", "\"")))
+    Ok(find("SRS")?.map(|system| (name, system)))
 }

@@ -123,11 +123,11 @@ fn relative_path(uri: &str) -> Option<PathBuf> {
 
 fn decode_data(uri: &str) -> Parsed<Vec<u8>> {
     let (kind, data) = uri.split_once(',').ok_or_else(|| malformed("a data URI has no comma"))?;
+    crate::memory::check_free(data.len())?;
     let data: Cow<[u8]> = percent_decode_str(data).into();
     if !kind.ends_with(";base64") {
         return Ok(data.into_owned());
     }
-    crate::memory::check_free(data.len())?;
     let end = data.iter().rposition(|&byte| byte != b'=').map_or(0, |last| last + 1);
     STANDARD_NO_PAD
         .decode(&data[..end])

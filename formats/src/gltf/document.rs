@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use crate::context::{Parsed, malformed, unsupported};
-use crate::{FileError, Place};
+use crate::{FileError, Place, memory};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -223,6 +223,14 @@ impl Document {
     }
 
     pub fn parse(json: &[u8]) -> Parsed<Self> {
+        // serde cannot fail to allocate. This covers the document and the nodes made of it: a copy of each string,
+        // and each object and list item in lists that double.
+        let cost = |byte: &u8| match byte {
+            b'{' => 1024,
+            b',' => 64,
+            _ => 2,
+        };
+        memory::check_free(json.iter().map(cost).fold(0, usize::saturating_add))?;
         let json = String::from_utf8_lossy(json);
         let json = json.trim_end_matches('\0');
         let document = serde_json::from_str::<Self>(json).map_err(|error| refusal(json, &error))?;

@@ -90,14 +90,14 @@ fn nodes(document: &Document, accessors: &Accessors) -> Parsed<Vec<Node>> {
         if let Some(instancing) = &source.extensions.instancing {
             let shapes = std::mem::take(&mut node.shapes);
             for transform in copy_transforms(&instancing.attributes, accessors, copies.len())? {
-                node.children.push(document.nodes.len() + copies.len());
+                memory::push(&mut node.children, document.nodes.len() + copies.len())?;
                 memory::push(
                     &mut copies,
                     Node { transform, shapes: shapes.clone(), is_holder: true, ..Node::default() },
                 )?;
             }
         }
-        nodes.push(node);
+        memory::push(&mut nodes, node)?;
     }
     memory::reserve_exact(&mut nodes, copies.len())?;
     nodes.append(&mut copies);

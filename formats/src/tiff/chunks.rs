@@ -61,7 +61,7 @@ impl<'a> Chunks<'a> {
         }
         let locate =
             |(&start, &length): (&u64, &u64)| Ok((Place::Offset(start), tags.bytes_at(start, length)?));
-        let stored: Vec<_> = offsets.iter().zip(&lengths).take(needed).map(locate).collect::<Parsed<_>>()?;
+        let stored = memory::try_collect(offsets.iter().zip(&lengths).take(needed).map(locate))?;
         // Chunks may share bytes, but not so that reading them takes longer than their samples warrant.
         let packed = lengths[..needed].iter().fold(0, |sum: u64, &length| sum.saturating_add(length));
         if packed.saturating_sub(tags.file.len() as u64) / 2 > unpacked {
@@ -107,6 +107,8 @@ impl<'a> Chunks<'a> {
             for row in 0..height {
                 for (&plane, bytes) in used.iter().zip(&mut unpacked) {
                     let stored_row = &mut bytes[row * row_bytes..][..row_bytes];
+                    lines[plane].clear();
+                    memory::reserve(&mut lines[plane], row_bytes * 8 / self.sample.bits)?;
                     self.sample.read_row(stored_row, self.channels_in_plane, &mut lines[plane]);
                 }
                 for (pixel, value) in values[(top + row) * columns + left..][..width].iter_mut().enumerate() {

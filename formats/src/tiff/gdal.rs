@@ -3,7 +3,7 @@
 use super::tags::Directory;
 use crate::context::{Context, Parsed, malformed};
 use crate::geo::units;
-use crate::text;
+use crate::{OptionName, text, xml};
 
 const METADATA: u16 = 42112;
 const NODATA: u16 = 42113;
@@ -30,26 +30,31 @@ pub(super) struct Band {
 
 impl Band {
     pub fn read(tags: &Directory, band: usize, context: &mut Context) -> Parsed<Self> {
-        let metadata = tags.text(METADATA)?;
+        let (metadata, band) = (tags.text(METADATA)?, band.to_string());
         let mut item = |role: &str, parse: fn(&str) -> Option<f64>| {
-            let wanted = [format!("role=\"{role}\""), format!("sample=\"{band}\"")];
-            let (_, value) = text::elements(&metadata, "Item").find(|(attributes, value)| {
-                let is_own = attributes.contains(&wanted[1]) || !attributes.contains("sample=");
-                attributes.contains(&wanted[0]) && is_own && !value.is_empty()
-            })?;
-            parse(value).or_else(|| {
+            let found = xml::find(&metadata, "Item", |tag| {
+                xml::has(tag, "role", role) == Some(true) && xml::has(tag, "sample", &band) != Some(false)
+            });
+            let value = match found {
+                Ok(Some(value)) => value,
+                Err(error) if context.options.keeps_stated_scale() => {
+                    return Err(error.about("GDAL's metadata").mended_by(OptionName::HeightScale));
+                }
+                _ => return Ok(None),
+            };
+            Ok(parse(&value).or_else(|| {
                 let value = text::quote(value.as_bytes());
                 context.warn_of_heights(format!(
                     "the heights' {role} {value} is not understood, and was not applied"
                 ));
                 None
-            })
+            }))
         };
         let number = |word: &str| word.replace(',', ".").parse().ok();
-        let (scale, offset) = (item("scale", number), item("offset", number));
+        let (scale, offset) = (item("scale", number)?, item("offset", number)?);
         Ok(Self {
             scale: scale.or(offset).map(|_| [scale.unwrap_or(1.0), offset.unwrap_or(0.0)]),
-            unit: item("unittype", units::by_name),
+            unit: item("unittype", units::by_name)?,
         })
     }
 }

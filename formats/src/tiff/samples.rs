@@ -70,7 +70,6 @@ impl SampleType {
 
     /// Replaces `values` with the samples of a stored `row` that has `channels` to a pixel.
     pub fn read_row(self, row: &mut [u8], channels: usize, values: &mut Vec<f32>) {
-        values.clear();
         match self.bits {
             8 => self.read_whole::<1>(row, channels, values),
             16 => self.read_whole::<2>(row, channels, values),

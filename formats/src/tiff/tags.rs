@@ -2,6 +2,7 @@
 
 use crate::binary::Fields;
 use crate::context::{Parsed, malformed, offset};
+use crate::{memory, text};
 
 const COLUMNS: u16 = 256;
 const ROWS: u16 = 257;
@@ -65,7 +66,7 @@ impl<'a> Directory<'a> {
             count: number(&entry[4..4 + width]),
             field: &entry[4 + width..],
         };
-        let entries = table.chunks_exact(4 + 2 * width).map(entry).collect();
+        let entries = memory::collect(table.chunks_exact(4 + 2 * width).map(entry))?;
         Ok(Some(Self { entries, next: fields.take(width).map_or(0, number), ..*self }))
     }
 
@@ -103,14 +104,14 @@ impl<'a> Directory<'a> {
     }
 
     pub fn text(&self, tag: u16) -> Parsed<String> {
-        Ok(String::from_utf8_lossy(self.bytes(tag)?).trim_matches(['\0', ' ']).to_owned())
+        Ok(text::lossy(self.bytes(tag)?)?.trim_matches(['\0', ' ']).to_owned())
     }
 
     pub fn integers(&self, tag: u16) -> Parsed<Vec<u64>> {
         match self.values(tag)? {
             (ASCII | FLOAT | DOUBLE, ..) => Err(malformed(format!("tag {tag} must hold whole numbers"))),
             (_, width, bytes) => {
-                Ok(bytes.chunks_exact(width).map(|value| unsigned(value, self.is_big_endian)).collect())
+                memory::collect(bytes.chunks_exact(width).map(|value| unsigned(value, self.is_big_endian)))
             }
         }
     }
@@ -138,7 +139,7 @@ impl<'a> Directory<'a> {
             (DOUBLE, bits) => f64::from_bits(bits),
             (_, whole) => whole as f64,
         };
-        Ok(bytes.chunks_exact(width).map(real).collect())
+        memory::collect(bytes.chunks_exact(width).map(real))
     }
 }
 

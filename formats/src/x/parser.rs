@@ -9,7 +9,7 @@ use crate::context::{Context, Parsed, malformed};
 use crate::mesh_data::{Assembler, Shape, join_names};
 use crate::polygon::Triangulator;
 use crate::scene::{self, Node};
-use crate::{MeshData, Options, UpAxis, text};
+use crate::{MeshData, Options, UpAxis, memory, text};
 
 pub(super) fn parse<'a>(tokens: impl Tokens<'a>, context: &mut Context) -> Parsed<MeshData> {
     let mut parser = Parser { tokens, options: context.options, file: File::default() };
@@ -65,19 +65,19 @@ impl<'a, T: Tokens<'a>> Parser<'_, T> {
                 (Head::Close, _) => self.file.has_stray_brace |= open.pop().is_none(),
                 (Head::Reference, _) => {
                     let name = self.skip_block()?;
-                    self.file.references.extend(parent.zip(name.map(text::name)));
+                    memory::extend(&mut self.file.references, parent.zip(name.map(text::name)).into_iter())?;
                 }
-                (Head::Block(kind, name), _) => match &kind.to_ascii_lowercase()[..] {
+                (Head::Block(kind, name), _) => match text::name(kind).to_ascii_lowercase().as_bytes() {
                     b"frame" => {
-                        open.push(self.file.frames.len());
+                        memory::push(&mut open, self.file.frames.len())?;
                         self.options.check_depth(open.len())?;
-                        self.file.attach(Item::Frame(self.file.frames.len()), parent);
-                        self.file.frames.push(Node { name, ..Node::default() });
+                        self.file.attach(Item::Frame(self.file.frames.len()), parent)?;
+                        memory::push(&mut self.file.frames, Node { name, ..Node::default() })?;
                     }
                     b"mesh" => {
                         let shape = self.mesh()?;
-                        self.file.attach(Item::Mesh(self.file.meshes.len()), parent);
-                        self.file.meshes.push((name, shape));
+                        self.file.attach(Item::Mesh(self.file.meshes.len()), parent)?;
+                        memory::push(&mut self.file.meshes, (name, shape))?;
                     }
                     b"frametransformmatrix" => {
                         // Rows for row vectors are columns for column vectors.
@@ -107,7 +107,10 @@ impl<'a, T: Tokens<'a>> Parser<'_, T> {
             match self.tokens.next()? {
                 Token::Open => return Ok(Head::Block(kind, text::name(name.trim_ascii_start()))),
                 // Exporters write names with spaces or in quotes, though the format has neither.
-                Token::Word(word) | Token::Quoted(word) => name.extend(b" ".iter().chain(word)),
+                Token::Word(word) | Token::Quoted(word) => {
+                    memory::push(&mut name, b' ')?;
+                    memory::extend(&mut name, word.iter().copied())?;
+                }
                 token => return Err(expected(&format!("{{ after {}", text::quote(kind)), token)),
             }
         }
@@ -175,7 +178,7 @@ impl<'a, T: Tokens<'a>> Parser<'_, T> {
     fn mesh(&mut self) -> Parsed<Shape> {
         let mut positions = Vec::new();
         for _ in 0..self.count()? {
-            crate::memory::push(&mut positions, DVec3::from(self.numbers()?))?;
+            memory::push(&mut positions, DVec3::from(self.numbers()?))?;
         }
         let face_count = self.count()?;
         self.options.check_triangles(self.file.triangle_count + u64::from(face_count))?;
@@ -193,7 +196,7 @@ impl<'a, T: Tokens<'a>> Parser<'_, T> {
                         positions.len()
                     )));
                 }
-                face.push(corner);
+                memory::push(&mut face, corner)?;
             }
             self.file.triangulator.cut(&face, &positions, &mut triangles)?;
         }
@@ -222,16 +225,19 @@ fn expected(what: &str, found: Token) -> Box<crate::FileError> {
 }
 
 impl File {
-    fn attach(&mut self, item: Item, parent: Option<usize>) {
+    fn attach(&mut self, item: Item, parent: Option<usize>) -> Parsed<()> {
         match (item, parent) {
-            (_, None) => self.top.push(item),
-            (Item::Frame(child), Some(parent)) => self.frames[parent].children.push(child),
-            (Item::Mesh(mesh), Some(parent)) => self.frames[parent].shapes.push(mesh),
+            (_, None) => memory::push(&mut self.top, item),
+            (Item::Frame(child), Some(parent)) => memory::push(&mut self.frames[parent].children, child),
+            (Item::Mesh(mesh), Some(parent)) => memory::push(&mut self.frames[parent].shapes, mesh),
         }
     }
 
     /// Puts what a frame refers to into it. What stands outside any frame then appears only there.
-    fn resolve_references(&mut self, context: &mut Context) {
+    fn resolve_references(&mut self, context: &mut Context) -> Parsed<()> {
+        // The tables below, with a copy of each name.
+        let names = self.frames.iter().map(|frame| &frame.name).chain(self.meshes.iter().map(|mesh| &mesh.0));
+        memory::check_free(names.map(|name| 200 + name.len()).sum())?;
         let frames =
             self.frames.iter().enumerate().map(|(index, frame)| (frame.name.clone(), Item::Frame(index)));
         let meshes = self.meshes.iter().enumerate().map(|(index, mesh)| (mesh.0.clone(), Item::Mesh(index)));
@@ -243,7 +249,7 @@ impl File {
             match by_name.get_mut(&name) {
                 Some((item, is_used)) => {
                     *is_used = true;
-                    self.attach(*item, Some(frame));
+                    self.attach(*item, Some(frame))?;
                 }
                 None => unknown = unknown.or(Some(name)),
             }
@@ -257,10 +263,11 @@ impl File {
                 format!("a frame refers to {}, which is no mesh or frame", text::quote(name.as_bytes())),
             );
         }
+        Ok(())
     }
 
     fn assemble(mut self, context: &mut Context) -> Parsed<MeshData> {
-        self.resolve_references(context);
+        self.resolve_references(context)?;
         self.triangulator.finish(context);
         let warnings = [
             (self.is_skinned, "skinned meshes were read in their bind pose"),
@@ -269,14 +276,14 @@ impl File {
         ];
         warnings.into_iter().filter(|warning| warning.0).for_each(|(_, text)| context.warn(None, text));
         let root = |item| match item {
-            Item::Frame(frame) => frame,
+            Item::Frame(frame) => Ok(frame),
             Item::Mesh(mesh) => {
-                self.frames.push(Node { shapes: vec![mesh], ..Node::default() });
-                self.frames.len() - 1
+                memory::push(&mut self.frames, Node { shapes: vec![mesh], ..Node::default() })?;
+                Ok(self.frames.len() - 1)
             }
         };
-        let roots: Vec<_> = self.top.into_iter().map(root).collect();
-        let counts: Vec<_> = self.meshes.iter().map(|(_, shape)| shape.triangles.len() as u64).collect();
+        let roots = memory::try_collect(self.top.into_iter().map(root))?;
+        let counts = memory::collect(self.meshes.iter().map(|(_, shape)| shape.triangles.len() as u64))?;
         let mut assembler = Assembler::new(context, UpAxis::Y);
         scene::flatten(self.frames, &roots, &counts, context.options, |instance| {
             let (name, shape) = &self.meshes[instance.shape];

@@ -7,6 +7,7 @@ use crate::text::{self, Numbers};
 use crate::{FileError, Place, memory};
 
 const MOST_TITLES: usize = 200;
+const LONGEST_LINE: usize = 1 << 14;
 
 /// What headers call x, y and the height.
 const NAMES: [&str; 3] = [
@@ -21,40 +22,47 @@ pub(super) struct Point {
     pub line: u32,
 }
 
-#[derive(Clone, Copy)]
-enum Separator {
-    Byte(u8),
-    Blanks,
+/// Splits lines at one separator, or at blanks, between which there are no empty cells.
+struct Splitter {
+    csv: Option<csv_core::Reader>,
+    bytes: Vec<u8>,
+    ends: Vec<usize>,
 }
 
-impl Separator {
+impl Splitter {
     /// Comma comes last, since it is also a decimal mark.
-    const ALL: [Self; 5] =
-        [Self::Byte(b';'), Self::Byte(b'|'), Self::Byte(b'\t'), Self::Blanks, Self::Byte(b',')];
+    const SEPARATORS: [Option<u8>; 5] = [Some(b';'), Some(b'|'), Some(b'\t'), None, Some(b',')];
 
-    /// Replaces `cells`. Between blanks there are no empty cells.
-    fn split<'a>(self, line: &'a [u8], cells: &mut Vec<&'a [u8]>) {
-        cells.clear();
-        match self {
-            Self::Byte(separator) => {
-                cells.extend(line.split(|&byte| byte == separator).map(<[u8]>::trim_ascii))
-            }
-            Self::Blanks => cells.extend(text::words(line)),
-        }
-        for cell in cells {
-            if let [b'"', inside @ .., b'"'] = cell {
-                *cell = inside;
-            }
-        }
+    fn new(separator: Option<u8>) -> Self {
+        let csv = separator.map(|byte| csv_core::ReaderBuilder::new().delimiter(byte).build());
+        Self { csv, bytes: vec![0; LONGEST_LINE + 1], ends: vec![0; LONGEST_LINE + 1] }
     }
 
-    /// Whether it splits `line` into `cells` that can be a row.
-    fn fits<'a>(self, line: &'a [u8], cells: &mut Vec<&'a [u8]>) -> bool {
-        self.split(line, cells);
+    /// A line of over [`LONGEST_LINE`] bytes has no cells.
+    fn split<'a>(&'a mut self, line: &'a [u8]) -> Vec<&'a [u8]> {
+        let bare = |cell: &'a [u8]| match cell.trim_ascii() {
+            [b'"', inside @ .., b'"'] => inside,
+            cell => cell,
+        };
+        if line.len() > LONGEST_LINE {
+            return Vec::new();
+        }
+        let Some(csv) = &mut self.csv else { return text::words(line).map(bare).collect() };
+        csv.reset();
+        let (_, _, length, count) = csv.read_record(line, &mut self.bytes, &mut self.ends);
+        self.ends[count] = length;
+        let (bytes, mut start) = (&self.bytes, 0);
+        self.ends[..=count].iter().map(|&end| bare(&bytes[std::mem::replace(&mut start, end)..end])).collect()
+    }
+
+    /// Whether it splits `line` into cells that can be a row.
+    fn fits(&mut self, line: &[u8]) -> bool {
+        let is_blanks = self.csv.is_none();
+        let cells = self.split(line);
         let count = |is_kind: fn(&[u8]) -> bool| cells.iter().filter(|cell| is_kind(cell)).count();
         let (numbers, gaps) = (count(is_number), count(is_gap));
         // Split at blanks, a title may have numbers among its words.
-        let has_words = numbers + gaps < cells.len() && matches!(self, Self::Blanks);
+        let has_words = numbers + gaps < cells.len() && is_blanks;
         numbers >= 2 && numbers + gaps >= 3 && !has_words && !is_comment(line)
     }
 }
@@ -67,35 +75,39 @@ fn is_number(cell: &[u8]) -> bool {
 pub(super) fn read(text: &[u8], context: &mut Context) -> Parsed<(Vec<Point>, Crs)> {
     let mut lines =
         text::lines(text).filter(|(_, line)| line.iter().any(u8::is_ascii_alphanumeric)).peekable();
-    let (mut cells, mut titles) = (Vec::new(), Vec::new());
-    let separator = loop {
+    let (mut splitters, mut titles) = (Splitter::SEPARATORS.map(Splitter::new), Vec::new());
+    let (fitting, first_row) = loop {
         let Some(&(number, line)) = lines.peek() else {
             let end = || malformed("the file has no row of x, y and height");
             return Err(titles.last().map_or_else(end, |&title| not_a_row(title)));
         };
-        if let Some(separator) = Separator::ALL.into_iter().find(|separator| separator.fits(line, &mut cells))
-        {
-            break separator;
+        if let Some(fitting) = splitters.iter_mut().position(|splitter| splitter.fits(line)) {
+            break (fitting, line);
         }
         // A damaged first row must not pass for a title.
-        let starts_with_number = |separator: &Separator| {
-            separator.split(line, &mut cells);
+        let starts_with_number = |splitter: &mut Splitter| {
+            let cells = splitter.split(line);
             cells.len() > 1 && is_number(cells[0])
         };
-        if Separator::ALL.iter().any(starts_with_number) || titles.len() == MOST_TITLES {
+        if splitters.iter_mut().any(starts_with_number)
+            || line.len() > LONGEST_LINE
+            || titles.len() == MOST_TITLES
+        {
             return Err(not_a_row((number, line)));
         }
         titles.extend(lines.next());
     };
-    let width = cells.len();
+    let splitter = &mut splitters[fitting];
+    let cells = splitter.split(first_row);
+    let (width, has_more) = (cells.len(), cells.iter().skip(3).any(|cell| !cell.is_empty()));
     let header =
-        titles.iter().rev().find_map(|&(_, line)| Some((line, Header::read(line, separator, width)?)));
+        titles.iter().rev().find_map(|&(_, line)| Some((line, Header::read(line, splitter, width)?)));
     let is_skipped =
         |&&(_, line): &&(u64, &[u8])| !is_comment(line) && header.is_none_or(|(header, _)| header != line);
     if let Some((number, line)) = titles.iter().rfind(is_skipped) {
         context.warn(None, format!("line {number}, {}, was skipped as a title", text::quote(line)));
     }
-    if header.is_none() && cells.iter().skip(3).any(|cell| !cell.is_empty()) {
+    if header.is_none() && has_more {
         context.warn(None, format!("of {width} columns, the first three were taken as x, y and height"));
     }
     let Header { order, crs } =
@@ -106,7 +118,10 @@ pub(super) fn read(text: &[u8], context: &mut Context) -> Parsed<(Vec<Point>, Cr
         lines.filter(|&(_, row)| !is_comment(row) && header.is_none_or(|(header, _)| header != row))
     {
         let refuse = |cause: String| malformed(cause).at(Place::Line(line));
-        separator.split(row, &mut cells);
+        let cells = splitter.split(row);
+        if cells.is_empty() {
+            return Err(not_a_row((line, row)));
+        }
         if cells.len() != width {
             return Err(refuse(format!("the row has {} cells, not {width}", cells.len())));
         }
@@ -148,15 +163,14 @@ struct Header {
 
 impl Header {
     /// `None` unless `line` names x and y, and leaves no doubt of the height.
-    fn read(line: &[u8], separator: Separator, width: usize) -> Option<Self> {
-        let (mut cells, mut columns) = (Vec::new(), Vec::<(String, Option<f64>)>::new());
-        separator.split(line, &mut cells);
-        for cell in cells {
+    fn read(line: &[u8], splitter: &mut Splitter, width: usize) -> Option<Self> {
+        let (is_blanks, mut columns) = (splitter.csv.is_none(), Vec::<(String, Option<f64>)>::new());
+        for cell in splitter.split(line) {
             let cell = text::name(cell).to_lowercase();
             let (name, unit) = cell.split_once(['(', '[']).unwrap_or((&cell, ""));
             let [name, unit] = [name, unit].map(|part| part.trim_matches(|c: char| !c.is_alphanumeric()));
             // Between blanks, the "#" of "# x y z" and the "(m)" of "z (m)" head no cell.
-            if !name.is_empty() || !matches!(separator, Separator::Blanks) {
+            if !name.is_empty() || !is_blanks {
                 columns.push((name.to_owned(), units::by_name(unit)));
             } else if let Some(last) = columns.last_mut() {
                 last.1 = units::by_name(unit);

@@ -66,6 +66,8 @@ fn xyz_rows_may_take_any_form_and_order() {
         format!("\u{feff}X,Y,Z\r\n{}", XYZ.replace(' ', ",").replace('\n', "\r\n")),
         format!("Survey 12 of 3 4 2024\n\n# x y z (m)\n{}# end\n", XYZ.replace(' ', " \t ")),
         format!("\"Northing\";\"Easting\";\"Height [m]\"\r{}", reordered([1, 0, 2], ";").replace('.', ",")),
+        format!("x,y,z,note\n{}", XYZ.replace(' ', ",").replace('\n', ",\"wet, soft\"\n")),
+        XYZ.replace("2.5", "\"2,5\"").replace(' ', ","),
         format!("depth, x, y\n{}", reordered([2, 0, 1], ", ")),
         format!(
             "id|x|y|z\n{}",
@@ -114,6 +116,7 @@ fn xyz_errors_give_the_line() {
     }
     refusal("a.xyz", format!("{XYZ}507.8 900 5"), "off the lattice");
     refusal("a.xyz", "0.01 0.52 1\n0.02 0.53 1\n9.77 3.14 1\n", "scattered");
+    refusal("a.xyz", XYZ.to_owned() + &"1 ".repeat(10_000), "not a row");
     refusal("a.xyz", "1 1 1\n2 1 1\n", "one line");
     refusal("a.xyz", format!("501 9o5 1\n{XYZ}"), "not a row");
 }

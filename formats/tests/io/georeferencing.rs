@@ -220,6 +220,21 @@ fn a_world_file_places_a_picture_and_a_prj_gives_its_unit() {
     warning(&with(("a.prj", b"EPSG:2263")), "not understood");
     warning(&with(("a.pgw", b"30 0 0")), "six numbers");
     warning(&with(("a.png.aux.xml", b"<PAMDataset><Scale>0.1</Scale></PAMDataset>")), "Scale \"0.1\"");
+    let latin_1 = b"PROJCS[\"R\xE9union\",UNIT[\"Foot\",0.3048]]";
+    let escaped =
+        b"<P><!-- <SRS>x</SRS> --><SRS a='1'>PROJCS[&#34;\xE9&quot;,UNIT[&quot;ft&quot;,0.3048]]</SRS></P>";
+    for sidecar in [("a.prj", &latin_1[..]), ("a.png.aux.xml", escaped)] {
+        assert_eq!(spacing(&with(sidecar)), [9.144, 6.096]);
+    }
+    let unmarked: Vec<_> = world.iter().flat_map(|&byte| [byte, 0]).collect();
+    for (sidecar, cause) in
+        [(("a.pgw", &unmarked[..]), "save it as UTF-8"), (("a.png.aux.xml", b"<P><SRS>"), "XML")]
+    {
+        let error = read_among("world", &[("a.png", &png), sidecar], Options::new()).unwrap_err();
+        assert!(error.cause().starts_with(sidecar.0) && error.cause().contains(cause), "{error}");
+    }
+    let nested = "<a>".repeat(200_000);
+    assert_eq!(spacing(&with(("a.png.aux.xml", nested.as_bytes()))), [30., 20.]);
     let own =
         read_among("world", &[("a.tif", &utm([0., 0.], &[]).write()), ("a.tfw", world)], Options::new());
     assert_eq!(spacing(&own.unwrap()), [2.; 2]);

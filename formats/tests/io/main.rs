@@ -1,11 +1,14 @@
 //! The file readers, on small files that the tests write.
 
 mod arrays;
+mod encodings;
 mod every_format;
 mod files;
 mod georeferencing;
 mod gltf;
 mod maps;
+#[cfg(target_os = "linux")]
+mod memory;
 mod obj;
 mod options;
 mod packed_gltf;

@@ -44,8 +44,8 @@ fn objects_and_groups_give_names() {
     let text = VERTICES.to_owned()
         + &names_then_faces.map(|name| format!("g unused\ng\n{name}\nf 1 2 3\n")).concat();
     let latin1: Vec<_> = text.chars().map(|c| c as u8).collect();
-    for bytes in [text.as_bytes(), &latin1] {
-        assert_eq!(names(&read("a.obj", bytes)), ["", "far hills", "Box#2", "Box#2/top", "Box#2", "café"]);
+    for (bytes, last) in [(text.as_bytes(), "café"), (&latin1, r"caf\xE9")] {
+        assert_eq!(names(&read("a.obj", bytes)), ["", "far hills", "Box#2", "Box#2/top", "Box#2", last]);
     }
 }
 
@@ -85,7 +85,7 @@ fn concave_polygons_are_covered_once_from_any_corner_in_either_winding() {
     }
 }
 
-/// Too many corners for ear clipping, with ties and straight runs along both axes.
+/// With ties and straight runs along both axes.
 #[test]
 fn a_huge_concave_polygon_is_covered_once_with_every_corner() {
     let depth = |k: i32| k * k % 7 + (k + 1) % 3;
@@ -104,9 +104,11 @@ fn a_huge_concave_polygon_is_covered_once_with_every_corner() {
 
 #[test]
 fn a_polygon_that_crosses_itself_is_reported() {
-    let tangle = |count: i32| polygon(&(0..count).map(|k| [k * k % 1009, k * 37 % 997]).collect::<Vec<_>>());
+    let tangle = |count: i32| {
+        polygon(&(0..count).map(|k| [(k % 1009).pow(2) % 1009, k * 37 % 997]).collect::<Vec<_>>())
+    };
     warning(&read("a.obj", tangle(100)), "cross themselves");
-    refusal("a.obj", tangle(10_001), "limit");
+    refusal("a.obj", tangle(100_001), "limit");
 }
 
 #[test]

@@ -45,10 +45,15 @@ fn heights_are_scaled_ranged_and_flipped() {
 #[test]
 fn untagged_voids_are_holes_or_are_reported() {
     let data = floats(&[-32768., f32::MIN, -9999., 1.], Options::new());
-    assert_eq!(heights(&data), [HOLE, HOLE, -9999., 1.]);
-    ["2 samples", "-9999 was kept"]
+    assert_eq!(heights(&data), [HOLE, HOLE, HOLE, 1.]);
+    ["2 samples", "samples of -9999"]
         .into_iter()
         .for_each(|text| assert_eq!(warning(&data, text), Some(OptionName::Nodata)));
+    let ranged = floats(&[-999., 10., 20., 30.], Options::new().height_range(0., 2.));
+    assert_eq!(heights(&ranged), [HOLE, 0., 1., 2.]);
+    let trench = floats(&[-9999., -9950., -9000., 1.], Options::new());
+    assert_eq!((heights(&trench)[0], warning(&trench, "was kept")), (-9999., Some(OptionName::Nodata)));
+    assert_eq!(heights(&floats(&[-9999., 1., 1., 1.], Options::new().nodata(f64::NAN)))[0], -9999.);
     assert_eq!(heights(&floats(&[-32768.; 4], Options::new().nodata(f64::NAN))), [-32768.; 4]);
     warning(&floats(&[1.; 4], Options::new().nodata(7.)), "no sample");
     warning(&floats(&[7.; 4], Options::new().nodata(7.)), "no ground");

@@ -1,14 +1,14 @@
 //! Cuts the faces of a mesh file into triangles.
 
-mod sweep;
-
 use glam::{DVec2, DVec3};
 
 use super::context::{Context, Parsed};
 use super::{FileError, FileErrorKind, memory};
 
-/// Ear clipping copes with a face that touches itself, but can take quadratic time.
-const MOST_CLIPPED_CORNERS: usize = 10_000;
+/// Ear clipping can take quadratic time.
+const MOST_CLIPPED_CORNERS: usize = 100_000;
+/// What ear clipping holds at its peak, in earcut's lists and ours.
+const BYTES_A_CORNER: usize = 256;
 
 /// Keeps its buffers from one face to the next.
 #[derive(Default)]
@@ -23,19 +23,23 @@ impl Triangulator {
     pub fn cut(&mut self, face: &[u32], positions: &[DVec3], triangles: &mut Vec<[u32; 3]>) -> Parsed<()> {
         let count = face.len();
         memory::reserve(triangles, count.saturating_sub(2))?;
+        self.flat.clear();
+        memory::reserve(&mut self.flat, count)?;
         let hub = if count > 3 && self.flatten(face, positions) { self.hub() } else { Some(0) };
         if let Some(hub) = hub {
             triangles.extend((2..count).map(|k| [hub, hub + k - 1, hub + k].map(|i| face[i % count])));
             return Ok(());
         }
+        if count > MOST_CLIPPED_CORNERS {
+            let cause = format!(
+                "a concave face of {count} corners is beyond the limit of {MOST_CLIPPED_CORNERS}; export triangles"
+            );
+            return Err(FileError::new(FileErrorKind::Limit, cause));
+        }
+        memory::check_free(count * BYTES_A_CORNER)?;
         let distinct: Vec<_> = (0..count).filter(|&i| self.flat[i] != self.flat[(i + 1) % count]).collect();
         self.flat = distinct.iter().map(|&i| self.flat[i]).collect();
-
-        self.pieces.clear();
-        let is_swept = sweep::triangulate(&self.flat, &mut self.pieces).is_some();
-        if !(is_swept && self.pieces.len() + 2 == self.flat.len() && self.is_covered()) {
-            self.clip_ears()?;
-        }
+        self.clip_ears();
         triangles.extend(self.pieces.iter().map(|piece| piece.map(|i| face[distinct[i]])));
         Ok(())
     }
@@ -72,7 +76,6 @@ impl Triangulator {
         }
         let axis = normal.abs().max_position();
         let (u, v, side) = ((axis + 1) % 3, (axis + 2) % 3, normal[axis].signum());
-        self.flat.clear();
         self.flat.extend(face.iter().map(|&corner| DVec2::new(point(corner)[u], side * point(corner)[v])));
         true
     }
@@ -99,19 +102,11 @@ impl Triangulator {
         (whole - covered).abs() <= 1e-6 * whole
     }
 
-    fn clip_ears(&mut self) -> Parsed<()> {
-        let count = self.flat.len();
-        if count > MOST_CLIPPED_CORNERS {
-            let cause = format!(
-                "a face of {count} corners touches or crosses itself, and the limit for those is {MOST_CLIPPED_CORNERS}"
-            );
-            return Err(FileError::new(FileErrorKind::Limit, cause));
-        }
+    fn clip_ears(&mut self) {
         let mut ears: Vec<usize> = Vec::new();
         earcut::Earcut::new().earcut(self.flat.iter().map(DVec2::to_array), &[], &mut ears);
         let wound = |&[a, b, c]: &[usize; 3]| if self.area([a, b, c]) < 0.0 { [a, c, b] } else { [a, b, c] };
         self.pieces = ears.as_chunks().0.iter().map(wound).collect();
         self.crossed_faces += usize::from(!self.is_covered());
-        Ok(())
     }
 }
