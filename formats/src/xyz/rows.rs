@@ -100,6 +100,13 @@ pub(super) fn read(text: &[u8], context: &mut Context) -> Parsed<(Vec<Point>, Cr
     let splitter = &mut splitters[fitting];
     let cells = splitter.split(first_row);
     let (width, has_more) = (cells.len(), cells.iter().skip(3).any(|cell| !cell.is_empty()));
+    // A row whose first cell is damaged looks like a title, but has the cells of a row.
+    for &(number, line) in titles.iter().filter(|(_, line)| !is_comment(line)) {
+        let cells = splitter.split(line);
+        if cells.len() == width && cells.iter().filter(|cell| is_number(cell)).count() >= 2 {
+            return Err(not_a_row((number, line)));
+        }
+    }
     let header =
         titles.iter().rev().find_map(|&(_, line)| Some((line, Header::read(line, splitter, width)?)));
     let is_skipped =
@@ -146,8 +153,12 @@ fn not_a_row((number, line): (u64, &[u8])) -> Box<FileError> {
     malformed(cause).at(Place::Line(number))
 }
 
+/// A row that starts with a spreadsheet's error is no comment.
 fn is_comment(line: &[u8]) -> bool {
-    matches!(line.trim_ascii(), [b'#', ..] | [b'/', b'/', ..])
+    const ERRORS: [&str; 7] = ["#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
+    let line = line.trim_ascii();
+    matches!(line, [b'#', ..] | [b'/', b'/', ..])
+        && !ERRORS.iter().any(|error| line.starts_with(error.as_bytes()))
 }
 
 fn is_gap(cell: &[u8]) -> bool {

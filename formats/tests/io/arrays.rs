@@ -111,6 +111,7 @@ fn xyz_errors_give_the_line() {
         ("503 900 high", "\"high\""),
         ("501 900 5", "two heights"),
         ("inf 900 5", "finite"),
+        ("#N/A 900 5", "#N/A"),
     ] {
         assert_eq!(refusal("a.xyz", format!("{XYZ}{row}"), cause).place(), Some(Place::Line(6)));
     }
@@ -118,5 +119,10 @@ fn xyz_errors_give_the_line() {
     refusal("a.xyz", "0.01 0.52 1\n0.02 0.53 1\n9.77 3.14 1\n", "scattered");
     refusal("a.xyz", XYZ.to_owned() + &"1 ".repeat(10_000), "not a row");
     refusal("a.xyz", "1 1 1\n2 1 1\n", "one line");
-    refusal("a.xyz", format!("501 9o5 1\n{XYZ}"), "not a row");
+    for first in ["501 9o5 1", "n/a 905 1", "#REF! 905 1", "５０１ 905 1"] {
+        assert_eq!(
+            refusal("a.xyz", format!("x y z\n{first}\n{XYZ}"), "not a row").place(),
+            Some(Place::Line(2))
+        );
+    }
 }
