@@ -27,6 +27,7 @@ fn build_and_query(bytes: &mut Unstructured<'_>) -> Result<()> {
         4 => builder.floor_objects_containing("back"),
         5 => builder.floor_max_slope(float(bytes)?),
         6 => builder.floor_winding(Winding::Clockwise),
+        7 => builder.floor_winding(Winding::Either),
         _ => builder,
     };
     let Ok(mesh) = builder.build() else { return Ok(()) };

@@ -172,8 +172,7 @@ impl<'a> Probes<'a> {
     /// Picks the storey: the highest ground at or below `y + step`, where `y` is the height of the feet.
     ///
     /// `step`, which must not be negative, has to cover the frame's whole climb: the ledge height plus the
-    /// distance moved. With less, fast units fall through ramps. This is not wall collision. Levels made of
-    /// closed solids want [upward faces only](crate::TriangleMeshBuilder::floor_winding) as floors.
+    /// distance moved. With less, fast units fall through ramps. This is not wall collision.
     #[inline]
     pub fn below(self, y: &'a [f32], step: f32) -> Self {
         self.below_column(Column::new(y), step)

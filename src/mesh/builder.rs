@@ -7,10 +7,12 @@ use bytemuck::Zeroable;
 use super::bvh::tree::Bvh;
 use super::index::{MAX_TRIANGLES, PlanIndex};
 use super::record::Record;
+use super::shells;
 use super::smooth::corner_slopes;
 use super::source::Source;
 use super::storage::{Object, TriangleMesh};
 use super::threads::Threads;
+use super::weld::Welded;
 use crate::Error;
 use crate::batch::Bounds;
 use crate::math::Slopes;
@@ -27,17 +29,25 @@ const LEAST_FOR_THREADS: usize = 4096;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Winding {
-    /// Both count.
-    #[default]
+    /// Both count, undersides included.
     Either,
     /// `(b - a) x (c - a)` points up: the upward faces of glTF, OBJ and most engines.
     CounterClockwise,
     /// `(b - a) x (c - a)` points down.
     Clockwise,
+    /// Both count, but an underside does not: the bottom of a crate, or the overhang of a boulder or a cliff.
+    ///
+    /// That is a face that looks down, in a consistently wound surface whose own upward faces wholly cover it.
+    /// Triangles are one surface where they share an edge's two positions, whatever their indices and objects.
+    /// So a sheet of any winding and a room whose faces look in are all floors, and the highest ground is
+    /// that of `Either`.
+    #[default]
+    Auto,
 }
 
 impl TriangleMesh {
-    /// A mesh of one unnamed object, in which every triangle that is not vertical is a floor.
+    /// A mesh of one unnamed object, in which every triangle is a floor unless it is vertical or an
+    /// [underside](Winding::Auto).
     ///
     /// # Errors
     /// As for [`TriangleMeshBuilder::build`].
@@ -134,8 +144,7 @@ impl<'a> TriangleMeshBuilder<'a> {
         Self { floor_max_slope: radians, ..self }
     }
 
-    /// Only triangles of this winding are floors. Default [`Winding::Either`]. A level made of closed solids
-    /// wants its upward faces only, or units find the undersides.
+    /// Only triangles of this winding are floors. Default [`Winding::Auto`], which leaves out undersides.
     pub fn floor_winding(self, winding: Winding) -> Self {
         Self { floor_winding: winding, ..self }
     }
@@ -194,15 +203,24 @@ impl<'a> TriangleMeshBuilder<'a> {
             first = triangles.end;
             objects.push(Object { name: source.name.as_str().into(), triangles });
         }
-        let extents =
-            threads.map(pieces, |(object, (records, triangles))| self.pack(object, triangles, records));
+        let is_named = |name: &str| self.floor_names.iter().any(|text| name.contains(text));
+        let admitted: Vec<bool> =
+            self.sources.iter().map(|source| self.floor_names.is_empty() || is_named(&source.name)).collect();
+        let extents = threads.map(pieces, |(object, (records, triangles))| {
+            self.pack(object, admitted[object], triangles, records)
+        });
         let extent = extents.into_iter().flatten().reduce(Bounds::union);
+        let weld = |records: &[Record]| Welded::new(&self.sources, records, threads);
+        let has_shells = self.floor_winding == Winding::Auto && shells::is_two_sided(&records);
+        let welded = has_shells.then(|| weld(&records));
+        if let Some(welded) = &welded {
+            shells::classify(&mut records, welded, &admitted, threads);
+        }
         let extras = || {
             let floors = records.iter().filter(|record| record.is_floor()).count();
             let bvh = self.rays.then(|| Bvh::new(&records, threads));
-            let slopes = self
-                .smooth_normals
-                .then(|| corner_slopes(&self.sources, &records, self.crease_angle, threads));
+            let welded = self.smooth_normals.then(|| welded.unwrap_or_else(|| weld(&records)));
+            let slopes = welded.map(|welded| corner_slopes(&welded, &records, self.crease_angle, threads));
             (floors, bvh, slopes.unwrap_or_default())
         };
         let (index, (floors, bvh, corner_slopes)) =
@@ -225,10 +243,14 @@ impl<'a> TriangleMeshBuilder<'a> {
         })
     }
 
-    fn pack(&self, object: usize, triangles: &[[u32; 3]], records: &mut [Record]) -> Option<Bounds> {
-        let Source { name, positions, .. } = &self.sources[object];
-        let named = self.floor_names.is_empty() || self.floor_names.iter().any(|text| name.contains(text));
-        let positions = &**positions;
+    fn pack(
+        &self,
+        object: usize,
+        named: bool,
+        triangles: &[[u32; 3]],
+        records: &mut [Record],
+    ) -> Option<Bounds> {
+        let positions = &*self.sources[object].positions;
         for (record, triangle) in records.iter_mut().zip(triangles) {
             let corners = triangle.map(|index| positions[index as usize]);
             *record = Record::new(corners, object as u32, |record| named && self.may_be_floor(record));
@@ -242,9 +264,9 @@ impl<'a> TriangleMeshBuilder<'a> {
         let gentle = self.floor_max_slope == FRAC_PI_2 || Slopes { x, z }.angle().0 <= self.floor_max_slope;
         gentle
             && match self.floor_winding {
-                Winding::Either => true,
+                Winding::Auto | Winding::Either => true,
                 Winding::CounterClockwise => record.faces_up(),
-                Winding::Clockwise => !record.faces_up(),
+                Winding::Clockwise => record.faces_down(),
             }
     }
 

@@ -29,7 +29,10 @@ impl Record {
     const SLIVER: u32 = 2;
     /// Its last two corners were given the other way round.
     const SWAPPED: u32 = 4;
-    const OBJECT_SHIFT: u32 = 3;
+    /// It has an area in plan, and its corners as given run clockwise seen from above.
+    const DOWNWARD: u32 = 8;
+    const SOLID: u32 = 16;
+    const OBJECT_SHIFT: u32 = 5;
 
     /// `is_floor` is asked about every triangle that has an area in plan.
     #[inline]
@@ -51,6 +54,7 @@ impl Record {
             record.slopes = [(x / run) as f32, (z / run) as f32];
             let size = a.max(b).max(c) - a.min(b).min(c);
             record.tag |= if size.x * size.z > 64.0 * area || area < 1e-30 { Self::SLIVER } else { 0 };
+            record.tag |= if signed_area > 0.0 { Self::DOWNWARD } else { 0 };
             record.tag |= if is_floor(&record) { Self::FLOOR } else { 0 };
         }
         record
@@ -59,6 +63,21 @@ impl Record {
     #[inline]
     pub(crate) fn is_floor(&self) -> bool {
         self.tag & Self::FLOOR != 0
+    }
+
+    pub(super) fn clear_floor(&mut self) {
+        self.tag &= !Self::FLOOR;
+    }
+
+    /// Whether it is part of a closed shell whose faces look out. Only [`Winding::Auto`](crate::Winding::Auto)
+    /// looks for those.
+    #[inline]
+    pub(crate) fn is_solid(&self) -> bool {
+        self.tag & Self::SOLID != 0
+    }
+
+    pub(super) fn set_solid(&mut self) {
+        self.tag |= Self::SOLID;
     }
 
     #[inline]
@@ -79,6 +98,11 @@ impl Record {
     }
 
     #[inline]
+    pub(super) fn faces_down(&self) -> bool {
+        self.tag & Self::DOWNWARD != 0
+    }
+
+    #[inline]
     pub(crate) fn object(&self) -> u32 {
         self.tag >> Self::OBJECT_SHIFT
     }
@@ -87,7 +111,13 @@ impl Record {
     #[inline]
     pub(crate) fn corners(&self) -> [[f32; 3]; 3] {
         let order = if self.faces_up() { [0, 2, 1] } else { [0, 1, 2] };
-        order.map(|corner| [self.plan[corner][0], self.heights[corner], self.plan[corner][1]])
+        order.map(|corner| self.corner(corner))
+    }
+
+    /// A corner, in the record's own order.
+    #[inline(always)]
+    pub(super) fn corner(&self, corner: usize) -> [f32; 3] {
+        [self.plan[corner][0], self.heights[corner], self.plan[corner][1]]
     }
 
     /// The least and greatest height.

@@ -14,7 +14,8 @@ use crate::math::Checksum;
 ///
 /// Whether a point is in a triangle's plan is decided exactly, with edges and vertices inside. A height stays
 /// within its triangle's own, the normal points up, and ties go to the lowest triangle number: the answer is
-/// that of testing every triangle. Vertical triangles are never floors.
+/// that of testing every triangle. Vertical triangles are never floors, and by default nor are
+/// [undersides](crate::Winding::Auto).
 #[derive(Clone)]
 pub struct TriangleMesh {
     /// Every triangle, in the caller's order.

@@ -18,6 +18,7 @@ mod meshes;
 mod one_unit;
 mod pose;
 mod sharing;
+mod undersides;
 mod uneven;
 
 use groundline::{Diagonal, Ground, HeightGrid, Surface, TriangleMesh};

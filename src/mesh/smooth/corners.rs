@@ -9,12 +9,11 @@ use std::f32::consts::PI;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::weld::{Welded, hash, key, pieces};
 use crate::math::Slopes;
 use crate::math::trig::{polynomial, sin_cos};
 use crate::mesh::record::Record;
-use crate::mesh::source::Source;
 use crate::mesh::threads::Threads;
+use crate::mesh::weld::{Welded, hash, key, leader, pieces};
 use crate::simd::{Floats, Scalar, Simd};
 
 /// A triangle's floats among the corner slopes: along x and z at each corner, in its record's order.
@@ -24,19 +23,19 @@ const PADDING: usize = 2;
 
 /// [`FLOATS`] for each triangle, then [`PADDING`]. `crease` is in radians.
 pub(in crate::mesh) fn corner_slopes(
-    sources: &[Source<'_>],
+    welded: &Welded,
     records: &[Record],
     crease: f32,
     threads: Threads,
 ) -> Vec<f32> {
-    let welded = Welded::new(sources, records, threads);
     // Each is written once, but vertices and triangles do not split alike between threads.
     let slopes: Vec<AtomicU32> = (0..FLOATS * records.len() + PADDING).map(|_| AtomicU32::new(0)).collect();
     threads.map(pieces(welded.vertex_count()), |piece| {
         let mut fan = Fan::new(crease);
         for corners in piece.map(|vertex| welded.corners_at(vertex)).filter(|corners| !corners.is_empty()) {
             fan.blades.clear();
-            fan.blades.extend(corners.iter().map(|&corner| Blade::new(records, corner)));
+            let floors = corners.iter().filter(|&&corner| records[corner as usize / 4].is_floor());
+            fan.blades.extend(floors.map(|&corner| Blade::new(records, corner)));
             fan.smooth(records, |corner, [x, z]| {
                 let at = FLOATS * (corner as usize / 4) + 2 * (corner as usize % 4);
                 slopes[at].store(x.to_bits(), Relaxed);
@@ -95,8 +94,8 @@ impl Blade {
         let record = &records[corner as usize / 4];
         let order = [[0, 1, 2], [1, 2, 0], [2, 0, 1], [0; 3]][corner as usize % 4];
         // Spelt out here and below, as an array's `map` is left as a call.
-        let point = |k: usize| [record.plan[k][0], record.heights[k], record.plan[k][1]];
-        let points @ [hub, next, last] = [point(order[0]), point(order[1]), point(order[2])];
+        let points @ [hub, next, last] =
+            [record.corner(order[0]), record.corner(order[1]), record.corner(order[2])];
         let angle = angle_between(difference(next, hub), difference(last, hub));
         Self { corner, points, normal: normal_of(record.slopes), angle }
     }
@@ -210,13 +209,4 @@ impl Fan {
             }
         }
     }
-}
-
-/// The blade that stands for a blade's group. Each search halves the way for the next.
-fn leader(leaders: &mut [u32], mut blade: u32) -> u32 {
-    while leaders[blade as usize] != blade {
-        leaders[blade as usize] = leaders[leaders[blade as usize] as usize];
-        blade = leaders[blade as usize];
-    }
-    blade
 }

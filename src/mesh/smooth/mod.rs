@@ -2,6 +2,5 @@
 
 mod blend;
 mod corners;
-mod weld;
 
 pub(super) use corners::corner_slopes;

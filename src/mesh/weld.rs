@@ -1,4 +1,4 @@
-//! Finds the corners of the floors that share a position.
+//! Finds the corners that share a position.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
@@ -6,10 +6,10 @@ use std::ops::Range;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::record::Record;
+use super::source::Source;
+use super::threads::Threads;
 use crate::batch::chunks;
-use crate::mesh::record::Record;
-use crate::mesh::source::Source;
-use crate::mesh::threads::Threads;
 
 /// Vertices that one thread takes at a time.
 const PIECE: usize = 1 << 14;
@@ -56,10 +56,8 @@ impl Welded {
                 source.triangles.iter().map(move |indices| indices.map(|index| first + index as usize))
             });
             for (([a, b, c], record), triangle) in given.zip(records).zip(0..) {
-                if record.is_floor() {
-                    let own = if record.faces_up() { [a, c, b] } else { [a, b, c] };
-                    visit(own.map(|vertex| vertices[vertex] as usize), 4 * triangle);
-                }
+                let own = if record.faces_up() { [a, c, b] } else { [a, b, c] };
+                visit(own.map(|vertex| vertices[vertex] as usize), 4 * triangle);
             }
         };
         // A counting sort, in which `starts[vertex + 1]` moves from the start of a vertex's corners to their
@@ -87,7 +85,7 @@ impl Welded {
     }
 }
 
-/// For each vertex, the one that stands for its position. Which one that is varies, and changes no normal.
+/// For each vertex, the one that stands for its position. Which one that is varies, and changes no result.
 fn weld(positions: &[[f32; 3]], threads: Threads) -> Vec<u32> {
     let bits = (2 * positions.len()).next_power_of_two().ilog2().max(1);
     // One more than a vertex's number, or zero.
@@ -106,4 +104,13 @@ fn weld(positions: &[[f32; 3]], threads: Threads) -> Vec<u32> {
         }
     };
     threads.map(pieces(positions.len()), |piece| piece.map(find).collect::<Vec<_>>()).concat()
+}
+
+/// Union-find with path halving: the member that stands for a member's group.
+pub(super) fn leader(leaders: &mut [u32], mut member: u32) -> u32 {
+    while leaders[member as usize] != member {
+        leaders[member as usize] = leaders[leaders[member as usize] as usize];
+        member = leaders[member as usize];
+    }
+    member
 }
