@@ -36,10 +36,11 @@ impl Footprint {
 
     /// A body on four wheels at the corners of that rectangle, in place of the feelers at the middles of its sides.
     /// The ground at each side is then the mean of its two wheels', and [`Output::travel`](crate::Output::travel) tells
-    /// how far each is from the body. A wheel that finds nothing counts as standing on the centre's plane.
+    /// how far each is from the body. The body is [lifted](Self::lift) until no wheel is underground. A wheel that finds
+    /// nothing counts as standing on the centre's plane.
     #[inline]
     pub const fn wheels(length: f32, width: f32) -> Self {
-        Self { wheels: true, ..Self::new(length, width) }
+        Self { wheels: true, lift: true, ..Self::new(length, width) }
     }
 
     /// How far an axis's slope (rise over run) may stray from its gentler half. The default, 0.2, stops a
@@ -51,7 +52,9 @@ impl Footprint {
         self
     }
 
-    /// Whether to raise the height until no feeler or wheel is underground. By default it is the centre's.
+    /// Whether to raise the height until no feeler or wheel is underground; without it the height is the centre's.
+    /// By default wheels lift, as they carry the body. Feelers only tilt it, so that one that reaches over a
+    /// wall or a rock does not raise it into the air.
     #[inline]
     pub const fn lift(mut self, lift: bool) -> Self {
         self.lift = lift;

@@ -90,7 +90,7 @@ pub fn characters(run: &mut Run) {
 }
 
 pub fn scans(run: &mut Run) {
-    let (offsets, wheels) = ([[0.0, 0.0], [-1.0, 2.0], [0.3, -0.7]], Footprint::wheels(3.0, 1.5).lift(true));
+    let (offsets, wheels) = ([[0.0, 0.0], [-1.0, 2.0], [0.3, -0.7]], Footprint::wheels(3.0, 1.5));
     for ground in world::grounds(&mut run.random) {
         let [x, y, z, yaw] = run.lanes(LEN, 0.0, 8.0);
         let units = Probes::new(&x, &z).yaw(&yaw).below(&y, 0.4).backend(run.backend);

@@ -65,6 +65,32 @@ fn wheels_do_not_sink_on_a_saddle_and_report_their_travel() {
 }
 
 #[test]
+fn by_default_no_wheel_is_underground() {
+    let grid = |heights: &[f32]| {
+        HeightGrid::builder(3, 3).spacing(4.0, 4.0).origin([-4.0, 0.0, -4.0]).build(heights).unwrap()
+    };
+    let car = Probe::new(0.0, 0.0).footprint(Footprint::wheels(4.0, 2.0));
+    let saddle = grid(&[2.0, 0.0, -2.0, 0.0, 0.0, 0.0, -2.0, 0.0, 2.0]);
+    let dip = grid(&[1.0, 1.0, 1.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0]);
+    assert_eq!([saddle, dip].map(|ground| ground.sample_at(car).height), [0.25, 0.5]);
+
+    let mut random = Random::new(175);
+    for _ in 0..300 {
+        let ground = grid(&random.lane(9, -2.0, 2.0));
+        let [x, z, yaw] = [1.0, 1.0, 4.0].map(|most| [random.between(-most, most)]);
+        let wheels = Footprint::wheels(random.between(1.0, 4.0), random.between(1.0, 3.0));
+        let (mut height, mut travel) = ([0.0], [[0.0; 4]]);
+        let cars = Probes::new(&x, &z).yaw(&yaw).footprint(wheels);
+        ground.sample(cars, Output::new().height(&mut height).travel(&mut travel)).unwrap();
+        assert!(travel[0].iter().all(|&travel| travel <= 0.0), "{travel:?}");
+        assert!(travel[0].contains(&0.0) || Some(height[0]) == ground.height_at(x[0], z[0]), "it floats");
+        let car = Probe::new(x[0], z[0]).yaw(yaw[0]).footprint(wheels);
+        assert_eq!(ground.sample_at(car).height, height[0]);
+        sample_each(&ground, [car], |&car| car, |_, Height(y)| assert_eq!(y, height[0]));
+    }
+}
+
+#[test]
 fn a_scan_turns_with_its_unit_and_keeps_to_its_storey() {
     let ground = outlines(&[FLOOR, RAMP, &[[-9.0, 1.0], [-1.0, 1.0]]]).build();
     let (offsets, mut heights) = ([[0.0, 2.0], [0.0, -2.0], [-30.0, 0.0]], [0.0; 9]);
