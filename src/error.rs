@@ -167,6 +167,16 @@ impl Error {
         if good { Ok(()) } else { Err(Self::setting(name, value, "finite and not negative")) }
     }
 
+    /// An angle from 0 to a quarter turn or a half turn. The bound is what catches degrees.
+    #[inline]
+    pub(crate) fn check_angle(name: &'static str, radians: f32, most: f32) -> Result<(), Self> {
+        if (0.0..=most).contains(&radians) {
+            return Ok(());
+        }
+        let most = if most < std::f32::consts::PI { "pi / 2" } else { "pi" };
+        Err(Self::setting(name, radians, format!("from 0 to {most} radians (not degrees)")))
+    }
+
     /// [`check_length`](Self::check_length) for a column that may be left out.
     #[inline(always)]
     pub(crate) fn check_any_length(

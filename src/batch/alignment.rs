@@ -70,8 +70,8 @@ impl<'a> Alignment<'a> {
         Self { tilt, ..self }
     }
 
-    /// The greatest angle between a body's up axis and +Y, in radians, not negative. By default there is
-    /// none.
+    /// The greatest angle between a body's up axis and +Y, in radians up to π. The default, infinity, is no
+    /// limit.
     #[inline]
     pub fn tilt_limit(self, tilt_limit: f32) -> Self {
         Self { tilt_limit, ..self }
@@ -100,7 +100,9 @@ impl<'a> Alignment<'a> {
                 ));
             }
         }
-        Error::check_not_negative("tilt limit", self.tilt_limit)?;
+        if self.tilt_limit != f32::INFINITY {
+            Error::check_angle("tilt limit", self.tilt_limit, std::f32::consts::PI)?;
+        }
         check("pitch", &output.pitch, len)?;
         check("roll", &output.roll, len)?;
         check("a rotation column", &output.rotation, len)?;

@@ -272,12 +272,8 @@ impl<'a> TriangleMeshBuilder<'a> {
 
     /// Gives the count of triangles.
     fn check(&self) -> Result<usize, Error> {
-        if !(0.0..=FRAC_PI_2).contains(&self.floor_max_slope) {
-            return Err(Error::setting("floor slope", self.floor_max_slope, "from 0 to pi / 2 radians"));
-        }
-        if !(0.0..=PI).contains(&self.crease_angle) {
-            return Err(Error::setting("crease angle", self.crease_angle, "from 0 to pi radians"));
-        }
+        Error::check_angle("floor slope", self.floor_max_slope, FRAC_PI_2)?;
+        Error::check_angle("crease angle", self.crease_angle, PI)?;
         let count =
             self.sources.iter().fold(0_usize, |sum, source| sum.saturating_add(source.triangles.len()));
         let counts =

@@ -81,8 +81,9 @@ impl<'a> Surveyor<'a> {
         max_slope: f32,
         detail: f32,
     ) -> Result<Self, Error> {
-        Error::check_not_negative("max slope", max_slope)?;
-        let (sin, cos) = trig::sin_cos_one(lesser(max_slope, FRAC_PI_2));
+        let max_slope = if max_slope == f32::INFINITY { FRAC_PI_2 } else { max_slope };
+        Error::check_angle("max slope", max_slope, FRAC_PI_2)?;
+        let (sin, cos) = trig::sin_cos_one(max_slope);
         let climb = if sin < cos * MAX_CLIMB { sin / cos } else { MAX_CLIMB };
         Ok(Self {
             ground,

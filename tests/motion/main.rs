@@ -4,6 +4,7 @@
 mod common;
 
 mod allocation;
+mod angles;
 mod characters;
 mod closed_rooms;
 mod crowd;

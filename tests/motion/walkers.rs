@@ -52,7 +52,9 @@ fn a_stopped_unit_keeps_its_place_and_says_why_at_any_speed() {
 #[test]
 fn a_fast_unit_climbs_a_ramp_and_does_not_fall_through_it() {
     let slabs = [flat(-9.0, 40.0, 0.0), Slab::strip([0.0, 10.0], [0.0, 10.0]), flat(10.0, 40.0, 10.0)];
-    for walker in [WALKER, WALKER.step(0.0).max_drop(0.0), WALKER.stride(3.0), WALKER.max_slope(9.0)] {
+    for walker in
+        [WALKER, WALKER.step(0.0).max_drop(0.0), WALKER.stride(3.0), WALKER.max_slope(f32::INFINITY)]
+    {
         assert_walk(walker, &slabs, [-1.1, 0.0], 8.1, (Moved, [7.0, 7.0]));
         assert_walk(walker, &slabs, [-1.1, 0.0], 31.1, (Moved, [30.0, 10.0]));
         assert_walk(walker, &slabs, [30.0, 10.0], -31.1, (Moved, [-1.1, 0.0]));

@@ -61,7 +61,7 @@ impl FirstPerson {
             return Err(Error::setting(
                 "the pitch range",
                 lowest..=highest,
-                "in order and within a quarter turn",
+                "in order, and within pi / 2 radians (not degrees) of level",
             ));
         }
         self.pitch_limits = [lowest, highest];

@@ -55,7 +55,8 @@ impl Character {
         Self { snap: Some(snap), ..self }
     }
 
-    /// The steepest ground that it stands on, in radians: not negative, by default π/4. It slides down steeper
+    /// The steepest ground that it stands on, in radians: 0 to π/2 or infinity, by default π/4.
+    /// It slides down steeper
     /// ground. A steep face that is narrower than the body, such as a stair's nose, counts as a ledge.
     pub const fn max_slope(self, max_slope: f32) -> Self {
         Self { max_slope, ..self }

@@ -67,7 +67,8 @@ impl Walker {
         Self { max_drop, ..self }
     }
 
-    /// The steepest ground that it walks onto, in radians: not negative, by default π/4. A unit that already
+    /// The steepest ground that it walks onto, in radians: 0 to π/2 or infinity, by default π/4.
+    /// A unit that already
     /// stands on steeper ground may still go down it. A steep face that is narrower than a stride, such as a
     /// stair's nose, counts as a ledge.
     pub const fn max_slope(self, max_slope: f32) -> Self {
