@@ -12,6 +12,9 @@ pub(crate) struct Axis {
     pub(crate) samples: usize,
     /// Where the last line lies.
     pub(crate) end: f32,
+    /// The least and the greatest coordinate that count as on the grid. 80 cells of 0.02 end one float short of
+    /// 1.6, so a coordinate within the rounding of a border is taken to be on it.
+    pub(crate) reach: [f32; 2],
     /// The width of the narrowest cell.
     pub(crate) narrowest: f32,
     /// The spacing is a power of two and every line a multiple of it, so a coordinate times `per_unit` is
@@ -30,7 +33,7 @@ pub(super) struct Span<F: Floats> {
     /// From 0 at the cell's low line to 1 at its high line.
     pub(super) fraction: F,
     pub(super) width: F,
-    /// Where the coordinate is between the first line and the last, and so was not clamped.
+    /// Where the coordinate is within the [reach](Axis::reach) of the grid.
     pub(super) inside: F::M,
 }
 
@@ -74,6 +77,7 @@ impl Axis {
             spacing,
             samples,
             end,
+            reach: [origin, end],
             narrowest: spacing,
             aligned: false,
             first_line,
@@ -99,7 +103,19 @@ impl Axis {
             && first_line.round() * spacing == origin
             // Scaled down, the least negative coordinate would round to zero and change cells.
             && (origin >= 0.0 || spacing <= 1.0);
-        Ok(Self { narrowest: (1..samples).map(width).fold(spacing, f32::min), aligned, ..axis })
+        // Error bounds for the roundings of the origin, the spacing, their product and sum, and the coordinate.
+        let slack = |size: f32| (size * f32::EPSILON).min(0.5 * spacing);
+        let reach = if aligned || [origin, spacing, end].into_iter().all(is_round) {
+            axis.reach
+        } else {
+            [origin - slack(1.5 * origin.abs()), end + slack(origin.abs() + (end - origin) + end.abs())]
+        };
+        Ok(Self { narrowest: (1..samples).map(width).fold(spacing, f32::min), aligned, reach, ..axis })
+    }
+
+    #[inline(always)]
+    pub(crate) fn reaches<F: Floats>(&self, at: F) -> F::M {
+        at.ge(at.splat(self.reach[0])) & at.le(at.splat(self.reach[1]))
     }
 
     #[inline(always)]
@@ -131,7 +147,7 @@ impl Axis {
 
     #[inline(always)]
     pub(super) fn locate<F: Floats>(&self, at: F) -> Span<F> {
-        self.ruler(at).locate(at)
+        Span { inside: self.reaches(at), ..self.ruler(at).locate(at) }
     }
 
     /// [`locate`](Self::locate) on an aligned axis.
@@ -146,7 +162,7 @@ impl Axis {
 
     #[inline(always)]
     pub(super) fn span<F: Floats>(&self, cell: F::I, at: F) -> Span<F> {
-        self.ruler(at).span(cell, at)
+        Span { inside: self.reaches(at), ..self.ruler(at).span(cell, at) }
     }
 
     #[inline(always)]
@@ -159,6 +175,11 @@ impl Axis {
             end: like.splat(self.end),
         }
     }
+}
+
+/// Whether a number has so few bits that it was not rounded on its way into f32, as 30 and 0.25 were not.
+pub(crate) fn is_round(value: f32) -> bool {
+    value.to_bits().trailing_zeros() >= 8
 }
 
 /// An [`Axis`] for each lane.

@@ -71,6 +71,7 @@ impl HeightGrid {
     pub(super) fn may_be_under<S: Simd>(&self, s: S, [x, y, z]: [S::F; 3]) -> S::M {
         let place = self.lattice().locate(x, z);
         let (column, row) = (place.x.cell >> Pyramid::FAN.ilog2(), place.z.cell >> Pyramid::FAN.ilog2());
+        let (x, z) = (x.clamp(self.x.origin, self.x.end), z.clamp(self.z.origin, self.z.end));
         let u = self.x.guess(x) - (column << Pyramid::FAN.ilog2()).to_float();
         let v = self.z.guess(z) - (row << Pyramid::FAN.ilog2()).to_float();
         let plane = self.planes(s, column, row);

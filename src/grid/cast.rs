@@ -53,6 +53,17 @@ impl Walk {
 }
 
 impl HeightGrid {
+    /// Puts a line that runs beside a border, within the grid's reach, on that border. So a vertical ray meets
+    /// the ground that a height query finds.
+    #[inline(always)]
+    pub(crate) fn snap_to_border(&self, line: &mut Line) {
+        for (lines, axis) in [(&self.x, 0), (&self.z, 2)] {
+            if line.direction[axis] == 0.0 && lines.reaches(Scalar.splat(line.start[axis])).any() {
+                line.origin[axis] = line.start[axis].max(lines.origin).min(lines.end).into();
+            }
+        }
+    }
+
     /// Offers every intersection that is still wanted.
     pub(crate) fn cast_line(&self, engine: Engine, line: &Line, intersections: &mut Intersections<'_>) {
         self.start_line(line, intersections);
@@ -72,7 +83,10 @@ impl HeightGrid {
         dispatch!(engine, |s| for at in s.vectors(packet.len()) {
             low |= self.may_be_under(s, packet.load(s, at).origin).bits() << at;
         });
-        set_bits(packet.searched).for_each(|lane| packet.set_line(lane));
+        for lane in set_bits(packet.searched) {
+            packet.set_line(lane);
+            self.snap_to_border(&mut packet.lines[lane]);
+        }
         Self::search(engine, packet.searched, &[self; PACKET], packet, |lane, line, intersections| {
             if low >> lane & 1 == 1 {
                 self.offer_if_buried(line, intersections);
@@ -100,9 +114,8 @@ impl HeightGrid {
 
     #[inline(always)]
     fn start_line(&self, line: &Line, intersections: &mut Intersections<'_>) {
-        let [x, _, z] = line.start;
-        let over = (self.x.origin <= x) & (x <= self.x.end) & (self.z.origin <= z) & (z <= self.z.end);
-        if over && self.may_be_under(Scalar, line.start.map(|part| Scalar.splat(part))).any() {
+        let start @ [x, _, z] = line.start.map(|part| Scalar.splat(part));
+        if (self.x.reaches(x) & self.z.reaches(z)).any() && self.may_be_under(Scalar, start).any() {
             self.offer_if_buried(line, intersections);
         }
     }

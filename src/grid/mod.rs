@@ -23,7 +23,7 @@ mod surface;
 mod sweep;
 mod tile;
 
-pub(crate) use axis::{Axis, Ruler};
+pub(crate) use axis::{Axis, Ruler, is_round};
 pub use builder::HeightGridBuilder;
 pub(crate) use edit::Edit;
 pub(crate) use rectangle::places;

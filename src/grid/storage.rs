@@ -14,7 +14,7 @@ use crate::simd::{Ints, Scalar, Simd};
 /// Heights on a regular lattice: columns along +x, rows along +z. Query it through [`Ground`](crate::Ground).
 ///
 /// Grid line `k` lies at `origin + k * spacing` as computed in f32. Edges and vertices belong to the ground,
-/// the outer border and a hole's rim included.
+/// the outer border and a hole's rim included. A point within the rounding of the outer border counts as on it.
 #[derive(Clone)]
 pub struct HeightGrid {
     pub(crate) x: Axis,

@@ -156,9 +156,9 @@ impl<'a> Caster<'a> {
             _ if ray.radius > 0.0 => self.view.sphere_hit(broad, Sphere::along(ray)),
             (View::Terrain(layers), _) => layers.first_hit(broad, ray, any),
             (View::Shape(shape), Some(bounds)) if any => {
-                only_status(shape.blocks(broad, &Line::new(ray, bounds)))
+                only_status(shape.blocks(broad, &line_for(shape, ray, bounds)))
             }
-            (View::Shape(shape), Some(bounds)) => shape.first_hit(broad, &Line::new(ray, bounds)),
+            (View::Shape(shape), Some(bounds)) => shape.first_hit(broad, &line_for(shape, ray, bounds)),
             (View::Shape(_), None) => Hit::MISS,
         }
     }
@@ -171,15 +171,29 @@ impl<'a> Caster<'a> {
             (_, None) => 0,
             (View::Shape(shape), Some(bounds)) => {
                 let mut count = 0;
-                shape.each_hit(self.runner.broad_phase(), &Line::new(ray, bounds), hits.len(), &mut |hit| {
-                    hits[count] = hit;
-                    count += 1;
-                    count < hits.len()
-                });
+                shape.each_hit(
+                    self.runner.broad_phase(),
+                    &line_for(shape, ray, bounds),
+                    hits.len(),
+                    &mut |hit| {
+                        hits[count] = hit;
+                        count += 1;
+                        count < hits.len()
+                    },
+                );
                 count
             }
         }
     }
+}
+
+#[inline(always)]
+fn line_for(shape: Shape<'_>, ray: &Ray, bounds: &Bounds) -> Line {
+    let mut line = Line::new(ray, bounds);
+    if let Shape::Grid(grid) = shape {
+        grid.snap_to_border(&mut line);
+    }
+    line
 }
 
 #[inline(always)]

@@ -4,7 +4,7 @@ use super::view::View;
 use crate::batch::{Hit, Ray, Rays, SurfacePoint};
 use crate::geometry::ray::{Intersections, Line, PACKET};
 use crate::geometry::sphere::{Search, Sphere};
-use crate::grid::HeightGrid;
+use crate::grid::{Axis, HeightGrid};
 use crate::mesh::{Shortlist, Shortlists};
 use crate::simd::{Engine, Runner};
 use crate::terrain::{BroadPhase, Shape};
@@ -53,7 +53,7 @@ fn filter_moved(engine: Engine, grid: &HeightGrid, offset: [f32; 3], paths: &Ray
     if offset == [0.0; 3] {
         return grid.filter_spheres(engine, paths);
     }
-    let (mut ends, mut radii) = ([[[0.0; PACKET]; 3]; 2], [0.0; PACKET]);
+    let (mut ends, mut radii, mut over) = ([[[0.0; PACKET]; 3]; 2], [0.0; PACKET], 0);
     for lane in 0..paths.len() {
         let (Ray { origin, aim, radius, .. }, mut size) = (paths.lane(lane), 0.0);
         for axis in 0..3 {
@@ -64,9 +64,12 @@ fn filter_moved(engine: Engine, grid: &HeightGrid, offset: [f32; 3], paths: &Ray
                 + if paths.ends_at_aim { aim[axis].abs() } else { 0.0 };
         }
         radii[lane] = if radius >= 0.0 { radius + 8.0 * f32::EPSILON * size } else { radius };
+        // A layer reaches a rounding further than its grid, so a centre there may be buried.
+        let is_over = |lines: &Axis, axis: usize| (lines.origin..=lines.end).contains(&ends[0][axis][lane]);
+        over |= u32::from(is_over(&grid.x, 0) & is_over(&grid.z, 2)) << lane;
     }
     let [origin, aim] = ends.each_ref().map(|end| end.each_ref().map(|column| &column[..paths.len()]));
-    grid.filter_spheres(engine, &Rays { origin, aim, ..paths.radii(&radii[..paths.len()]) })
+    over & grid.filter_spheres(engine, &Rays { origin, aim, ..paths.radii(&radii[..paths.len()]) })
 }
 
 /// The broad phase of a sphere that has been through a mesh's tree already.

@@ -31,7 +31,8 @@ pub(super) fn find_in_tile(
     beyond: Beyond<'_>,
 ) -> Option<SurfacePoint> {
     let point = [clamp(x, grid.x.origin, grid.x.end), clamp(z, grid.z.origin, grid.z.end)];
-    let (clamped_x, clamped_z) = (point[0] != x, point[1] != z);
+    let is_beyond = |axis: &Axis, at: f32| at < axis.reach[0] || at > axis.reach[1];
+    let (clamped_x, clamped_z) = (is_beyond(&grid.x, x), is_beyond(&grid.z, z));
     if !(x.is_finite() && z.is_finite()) || ((clamped_x || clamped_z) && grid.outside() == Outside::Miss) {
         return None;
     }

@@ -11,8 +11,6 @@ pub(super) const HIGH: u32 = 1 << 30;
 pub(super) const OUTSIDE: u32 = 1 << 31;
 
 pub(super) struct Fringes {
-    /// The lanes that are just outside a tile. It takes two of those to make a gap.
-    outside: LaneSet,
     /// The lanes that have an answer from a border, and those that have several.
     answered: LaneSet,
     rivalled: LaneSet,
@@ -25,16 +23,14 @@ impl Fringes {
     #[inline]
     pub(super) fn new() -> Self {
         let none = LaneSet::default();
-        Self { outside: none, answered: none, rivalled: none, waiting: None, len: 0 }
+        Self { answered: none, rivalled: none, waiting: None, len: 0 }
     }
 
     /// Notes a tile's answer, which may be NaN. Says whether the lane is now in doubt.
     #[inline(never)]
     pub(super) fn add(&mut self, lane: usize, slot: u32, flags: u32, answer: SurfacePoint) -> bool {
         if flags & OUTSIDE != 0 {
-            let again = self.outside.has(lane);
-            self.outside.add(lane, 1);
-            return again;
+            return true;
         }
         if answer.height.is_nan() {
             return false;

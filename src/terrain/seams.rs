@@ -6,11 +6,13 @@ use glam::DVec3;
 
 use super::border::Border;
 use super::layer::Layer;
+use crate::grid::{Axis, HeightGrid, is_round};
 use crate::math::widen;
 
 impl Layer {
     /// The point of a grid that answers for a point of the world: the same place if the grid spans it; the
-    /// border, if it is in a gap between this grid and another; and otherwise none.
+    /// border, if it is in a gap between this grid and another, or within the rounding of an outer border; and
+    /// otherwise none.
     #[inline]
     pub(crate) fn claim<'a>(
         &'a self,
@@ -24,8 +26,8 @@ impl Layer {
         (self.is_near(own) && self.closes_gap(point, own, others)).then(|| self.ground.plan().nearest_to(own))
     }
 
-    /// Whether each border that the point is beyond has a neighbour that the point is beyond as well. One that
-    /// touches only at a corner counts, or four tiles could leave a pinhole between them.
+    /// Whether each border that the point is beyond has a neighbour that the point is beyond as well, or has none and
+    /// [reaches](Self::reach) it. One that touches only at a corner counts, or four tiles could leave a pinhole.
     #[cold]
     fn closes_gap<'a>(
         &'a self,
@@ -34,11 +36,27 @@ impl Layer {
         others: impl Iterator<Item = &'a Layer> + Clone,
     ) -> bool {
         self.borders().filter(|border| border.is_beyond(own)).all(|border| {
-            (border.facing(widen([point[0], 0.0, point[1]]), others.clone())).any(|(other, _)| {
+            let mut facing = border.facing(widen([point[0], 0.0, point[1]]), others.clone()).peekable();
+            if facing.peek().is_none() {
+                let [low, high] = self.reach(border.grid, border.axis);
+                return (low..=high).contains(&own[border.axis]);
+            }
+            facing.any(|(other, _)| {
                 let own = other.layer.frame.own_point(point);
                 other.is_beyond(own) && other.layer.is_near(own)
             })
         })
+    }
+
+    /// The grid's reach along one of its own axes, and the rounding of the placement beyond that.
+    pub(super) fn reach(&self, grid: &HeightGrid, axis: usize) -> [f32; 2] {
+        let (frame, lines @ &Axis { reach: [low, high], .. }) = (&self.frame, grid.axes()[axis]);
+        let [x, _, z] = frame.offset;
+        let is_round =
+            [x, z, frame.sin, frame.cos, frame.scale, lines.origin, lines.end].into_iter().all(is_round);
+        let is_exact = is_round || (!frame.is_turned() && [x, z][axis] == 0.0);
+        let slack = if is_exact { 0.0 } else { 1.5 * f32::EPSILON * self.magnitudes()[axis] };
+        [low - slack, high + slack]
     }
 
     /// A grid's own height one step beyond a sample on its border, from a neighbour that has the same height at

@@ -4,6 +4,7 @@ use super::best::Best;
 use super::layer::Layer;
 use super::plan::Rect;
 use crate::batch::{BLOCK, Found, LaneSet, Points};
+use crate::grid::HeightGrid;
 use crate::simd::{Floats, Mask, NAN, Scratch, Simd, dispatch};
 
 impl Best<'_, '_> {
@@ -20,9 +21,14 @@ impl Best<'_, '_> {
         } else {
             return false;
         }
+        let reaches_beyond = |grid: &HeightGrid| {
+            (0..2).zip(grid.axes()).any(|(axis, lines)| layer.reach(grid, axis) != [lines.origin, lines.end])
+        };
         if layer.shape().has_storeys() {
             self.stacked = LaneSet::ALL;
-        } else if self.layers.terrain.index.grids > 1 {
+        } else if self.layers.terrain.index.grids > 1
+            || !as_it_is && layer.grid().is_some_and(|grid| reaches_beyond(grid))
+        {
             dispatch!(engine, |s| self.doubt_borders(s, layer));
         }
         true
@@ -71,7 +77,7 @@ impl Best<'_, '_> {
         self.blank = false;
     }
 
-    /// A lane within the margin of a grid's border may be on a seam.
+    /// A lane within the margin of a grid's border may be on a seam, or within its reach.
     #[inline(always)]
     fn doubt_borders<S: Simd>(&mut self, s: S, layer: &Layer) {
         let (plan, frame, turned) = (layer.ground.plan(), layer.frame.splat(s), layer.frame.is_turned());

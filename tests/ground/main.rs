@@ -5,6 +5,7 @@ mod common;
 
 mod accuracy;
 mod backends;
+mod borders;
 mod columns;
 mod errors;
 mod exact;
