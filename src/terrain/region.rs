@@ -12,7 +12,9 @@ use crate::Error;
 use crate::grid::{Edit, HeightGrid, places};
 use crate::math::{narrow, widen};
 
-/// A rectangle of the world in plan, its edges included, and the enabled grids under it. Meshes play no part.
+/// A rectangle of the world in plan, its edges included, and the grids under it. Meshes play no part.
+///
+/// An edit reaches the grids that are switched off too, so that tiles still meet when they are switched on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Region {
@@ -26,7 +28,8 @@ impl Region {
         Self { rect: Rect { min: min.into(), max: max.into() }, mask: None }
     }
 
-    /// Only the grids that [`Terrain::masked`] would select, so that a crater leaves the sea alone.
+    /// Only the grids whose masks share a bit with this one, so that a crater leaves the sea alone. A sample on the
+    /// seam with a tile that is left out keeps its height, so that the two still meet.
     pub fn masked(self, mask: u32) -> Self {
         Self { mask: Some(mask), ..self }
     }
@@ -71,12 +74,15 @@ impl Terrain {
         height: impl Fn(f32, f32, f32) -> f32,
     ) -> Result<(), Error> {
         let mut edits = Vec::new();
-        for Part { layer, grid, samples } in self.parts(&region, 2.0)? {
+        let parts = self.parts(&region, 2.0)?;
+        let disabled: Vec<&Layer> =
+            parts.iter().map(|part| part.layer).filter(|layer| !layer.enabled).collect();
+        for Part { layer, grid, samples } in parts.into_iter().filter(|part| region.admits(part.layer)) {
             let new = |(column, row)| {
-                let (old, [x, y, z]) =
-                    (grid.height(column, row), self.shared_vertex(&region, layer, grid, [column, row]));
-                let new = region.rect.holds([x, z]).then(|| height(x, z, y)).filter(|&new| new != y);
-                new.map_or(old, |new| (new - layer.frame.offset[1]) / layer.frame.scale)
+                let vertex = self.shared_vertex(&region, &disabled, (layer, grid), [column, row]);
+                let vertex = vertex.filter(|&[x, _, z]| region.rect.holds([x, z]));
+                let new = vertex.and_then(|[x, y, z]| Some(height(x, z, y)).filter(|&new| new != y));
+                new.map_or(grid.height(column, row), |new| (new - layer.frame.offset[1]) / layer.frame.scale)
             };
             let heights: Vec<f32> = places(&samples).map(new).collect();
             grid.accept_heights(samples.clone(), &heights)?;
@@ -104,7 +110,8 @@ impl Terrain {
         cut: impl Fn(f32, f32, bool) -> bool,
     ) -> Result<(), Error> {
         let mut edits = Vec::new();
-        for Part { layer, grid, samples } in self.parts(&region, 0.0)? {
+        let parts = self.parts(&region, 0.0)?.into_iter();
+        for Part { layer, grid, samples } in parts.filter(|part| region.admits(part.layer)) {
             let cells = samples.map(|samples| samples.start..samples.end - 1);
             let new = |(column, row)| {
                 let [first, last] = [0, 1].map(|step| layer.vertex(grid, [column + step, row + step], 0.0));
@@ -120,7 +127,8 @@ impl Terrain {
         Ok(())
     }
 
-    /// The lowest and the highest sample of the cells that a region overlaps, in the world, or `None` if they have
+    /// The lowest and the highest sample of the enabled grids' cells that a region overlaps, in the world,
+    /// or `None` if they have
     /// no ground. All of the grids' ground in the region lies between the two. A turned grid counts the cells of
     /// the box around the region in its own axes.
     ///
@@ -128,7 +136,9 @@ impl Terrain {
     /// A region that is not finite or runs backwards.
     pub fn height_range(&self, region: Region) -> Result<Option<[f32; 2]>, Error> {
         let mut range = [f32::INFINITY, f32::NEG_INFINITY];
-        for Part { layer, grid, samples: [columns, rows] } in self.parts(&region, 0.0)? {
+        let parts = self.parts(&region, 0.0)?.into_iter();
+        let seen = parts.filter(|part| part.layer.enabled && region.admits(part.layer));
+        for Part { layer, grid, samples: [columns, rows] } in seen {
             for height in grid.height_range(columns, rows)?.into_iter().flatten() {
                 let [_, height, _] = layer.frame.world_point([0.0, height, 0.0]);
                 range = [range[0].min(height), range[1].max(height)];
@@ -137,7 +147,8 @@ impl Terrain {
         Ok((range[0] <= range[1]).then_some(range))
     }
 
-    /// The samples of the cells that a region overlaps, once it has grown by some of each grid's margins.
+    /// The samples of the cells that a region overlaps, once it has grown by some of each grid's margins. Masks play
+    /// no part.
     fn parts(&self, region: &Region, margins: f32) -> Result<Vec<Part<'_>>, Error> {
         let Rect { min, max } = region.rect;
         if !(0..2).all(|axis| min[axis].is_finite() && max[axis].is_finite() && min[axis] <= max[axis]) {
@@ -146,8 +157,7 @@ impl Terrain {
         let slots =
             self.index.by_kind().0.iter().flat_map(|tier| tier.meeting(&region.rect, &self.index.extents));
         let part = |slot| {
-            let (layer, grid) =
-                Some(self.at(slot)).filter(|layer| region.admits(layer)).zip(self.at(slot).grid())?;
+            let (layer, grid) = (self.at(slot), self.at(slot).grid()?);
             let corners = region.rect.corners().map(|corner| narrow(layer.frame.own_exact(corner)));
             let own = corners
                 .map(|[x, _, z]| Rect { min: [x, z], max: [x, z] })
@@ -162,35 +172,45 @@ impl Terrain {
             });
             own.meets(&layer.ground.plan()).then_some(Part { layer, grid, samples })
         };
-        Ok(slots.filter_map(part).collect())
+        Ok(slots.chain(self.disabled.iter().copied()).filter_map(part).collect())
     }
 
     /// Where a sample is in the world. Tiles that share it round its place differently, so all take the greatest.
+    /// `None` if it is shared with a tile that the region leaves out.
     fn shared_vertex(
         &self,
         region: &Region,
-        layer: &Layer,
-        grid: &HeightGrid,
+        disabled: &[&Layer],
+        (layer, grid): (&Layer, &HeightGrid),
         sample: [usize; 2],
-    ) -> [f32; 3] {
+    ) -> Option<[f32; 3]> {
         let vertex = |layer: &Layer, grid: &HeightGrid, [column, row]: [usize; 2]| {
             layer.frame.world_point([grid.x.line(column), grid.height(column, row), grid.z.line(row)])
         };
         let own @ [x, y, z] = vertex(layer, grid, sample);
         if !layer.is_on_border([grid.x.line(sample[0]), grid.z.line(sample[1])]) {
-            return own;
+            return Some(own);
         }
         let (place, blur): (DVec3, _) = (widen([x, 0.0, z]), layer.blur(y, 0.0));
-        let others = Layers::from(self).grids_at([x, z]).filter(|other| region.admits(other));
-        let facing = layer.borders().flat_map(|border| border.facing(place, others.clone()));
-        let twins = facing.filter_map(|(other, _)| {
-            Some(vertex(
-                other.layer,
-                other.grid,
-                other.layer.sample_near(other.layer.frame.own_exact(place))?,
-            ))
-        });
-        let same = twins.filter(|twin| (twin[1] - y).abs() <= blur || (twin[1].is_nan() && y.is_nan()));
-        same.fold(own, |greatest, twin| [0, 1, 2].map(|axis| greatest[axis].max(twin[axis])))
+        let others = Layers::from(self).grids_at([x, z]).chain(disabled.iter().copied());
+        let mut greatest = own;
+        for (other, _) in layer.borders().flat_map(|border| border.facing(place, others.clone())) {
+            let Some(sample) = other.layer.sample_near(other.layer.frame.own_exact(place)) else { continue };
+            let twin = vertex(other.layer, other.grid, sample);
+            if !((twin[1] - y).abs() <= blur || (twin[1].is_nan() && y.is_nan())) {
+                continue;
+            }
+            if region.admits(other.layer) {
+                greatest = [0, 1, 2].map(|axis| greatest[axis].max(twin[axis]));
+                continue;
+            }
+            // Where an edited grid goes on over the twin's cell, as land does over a sea, this is no seam with it.
+            let inward = other.layer.vertex(other.grid, sample.map(|line| line.abs_diff(1)), 0.0);
+            let [x, _, z] = narrow(place.midpoint(inward));
+            if !others.clone().any(|over| region.admits(over) && over.spans(over.frame.own_point([x, z]))) {
+                return None;
+            }
+        }
+        Some(greatest)
     }
 }

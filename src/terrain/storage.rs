@@ -48,6 +48,8 @@ pub struct Terrain {
     added: u32,
     /// Lists the enabled layers.
     pub(super) index: LayerIndex,
+    /// The slots of the layers that are switched off, which edits must reach too.
+    pub(super) disabled: BTreeSet<u32>,
     /// The slots of the enabled grids that clamp.
     pub(super) clamping: BTreeSet<u32>,
     /// Those slots again, sorted by each side of their covers.
@@ -137,7 +139,7 @@ impl Terrain {
         self.set_placement(layer, Placement { offset: offset.into(), ..self.layer(layer)?.placement() })
     }
 
-    /// Switches a layer off, so that no query sees it, or on again.
+    /// Switches a layer off, so that no query sees it, or on again. Edits still reach it.
     ///
     /// # Errors
     /// A stale handle.
@@ -219,7 +221,10 @@ impl Terrain {
 
     /// Shows an enabled layer to queries, or hides it.
     fn set_listed(&mut self, slot: u32, listed: bool) {
-        let Some(layer) = self.slots.get(slot).filter(|layer| layer.enabled) else { return };
+        let Some(layer) = self.slots.get(slot).filter(|layer| layer.enabled) else {
+            _ = if listed { self.disabled.insert(slot) } else { self.disabled.remove(&slot) };
+            return;
+        };
         if listed {
             self.index.insert(layer)
         } else {

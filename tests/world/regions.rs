@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use groundline::{ErrorKind, Ground, HeightGrid, Outside, Placement, Probe, Region, Status, Terrain};
+use groundline::{
+    ErrorKind, Ground, HeightGrid, LayerId, Outside, Placement, Probe, Region, Status, Terrain,
+};
 
 use crate::common::random::Random;
 use crate::cuts::Cut;
@@ -110,6 +112,71 @@ fn a_crater_on_a_corner_is_in_the_worlds_heights_and_leaves_the_sea_alone() {
         Arc::ptr_eq(terrain.layer(far).unwrap().grid().unwrap(), &flat)
             && flat.stored_height(0, 0) == Some(1.0)
     );
+}
+
+/// Flat tiles of 8 by 8 cells, side by side.
+fn flat_tiles(terrain: &mut Terrain, side: usize) -> Vec<LayerId> {
+    let flat = Arc::new(HeightGrid::builder(9, 9).build(&[0.0; 81]).unwrap());
+    let corner = |at: usize| [at % side, 0, at / side].map(|tiles| 8.0 * tiles as f32);
+    (0..side * side).map(|at| terrain.add_grid("", flat.clone(), corner(at)).unwrap()).collect()
+}
+
+#[test]
+fn an_edit_reaches_a_tile_that_is_switched_off() {
+    let mut terrain = Terrain::new();
+    let (east, crater) = (flat_tiles(&mut terrain, 2)[1], Region::new([6.0, 2.0], [10.0, 6.0]));
+    terrain.set_enabled(east, false).unwrap();
+    terrain.edit_heights(crater, |_, _, old| old - 2.0).unwrap();
+    assert_eq!(terrain.height_range(Region::new([9.0, 3.0], [10.0, 4.0])), Ok(None));
+    terrain.set_enabled(east, true).unwrap();
+    assert_eq!([7.9, 8.0, 8.1].map(|x| terrain.height_at(x, 4.0)), [Some(-2.0); 3]);
+}
+
+#[test]
+fn which_tiles_are_switched_off_changes_no_edit() {
+    let mut random = Random::new(178);
+    for round in 0..60 {
+        let cut = Cut::new(&mut random, round % 2 == 0, round % 3 == 0);
+        let [crater, pit] = [0; 2].map(|_| region(&cut, &mut random));
+        let off: Vec<_> = cut.tiles.layers().map(|layer| layer.id()).filter(|_| random.one_in(2)).collect();
+        let [some_off, all_on] = [&off[..], &[]].map(|off| {
+            let mut terrain = cut.tiles.clone();
+            off.iter().for_each(|&tile| terrain.set_enabled(tile, false).unwrap());
+            terrain.edit_heights(crater, |x, z, old| old + ((x.to_bits() ^ z.to_bits()) % 7) as f32).unwrap();
+            terrain.edit_cut_cells(pit, |_, _, was_cut| !was_cut).unwrap();
+            off.iter().for_each(|&tile| terrain.set_enabled(tile, true).unwrap());
+            terrain.checksum()
+        });
+        assert_eq!(some_off, all_on, "round {round}");
+    }
+}
+
+#[test]
+fn a_masked_edit_tears_no_seam_and_a_tiled_sea_holds_none_back() {
+    let mut random = Random::new(179);
+    let everywhere = Region::new([0.0; 2], [24.0; 2]).masked(1);
+    for _ in 0..40 {
+        let mut terrain = Terrain::new();
+        for tile in flat_tiles(&mut terrain, 3) {
+            terrain.set_mask(tile, random.pick(&[1, 1, 2])).unwrap();
+            terrain.set_enabled(tile, !random.one_in(4)).unwrap();
+        }
+        terrain.edit_heights(everywhere, |_, _, _| -2.0).unwrap();
+        let mut heights = std::collections::HashMap::new();
+        for (layer, grid) in terrain.layers().map(|layer| (layer, layer.grid().unwrap())) {
+            assert_eq!(grid.stored_height(1, 1), Some(if layer.mask() == 1 { -2.0 } else { 0.0 }));
+            let [x, _, z] = layer.offset().map(|at| at as usize);
+            for (column, row) in (0..81).map(|at| (at % 9, at / 9)) {
+                let height = grid.stored_height(column, row);
+                assert_eq!(*heights.entry([x + column, z + row]).or_insert(height), height);
+            }
+        }
+    }
+    let mut terrain = Terrain::new();
+    flat_tiles(&mut terrain, 3).into_iter().for_each(|sea| terrain.set_mask(sea, 2).unwrap());
+    flat_tiles(&mut terrain, 3);
+    terrain.edit_heights(everywhere, |_, _, _| -2.0).unwrap();
+    assert_eq!(terrain.height_range(everywhere), Ok(Some([-2.0; 2])));
 }
 
 #[test]
