@@ -152,7 +152,13 @@ impl Error {
     /// A table of `columns` by `rows` could not be allocated.
     #[cold]
     pub(crate) fn no_memory(name: &'static str, [columns, rows]: [usize; 2]) -> Self {
-        Self::setting(name, format_args!("{columns} by {rows}"), "small enough for the free memory")
+        Self::too_large(name, format_args!("{columns} by {rows}"))
+    }
+
+    /// The memory that follows from a count or a size is not to be had.
+    #[cold]
+    pub(crate) fn too_large(name: &'static str, value: impl std::fmt::Debug) -> Self {
+        Self::setting(name, value, "small enough for the free memory")
     }
 
     /// Infinity passes; NaN does not.

@@ -1,8 +1,9 @@
 //! Any mesh, sampled on a lattice.
 
 use super::floors::{floors, no_floors};
-use super::samples::{DEFAULT_MAX_SAMPLES, check_samples, line, table};
+use super::samples::{DEFAULT_MAX_SAMPLES, check_samples, line};
 use super::{Conversion, deviation};
+use crate::simd::table;
 use crate::{Error, Ground, HeightGrid, Output, Outside, Probes, Surface, TriangleMesh};
 
 /// Samples the top of any mesh into a grid, and measures the worst error in height.
@@ -43,7 +44,8 @@ impl Bake {
     /// Makes the grid.
     ///
     /// # Errors
-    /// [`Error::Setting`] if the mesh has no floor, or the spacing is not positive, gives too many samples,
+    /// [`Error::Setting`] if the mesh has no floor, or the spacing is not positive, gives too many samples
+    /// for the limit or the memory,
     /// or is so coarse that no cell has ground.
     pub fn convert(&self, mesh: &TriangleMesh) -> Result<Conversion, Error> {
         if !self.spacing.iter().all(|spacing| spacing.is_finite() && *spacing > 0.0) {
@@ -62,9 +64,9 @@ impl Bake {
 
         // The last line may lie beyond the mesh. It takes the border's heights, so that no strip is lost.
         let probe = |axis: usize, index| line(low[axis], self.spacing[axis], index).min(high[axis]);
-        let x: Vec<f32> = (0..columns).map(|column| probe(0, column)).collect();
-        let mut z = vec![0.0; columns];
         let mut heights = table(0.0, [columns, rows])?;
+        let (mut x, mut z) = (table(0.0, [columns, 1])?, table(0.0, [columns, 1])?);
+        (0..columns).for_each(|column| x[column] = probe(0, column));
         for (row, heights) in heights.chunks_mut(columns).enumerate() {
             z.fill(probe(1, row));
             mesh.sample(Probes::new(&x, &z), Output::new().height(heights))?;

@@ -10,6 +10,7 @@ use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 use super::floors::floors;
 use super::samples::line;
+use crate::simd::table;
 use crate::{Error, Ground, HeightGrid, Output, Probes, Status, Surface, TriangleMesh};
 
 const BATCH: usize = 4096;
@@ -23,7 +24,8 @@ pub(super) struct Worst {
 
 pub(super) fn measure(mesh: &TriangleMesh, grid: &HeightGrid) -> Result<Worst, Error> {
     let mut gauge = Gauge { mesh, grid, x: Vec::new(), z: Vec::new(), worst: Worst::default() };
-    let mut crossings = Vec::new();
+    // An edge crosses each line and each of the two sets of diagonals at most once.
+    let mut crossings = table(0.0, [grid.columns() + grid.rows() + 4, 3])?;
     for (_, corners) in floors(mesh) {
         let [a, b, c] = corners.map(|corner| Vec3::from(corner).as_dvec3());
         for (from, to) in [(a, b), (b, c), (c, a)] {

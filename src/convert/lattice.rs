@@ -2,8 +2,9 @@
 
 use super::axis::Axis;
 use super::floors::{Corners, floors, no_floors};
-use super::samples::{DEFAULT_MAX_SAMPLES, check_samples, table};
+use super::samples::{DEFAULT_MAX_SAMPLES, check_samples};
 use super::{Conversion, deviation};
+use crate::simd::{has_room, large_vec, table};
 use crate::{Diagonal, Error, HeightGrid, Outside, Surface, TriangleMesh};
 
 /// Turns a mesh whose vertices lie on a regular lattice in x and z into a grid with the same triangles.
@@ -79,7 +80,8 @@ impl Lattice {
     ///
     /// # Errors
     /// [`Error::Lattice`] names a vertex that is off the lattice, missing or at two heights, or a cell that
-    /// is not two triangles. [`Error::Setting`] if a setting is out of range or the mesh has no floor.
+    /// is not two triangles. [`Error::Setting`] if a setting is out of range, the mesh has no floor, or there
+    /// is too little memory.
     pub fn convert(&self, mesh: &TriangleMesh) -> Result<Conversion, Error> {
         if !(0.0..=0.25).contains(&self.tolerance) {
             return Err(Error::setting("tolerance", self.tolerance, "from 0 to 0.25"));
@@ -109,8 +111,11 @@ impl Lattice {
             .spacing(plan.x.spacing, plan.z.spacing)
             .origin([plan.x.origin, 0.0, plan.z.origin])
             .outside(self.outside);
-        let is_main: Vec<bool> = cells.halves.iter().map(|halves| halves & MAIN_HALVES != 0).collect();
-        let is_cut: Vec<bool> = cells.halves.iter().map(|&halves| halves == 0).collect();
+        let (mut is_main, mut is_cut) =
+            (table(false, [columns - 1, rows - 1])?, table(false, [columns - 1, rows - 1])?);
+        for (cell, &halves) in cells.halves.iter().enumerate() {
+            (is_main[cell], is_cut[cell]) = (halves & MAIN_HALVES != 0, halves == 0);
+        }
         let fits = |pattern: Pattern| {
             let mut kept = (0..is_cut.len()).filter(|&cell| !is_cut[cell]);
             kept.all(|cell| is_main[cell] == pattern(cell % (columns - 1), cell / (columns - 1)))
@@ -140,13 +145,18 @@ struct Plan {
 impl Plan {
     /// Also returns each distinct x and z of a vertex.
     fn fit(mesh: &TriangleMesh, tolerance: f32) -> Result<(Self, Vec<[f32; 2]>), Error> {
-        let mut vertices: Vec<_> =
-            floors(mesh).flat_map(|(_, corners)| corners.map(|[x, _, z]| [x, z])).collect();
+        let no_memory = || Error::too_large("the mesh's count of floor triangles", mesh.floor_count());
+        let mut vertices = large_vec(3 * mesh.floor_count()).ok_or_else(no_memory)?;
+        vertices.extend(floors(mesh).flat_map(|(_, corners)| corners.map(|[x, _, z]| [x, z])));
         vertices.sort_unstable_by_key(|vertex| vertex.map(f32::to_bits));
         vertices.dedup();
         vertices.shrink_to_fit();
         if vertices.is_empty() {
             return Err(no_floors());
+        }
+        // The peak of fitting an axis, if no two vertices share a line. The nodes take less.
+        if !has_room(vertices.len().saturating_mul(160).saturating_add(16 * mesh.floor_count())) {
+            return Err(no_memory());
         }
         let fit = |in_plan: usize, in_space: usize| {
             let widths = floors(mesh).map(|(_, corners)| {

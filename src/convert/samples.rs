@@ -17,9 +17,3 @@ pub(super) fn check_samples(columns: u64, rows: u64, max_samples: u64) -> Result
 pub(super) fn line(origin: f32, spacing: f32, index: usize) -> f32 {
     origin + index as f32 * spacing
 }
-
-/// `value` for each of `columns` by `rows` samples or cells.
-pub(super) fn table<T: Clone>(value: T, [columns, rows]: [usize; 2]) -> Result<Vec<T>, Error> {
-    crate::simd::filled_vec(value, columns * rows)
-        .ok_or_else(|| Error::no_memory("the grid's size", [columns, rows]))
-}

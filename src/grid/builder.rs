@@ -7,7 +7,7 @@ use super::rectangle::places;
 use super::storage::HeightGrid;
 use super::surface::{Diagonal, Outside, SampleOrder, Surface};
 use crate::Error;
-use crate::simd::{filled_vec, large_vec};
+use crate::simd::{large_vec, table};
 
 /// Keeps every index into the storage within 31 bits.
 const MAX_SAMPLES: u64 = 1 << 30;
@@ -118,9 +118,7 @@ impl<'a> HeightGridBuilder<'a> {
         let mut grid = self.empty_grid(values.len())?;
         let [columns, rows] = self.size;
         let limit = grid.height_limit();
-        let new_row =
-            || filled_vec(0.0, columns).ok_or_else(|| Error::no_memory("the grid's size", self.size));
-        let (mut previous, mut heights) = (new_row()?, new_row()?);
+        let (mut previous, mut heights) = (table(0.0, [columns, 1])?, table(0.0, [columns, 1])?);
         for row in 0..rows {
             let value = |column| -> f32 { values[self.order.index([column, row], self.size)].into() };
             let scale = |(height, &value): (&mut f32, &T)| {

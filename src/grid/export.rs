@@ -2,6 +2,10 @@
 
 use super::storage::HeightGrid;
 use super::surface::Surface;
+use crate::Error;
+use crate::simd::large_vec;
+
+type Triangles = (Vec<[f32; 3]>, Vec<[u32; 3]>);
 
 impl HeightGrid {
     /// The surface for a renderer: positions, and triangles that run counter-clockwise seen from above.
@@ -10,10 +14,22 @@ impl HeightGrid {
     /// uses it. Triangles come cell by cell, so without holes they are numbered as
     /// [`Output::triangle`](crate::Output::triangle) numbers them. A bilinear patch is not flat: its cell is
     /// split along the main diagonal, and matches the queries only along the cell's sides.
-    pub fn triangles(&self) -> (Vec<[f32; 3]>, Vec<[u32; 3]>) {
+    ///
+    /// # Panics
+    /// If there is too little memory. [`try_triangles`](Self::try_triangles) returns that as an error.
+    pub fn triangles(&self) -> Triangles {
+        self.try_triangles().unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    /// [`triangles`](Self::triangles), which take 36 bytes a sample, for a grid that may be too large for them.
+    ///
+    /// # Errors
+    /// Too little memory.
+    pub fn try_triangles(&self) -> Result<Triangles, Error> {
         let (columns, rows) = (self.columns(), self.rows());
-        let mut positions = Vec::with_capacity(columns * rows);
-        let mut triangles = Vec::with_capacity(2 * (columns - 1) * (rows - 1));
+        let room = large_vec(columns * rows).zip(large_vec(2 * (columns - 1) * (rows - 1)));
+        let (mut positions, mut triangles) =
+            room.ok_or_else(|| Error::no_memory("the grid's size", [columns, rows]))?;
         for (column, row) in (0..rows).flat_map(|row| (0..columns).map(move |column| (column, row))) {
             let height = self.stored_height(column, row).unwrap_or(self.origin_y);
             positions.push([self.x.line(column), height, self.z.line(row)]);
@@ -23,7 +39,7 @@ impl HeightGrid {
                     .extend(halves.map(|half| half.map(|[column, row]| (row * columns + column) as u32)));
             }
         }
-        (positions, triangles)
+        Ok((positions, triangles))
     }
 
     /// The samples (column, row) of a cell's low-z triangle and of its other one, where they are ground.

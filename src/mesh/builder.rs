@@ -77,6 +77,8 @@ pub struct TriangleMeshBuilder<'a> {
     crease_angle: f32,
     rays: bool,
     threads: Threads,
+    /// What `build` reports for an object that could not be copied.
+    refusal: Option<Error>,
 }
 
 impl<'a> TriangleMeshBuilder<'a> {
@@ -91,6 +93,7 @@ impl<'a> TriangleMeshBuilder<'a> {
             crease_angle: FRAC_PI_3,
             rays: true,
             threads: Threads::Caller,
+            refusal: None,
         }
     }
 
@@ -121,6 +124,12 @@ impl<'a> TriangleMeshBuilder<'a> {
         matrix: [[f32; 3]; 4],
     ) -> Self {
         let mut builder = self.object(name, positions, triangles);
+        if !has_room(size_of_val(positions) + size_of_val(triangles)) {
+            return Self {
+                refusal: Some(Error::too_large("the count of vertices", positions.len())),
+                ..builder
+            };
+        }
         let source = builder.sources.pop().map(|source| source.transformed(matrix));
         builder.sources.extend(source);
         builder
@@ -184,11 +193,10 @@ impl<'a> TriangleMeshBuilder<'a> {
     pub fn build(self) -> Result<TriangleMesh, Error> {
         let count = self.check()?;
         let threads = if count < LEAST_FOR_THREADS { Threads::Caller } else { self.threads };
-        let too_many = || Error::setting("the count of triangles", count, "small enough for the free memory");
+        let too_many = || Error::too_large("the count of triangles", count);
         let mut records = large_vec(count).ok_or_else(too_many)?;
         // The index, the tree and the normals grow by many small allocations, any of which would abort.
-        let peak = self.peak_bytes();
-        if peak >= 1 << 20 && !has_room(peak) {
+        if !has_room(self.peak_bytes()) {
             return Err(too_many());
         }
         records.resize(count, Record::zeroed());
@@ -234,12 +242,13 @@ impl<'a> TriangleMeshBuilder<'a> {
     /// corners are welded, and they tend to overlap in plan.
     fn peak_bytes(&self) -> usize {
         let a_triangle = 110 + 110 * usize::from(self.rays) + 40 * usize::from(self.smooth_normals);
-        let an_object = 400;
-        self.sources.iter().fold(0, |sum: usize, Source { positions, triangles, .. }| {
-            let vertices = positions.len().min(3 * triangles.len());
-            sum.saturating_add(an_object)
-                .saturating_add(triangles.len().saturating_mul(a_triangle))
-                .saturating_add(vertices.saturating_mul(90))
+        // Objects often share one list of positions.
+        let lists = self.sources.chunk_by(|a, b| std::ptr::eq(&*a.positions, &*b.positions));
+        lists.fold(0, |sum: usize, sharers| {
+            let triangles: usize = sharers.iter().map(|source| source.triangles.len()).sum();
+            let (all, used) = (sharers[0].positions.len(), sharers[0].positions.len().min(3 * triangles));
+            let parts = [(sharers.len(), 400), (triangles, a_triangle), (all, 50), (used, 40)];
+            parts.into_iter().fold(sum, |sum, (count, bytes)| sum.saturating_add(count.saturating_mul(bytes)))
         })
     }
 
@@ -272,6 +281,7 @@ impl<'a> TriangleMeshBuilder<'a> {
 
     /// Gives the count of triangles.
     fn check(&self) -> Result<usize, Error> {
+        self.refusal.clone().map_or(Ok(()), Err)?;
         Error::check_angle("floor slope", self.floor_max_slope, FRAC_PI_2)?;
         Error::check_angle("crease angle", self.crease_angle, PI)?;
         let count =

@@ -5,7 +5,7 @@ mod layout;
 pub use layout::NormalLayout;
 
 use crate::batch::NormalField;
-use crate::simd::filled_vec;
+use crate::simd::table;
 use crate::{Error, Ground, HeightGrid, Normals, Output, Probes, Status, Summary};
 
 /// Upward normals on a lattice over a rectangle, blended bilinearly. Takes 8 bytes a sample.
@@ -36,7 +36,7 @@ impl NormalMap {
     ///
     /// # Errors
     /// If a side has fewer than 2 samples, there are over 2^30 or not as many as normals, or a normal is
-    /// zero, infinite or points down.
+    /// zero, infinite or points down; too little memory.
     pub fn new(columns: usize, rows: usize, normals: &[[f32; 3]]) -> Result<Self, Error> {
         Error::check_length("normals", normals.len(), check_size(columns, rows)?)?;
         let is_bad = |normal: &[f32; 3]| {
@@ -56,7 +56,8 @@ impl NormalMap {
     /// no ground, the map has a hole.
     ///
     /// # Errors
-    /// If a side has fewer than 2 samples, there are over 2^30, or `ground` has no area.
+    /// If a side has fewer than 2 samples, there are over 2^30, `ground` has no area, or there is too
+    /// little memory.
     pub fn from_ground(
         ground: &dyn Ground,
         columns: usize,
@@ -72,12 +73,10 @@ impl NormalMap {
             let (low, high) = (f64::from(min[axis]), f64::from(max[axis]));
             (low + (high - low) * index as f64 / (count - 1) as f64) as f32
         };
-        let no_memory = || Error::no_memory("the normal map's size", [columns, rows]);
-        let lane = || filled_vec(0.0, columns).ok_or_else(no_memory);
+        let (mut field, mut status) = (NormalField::new(columns, rows)?, table(Status::Miss, [columns, 1])?);
+        let lane = || table(0.0, [columns, 1]);
         let [mut x, mut z, mut nx, mut ny, mut nz] = [lane()?, lane()?, lane()?, lane()?, lane()?];
-        x.iter_mut().enumerate().for_each(|(column, x)| *x = place(0, column, columns));
-        let mut status = filled_vec(Status::Miss, columns).ok_or_else(no_memory)?;
-        let mut field = NormalField::new(columns, rows)?;
+        (0..columns).for_each(|column| x[column] = place(0, column, columns));
         for row in 0..rows {
             z.fill(place(1, row, rows));
             let output = Output::new().normal(&mut nx, &mut ny, &mut nz).status(&mut status);

@@ -39,7 +39,7 @@ pub use fields::Fields;
 pub(crate) use fifo::Fifo;
 pub(crate) use lookups::Lookups;
 pub(crate) use memory::{prefetch, prefetch_whole, rarely};
-pub(crate) use pages::{filled_vec, has_room, large_vec};
+pub(crate) use pages::{filled_vec, has_room, large_vec, table};
 pub(crate) use portable::Portable;
 pub(crate) use queue::Queue;
 pub(crate) use scalar::Scalar;

@@ -1,5 +1,7 @@
 //! Memory for large tables that are read at random.
 
+use crate::Error;
+
 /// An empty vector with room for exactly `capacity` values, or `None` if the memory is not to be had.
 ///
 /// On Linux a large one is marked for huge pages: scattered reads of a big table otherwise spend more time
@@ -18,6 +20,11 @@ pub(crate) fn filled_vec<T: Clone>(value: T, count: usize) -> Option<Vec<T>> {
     values.try_reserve_exact(count).ok()?;
     values.resize(count, value);
     Some(values)
+}
+
+/// `value` for each of a grid's `columns` by `rows` samples or cells.
+pub(crate) fn table<T: Clone>(value: T, size @ [columns, rows]: [usize; 2]) -> Result<Vec<T>, Error> {
+    filled_vec(value, columns * rows).ok_or_else(|| Error::no_memory("the grid's size", size))
 }
 
 /// Whether `bytes` more could be allocated now. Work made of many small allocations, each of which would abort

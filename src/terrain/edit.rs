@@ -8,6 +8,7 @@ use super::storage::Terrain;
 use crate::Error;
 use crate::grid::{Edit, HeightGrid};
 use crate::ids::LayerId;
+use crate::simd::has_room;
 
 impl Terrain {
     /// [`HeightGrid::set_heights`] on a layer's grid. The heights are the grid's own, without the placement.
@@ -16,7 +17,7 @@ impl Terrain {
     /// its first edit, and the others keep the old one.
     ///
     /// # Errors
-    /// A stale handle; a layer that is a mesh; and as for the grid's method.
+    /// A stale handle; a layer that is a mesh; too little memory for a copy; and as for the grid's method.
     pub fn set_heights(
         &mut self,
         layer: LayerId,
@@ -30,7 +31,7 @@ impl Terrain {
     /// [`HeightGrid::set_cut_cells`] on a layer's grid; otherwise as [`set_heights`](Self::set_heights).
     ///
     /// # Errors
-    /// A stale handle; a layer that is a mesh; and as for the grid's method.
+    /// A stale handle; a layer that is a mesh; too little memory for a copy; and as for the grid's method.
     pub fn set_cut_cells(
         &mut self,
         layer: LayerId,
@@ -50,8 +51,18 @@ impl Terrain {
         let not_a_grid =
             || Error::setting("the layer to edit", format_args!("the mesh {:?}", layer.name), "a grid");
         let edit = accept(layer.grid().ok_or_else(not_a_grid)?)?;
+        self.check_room_to_edit([layer.slot])?;
         self.apply(layer.slot, edit);
         Ok(())
+    }
+
+    /// Refuses an edit if there is no memory to copy those of its grids that are shared.
+    pub(super) fn check_room_to_edit(&self, slots: impl IntoIterator<Item = u32>) -> Result<(), Error> {
+        let grids = slots.into_iter().filter_map(|slot| self.at(slot).grid());
+        let shared = grids.filter(|grid| Arc::strong_count(grid) > 1);
+        let bytes = shared.fold(0, |bytes: usize, grid| bytes.saturating_add(grid.memory_bytes()));
+        let refusal = || Error::too_large("the copy of the shared grids", format_args!("{bytes} bytes"));
+        has_room(bytes).then_some(()).ok_or_else(refusal)
     }
 
     /// Makes an edit that the slot's grid has accepted.

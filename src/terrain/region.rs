@@ -11,6 +11,7 @@ use super::storage::Terrain;
 use crate::Error;
 use crate::grid::{Edit, HeightGrid, places};
 use crate::math::{narrow, widen};
+use crate::simd::large_vec;
 
 /// A rectangle of the world in plan, its edges included, and the grids under it. Meshes play no part.
 ///
@@ -46,6 +47,14 @@ struct Part<'a> {
     samples: [Range<usize>; 2],
 }
 
+/// A value for each column and row of a rectangle, x fastest.
+fn tabulate<T>(rectangle: &[Range<usize>; 2], value: impl Fn((usize, usize)) -> T) -> Result<Vec<T>, Error> {
+    let size = rectangle.each_ref().map(Range::len);
+    let mut values = large_vec(size[0] * size[1]).ok_or_else(|| Error::no_memory("the edit's size", size))?;
+    values.extend(places(rectangle).map(value));
+    Ok(values)
+}
+
 impl Terrain {
     /// Replaces the height of every sample in a region with `height(x, z, old)`, all in the world's coordinates.
     /// NaN is a hole. Tiles that share a sample ask for it with the same arguments, so their borders stay equal.
@@ -67,7 +76,8 @@ impl Terrain {
     /// ```
     ///
     /// # Errors
-    /// A region that is not finite or runs backwards; a height that its grid would refuse. No grid has then changed.
+    /// A region that is not finite or runs backwards; a height that its grid would refuse; too little memory. No grid
+    /// has then changed.
     pub fn edit_heights(
         &mut self,
         region: Region,
@@ -84,7 +94,7 @@ impl Terrain {
                 let new = vertex.and_then(|[x, y, z]| Some(height(x, z, y)).filter(|&new| new != y));
                 new.map_or(grid.height(column, row), |new| (new - layer.frame.offset[1]) / layer.frame.scale)
             };
-            let heights: Vec<f32> = places(&samples).map(new).collect();
+            let heights = tabulate(&samples, new)?;
             grid.accept_heights(samples.clone(), &heights)?;
             let same = |((column, row), new): (_, &f32)| {
                 grid.stored_height(column, row).map_or(new.is_nan(), |old| old == *new)
@@ -93,6 +103,7 @@ impl Terrain {
                 edits.push((layer.slot, samples, heights));
             }
         }
+        self.check_room_to_edit(edits.iter().map(|edit| edit.0))?;
         edits
             .into_iter()
             .for_each(|(slot, samples, heights)| self.apply(slot, Edit::Heights(samples, &heights)));
@@ -103,7 +114,7 @@ impl Terrain {
     /// restores it.
     ///
     /// # Errors
-    /// A region that is not finite or runs backwards.
+    /// A region that is not finite or runs backwards; too little memory. No grid has then changed.
     pub fn edit_cut_cells(
         &mut self,
         region: Region,
@@ -118,11 +129,12 @@ impl Terrain {
                 let ([x, _, z], old) = (narrow(first.midpoint(last)), grid.is_cut(column, row));
                 if region.rect.holds([x, z]) { cut(x, z, old) } else { old }
             };
-            let cuts: Vec<bool> = places(&cells).map(new).collect();
+            let cuts = tabulate(&cells, new)?;
             if places(&cells).zip(&cuts).any(|((column, row), &new)| new != grid.is_cut(column, row)) {
                 edits.push((layer.slot, cells, cuts));
             }
         }
+        self.check_room_to_edit(edits.iter().map(|edit| edit.0))?;
         edits.into_iter().for_each(|(slot, cells, cuts)| self.apply(slot, Edit::Cuts(cells, &cuts)));
         Ok(())
     }

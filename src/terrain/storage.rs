@@ -12,7 +12,7 @@ use crate::Error;
 use crate::grid::HeightGrid;
 use crate::ids::LayerId;
 use crate::mesh::TriangleMesh;
-use crate::simd::Shelf;
+use crate::simd::{Shelf, has_room};
 
 /// Keeps the numbers in the index within 31 bits.
 const MAX_LAYERS: usize = 1 << 20;
@@ -71,7 +71,7 @@ impl Terrain {
     ///
     /// # Errors
     /// A [`Placement`] out of range; a turned or scaled ground that then reaches beyond 1e18; more than 2^20
-    /// layers at once, or 2^32 - 1 in all.
+    /// layers at once, or 2^32 - 1 in all; too little memory.
     pub fn add(
         &mut self,
         name: impl Into<String>,
@@ -204,6 +204,11 @@ impl Terrain {
         if id == LayerId::NONE || self.slot_of.len() == MAX_LAYERS {
             let requirement = "at most 2^20 at once, and 2^32 - 1 in a terrain's life";
             return Err(Error::setting("the count of layers", format_args!("too high"), requirement));
+        }
+        // The tables and the index double as they grow, by many allocations, any of which would abort.
+        let (count, held) = (self.slot_of.len(), || self.slots.memory_bytes() + self.index.memory_bytes());
+        if count % 64 == 63 && !has_room(3 * held()) {
+            return Err(Error::too_large("the count of layers", count + 1));
         }
         let slot = self.spare_slots.pop().unwrap_or(self.slots.len().max(1) as u32);
         self.slots.update(slot, |place| *place = Some(Layer::new(name, ground, placement, id, slot)));
