@@ -66,7 +66,8 @@ fn run(input: &mut Unstructured<'_>) -> Result<()> {
         };
         let nearest = |backend| {
             let mut hits = [Hit::default(); 5];
-            ground.cast_all(ray.length(length[0]).backend(backend), &mut hits).unwrap();
+            let ray = ray.length(length[0]).backend(backend);
+            assert_eq!(ground.cast_all(ray, &mut hits).is_err(), ground.blocked_one(ray) == Status::Invalid);
             hits
         };
         let expected = nearest(Backend::Reference);

@@ -95,8 +95,8 @@ fn copy_beside(terrain: &mut Terrain, layer: LayerId, [x, z]: [usize; 2]) -> Opt
 fn compare_casts(ground: &dyn Ground, ray: Ray, radius: f32) {
     let answers = |backend| {
         let (ray, mut all) = (ray.backend(backend), [Hit::default(); 3]);
-        ground.cast_all(ray, &mut all).unwrap();
         let first = ground.cast_one(ray);
+        assert_eq!(ground.cast_all(ray, &mut all).is_err(), first.status == groundline::Status::Invalid);
         assert_eq!(ground.blocked_one(ray), first.status, "{ray:?}");
         format!("{:?}", (first, all, ground.cast_one(ray.radius(radius))))
     };

@@ -16,7 +16,7 @@ use crate::simd::NAN;
 pub struct Hit {
     /// `Hit`, `Miss` or `Invalid`.
     pub status: Status,
-    /// From the origin, in world units. Infinity without a hit.
+    /// From the origin, in world units. Infinity for a miss, and NaN if it is invalid.
     pub distance: f32,
     /// The place on the ground. NaN without a hit.
     pub point: [f32; 3],
@@ -43,7 +43,7 @@ impl Hit {
         triangle: NO_INDEX,
         material: 0,
     };
-    pub(crate) const INVALID: Self = Self { status: Status::Invalid, ..Self::MISS };
+    pub(crate) const INVALID: Self = Self { status: Status::Invalid, distance: NAN, ..Self::MISS };
 }
 
 impl Default for Hit {

@@ -19,7 +19,8 @@ pub enum Status {
     /// There is ground here, but all of it is above `y + step`. The answer is the lowest: accept it
     /// outdoors, treat it as a wall indoors.
     Buried = 3,
-    /// An input of this lane is NaN or infinite, or its step or size is negative. Outputs are as for a miss.
+    /// An input of this lane is NaN or infinite, or its step or size is negative. Outputs are as for a miss,
+    /// but a ray's or a sphere's distance is NaN.
     Invalid = 4,
 }
 
@@ -72,7 +73,8 @@ impl Summary {
         self.lanes
     }
 
-    /// How many lanes are [`Status::Miss`] or [`Status::Invalid`].
+    /// How many lanes are [`Status::Miss`] or [`Status::Invalid`]. Of [sight lines](crate::Ground::blocked), only
+    /// the former.
     pub fn misses(&self) -> usize {
         self.misses
     }

@@ -37,11 +37,17 @@ pub(crate) fn blocked_one(view: View<'_>, ray: &Ray) -> Result<Status, Error> {
     Ok(Caster::new(view, ray.backend)?.one(ray, true).status)
 }
 
+/// A summary whose misses are the clear lines alone.
+pub(super) fn without_invalid(summary: Summary, status: &[Status]) -> Summary {
+    Summary { misses: status.iter().filter(|&&status| status == Status::Miss).count(), ..summary }
+}
+
 pub(crate) fn cast_all(view: View<'_>, ray: &Ray, hits: &mut [Hit]) -> Result<usize, Error> {
     let caster = Caster::new(view, ray.backend)?;
+    ray.check()?;
+    // A count has no way to say `Invalid`, and zero would read as a clear line.
     if !ray.is_valid() {
-        hits.fill(Hit::INVALID);
-        return Ok(0);
+        return Err(Error::setting("the ray", [ray.origin, ray.aim], "finite, and have a direction"));
     }
     if ray.radius > 0.0 {
         return Err(Error::setting("radius", ray.radius, "0 for `cast_all`"));

@@ -151,13 +151,14 @@ pub trait Ground: Sealed + Send + Sync {
     }
 
     /// Tests sight lines: `Hit` where any ground is in the way, `Miss` where the line is clear, or `Invalid`.
-    /// It gives the status of [`cast`](Self::cast), sooner, as it need not find the first hit.
+    /// It gives the status of [`cast`](Self::cast), sooner, as it need not find the first hit. The summary's
+    /// misses are the clear lines alone.
     ///
     /// # Errors
     /// As for `cast`.
     #[inline]
     fn blocked(&self, rays: Rays<'_>, status: &mut [Status]) -> Result<Summary, Error> {
-        self.cast(rays, Hits::new().status(status))
+        Ok(cast::without_invalid(self.cast(rays, Hits::new().status(status))?, status))
     }
 
     /// [`blocked`](Self::blocked) on rayon's threads.
@@ -167,7 +168,7 @@ pub trait Ground: Sealed + Send + Sync {
     #[cfg(feature = "rayon")]
     #[inline]
     fn par_blocked(&self, rays: Rays<'_>, status: &mut [Status]) -> Result<Summary, Error> {
-        self.par_cast(rays, Hits::new().status(status))
+        Ok(cast::without_invalid(self.par_cast(rays, Hits::new().status(status))?, status))
     }
 
     /// [`blocked`](Self::blocked) for one line. What that would refuse is [`Status::Invalid`] here.
@@ -186,11 +187,11 @@ pub trait Ground: Sealed + Send + Sync {
     }
 
     /// Fills `hits` with one ray's nearest hits, in order, and gives their count. An edge or vertex that
-    /// several triangles share is one hit. The rest of the buffer becomes misses; all of it becomes
-    /// [`Status::Invalid`] for an invalid ray.
+    /// several triangles share is one hit. The rest of the buffer becomes misses.
     ///
     /// # Errors
-    /// A radius above zero, a back end that this CPU lacks, or a mesh built without rays.
+    /// A ray that is not finite or has no direction, a negative or NaN length, a radius other than zero,
+    /// a back end that this CPU lacks, or a mesh built without rays.
     #[inline]
     fn cast_all(&self, ray: Ray, hits: &mut [Hit]) -> Result<usize, Error> {
         cast::cast_all(self.view(), &ray, hits)

@@ -16,7 +16,8 @@ pub fn compare(ground: &dyn Ground, volley: &Volley) -> usize {
         assert_eq!(ground.cast(rays, answers.lanes()).unwrap().misses(), volley.len() - hits);
         assert_eq!(answers.bits(), expected, "{backend}");
         let mut status = vec![Status::Clamped; volley.len()];
-        assert_eq!(ground.blocked(rays, &mut status).unwrap().misses(), volley.len() - hits);
+        let clear = answers.status.iter().filter(|&&status| status == Status::Miss).count();
+        assert_eq!(ground.blocked(rays, &mut status).unwrap().misses(), clear);
         assert_eq!(status, answers.status, "{backend}");
     }
     for lane in (0..volley.len()).step_by(5) {

@@ -1,6 +1,6 @@
 //! The nearest hits along one ray.
 
-use groundline::{Ground, Hit, Ray, Status};
+use groundline::{Ground, Hit, Hits, Ray, Rays, Status, Surface, Terrain};
 
 use crate::common::random::Random;
 use crate::common::scenes::{SURFACES, Soup};
@@ -69,10 +69,35 @@ fn one_patch_can_be_crossed_twice() {
 }
 
 #[test]
-fn a_bad_ray_marks_the_buffer_and_a_radius_is_refused() {
+fn a_bad_line_reads_as_clear_nowhere() {
+    let (mesh, mut random) = (Soup::fan(2).build(), Random::new(182));
+    let mut world = Terrain::new();
+    world.add_mesh("", mesh.clone(), [0.0; 3]).unwrap();
+    for ground in [&mesh as &dyn Ground, &grid([2, 2], Surface::Bilinear, |_, _| 0.0), &world] {
+        for _ in 0..50 {
+            let mut ends = [[0.5, 5.0, 0.5], [random.pick(&[0.5, 9.0]), 5.0, 0.5]];
+            if ends[0] != ends[1] {
+                ends[random.below(2)][random.below(3)] =
+                    random.pick(&[f32::NAN, f32::INFINITY, -f32::INFINITY]);
+            }
+            let (line, columns) = (Ray::between(ends[0], ends[1]), ends.map(|end| end.map(|at| [at; 5])));
+            let [from, to] = columns.each_ref().map(|end| end.each_ref().map(|column| &column[..]));
+            let (mut status, mut distance) = ([Status::Miss; 5], [0.0; 5]);
+            assert_eq!(ground.blocked(Rays::between(from, to), &mut status).unwrap().misses(), 0);
+            assert_eq!((status, ground.blocked_one(line)), ([Status::Invalid; 5], Status::Invalid));
+            ground.cast(Rays::between(from, to), Hits::new().distance(&mut distance)).unwrap();
+            assert!(
+                distance.iter().all(|distance| distance.is_nan()) && ground.cast_one(line).distance.is_nan()
+            );
+            let error = ground.cast_all(line, &mut [Hit::default(); 2]).unwrap_err();
+            assert!(error.to_string().contains("finite, and have a direction"), "{error}");
+        }
+    }
+}
+
+#[test]
+fn a_radius_is_refused() {
     let (mesh, mut hits) = (Soup::fan(2).build(), [Hit::default(); 2]);
-    assert_eq!(mesh.cast_all(Ray::new([0.0; 3], [0.0; 3]), &mut hits), Ok(0));
-    assert_eq!(hits.map(|hit| hit.status), [Status::Invalid; 2]);
     let error = mesh.cast_all(Ray::new([0.0; 3], DOWN).radius(1.0), &mut hits).unwrap_err();
     assert_eq!(error.to_string(), "radius is 1.0, but must be 0 for `cast_all`");
 }

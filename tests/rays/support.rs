@@ -142,7 +142,9 @@ pub fn cast(ground: &dyn Ground, ray: Ray) -> Hit {
 pub fn cast_all(ground: &dyn Ground, ray: Ray, most: usize) -> Vec<Hit> {
     let on = |backend| {
         let mut hits = vec![Hit::default(); most];
-        let count = ground.cast_all(ray.backend(backend), &mut hits).unwrap();
+        let count = ground.cast_all(ray.backend(backend), &mut hits);
+        assert_eq!(count.is_err(), ground.blocked_one(ray) == Status::Invalid);
+        let count = count.unwrap_or(0);
         assert!(hits.iter().enumerate().all(|(index, hit)| (hit.status == Status::Hit) == (index < count)));
         hits[..count].to_vec()
     };
