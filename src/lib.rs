@@ -47,8 +47,8 @@ mod simd;
 mod terrain;
 
 pub use batch::{
-    Alignment, Ball, Batch, Bounds, Footprint, Forward, Hit, Hits, Normals, Orientations, Output, Probe,
-    Probes, Ray, Rays, Sample, Scan, Spheres, Status, Summary, Tilt, answers,
+    Alignment, Ball, Bounds, Footprint, Forward, Hit, Hits, Normals, Orientations, Output, Probe, Probes,
+    Ray, Rays, Sample, Scan, Spheres, Status, Summary, Tilt, answers,
 };
 pub use error::{Error, ErrorKind};
 pub use grid::{Diagonal, HeightGrid, HeightGridBuilder, Outside, SampleOrder, Surface};

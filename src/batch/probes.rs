@@ -85,6 +85,14 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
+    /// Whether [`check`](Self::check) and the footprint's pass, without allocating a message.
+    #[inline(always)]
+    pub(crate) fn is_in_range(&self) -> bool {
+        let is_size = |size| (0.0..f32::INFINITY).contains(&size);
+        let fits = |own: Footprint| is_size(own.length) && is_size(own.width) && own.slope_limit >= 0.0;
+        self.step >= 0.0 && self.offset.is_finite() && self.footprint.is_none_or(fits)
+    }
+
     /// Checks the step and the offset.
     #[inline(always)]
     pub(crate) fn check(&self) -> Result<(), Error> {

@@ -6,7 +6,7 @@ use crate::batch::{Ball, Hit, Hits, Ray, Rays, Spheres, Summary};
 use crate::geometry::sphere::{Contact, Sphere};
 use crate::query;
 use crate::query::Filler;
-use crate::simd::Runner;
+use crate::simd::{Backend, Runner};
 
 /// Some [`Model`]s, with the ray and sphere queries of a [`Ground`](crate::Ground). A hit's `object` is the
 /// model's place in the list. Models are solid: what starts inside one hits it at once.
@@ -52,7 +52,7 @@ impl<'a> Models<'a> {
     /// One ray's first hit. What [`cast`](Self::cast) would refuse is [`Invalid`](crate::Status::Invalid)
     /// here.
     pub fn cast_one(&self, ray: Ray) -> Hit {
-        let valid = ray.is_valid() && Runner::choose(ray.backend).is_ok();
+        let valid = ray.is_valid() && ray.backend.is_none_or(Backend::is_available);
         if valid { self.first(Sphere::along(&ray)) } else { Hit::INVALID }
     }
 

@@ -27,6 +27,12 @@ pub(crate) fn cast(view: View<'_>, rays: &Rays<'_>, hits: &mut Hits<'_>) -> Resu
     Ok(Caster::for_batch(view, rays, hits)?.run(rays, hits))
 }
 
+/// Whether [`cast_one`] takes a ray, without allocating an error's message.
+#[inline]
+pub(super) fn accepts(view: View<'_>, ray: &Ray) -> bool {
+    ray.is_in_range() && view.takes_rays() && ray.backend.is_none_or(Backend::is_available)
+}
+
 pub(crate) fn cast_one(view: View<'_>, ray: &Ray) -> Result<Hit, Error> {
     ray.check()?;
     Ok(Caster::new(view, ray.backend)?.one(ray, false))

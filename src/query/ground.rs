@@ -7,6 +7,7 @@ use super::{cast, one_unit, overlap, sample};
 use crate::Error;
 use crate::batch::{
     Ball, Bounds, Hit, Hits, Output, Probe, Probes, Ray, Rays, Sample, Scan, Spheres, Status, Summary,
+    is_radius,
 };
 use crate::grid::HeightGrid;
 use crate::mesh::TriangleMesh;
@@ -51,7 +52,14 @@ pub trait Ground: Sealed + Send + Sync {
     /// [`Status::Invalid`] here.
     #[inline(always)]
     fn sample_at(&self, probe: Probe) -> Sample {
-        one_unit::sample_at(self.view(), &probe).unwrap_or_else(|_| one_unit::refused(probe))
+        // The forms that return no error ask first, since an error's message would allocate.
+        if probe.settings.is_in_range()
+            && self.view().has_normals(probe.settings.normals)
+            && let Ok(sample) = one_unit::sample_at(self.view(), &probe)
+        {
+            return sample;
+        }
+        one_unit::refused(probe)
     }
 
     /// [`sample_at`](Self::sample_at), with the cause of a refusal. A position that is not finite is still
@@ -135,8 +143,11 @@ pub trait Ground: Sealed + Send + Sync {
     /// One ray's first hit. What [`cast`](Self::cast) would refuse is [`Status::Invalid`] here.
     #[inline]
     fn cast_one(&self, ray: Ray) -> Hit {
-        // An error's message would allocate, which no float input may cause here.
-        if ray.is_in_range() { self.try_cast_one(ray).unwrap_or(Hit::INVALID) } else { Hit::INVALID }
+        if cast::accepts(self.view(), &ray) {
+            self.try_cast_one(ray).unwrap_or(Hit::INVALID)
+        } else {
+            Hit::INVALID
+        }
     }
 
     /// [`cast_one`](Self::cast_one), with the reason for a refusal. A ray that is not finite or has no
@@ -174,7 +185,11 @@ pub trait Ground: Sealed + Send + Sync {
     /// [`blocked`](Self::blocked) for one line. What that would refuse is [`Status::Invalid`] here.
     #[inline]
     fn blocked_one(&self, ray: Ray) -> Status {
-        if ray.is_in_range() { self.try_blocked_one(ray).unwrap_or(Status::Invalid) } else { Status::Invalid }
+        if cast::accepts(self.view(), &ray) {
+            self.try_blocked_one(ray).unwrap_or(Status::Invalid)
+        } else {
+            Status::Invalid
+        }
     }
 
     /// [`blocked_one`](Self::blocked_one), with the reason for a refusal.
@@ -234,7 +249,12 @@ pub trait Ground: Sealed + Send + Sync {
     /// [`overlap`](Self::overlap) for one sphere. What that would refuse is [`Status::Invalid`] here.
     #[inline]
     fn overlap_one(&self, centre: [f32; 3], radius: f32) -> Hit {
-        self.try_overlap_one(Ball::new(centre, radius)).unwrap_or(Hit::INVALID)
+        let accepted = is_radius(radius) && self.view().takes_rays();
+        if accepted {
+            self.try_overlap_one(Ball::new(centre, radius)).unwrap_or(Hit::INVALID)
+        } else {
+            Hit::INVALID
+        }
     }
 
     /// [`overlap_one`](Self::overlap_one), with the cause of a refusal. A centre that is not finite is still

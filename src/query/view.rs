@@ -82,37 +82,50 @@ impl<'a> View<'a> {
     /// Refuses smooth normals if the query would see a mesh that was built without them.
     #[inline(always)]
     pub(crate) fn check_normals(self, normals: Normals) -> Result<(), Error> {
-        if normals == Normals::Face { Ok(()) } else { self.check_smooth_normals(normals) }
+        if self.has_normals(normals) { Ok(()) } else { Err(self.no_smooth_normals()) }
     }
 
-    fn check_smooth_normals(self, normals: Normals) -> Result<(), Error> {
-        let lacking = match self {
-            Self::Shape(Shape::Mesh(mesh)) if !mesh.has_smooth_normals() => Some("the mesh".to_owned()),
-            Self::Terrain(layers) => layers.faceted().map(|layer| format!("layer {:?}", layer.name())),
-            _ => None,
-        };
-        lacking.map_or(Ok(()), |what| {
-            Err(Error::setting(
-                "normals",
-                normals,
-                format!("`Face`, as {what} was built without smooth normals"),
-            ))
-        })
+    #[cold]
+    fn no_smooth_normals(self) -> Error {
+        let layer = if let Self::Terrain(layers) = self { layers.faceted() } else { None };
+        let what = layer.map_or("the mesh".to_owned(), |layer| format!("layer {:?}", layer.name()));
+        Error::setting(
+            "normals",
+            Normals::Smooth,
+            format!("`Face`, as {what} was built without smooth normals"),
+        )
+    }
+
+    /// Whether [`check_normals`](Self::check_normals) passes, without allocating its message.
+    #[inline(always)]
+    pub(super) fn has_normals(self, normals: Normals) -> bool {
+        match self {
+            _ if normals == Normals::Face => true,
+            Self::Shape(Shape::Mesh(mesh)) => mesh.has_smooth_normals(),
+            Self::Shape(Shape::Grid(_)) => true,
+            Self::Terrain(layers) => layers.faceted().is_none(),
+        }
+    }
+
+    /// Whether [`check_rays`](Self::check_rays) passes, without allocating its message.
+    #[inline]
+    pub(super) fn takes_rays(self) -> bool {
+        match self {
+            Self::Shape(Shape::Mesh(mesh)) => mesh.bvh.is_some(),
+            Self::Shape(Shape::Grid(_)) => true,
+            Self::Terrain(layers) => layers.rayless().is_none(),
+        }
     }
 
     /// Refuses a ground that was built without what rays and spheres need.
     #[inline]
     pub(crate) fn check_rays(self) -> Result<(), Error> {
-        match self {
-            Self::Shape(Shape::Mesh(mesh)) if mesh.bvh.is_none() => {
-                Err(Error::setting("the mesh's `rays` setting", false, "true for rays and spheres"))
-            }
-            Self::Terrain(layers) => layers.rayless().map_or(Ok(()), |layer| {
-                let requirement = format!("true for rays and spheres, in layer {:?} too", layer.name());
-                Err(Error::setting("the mesh's `rays` setting", false, requirement))
-            }),
-            _ => Ok(()),
+        if self.takes_rays() {
+            return Ok(());
         }
+        let layer = if let Self::Terrain(layers) = self { layers.rayless() } else { None };
+        let place = layer.map_or(String::new(), |layer| format!(", in layer {:?} too", layer.name()));
+        Err(Error::setting("the mesh's `rays` setting", false, format!("true for rays and spheres{place}")))
     }
 
     /// Whether the answer can depend on the ceiling.

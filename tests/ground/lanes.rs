@@ -1,9 +1,9 @@
 //! What each lane reports, whatever the ground.
 
-use groundline::{Batch, Footprint, Forward, Ground, NO_INDEX, Probe, Status};
+use groundline::{Forward, Ground, NO_INDEX, Probe, Status};
 
 use crate::common::bits::assert_same_bits;
-use crate::common::query::{Heading, Query, Settings, Storey, Unit, answer_of, assert_same_answer};
+use crate::common::query::{Heading, Query, Settings, Storey, Unit, assert_same_answer};
 use crate::common::random::Random;
 use crate::common::scenes::Scene;
 use crate::in_every_form;
@@ -89,31 +89,6 @@ fn offsets_lift_ground_and_fallbacks_fill_in_for_it() {
             let answers = Query::new(&units, settings).assert_backends_agree(&ground, "offsets");
             assert_same_bits(answers.height(), &[3.5, missed, missed, 3.5], format_args!("{settings:?}"));
             assert_eq!(answers.status, [Status::Hit, Status::Miss, Status::Invalid, last]);
-        }
-    }
-}
-
-#[test]
-fn a_batch_holds_its_units_answers() {
-    let (mut batch, car) = (Batch::new(), Footprint::new(1.0, 0.5));
-    for ground in in_every_form(4, |x, z| x * z) {
-        batch.clear();
-        assert!(batch.is_empty());
-        let units = [([1.2, -9.0, 2.1], 0.7), ([9.0, 3.0, 0.0], 0.0), ([2.5, 9.0, 0.5], -2.0)];
-        units.iter().for_each(|&(position, yaw)| batch.push(position, yaw));
-        for below in [false, true] {
-            let (probes, output) = if below { batch.lanes_below(0.5) } else { batch.lanes() };
-            assert_eq!(ground.sample(probes.footprint(car), output).unwrap().misses(), 1);
-            for (lane, ([x, y, z], yaw)) in units.into_iter().enumerate() {
-                let probe = Probe::new(x, z).yaw(yaw).footprint(car);
-                let (floats, status, ..) =
-                    answer_of(&ground.sample_at(if below { probe.below(y, 0.5) } else { probe }));
-                let [nx, ny, nz] = batch.normal();
-                let found =
-                    [batch.height(), nx, ny, nz, batch.pitch(), batch.roll()].map(|values| values[lane]);
-                assert_same_bits(&found, &floats[..6], "a batch");
-                assert_eq!(batch.status()[lane], status);
-            }
         }
     }
 }

@@ -3,7 +3,10 @@
 use std::hint::black_box;
 use std::sync::Arc;
 
-use groundline::{Backend, Batch, Error, Ground, HeightGrid, Output, Probe, Probes, Summary, TriangleMesh};
+use groundline::{
+    Backend, Error, Footprint, Ground, HeightGrid, Normals, Output, Probe, Probes, Ray, Status, Summary,
+    Terrain, TriangleMesh,
+};
 
 use crate::common::query::{Query, Settings};
 use crate::common::random::Random;
@@ -13,7 +16,7 @@ use crate::in_every_form;
 #[test]
 fn grounds_work_through_any_pointer_on_any_thread() {
     fn shareable<T: Send + Sync + Unpin + std::panic::RefUnwindSafe>() {}
-    shareable::<(HeightGrid, TriangleMesh, Batch, Probes<'_>, Probe, Output<'_>, Error)>();
+    shareable::<(HeightGrid, TriangleMesh, Probes<'_>, Probe, Output<'_>, Error)>();
 
     fn height(ground: impl Ground) -> Option<f32> {
         std::thread::scope(|scope| scope.spawn(move || ground.height_at(0.5, 0.25)).join().unwrap())
@@ -65,7 +68,7 @@ fn queries_allocate_nothing() {
 fn parallel_queries_allocate_nothing() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
     let done = std::sync::Barrier::new(2);
-    let settings = Settings { footprint: Some(groundline::Footprint::new(2.0, 1.0)), ..Settings::default() };
+    let settings = Settings { footprint: Some(Footprint::new(2.0, 1.0)), ..Settings::default() };
     for scene in Scene::each_kind(&mut Random::new(81), 1000) {
         let query = Query::new(&scene.units.repeat(30), settings);
         let counts = pool.broadcast(|worker| {
@@ -80,12 +83,26 @@ fn parallel_queries_allocate_nothing() {
 }
 
 #[test]
-fn a_refilled_batch_allocates_nothing() {
-    let mut batch = Batch::new();
-    let mut refill = || {
-        batch.clear();
-        (0..100).for_each(|_| batch.push([0.0; 3], 0.0));
-    };
-    refill();
-    assert_eq!(allocation_counter::measure(refill).count_total, 0);
+fn a_refused_unit_allocates_nothing() {
+    let bare = TriangleMesh::builder().rays(false).smooth_normals(false).build().unwrap();
+    let (mut world, grid) = (Terrain::new(), HeightGrid::builder(2, 2).build(&[0.0; 4]).unwrap());
+    world.add_mesh("bare", bare.clone(), [0.0; 3]).unwrap();
+    let (probe, ray) = (Probe::new(0.5, 0.5), Ray::new([0.5; 3], [0.0, -1.0, 0.0]));
+    let counted = allocation_counter::measure(|| {
+        for bad in
+            [probe.below(0.0, -1.0), probe.offset(f32::NAN), probe.footprint(Footprint::new(-1.0, 1.0))]
+        {
+            assert_eq!(grid.sample_at(bad).status, Status::Invalid);
+        }
+        assert_eq!(grid.overlap_one([0.0; 3], -1.0).status, Status::Invalid);
+        for ground in [&bare as &dyn Ground, &world] {
+            let smooth = ground.sample_at(probe.normals(Normals::Smooth)).status;
+            let touch = ground.overlap_one([0.0; 3], 1.0).status;
+            assert_eq!(
+                [smooth, touch, ground.cast_one(ray).status, ground.blocked_one(ray)],
+                [Status::Invalid; 4]
+            );
+        }
+    });
+    assert_eq!(counted.count_total, 0);
 }
