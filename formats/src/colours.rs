@@ -3,13 +3,12 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use image::codecs::png::PngEncoder;
-use image::{ColorType, ImageEncoder, ImageError};
+use png::{BitDepth, ColorType, Compression};
 
 use super::context::{Context, Parsed, malformed, unsupported};
 use super::disk::read_file;
 use super::picture::{self, Pixels};
-use super::{FileError, Format, Options, write_atomically};
+use super::{FileError, Format, Options, memory, write_atomically};
 
 /// The pixels of a normal map's picture. Feature `png`.
 #[derive(Debug)]
@@ -71,27 +70,26 @@ pub fn write_png(
     pixel: &dyn Fn(usize) -> [f32; 4],
 ) -> Result<(), Box<FileError>> {
     let pixels = || (0..columns * rows).map(pixel);
-    let colour = match (sixteen_bits, pixels().any(|[.., alpha]| alpha < 1.0)) {
-        (false, false) => ColorType::Rgb8,
-        (false, true) => ColorType::Rgba8,
-        (true, false) => ColorType::Rgb16,
-        (true, true) => ColorType::Rgba16,
-    };
-    let write = |out: &mut dyn Write| {
-        let mut bytes = Vec::new();
-        bytes.try_reserve_exact(columns * rows * usize::from(colour.bytes_per_pixel()))?;
-        for value in pixels().flat_map(|pixel| pixel.into_iter().take(colour.channel_count().into())) {
+    let colour = if pixels().any(|[.., alpha]| alpha < 1.0) { ColorType::Rgba } else { ColorType::Rgb };
+    let write = |out: &mut dyn Write| -> io::Result<()> {
+        let mut encoder = png::Encoder::new(out, columns as u32, rows as u32);
+        encoder.set_color(colour);
+        encoder.set_depth(if sixteen_bits { BitDepth::Sixteen } else { BitDepth::Eight });
+        encoder.set_compression(Compression::Fast);
+        let mut writer = encoder.write_header()?;
+        // Streamed, so that no copy of the picture is held. The encoder keeps three rows.
+        memory::check_free(3 * 8 * columns).map_err(|_| io::ErrorKind::OutOfMemory)?;
+        let mut stream = writer.stream_writer_with_size(1 << 16)?;
+        for pixel in pixels() {
+            let wide = |value: f32| ((value * 65535.0).round() as u16).to_be_bytes();
+            let narrow = |value: f32| (value * 255.0).round() as u8;
             match sixteen_bits {
-                true => bytes.extend(((value * 65535.0).round() as u16).to_ne_bytes()),
-                false => bytes.push((value * 255.0).round() as u8),
-            }
+                true => stream.write_all(pixel.map(wide)[..colour.samples()].as_flattened()),
+                false => stream.write_all(&pixel.map(narrow)[..colour.samples()]),
+            }?;
         }
-        PngEncoder::new(out).write_image(&bytes, columns as u32, rows as u32, colour.into()).map_err(
-            |error| match error {
-                ImageError::IoError(error) => error,
-                _ => io::Error::other(error),
-            },
-        )
+        stream.finish()?;
+        Ok(writer.finish()?)
     };
     write_atomically(path, write).map_err(|error| FileError::io(&error).in_file(path))
 }
