@@ -4,12 +4,10 @@
 #[allow(dead_code, unused_imports, reason = "the command uses more of it")]
 #[path = "../../src/bin/groundline/table/mod.rs"]
 mod table;
-#[path = "../../src/bin/groundline/unicode.rs"]
-mod unicode;
 
 use std::io::Read;
 
-use table::{Batch, Column, Dialect, Mark, Separator, Table};
+use table::{Batch, Column, Dialect, Mark, Table};
 
 const COLUMNS: [Column; 3] =
     [Column::required("x"), Column::required("z"), Column::optional("y", 0.0, &["up"])];
@@ -47,7 +45,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let [settings, text @ ..] = data else { return };
     let choice = |shift: u8| usize::from(settings >> shift & 3);
     let dialect = Dialect {
-        separator: [None, None, Some(Separator::Byte(b';')), Some(Separator::Blanks)][choice(0)],
+        separator: [None, None, Some(b';'), Some(b' ')][choice(0)],
         decimal: [None, None, Some(Mark::Point), Some(Mark::Comma)][choice(2)],
         columns: (choice(4) == 3).then(|| ["z", "_", "x", "y"].map(String::from).into()),
         keep: choice(4) != 0,

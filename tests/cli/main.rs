@@ -3,6 +3,7 @@
 mod cast;
 mod convert;
 mod describe;
+mod excel;
 mod maps;
 mod normal_map;
 #[cfg(target_os = "linux")]

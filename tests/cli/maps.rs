@@ -32,7 +32,7 @@ fn map_coordinates_keep_their_precision_and_head_the_output() {
     let run = folder.run("sample N44W072.hgt", "lat,lon\n45,-72\n44,289\n44.5,-71.5\n").ok();
     assert!(run.out.starts_with("lon,lat,status,"));
     assert_eq!(run.numbers("height"), [1., 4., 2.5]);
-    // A table that has both is read as it always was.
+    // A table that has both is read by its x and z.
     assert_eq!(folder.run("sample site.asc", "lon,lat,x,z\n7,45,0.5,0\n").numbers("height"), [8.]);
     let marked =
         folder.run("plot site.asc --points - --pixels 64", "easting,northing\n465000.2,5012000.3\n").ok();
@@ -68,7 +68,8 @@ fn a_table_that_finds_no_ground_is_warned_of_with_both_ranges() {
 #[test]
 fn other_columns_are_kept_as_text_on_request() {
     let folder = Folder::new();
-    let table = b"id;x;Height;z;;note\n007;1;-2,5;1;a;\"M\xfchle, \"\"5\x80\"\"\"\n8;20;-1+2;1;;\"=A1;@B\"\n9;2;+49;2\n";
+    let table =
+        "id;x;Height;z;;note\n007;1;-2,5;1;a;\"Mühle, \"\"5€\"\"\"\n8;20;-1+2;1;;\"=A1;@B\"\n9;2;+49;2\n";
     let run = folder.run("sample ramp.obj --keep-columns", table).ok();
     assert!(
         run.out.starts_with("x,z,status,height,nx,ny,nz,pitch,roll,object,id,input_Height,column_5,note\n")
@@ -82,6 +83,11 @@ fn other_columns_are_kept_as_text_on_request() {
             .out
             .starts_with("x,z,status,height,nx,ny,nz,pitch,roll,object\n")
     );
+    let table = "x,z,note\n1, 1, well \n1,1,\"a\n=A1\t@B\"\n1,1,\x1b=A1\u{9b}\n";
+    let run = folder.run("sample ramp.obj --keep-columns", table).ok();
+    assert_eq!(run.column("note"), ["well", "a\n'=A1\t'@B", "' =A1 "]);
+    folder.run("sample ramp.obj --keep-columns -o out.csv", b"x,z,note\n1,1,=\xfc\x1b\x9b\n").ok();
+    assert!(folder.read("out.csv").ends_with(b",'=\xfc \x9b\n"));
     let run = folder.run("cast ramp.obj --keep-columns", "=id,x,y,z,dx,dy,dz\nshot,1,50,1,0,-1,0\n").ok();
     assert_eq!(run.column("'=id"), ["shot"]);
     let rows: String = (0..5000).map(|id| format!("{id},1,1\n")).collect();

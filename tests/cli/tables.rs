@@ -43,18 +43,50 @@ fn tables_with_a_header_are_read_without_a_word() {
     ] {
         assert_eq!(assert_read("", table).err, "", "{table:?}");
     }
+    assert_eq!(assert_read("", "# a remark\n".repeat(300) + "z;x\n2;1,5\n-4,25;3\n").err, "");
     assert_read("", b"Stra\xdfe;x;z\nM\xfchle;1,5;2\n\xe9;3;-4,25\n");
 }
 
 #[test]
-fn wide_encodings_are_read_with_or_without_a_mark() {
-    for mark in ["\u{feff}", ""] {
-        let text = format!("{mark}x\tz\tname\r\n1.5\t2\t\u{1f332}\r\n3\t-4.25\t\u{10a}\r\n");
-        assert_read("", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-        assert_read("", text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>());
-        assert_read("", text.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect::<Vec<_>>());
+fn wide_text_is_read_only_as_utf_16_with_a_mark() {
+    for table in ["x\tz\tname\r\n1.5\t2\t\u{1f332}\r\n3\t-4.25\t\u{10a}\r\n", "井戸\n1.5,2\n3,-4.25\n"] {
+        let marked = format!("\u{feff}{table}");
+        for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+            let utf_16 = |text: &str| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
+            assert_read("", utf_16(&marked));
+            assert_eq!(sample("", utf_16(table)).fails_with(&["UTF-16", "save it as CSV in UTF-8"]).out, "");
+        }
+        for (text, bytes) in [table, &marked]
+            .map(|text| [(text, u32::to_le_bytes as fn(_) -> _), (text, u32::to_be_bytes)])
+            .concat()
+        {
+            let utf_32: Vec<_> = text.chars().map(u32::from).flat_map(bytes).collect();
+            assert_eq!(sample("", utf_32).fails_with(&["UTF-32", "save it as CSV in UTF-8"]).out, "");
+        }
     }
     sample("", b"\xff\xfex\0,\0z\0\n\x001\0,\x002").fails_with(&["middle of a character"]);
+}
+
+#[test]
+fn a_code_pages_letters_are_never_misread() {
+    // A Greek delta before x, a dash for a minus sign, and the degree signs of Windows, DOS and Macintosh.
+    sample("", b"\xc4x,z\n1,2\n").fails_with(&["line 1", "save the table as CSV in UTF-8"]);
+    sample("", b"x,z\n\x961,2\n").fails_with(&["line 2", "save the table as CSV in UTF-8"]);
+    for table in [&b"x,z,yaw (\xb0)\n1,2,3\n"[..], b"x,z,yaw [\xf8]\n1,2,3\n", b"x,z,yaw\nm,m,\xa1\n1,2,3\n"]
+    {
+        sample("", table).fails_with(&["yaw", "add --degrees"]);
+        assert_eq!(sample("--degrees", table).ok().out, sample("--degrees", "x,z,yaw\n1,2,3\n").out);
+    }
+}
+
+#[test]
+fn a_yaw_that_looks_like_degrees_is_warned_of_once() {
+    let rows = "\n1,1,6.2832\n1,1,-90\n1,1,180\n";
+    let run = sample("", format!("x,z,yaw{rows}")).ok();
+    assert_has(&run.err, &["points.csv: line 3", "yaw -90", "--degrees"]);
+    assert_eq!(run.err.lines().count(), 1);
+    assert_eq!(sample("--degrees", format!("x,z,yaw{rows}")).ok().err, "");
+    assert_eq!(sample("", format!("x,z,yaw (rad){rows}")).ok().err, "");
 }
 
 #[test]
@@ -101,7 +133,7 @@ fn the_rest_of_the_file_settles_thousands_or_decimals() {
     }
     let run = sample("", "x;z\n1,234;2\n").ok();
     assert_eq!(run.numbers("x"), [1.234]);
-    assert_has(&run.err, &["line 2", "--decimal point"]);
+    assert_has(&run.err, &["line 2", "\"1,234\"", "--decimal point"]);
 }
 
 #[test]
@@ -109,6 +141,9 @@ fn what_cannot_be_read_for_sure_is_refused_with_its_line_and_cure() {
     for (table, words) in [
         ("x,z\n1,2\n\n3,abc\n", &["line 4", "z \"abc\"", "not a number"][..]),
         ("x,z\r1,2\r#N/A,2\r", &["line 3", "#N/A"]),
+        ("x,z,note\r\n1,2,\"a\r\nb\"\r\n\r\n3,?\r\n", &["line 5", "z \"?\""]),
+        ("x,z,note\n1,2,\"open\n3,4,b\n", &["line 2", "quote"]),
+        ("x,z\n\"1\"2,3\n", &["line 2", "quote"]),
         ("x,z\n1,\n", &["line 2", "z (cell 2) is empty"]),
         ("x,z\n1,5,2,5\n", &["line 2", "4 cells, not 2", "semicolons"]),
         ("x z note\n1 2\n", &["line 2", "2 cells, not 3"]),

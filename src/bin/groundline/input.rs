@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::axes::Up;
 use crate::output::named_file;
-use crate::table::{Batch, Column, Dialect, Mark, Separator, Table};
+use crate::table::{self, Batch, Column, Dialect, Mark, Table};
 use crate::{output, progress};
 
 const ROWS_IN_A_BATCH: usize = 4096;
@@ -22,8 +22,8 @@ pub struct TableArgs {
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     columns: Option<Vec<String>>,
     /// What stands between cells: a character, tab or space
-    #[arg(long, value_name = "CHARACTER")]
-    separator: Option<Separator>,
+    #[arg(long, value_name = "CHARACTER", value_parser = table::separator)]
+    separator: Option<u8>,
     /// The decimal mark, which decides what 1,234 and 1.234 mean
     #[arg(long, value_name = "point|comma")]
     decimal: Option<Mark>,
@@ -86,7 +86,7 @@ impl<const N: usize> Input<N> {
             for warning in self.table.take_warnings() {
                 bar.suspend(|| output::warn(format_args!("{}: {warning}", self.name)));
             }
-            has_rows |= !batch.columns[0].is_empty();
+            has_rows |= !batch.lines.is_empty();
             each(&batch)?;
             bar.set_position(self.bytes_read.get());
             if !more.with_context(|| self.name.clone())? {

@@ -17,7 +17,6 @@ mod rows;
 mod sample;
 mod table;
 mod terrain;
-mod unicode;
 mod values;
 
 use std::io;

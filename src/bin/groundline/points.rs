@@ -28,7 +28,9 @@ pub struct Points<'a> {
     pub y: Vec<f32>,
     /// As the table has it.
     pub yaw: Vec<f32>,
-    pub kept: &'a [String],
+    pub kept: &'a csv::ByteRecord,
+    /// Where each row is in the table.
+    pub lines: &'a [u64],
 }
 
 pub struct PointTable {
@@ -76,7 +78,7 @@ impl PointTable {
             } else if up == Up::Z {
                 z.iter_mut().for_each(|z| *z = opposite(*z));
             }
-            has_ground |= each(Points { given, x, z, y, yaw, kept: &batch.kept })?;
+            has_ground |= each(Points { given, x, z, y, yaw, kept: &batch.kept, lines: &batch.lines })?;
             for (range, values) in ranges.iter_mut().zip(given).filter(|_| !has_ground) {
                 *range = values.iter().fold(*range, |[low, high], &value| [low.min(value), high.max(value)]);
             }

@@ -15,9 +15,11 @@ use crate::values::{self, Given};
 use crate::{nearest, output};
 
 const USUAL_STEP: f32 = 0.5;
+/// A full turn, as it may be rounded.
+const MOST_RADIANS: f32 = 6.31;
 
 const EXAMPLES: &str = "\
-Input:   a table with the columns x and z, and optionally y and yaw.
+Input:   a table with the columns x and z, and optionally y and yaw. Angles are radians unless --degrees.
          y is the height of the feet: ground above y + STEP is passed over.
          easting,northing or lon,lat in place of x,z are the coordinates of the terrain's own map.
 Output:  CSV, a row for each point: x,z,status,height,nx,ny,nz,pitch,roll,object
@@ -105,6 +107,9 @@ pub fn run(args: &Args) -> Result<()> {
     let (up, [first, second, upward], is_on_map) = (args.table.table_up, table.names, table.map.is_some());
     let has = |name| table.input.table.unit(name).is_some();
     let (has_y, has_yaw) = (has(upward), has("yaw") || up == Up::Z);
+    let name = table.input.name.clone();
+    let mut is_unit_assumed =
+        !query.degrees && !table.input.table.unit("yaw").is_some_and(|unit| unit.starts_with("rad"));
 
     let header = format!("{first},{second},status,height,nx,ny,nz,pitch,roll,object");
     let mut rows = Rows::new(&header, &table.input.table.kept_names(), terrain.mesh())?;
@@ -112,7 +117,16 @@ pub fn run(args: &Args) -> Result<()> {
     let (mut status, mut object) = (Vec::new(), Vec::new());
     output::to(query.output.as_deref(), |out| {
         table.for_each_batch(&terrain, !output::is_terminal(query.output.as_deref()), |points| {
-            let Points { given, mut x, mut z, y, mut yaw, kept } = points;
+            let Points { given, mut x, mut z, y, mut yaw, kept, lines } = points;
+            if let Some(lane) = yaw.iter().position(|yaw| (MOST_RADIANS..f32::INFINITY).contains(&yaw.abs()))
+                && std::mem::take(&mut is_unit_assumed)
+            {
+                output::warn(format_args!(
+                    "{name}: line {}: yaw {} is read as radians, so is over a full turn; if it is degrees, add \
+                     --degrees, and if not, name the column \"yaw (rad)\"",
+                    lines[lane], yaw[lane]
+                ));
+            }
             answers.iter_mut().for_each(|lane| lane.resize(x.len(), 0.0));
             status.resize(x.len(), Status::Miss);
             object.resize(x.len(), 0);
@@ -157,6 +171,11 @@ impl Query {
         let unit = input.table.unit("yaw").unwrap_or_default();
         if !self.degrees && (unit.starts_with("deg") || unit == "°") {
             bail!("{name}: the header gives yaw in degrees; add --degrees");
+        }
+        if !self.degrees && unit.contains(char::REPLACEMENT_CHARACTER) {
+            bail!(
+                "{name}: yaw's unit is not UTF-8; if it is a degree sign, add --degrees, or save the table in UTF-8"
+            );
         }
         if self.degrees && unit.starts_with("rad") {
             bail!("{name}: the header gives yaw in radians; drop --degrees");

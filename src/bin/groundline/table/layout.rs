@@ -1,346 +1,283 @@
 //! Finds where a table starts, what separates its cells, and which cell holds which column.
 
-use super::cells::{Cells, Separator, quoted};
-use super::lines::Lines;
-use super::number::is_number;
-use super::{Column, Dialect, TableError};
-use crate::unicode;
+use anyhow::{Result, anyhow, bail, ensure};
 
-/// How far down a header is looked for.
-const MOST_TITLE_LINES: usize = 200;
+use super::row::{self, BLANKS, Row, is_comment};
+use super::text::{Place, Text, quoted};
+use super::{Column, Dialect};
 
-/// Comma comes late, since it is also a decimal mark.
-const USUAL_SEPARATORS: [Separator; 4] =
-    [Separator::Byte(b'\t'), Separator::Byte(b';'), Separator::Byte(b'|'), Separator::Byte(b',')];
+/// How far down a header is looked for: past comments and empty rows, and then past titles.
+const MOST_COMMENT_LINES: u64 = 10_000;
+const MOST_TITLE_LINES: u64 = 200;
+/// In the order that they are tried. Comma comes late, since it is also a decimal mark.
+const SEPARATORS: &[u8] = b"\t;|, :~^!/\\&*@$%=\x1f\x01";
+/// Those that do not also cut a title or a date into pieces.
+const USUAL_SEPARATORS: &[u8] = b"\t;|,";
 
-pub struct Layout {
+pub struct Layout<const N: usize> {
     /// The form that the table has.
-    pub columns: Vec<Column>,
-    pub separator: Separator,
+    pub columns: [Column; N],
+    pub separator: u8,
     /// For each column, the cell that holds it.
-    pub cell_of: Vec<Option<usize>>,
-    /// For each column, what its header has in brackets, in lower case.
-    pub units: Vec<String>,
-    /// How many cells a row has.
-    pub width: usize,
-    /// The header, and its line.
-    pub header: Option<(Cells, u64)>,
-    /// What each cell is called, as far as a header says.
-    pub names: Vec<String>,
+    pub cell_of: [Option<usize>; N],
+    /// For each column, the unit that the header gives it, in lower case.
+    pub units: [String; N],
+    /// What each of a row's cells is called; empty where no header says.
+    pub names: Vec<Vec<u8>>,
+    pub header: Option<Row>,
+    /// Where the rows of numbers start.
+    pub start: Place,
+    pub warnings: Vec<String>,
 }
 
-/// Looks through the first lines, and skips those above the first row of numbers.
-pub struct Finder<'a, 'input> {
-    pub lines: &'a mut Lines<'input>,
-    /// The sets of columns that a table may have. The first that fits is taken.
-    pub forms: &'a [&'a [Column]],
-    pub columns: &'a [Column],
-    pub dialect: &'a Dialect,
-    pub warnings: &'a mut Vec<String>,
-}
-
-/// A line that was split one way.
-struct Row {
-    line: usize,
-    span: usize,
-    separator: Separator,
-    cells: Cells,
-}
-
-impl Row {
-    fn numeric_cells(&self) -> Vec<usize> {
-        (0..self.cells.width()).filter(|&cell| is_number(self.cells.get(cell))).collect()
-    }
-
-    fn text_cells(&self) -> usize {
-        self.cells.iter().filter(|cell| !cell.is_empty() && !is_number(cell)).count()
-    }
-}
-
-impl Finder<'_, '_> {
-    pub fn find(mut self) -> Result<Layout, TableError> {
-        if let Some(names) = &self.dialect.columns {
-            let is_named =
-                |column: &Column| names.iter().any(|name| column.name.eq_ignore_ascii_case(name.trim()));
-            self.columns = self.forms.iter().find(|form| is_named(&form[0])).unwrap_or(&self.columns);
-        }
-        let named_cells = self.dialect.columns.as_deref().map(|names| self.cells_named(names)).transpose()?;
-        let mut separator = self.dialect.separator;
-        let mut first_data: Option<Row> = None;
-        let mut titles = Vec::new();
-        let mut line = 0;
-        while line < MOST_TITLE_LINES && !self.lines.is_full() {
-            let Some(text) = self.lines.peek(line)? else { break };
-            if let Some(declared) = declared_separator(text) {
-                separator = separator.or(Some(declared));
-                line += 1;
+impl<const N: usize> Layout<N> {
+    /// Splits each of the first lines at each separator, until one has the names of one of `forms` or is all numbers.
+    pub fn find(text: &mut Text, forms: &[[Column; N]], dialect: &Dialect) -> Result<Self> {
+        let named = dialect.columns.as_deref().map(|names| Self::named(forms, names)).transpose()?;
+        let (is_named, mut layout) = (named.is_some(), named.unwrap_or_else(|| Self::new(forms[0])));
+        let (mut given, mut at) = (dialect.separator, Place::default());
+        let (mut titles, mut first_row, mut last_line) = (Vec::new(), None, MOST_COMMENT_LINES);
+        while at.line() <= last_line && !at.is_far_from(Place::default()) {
+            let start = at;
+            let Some(line) = text.line(&mut at)?.map(<[u8]>::to_vec) else { break };
+            let declared = declared_separator(&line);
+            if declared.is_some() || !line.iter().any(|&byte| byte.is_ascii_alphanumeric() || byte > 127) {
+                given = given.or(declared);
                 continue;
             }
-            let (comment, blank) =
-                (is_comment(text), !text.iter().any(|&c| c.is_ascii_alphanumeric() || c > 127));
-            let mut rows = self.ways_to_split(line, separator)?;
-            for &form in self.forms.iter().filter(|_| named_cells.is_none()) {
-                self.columns = form;
-                if let Some(header) = rows.iter().find(|row| self.is_header(row)) {
-                    return self.with_header(header);
+            // After a quote, the first separator may be on a later line.
+            let may_occur = |byte: &u8| {
+                line.contains(byte)
+                    || *byte == BLANKS
+                    || (line.contains(&b'"') && USUAL_SEPARATORS.contains(byte))
+            };
+            let mut rows = Vec::new();
+            for separator in
+                given.map_or_else(|| SEPARATORS.iter().copied().filter(may_occur).collect(), |own| vec![own])
+            {
+                let (mut row, mut end) = (Row::new(separator), start);
+                if row.read(text, &mut end).is_err() {
+                    continue;
                 }
-                self.columns = self.forms[0];
-            }
-            if first_data.is_none() && !comment && !blank {
-                rows.retain(|row| self.is_data(row, named_cells.as_deref()));
-                first_data = rows.into_iter().min_by_key(|row| row.text_cells() > 0);
-                match &first_data {
-                    // A row with words in it may yet prove to be a title.
-                    Some(row) if row.text_cells() == 0 || named_cells.is_some() => break,
-                    Some(_) => {}
-                    None => titles.push(line),
-                }
-            }
-            line += 1;
-        }
-        match first_data {
-            Some(row) => self.without_header(&row, &titles, named_cells),
-            None if titles.is_empty() => {
-                self.lines.skip(line);
-                let cell_of = named_cells.unwrap_or_else(|| self.in_usual_order(0..self.required().count()));
-                let width = cell_of.iter().flatten().max().map_or(0, |last| last + 1);
-                Ok(self.layout(separator.unwrap_or(Separator::Byte(b',')), cell_of, width))
-            }
-            None => Err(self.no_header(titles[0])),
-        }
-    }
-
-    fn required(&self) -> impl Iterator<Item = &Column> {
-        self.columns.iter().filter(|column| column.default.is_none())
-    }
-
-    fn layout(&self, separator: Separator, cell_of: Vec<Option<usize>>, width: usize) -> Layout {
-        let (columns, units) = (self.columns.to_vec(), vec![String::new(); self.columns.len()]);
-        Layout { columns, separator, cell_of, units, width, header: None, names: Vec::new() }
-    }
-
-    fn ways_to_split(&mut self, line: usize, given: Option<Separator>) -> Result<Vec<Row>, TableError> {
-        let mut separators = Vec::from_iter(given);
-        if given.is_none() {
-            let text = self.lines.peek(line)?.unwrap_or_default();
-            let unusual = b":~^!/\\&*@$%=\x1f\x01".iter().map(|&byte| Separator::Byte(byte));
-            separators.extend(USUAL_SEPARATORS.into_iter().chain([Separator::Blanks]).chain(unusual));
-            separators
-                .retain(|separator| !matches!(separator, Separator::Byte(byte) if !text.contains(byte)));
-        }
-        let split = |separator| {
-            let mut cells = Cells::default();
-            let span = cells.read(self.lines, line, separator).ok()?;
-            Some(Row { line, span, separator, cells })
-        };
-        Ok(separators.into_iter().filter_map(split).collect())
-    }
-
-    fn is_header(&mut self, row: &Row) -> bool {
-        let names: Vec<_> = row.cells.iter().map(|cell| name_and_unit(cell).0).collect();
-        if !self.required().all(|column| names.iter().any(|name| name == column.name)) {
-            return false;
-        }
-        let known = |name: &String| name.is_empty() || self.columns.iter().any(|column| column.name == name);
-        if USUAL_SEPARATORS.contains(&row.separator) || names.iter().all(known) {
-            return true;
-        }
-        // A title such as "x and z of the depots" has the names too, but no numbers under them.
-        let mut below = Cells::default();
-        let first = row.line + row.span;
-        for line in first..first + 10 {
-            match below.read(self.lines, line, row.separator) {
-                Ok(0) => return true,
-                Ok(_) if below.width() == 0 => {}
-                Ok(_) => {
-                    return below.iter().filter(|cell| is_number(cell)).count() >= self.required().count();
-                }
-                Err(_) => break,
-            }
-        }
-        false
-    }
-
-    fn is_data(&self, row: &Row, named_cells: Option<&[Option<usize>]>) -> bool {
-        let numeric = row.numeric_cells();
-        match named_cells {
-            Some(cells) => (self.columns.iter().zip(cells)).all(|(column, cell)| {
-                column.default.is_some() || cell.is_some_and(|cell| numeric.contains(&cell))
-            }),
-            // Split at spaces or slashes, a title with a date would pass for a row.
-            None if !USUAL_SEPARATORS.contains(&row.separator) && row.text_cells() > 0 => false,
-            None => numeric.len() >= self.required().count(),
-        }
-    }
-
-    fn with_header(&mut self, row: &Row) -> Result<Layout, TableError> {
-        let number = self.lines.number(row.line);
-        let mut layout = self.layout(row.separator, vec![None; self.columns.len()], 0);
-        let mut others = Vec::new();
-        for (index, cell) in row.cells.iter().enumerate() {
-            let (name, unit) = name_and_unit(cell);
-            // Between blanks, the "#" of "# x z" and the "(m)" of "x (m)" head no cell.
-            if row.separator == Separator::Blanks && name.is_empty() && !cell.is_empty() {
-                if let Some(column) =
-                    layout.cell_of.iter().position(|&at| at.is_some_and(|at| at + 1 == layout.width))
+                if !is_named
+                    && let Some(&form) = forms.iter().find(|form| is_header(&form[..], &row, text, end))
                 {
-                    layout.units[column] = unit;
+                    return Self::new(form).with_header(row, text, end);
+                }
+                // The further lines of a quoted title are no rows.
+                at = if end.line() > at.line() { end } else { at };
+                rows.push(row);
+            }
+            if first_row.is_none() && !is_comment(&line) {
+                last_line = last_line.min(start.line() + MOST_TITLE_LINES);
+                match rows.into_iter().filter(|row| layout.is_data(row, is_named)).min_by_key(Row::has_words)
+                {
+                    Some(row) if is_named || !row.has_words() => {
+                        return layout.without_header(&row, start, &titles, text);
+                    }
+                    // A row with words in it may yet prove to be a title.
+                    Some(row) => first_row = Some((row, start)),
+                    None => titles.push((start, line)),
+                }
+            }
+        }
+        match (first_row, titles.first()) {
+            (Some((row, start)), _) => layout.without_header(&row, start, &titles, text),
+            (None, Some(title)) => Err(layout.no_header(title)),
+            (None, None) if text.line(&mut { at })?.is_some() => {
+                bail!(
+                    "line {}: there is still no header and no row; delete the lines above the table",
+                    at.line()
+                )
+            }
+            (None, None) => {
+                layout.start = at;
+                Ok(layout)
+            }
+        }
+    }
+
+    fn new(columns: [Column; N]) -> Self {
+        let (units, start) = (std::array::from_fn(|_| String::new()), Place::default());
+        let (names, warnings) = (Vec::new(), Vec::new());
+        Self { columns, separator: b',', cell_of: [None; N], units, names, header: None, start, warnings }
+    }
+
+    /// As `--columns` has it.
+    fn named(forms: &[[Column; N]], names: &[String]) -> Result<Self> {
+        let names: Vec<_> = names.iter().map(|name| name.trim().to_lowercase()).collect();
+        let form = forms.iter().find(|form| names.iter().any(|name| name == form[0].name));
+        let mut layout = Self::new(*form.unwrap_or(&forms[0]));
+        for (cell, name) in names.iter().enumerate().filter(|(_, name)| !matches!(name.as_str(), "" | "_")) {
+            let Some(column) = layout.columns.iter().position(|column| column.name == name) else {
+                bail!("--columns has {name:?}; it takes {}, and _ to skip a cell", layout.first_names(N));
+            };
+            ensure!(layout.cell_of[column].replace(cell).is_none(), "--columns has {name} twice");
+        }
+        for (column, cell) in required(&layout.columns).zip(layout.cell_of) {
+            ensure!(cell.is_some(), "--columns lacks {}", column.name);
+        }
+        layout.names.resize(names.len(), Vec::new());
+        Ok(layout)
+    }
+
+    fn first_names(&self, count: usize) -> String {
+        self.columns.iter().take(count).map(|column| column.name).collect::<Vec<_>>().join(",")
+    }
+
+    fn is_data(&self, row: &Row, is_named: bool) -> bool {
+        let (numbers, needed) = (row.numbers(), required(&self.columns).count());
+        match is_named {
+            true => self.cell_of[..needed].iter().flatten().all(|cell| numbers.contains(cell)),
+            false => {
+                numbers.len() >= needed && (USUAL_SEPARATORS.contains(&row.separator) || !row.has_words())
+            }
+        }
+    }
+
+    fn with_header(mut self, row: Row, text: &mut Text, end: Place) -> Result<Self> {
+        let (line, mut others) = (row.line, Vec::new());
+        for cell in row.iter() {
+            let ((name, unit), index) = (name_and_unit(cell), self.names.len());
+            // Between blanks, the "#" of "# x z" and the "(m)" of "x (m)" head no cell.
+            if row.separator == BLANKS && name.is_empty() && !cell.is_empty() {
+                if let Some(column) = self.cell_of.iter().position(|at| at.is_some_and(|at| at + 1 == index))
+                {
+                    self.units[column] = unit;
                 }
                 continue;
             }
             match self.columns.iter().position(|column| column.name == name) {
-                Some(column) if layout.cell_of[column].is_some() => {
-                    let cause =
-                        format!("two columns are named {name}; rename one, or give the order with --columns");
-                    return Err(TableError::at(number, cause));
+                Some(column) if self.cell_of[column].is_some() => {
+                    bail!(
+                        "line {line}: two columns are named {name}; rename one, or give the order with --columns"
+                    )
                 }
-                Some(column) => (layout.cell_of[column], layout.units[column]) = (Some(layout.width), unit),
-                None => others.push((index, name)),
+                Some(column) => (self.cell_of[column], self.units[column]) = (Some(index), unit),
+                None => others.push((cell, name)),
             }
-            layout.names.push(unicode::string(cell).into_owned());
-            layout.width += 1;
+            self.names.push(cell.to_vec());
         }
-        for (column, _) in self.columns.iter().zip(&layout.cell_of).filter(|(_, cell)| cell.is_none()) {
-            let resembles = |name: &str| {
-                name.split(|c: char| !c.is_alphabetic())
-                    .any(|word| word == column.name || column.akin.contains(&word))
-            };
-            if let Some((index, _)) = others.iter().find(|(_, name)| resembles(name)) {
+        for (Column { name, akin, .. }, _) in
+            self.columns.iter().zip(self.cell_of).filter(|(_, cell)| cell.is_none())
+        {
+            let is_akin = |word: &str| word == *name || akin.contains(&word);
+            if let Some((cell, _)) =
+                others.iter().find(|(_, own)| own.split(|c: char| !c.is_alphabetic()).any(is_akin))
+            {
                 self.warnings.push(format!(
-                    "line {number}: column {} is not used; if it is {1}, name it {1} or use --columns",
-                    quoted(row.cells.get(*index)),
-                    column.name
+                    "line {line}: column {} is not used; if it is {name}, name it {name} or use --columns",
+                    quoted(cell)
                 ));
             }
         }
-        self.lines.skip(row.line + row.span);
-        Ok(Layout { header: Some((row.cells.clone(), number)), ..layout })
+
+        // Instruments and reports put the units in a row of their own. Dashes alone are a row with no values.
+        let (mut below, mut after) = (Row::new(row.separator), end);
+        self.start = end;
+        if below.look_ahead(text, &mut after, end) && below.numbers().is_empty() {
+            let units = self.cell_of.map(|cell| as_unit(below.get(cell?)));
+            if units.iter().flatten().any(|unit| unit != "-") {
+                self.units.iter_mut().zip(units).for_each(|(own, unit)| *own = unit.unwrap_or(own.clone()));
+                self.start = after;
+            }
+        }
+        Ok(Self { separator: row.separator, header: Some(row), ..self })
     }
 
     fn without_header(
-        &mut self,
+        mut self,
         row: &Row,
-        titles: &[usize],
-        named_cells: Option<Vec<Option<usize>>>,
-    ) -> Result<Layout, TableError> {
-        let (mut above, mut names) = (Cells::default(), Vec::new());
-        for &line in titles {
-            let spans_the_table = above.read(self.lines, line, row.separator).is_ok() && above.width() > 1;
-            let has_numbers = above.iter().any(is_number);
-            let is_sentence = row.separator == Separator::Blanks && above.width() != row.cells.width();
-            match (&named_cells, spans_the_table && !is_sentence) {
+        start: Place,
+        titles: &[(Place, Vec<u8>)],
+        text: &mut Text,
+    ) -> Result<Self> {
+        let (is_named, mut above) = (self.cell_of[0].is_some(), Row::new(row.separator));
+        let width = self.names.len().max(if row.separator == BLANKS { row.width() } else { row.cells.len() });
+        for (index, title @ (place, line)) in titles.iter().enumerate() {
+            let spans_the_table = above.read(text, &mut { *place }).is_ok()
+                && above.width() > 1
+                && (row.separator != BLANKS || above.width() == row.width());
+            let has_numbers = !above.numbers().is_empty();
+            if spans_the_table && is_named && !has_numbers {
                 // The header that --columns replaces.
-                (Some(_), true) if !has_numbers => {
-                    names = above.iter().map(|cell| unicode::string(cell).into_owned()).collect()
-                }
+                self.names = above.iter().map(<[u8]>::to_vec).collect();
+            } else if spans_the_table && !is_named && (has_numbers || index + 1 == titles.len()) {
                 // Either a header with other names, or a damaged first row.
-                (None, true) if has_numbers || Some(&line) == titles.last() => {
-                    return Err(self.no_header(line));
-                }
-                _ => {
-                    let text = quoted(self.lines.peek(line)?.unwrap_or_default());
-                    self.warnings
-                        .push(format!("line {}: skipped {text} as a title", self.lines.number(line)));
-                }
+                return Err(self.no_header(title));
+            } else {
+                self.warnings.push(format!("line {}: skipped {} as a title", place.line(), quoted(line)));
             }
         }
-        let cell_of = match named_cells {
-            Some(cell_of) => cell_of,
-            None => self.guess_order(row)?,
-        };
-        self.lines.skip(row.line);
-        let named = self.dialect.columns.as_ref().map_or(0, Vec::len);
-        let width = if row.separator == Separator::Blanks { row.cells.width() } else { row.cells.count() };
-        Ok(Layout { names, ..self.layout(row.separator, cell_of, width.max(named)) })
-    }
-
-    /// Only the required columns have an order that everyone agrees on: a third number may be x,y,z or x,z,y.
-    fn guess_order(&mut self, row: &Row) -> Result<Vec<Option<usize>>, TableError> {
-        let number = self.lines.number(row.line);
-        let numeric = row.numeric_cells();
-        let names =
-            |count| self.columns.iter().take(count).map(|column| column.name).collect::<Vec<_>>().join(",");
-        if numeric.len() > self.required().count() {
-            let cause = format!(
-                "there is no header to say which of the {} numbers is which; add one, or give their order, \
-                 such as --columns {} (_ skips a cell)",
-                numeric.len(),
-                names(numeric.len())
+        self.names.resize(width.max(self.names.len()), Vec::new());
+        if !is_named {
+            // Only the required columns have an order that everyone agrees on: three numbers may be x,y,z or x,z,y.
+            let (line, numbers) = (row.line, row.numbers());
+            let (count, order) = (numbers.len(), self.first_names(numbers.len()));
+            ensure!(
+                count == required(&self.columns).count(),
+                "line {line}: there is no header to say which of the {count} numbers is which; add one, or give their \
+                 order, such as --columns {order} (_ skips a cell)"
             );
-            return Err(TableError::at(number, cause));
+            self.warnings
+                .push(format!("line {line}: no header, so the numbers are read as {order} (see --columns)"));
+            self.cell_of = std::array::from_fn(|column| numbers.get(column).copied());
         }
-        let order = names(numeric.len());
-        self.warnings
-            .push(format!("line {number}: no header, so the numbers are read as {order} (see --columns)"));
-        Ok(self.in_usual_order(numeric.into_iter()))
+        Ok(Self { separator: row.separator, start, ..self })
     }
 
-    fn in_usual_order(&self, mut cells: impl Iterator<Item = usize>) -> Vec<Option<usize>> {
-        self.columns.iter().map(|_| cells.next()).collect()
-    }
-
-    fn cells_named(&self, names: &[String]) -> Result<Vec<Option<usize>>, TableError> {
-        let refuse = |cause: String| Err(TableError { line: None, cause: format!("--columns {cause}") });
-        let mut cell_of = vec![None; self.columns.len()];
-        for (cell, name) in names.iter().enumerate().filter(|(_, name)| !matches!(name.trim(), "" | "_")) {
-            let Some(column) = self.columns.iter().position(|c| c.name.eq_ignore_ascii_case(name.trim()))
-            else {
-                let known: Vec<_> = self.columns.iter().map(|column| column.name).collect();
-                return refuse(format!("has {name:?}; it takes {}, and _ to skip a cell", known.join(", ")));
-            };
-            if cell_of[column].replace(cell).is_some() {
-                return refuse(format!("has {name} twice"));
-            }
-        }
-        match self
-            .columns
-            .iter()
-            .zip(&cell_of)
-            .find(|(column, cell)| column.default.is_none() && cell.is_none())
-        {
-            Some((column, _)) => refuse(format!("lacks {}", column.name)),
-            None => Ok(cell_of),
-        }
-    }
-
-    fn no_header(&mut self, line: usize) -> TableError {
-        let names = self.required().map(|column| column.name).collect::<Vec<_>>().join(",");
-        let text = quoted(self.lines.peek(line).ok().flatten().unwrap_or_default());
-        let cause = match self.dialect.columns {
-            Some(_) => format!("{text} and the lines below it have no numbers where --columns puts {names}"),
-            None => format!(
-                "{text} is neither a header with the columns {names} nor a row of numbers; rename the columns, \
-                 or give their order, such as --columns {names} (_ skips a cell; see also --separator and --table-up)"
+    fn no_header(&self, (place, line): &(Place, Vec<u8>)) -> anyhow::Error {
+        let (number, text, names) =
+            (place.line(), quoted(line), self.first_names(required(&self.columns).count()));
+        match self.cell_of[0] {
+            Some(_) => anyhow!(
+                "line {number}: {text} and the lines below it have no numbers where --columns puts {names}"
             ),
-        };
-        TableError::at(self.lines.number(line), cause)
+            None => anyhow!(
+                "line {number}: {text} is neither a header with the columns {names} nor a row of numbers; rename the \
+                 columns, or give their order, such as --columns {names} (_ skips a cell; see also --separator and \
+                 --table-up)"
+            ),
+        }
     }
+}
+
+fn required(columns: &[Column]) -> impl Iterator<Item = &Column> {
+    columns.iter().filter(|column| column.default.is_none())
+}
+
+/// Whether `row`, which ends at `end`, names the required columns of `form`.
+fn is_header(form: &[Column], row: &Row, text: &mut Text, end: Place) -> bool {
+    let names: Vec<_> = row.iter().map(|cell| name_and_unit(cell).0).collect();
+    let is_known = |name: &String| name.is_empty() || form.iter().any(|column| column.name == name);
+    // A title such as "x and z of the depots" has the names too, but no numbers under them.
+    let mut has_numbers_below = || {
+        let mut below = Row::new(row.separator);
+        !below.look_ahead(text, &mut { end }, end) || below.numbers().len() >= required(form).count()
+    };
+    required(form).all(|column| names.iter().any(|name| name == column.name))
+        && (USUAL_SEPARATORS.contains(&row.separator) || names.iter().all(is_known) || has_numbers_below())
 }
 
 /// Excel's `sep=;` line.
-fn declared_separator(line: &[u8]) -> Option<Separator> {
-    let line = line.strip_prefix(b"\"").unwrap_or(line);
-    let (key, value) = line.split_at_checked(4)?;
-    key.eq_ignore_ascii_case(b"sep=").then(|| unicode::string(value.get(..1)?).parse().ok())?
+fn declared_separator(line: &[u8]) -> Option<u8> {
+    let (key, value) = line.strip_prefix(b"\"").unwrap_or(line).split_at_checked(4)?;
+    key.eq_ignore_ascii_case(b"sep=").then(|| row::separator(str::from_utf8(value.get(..1)?).ok()?).ok())?
 }
 
-/// A code fence counts as one. A bare `#` is not enough: `#12` is a row's label, and `#N/A` a failed formula.
-pub fn is_comment(line: &[u8]) -> bool {
-    matches!(line.trim_ascii(), [b'#'] | [b'#', b' ' | b'\t', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..])
-}
-
-/// A cell of a row of units, such as `[m]`, as `m`.
-pub fn as_unit(cell: &[u8]) -> Option<String> {
-    const UNITS: &str = "- m km cm mm ft in metres meters feet units ° deg degrees rad radians";
+/// A cell of a row of units, such as `[m]`, as `m`. U+FFFD stands for a code page's degree sign.
+fn as_unit(cell: &[u8]) -> Option<String> {
+    const UNITS: &str = "- m km cm mm ft in metres meters feet units ° \u{fffd} deg degrees rad radians";
     let (bare, bracketed) = name_and_unit(cell);
-    let unit = bare + &bracketed;
-    UNITS.split(' ').any(|known| known == unit).then_some(unit)
+    Some(bare + &bracketed).filter(|unit| UNITS.split(' ').any(|known| known == unit))
 }
 
-/// `X [m]` as `x` and `m`.
+/// `X [m]` as `x` and `m`. Bytes that are not UTF-8 stay, as U+FFFD, so that a code page's `Δx` is not `x`.
 fn name_and_unit(cell: &[u8]) -> (String, String) {
-    let text = unicode::string(cell).to_lowercase();
+    let text = String::from_utf8_lossy(cell).to_lowercase();
     let (name, unit) = text.split_once(['(', '[']).unwrap_or((&text, ""));
-    let bare = |text: &str| text.trim_matches(|c: char| !c.is_alphanumeric() && !"°-".contains(c)).to_owned();
+    let bare = |text: &str| {
+        text.trim_matches(|c: char| !c.is_alphanumeric() && !"°-\u{fffd}".contains(c)).to_owned()
+    };
     (bare(name), bare(unit))
 }

@@ -2,42 +2,76 @@
 //!
 //! What can be read in two ways is settled by the rest of the file, or else warned of or refused.
 
-mod cells;
-mod error;
 mod layout;
-mod lines;
 mod number;
-mod request;
+mod row;
+mod text;
 
 use std::io::Read;
 
-pub use cells::Separator;
-use cells::{Cells, quoted};
-pub use error::TableError;
-use layout::{Finder, Layout, as_unit, is_comment};
-use lines::Lines;
+use anyhow::{Result, anyhow, bail};
+use csv::ByteRecord;
+
+use layout::Layout;
 pub use number::Mark;
 use number::{Number, is_number};
-pub use request::{Column, Dialect};
+pub use row::separator;
+use row::{BLANKS, Row};
+use text::{Place, Text, quoted};
 
-use crate::unicode;
-
-/// How many lines ahead the decimal mark is looked for, when a number does not show it.
-const LINES_SEARCHED_FOR_MARK: usize = 2000;
-
+/// How many rows ahead the decimal mark is looked for, when a number does not show it.
+const ROWS_SEARCHED_FOR_MARK: usize = 2000;
 /// Bounds a batch of wide rows.
-const MOST_BYTES_KEPT: usize = 4 << 20;
+const MOST_BYTES_KEPT: usize = 1 << 18;
+
+/// A column that a command reads. The required ones come first.
+#[derive(Clone, Copy)]
+pub struct Column {
+    pub name: &'static str,
+    /// What an absent column or an empty cell means; `None` if the column is required.
+    pub default: Option<f32>,
+    /// Other words for it. A header with one of them is warned of, but not used.
+    akin: &'static [&'static str],
+    /// Whether it is read as `f64`, and not rounded to `f32`.
+    is_double: bool,
+}
+
+impl Column {
+    pub const fn required(name: &'static str) -> Self {
+        Self { name, default: None, akin: &[], is_double: false }
+    }
+
+    pub const fn double(name: &'static str) -> Self {
+        Self { is_double: true, ..Self::required(name) }
+    }
+
+    pub const fn optional(name: &'static str, default: f32, akin: &'static [&'static str]) -> Self {
+        Self { name, default: Some(default), akin, is_double: false }
+    }
+}
+
+/// What the user has said about the file. The rest is found out from it.
+#[derive(Default)]
+pub struct Dialect {
+    pub separator: Option<u8>,
+    pub decimal: Option<Mark>,
+    /// The cells' columns from left to right, `_` for one to skip. Replaces any header.
+    pub columns: Option<Vec<String>>,
+    /// Whether the cells that hold no column are wanted too.
+    pub keep: bool,
+}
 
 /// Some rows of a table.
 pub struct Batch<const N: usize> {
+    pub lines: Vec<u64>,
     pub columns: [Vec<f64>; N],
     /// The cells of [`Table::kept_names`], row by row.
-    pub kept: Vec<String>,
+    pub kept: ByteRecord,
 }
 
 impl<const N: usize> Batch<N> {
     pub fn new() -> Self {
-        Self { columns: std::array::from_fn(|_| Vec::new()), kept: Vec::new() }
+        Self { lines: Vec::new(), columns: std::array::from_fn(|_| Vec::new()), kept: ByteRecord::new() }
     }
 
     /// The columns as `f32`, which is exact for all but a double one.
@@ -48,271 +82,208 @@ impl<const N: usize> Batch<N> {
 
 /// A reader of `N` columns, in constant memory.
 pub struct Table<'a, const N: usize> {
-    lines: Lines<'a>,
-    columns: [Column; N],
-    layout: Layout,
-    cells: Cells,
+    text: Text<'a>,
+    at: Place,
+    layout: Layout<N>,
+    row: Row,
     kept_cells: Vec<usize>,
-    given_mark: Option<Mark>,
+    /// The decimal mark, and the line whose ambiguous number was first read with it, unless the user gave it.
+    decimal: Option<(Mark, Option<u64>)>,
     /// For each mark, whether a number has shown it to be the decimal mark.
     marks_seen: [bool; 2],
-    /// The decimal mark with which an ambiguous number was first read, and its line.
-    mark_relied_on: Option<(Mark, u64)>,
     warned_of_empty: [bool; N],
-    warnings: Vec<String>,
 }
 
 impl<'a, const N: usize> Table<'a, N> {
     /// Reads as far as the first row of numbers. A table that does not name another of `forms` has the first.
-    pub fn open(input: impl Read + 'a, forms: &[[Column; N]], dialect: &Dialect) -> Result<Self, TableError> {
-        let (mut lines, mut warnings) = (Lines::new(input)?, Vec::new());
-        let forms: &[_] = &forms.iter().map(|form| &form[..]).collect::<Vec<_>>();
-        let mut layout =
-            Finder { lines: &mut lines, forms, columns: forms[0], dialect, warnings: &mut warnings }
-                .find()?;
-        take_row_of_units(&mut lines, &mut layout)?;
+    pub fn open(input: impl Read + 'a, forms: &[[Column; N]], dialect: &Dialect) -> Result<Self> {
+        let mut text = Text::new(input);
+        let layout = Layout::find(&mut text, forms, dialect)?;
         let is_kept = |&cell: &usize| dialect.keep && !layout.cell_of.contains(&Some(cell));
         Ok(Self {
-            lines,
-            columns: std::array::from_fn(|column| layout.columns[column]),
-            kept_cells: (0..layout.width).filter(is_kept).collect(),
+            text,
+            at: layout.start,
+            row: Row::new(layout.separator),
+            kept_cells: (0..layout.names.len()).filter(is_kept).collect(),
             layout,
-            cells: Cells::default(),
-            given_mark: dialect.decimal,
+            decimal: dialect.decimal.map(|mark| (mark, None)),
             marks_seen: [false; 2],
-            mark_relied_on: None,
             warned_of_empty: [false; N],
-            warnings,
         })
     }
 
     pub fn columns(&self) -> [Column; N] {
-        self.columns
+        self.layout.columns
     }
 
     pub fn header_line(&self) -> Option<u64> {
-        self.layout.header.as_ref().map(|&(_, line)| line)
+        self.layout.header.as_ref().map(|header| header.line)
     }
 
     /// What the header calls the cells that hold no column, if they are kept; else `column_3` for the third.
-    pub fn kept_names(&self) -> Vec<String> {
-        let name = |&cell: &usize| self.layout.names.get(cell).filter(|name| !name.is_empty()).cloned();
-        self.kept_cells
-            .iter()
-            .map(|cell| name(cell).unwrap_or_else(|| format!("column_{}", cell + 1)))
-            .collect()
+    pub fn kept_names(&self) -> Vec<Vec<u8>> {
+        let name = |&cell: &usize| match &self.layout.names[cell][..] {
+            [] => format!("column_{}", cell + 1).into_bytes(),
+            name => name.to_vec(),
+        };
+        self.kept_cells.iter().map(name).collect()
     }
 
     /// `None` if the file lacks the column; else the unit in its header, which may be empty.
     pub fn unit(&self, name: &str) -> Option<&str> {
-        let column = self.columns.iter().position(|column| column.name == name)?;
+        let column = self.layout.columns.iter().position(|column| column.name == name)?;
         self.layout.cell_of[column].map(|_| self.layout.units[column].as_str())
     }
 
     /// What has been assumed since the last call.
     pub fn take_warnings(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.warnings)
+        std::mem::take(&mut self.layout.warnings)
     }
 
     /// Refills `batch` with up to `most` rows, fewer if the input pauses. Returns whether more may follow.
     /// After an error, `batch` has the rows above the bad one.
-    pub fn read(&mut self, batch: &mut Batch<N>, most: usize) -> Result<bool, TableError> {
+    pub fn read(&mut self, batch: &mut Batch<N>, most: usize) -> Result<bool> {
+        batch.lines.clear();
         batch.columns.iter_mut().for_each(Vec::clear);
         batch.kept.clear();
-        let mut kept_bytes = 0;
-        while batch.columns[0].len() < most && kept_bytes < MOST_BYTES_KEPT {
-            let Some(line) = self.lines.peek(0)? else { return Ok(false) };
-            if is_comment(line) {
-                self.skip_comment();
-            } else {
-                let number = self.lines.number(0);
-                let span = self.cells.read(&mut self.lines, 0, self.layout.separator)?;
-                self.lines.skip(span);
-                match self.row(number) {
-                    Ok(Some(row)) => {
-                        batch.columns.iter_mut().zip(row).for_each(|(column, value)| column.push(value));
-                        for text in self.kept_cells.iter().map(|&cell| self.cells.get(cell)) {
-                            kept_bytes += size_of::<String>() + text.len();
-                            batch.kept.push(unicode::string(text).into_owned());
-                        }
-                    }
-                    Ok(None) => {}
-                    Err(_) if self.is_repeated_header() => {}
-                    Err(error) => return Err(error),
+        loop {
+            self.text.forget(&mut self.at);
+            if !self.row.read(&mut self.text, &mut self.at)? {
+                return Ok(false);
+            }
+            if self.row.is_comment {
+                // `# 7,1.5,2` may be a row that was switched off, or one whose label is `# 7`.
+                if self.layout.cell_of.iter().flatten().all(|&cell| is_number(self.row.get(cell))) {
+                    self.warn("skipped as a comment; if it is a row, quote its first cell");
+                }
+            } else if self.row.width() > 0 {
+                let is_header =
+                    |table: &Self| table.layout.header.iter().any(|own| own.iter().eq(table.row.iter()));
+                match self.values() {
+                    Ok(values) => self.add_to(batch, values),
+                    Err(_) if is_header(self) => {}
+                    Err(cause) => bail!("line {}: {cause}", self.row.line),
                 }
             }
-            if self.lines.is_drained() {
-                break;
+            let kept_bytes = batch.kept.as_slice().len() + size_of::<usize>() * batch.kept.len();
+            if batch.lines.len() == most || kept_bytes > MOST_BYTES_KEPT || !self.text.is_ready(self.at) {
+                return Ok(true);
             }
         }
-        Ok(true)
     }
 
-    /// `# 7,1.5,2` may be a row that was switched off, or one whose label is `# 7`.
-    fn skip_comment(&mut self) {
-        let is_one_row =
-            self.cells.read(&mut self.lines, 0, self.layout.separator).is_ok_and(|span| span == 1);
-        let mut used = self.layout.cell_of.iter().flatten();
-        if is_one_row && used.all(|&cell| is_number(self.cells.get(cell))) {
-            self.warnings.push(format!(
-                "line {}: skipped as a comment; if it is a row, quote its first cell",
-                self.lines.number(0)
-            ));
-        }
-        self.lines.skip(1);
+    fn warn(&mut self, warning: &str) {
+        self.layout.warnings.push(format!("line {}: {warning}", self.row.line));
     }
 
-    fn is_repeated_header(&self) -> bool {
-        self.layout.header.as_ref().is_some_and(|(header, _)| header.iter().eq(self.cells.iter()))
+    fn add_to(&self, batch: &mut Batch<N>, values: [f64; N]) {
+        batch.lines.push(self.row.line);
+        batch.columns.iter_mut().zip(values).for_each(|(column, value)| column.push(value));
+        let whole = |cell: usize| self.row.cells.get(cell).unwrap_or_default();
+        // Where the numbers are padded, as in `1, 2, well`, the spaces are layout and no part of a cell.
+        let is_padded = self.layout.cell_of.iter().flatten().any(|&cell| whole(cell) != self.row.get(cell));
+        batch.kept.extend(
+            self.kept_cells.iter().map(|&cell| if is_padded { self.row.get(cell) } else { whole(cell) }),
+        );
     }
 
-    fn is_total(&self) -> bool {
-        const LABELS: [&[u8]; 6] = [b"total", b"totals", b"grand total", b"sum", b"average", b"mean"];
-        let label = self.cells.get(0);
-        LABELS.iter().any(|known| known.eq_ignore_ascii_case(label.strip_suffix(b":").unwrap_or(label)))
-    }
-
-    fn row(&mut self, line: u64) -> Result<Option<[f64; N]>, TableError> {
-        let (width, expected) = (self.cells.width(), self.layout.width);
-        if width == 0 {
-            return Ok(None);
-        }
+    fn values(&mut self) -> Result<[f64; N]> {
+        const TOTALS: [&[u8]; 6] = [b"total", b"totals", b"grand total", b"sum", b"average", b"mean"];
+        let (width, expected) = (self.row.width(), self.layout.names.len());
         // Between blanks an empty cell cannot be seen, and would shift the others.
-        if width > expected || (width < expected && self.layout.separator == Separator::Blanks) {
-            let advice = match self.layout.separator {
-                Separator::Byte(b',') => {
-                    "if its numbers have commas, quote them or separate cells with semicolons"
-                }
+        if width > expected || (width < expected && self.row.separator == BLANKS) {
+            let advice = match self.row.separator {
+                b',' => "if its numbers have commas, quote them or separate cells with semicolons",
                 _ => "quote any cell that holds the separator, or name another with --separator",
             };
-            return Err(TableError::at(line, format!("the row has {width} cells, not {expected}; {advice}")));
+            bail!("the row has {width} cells, not {expected}; give every column a name, and {advice}");
         }
-        if self.is_total() {
-            self.warnings
-                .push(format!("line {line}: this looks like a row of totals, but is read like any other"));
+        let label = self.row.get(0);
+        if TOTALS.iter().any(|total| total.eq_ignore_ascii_case(label.strip_suffix(b":").unwrap_or(label))) {
+            self.warn("this looks like a row of totals, but is read like any other");
         }
-        let mut row = [0.0; N];
-        for (column, value) in row.iter_mut().enumerate() {
-            *value = self.value(column, line)?;
+        let mut values = [0.0; N];
+        for (column, value) in values.iter_mut().enumerate() {
+            *value = self.value(column)?;
         }
-        Ok(Some(row))
+        Ok(values)
     }
 
-    fn value(&mut self, column: usize, line: u64) -> Result<f64, TableError> {
-        let Column { name, default, is_double, .. } = self.columns[column];
-        let (default, parse) =
-            (default.map(f64::from), [number::parse::<f32>, number::parse::<f64>][usize::from(is_double)]);
-        let Some(cell) = self.layout.cell_of[column] else { return Ok(default.unwrap_or(f64::NAN)) };
-        let outcome = match (parse(self.cells.get(cell)), default) {
-            (Some(number), _) => self.settle(number, line),
-            (None, _) if self.cells.get(cell).ends_with("\u{fffd}".as_bytes()) => {
-                Err("is damaged, or the text ends in the middle of a character".to_owned())
+    fn value(&mut self, column: usize) -> Result<f64> {
+        let Column { name, default, is_double, .. } = self.layout.columns[column];
+        let Some(cell) = self.layout.cell_of[column] else { return Ok(default.map_or(f64::NAN, f64::from)) };
+        let text = self.row.get(cell);
+        if text.is_empty() {
+            let default = default.ok_or_else(|| anyhow!("{name} (cell {}) is empty", cell + 1))?;
+            if !std::mem::replace(&mut self.warned_of_empty[column], true) {
+                self.warn(&format!("{name} is empty; such rows do without it"));
             }
-            (None, _) if !self.cells.get(cell).is_empty() => Err("is not a number".to_owned()),
-            (None, None) => return Err(TableError::at(line, format!("{name} (cell {}) is empty", cell + 1))),
-            (None, Some(default)) => {
-                if !std::mem::replace(&mut self.warned_of_empty[column], true) {
-                    self.warnings.push(format!("line {line}: {name} is empty; such rows do without it"));
+            return Ok(default.into());
+        }
+        let cause = match if is_double { number::parse::<f64>(text) } else { number::parse::<f32>(text) } {
+            None if text.ends_with("\u{fffd}".as_bytes()) => {
+                "is damaged, or ends in the middle of a character".into()
+            }
+            None => "is not a number".into(),
+            Some(Number::Plain(value)) => return Ok(value),
+            Some(Number::Marked(value, mark)) => match self.decimal.filter(|&(decimal, _)| decimal != mark) {
+                Some((other, None)) => format!("is not a number with --decimal {other}"),
+                Some((other, Some(line))) => format!(
+                    "has a decimal {mark}, but line {line} was read with a decimal {other}; say which with --decimal"
+                ),
+                None => {
+                    self.marks_seen[mark as usize] = true;
+                    return Ok(value);
                 }
-                Ok(default)
-            }
+            },
+            Some(Number::Ambiguous { mark, fraction, whole }) => match self.decimal_mark(mark, cell) {
+                Some(decimal) => return Ok(if decimal == mark { fraction } else { whole }),
+                None => format!(
+                    "may be {} or {whole}; say which with --decimal point or --decimal comma",
+                    fraction as f32
+                ),
+            },
         };
-        outcome
-            .map_err(|cause| TableError::at(line, format!("{name} {} {cause}", quoted(self.cells.get(cell)))))
+        bail!("{name} {} {cause}", quoted(self.row.get(cell)))
     }
 
-    /// Chooses among a number's readings, or says why it cannot.
-    fn settle(&mut self, number: Number, line: u64) -> Result<f64, String> {
-        match number {
-            Number::Plain(value) => Ok(value),
-            Number::Marked(value, mark) => {
-                let other = mark.other();
-                if self.given_mark == Some(other) {
-                    return Err(format!("is not a number with --decimal {}", other.name()));
-                }
-                if let Some((_, earlier)) = self.mark_relied_on.filter(|&(relied_on, _)| relied_on == other) {
-                    return Err(format!(
-                        "has a decimal {}, but line {earlier} was read with a decimal {}; say which with --decimal",
-                        mark.name(),
-                        other.name()
-                    ));
-                }
-                self.marks_seen[mark as usize] = true;
-                Ok(value)
-            }
-            Number::Ambiguous { mark, fraction, whole } => {
-                let decimal = self.decimal_mark(mark, line).ok_or_else(|| {
-                    let fraction = fraction as f32;
-                    format!("may be {fraction} or {whole}; say which with --decimal point or --decimal comma")
-                })?;
-                Ok(if decimal == mark { fraction } else { whole })
-            }
-        }
-    }
-
-    /// The file's decimal mark, for a number in which `mark` may also group thousands.
-    fn decimal_mark(&mut self, mark: Mark, line: u64) -> Option<Mark> {
-        if let Some(known) = self.given_mark.or(self.mark_relied_on.map(|(mark, _)| mark)) {
+    /// The file's decimal mark, for the number in `cell`, whose `mark` may also group thousands.
+    fn decimal_mark(&mut self, mark: Mark, cell: usize) -> Option<Mark> {
+        if let Some((known, _)) = self.decimal {
             return Some(known);
         }
-        let separator = self.layout.separator;
+        let (separator, cells) = (self.row.separator, self.layout.cell_of);
+        let note_marks = |row: &Row, seen: &mut [bool; 2]| {
+            for &cell in cells.iter().flatten() {
+                if let Some(Number::Marked(_, mark)) = number::parse::<f32>(row.get(cell)) {
+                    seen[mark as usize] = true;
+                }
+            }
+        };
+        note_marks(&self.row, &mut self.marks_seen);
         // Plain CSV must not wait for later lines: another program may be waiting for this one's answer.
-        self.search_for_marks(if (mark, separator) == (Mark::Point, Separator::Byte(b',')) {
-            0
-        } else {
-            LINES_SEARCHED_FOR_MARK
-        });
+        let most = if (mark, separator) == (Mark::Point, b',') { 0 } else { ROWS_SEARCHED_FOR_MARK };
+        let (mut ahead, mut at) = (Row::new(separator), self.at);
+        for _ in 0..most {
+            if self.marks_seen != [false; 2] || !ahead.look_ahead(&mut self.text, &mut at, self.at) {
+                break;
+            }
+            note_marks(&ahead, &mut self.marks_seen);
+        }
         let decimal = match self.marks_seen {
             [true, false] => Mark::Point,
             [false, true] => Mark::Comma,
-            [false, false] if separator == Separator::Byte(b';') => {
-                self.warnings.push(format!(
-                    "line {line}: the {} is read as the decimal mark; if it groups thousands, use --decimal {}",
-                    mark.name(),
-                    mark.other().name()
+            [false, false] if separator == b';' => {
+                let (value, other) = (quoted(self.row.get(cell)), mark.other());
+                self.warn(&format!(
+                    "the {mark} in {value} is read as the decimal mark; if it groups thousands, use --decimal {other}"
                 ));
                 mark
             }
             [false, false] if mark == Mark::Point => mark,
             _ => return None,
         };
-        self.mark_relied_on = Some((decimal, line));
+        self.decimal = Some((decimal, Some(self.row.line)));
         Some(decimal)
     }
-
-    /// Notes the decimal marks in this row and, while there is none, in up to `most_lines` more.
-    fn search_for_marks(&mut self, most_lines: usize) {
-        let mut cells = self.cells.clone();
-        let mut ahead = 0;
-        loop {
-            for &cell in self.layout.cell_of.iter().flatten() {
-                if let Some(Number::Marked(_, mark)) = number::parse::<f32>(cells.get(cell)) {
-                    self.marks_seen[mark as usize] = true;
-                }
-            }
-            if self.marks_seen != [false; 2] || ahead >= most_lines || self.lines.is_full() {
-                return;
-            }
-            // A bad line is reported when its turn comes.
-            let Ok(span @ 1..) = cells.read(&mut self.lines, ahead, self.layout.separator) else { return };
-            ahead += span;
-        }
-    }
-}
-
-/// Instruments and reports put the units in a row of their own, under the header.
-fn take_row_of_units(lines: &mut Lines, layout: &mut Layout) -> Result<(), TableError> {
-    if layout.header.is_none() || lines.peek(0)?.is_none_or(is_comment) {
-        return Ok(());
-    }
-    let mut cells = Cells::default();
-    let span = cells.read(lines, 0, layout.separator)?;
-    let units: Vec<_> = layout.cell_of.iter().map(|&cell| as_unit(cells.get(cell?))).collect();
-    // A row of dashes alone is a row with no values.
-    let names_a_unit = units.iter().flatten().any(|unit| unit != "-");
-    if names_a_unit && cells.iter().all(|cell| !is_number(cell)) {
-        layout.units = units.into_iter().map(Option::unwrap_or_default).collect();
-        lines.skip(span);
-    }
-    Ok(())
 }

@@ -1,8 +1,7 @@
 //! One cell to a number, in any locale's spelling.
 
+use std::fmt;
 use std::str::FromStr;
-
-use crate::unicode;
 
 /// A decimal mark.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,12 +24,11 @@ impl Mark {
             Self::Comma => Self::Point,
         }
     }
+}
 
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Point => "point",
-            Self::Comma => "comma",
-        }
+impl fmt::Display for Mark {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(if *self == Self::Point { "point" } else { "comma" })
     }
 }
 
@@ -39,8 +37,8 @@ impl FromStr for Mark {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         match text {
-            "point" | "dot" | "." => Ok(Self::Point),
-            "comma" | "," => Ok(Self::Comma),
+            "point" => Ok(Self::Point),
+            "comma" => Ok(Self::Comma),
             _ => Err("expected point or comma"),
         }
     }
@@ -66,7 +64,7 @@ pub fn parse<T: FromStr + Into<f64>>(cell: &[u8]) -> Option<Number> {
     if let Some(number) = parse_as_programs_write::<T>(cell) {
         return Some(number);
     }
-    let text = without_decoration(&unicode::string(cell));
+    let text = without_decoration(&as_text(cell));
     match (parse_with::<T>(&text, Mark::Point), parse_with::<T>(&text, Mark::Comma)) {
         (None, None) => None,
         (Some(value), None) => Some(Number::Marked(value, Mark::Point)),
@@ -98,6 +96,18 @@ fn parse_as_programs_write<T: FromStr + Into<f64>>(cell: &[u8]) -> Option<Number
         }
         Some(_) => Number::Marked(value, Mark::Point),
     })
+}
+
+/// Excel groups thousands with a no-break space in many locales, and with a curly apostrophe in Switzerland. In a
+/// Windows, DOS or Macintosh code page these are the only bytes of a number that are not ASCII.
+fn as_text(cell: &[u8]) -> String {
+    let plain = |&byte: &u8| match byte {
+        0xa0 | 0xff | 0xca => ' ',
+        0x92 | 0xd5 => '\'',
+        0x80.. => char::REPLACEMENT_CHARACTER,
+        _ => byte.into(),
+    };
+    str::from_utf8(cell).map_or_else(|_| cell.iter().map(plain).collect(), str::to_owned)
 }
 
 /// Undoes what spreadsheets and word processors do to a number: `="1"`, `'1`, `(1)`, `1-`, typographic signs.
