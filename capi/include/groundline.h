@@ -3,7 +3,8 @@
 // - Zero each descriptor, then set its `struct_size` to its `sizeof`. A field left at zero has its default.
 // - A pointer must be null, or valid for as many values as the call is told of. None is kept after the call.
 // - A column is a pointer to the first unit's value, and a stride in bytes from one unit's to the next.
-//   One whose pointers are null is left out. An output may lie over an input of the same unit.
+//   One whose pointers are null is left out. An input with a stride of 0 gives every unit the same value.
+//   An output may lie over an input of the same unit.
 // - A call that fails has changed nothing, and `groundline_last_error` says why it failed.
 // - Any number of threads may share a `const groundline_ground *`. A call that takes one without `const`
 //   must have that ground to itself.
@@ -58,14 +59,17 @@
 // A layer, an object or a triangle where there is none.
 #define GROUNDLINE_NO_INDEX 4294967295
 
-// Triangles of both windings are floors.
-#define GROUNDLINE_WINDING_EITHER 0
+// Triangles of both windings are floors, but not undersides, such as a crate's bottom or a boulder's overhang.
+#define GROUNDLINE_WINDING_AUTO 0
 
 // Only those for which `(b - a) x (c - a)` points up: the upward faces of glTF, OBJ and most engines.
 #define GROUNDLINE_WINDING_COUNTER_CLOCKWISE 1
 
 // Only those for which it points down.
 #define GROUNDLINE_WINDING_CLOCKWISE 2
+
+// Triangles of both windings, undersides too.
+#define GROUNDLINE_WINDING_EITHER 3
 
 // Z for .3ds and STL, and else y.
 #define GROUNDLINE_UP_DEFAULT 0
@@ -121,6 +125,15 @@
 // A blend of vertex normals, continuous across edges. Heights are the same.
 #define GROUNDLINE_NORMALS_SMOOTH 1
 
+// A body on wheels is lifted, and any other is not.
+#define GROUNDLINE_LIFT_DEFAULT 0
+
+// The height is raised until no feeler or wheel is underground.
+#define GROUNDLINE_LIFT_ON 1
+
+// The height is the centre's.
+#define GROUNDLINE_LIFT_OFF 2
+
 // No ground was found: the height is the fallback, and the normal is +Y. For a ray, the way is clear.
 #define GROUNDLINE_STATUS_MISS 0
 
@@ -133,7 +146,8 @@
 // All ground here is above `below` plus `step`. The answer is the lowest.
 #define GROUNDLINE_STATUS_BURIED 3
 
-// An input of this unit or ray is NaN, infinite or out of range. Outputs are as for a miss.
+// An input of this unit or ray is NaN, infinite or out of range. Outputs are as for a miss, but a
+// ray's distance is NaN.
 #define GROUNDLINE_STATUS_INVALID 4
 
 // Nothing holds the character up.
@@ -167,7 +181,7 @@ enum groundline_result
     GROUNDLINE_ERROR_STRUCT_SIZE = 3,
     // A field holds none of the constants that it takes.
     GROUNDLINE_ERROR_ENUM = 4,
-    // A setting or a count is out of range, or does not fit another.
+    // A setting or a count is out of range, does not fit another, or needs more memory than is free.
     GROUNDLINE_ERROR_SETTING = 5,
     // A height, a vertex or a triangle's index is refused.
     GROUNDLINE_ERROR_DATA = 6,
@@ -191,10 +205,11 @@ typedef int32_t groundline_result;
 // A grid, a mesh or a terrain. Every query takes any of them. Release it with `groundline_free`.
 typedef struct groundline_ground groundline_ground;
 
-// A number that has a default other than 0. Write `{1, value}` to give it.
+// A number whose default is not 0. `{1, value}` gives any value. `{value}` and `{.value = value}` do too, but
+// C cannot tell `{0}` from a field that was left out, or `{1}` from `{1, 0}`.
 typedef struct groundline_optional {
-    // Nonzero if `value` is to be used.
-    uint32_t is_set;
+    // A `float`, so that the number in `{value}` arrives whole.
+    float is_set;
     float value;
 } groundline_optional;
 
@@ -261,11 +276,11 @@ typedef struct groundline_mesh_desc {
     // If there are any of these texts, only objects whose name contains one are floors.
     const char *const *floor_objects_containing;
     size_t floor_text_count;
-    // The steepest floor. Default: a quarter turn.
+    // The steepest floor, in radians. Default: pi / 2.
     struct groundline_optional floor_max_slope;
-    // A GROUNDLINE_WINDING_ constant. A level of closed solids wants its upward faces only.
+    // A GROUNDLINE_WINDING_ constant.
     uint32_t floor_winding;
-    // Smooth normals stay sharp where two floors' normals are further apart than this. Default: 60 degrees.
+    // Smooth normals stay sharp where two floors' normals are more radians apart than this. Default: pi / 3.
     struct groundline_optional crease_angle;
     // Nonzero saves about 50 bytes a triangle. Casts and characters are then an error.
     uint8_t without_rays;
@@ -319,6 +334,8 @@ typedef struct groundline_load_options {
     uint64_t max_triangles;
     uint64_t max_bytes;
     size_t max_depth;
+    // Meshes: a GROUNDLINE_WINDING_ constant.
+    uint32_t floor_winding;
 } groundline_load_options;
 
 // Where a layer's ground stands: it is scaled about its own origin, turned about Y, and then moved.
@@ -331,14 +348,16 @@ typedef struct groundline_placement {
     struct groundline_optional scale;
 } groundline_placement;
 
-// A rectangle of the world, its edges included, and the enabled grids under it. Meshes play no part.
+// A rectangle of the world, its edges included, and the grids under it. Meshes play no part. An edit reaches
+// disabled grids too, so that tiles still meet when they are enabled.
 typedef struct groundline_region {
     size_t struct_size;
     // The least x and z.
     float min[2];
     // The greatest x and z.
     float max[2];
-    // If not 0, only the layers whose masks share a bit with it.
+    // If not 0, only the layers whose masks share a bit with it. A sample on the seam with another layer keeps its
+    // height.
     uint32_t mask;
 } groundline_region;
 
@@ -349,7 +368,7 @@ typedef float (*groundline_height_fn)(void *context, float x, float z, float old
 // Gives nonzero if the cell with this centre is to be a hole. It must not use the terrain, throw or `longjmp`.
 typedef uint8_t (*groundline_cut_fn)(void *context, float x, float z, uint8_t was_cut);
 
-// A column of numbers to read. The stride is in bytes: a multiple of 4, and not 0.
+// A column of numbers to read. The stride is in bytes: a multiple of 4, or 0 to give every unit the same value.
 typedef struct groundline_floats {
     const float *data;
     size_t stride;
@@ -387,7 +406,8 @@ typedef struct groundline_probes {
     // A footprint's size for each unit, in place of `length` and `width`.
     struct groundline_floats lengths;
     struct groundline_floats widths;
-    // It must cover the frame's whole climb: the ledge height plus the distance moved.
+    // How far above `below` a unit looks: the highest ledge that it climbs plus its rise in a frame. Default 0.5.
+    // For a step of 0, give it in `steps`.
     float step;
     // An eye or ride height, added wherever there is ground.
     float offset;
@@ -400,7 +420,7 @@ typedef struct groundline_probes {
     struct groundline_optional slope_limit;
     // Nonzero rests the footprint on wheels at its corners.
     uint8_t wheels;
-    // Nonzero raises the height until no feeler or wheel is underground.
+    // A GROUNDLINE_LIFT_ constant.
     uint8_t lift;
     // A GROUNDLINE_FORWARD_ constant, for the direction.
     uint32_t forward;
@@ -507,7 +527,7 @@ typedef struct groundline_hits {
     size_t struct_size;
     // GROUNDLINE_STATUS_HIT, _MISS or _INVALID.
     struct groundline_bytes_mut status;
-    // From the origin, in world units, or infinity.
+    // From the origin, in world units. Infinity for a miss, and NaN for an invalid ray.
     struct groundline_floats_mut distance;
     // The place on the ground, or NaNs.
     struct groundline_vectors_mut point;
@@ -530,7 +550,7 @@ typedef struct groundline_character {
     struct groundline_optional step;
     // The deepest drop that it is held to the ground over. Default: the step.
     struct groundline_optional snap;
-    // The steepest ground that it stands on. Default: an eighth of a turn.
+    // The steepest ground that it stands on, in radians. Default: pi / 4.
     struct groundline_optional max_slope;
     // If not 0, it meets only the terrain's layers whose masks share a bit with it.
     uint32_t mask;
@@ -698,7 +718,7 @@ groundline_result groundline_terrain_edit_cut_cells(struct groundline_ground *te
                                                     groundline_cut_fn cut,
                                                     void *context);
 
-// Gives the lowest and the highest sample of the cells that a region overlaps, or NaNs if they have no ground.
+// Gives the lowest and the highest sample of the enabled cells that a region overlaps, or NaNs if they have no ground.
 groundline_result groundline_terrain_height_range(const struct groundline_ground *terrain,
                                                   const struct groundline_region *region,
                                                   float *low,
@@ -725,7 +745,7 @@ groundline_result groundline_scan(const struct groundline_ground *ground,
                                   size_t *misses);
 
 // Finds where each of a batch of rays first meets the ground. One that starts on or under a grid hits at distance
-// 0. `misses` may be null; it gets the count of rays that hit nothing or are invalid.
+// 0. `misses` may be null; it gets the count of rays whose way is clear, which an invalid ray's is not.
 groundline_result groundline_cast(const struct groundline_ground *ground,
                                   const struct groundline_rays *rays,
                                   const struct groundline_hits *hits,

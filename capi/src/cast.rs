@@ -41,7 +41,7 @@ pub struct groundline_hits {
     struct_size: usize,
     /// GROUNDLINE_STATUS_HIT, _MISS or _INVALID.
     status: groundline_bytes_mut,
-    /// From the origin, in world units, or infinity.
+    /// From the origin, in world units. Infinity for a miss, and NaN for an invalid ray.
     distance: groundline_floats_mut,
     /// The place on the ground, or NaNs.
     point: groundline_vectors_mut,
@@ -108,7 +108,7 @@ impl Cast {
         self.lengths.map_or(rays, |lengths| rays.lengths(block.read(lengths)))
     }
 
-    /// Casts a block of the rays, and counts those that miss.
+    /// Casts a block of the rays, and counts those whose way is clear.
     fn run(&self, ground: &dyn Ground, block: &mut Block<'_>) -> Result<usize> {
         let (rays, len) = (self.rays(block), block.len());
         let (mut status, mut layer) = ([Status::Miss; BLOCK], [LayerId::NONE; BLOCK]);
@@ -134,15 +134,15 @@ impl Cast {
         if let Some(material) = self.material {
             hits = hits.material(block.write(material));
         }
-        let summary = ground.cast(rays, hits)?;
+        ground.cast(rays, hits)?;
         block.write_mapped(self.status, &status, |status| status as u8);
         block.write_mapped(self.layer, &layer, LayerId::number);
-        Ok(summary.misses())
+        Ok(status[..len].iter().filter(|&&status| status == Status::Miss).count())
     }
 }
 
 /// Finds where each of a batch of rays first meets the ground. One that starts on or under a grid hits at distance
-/// 0. `misses` may be null; it gets the count of rays that hit nothing or are invalid.
+/// 0. `misses` may be null; it gets the count of rays whose way is clear, which an invalid ray's is not.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn groundline_cast(
     ground: *const groundline_ground,

@@ -47,7 +47,7 @@ pub struct groundline_character {
     step: groundline_optional,
     /// The deepest drop that it is held to the ground over. Default: the step.
     snap: groundline_optional,
-    /// The steepest ground that it stands on. Default: an eighth of a turn.
+    /// The steepest ground that it stands on, in radians. Default: pi / 4.
     max_slope: groundline_optional,
     /// If not 0, it meets only the terrain's layers whose masks share a bit with it.
     mask: u32,

@@ -6,7 +6,7 @@ use crate::pointers;
 use crate::result::Result;
 use crate::result::groundline_result::*;
 
-/// A column of numbers to read. The stride is in bytes: a multiple of 4, and not 0.
+/// A column of numbers to read. The stride is in bytes: a multiple of 4, or 0 to give every unit the same value.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct groundline_floats {
@@ -80,7 +80,8 @@ pub struct groundline_bytes_mut {
     stride: usize,
 }
 
-/// A checked column: for each of `count` units, `width` aligned values of `T`, side by side.
+/// A checked column: for each of `count` units, `width` aligned values of `T`, side by side. An input with a
+/// stride of 0 broadcasts its one value.
 ///
 /// It stays a raw pointer, since the caller's columns interleave and may overlap, which references must not.
 #[derive(Clone, Copy, PartialEq)]
@@ -108,7 +109,7 @@ impl<T: Copy, const WRITABLE: bool> Column<T, WRITABLE> {
         }
         pointers::check(name, first)?;
         let (size, whole) = (width.saturating_mul(size_of::<T>()), stride.saturating_mul(count.max(1)));
-        let requirement = if stride < size {
+        let requirement = if stride < size && (WRITABLE || stride != 0) {
             format!("at least {size} bytes")
         } else if !stride.is_multiple_of(align_of::<T>()) {
             format!("a multiple of {} bytes", align_of::<T>())

@@ -1,16 +1,18 @@
 //! Loading a ground from a file, and what the file said of itself.
 
 use std::ffi::{c_char, c_void};
+use std::mem::offset_of;
 use std::path::Path;
 use std::sync::Arc;
 
-use groundline::io::{self, ByteOrder, Encoding, Format, Loaded, MapFrame, Options, UpAxis};
+use groundline::Winding;
+use groundline::io::{self, ByteOrder, Encoding, FileData, Format, MapFrame, Options, UpAxis};
 
-use crate::grid;
 use crate::ground::{Kind, groundline_ground};
-use crate::pointers::{Out, array, descriptor, groundline_optional, optional_array, text, texts};
+use crate::pointers::{Out, array, groundline_optional, grown_descriptor, optional_array, text, texts};
 use crate::result::groundline_result::{self, *};
 use crate::result::{Failure, Result, c_string, guard};
+use crate::{grid, mesh};
 
 /// Z for .3ds and STL, and else y.
 pub const GROUNDLINE_UP_DEFAULT: u32 = 0;
@@ -94,7 +96,14 @@ pub struct groundline_load_options {
     max_triangles: u64,
     max_bytes: u64,
     max_depth: usize,
+
+    /// Meshes: a GROUNDLINE_WINDING_ constant.
+    floor_winding: u32,
 }
+
+/// The `sizeof` in version 0.1.0.
+const SIZE_WITHOUT_WINDING: usize = offset_of!(groundline_load_options, floor_winding)
+    .next_multiple_of(align_of::<groundline_load_options>());
 
 /// Calls a builder's method, unless the value is all zeros.
 fn unless_zero<T: Default + PartialEq>(
@@ -156,13 +165,13 @@ impl groundline_load_options {
     }
 }
 
-unsafe fn read_options(given: *const groundline_load_options) -> Result<Options> {
+unsafe fn read_options(given: *const groundline_load_options) -> Result<(Options, Winding)> {
     if given.is_null() {
-        return Ok(Options::new());
+        return Ok(Default::default());
     }
     // SAFETY: the C contract.
     let (given, format, floors, nodata) = unsafe {
-        let given = descriptor("options", given)?;
+        let given = grown_descriptor("options", given, SIZE_WITHOUT_WINDING)?;
         (
             given,
             (!given.format.is_null()).then(|| text("format", given.format)).transpose()?,
@@ -180,7 +189,7 @@ unsafe fn read_options(given: *const groundline_load_options) -> Result<Options>
                 .because(format!("`format` is {extension:?}, which is no known extension"))
         })?);
     }
-    given.choices(options)
+    Ok((given.choices(options)?, mesh::winding(given.floor_winding)?))
 }
 
 unsafe fn read_path<'a>(name: &str, path: *const c_char) -> Result<&'a Path> {
@@ -194,15 +203,17 @@ unsafe fn read_path<'a>(name: &str, path: *const c_char) -> Result<&'a Path> {
     path.map(Path::new)
 }
 
-fn handle(loaded: Loaded) -> *mut groundline_ground {
-    let lines: Vec<_> = loaded.warnings().iter().map(|warning| format!("{warning}\n")).collect();
-    let map = loaded.map();
-    let kind = match loaded.grid() {
-        Some(_) => loaded.into_grid().map(Arc::new).map(Kind::Grid),
-        None => loaded.into_mesh().map(Arc::new).map(Kind::Mesh),
+fn handle(file: FileData, winding: Winding) -> Result<*mut groundline_ground> {
+    let lines: Vec<_> = file.warnings().iter().map(|warning| format!("{warning}\n")).collect();
+    let map = file.heights().and_then(|heights| heights.map());
+    let kind = match (file.mesh(), winding) {
+        (Some(_), Winding::Auto) => file.build()?.into_mesh().map(Arc::new).map(Kind::Mesh),
+        (Some(mesh), _) => Some(Kind::Mesh(Arc::new(mesh.builder().floor_winding(winding).build()?))),
+        (None, Winding::Auto) => file.build()?.into_grid().map(Arc::new).map(Kind::Grid),
+        (None, _) => return Err(GROUNDLINE_ERROR_FILE.because("`floor_winding` is only for meshes")),
     };
     let kind = kind.expect("a file is a grid or a mesh");
-    groundline_ground { kind, map, warnings: c_string(&lines.concat()) }.into_handle()
+    Ok(groundline_ground { kind, map, warnings: c_string(&lines.concat()) }.into_handle())
 }
 
 /// Reads a heightmap or a mesh file into a new grid or mesh. `options` may be null. On Windows the path is UTF-8.
@@ -214,9 +225,9 @@ pub unsafe extern "C" fn groundline_load(
 ) -> groundline_result {
     guard(|| {
         // SAFETY: the C contract.
-        let (path, options, out) =
+        let (path, (options, winding), out) =
             unsafe { (read_path("path", path)?, read_options(options)?, Out::new("ground", ground)?) };
-        out.set(handle(io::load(path, &options)?));
+        out.set(handle(io::read(path, &options)?, winding)?);
         Ok(())
     })
 }
@@ -233,11 +244,11 @@ pub unsafe extern "C" fn groundline_load_bytes(
 ) -> groundline_result {
     guard(|| {
         // SAFETY: the C contract.
-        let (bytes, name, options, out) = unsafe {
+        let (bytes, name, (options, winding), out) = unsafe {
             let bytes = array("bytes", bytes.cast(), length)?;
             (bytes, read_path("name", name)?, read_options(options)?, Out::new("ground", ground)?)
         };
-        out.set(handle(io::load_bytes(bytes, name, &options)?));
+        out.set(handle(io::read_bytes(bytes, name, &options)?, winding)?);
         Ok(())
     })
 }

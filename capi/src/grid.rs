@@ -6,7 +6,7 @@ use std::sync::Arc;
 use groundline::{Diagonal, HeightGrid, Outside, SampleOrder, Surface};
 
 use crate::ground::{Kind, groundline_ground, layer_id};
-use crate::pointers::{Out, array, descriptor, flags, groundline_optional, optional_array};
+use crate::pointers::{Out, array, descriptor, flags, groundline_optional, optional_array, room};
 use crate::result::groundline_result::{self, *};
 use crate::result::{Failure, Result, guard};
 
@@ -248,7 +248,12 @@ pub unsafe extern "C" fn groundline_set_cut_cells(
 fn lone_grid(kind: &mut Kind, layer: u32) -> Result<&mut HeightGrid> {
     kind.check_no_layer(layer)?;
     match kind {
-        Kind::Grid(grid) => Ok(Arc::make_mut(grid)),
+        Kind::Grid(grid) => {
+            // The copy of a shared grid would abort if memory ran out, so a block of its size is tried first.
+            let bytes = if Arc::strong_count(grid) > 1 { grid.memory_bytes() } else { 0 };
+            std::hint::black_box(room::<u8>("the copy of the shared grid", bytes)?);
+            Ok(Arc::make_mut(grid))
+        }
         other => Err(other.is_not("a grid or a terrain")),
     }
 }

@@ -29,4 +29,5 @@ mod character;
 
 // Re-exported so that the constants that only C uses are not dead code.
 pub use character::footing::*;
+pub use probes::GROUNDLINE_LIFT_ON;
 pub use sample::status::*;

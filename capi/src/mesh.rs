@@ -9,14 +9,17 @@ use crate::block::{BLOCK, in_blocks};
 use crate::columns::{groundline_vectors, required};
 use crate::ground::{Kind, groundline_ground};
 use crate::pointers::{Out, array, collect, descriptor, groundline_optional, optional_array, text, texts};
-use crate::result::{Failure, Result, groundline_result, guard};
+use crate::result::groundline_result::{self, *};
+use crate::result::{Failure, Result, guard};
 
-/// Triangles of both windings are floors.
-pub const GROUNDLINE_WINDING_EITHER: u32 = 0;
+/// Triangles of both windings are floors, but not undersides, such as a crate's bottom or a boulder's overhang.
+pub const GROUNDLINE_WINDING_AUTO: u32 = 0;
 /// Only those for which `(b - a) x (c - a)` points up: the upward faces of glTF, OBJ and most engines.
 pub const GROUNDLINE_WINDING_COUNTER_CLOCKWISE: u32 = 1;
 /// Only those for which it points down.
 pub const GROUNDLINE_WINDING_CLOCKWISE: u32 = 2;
+/// Triangles of both windings, undersides too.
+pub const GROUNDLINE_WINDING_EITHER: u32 = 3;
 
 /// One part of a mesh.
 #[repr(C)]
@@ -48,11 +51,11 @@ pub struct groundline_mesh_desc {
     /// If there are any of these texts, only objects whose name contains one are floors.
     floor_objects_containing: *const *const c_char,
     floor_text_count: usize,
-    /// The steepest floor. Default: a quarter turn.
+    /// The steepest floor, in radians. Default: pi / 2.
     floor_max_slope: groundline_optional,
-    /// A GROUNDLINE_WINDING_ constant. A level of closed solids wants its upward faces only.
+    /// A GROUNDLINE_WINDING_ constant.
     floor_winding: u32,
-    /// Smooth normals stay sharp where two floors' normals are further apart than this. Default: 60 degrees.
+    /// Smooth normals stay sharp where two floors' normals are more radians apart than this. Default: pi / 3.
     crease_angle: groundline_optional,
     /// Nonzero saves about 50 bytes a triangle. Casts and characters are then an error.
     without_rays: u8,
@@ -80,7 +83,11 @@ impl groundline_object {
                 optional_array("matrix", self.matrix.cast(), 1)?.map(|matrix| matrix[0]),
             )
         };
-        let mut positions = collect("positions", std::iter::repeat_n([0.0; 3], count))?;
+        if count > 1 && columns[0].stride() == 0 {
+            let message = "the stride of `positions` is 0, which puts every vertex in one place";
+            return Err(GROUNDLINE_ERROR_STRIDE.because(message));
+        }
+        let mut positions = collect("positions", (0..count).map(|_| Ok([0.0; 3])))?;
         let mut rest = positions.iter_mut();
         in_blocks(count, BLOCK, |block| {
             let [x, y, z] = columns.map(|part| block.read(part));
@@ -93,8 +100,9 @@ impl groundline_object {
     }
 }
 
-fn winding(value: u32) -> Result<Winding> {
+pub(crate) fn winding(value: u32) -> Result<Winding> {
     match value {
+        GROUNDLINE_WINDING_AUTO => Ok(Winding::Auto),
         GROUNDLINE_WINDING_EITHER => Ok(Winding::Either),
         GROUNDLINE_WINDING_COUNTER_CLOCKWISE => Ok(Winding::CounterClockwise),
         GROUNDLINE_WINDING_CLOCKWISE => Ok(Winding::Clockwise),
@@ -107,7 +115,7 @@ impl groundline_mesh_desc {
         // One at a time and not as a slice, since the array is shorter than that if their sizes are.
         // SAFETY: the C contract.
         let object = |index| unsafe { descriptor("objects", self.objects.wrapping_add(index))?.read() };
-        let objects = (0..self.object_count).map(object).collect::<Result<Vec<_>>>()?;
+        let objects = collect("objects", (0..self.object_count).map(object))?;
         let triangles = objects.iter().map(|object| object.triangles.len()).fold(0, usize::saturating_add);
         // SAFETY: the C contract.
         let (materials, floors) = unsafe {

@@ -1,23 +1,29 @@
 //! Checked reads and writes through the pointers that C passes.
 
 use std::ffi::{CStr, c_char};
+use std::mem::MaybeUninit;
 
 use crate::result::Result;
 use crate::result::groundline_result::*;
 
-/// A number that has a default other than 0. Write `{1, value}` to give it.
+/// A number whose default is not 0. `{1, value}` gives any value. `{value}` and `{.value = value}` do too, but
+/// C cannot tell `{0}` from a field that was left out, or `{1}` from `{1, 0}`.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct groundline_optional {
-    /// Nonzero if `value` is to be used.
-    is_set: u32,
+    /// A `float`, so that the number in `{value}` arrives whole.
+    is_set: f32,
     value: f32,
 }
 
 impl groundline_optional {
     /// Calls a builder's method, if the value is set.
     pub(crate) fn apply<B>(self, builder: B, method: impl FnOnce(B, f32) -> B) -> B {
-        if self.is_set != 0 { method(builder, self.value) } else { builder }
+        match self {
+            Self { is_set: 0.0, value: 0.0 } => builder,
+            Self { is_set: alone, value: 0.0 } if alone != 1.0 => method(builder, alone),
+            Self { value, .. } => method(builder, value),
+        }
     }
 }
 
@@ -34,21 +40,28 @@ pub(crate) fn check<T>(name: &str, pointer: *const T) -> Result {
 
 /// Copies a descriptor, whose first field must be its size as a `usize`, and whose fields must be valid with any
 /// bits.
-///
-/// Each has had one size so far. To grow one, add fields past its old `sizeof` whose default is zero, accept
-/// the old size here, and fill the rest with zeros.
 pub(crate) unsafe fn descriptor<T: Copy>(name: &str, pointer: *const T) -> Result<T> {
+    // SAFETY: the C contract.
+    unsafe { grown_descriptor(name, pointer, size_of::<T>()) }
+}
+
+/// A [`descriptor`] that has grown past an earlier `sizeof`. A caller with that size gets zeros for the rest.
+pub(crate) unsafe fn grown_descriptor<T: Copy>(name: &str, pointer: *const T, earlier: usize) -> Result<T> {
     check(name, pointer)?;
     // SAFETY: by the C contract, a descriptor of any version holds its size.
     let (given, known) = (unsafe { pointer.cast::<usize>().read() }, size_of::<T>());
-    if given != known {
+    if given != known && given != earlier.min(known) {
         let hint =
             if given < known { "set it to the `sizeof`" } else { "is the header newer than the library?" };
         let message = format!("the `struct_size` of `{name}` is {given}, but must be {known}: {hint}");
         return Err(GROUNDLINE_ERROR_STRUCT_SIZE.because(message));
     }
-    // SAFETY: it has said that it is a whole `T`.
-    Ok(unsafe { pointer.read() })
+    let mut whole = MaybeUninit::<T>::zeroed();
+    // SAFETY: it has said that it has so many bytes, which are no more than a `T` has, and any bits are valid.
+    unsafe {
+        whole.as_mut_ptr().cast::<u8>().copy_from_nonoverlapping(pointer.cast(), given);
+        Ok(whole.assume_init())
+    }
 }
 
 /// Borrows an array, which may be null if it is empty.
@@ -75,20 +88,28 @@ pub(crate) unsafe fn optional_array<'a, T>(
     (!first.is_null()).then(|| unsafe { array(name, first, len) }).transpose()
 }
 
-/// `collect` that reports a lack of memory, where that would abort.
-pub(crate) fn collect<T>(name: &str, values: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
-    let (mut all, len) = (Vec::new(), values.len());
+/// `Vec::with_capacity` that reports a lack of memory, where that would abort.
+pub(crate) fn room<T>(name: &str, len: usize) -> Result<Vec<T>> {
+    let (mut all, bytes) = (Vec::new(), len.saturating_mul(size_of::<T>()));
     all.try_reserve_exact(len).map_err(|_| {
         GROUNDLINE_ERROR_SETTING
-            .because(format!("there is too little memory for the {len} values of `{name}`"))
+            .because(format!("there is too little free memory for the {bytes} bytes of {name}"))
     })?;
-    all.extend(values);
+    Ok(all)
+}
+
+/// `collect` into such [`room`].
+pub(crate) fn collect<T>(name: &str, values: impl ExactSizeIterator<Item = Result<T>>) -> Result<Vec<T>> {
+    let mut all = room(name, values.len())?;
+    for value in values {
+        all.push(value?);
+    }
     Ok(all)
 }
 
 /// Converts bytes rather than casting them, as a `bool` other than 0 or 1 is undefined behaviour.
 pub(crate) fn flags(name: &str, bytes: &[u8]) -> Result<Vec<bool>> {
-    collect(name, bytes.iter().map(|&byte| byte != 0))
+    collect(name, bytes.iter().map(|&byte| Ok(byte != 0)))
 }
 
 pub(crate) unsafe fn bytes_of_text<'a>(name: &str, text: *const c_char) -> Result<&'a [u8]> {
@@ -105,7 +126,7 @@ pub(crate) unsafe fn text<'a>(name: &str, text: *const c_char) -> Result<&'a str
 
 pub(crate) unsafe fn texts<'a>(name: &str, first: *const *const c_char, len: usize) -> Result<Vec<&'a str>> {
     // SAFETY: the C contract covers the array and each string in it.
-    unsafe { array(name, first, len)?.iter().map(|&each| text(name, each)).collect() }
+    unsafe { collect(name, array(name, first, len)?.iter().map(|&each| text(name, each))) }
 }
 
 /// Where a result goes. It is checked before the call does any work, so that a bad one changes nothing.

@@ -18,6 +18,16 @@ pub const GROUNDLINE_NORMALS_FACE: u32 = 0;
 /// A blend of vertex normals, continuous across edges. Heights are the same.
 pub const GROUNDLINE_NORMALS_SMOOTH: u32 = 1;
 
+/// A body on wheels is lifted, and any other is not.
+pub const GROUNDLINE_LIFT_DEFAULT: u8 = 0;
+/// The height is raised until no feeler or wheel is underground.
+pub const GROUNDLINE_LIFT_ON: u8 = 1;
+/// The height is the centre's.
+pub const GROUNDLINE_LIFT_OFF: u8 = 2;
+
+/// A kerb or a stair, in metres, as on the command line.
+const DEFAULT_STEP: f32 = 0.5;
+
 /// Where a batch of units stands. Only `count`, `x` and `z` are required. A unit with a NaN or infinite input is
 /// GROUNDLINE_STATUS_INVALID, and spoils no other.
 #[repr(C)]
@@ -46,7 +56,8 @@ pub struct groundline_probes {
     lengths: groundline_floats,
     widths: groundline_floats,
 
-    /// It must cover the frame's whole climb: the ledge height plus the distance moved.
+    /// How far above `below` a unit looks: the highest ledge that it climbs plus its rise in a frame. Default 0.5.
+    /// For a step of 0, give it in `steps`.
     step: f32,
     /// An eye or ride height, added wherever there is ground.
     offset: f32,
@@ -59,7 +70,7 @@ pub struct groundline_probes {
     slope_limit: groundline_optional,
     /// Nonzero rests the footprint on wheels at its corners.
     wheels: u8,
-    /// Nonzero raises the height until no feeler or wheel is underground.
+    /// A GROUNDLINE_LIFT_ constant.
     lift: u8,
     /// A GROUNDLINE_FORWARD_ constant, for the direction.
     forward: u32,
@@ -133,7 +144,11 @@ impl groundline_probes {
     fn footprint(&self, sized: bool) -> Option<Footprint> {
         let (length, width, wheels) = (self.length, self.width, self.wheels != 0);
         let footprint = if wheels { Footprint::wheels(length, width) } else { Footprint::new(length, width) };
-        let footprint = self.slope_limit.apply(footprint.lift(self.lift != 0), Footprint::slope_limit);
+        let footprint = match self.lift {
+            GROUNDLINE_LIFT_DEFAULT => footprint,
+            lift => footprint.lift(lift != GROUNDLINE_LIFT_OFF),
+        };
+        let footprint = self.slope_limit.apply(footprint, Footprint::slope_limit);
         (sized || wheels || length != 0.0 || width != 0.0).then_some(footprint)
     }
 }
@@ -151,7 +166,7 @@ impl Units {
                 count,
                 mask: given.mask,
                 below: given.below.checked("below", count)?,
-                step: given.step,
+                step: if given.step == 0.0 { DEFAULT_STEP } else { given.step },
                 place: [column("x", given.x)?, column("z", given.z)?],
                 heading: given.heading()?,
                 steps: given.steps.checked("steps", count)?,

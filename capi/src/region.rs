@@ -10,7 +10,8 @@ use crate::result::groundline_result::{self, *};
 use crate::result::{Result, guard};
 use crate::terrain::terrain_mut;
 
-/// A rectangle of the world, its edges included, and the enabled grids under it. Meshes play no part.
+/// A rectangle of the world, its edges included, and the grids under it. Meshes play no part. An edit reaches
+/// disabled grids too, so that tiles still meet when they are enabled.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct groundline_region {
@@ -19,7 +20,8 @@ pub struct groundline_region {
     min: [f32; 2],
     /// The greatest x and z.
     max: [f32; 2],
-    /// If not 0, only the layers whose masks share a bit with it.
+    /// If not 0, only the layers whose masks share a bit with it. A sample on the seam with another layer keeps its
+    /// height.
     mask: u32,
 }
 
@@ -75,7 +77,7 @@ pub unsafe extern "C" fn groundline_terrain_edit_cut_cells(
     })
 }
 
-/// Gives the lowest and the highest sample of the cells that a region overlaps, or NaNs if they have no ground.
+/// Gives the lowest and the highest sample of the enabled cells that a region overlaps, or NaNs if they have no ground.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn groundline_terrain_height_range(
     terrain: *const groundline_ground,

@@ -22,7 +22,7 @@ pub enum groundline_result {
     GROUNDLINE_ERROR_STRUCT_SIZE = 3,
     /// A field holds none of the constants that it takes.
     GROUNDLINE_ERROR_ENUM = 4,
-    /// A setting or a count is out of range, or does not fit another.
+    /// A setting or a count is out of range, does not fit another, or needs more memory than is free.
     GROUNDLINE_ERROR_SETTING = 5,
     /// A height, a vertex or a triangle's index is refused.
     GROUNDLINE_ERROR_DATA = 6,

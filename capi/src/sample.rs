@@ -24,7 +24,8 @@ pub mod status {
     pub const GROUNDLINE_STATUS_CLAMPED: u8 = 2;
     /// All ground here is above `below` plus `step`. The answer is the lowest.
     pub const GROUNDLINE_STATUS_BURIED: u8 = 3;
-    /// An input of this unit or ray is NaN, infinite or out of range. Outputs are as for a miss.
+    /// An input of this unit or ray is NaN, infinite or out of range. Outputs are as for a miss, but a
+    /// ray's distance is NaN.
     pub const GROUNDLINE_STATUS_INVALID: u8 = 4;
 
     const _: () = assert!(

@@ -4,7 +4,8 @@ use groundline::{Placement, SharedGround, Terrain};
 
 use crate::ground::{Kind, groundline_ground, layer_id};
 use crate::pointers::{Out, array, descriptor, groundline_optional};
-use crate::result::{Result, groundline_result, guard};
+use crate::result::groundline_result::{self, *};
+use crate::result::{Result, guard};
 
 /// Where a layer's ground stands: it is scaled about its own origin, turned about Y, and then moved.
 #[repr(C)]
@@ -21,6 +22,13 @@ pub struct groundline_placement {
 unsafe fn read_placement(name: &str, given: *const groundline_placement) -> Result<Placement> {
     // SAFETY: the C contract.
     let given = unsafe { descriptor(name, given) }?;
+    // A terrain would refuse these too, but `groundline_carry` has none.
+    let ([x, y, z], scale) = (given.offset, given.scale.apply(1.0, |_, scale| scale));
+    if !(scale > 0.0 && [x, y, z, given.yaw, scale].iter().all(|part| part.is_finite())) {
+        let found = format!("the offset {:?}, the yaw {} and the scale {scale}", given.offset, given.yaw);
+        let message = format!("`{name}` has {found}, but they must be finite, and the scale above 0");
+        return Err(GROUNDLINE_ERROR_SETTING.because(message));
+    }
     Ok(given.scale.apply(Placement::new(given.offset).yaw(given.yaw), Placement::scale))
 }
 

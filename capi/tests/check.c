@@ -21,6 +21,13 @@ void check_refusal(const char *file, int line, groundline_result found, groundli
     }
 }
 
+float uniform(float low, float high) {
+    // Marsaglia's xorshift.
+    static uint32_t state = 1;
+    state ^= state << 13, state ^= state >> 17, state ^= state << 5;
+    return low + (high - low) * (float)(state >> 8) / (1 << 24);
+}
+
 void *read_file(const char *name, size_t *size) {
     FILE *file = fopen(name, "rb");
     if (!file) fail("cannot open %s", name);

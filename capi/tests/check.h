@@ -15,6 +15,9 @@
 void fail(const char *format, ...);
 void check_refusal(const char *file, int line, groundline_result found, groundline_result code, const char *words);
 
+// The next of a seeded series of numbers, for one thread.
+float uniform(float low, float high);
+
 // A file's bytes, to free. `size` may be null.
 void *read_file(const char *name, size_t *size);
 

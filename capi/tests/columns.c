@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "check.h"
 #include "tests.h"
@@ -74,6 +75,65 @@ static void test_every_column_at_once(const groundline_ground *ramp) {
     free(u);
 }
 
+enum { INPUTS = 17, OUTPUTS = 15 };
+
+// Runs every query on columns that are each an array, or where `broadcast` has their bit, its first value alone.
+static void query_all(const groundline_ground *ramp, float in[INPUTS][COUNT], unsigned broadcast, float out[OUTPUTS][COUNT]) {
+#define STRIDE(at) (broadcast >> (at) & 1 ? 0 : sizeof(float))
+#define ONE(at) ((groundline_floats){in[at], STRIDE(at)})
+#define THREE(at) ((groundline_vectors){in[at], in[at + 1], in[at + 2], STRIDE(at)})
+    const groundline_probes plain = {
+        .struct_size = sizeof plain, .count = COUNT, .x = ONE(0), .z = ONE(1), .below = ONE(2), .steps = ONE(3)};
+    groundline_probes units[3] = {plain, plain, plain};
+    units[0].yaw = ONE(4);
+    units[1].direction_x = ONE(5), units[1].direction_z = ONE(6), units[1].lengths = ONE(4), units[1].widths = ONE(6);
+    units[2].rotation = (groundline_quaternions){in[7], in[8], in[9], in[10], STRIDE(7)};
+    for (int kind = 0; kind < 3; kind++) {
+        const groundline_output output = {
+            .struct_size = sizeof output, .height = {out[kind], 4}, .pitch = {out[3 + kind], 4}};
+        OK(groundline_sample(ramp, &units[kind], &output, NULL));
+    }
+    const float offset[2] = {0.5f, 1};
+    const groundline_pattern pattern = {sizeof pattern, 1, offset, {out[6], 4}};
+    OK(groundline_scan(ramp, &units[0], &pattern, NULL));
+
+    groundline_rays rays[2] = {{.direction = THREE(14), .lengths = ONE(3)}, {.end = THREE(14)}};
+    for (int kind = 0; kind < 2; kind++) {
+        float (*to)[COUNT] = out + 7 + 4 * kind;
+        const groundline_hits hits = {.struct_size = sizeof hits, .distance = {to[0], 4}, .point = {to[1], to[2], to[3], 4}};
+        rays[kind].struct_size = sizeof *rays, rays[kind].count = COUNT, rays[kind].origin = THREE(11);
+        OK(groundline_cast(ramp, &rays[kind], &hits, NULL));
+    }
+}
+
+static void test_a_stride_of_0_gives_one_value_in_every_lane(const groundline_ground *ramp) {
+    // The column that holds the stride of each one's vector.
+    static const int lead[INPUTS] = {0, 1, 2, 3, 4, 5, 6, 7, 7, 7, 7, 11, 11, 11, 14, 14, 14};
+    static float in[INPUTS][COUNT], repeated[INPUTS][COUNT], found[OUTPUTS][COUNT], expected[OUTPUTS][COUNT];
+    for (int round = 0; round < 40; round++) {
+        const unsigned broadcast = round < INPUTS ? 1u << round : (unsigned)uniform(0, 1 << INPUTS);
+        for (int column = 0; column < INPUTS; column++) {
+            for (int unit = 0; unit < COUNT; unit++) {
+                in[column][unit] = uniform(0, 8);
+                repeated[column][unit] = in[column][broadcast >> lead[column] & 1 ? 0 : unit];
+            }
+        }
+        query_all(ramp, in, broadcast, found);
+        query_all(ramp, repeated, 0, expected);
+        CHECK(memcmp(found, expected, sizeof found) == 0);
+    }
+
+    static float feet[COUNT][3];
+    const float fall[3] = {0, -9, 0};
+    for (int unit = 0; unit < COUNT; unit++) feet[unit][0] = uniform(1, 7), feet[unit][1] = 5, feet[unit][2] = 4;
+    const groundline_character body = {.struct_size = sizeof body, .radius = 0.3f, .height = 1.8f};
+    const groundline_motions motions = {
+        .struct_size = sizeof motions, .count = COUNT, .position = {feet[0], feet[0] + 1, feet[0] + 2, sizeof *feet},
+        .displacement = {fall, fall + 1, fall + 2, 0}};
+    OK(groundline_advance(ramp, &body, &motions, NULL));
+    for (int unit = 0; unit < COUNT; unit++) CHECK(fabsf(feet[unit][1] - feet[unit][0] / 2) < 1e-4f);
+}
+
 // An empty vector's data is null.
 static void test_empty_batches(const groundline_ground *ramp) {
     const groundline_probes probes = {.struct_size = sizeof probes};
@@ -101,6 +161,7 @@ void test_columns(void) {
     test_headings_from_rotations(ramp);
     test_outputs_over_other_columns(ramp);
     test_every_column_at_once(ramp);
+    test_a_stride_of_0_gives_one_value_in_every_lane(ramp);
     test_empty_batches(ramp);
     OK(groundline_free(ramp));
 }

@@ -72,12 +72,15 @@ static void test_meshes_refused(void) {
     SIZE_CHECKED(groundline_mesh_desc, groundline_mesh_new(bad, &made));
     SIZE_CHECKED(groundline_object, mesh_of(bad, &made));
     REFUSED(groundline_mesh_new(&soup, NULL), POINTER, "`mesh` is null");
-    MESH(floor_winding = 3, ENUM, "`floor_winding` is 3");
+    MESH(floor_winding = 4, ENUM, "`floor_winding` is 4");
+    MESH(floor_max_slope.value = 45, SETTING, "radians");
+    MESH(crease_angle.value = 30, SETTING, "radians");
     MESH(floor_text_count = 1, POINTER, "`floor_objects_containing` is null");
     OBJECT(name = "\xff", SETTING, "UTF-8");
     OBJECT(indices = NULL, POINTER, "`indices` is null");
     OBJECT(vertex_count = 2, DATA, "index 2");
     OBJECT(positions.y = NULL, POINTER, "`positions.y` is null");
+    OBJECT(positions.stride = 0, STRIDE, "every vertex in one place");
     OBJECT(positions.stride = sizeof(float), STRIDE, "over another part");
     CHECK(made == NULL);
 }
@@ -104,6 +107,7 @@ static void test_files_refused(void) {
     OPTION("level.obj", flip_rows = 1, FILE, "flip_rows");
     OPTION("level.obj", max_triangles = 1, FILE, "max_triangles");
     OPTION("level.obj", max_bytes = 9, FILE, "max_bytes");
+    OPTION("site.asc", floor_winding = GROUNDLINE_WINDING_EITHER, FILE, "only for meshes");
     OPTION("site.asc", max_samples = 8, FILE, "max_samples");
     CHECK(made == NULL);
 }
@@ -125,7 +129,7 @@ static void test_queries_refused(const groundline_ground *grid, const groundline
     PROBES(z.data = NULL, POINTER, "`z` is null");
     PROBES(z.data = (const float *)((uintptr_t)in + 1), POINTER, "`z` is not aligned");
     PROBES(lengths = column, POINTER, "`widths` is null");
-    PROBES(x.stride = 0, STRIDE, "`x` is 0, but must be at least 4");
+    PROBES(x.stride = 2, STRIDE, "`x` is 2, but must be at least 4");
     PROBES(x.stride = 6, STRIDE, "multiple of 4");
     PROBES(x.stride = (size_t)-4, STRIDE, "fit in memory");
     PROBES(count = SIZE_MAX, STRIDE, "fit in memory");
@@ -139,6 +143,8 @@ static void test_queries_refused(const groundline_ground *grid, const groundline
     OUTPUT(normal.y = out, POINTER, "`normal.x` is null");
     OUTPUT(normal = ((groundline_vectors_mut){out, out + 1, out + 2, 4}), STRIDE, "over another part");
     OUTPUT(status.data = (uint8_t *)out, STRIDE, "`status` is 0");
+    OUTPUT(height.stride = 0, STRIDE, "`height` is 0, but must be at least 4");
+    OUTPUT(normal = ((groundline_vectors_mut){out, out + 1, out + 2, 0}), STRIDE, "`normal` is 0");
     OUTPUT(travel = output.height, STRIDE, "at least 16");
     REFUSED_WITH(groundline_probes, probes, normals = GROUNDLINE_NORMALS_SMOOTH,
                  groundline_sample(bare_mesh, &bad, &output, &count), SETTING, "without smooth normals");
@@ -172,8 +178,12 @@ static void test_queries_refused(const groundline_ground *grid, const groundline
     SIZE_CHECKED(groundline_motions, groundline_advance(grid, &body, bad, &count));
     REFUSED(groundline_advance(NULL, &body, &motions, &count), POINTER, "`ground` is null");
     REFUSED_WITH(groundline_character, body, radius = 0, groundline_advance(grid, &bad, &motions, &count), SETTING, "radius");
+    REFUSED_WITH(groundline_character, body, max_slope.value = 45, groundline_advance(grid, &bad, &motions, &count), SETTING,
+                 "radians");
     REFUSED_WITH(groundline_motions, motions, position.z = out, groundline_advance(grid, &body, &bad, &count), STRIDE,
                  "lays z over");
+    REFUSED_WITH(groundline_motions, motions, position.stride = 0, groundline_advance(grid, &body, &bad, &count), STRIDE,
+                 "`position` is 0");
 
     CHECK(count == 9 && out[0] == -1 && out[1] == -1 && out[2] == -1 && out[3] == -1);
 }
@@ -194,6 +204,9 @@ static void test_changes_refused(groundline_ground *grid, groundline_ground *mes
     SIZE_CHECKED(groundline_placement, groundline_carry(&nowhere, bad, position));
     SIZE_CHECKED(groundline_region, groundline_terrain_height_range(terrain, bad, &low, &high));
     REFUSED(groundline_carry(&nowhere, &nowhere, NULL), POINTER, "`position` is null");
+    REFUSED_WITH(groundline_placement, nowhere, yaw = NAN, groundline_carry(&nowhere, &bad, position), SETTING, "finite");
+    REFUSED_WITH(groundline_placement, nowhere, scale.is_set = 1, groundline_carry(&bad, &nowhere, position), SETTING,
+                 "the scale 0");
     REFUSED(groundline_terrain_add(NULL, grid, &nowhere, &layer), POINTER, "`terrain` is null");
     REFUSED(groundline_terrain_add(terrain, NULL, &nowhere, &layer), POINTER, "`ground` is null");
     REFUSED(groundline_terrain_add(terrain, terrain, &nowhere, &layer), KIND, "a grid or a mesh");
@@ -218,7 +231,7 @@ static void test_changes_refused(groundline_ground *grid, groundline_ground *mes
     REFUSED(groundline_set_cut_cells(terrain, live, 1, 0, 1, 1, &cut), SETTING, "0..1");
 
     OK(groundline_checksum(terrain, &after));
-    CHECK(layer == 77 && before == after);
+    CHECK(layer == 77 && before == after && position[0] == 0);
 }
 
 static void test_questions_refused(const groundline_ground *mesh) {

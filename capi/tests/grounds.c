@@ -99,6 +99,7 @@ groundline_ground *test_meshes(void) {
     const struct { const char *name; groundline_mesh_desc desc; } cases[] = {
         {"winding1", {.floor_winding = GROUNDLINE_WINDING_COUNTER_CLOCKWISE}},
         {"winding2", {.floor_winding = GROUNDLINE_WINDING_CLOCKWISE}},
+        {"winding3", {.floor_winding = GROUNDLINE_WINDING_EITHER}},
         {"roof", {.floor_objects_containing = texts, .floor_text_count = 1}},
         {"gentle", {.floor_max_slope = {1, 0.12f}}},
         {"creased", {.crease_angle = {1, 3}}}};

@@ -17,6 +17,8 @@ static void *other_thread(void *terrain) {
 int main(void) {
     test_errors();
     test_columns();
+    test_defaults();
+    test_too_little_memory();
     test_files();
 
     groundline_ground *grid = test_grids(), *mesh = test_meshes(), *terrain = test_terrain(grid, mesh);

@@ -18,6 +18,12 @@ void test_queries(const char *name, const groundline_ground *ground, uint32_t ma
 // columns.c
 void test_columns(void);
 
+// defaults.c
+void test_defaults(void);
+
+// memory.c
+void test_too_little_memory(void);
+
 // errors.c
 void test_errors(void);
 

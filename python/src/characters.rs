@@ -6,8 +6,8 @@ use pyo3::types::PyDict;
 
 use crate::builders::With;
 use crate::ground::Handle;
-use crate::input::{Rows, blocks, in_space};
-use crate::output::{Staged, StagedVectors, borrow};
+use crate::input::{Positions, Rows, blocks, directions};
+use crate::output::{PositionField, Staged, StagedVectors, borrow};
 
 /// The Python class of the same name.
 #[derive(FromPyObject)]
@@ -32,17 +32,18 @@ impl From<PyCharacter> for Character {
 pub fn advance(
     handle: &Handle,
     character: PyCharacter,
-    positions: Rows<'_>,
+    positions: Positions<'_>,
     moves: Rows<'_>,
     out: &Bound<'_, PyDict>,
 ) -> PyResult<()> {
-    let character = Character::from(character);
-    let [mut starts, mut moves] = [&positions, &moves].map(|rows| in_space(rows, handle.up));
-    borrow!(out: position.vectors, footing.values, normal.vectors, layer.indices);
+    let (character, ground) = (Character::from(character), handle.snapshot());
+    let (mut starts, mut moves) = (ground.in_space(&positions)?, directions(&moves, handle.up));
+    let mut position = PositionField::named(out, "position")?;
+    borrow!(out: footing.values, normal.vectors, layer.indices);
     borrow!(out: material.values, wall.values, ceiling.values);
     let (mut footing, mut layer) = (Staged::new(footing), Staged::new(layer));
-    let (mut position, mut normal) = (StagedVectors::new(position), StagedVectors::new(normal));
-    handle.query(out.py(), |ground| {
+    let (mut position, mut normal) = (position.staged(ground.site)?, StagedVectors::new(normal));
+    ground.query(out.py(), |ground| {
         for lanes in blocks(starts.len()) {
             let mut feet = position.scratch(lanes.len());
             for (column, start) in feet.iter_mut().zip(starts.slices(lanes.clone())) {

@@ -4,12 +4,13 @@ use std::{io, mem};
 
 use groundline::Error;
 use groundline::io::{FileErrorKind, OptionName};
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 
 use crate::axes::Up;
 
-/// `OSError`, or the subclass that fits, if the system refused a file. Otherwise `ValueError`.
+/// `OSError`, or the subclass that fits, if the system refused a file; `MemoryError` if it refused memory.
+/// Otherwise `ValueError`.
 pub fn exception(mut error: Error, up: Up) -> PyErr {
     let message = match &mut error {
         Error::File(file) => {
@@ -26,6 +27,9 @@ pub fn exception(mut error: Error, up: Up) -> PyErr {
         Error::Vertex { position, .. } => {
             *position = up.to_caller(*position);
             error.to_string()
+        }
+        Error::Setting { requirement, .. } if requirement.contains("free memory") => {
+            return PyMemoryError::new_err(error.to_string());
         }
         Error::Setting { .. } if up == Up::Z => with_z_up_names(&error.to_string()),
         _ => error.to_string(),

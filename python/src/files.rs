@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use groundline::io::{self, ByteOrder, Content, Encoding, Format, Note, OptionName, Options, UpAxis};
-use numpy::{IntoPyArray, PyArrayMethods, ToPyArray};
+use numpy::{IntoPyArray, PyArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -12,6 +12,7 @@ use crate::axes::Up;
 use crate::builders::With;
 use crate::errors::{choose, exception, with_python_option};
 use crate::map::MapFrame;
+use crate::memory;
 
 /// The options of the library's reader, in its axes.
 #[derive(FromPyObject)]
@@ -149,11 +150,12 @@ pub fn read<'py>(
         }
         Content::Mesh(mesh) => {
             let objects = mesh.objects().iter().map(|object| {
-                let (vertices, faces) =
-                    (object.positions().as_flattened(), object.triangles().as_flattened());
-                (object.name(), vertices.to_pyarray(py), faces.to_pyarray(py))
+                let vertices =
+                    memory::collect("coordinates", object.positions().as_flattened().iter().copied())?;
+                let faces = memory::collect("indices", object.triangles().as_flattened().iter().copied())?;
+                Ok((object.name(), vertices.into_pyarray(py), faces.into_pyarray(py)))
             });
-            found.set_item("objects", objects.collect::<Vec<_>>())?;
+            found.set_item("objects", objects.collect::<PyResult<Vec<_>>>()?)?;
         }
         _ => return Err(PyValueError::new_err(format!("{}: not a mesh or a heightmap", path.display()))),
     }

@@ -7,17 +7,19 @@ use numpy::{PyReadonlyArray2, PyReadwriteArray2, PyUntypedArrayMethods};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
+use crate::anchor::{Site, local};
 use crate::axes::Up;
 use crate::builders::With;
 use crate::errors::{choose, exception};
 use crate::ground::{Handle, Shape};
-use crate::terrain::layer_id;
+use crate::memory;
+use crate::terrain::{layer_id, own_bytes};
 
 /// The Python class of the same name.
 #[derive(FromPyObject)]
 pub struct GridSettings<'py> {
     spacing: [f32; 2],
-    origin: [f32; 3],
+    origin: [f64; 3],
     surface: Bound<'py, PyAny>,
     outside: Bound<'py, PyAny>,
     diagonals: Option<PyReadonlyArray2<'py, bool>>,
@@ -44,7 +46,8 @@ fn surface(name: &Bound<'_, PyAny>, up: Up) -> PyResult<Surface> {
 }
 
 #[pyfunction]
-pub fn grid(heights: PyReadonlyArray2<'_, f32>, settings: GridSettings<'_>, up: Up) -> PyResult<Handle> {
+pub fn grid(heights: PyReadonlyArray2<'_, f32>, settings: GridSettings<'_>, site: &Site) -> PyResult<Handle> {
+    let (up, shift) = (site.up, site.shift());
     let [columns, rows] = up.plan([heights.shape()[1], heights.shape()[0]]);
     let [spacing_x, spacing_z] = up.plan(settings.spacing);
     let [diagonals, cut] =
@@ -53,7 +56,7 @@ pub fn grid(heights: PyReadonlyArray2<'_, f32>, settings: GridSettings<'_>, up: 
     let builder = HeightGrid::builder(columns, rows)
         .order(if up == Up::Y { SampleOrder::XFastest } else { SampleOrder::ZFastest })
         .spacing(spacing_x, spacing_z)
-        .origin(up.to_library(settings.origin))
+        .origin(up.to_library([0, 1, 2].map(|axis| local(settings.origin[axis], shift[axis]))))
         .surface(surface(&settings.surface, up)?)
         .outside(choose("outside", &settings.outside, &[("miss", Outside::Miss), ("clamp", Outside::Clamp)])?)
         .with(diagonals.transpose()?, HeightGridBuilder::cell_diagonals)
@@ -61,12 +64,14 @@ pub fn grid(heights: PyReadonlyArray2<'_, f32>, settings: GridSettings<'_>, up: 
         .with(materials.transpose()?, HeightGridBuilder::materials);
     let values = heights.as_slice()?;
     let grid = heights.py().detach(|| builder.build(values)).map_err(|error| exception(error, up))?;
-    Ok(Handle::new(Shape::Grid(Arc::new(grid)), up))
+    Ok(Handle::new(Shape::Grid(Arc::new(grid)), *site))
 }
 
 #[pyfunction]
 pub fn grid_heights(py: Python<'_>, handle: &Handle, mut out: PyReadwriteArray2<'_, f32>) -> PyResult<()> {
-    let Shape::Grid(grid) = handle.snapshot() else { return Err(PyTypeError::new_err("expected a grid")) };
+    let Shape::Grid(grid) = handle.snapshot().shape else {
+        return Err(PyTypeError::new_err("expected a grid"));
+    };
     let mut heights = out.as_array_mut();
     py.detach(|| {
         for ((row, column), height) in heights.indexed_iter_mut() {
@@ -88,12 +93,15 @@ pub fn set_heights(
 ) -> PyResult<()> {
     let patch = patch.as_array();
     let [columns, rows] = handle.up.plan([column..column + patch.ncols(), row..row + patch.nrows()]);
-    let heights: Vec<f32> = if handle.up == Up::Y { patch } else { patch.t() }.iter().copied().collect();
-    let edited = match (&mut *handle.lock(), layer) {
-        (Shape::Grid(grid), None) => Arc::make_mut(grid).set_heights(columns, rows, &heights),
+    let heights =
+        memory::collect("heights", if handle.up == Up::Y { patch } else { patch.t() }.iter().copied())?;
+    let edited = match (&mut handle.lock().shape, layer) {
+        (Shape::Grid(grid), None) => {
+            memory::make_mut(grid, HeightGrid::memory_bytes)?.set_heights(columns, rows, &heights)
+        }
         (Shape::Terrain(terrain), Some(layer)) => {
             let layer = layer_id(terrain, layer)?;
-            Arc::make_mut(terrain).set_heights(layer, columns, rows, &heights)
+            memory::make_mut(terrain, own_bytes)?.set_heights(layer, columns, rows, &heights)
         }
         _ => return Err(PyTypeError::new_err("expected a grid, or a terrain and a layer")),
     };

@@ -9,8 +9,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use groundline::{Error, Ground, HeightGrid, Terrain, TriangleMesh};
 use pyo3::prelude::*;
 
+use crate::anchor::{Site, global};
 use crate::axes::Up;
 use crate::errors::exception;
+use crate::input::{Input, Positions};
+use crate::layout::Layout;
 
 #[derive(Clone)]
 pub enum Shape {
@@ -19,53 +22,95 @@ pub enum Shape {
     Terrain(Arc<Terrain>),
 }
 
+pub struct State {
+    pub shape: Shape,
+    /// Of a terrain's, only the anchor counts.
+    pub site: Site,
+    /// Empty unless it is a terrain.
+    pub layout: Layout,
+}
+
 #[pyclass(frozen, module = "groundline._native")]
 pub struct Handle {
-    shape: Arc<Mutex<Shape>>,
+    state: Arc<Mutex<State>>,
     /// Selects some of a terrain's layers.
     mask: Option<u32>,
     pub up: Up,
 }
 
+/// A ground as it was at one moment.
+pub struct Snapshot {
+    pub shape: Shape,
+    pub site: Site,
+    is_spread: bool,
+    mask: Option<u32>,
+}
+
 impl Handle {
-    pub fn new(shape: Shape, up: Up) -> Self {
-        Self { shape: Arc::new(Mutex::new(shape)), mask: None, up }
+    pub fn new(shape: Shape, site: Site) -> Self {
+        let state = State { shape, site, layout: Layout::default() };
+        Self { state: Arc::new(Mutex::new(state)), mask: None, up: site.up }
     }
 
-    pub fn lock(&self) -> MutexGuard<'_, Shape> {
-        self.shape.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn snapshot(&self) -> Shape {
-        self.lock().clone()
+    pub fn snapshot(&self) -> Snapshot {
+        let State { shape, site, layout } = &*self.lock();
+        Snapshot { shape: shape.clone(), site: *site, is_spread: layout.is_spread(), mask: self.mask }
     }
+}
 
-    /// Runs a query on a snapshot, without the GIL.
+impl Snapshot {
+    /// Runs a query without the GIL.
     pub fn query<T: Send>(
         &self,
         py: Python<'_>,
         query: impl FnOnce(&dyn Ground) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
-        let shape = self.snapshot();
-        let answer = py.detach(|| match (&shape, self.mask) {
+        let answer = py.detach(|| match (&self.shape, self.mask) {
             (Shape::Grid(grid), _) => query(grid),
             (Shape::Mesh(mesh), _) => query(mesh),
             (Shape::Terrain(terrain), None) => query(terrain),
             (Shape::Terrain(terrain), Some(mask)) => query(&terrain.masked(mask)),
         });
-        answer.map_err(|error| exception(error, self.up))
+        answer.map_err(|error| exception(error, self.site.up))
+    }
+
+    pub fn in_plan<'a>(&self, points: &'a Positions<'_>) -> PyResult<Input<'a, 2>> {
+        let Site { anchor, up, .. } = self.site;
+        self.within_reach(points.input(up.plan([0, 1]), up.plan(anchor)))
+    }
+
+    pub fn in_space<'a>(&self, points: &'a Positions<'_>) -> PyResult<Input<'a, 3>> {
+        self.within_reach(points.input(self.site.up.to_library([0, 1, 2]), self.site.shift()))
+    }
+
+    fn within_reach<'a, const N: usize>(&self, input: Input<'a, N>) -> PyResult<Input<'a, N>> {
+        if self.is_spread {
+            self.site.check_reach(input.exact_distances())?;
+        }
+        Ok(input)
     }
 }
 
 #[pymethods]
 impl Handle {
-    fn bounds(&self, py: Python<'_>) -> PyResult<Option<[[f32; 3]; 2]>> {
-        let bounds = self.query(py, |ground| Ok(ground.bounds()))?;
-        Ok(bounds.map(|bounds| [bounds.min, bounds.max].map(|corner| self.up.to_caller(corner))))
+    fn bounds(&self, py: Python<'_>) -> PyResult<Option<[[f64; 3]; 2]>> {
+        let ground = self.snapshot();
+        let (bounds, shift) = (ground.query(py, |ground| Ok(ground.bounds()))?, ground.site.shift());
+        let corner = |corner| [0, 1, 2].map(|axis| global(self.up.to_caller(corner)[axis], shift[axis]));
+        Ok(bounds.map(|bounds| [bounds.min, bounds.max].map(corner)))
+    }
+
+    /// In the caller's plan.
+    fn anchor(&self) -> [f64; 2] {
+        self.up.plan(self.lock().site.anchor)
     }
 
     /// A view that follows the terrain's later changes.
     fn masked(&self, mask: u32) -> Self {
-        Self { shape: Arc::clone(&self.shape), mask: Some(mask), up: self.up }
+        Self { state: Arc::clone(&self.state), mask: Some(mask), up: self.up }
     }
 }

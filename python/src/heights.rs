@@ -8,13 +8,14 @@ use pyo3::types::PyDict;
 
 use crate::builders::With;
 use crate::errors::choose;
-use crate::ground::Handle;
-use crate::input::{Input, Rows, blocks, in_plan, scalars};
+use crate::ground::{Handle, Snapshot};
+use crate::input::{Input, Positions, Rows, blocks, scalars};
+use crate::memory;
 use crate::output::{Field, borrow};
 
 /// Points in plan, yaws, the heights of the feet, the step and the fallback.
 #[derive(FromPyObject)]
-pub struct Units<'py>(Rows<'py>, Option<Rows<'py>>, Option<Rows<'py>>, f32, f32);
+pub struct Units<'py>(Positions<'py>, Option<Rows<'py>>, Option<Rows<'py>>, f32, f32);
 
 struct Batch<'a> {
     points: Input<'a, 2>,
@@ -25,19 +26,48 @@ struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
-    fn new(Units(points, yaw, below, step, fallback): &'a Units<'_>, handle: &Handle) -> Self {
+    fn new(Units(points, yaw, below, step, fallback): &'a Units<'_>, ground: &Snapshot) -> PyResult<Self> {
         let [yaw, below] = [yaw, below].map(|rows| rows.as_ref().map(scalars));
-        Self { points: in_plan(points, handle.up), yaw, below, step: *step, fallback: *fallback }
+        Ok(Self { points: ground.in_plan(points)?, yaw, below, step: *step, fallback: *fallback })
     }
 
-    fn probes(&mut self, lanes: &Range<usize>) -> Probes<'_> {
-        let ([x, z], step) = (self.points.slices(lanes.clone()), self.step);
+    fn block(&mut self, lanes: &Range<usize>) -> Block<'_> {
+        let [x, z] = self.points.slices(lanes.clone());
         let [yaw, below] = [&mut self.yaw, &mut self.below]
             .map(|input| input.as_mut().map(|input| input.slices(lanes.clone())[0]));
-        Probes::new(x, z)
+        Block { x, z, yaw, below, step: self.step, fallback: self.fallback }
+    }
+}
+
+struct Block<'a> {
+    x: &'a [f32],
+    z: &'a [f32],
+    yaw: Option<&'a [f32]>,
+    below: Option<&'a [f32]>,
+    step: f32,
+    fallback: f32,
+}
+
+impl<'a> Block<'a> {
+    fn probes(&self) -> Probes<'a> {
+        Probes::new(self.x, self.z)
             .fallback(self.fallback)
-            .with(yaw, Probes::yaw)
-            .with(below, |probes, y| probes.below(y, step))
+            .with(self.yaw, Probes::yaw)
+            .with(self.below, |probes, y| probes.below(y, self.step))
+    }
+
+    /// Writes NaN over the rows of invalid units. With no status beside it, the fallback would pass for a miss.
+    fn mark_invalid(&self, heights: &mut [f32], row: usize) {
+        if self.fallback.is_nan() || row == 0 {
+            return;
+        }
+        for column in [Some(self.x), Some(self.z), self.yaw, self.below].into_iter().flatten() {
+            // With no early exit, the compiler does this test in vectors.
+            if column.iter().fold(false, |any, value| any | !value.is_finite()) {
+                let rows = heights.chunks_mut(row).zip(column);
+                rows.filter(|(_, value)| !value.is_finite()).for_each(|(row, _)| row.fill(f32::NAN));
+            }
+        }
     }
 }
 
@@ -47,24 +77,27 @@ pub struct PyFootprint {
     length: f32,
     width: f32,
     wheels: bool,
-    lift: bool,
+    lift: Option<bool>,
     slope_limit: Option<f32>,
 }
 
 impl From<PyFootprint> for Footprint {
     fn from(given: PyFootprint) -> Self {
         let new = if given.wheels { Self::wheels } else { Self::new };
-        new(given.length, given.width).lift(given.lift).with(given.slope_limit, Self::slope_limit)
+        new(given.length, given.width).with(given.lift, Self::lift).with(given.slope_limit, Self::slope_limit)
     }
 }
 
 #[pyfunction]
 pub fn height(handle: &Handle, units: Units<'_>, out: &Bound<'_, PyAny>) -> PyResult<()> {
-    let (mut batch, mut field) = (Batch::new(&units, handle), Field::new(out, "height")?);
+    let ground = handle.snapshot();
+    let (mut batch, mut field) = (Batch::new(&units, &ground)?, Field::new(out, "height")?);
     let heights = field.values()?;
-    handle.query(out.py(), |ground| {
+    ground.query(out.py(), |ground| {
         for lanes in blocks(batch.points.len()) {
-            ground.sample(batch.probes(&lanes), Output::new().height(&mut heights[lanes]))?;
+            let (block, heights) = (batch.block(&lanes), &mut heights[lanes]);
+            ground.sample(block.probes(), Output::new().height(heights))?;
+            block.mark_invalid(heights, 1);
         }
         Ok(())
     })
@@ -72,14 +105,17 @@ pub fn height(handle: &Handle, units: Units<'_>, out: &Bound<'_, PyAny>) -> PyRe
 
 #[pyfunction]
 pub fn scan(handle: &Handle, units: Units<'_>, offsets: Rows<'_>, out: &Bound<'_, PyAny>) -> PyResult<()> {
-    let (mut batch, mut field) = (Batch::new(&units, handle), Field::new(out, "the scan")?);
+    let ground = handle.snapshot();
+    let (mut batch, mut field) = (Batch::new(&units, &ground)?, Field::new(out, "the scan")?);
     let heights = field.values()?;
-    let offsets: Vec<_> =
-        offsets.as_slice()?.as_chunks().0.iter().map(|&pair| handle.up.plan(pair)).collect();
-    handle.query(out.py(), |ground| {
+    let pairs = offsets.as_slice()?.as_chunks().0;
+    let offsets = memory::collect("offsets", pairs.iter().map(|&pair| handle.up.plan(pair)))?;
+    ground.query(out.py(), |ground| {
         for lanes in blocks(batch.points.len()) {
             let rows = &mut heights[lanes.start * offsets.len()..lanes.end * offsets.len()];
-            ground.scan(Scan::new(batch.probes(&lanes), &offsets), rows)?;
+            let block = batch.block(&lanes);
+            ground.scan(Scan::new(block.probes(), &offsets), rows)?;
+            block.mark_invalid(rows, offsets.len());
         }
         Ok(())
     })
@@ -94,12 +130,13 @@ pub fn sample(
     out: &Bound<'_, PyDict>,
 ) -> PyResult<()> {
     let normals = choose("normals", normals, &[("face", Normals::Face), ("smooth", Normals::Smooth)])?;
-    let (mut batch, footprint) = (Batch::new(&units, handle), footprint.map(Footprint::from));
+    let ground = handle.snapshot();
+    let (mut batch, footprint) = (Batch::new(&units, &ground)?, footprint.map(Footprint::from));
     borrow!(out: height.values, normal.vectors, pitch.values, roll.values, rotation.vectors, slope.values);
     borrow!(out: status.values, layer.indices, object.indices, triangle.indices, material.values);
-    handle.query(out.py(), |ground| {
+    ground.query(out.py(), |ground| {
         for lanes in blocks(batch.points.len()) {
-            let probes = batch.probes(&lanes).normals(normals).with(footprint, Probes::footprint);
+            let probes = batch.block(&lanes).probes().normals(normals).with(footprint, Probes::footprint);
             let output = Output::new()
                 .with(height.get_mut(lanes.clone()), Output::height)
                 .with(normal.get_mut(lanes.clone()).map(ColumnMut::new), Output::normal_column)

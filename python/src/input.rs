@@ -3,9 +3,11 @@
 use std::array;
 use std::ops::Range;
 
-use numpy::PyReadonlyArray2;
 use numpy::ndarray::{ArrayView2, ArrayViewMut1, Axis, Slice};
+use numpy::{PyArray2, PyReadonlyArray2};
+use pyo3::prelude::*;
 
+use crate::anchor::local;
 use crate::axes::Up;
 
 /// Enough lanes to hide the cost of a call into the library, and few enough to stay in the cache.
@@ -19,61 +21,114 @@ pub fn blocks(len: usize) -> impl Iterator<Item = Range<usize>> {
     (0..len.max(1)).step_by(BLOCK).map(move |start| start..len.min(start + BLOCK))
 }
 
-/// Vectors of `N` parts, which it hands out as columns in the library's axes.
+/// Rows of positions, which alone may be f64.
+pub enum Positions<'py> {
+    Single(Rows<'py>),
+    Double(PyReadonlyArray2<'py, f64>),
+}
+
+/// A derived one would build an exception for each variant that it passes over.
+impl<'py> FromPyObject<'_, 'py> for Positions<'py> {
+    type Error = PyErr;
+
+    fn extract(array: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        if array.is_instance_of::<PyArray2<f32>>() {
+            return Ok(Self::Single(array.extract()?));
+        }
+        Ok(Self::Double(array.extract()?))
+    }
+}
+
+impl Positions<'_> {
+    pub fn input<const N: usize>(&self, order: [usize; N], shift: [f64; N]) -> Input<'_, N> {
+        let rows = match self {
+            Self::Single(rows) => View::Single(rows.as_array()),
+            Self::Double(rows) => View::Double(rows.as_array()),
+        };
+        Input::new(rows, order, shift)
+    }
+}
+
+#[derive(Clone, Copy)]
+enum View<'a> {
+    Single(ArrayView2<'a, f32>),
+    Double(ArrayView2<'a, f64>),
+}
+
+/// Vectors of `N` parts, which it hands out as columns in the library's coordinates.
 pub struct Input<'a, const N: usize> {
-    rows: ArrayView2<'a, f32>,
+    rows: View<'a>,
     /// The caller's part for each of the library's.
     order: [usize; N],
+    /// What each of the caller's parts loses.
+    shift: [f64; N],
     staging: [Vec<f32>; N],
 }
 
 pub fn scalars<'a>(rows: &'a Rows<'_>) -> Input<'a, 1> {
-    Input::new(rows, [0])
+    Input::new(View::Single(rows.as_array()), [0], [0.0])
 }
 
-pub fn in_plan<'a>(rows: &'a Rows<'_>, up: Up) -> Input<'a, 2> {
-    Input::new(rows, up.plan([0, 1]))
-}
-
-pub fn in_space<'a>(rows: &'a Rows<'_>, up: Up) -> Input<'a, 3> {
-    Input::new(rows, up.to_library([0, 1, 2]))
+pub fn directions<'a>(rows: &'a Rows<'_>, up: Up) -> Input<'a, 3> {
+    Input::new(View::Single(rows.as_array()), up.to_library([0, 1, 2]), [0.0; 3])
 }
 
 impl<'a, const N: usize> Input<'a, N> {
-    fn new(rows: &'a Rows<'_>, order: [usize; N]) -> Self {
-        Self { rows: rows.as_array(), order, staging: array::from_fn(|_| Vec::new()) }
+    fn new(rows: View<'a>, order: [usize; N], shift: [f64; N]) -> Self {
+        Self { rows, order, shift, staging: array::from_fn(|_| Vec::new()) }
     }
 
     pub fn len(&self) -> usize {
-        self.rows.nrows()
+        match self.rows {
+            View::Single(rows) => rows.nrows(),
+            View::Double(rows) => rows.nrows(),
+        }
     }
 
-    /// A block as plain slices, which a grid answers fastest. A part that is not contiguous is gathered.
+    /// Every coordinate, shifted but not rounded, if they are f64.
+    pub fn exact_distances(&self) -> impl Iterator<Item = f64> {
+        let rows = if let View::Double(rows) = self.rows { Some(rows) } else { None };
+        rows.into_iter().flatten().zip(self.shift.into_iter().cycle()).map(|(&at, shift)| at - shift)
+    }
+
+    /// A block as plain slices, which a grid answers fastest. What is not such a slice already is gathered.
     pub fn slices(&mut self, lanes: Range<usize>) -> [&[f32]; N] {
-        if let Some(packed) = self.rows.to_slice().filter(|_| N > 1) {
-            deinterleave(&packed.as_chunks().0[lanes], &mut self.staging);
-            return self.order.map(|part| &self.staging[part][..]);
+        let (shift, staging) = (self.shift, &mut self.staging);
+        match self.rows {
+            View::Single(rows) if shift == [0.0; N] => {
+                let block = rows.slice_axis_move(Axis(0), Slice::from(lanes.clone()));
+                let columns = self.order.map(|part| block.index_axis_move(Axis(1), part).to_slice());
+                if columns.iter().all(Option::is_some) {
+                    return columns.map(Option::unwrap_or_default);
+                }
+                gather(rows, lanes, staging, |at, _| at);
+            }
+            View::Single(rows) => gather(rows, lanes, staging, |at, part| local(at, shift[part])),
+            View::Double(rows) => gather(rows, lanes, staging, |at, part| local(at, shift[part])),
         }
-        let (block, mut part) = (self.rows.slice_axis_move(Axis(0), Slice::from(lanes)), 0);
-        self.staging.each_mut().map(|staging| {
-            let column = block.index_axis_move(Axis(1), self.order[part]);
-            part += 1;
-            column.to_slice().unwrap_or_else(|| {
-                staging.resize(column.len(), 0.0);
-                ArrayViewMut1::from(&mut staging[..]).assign(&column);
-                staging
-            })
-        })
+        self.order.map(|part| &self.staging[part][..])
     }
 }
 
-/// One pass with a constant stride, which the compiler does in vectors.
-fn deinterleave<const N: usize>(vectors: &[[f32; N]], columns: &mut [Vec<f32>; N]) {
-    let mut columns = columns.each_mut().map(|column| {
-        column.resize(vectors.len(), 0.0);
-        &mut column[..vectors.len()]
-    });
-    for (lane, vector) in vectors.iter().enumerate() {
-        columns.iter_mut().zip(vector).for_each(|(column, &part)| column[lane] = part);
+/// Copies some rows into columns. `convert` takes a value and the number of its part.
+fn gather<T: Copy, const N: usize>(
+    rows: ArrayView2<'_, T>,
+    lanes: Range<usize>,
+    columns: &mut [Vec<f32>; N],
+    convert: impl Fn(T, usize) -> f32,
+) {
+    let block = rows.slice_axis_move(Axis(0), Slice::from(lanes));
+    columns.iter_mut().for_each(|column| column.resize(block.nrows(), 0.0));
+    if let Some(packed) = block.to_slice() {
+        // One pass with a constant stride, which the compiler does in vectors.
+        let vectors = packed.as_chunks::<N>().0;
+        let columns = columns.each_mut().map(|column| &mut column[..vectors.len()]);
+        for (lane, vector) in vectors.iter().enumerate() {
+            (0..N).for_each(|part| columns[part][lane] = convert(vector[part], part));
+        }
+        return;
+    }
+    for (part, (column, given)) in columns.iter_mut().zip(block.columns()).enumerate() {
+        ArrayViewMut1::from(&mut column[..]).zip_mut_with(&given, |to, &at| *to = convert(at, part));
     }
 }

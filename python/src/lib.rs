@@ -1,6 +1,7 @@
 //! The compiled half of the Python package. It takes arrays that the Python half has already shaped and typed,
-//! turns the caller's axes into the library's, and calls the library without the GIL.
+//! turns the caller's coordinates into the library's, and calls the library without the GIL.
 
+mod anchor;
 mod axes;
 mod builders;
 mod characters;
@@ -10,16 +11,20 @@ mod grid;
 mod ground;
 mod heights;
 mod input;
+mod layout;
 mod map;
+mod memory;
 mod mesh;
 mod output;
 mod rays;
+mod region;
 mod terrain;
 
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
     use crate::{
+        anchor::Site,
         characters::advance,
         files::read,
         grid::{grid, grid_heights, set_heights},
@@ -28,7 +33,8 @@ mod _native {
         map::MapFrame,
         mesh::mesh,
         rays::{blocked, cast},
-        terrain::{add_layer, edit_heights, layers, remove_layer, terrain, update_layer},
+        region::edit_heights,
+        terrain::{add_layer, layers, remove_layer, set_anchor, terrain, update_layer},
     };
 
     #[pymodule_export]

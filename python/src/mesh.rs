@@ -6,12 +6,13 @@ use groundline::{TriangleMesh, TriangleMeshBuilder, Winding};
 use numpy::{PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 
-use crate::axes::Up;
+use crate::anchor::Site;
 use crate::builders::With;
 use crate::errors::{choose, exception};
 use crate::ground::{Handle, Shape};
+use crate::memory;
 
-/// A name, vertices and faces.
+/// A name, vertices that have lost the anchor, and faces.
 type Object<'py> = (String, PyReadonlyArray2<'py, f32>, PyReadonlyArray2<'py, u32>);
 
 /// The Python class of the same name.
@@ -24,17 +25,19 @@ pub struct MeshSettings<'py> {
     floor_winding: Bound<'py, PyAny>,
 }
 
-const WINDINGS: [(&str, Winding); 3] = [
+const WINDINGS: [(&str, Winding); 4] = [
+    ("auto", Winding::Auto),
     ("either", Winding::Either),
     ("counterclockwise", Winding::CounterClockwise),
     ("clockwise", Winding::Clockwise),
 ];
 
 #[pyfunction]
-pub fn mesh(py: Python<'_>, settings: MeshSettings<'_>, up: Up) -> PyResult<Handle> {
-    let mut positions: Vec<Vec<[f32; 3]>> = Vec::new();
+pub fn mesh(py: Python<'_>, settings: MeshSettings<'_>, site: &Site) -> PyResult<Handle> {
+    let (up, mut positions) = (site.up, Vec::new());
     for (_, vertices, _) in &settings.objects {
-        positions.push(vertices.as_slice()?.as_chunks().0.iter().map(|&at| up.to_library(at)).collect());
+        let given = vertices.as_slice()?.as_chunks().0;
+        positions.push(memory::collect("vertices", given.iter().map(|&at| up.to_library(at)))?);
     }
     let materials = settings.materials.as_ref().map(|materials| materials.as_slice());
     let mut builder = TriangleMesh::builder()
@@ -48,5 +51,5 @@ pub fn mesh(py: Python<'_>, settings: MeshSettings<'_>, up: Up) -> PyResult<Hand
         builder = builder.floor_objects_containing(text);
     }
     let mesh = py.detach(|| builder.build()).map_err(|error| exception(error, up))?;
-    Ok(Handle::new(Shape::Mesh(Arc::new(mesh)), up))
+    Ok(Handle::new(Shape::Mesh(Arc::new(mesh)), *site))
 }

@@ -8,6 +8,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use crate::anchor::{Site, global};
 use crate::axes::Up;
 
 /// A C-contiguous array to fill, if it was asked for.
@@ -41,6 +42,23 @@ impl Field<'_, i32> {
     /// Python sees indices as signed, so that `NO_INDEX` is -1.
     pub fn indices(&mut self) -> PyResult<&mut [u32]> {
         Ok(bytemuck::cast_slice_mut(self.values()?))
+    }
+}
+
+/// An array of positions to fill, which is of either precision.
+pub struct PositionField<'py>(Field<'py, f32>, Field<'py, f64>);
+
+impl<'py> PositionField<'py> {
+    pub fn named(fields: &Bound<'py, PyDict>, name: &str) -> PyResult<Self> {
+        if fields.get_item(name)?.is_some_and(|array| array.is_instance_of::<PyArrayDyn<f64>>()) {
+            return Ok(Self(Field(None), Field::named(fields, name)?));
+        }
+        Ok(Self(Field::named(fields, name)?, Field(None)))
+    }
+
+    pub fn staged(&mut self, site: Site) -> PyResult<StagedVectors<'_>> {
+        let single = StagedVectors::new(self.0.vectors()?);
+        Ok(StagedVectors { double: self.1.vectors()?, shift: site.shift(), ..single })
     }
 }
 
@@ -79,13 +97,17 @@ impl<'a, T: Copy + Default, N> Staged<'a, T, N> {
 
 /// Packed vectors in the caller's axes, which the library writes as three columns in its own.
 pub struct StagedVectors<'a> {
-    field: &'a mut [[f32; 3]],
+    /// At most one of the two was asked for.
+    single: &'a mut [[f32; 3]],
+    double: &'a mut [[f64; 3]],
+    /// What each of the caller's parts regains.
+    shift: [f64; 3],
     staging: [Vec<f32>; 3],
 }
 
 impl<'a> StagedVectors<'a> {
-    pub fn new(field: &'a mut [[f32; 3]]) -> Self {
-        Self { field, staging: array::from_fn(|_| Vec::new()) }
+    pub fn new(single: &'a mut [[f32; 3]]) -> Self {
+        Self { single, double: &mut [], shift: [0.0; 3], staging: array::from_fn(|_| Vec::new()) }
     }
 
     /// Room for a block, whether or not the field was asked for.
@@ -98,14 +120,21 @@ impl<'a> StagedVectors<'a> {
 
     /// Room for a block, if the field was asked for.
     pub fn room(&mut self, lanes: Range<usize>) -> Option<[&mut [f32]; 3]> {
-        Some(self.scratch(self.field.get(lanes)?.len()))
+        (lanes.end <= self.single.len().max(self.double.len())).then(|| self.scratch(lanes.len()))
     }
 
     pub fn store(&mut self, lanes: Range<usize>, up: Up) {
         let [x, y, z] = up.to_caller(self.staging.each_ref());
-        let block = self.field.get_mut(lanes).unwrap_or_default();
-        for (vector, ((&x, &y), &z)) in block.iter_mut().zip(x.iter().zip(y).zip(z)) {
-            *vector = [x, y, z];
+        let staged = x.iter().zip(y).zip(z).map(|((&x, &y), &z)| [x, y, z]);
+        let exact = |vector: [f32; 3]| array::from_fn(|part| global(vector[part], self.shift[part]));
+        if let Some(block) = self.double.get_mut(lanes.clone()) {
+            block.iter_mut().zip(staged.clone()).for_each(|(to, vector)| *to = exact(vector));
+        }
+        let block = self.single.get_mut(lanes).unwrap_or_default().iter_mut().zip(staged);
+        if self.shift == [0.0; 3] {
+            block.for_each(|(to, vector)| *to = vector);
+        } else {
+            block.for_each(|(to, vector)| *to = exact(vector).map(|part| part as f32));
         }
     }
 }

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use groundline::{Hits, LayerId, Rays, Status};
+use groundline::{Hits, LayerId, Ray, Rays, Status};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::builders::With;
 use crate::ground::Handle;
-use crate::input::{Input, Rows, blocks, in_space, scalars};
-use crate::output::{Field, Staged, StagedVectors, borrow};
+use crate::input::{self, Input, Positions, Rows, blocks, scalars};
+use crate::output::{Field, PositionField, Staged, StagedVectors, borrow};
 
 /// A length or a radius: the setting for all rays, and one for each ray in its place.
 type Amount<'py> = (f32, Option<Rows<'py>>);
@@ -21,20 +21,23 @@ fn block<'a>(each: &'a mut Option<Input<'_, 1>>, lanes: &Range<usize>) -> Option
 #[pyfunction]
 pub fn cast(
     handle: &Handle,
-    origins: Rows<'_>,
+    origins: Positions<'_>,
     directions: Rows<'_>,
     length: Amount<'_>,
     radius: Amount<'_>,
     out: &Bound<'_, PyDict>,
 ) -> PyResult<()> {
-    let [mut origins, mut directions] = [&origins, &directions].map(|rows| in_space(rows, handle.up));
+    let ground = handle.snapshot();
+    let (mut origins, mut directions) =
+        (ground.in_space(&origins)?, input::directions(&directions, handle.up));
     let [(length, mut lengths), (radius, mut radii)] =
         [&length, &radius].map(|(all, each)| (*all, each.as_ref().map(scalars)));
-    borrow!(out: status.values, distance.values, point.vectors, normal.vectors);
+    let mut point = PositionField::named(out, "point")?;
+    borrow!(out: status.values, distance.values, normal.vectors);
     borrow!(out: layer.indices, object.indices, triangle.indices, material.values);
     let (mut status, mut layer) = (Staged::new(status), Staged::new(layer));
-    let (mut point, mut normal) = (StagedVectors::new(point), StagedVectors::new(normal));
-    handle.query(out.py(), |ground| {
+    let (mut point, mut normal) = (point.staged(ground.site)?, StagedVectors::new(normal));
+    ground.query(out.py(), |ground| {
         for lanes in blocks(origins.len()) {
             let rays = Rays::new(origins.slices(lanes.clone()), directions.slices(lanes.clone()))
                 .length(length)
@@ -61,15 +64,32 @@ pub fn cast(
 }
 
 #[pyfunction]
-pub fn blocked(handle: &Handle, starts: Rows<'_>, ends: Rows<'_>, out: &Bound<'_, PyAny>) -> PyResult<()> {
-    let [mut starts, mut ends] = [&starts, &ends].map(|rows| in_space(rows, handle.up));
+pub fn blocked(
+    handle: &Handle,
+    starts: Positions<'_>,
+    ends: Positions<'_>,
+    out: &Bound<'_, PyAny>,
+) -> PyResult<()> {
+    let ground = handle.snapshot();
+    let (mut starts, mut ends) = (ground.in_space(&starts)?, ground.in_space(&ends)?);
     let mut field = Field::new(out, "blocked")?;
     let mut status = Staged::new(field.values()?);
-    handle.query(out.py(), |ground| {
+    ground.query(out.py(), |ground| {
         for lanes in blocks(starts.len()) {
-            let lines = Rays::between(starts.slices(lanes.clone()), ends.slices(lanes.clone()));
-            ground.blocked(lines, status.room(lanes.clone()).unwrap_or_default())?;
-            status.store(lanes, |status| status == Status::Hit);
+            let (from, to) = (starts.slices(lanes.clone()), ends.slices(lanes.clone()));
+            let found = status.room(lanes.clone()).unwrap_or_default();
+            ground.blocked(Rays::between(from, to), found)?;
+            // The library refuses a line with equal ends. It is a point, as where a unit looks at itself.
+            for (lane, status) in
+                found.iter_mut().enumerate().filter(|(_, status)| **status == Status::Invalid)
+            {
+                let [start, end] = [from, to].map(|parts| parts.map(|part| part[lane]));
+                if start == end {
+                    *status = ground.try_blocked_one(Ray::new(start, [0.0, 1.0, 0.0]).length(0.0))?;
+                }
+            }
+            // A bool has no room for `Invalid`, and such a line must not pass for clear.
+            status.store(lanes, |status| status != Status::Miss);
         }
         Ok(())
     })

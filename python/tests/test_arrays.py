@@ -121,9 +121,10 @@ def test_out_may_overlap_an_input():
     assert_same_bits(GRID.height(points.reshape(-1, 2), out=out), expected)
 
 
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
 @pytest.mark.parametrize("view", VIEWS)
-def test_numpy_copies_no_float32(view):
-    points, out = VIEWS[view](POINTS), np.empty(COUNT, np.float32)
+def test_numpy_copies_no_points(view, dtype):
+    points, out = VIEWS[view](POINTS.astype(dtype)), np.empty(COUNT, np.float32)
     tracemalloc.start()
     GRID.height(points, out=out)
     _, peak = tracemalloc.get_traced_memory()
@@ -142,5 +143,3 @@ def test_a_bad_value_spoils_only_its_own_answer():
     found = GRID.sample([[1, 1], [np.nan, 1], [1, np.inf], [1, 1]], [0, 0, 0, np.nan])
     assert_array_equal(found.status, [Status.HIT] + [Status.INVALID] * 3)
     assert_array_equal(found.height, [rough()[1, 1], np.nan, np.nan, np.nan])
-    starts = [[1, 1, 9], [np.nan, 1, 9], [1, 1, -9]]
-    assert_array_equal(GRID.blocked(starts, [1, 1, -9]), [True, False, False])

@@ -38,7 +38,7 @@ VALUE_ERRORS = {
     "spacing must be one or 2 finite numbers": lambda: HeightGrid(SQUARE, (1, 2, 3)),
     "spacing z is -1.0": lambda: HeightGrid(SQUARE, (1, -1)),
     "spacing y is -1.0": lambda: HeightGrid(SQUARE, (1, -1), up="z"),
-    "(origin x is 1000000000.0)": lambda: HeightGrid(SQUARE, 1, (1e9, 0, 0), up="z"),
+    "(origin x is 10000000000000.0)": lambda: HeightGrid(SQUARE, 1, (1e13, 0, 0), up="z"),
     "column 1, row 0 is inf": lambda: HeightGrid([[0, np.inf], [0, 0]], up="z"),
     "surface must be one of 'bilinear', 'main'": lambda: HeightGrid(SQUARE, surface="cubic"),
     "must be given together": lambda: HeightGrid(SQUARE, diagonals=[[True]]),
@@ -58,6 +58,8 @@ VALUE_ERRORS = {
     "no layer -1": lambda: WORLD.update(-1, yaw=1),
     "layer 0 must be a grid, but it is a mesh": lambda: WORLD.set_heights(0, 0, 0, SQUARE),
     "low must not exceed high": lambda: WORLD.edit_heights((1, 1), (0, 2), lambda plan, old: old),
+    "45.0, but must be from 0 to pi / 2 radians": lambda: TriangleMesh(VERTICES, FACES, floor_max_slope=45),
+    "max slope is 45.0, but must be from 0 to pi / 2 radians": lambda: Character(0.3, 1.8, max_slope=45),
     "height is 0.1": lambda: Character(0.3, 0.1),
 }
 TYPE_ERRORS = {

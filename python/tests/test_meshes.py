@@ -109,5 +109,5 @@ def test_floors_are_chosen_by_winding_and_slope(up):
 def test_a_radius_sweeps_a_sphere():
     assert flat().cast([4, 4, 5], [0, 0, -1], radius=2).distance == pytest.approx(3, abs=1e-4)
     hits = flat().cast([[4, 4, 5]] * 3, [0, 0, -1], radius=[0, 1, -1])
-    assert_allclose(hits.distance, [5, 4, np.inf], atol=1e-4)
+    assert_allclose(hits.distance, [5, 4, np.nan], atol=1e-4)
     assert_array_equal(hits.status, [Status.HIT, Status.HIT, Status.INVALID])

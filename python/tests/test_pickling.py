@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -50,6 +51,20 @@ def test_a_duplicate_gives_the_same_bits(make, duplicate, up):
     twin = duplicate(ground)
     assert_same_bits(twin.sample(POINTS), ground.sample(POINTS))
     assert repr(twin) == repr(ground)
+
+
+def test_pickles_from_version_0_1_0_are_the_same_grounds(monkeypatch):
+    monkeypatch.chdir(Path(__file__).with_name("pickles"))
+    cases = pickle.loads(Path("0.1.0.pickle").read_bytes())
+    assert len(cases) == 12
+    for ground, query, answers in cases.values():
+        assert_same_bits(ground.sample(**query), answers)
+        assert_same_bits(pickled(ground).sample(**query), answers)
+
+    world, site = cases["terrain, z up"][0], cases["map, z up"][0]
+    assert {number: layer.name for number, layer in world.layers.items()} == {0: "0", 2: "2", 3: "3", 4: "4"}
+    assert (world.layers[2].ground.object_names, world.add(site)) == (("crate", "cellar"), 6)
+    assert site.height(site.map.to_ground([465_010, 5_012_015])) == 1.5
 
 
 def test_a_terrain_keeps_its_numbers_names_and_sharing():

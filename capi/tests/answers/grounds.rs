@@ -66,6 +66,7 @@ pub fn meshes() -> Result<TriangleMesh, Error> {
     };
     checksum("winding1", &builder().floor_winding(Winding::CounterClockwise).build()?);
     checksum("winding2", &builder().floor_winding(Winding::Clockwise).build()?);
+    checksum("winding3", &builder().floor_winding(Winding::Either).build()?);
     checksum("roof", &builder().floor_objects_containing("oof").build()?);
     checksum("gentle", &builder().floor_max_slope(0.12).build()?);
     checksum("creased", &builder().crease_angle(3.0).build()?);

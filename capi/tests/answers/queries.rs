@@ -177,7 +177,8 @@ fn cast(case: &Case, ground: &dyn Ground, rays: Rays) -> Result<(), Error> {
     let hits =
         Hits::new().distance(distance).point(x, y, z).normal(nx, ny, nz).object(object).triangle(triangle);
     let hits = hits.status(&mut status).layer(&mut layer).material(&mut material);
-    case.put("count", &[ground.cast(rays, hits)?.misses()]);
+    ground.cast(rays, hits)?;
+    case.put("count", &[status.iter().filter(|&&status| status == Status::Miss).count()]);
     case.put_all("distance x y z nx ny nz", &floats);
     case.put_all("object triangle layer", &[numbers[0], numbers[1], layer.map(LayerId::number)]);
     case.put_all("status material", &[status.map(|status| status as u8), material]);

@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 Up: TypeAlias = Literal["y", "z"]
 Shape: TypeAlias = tuple[int, ...]
 Floats: TypeAlias = NDArray[np.float32]
+Positions: TypeAlias = NDArray[np.float32 | np.float64]
 
-FLOAT32 = np.dtype(np.float32)
+FLOAT32, FLOAT64 = np.dtype(np.float32), np.dtype(np.float64)
 
 
 def array_of(name: str, value: ArrayLike, kinds: str = "fiu", what: str = "real numbers") -> NDArray[Any]:
@@ -48,6 +49,16 @@ def vectors(name: str, value: ArrayLike, width: int, dtype: np.dtype[Any] = FLOA
     raise ValueError(f"{name} must have shape (..., {width}), not {array.shape}")
 
 
+def precision(value: ArrayLike) -> np.dtype[Any]:
+    """The type to take positions in: float32 if they are so already, and else float64."""
+    return FLOAT32 if isinstance(value, np.ndarray) and value.dtype.type is np.float32 else FLOAT64
+
+
+def places(name: str, value: ArrayLike, width: int) -> Positions:
+    """`vectors` that are positions, and so are not rounded."""
+    return vectors(name, value, width, precision(value))
+
+
 def table(name: str, array: NDArray[Any], width: int) -> NDArray[Any]:
     """Checks for the shape (n, width), which an empty list also has."""
     if array.shape != (0,) and array.shape[1:] != (width,):
@@ -66,9 +77,9 @@ def per_unit(name: str, value: ArrayLike, shape: Shape) -> Floats:
     return array.reshape(-1, 1)
 
 
-def pairs_in_space(**arguments: ArrayLike) -> tuple[Shape, Floats, Floats]:
+def pairs_in_space(**arguments: NDArray[Any]) -> tuple[Shape, NDArray[Any], NDArray[Any]]:
     """Two arrays of vectors, broadcast together: the batch's shape, and the rows of each."""
-    first, second = (vectors(name, value, 3) for name, value in arguments.items())
+    first, second = arguments.values()
     if first.shape != second.shape:
         try:
             first, second = np.broadcast_arrays(first, second)

@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._arguments import check_numbers, check_optional_numbers, pairs_in_space
+from ._arguments import check_numbers, check_optional_numbers, pairs_in_space, places, vectors
 from ._ground import Ground
 from ._outputs import fill_fields
 from ._results import Advanced
@@ -50,15 +50,18 @@ class Character:
             ground: What they walk on, whose axes all vectors are in.
             positions: (..., 3): the feet.
             moves: (..., 3): how far each wishes to go in this frame. They broadcast with the positions.
-            out: As for `Ground.sample`. `Advanced(position=positions)` moves float32 positions in place.
+            out: As for `Ground.sample`. `Advanced(position=positions)` moves positions in place.
         """
         if not isinstance(ground, Ground):
             raise TypeError(f"ground must be a groundline.Ground, not {type(ground).__name__}")
-        shape, feet, by = pairs_in_space(positions=positions, moves=moves)
+        shape, feet, by = pairs_in_space(
+            positions=places("positions", positions, 3), moves=vectors("moves", moves, 3)
+        )
         return fill_fields(
             Advanced,
             out,
             shape,
             (feet, by),
             lambda fields: _native.advance(ground._handle, self, feet, by, fields),
+            (ground._position_dtype, feet.dtype),
         )

@@ -5,7 +5,7 @@ import sys
 import warnings
 from collections.abc import Iterable
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,7 +14,7 @@ from . import _native
 from ._arguments import Up, array_of, check_optional_numbers, integer, numbers, texts
 from ._grid import HeightGrid, Outside, Surface
 from ._map import MapFrame
-from ._mesh import TriangleMesh, Winding
+from ._mesh import Object, TriangleMesh, Winding, site_of
 
 
 class FileWarning(UserWarning):
@@ -66,7 +66,7 @@ def load(
             `up` for OBJ and PLY. A file is turned if this differs from `up`.
         mirror: Changes handedness: negates z with y up, or y with z up.
         scale: Multiplies x, y and z; or one number for all.
-        offset: Is added before rounding to float32, so that a survey in map coordinates keeps its detail.
+        offset: Moves it. With or without one, a survey in map coordinates keeps its detail.
         floor_objects_containing, floor_max_slope, floor_winding: As for `TriangleMesh.from_objects`.
 
     Args for heightmaps:
@@ -95,7 +95,7 @@ def load(
     floors = texts("floor_objects_containing", floor_objects_containing)
     # The reader has y up. It turns a mesh's (x, y, z) into (x, z, -y), and lays a heightmap's rows along z.
     order, signs = ([0, 2, 1], [1, 1, -1]) if up == "z" else ([0, 1, 2], [1, 1, 1])
-    options = {
+    options: dict[str, Any] = {
         "format": format,
         "file_up": file_up,
         "mirror": mirror,
@@ -118,6 +118,22 @@ def load(
     }
     file = _native.read(path, options, up)
 
+    def objects() -> list[Object]:
+        turn = np.array(signs, np.float32)
+        return [
+            (name, (vertices.reshape(-1, 3) * turn)[:, order], faces.reshape(-1, 3))
+            for name, vertices, faces in file["objects"]
+        ]
+
+    # The reader rounds to float32. So what lies far from zero is read again, less its anchor.
+    if "objects" in file:
+        parts = objects()
+        shift = site_of(parts, up).shift
+        if any(shift):
+            options["offset"] = np.subtract(options["offset"] or 0.0, np.take(shift, order) * signs).tolist()
+            file = _native.read(path, options, up)
+            parts = [(name, vertices + shift, faces) for name, vertices, faces in objects()]
+
     ground: HeightGrid | TriangleMesh
     try:
         if "heights" in file:
@@ -125,7 +141,7 @@ def load(
             ground = HeightGrid(
                 file["heights"],
                 file["spacing"],
-                np.take(file["origin"], order),
+                np.take(options["origin"] or file["origin"], order),
                 surface=surface or "bilinear",
                 outside=outside or "miss",
                 up=up,
@@ -133,24 +149,22 @@ def load(
         else:
             _refuse("heightmaps", surface=surface, outside=outside)
             ground = TriangleMesh.from_objects(
-                (
-                    (
-                        name,
-                        (vertices.reshape(-1, 3) * np.array(signs, np.float32))[:, order],
-                        faces.reshape(-1, 3),
-                    )
-                    for name, vertices, faces in file["objects"]
-                ),
+                parts,
                 floor_objects_containing=floors,
                 floor_max_slope=floor_max_slope,
-                floor_winding=floor_winding or "either",
+                floor_winding=floor_winding or "auto",
                 up=up,
             )
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
 
     if file.get("map") is not None:
-        ground.map = MapFrame(file["map"], path, partial(_native.read, os.path.abspath(path), options, up))
+        anchor = ground._handle.anchor()
+        if any(anchor):
+            options["origin"] = np.subtract(options["origin"], np.insert(anchor, 1, 0)).tolist()
+            file = _native.read(path, options, up)
+        read = partial(_native.read, os.path.abspath(path), options, up)
+        ground.map = MapFrame(file["map"], path, read, anchor)
     ground.assumptions = tuple(file["assumptions"])
     for warning in file["warnings"]:
         warnings.warn(f"{path}: {warning}", FileWarning, stacklevel=2)

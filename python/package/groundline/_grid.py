@@ -40,6 +40,11 @@ class GridSettings:
     cut: NDArray[np.bool_] | None
     materials: NDArray[np.uint8] | None
 
+    def site(self, up: Up) -> _native.Site:
+        low = [self.origin[0], self.origin[2 if up == "y" else 1]]
+        high = [low[axis] + self.spacing[axis] * (self.shape[1 - axis] - 1) for axis in (0, 1)]
+        return _native.Site(low, high, min(self.spacing), up)
+
     def patch(self, row: int, column: int, heights: ArrayLike) -> tuple[int, int, Floats]:
         """Checks that a rectangle of heights fits the grid."""
         patch, (rows, columns) = floats("heights", heights), self.shape
@@ -59,7 +64,7 @@ class HeightGrid(Ground):
         heights: (rows, columns), which are copied. Columns run along x. Rows run along z with y up, and along
             y with z up. A NaN or a masked value is a hole.
         spacing: The distance between columns and between rows, or one number for both.
-        origin: Where `heights[0, 0]` lies if it is 0.
+        origin: Where `heights[0, 0]` lies if it is 0. It may be in map coordinates.
         surface: What lies between the samples: a curved "bilinear" patch, or two triangles. The "main"
             diagonal joins [row, column] to [row + 1, column + 1], as in MuJoCo, and "anti" is the other.
             "checkerboard", "rows" and "columns" alternate between them, starting with main, or with "-anti"
@@ -109,7 +114,7 @@ class HeightGrid(Ground):
             else unsigned("materials", _cells("materials", materials, cells), np.uint8),
         )
         values = floats("heights", heights if isinstance(heights, np.ndarray) else samples)
-        self._handle = _native.grid(np.ascontiguousarray(values), settings, up)
+        self._handle = _native.grid(np.ascontiguousarray(values), settings, settings.site(up))
         self._settings, self._up = settings, up
 
     @classmethod
@@ -163,7 +168,8 @@ class HeightGrid(Ground):
         # The heights hold the origin's already. To take it off and add it again would round them.
         x, y, z = self.origin
         settings = replace(self._settings, origin=(x, 0.0, z) if self.up == "y" else (x, y, 0.0))
-        self._handle = _native.grid(np.require(state["_handle"], np.float32, ["C", "A"]), settings, self.up)
+        heights = np.require(state["_handle"], np.float32, ["C", "A"])
+        self._handle = _native.grid(heights, settings, settings.site(self.up))
 
 
 def _cells(name: str, value: ArrayLike, shape: Shape) -> NDArray[Any]:

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import KW_ONLY, dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,7 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._arguments import (
     FLOAT32,
+    FLOAT64,
     Floats,
+    Positions,
     Shape,
     Up,
     check_numbers,
@@ -18,12 +20,16 @@ from ._arguments import (
     floats,
     pairs_in_space,
     per_unit,
+    places,
     table,
     vectors,
 )
 from ._map import MapFrame
 from ._outputs import deliver, fill_fields, target
 from ._results import Hits, Sample
+
+# A kerb or a stair, in metres, as on the command line.
+_DEFAULT_STEP = 0.5
 
 
 @dataclass(frozen=True)
@@ -37,8 +43,11 @@ class Footprint:
     _: KW_ONLY
     wheels: bool = False
     """Rests it on its four corners, in place of the middles of its sides."""
-    lift: bool = False
-    """Raises it until none of those points is underground. Otherwise it has the centre's height."""
+    lift: bool | None = None
+    """Raises it until none of those points is underground, as wheels are by default.
+
+    Otherwise it has the centre's height.
+    """
     slope_limit: float | None = None
     """How far an axis's rise over run may stray from its gentler half, so that a kerb cannot flip the body.
 
@@ -56,8 +65,10 @@ class Ground:
     A point in plan is (x, z) with y up, and (x, y) with z up. A yaw is in radians about the up axis. At yaw 0
     a unit faces +z with y up, and +x with z up.
 
-    Queries release the GIL and start no thread. They compute in float32, and read float32 where it lies. A
-    NaN or infinite input spoils only its own answer.
+    Queries release the GIL and start no thread. A NaN or infinite input spoils only its own answer.
+
+    Positions may be map coordinates, in float64: a ground that is far from zero measures them from a point
+    beside it before it rounds them to float32. The positions that such a ground gives back are float64.
     """
 
     _handle: _native.Handle
@@ -77,17 +88,21 @@ class Ground:
         return self._up
 
     @property
-    def bounds(self) -> Floats | None:
+    def bounds(self) -> Positions | None:
         """(2, 3): the least and the greatest corner of the ground's box, or None if it is empty."""
         corners = self._handle.bounds()
-        return None if corners is None else np.array(corners, np.float32)
+        return None if corners is None else np.array(corners, self._position_dtype)
+
+    @property
+    def _position_dtype(self) -> np.dtype[Any]:
+        return FLOAT64 if any(self._handle.anchor()) else FLOAT32
 
     def height(
         self,
         points: ArrayLike,
         *,
         below: ArrayLike | None = None,
-        step: float = 0.0,
+        step: float | None = None,
         fallback: float = math.nan,
         out: Floats | None = None,
     ) -> Floats:
@@ -97,8 +112,9 @@ class Ground:
             points: Places in plan.
             below: The height of each unit's feet, which picks its storey: the answer is the highest ground at
                 or below `below + step`, or the lowest if there is none. By default it is the highest of all.
-            step: How far above its feet a unit looks. It must cover the whole climb since the last query.
-            fallback: The height where there is no ground.
+            step: How far above its feet a unit looks, by default 0.5: the highest ledge that it climbs, plus
+                its rise since the last query.
+            fallback: The height where there is no ground. A unit with a NaN or infinite input gets NaN.
             out: A float32 array for the result, with any strides. It may overlap an input.
         """
         shape, units = _units(points, None, below, step, fallback)
@@ -114,7 +130,7 @@ class Ground:
         footprint: Footprint | None = None,
         normals: Literal["face", "smooth"] = "face",
         below: ArrayLike | None = None,
-        step: float = 0.0,
+        step: float | None = None,
         fallback: float = math.nan,
         out: Sample | None = None,
     ) -> Sample:
@@ -125,7 +141,8 @@ class Ground:
             yaw: Each unit's heading, by default 0.
             footprint: The body that rests on the ground, by default a point.
             normals: The surface's own, or a blend of vertex normals that does not jump at edges.
-            below, step, fallback: As for `height`.
+            below, step: As for `height`.
+            fallback: The height of a unit whose status is `MISS` or `INVALID`.
             out: An earlier result to fill again; or `Sample(height=..., normal=...)` with arrays of your own,
                 so that only those fields are computed.
         """
@@ -147,7 +164,7 @@ class Ground:
         offsets: ArrayLike,
         *,
         below: ArrayLike | None = None,
-        step: float = 0.0,
+        step: float | None = None,
         fallback: float = math.nan,
         out: Floats | None = None,
     ) -> Floats:
@@ -188,7 +205,9 @@ class Ground:
                 and the point is where it touches.
             out: As for `sample`, with `Hits`.
         """
-        shape, starts, along = pairs_in_space(origins=origins, directions=directions)
+        shape, starts, along = pairs_in_space(
+            origins=places("origins", origins, 3), directions=vectors("directions", directions, 3)
+        )
         lengths, radii = _amount("length", length, shape), _amount("radius", radius, shape)
         inputs = (starts, along, *lengths, *radii)
         return fill_fields(
@@ -197,6 +216,7 @@ class Ground:
             shape,
             inputs,
             lambda fields: _native.cast(self._handle, starts, along, lengths, radii, fields),
+            (self._position_dtype, starts.dtype),
         )
 
     def blocked(
@@ -204,10 +224,10 @@ class Ground:
     ) -> NDArray[np.bool_]:
         """Whether any ground is in the way of each sight line: (..., 3) and (..., 3) give (...).
 
-        Both ends belong to the line, so lift them to eye height. A line whose ends are equal, or not finite,
-        is not blocked. `out` is as for `height`, but holds bools.
+        Both ends belong to the line, so lift them to eye height. A line with a NaN or infinite end counts as
+        blocked, and one with equal ends is tested as a point. `out` is as for `height`, but holds bools.
         """
-        shape, *lines = pairs_in_space(starts=starts, ends=ends)
+        shape, *lines = pairs_in_space(starts=places("starts", starts, 3), ends=places("ends", ends, 3))
         answers = target("out", out, shape, np.dtype(np.bool_), lines)
         _native.blocked(self._handle, lines[0], lines[1], answers)
         return deliver(answers, out)
@@ -218,16 +238,19 @@ class Ground:
         return f"<{type(self).__name__}: {', '.join([*facts, f'{self.up} up', *box])}>"
 
 
-def _point(parts: Floats) -> str:
-    return f"({', '.join(f'{part:g}' for part in parts)})"
+def _point(parts: Positions) -> str:
+    digits = [10 if abs(part) >= 1e4 and parts.dtype == FLOAT64 else 6 for part in parts]
+    return f"({', '.join(map('{:.{}g}'.format, parts, digits))})"
 
 
 def _units(
-    points: ArrayLike, yaw: ArrayLike | None, below: ArrayLike | None, step: float, fallback: float
-) -> tuple[Shape, tuple[Floats, Floats | None, Floats | None, float, float]]:
+    points: ArrayLike, yaw: ArrayLike | None, below: ArrayLike | None, step: float | None, fallback: float
+) -> tuple[Shape, tuple[Positions, Floats | None, Floats | None, float, float]]:
     """The shape of a batch, and its inputs with a row for each unit."""
-    plan = vectors("points", points, 2)
+    plan = places("points", points, 2)
     shape = plan.shape[:-1]
+    if step is None:
+        step = 0.0 if below is None else _DEFAULT_STEP
     check_numbers(step=step, fallback=fallback)
     if below is None and step:
         raise ValueError("step needs below, the height of the feet that it is measured from")

@@ -1,6 +1,6 @@
 """Map coordinates to a ground's, and back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -8,9 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arguments import Floats, vectors
-
-_FLOAT64 = np.dtype(np.float64)
+from ._arguments import FLOAT32, FLOAT64, Positions, places, vectors
 
 
 class MapFrame:
@@ -23,9 +21,14 @@ class MapFrame:
     A pickled one holds its file's path, and reads the file again when it is first used.
     """
 
-    def __init__(self, frame: _native.MapFrame, path: str, read: Callable[[], dict[str, Any]]) -> None:
+    # What the ground's plan has beyond the frame's, if it was loaded with an origin that is far from zero.
+    _anchor: Sequence[float] = (0.0, 0.0)
+
+    def __init__(
+        self, frame: _native.MapFrame, path: str, read: Callable[[], dict[str, Any]], anchor: Sequence[float]
+    ) -> None:
         self._path, self._read, self._fingerprint = path, read, _fingerprint(frame)
-        self._frame = frame
+        self._frame, self._anchor = frame, anchor
 
     @cached_property
     def _frame(self) -> _native.MapFrame:
@@ -45,16 +48,17 @@ class MapFrame:
         """Whether the coordinates are longitude and latitude."""
         return self._fingerprint[1]
 
-    def to_ground(self, points: ArrayLike) -> Floats:
+    def to_ground(self, points: ArrayLike) -> Positions:
         """Points of the map, (..., 2), as points in plan for the ground's queries."""
-        on_map = vectors("points", points, 2, _FLOAT64)
+        on_map = vectors("points", points, 2, FLOAT64)
         in_plan = np.empty(on_map.shape, np.float32)
         self._frame.to_ground(on_map.reshape(-1, 2), in_plan)
-        return in_plan
+        return in_plan + self._anchor if any(self._anchor) else in_plan
 
     def to_map(self, points: ArrayLike) -> NDArray[np.float64]:
         """Points in the ground's plan, (..., 2), as points of the map."""
-        in_plan = vectors("points", points, 2)
+        given = places("points", points, 2)
+        in_plan = (given - self._anchor if any(self._anchor) else given).astype(FLOAT32, copy=False)
         on_map = np.empty(in_plan.shape, np.float64)
         self._frame.to_map(in_plan.reshape(-1, 2), on_map)
         return on_map

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arguments import Shape
+from ._arguments import FLOAT32, FLOAT64, Shape
 from ._results import Fields
 
 Result = TypeVar("Result", bound=Fields)
@@ -47,12 +47,19 @@ def fill_fields(
     shape: Shape,
     inputs: Iterable[object],
     query: Callable[[dict[str, NDArray[Any]]], None],
+    precisions: tuple[np.dtype[Any], np.dtype[Any]] = (FLOAT32, FLOAT32),
 ) -> Result:
-    """Has `query` fill the fields that `out` holds, or else all the fields of a new result."""
+    """Has `query` fill the fields that `out` holds, or else all the fields of a new result.
+
+    `precisions` are the types of the ground's positions, and of those that the caller passed in.
+    """
     if out is None:
         out = kind.__new__(kind)
         vars(out).update(
-            {name: np.empty(shape + parts, dtype) for name, (dtype, parts) in kind._LAYOUT.items()}
+            {
+                name: np.empty(shape + parts, precisions[0] if dtype is None else dtype)
+                for name, (dtype, parts) in kind._LAYOUT.items()
+            }
         )
         query(vars(out))
         return out
@@ -60,7 +67,13 @@ def fill_fields(
         raise TypeError(f"out must be a groundline.{kind.__name__}, not {type(out).__name__}")
     given = vars(out)
     targets = {
-        name: target(f"out.{name}", given[name], shape + parts, dtype, inputs)
+        name: target(
+            f"out.{name}",
+            given[name],
+            shape + parts,
+            _position_dtype(given[name], precisions) if dtype is None else dtype,
+            inputs,
+        )
         for name, (dtype, parts) in kind._LAYOUT.items()
         if given.get(name) is not None
     }
@@ -68,3 +81,9 @@ def fill_fields(
     for name, filled in targets.items():
         deliver(filled, given[name])
     return out
+
+
+def _position_dtype(out: object, precisions: tuple[np.dtype[Any], np.dtype[Any]]) -> np.dtype[Any]:
+    """Either precision will do, unless float32 would round map coordinates that came in whole."""
+    is_double = isinstance(out, np.ndarray) and out.dtype == FLOAT64
+    return FLOAT64 if is_double or precisions == (FLOAT64, FLOAT64) else FLOAT32

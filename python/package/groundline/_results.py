@@ -6,7 +6,7 @@ from typing import Any, ClassVar, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arguments import FLOAT32, Floats, Shape
+from ._arguments import FLOAT32, Floats, Positions, Shape
 
 
 class Status(IntEnum):
@@ -21,7 +21,7 @@ class Status(IntEnum):
     BURIED = 3
     """All the ground here is above `below + step`, and the answer is the lowest."""
     INVALID = 4
-    """An input is NaN, infinite or out of range. The other fields are those of a miss."""
+    """An input is NaN, infinite or out of range. The other fields are those of a miss, or NaN."""
 
 
 class Footing(IntEnum):
@@ -39,9 +39,10 @@ class Footing(IntEnum):
     """Its position or its move is NaN or infinite. It stays where it was."""
 
 
-# Each field's dtype, and the shape of one unit's value.
-Layout: TypeAlias = dict[str, tuple[np.dtype[Any], Shape]]
+# Each field's dtype, and the shape of one unit's value. A position's dtype depends on the ground.
+Layout: TypeAlias = dict[str, tuple[np.dtype[Any] | None, Shape]]
 
+_POSITION = (None, (3,))
 _NUMBER, _VECTOR, _QUATERNION = (FLOAT32, ()), (FLOAT32, (3,)), (FLOAT32, (4,))
 _BYTE, _INDEX, _FLAG = (np.dtype(np.uint8), ()), (np.dtype(np.int32), ()), (np.dtype(np.bool_), ())
 
@@ -123,9 +124,9 @@ class Hits(Fields):
     status: NDArray[np.uint8]
     """`Status.HIT`, `MISS` or `INVALID`."""
     distance: Floats
-    """From the origin, whatever the length of the direction. Infinity without a hit."""
-    point: Floats
-    """(..., 3): the place on the ground. NaN without a hit."""
+    """From the origin, whatever the length of the direction. Infinity for a miss, NaN if invalid."""
+    point: Positions
+    """(..., 3): the place on the ground, in float64 if that is far from zero. NaN without a hit."""
     normal: Floats
     """(..., 3): the surface's unit normal, on the side that the ray came from. Up without a hit."""
     layer: NDArray[np.int32]
@@ -140,7 +141,7 @@ class Hits(Fields):
     _LAYOUT: ClassVar[Layout] = {
         "status": _BYTE,
         "distance": _NUMBER,
-        "point": _VECTOR,
+        "point": _POSITION,
         "normal": _VECTOR,
         "layer": _INDEX,
         "object": _INDEX,
@@ -152,8 +153,8 @@ class Hits(Fields):
 class Advanced(Fields):
     """How the moves of a batch of characters ended."""
 
-    position: Floats
-    """(..., 3): where the feet are now."""
+    position: Positions
+    """(..., 3): where the feet are now, in float64 if the ground is far from zero."""
     footing: NDArray[np.uint8]
     """A `Footing`."""
     normal: Floats
@@ -168,7 +169,7 @@ class Advanced(Fields):
     """Whether a ceiling cut its rise short."""
 
     _LAYOUT: ClassVar[Layout] = {
-        "position": _VECTOR,
+        "position": _POSITION,
         "footing": _BYTE,
         "normal": _VECTOR,
         "layer": _INDEX,

@@ -5,10 +5,19 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arguments import Floats, Up, check_numbers, check_optional_numbers, integer, numbers, per_unit
+from ._arguments import (
+    Floats,
+    Positions,
+    Up,
+    check_numbers,
+    check_optional_numbers,
+    integer,
+    numbers,
+    per_unit,
+)
 from ._grid import GridSettings, HeightGrid
 from ._ground import Ground
 from ._mesh import TriangleMesh
@@ -61,7 +70,7 @@ class Terrain(Ground):
             ground: Any number of layers can share it, with no copy. Later edits of it do not reach the
                 terrain.
             offset, yaw, scale: The ground is scaled about its own origin, turned about the up axis, then
-                moved.
+                moved. The offset may be in map coordinates.
             name: For your own use.
             mask: 32 bits for `masked`.
         """
@@ -130,17 +139,17 @@ class Terrain(Ground):
         self,
         low: ArrayLike,
         high: ArrayLike,
-        new_heights: Callable[[Floats, Floats], ArrayLike],
+        new_heights: Callable[[Positions, Floats], ArrayLike],
         *,
         mask: int | None = None,
     ) -> None:
-        """Replaces the samples of all enabled grids in a rectangle of the world. Shared borders stay equal.
+        """Replaces the samples of all grids in a rectangle, enabled or not. Shared borders stay equal.
 
         Args:
             low, high: The rectangle's least and greatest corner in plan. Its edges belong to it.
             new_heights: Is called once with the samples' places in plan, (n, 2), and their heights, (n,), and
                 returns their new heights. All are in the world's coordinates, and NaN is a hole.
-            mask: Edits only the grids that `masked` would select.
+            mask: Edits only the grids whose masks share a bit with it, apart from their seams with others.
 
         Raises:
             RuntimeError: The rectangle's samples changed while `new_heights` ran.
@@ -149,9 +158,9 @@ class Terrain(Ground):
         if np.greater(*corners).any():
             raise ValueError(f"low must not exceed high, but they are {corners[0]} and {corners[1]}")
 
-        def checked(points: Floats, old: Floats) -> Floats:
-            shape = old.shape
-            return per_unit("the result of new_heights", new_heights(points, old), shape)[:, 0]
+        def checked(points: NDArray[np.float64], old: Floats) -> Floats:
+            shape, plan = old.shape, points.astype(self._position_dtype, copy=False)
+            return per_unit("the result of new_heights", new_heights(plan, old), shape)[:, 0]
 
         _native.edit_heights(self._handle, corners, None if mask is None else _mask(mask), checked)
 
@@ -160,10 +169,11 @@ class Terrain(Ground):
         return self._describe(f"{count} layer{'' if count == 1 else 's'}")
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_handle": self.layers, "_sources": None}
+        return {**vars(self), "_handle": self.layers, "_sources": None, "anchor": self._handle.anchor()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
+        anchor = vars(self).pop("anchor", None)
         self._handle, self._sources = _native.terrain(self.up), {}
         # Numbers are given out in order, so a stand-in uses up the number of each layer that was removed.
         stand_in = TriangleMesh([], [], up=self.up)
@@ -174,6 +184,9 @@ class Terrain(Ground):
             else:
                 self.add(layer.ground, layer.offset, yaw=layer.yaw, scale=layer.scale, name=layer.name)
                 self.update(number, mask=layer.mask, enabled=layer.enabled)
+        # A pickle from version 0.1.0 has none, and keeps the one that its layers gave it.
+        if anchor is not None:
+            _native.set_anchor(self._handle, anchor)
 
 
 class LayerSelection(Ground):
