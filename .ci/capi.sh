@@ -3,6 +3,9 @@
 
 C_WARNINGS=(-Wall -Wextra -pedantic -Werror)
 
+# Builds the `answers` program, and with it an unoptimised groundline.
+CAPI_DEBUG_BUILD=(build --locked --manifest-path capi/Cargo.toml --target-dir "$TARGET_DIR/side" --example answers)
+
 step_capi() {
     local manifest=(--locked --manifest-path capi/Cargo.toml) built=$TARGET_DIR/side/debug
     export CARGO_TARGET_DIR=$TARGET_DIR/side
@@ -10,7 +13,7 @@ step_capi() {
     check_header
 
     show cargo test "${manifest[@]}" --lib
-    show cargo build "${manifest[@]}" --example answers
+    show cargo "${CAPI_DEBUG_BUILD[@]}"
     RUSTC_WORKSPACE_WRAPPER=$PWD/capi/tests/rustc-asan show cargo rustc "${manifest[@]}" --lib --crate-type staticlib
     if ! nm "$built/libgroundline_c.a" 2>/dev/null | grep __asan_report_store4 >/dev/null; then
         echo "The library was not built with AddressSanitizer." >&2
@@ -19,6 +22,7 @@ step_capi() {
     show cc -std=c99 "${C_WARNINGS[@]}" -g -fsanitize=address,undefined -fno-sanitize-recover=all -Icapi/include \
         capi/tests/*.c "$built/libgroundline_c.a" -Wl,--gc-sections -pthread -ldl -lm -o "${scratch:?}/tests"
     (cd "$scratch" && show "$built/examples/answers" && show ./tests)
+    C_LIBRARY=$built/libgroundline_c.a check_release c
 }
 
 check_header() {

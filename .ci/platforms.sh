@@ -1,42 +1,38 @@
 # shellcheck shell=bash
 # The same bits everywhere: the golden hashes under each build, CPU and platform.
 
-# golden CARGO_ARGUMENT...
-golden() {
-    show cargo test --test golden "$@" -- --nocapture
+# native_cargo SUBCOMMAND ARGUMENT...
+# The one optimised build that has the readers, the command and the test tools. It is tuned for this CPU, so that it
+# serves the golden test too. Other people's crates would be most of its time, so they are not optimised.
+native_cargo() {
+    RUSTFLAGS='-C target-cpu=native' show cargo "$1" --profile release --all-features --target-dir "$TARGET_DIR/native" \
+        --config 'profile.release.package."*".opt-level = 0' "${@:2}"
 }
 
-# For a build of its own. The test tools are most of its time, and the golden test calls none of them.
-lean_golden() {
-    golden --package groundline --release --config 'profile.release.package."*".opt-level = 0' "$@"
+step_native() {
+    native_cargo test --test golden -- --nocapture
 }
 
 # The test step runs the golden test in a debug build.
 step_golden() {
-    golden --all-features --release
-    show cargo test --all-features --release --test stack
-    report_missing_backends
-}
-
-step_native() {
-    RUSTFLAGS='-C target-cpu=native' lean_golden --target-dir "$TARGET_DIR/native"
-}
-
-# Dispatch on older CPUs: Nehalem has no AVX, and Haswell no AVX-512.
-step_qemu() {
     need_debian qemu-x86_64 qemu-user
+    library_flags "${RELEASE_BUILD[@]}" | build_test tests/golden/main.rs -O
+    show "${scratch:?}/test" --nocapture
+    report_missing_backends
+    # Dispatch on older CPUs: Nehalem has no AVX, and Haswell no AVX-512.
     for cpu in Nehalem Haswell; do
-        golden --all-features --release --config "target.'cfg(all())'.runner = 'qemu-x86_64 -cpu $cpu,check=off'"
+        show qemu-x86_64 -cpu "$cpu,check=off" "$scratch/test" --nocapture
     done
 }
 
 step_aarch64() {
+    local target=aarch64-unknown-linux-gnu
     need_debian qemu-aarch64 qemu-user
     need_debian aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu libc6-dev-arm64-cross
     use_oldest_rust
-    export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
-    export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER='qemu-aarch64 -L /usr/aarch64-linux-gnu'
-    lean_golden --target aarch64-unknown-linux-gnu
+    library_flags build --release --package groundline --target $target |
+        build_test tests/golden/main.rs -O --target $target -C linker=aarch64-linux-gnu-gcc
+    show qemu-aarch64 -L /usr/aarch64-linux-gnu "${scratch:?}/test" --nocapture
 }
 
 step_wasm() {
@@ -54,6 +50,7 @@ step_wasm() {
     export CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER="node $runner"
     for simd in -simd128 +simd128; do
         echo "With $simd:"
-        RUSTFLAGS="-C target-feature=$simd" golden --package groundline --release --no-default-features --target $target
+        RUSTFLAGS="-C target-feature=$simd" show cargo test --test golden \
+            --package groundline --release --no-default-features --target $target
     done
 }

@@ -2,7 +2,7 @@
 # The Python package: its lints and tests, and the four ways to install it.
 
 # The linters are pinned, since a new version brings new rules.
-PYTHON_TOOLS=(maturin mypy==2.5.0 ruff==0.17.8)
+PYTHON_TOOLS=(maturin mypy==2.5.0 pillow ruff==0.17.8)
 
 # Switches this step to an environment with the tools and all the package's extras, but not the package.
 use_python_tools() {
@@ -17,12 +17,13 @@ print(*sum(project['optional-dependencies'].values(), project['dependencies'] + 
         install_with "$venv/bin/pip" install --quiet --no-compile --requirement <(echo "$wanted")
         echo "$wanted" >"$venv/complete"
     fi
-    # The folder of the other side crates, so that their dependencies are built once.
-    export PATH=$venv/bin:$PATH CARGO_TARGET_DIR=$TARGET_DIR/side
+    export PATH=$venv/bin:$PATH
 }
 
 # Builds a wheel in $scratch/wheel, and lets this step's Python import it from $scratch/site.
 build_wheel() {
+    # The folder of the other side crates, so that their dependencies are built once.
+    export CARGO_TARGET_DIR=$TARGET_DIR/side
     show maturin build --locked --profile dev --manifest-path python/Cargo.toml --out "${scratch:?}/wheel"
     pip install --quiet --no-deps --target "$scratch/site" "$scratch"/wheel/*.whl
     export PYTHONPATH=$scratch/site
@@ -37,6 +38,7 @@ step_python() {
     show mypy --config-file python/pyproject.toml python/package/groundline
     (cd "$scratch" && show python -m mypy.stubtest groundline._native)
     show pytest --quiet -p no:cacheprovider python/tests
+    check_release python
 }
 
 step_python_installs() {

@@ -1,14 +1,37 @@
 # shellcheck shell=bash
 # Steps that run the code on this machine.
 
+# The build that the README's first command makes.
+RELEASE_BUILD=(build --release --examples)
+
+# Builds the library and target/debug/groundline as the tests do. `cargo build` would give their dependencies other
+# features, and so compile them all again.
+TESTED_BUILD=(test --all-features --test cli --no-run)
+
 step_test() {
-    show cargo test --all-features --no-fail-fast
+    local command
+    command=$(first_screen | grep '^cargo test ')
+    as_typed "$command"
     report_missing_backends
+}
+
+# build_test FILE RUSTC_ARGUMENT... <LIBRARY_FLAGS
+# Compiles a test that needs only groundline to $scratch/test, against a build that is already made. `cargo test`
+# would first build every test and benchmark tool, and with their features the kernel again.
+build_test() {
+    cat >"${scratch:?}/flags"
+    show rustc --test "$@" "@$scratch/flags" -o "$scratch/test"
 }
 
 # The test profile optimises groundline a little. A game's debug build does not, and its frames are the largest.
 step_stack() {
-    show cargo test --all-features --profile dev --test stack
+    library_flags "${CAPI_DEBUG_BUILD[@]}" | build_test tests/stack.rs
+    show "$scratch/test"
+}
+
+step_release_stack() {
+    library_flags "${RELEASE_BUILD[@]}" | build_test tests/stack.rs -O
+    show "$scratch/test"
 }
 
 # The tests cover the back ends that the CPU has.
@@ -17,36 +40,14 @@ report_missing_backends() {
     grep -qw avx2 /proc/cpuinfo || not_run "the AVX2 back end on real hardware, which this CPU lacks"
 }
 
-# The README's first command must not wait for the test and benchmark tools.
-step_first_command() {
-    local targets crates
-    targets=$(from_manifest "*(t['name'] for t in package['targets'])" groundline-examples)
-    crates=$(cargo tree --locked --package groundline-examples --prefix none)
-    if ! grep -qw army <<<"$targets" || grep -E '^(criterion|proptest) ' <<<"$crates"; then
-        echo "The army example must be in groundline-examples, which must need no test tool." >&2
-        return 1
-    fi
-}
-
-# Builds target/debug/groundline as the tests do. `cargo build` would give its dependencies other features,
-# and so compile them all again.
-build_tested_command() {
-    show cargo test --all-features --test cli --no-run
-}
-
-# The one release build that the golden, benches and qemu steps share too.
-build_release() {
-    show cargo build --release --all-features --bins --examples
-}
-
 step_terrains() {
-    build_tested_command
+    show cargo "${TESTED_BUILD[@]}"
     check_terrains "$TARGET_DIR/debug/groundline"
 }
 
 step_release_terrains() {
-    build_release
-    check_terrains "$TARGET_DIR/release/groundline"
+    native_cargo test --test golden --no-run
+    check_terrains "$TARGET_DIR/native/release/groundline"
 }
 
 # Real terrain files with independently computed answers. They are kept outside the repository.
@@ -71,13 +72,13 @@ step_walks() {
         not_run "the random walks through real levels: there is no $TERRAINS/files"
         return "$NOTHING_RAN"
     fi
-    show cargo test --all-features --release --test levels -- --ignored --nocapture
+    native_cargo test --test levels -- --ignored --nocapture
 }
 
 step_examples() {
     local examples
     examples=$(from_manifest "*(t['name'] for t in package['targets'])" groundline-examples)
-    build_release
+    show cargo "${RELEASE_BUILD[@]}"
     for example in $examples; do
         # Some examples write a file where they are run.
         show env --chdir "${scratch:?}" timeout 120 "$TARGET_DIR/release/examples/$example"
@@ -87,7 +88,7 @@ step_examples() {
 step_side_examples() {
     for manifest in examples/*/Cargo.toml; do
         # In side-clippy's folder, where their macros are built already.
-        show cargo run --manifest-path "$manifest" --target-dir "$TARGET_DIR/side"
+        show cargo run --locked --manifest-path "$manifest" --target-dir "$TARGET_DIR/side"
     done
 }
 
@@ -97,6 +98,12 @@ step_fuzz() {
     targets=$(cargo +nightly fuzz list)
     # From an empty corpus, a reader's fuzzer would rarely get past a header.
     show cargo test --all-features --test io -- --ignored write_fuzz_seeds
+    for target in $targets; do
+        [[ $target != read_* ]] || compgen -G "fuzz/corpus/$target/*" >/dev/null || {
+            echo "The fuzz target $target has no seeds." >&2
+            return 1
+        }
+    done
     # cargo-fuzz's default of one codegen unit would leave all but one core idle.
     show cargo +nightly fuzz build --codegen-units 16
     # A fuzzer uses one core.
@@ -106,11 +113,13 @@ step_fuzz() {
 
 # Runs each benchmark once, untimed.
 step_benches() {
-    show cargo bench --all-features --bench '*' -- --test
+    native_cargo bench --bench '*' -- --test
 }
 
-# Fails if a peer disagrees with groundline. Times on a shared machine are only printed.
+# Fails if a peer disagrees with groundline. The times are not checked, so link-time optimisation is left out:
+# do not quote them.
 step_peers() {
     need_conda embree embree=4
-    EMBREE_DIR=$CI_TOOLS/embree show benches/peers/run --quick G257 M1 pose whole small town build/G1025
+    export EMBREE_DIR=$CI_TOOLS/embree CARGO_PROFILE_RELEASE_LTO=off
+    show benches/peers/run --quick G257 M1 pose whole small town build/G1025
 }

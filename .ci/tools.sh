@@ -1,10 +1,11 @@
 # shellcheck shell=bash
-# What the steps share: installing tools, and facts read from Cargo.toml.
+# What the steps share: installing tools, and facts read from cargo.
 
 CI_TOOLS=${CI_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/groundline-ci}
 TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}
 
 # The crates that stand outside the workspace, because they need more than Rust or their dependencies are heavy.
+# They have one dev profile, so that they can share builds of their dependencies.
 # shellcheck disable=SC2034
 SIDE_MANIFESTS=(python/Cargo.toml capi/Cargo.toml fuzz/Cargo.toml benches/peers/Cargo.toml examples/*/Cargo.toml)
 
@@ -50,6 +51,16 @@ need_crate() {
     command -v "$1" >/dev/null || cargo install --quiet --debug --locked --root "$CI_TOOLS" "$1@$2"
 }
 
+# need_npm FOLDER PACKAGE...
+need_npm() {
+    local prefix=$CI_TOOLS/$1
+    shift
+    [[ -e $prefix/complete ]] && return
+    need_debian npm npm
+    install_with npm install --silent --prefix "$prefix" "$@"
+    touch "$prefix/complete"
+}
+
 # from_manifest EXPRESSION [PACKAGE]
 # Prints a Python expression of `package`, which is an entry in `cargo metadata`: groundline's by default.
 from_manifest() {
@@ -57,6 +68,21 @@ from_manifest() {
 import json, sys
 package = next(p for p in json.load(sys.stdin)['packages'] if p['name'] == '${2:-groundline}')
 print($1)"
+}
+
+# library_flags CARGO_ARGUMENT...
+# Runs cargo, and prints the flags, one a line, that let rustc compile a program against the groundline of that build.
+library_flags() {
+    echo "+ cargo $*" >&2
+    cargo "$@" --message-format json-render-diagnostics | python3 -c "
+import json, pathlib, sys
+built = [message for message in map(json.loads, sys.stdin) if message['reason'] == 'compiler-artifact']
+[library] = (crate for crate in built if crate['target']['name'] == 'groundline' and not crate['executable'])
+print('--edition=2024', '--extern=groundline=' + library['filenames'][0], sep='\n')
+for feature in library['features']:
+    print(f'--cfg=feature=\"{feature}\"')
+for folder in {pathlib.Path(file).parent for crate in built for file in crate['filenames']}:
+    print(f'-Ldependency={folder}')"
 }
 
 # Switches this step to the declared rust-version, with the standard libraries of the other platforms.

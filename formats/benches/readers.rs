@@ -1,6 +1,7 @@
 //! The time and the peak memory of each reader, on a usual file and on one ten times as large.
 //!
 //! `cargo bench --features readers --bench readers [-- NAME]`. A linear reader shows ratios near 10.
+//! `-- --test` reads small files, only to see that it runs.
 
 #[allow(dead_code, reason = "the tests use more of it")]
 #[path = "../tests/io/files/mod.rs"]
@@ -16,6 +17,7 @@ use groundline_formats::{Format, Options};
 /// The sides of a usual terrain and of one with ten times its samples.
 const MESH_SIDES: [u32; 2] = [257, 811];
 const GRID_SIDES: [u32; 2] = [1025, 3241];
+const TEST_SIDES: [u32; 2] = [33, 103];
 
 /// One concave face with a corner for every tenth sample: a wavy coast.
 fn concave_face(ridges: Ridges) -> Vec<u8> {
@@ -44,12 +46,14 @@ fn measure(name: &str, file: &[u8]) -> [f64; 2] {
 
 fn main() {
     let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    let is_test = std::env::args().any(|argument| argument == "--test");
+    let (mesh_sides, grid_sides) = if is_test { (TEST_SIDES, TEST_SIDES) } else { (MESH_SIDES, GRID_SIDES) };
     println!("| file | MB on disk | ms | ms at 10x | ratio | peak MB | peak MB at 10x | ratio |");
     println!("|---|---|---|---|---|---|---|---|");
     let forms = ALL.into_iter().chain([("concave.obj", concave_face as Writer)]);
     for (name, write) in forms.filter(|(name, _)| name.contains(&filter)) {
         let is_mesh = name.rsplit('.').next().and_then(Format::from_extension).is_some_and(Format::is_mesh);
-        let files = if is_mesh { MESH_SIDES } else { GRID_SIDES }.map(|side| write(Ridges { side }));
+        let files = if is_mesh { mesh_sides } else { grid_sides }.map(|side| write(Ridges { side }));
         let [usual, large] = files.each_ref().map(|file| measure(name, file));
         let [time, memory] =
             [0, 1].map(|k| format!("{:.1} | {:.1} | {:.1}", usual[k], large[k], large[k] / usual[k]));

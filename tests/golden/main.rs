@@ -2,7 +2,7 @@
 //! platform, back end and count of threads.
 //!
 //! The hashes show only that bits have not changed; the other tests show that they are right. A change to the
-//! crate that alters one needs a line in the release notes. A change to tests/common can alter them all.
+//! crate that alters one needs a line in CHANGELOG.md. A change to tests/common can alter them all.
 
 #[path = "../common/mod.rs"]
 mod common;
