@@ -65,10 +65,8 @@ fn answers(
     let probes = Probes::new(&x, &z).yaw(&yaw).below(&y, step).backend(backend);
     let (mut heights, mut travel) = ([0.0; UNITS], [[0.0; 4]; UNITS]);
     let scanned = ground.scan(Scan::new(probes, &[[radius, height]]), &mut heights);
-    let rested = ground.sample(
-        probes.footprint(Footprint::wheels(height, radius)),
-        Output::new().travel(&mut travel),
-    );
+    let rested =
+        ground.sample(probes.footprint(Footprint::wheels(height, radius)), Output::new().travel(&mut travel));
     text + &format!("{scanned:?} {heights:?} {rested:?} {travel:?}")
 }
 

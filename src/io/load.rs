@@ -38,7 +38,11 @@ enum Built {
 }
 
 impl FileData {
-    fn build(self) -> Result<Loaded, Error> {
+    /// Builds its ground, as [`load`] does.
+    ///
+    /// # Errors
+    /// [`Error::File`], for the reasons of the ground's builder.
+    pub fn build(self) -> Result<Loaded, Error> {
         let ground = match &self.content {
             Content::Mesh(mesh) => mesh.builder().build().map(Box::new).map(Built::Mesh),
             Content::Heights(heights) => {

@@ -12,7 +12,7 @@ fn each_ray_gets_a_row_with_its_first_hit() {
         "miss,inf,NaN,NaN,NaN,0,1,0,",
         "miss,inf,NaN,NaN,NaN,0,1,0,",
         "hit,4,2,5,3,0,-1,0,deck",
-        "invalid,inf,NaN,NaN,NaN,0,1,0,",
+        "invalid,NaN,NaN,NaN,NaN,0,1,0,",
     ];
     assert_eq!(run.out.lines().collect::<Vec<_>>(), expected);
 }

@@ -41,7 +41,7 @@ class MeshSettings:
     def build(self, up: Up) -> tuple[_native.Handle, Self]:
         """The mesh, and the settings to keep: near zero, float32 vertices say all that it needs."""
         site = site_of(self.objects, up)
-        objects = [
+        objects: list[Object] = [
             (
                 name,
                 (vertices - site.shift if any(site.shift) else vertices).astype(np.float32, copy=False),
