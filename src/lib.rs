@@ -30,6 +30,7 @@
 //! lane is [`Status::Invalid`] and spoils no other; a bad setting or bad data is an [`Error`].
 
 mod batch;
+mod collide;
 pub mod convert;
 mod error;
 mod geometry;
@@ -43,6 +44,7 @@ mod motion;
 mod normal_map;
 mod query;
 mod reference;
+mod shape;
 mod simd;
 mod terrain;
 

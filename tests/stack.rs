@@ -2,14 +2,15 @@
 
 use groundline::{
     Backend, Character, Diagonal, Footprint, Ground, HeightGrid, Hit, Hits, Motions, Moves, Normals, Output,
-    Outside, Probe, Probes, Ray, Rays, Scan, Status, Surface, Terrain, TriangleMesh, Walker,
+    Outside, Placement, Probe, Probes, Ray, Rays, Scan, SharedGround, Status, Surface, Terrain, TriangleMesh,
+    Walker,
 };
 
 /// As docs/guide.md states them. Only the unoptimised build needs the larger.
 const STACK_KIB: usize = if cfg!(debug_assertions) { 512 } else { 128 };
 const UNITS: usize = 300;
 
-/// Tiles with a hole each, enough of them for the index to use bins, under a mesh of two storeys.
+/// Tiles with a hole each, enough of them for the index to use bins, under a mesh of two storeys and one that is tilted.
 fn world() -> Terrain {
     let mut heights = [0.0; 81];
     heights[40] = f32::NAN;
@@ -22,7 +23,9 @@ fn world() -> Terrain {
     for column in 0..10 {
         world.add_grid("tile", tile.clone(), [8.0 * column as f32, 0.0, 0.0]).unwrap();
     }
-    world.add_mesh("house", storeys.build().unwrap(), [0.0, 0.25, 0.0]).unwrap();
+    let house = SharedGround::from(storeys.build().unwrap());
+    world.add("house", house.clone(), Placement::new([0.0, 0.25, 0.0])).unwrap();
+    world.add("wreck", house, Placement::new([9.0, -1.0, 0.0]).rotation([0.1, 0.0, 0.0, 1.0])).unwrap();
     world
 }
 
@@ -40,6 +43,8 @@ fn query(world: &Terrain, backend: Backend) {
     for radius in [0.0, 0.25] {
         let rays = Rays::new([&x, &up, &z], [&up, &down, &up]).radius(radius).backend(backend);
         assert!(world.cast(rays, Hits::new().distance(&mut pitch)).unwrap().misses() < UNITS);
+        let in_caves = Rays::new([&x, &down, &z], [&up, &up, &up]).radius(radius).backend(backend);
+        assert!(world.cast(in_caves, Hits::new().distance(&mut pitch)).unwrap().misses() < UNITS);
     }
     let plumb = Ray::new([1.5, 9.0, 1.25], [0.0, -1.0, 0.0]).backend(backend);
     assert_eq!(world.cast_all(plumb, &mut [Hit::default(); 4]), Ok(3));

@@ -6,7 +6,7 @@ mod querying;
 
 use groundline::{
     Backend, Ground, HeightGrid, Hit, Hits, LayerId, Output, Outside, Placement, Probes, Ray, Rays, Region,
-    SharedGround, Terrain, TriangleMesh,
+    SharedGround, Spheres, Terrain, TriangleMesh,
 };
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 use querying::common::scenes::SURFACES;
@@ -22,13 +22,17 @@ fn floats(bytes: &mut Unstructured<'_>, count: usize) -> Result<Vec<f32>> {
 
 const MATERIALS: [u8; 10] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10];
 
-/// Half of them are only moved.
+/// Many are only moved.
 fn placement(bytes: &mut Unstructured<'_>) -> Result<Placement> {
     let moved = Placement::new(point(bytes)?);
-    Ok(match bytes.int_in_range(0..=5)? {
+    Ok(match bytes.int_in_range(0..=7)? {
         0 => moved.yaw(float(bytes)?).scale(float(bytes)?),
         1 => moved.yaw(float(bytes)? * std::f32::consts::TAU),
         2 => moved.scale(float(bytes)?),
+        3 => {
+            moved.rotation([float(bytes)?, float(bytes)?, float(bytes)?, float(bytes)?]).scales(point(bytes)?)
+        }
+        4 => moved.scales(point(bytes)?),
         _ => moved,
     })
 }
@@ -87,7 +91,9 @@ fn copy_beside(terrain: &mut Terrain, layer: LayerId, [x, z]: [usize; 2]) -> Opt
         .add(
             "",
             ground,
-            Placement::new(layer.placement().to_world(step)).yaw(layer.yaw()).scale(layer.scale()),
+            Placement::new(layer.placement().to_world(step))
+                .rotation(layer.placement().to_rotation())
+                .scales(layer.placement().to_scales()),
         )
         .ok()
 }
@@ -106,14 +112,14 @@ fn compare_casts(ground: &dyn Ground, ray: Ray, radius: f32) {
         .for_each(|backend| assert_eq!(answers(backend), expected, "{ray:?}, {radius}"));
 }
 
-/// The layers and materials under some points, and on the lines to them from another.
-fn compare_batches(ground: &dyn Ground, points: &[[f32; 3]], from: [f32; 3]) {
+/// The layers and materials under some points, and on the paths of rays and spheres to them from another.
+fn compare_batches(ground: &dyn Ground, points: &[[f32; 3]], from: [f32; 3], radius: f32) {
     let points = &points[..points.len().min(12)];
     let [x, y, z] = [0, 1, 2].map(|axis| points.iter().map(|point| point[axis]).collect::<Vec<_>>());
     let from = from.map(|part| vec![part; points.len()]);
     let answers = |backend| {
-        let mut found = [(); 2].map(|()| (vec![LayerId::NONE; x.len()], vec![0; x.len()]));
-        let [under, along] = &mut found;
+        let mut found = [(); 4].map(|()| (vec![LayerId::NONE; x.len()], vec![0; x.len()]));
+        let [under, along, swept, touched] = &mut found;
         ground
             .sample(
                 Probes::new(&x, &z).backend(backend),
@@ -122,6 +128,10 @@ fn compare_batches(ground: &dyn Ground, points: &[[f32; 3]], from: [f32; 3]) {
             .unwrap();
         let rays = Rays::between(from.each_ref().map(Vec::as_slice), [&x, &y, &z]).backend(backend);
         ground.cast(rays, Hits::new().layer(&mut along.0).material(&mut along.1)).unwrap();
+        let radii = vec![radius; x.len()];
+        ground.cast(rays.radii(&radii), Hits::new().layer(&mut swept.0).material(&mut swept.1)).unwrap();
+        let spheres = Spheres::new([&x, &y, &z], 0.0).radii(&radii).backend(backend);
+        ground.overlap(spheres, Hits::new().layer(&mut touched.0).material(&mut touched.1)).unwrap();
         found
     };
     let expected = answers(Backend::Reference);
@@ -143,7 +153,7 @@ fn build_and_query(bytes: &mut Unstructured<'_>) -> Result<()> {
     };
     let mask = bytes.arbitrary::<u8>()?;
     let ground = if mask < 64 { Box::new(terrain.masked(mask.into())) } else { ground };
-    compare_batches(&ground, &landmarks, point(bytes)?);
+    compare_batches(&ground, &landmarks, point(bytes)?, float(bytes)?);
     let (from, to) = (point(bytes)?, *bytes.choose(&landmarks)?);
     compare_casts(&ground, Ray::between(from, to), float(bytes)?);
     compare_casts(&ground, Ray::new(to, from), float(bytes)?);

@@ -14,12 +14,22 @@ pub(crate) fn is_radius(radius: f32) -> bool {
 
 /// One value for the whole batch, or one a lane.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Amount<'a> {
+pub(crate) enum Amount<C> {
     Same(f32),
-    Each(&'a [f32]),
+    Each(C),
 }
 
-impl<'a> Amount<'a> {
+impl<C> Amount<C> {
+    #[inline(always)]
+    pub(super) fn map<D>(self, change: impl FnOnce(C) -> D) -> Amount<D> {
+        match self {
+            Self::Same(value) => Amount::Same(value),
+            Self::Each(values) => Amount::Each(change(values)),
+        }
+    }
+}
+
+impl Amount<&[f32]> {
     #[inline(always)]
     pub(super) fn at(self, lane: usize) -> f32 {
         match self {
@@ -27,20 +37,8 @@ impl<'a> Amount<'a> {
             Self::Each(values) => values[lane],
         }
     }
+}
 
-    #[inline(always)]
-    pub(super) fn map(self, part: impl Fn(&'a [f32]) -> &'a [f32]) -> Self {
-        match self {
-            Self::Same(_) => self,
-            Self::Each(values) => Self::Each(part(values)),
-        }
-    }
-
-    pub(super) fn check_radius(self, len: usize) -> Result<(), Error> {
-        match self {
-            Self::Same(radius) if is_radius(radius) => Ok(()),
-            Self::Same(radius) => Err(Error::setting("radius", radius, "from 0 to 1e9")),
-            Self::Each(radii) => Error::check_length("radii", radii.len(), len),
-        }
-    }
+pub(super) fn check_radius(radius: f32) -> Result<(), Error> {
+    if is_radius(radius) { Ok(()) } else { Err(Error::setting("radius", radius, "from 0 to 1e9")) }
 }

@@ -40,6 +40,14 @@ pub(crate) struct Points<'a> {
     pub(crate) detail: Detail,
 }
 
+/// Asks which lanes are *stacked*: they may have ground less than `high` below their ceilings, and under it other ground
+/// that is no more than `low` below them.
+#[derive(Clone, Copy)]
+pub(crate) struct Storeys {
+    pub(crate) high: f32,
+    pub(crate) low: f32,
+}
+
 /// A kernel's answers, in columns as long as the points, rounded up to whole vectors. Where the height is NaN
 /// there is no ground, and the other columns may hold anything; so may every lane past the points' length.
 pub(crate) struct Found<'a> {

@@ -1,5 +1,7 @@
 //! The box around a ground.
 
+use crate::math::greater;
+
 /// A box along the world's axes, its faces included.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -15,6 +17,17 @@ impl Bounds {
     pub(crate) fn around(points: impl IntoIterator<Item = [f32; 3]>) -> Option<Self> {
         let boxes = points.into_iter().map(|point| Self { min: point, max: point });
         boxes.reduce(Self::union)
+    }
+
+    pub(crate) fn corners(self) -> [[f32; 3]; 8] {
+        std::array::from_fn(|corner| [0, 1, 2].map(|axis| [self.min, self.max][corner >> axis & 1][axis]))
+    }
+
+    /// The greatest magnitude of a coordinate.
+    #[inline]
+    pub(crate) fn magnitude(&self) -> f32 {
+        let along = |axis: usize| greater(-self.min[axis], self.max[axis]);
+        greater(greater(along(0), along(1)), along(2))
     }
 
     #[inline]

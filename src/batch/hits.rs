@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::output::cut;
-use super::status::{Status, Summary};
+use super::columns::{Coded, plain_columns};
+use super::status::Status;
 use crate::Error;
 use crate::ids::{LayerId, NO_INDEX};
-use crate::simd::NAN;
+use crate::simd::{ColumnMut, NAN};
 
 /// Where a ray meets the ground. Each field is the [`Hits`] lane of the same name, bit for bit.
 ///
@@ -53,18 +53,19 @@ impl Default for Hit {
 }
 
 /// The columns for a cast to fill, each as long as the rays. Every column that is asked for is written on
-/// every call, and the choice never changes a value. [`Hit`] says what a lane without a hit holds.
+/// every call, and the choice never changes a value. [`Hit`] says what a lane without a hit holds. Each method
+/// that takes slices has a twin that takes a [`ColumnMut`], for packed vectors and fields of structs.
 #[derive(Debug, Default)]
 #[must_use]
 pub struct Hits<'a> {
-    pub(crate) status: Option<&'a mut [Status]>,
-    distance: Option<&'a mut [f32]>,
-    point: Option<[&'a mut [f32]; 3]>,
-    normal: Option<[&'a mut [f32]; 3]>,
-    layer: Option<&'a mut [LayerId]>,
-    object: Option<&'a mut [u32]>,
-    triangle: Option<&'a mut [u32]>,
-    material: Option<&'a mut [u8]>,
+    status: Option<Coded<'a, Status, u8>>,
+    distance: Option<ColumnMut<'a>>,
+    point: Option<[ColumnMut<'a>; 3]>,
+    normal: Option<[ColumnMut<'a>; 3]>,
+    layer: Option<Coded<'a, LayerId, u32>>,
+    object: Option<ColumnMut<'a, u32>>,
+    triangle: Option<ColumnMut<'a, u32>>,
+    material: Option<ColumnMut<'a, u8>>,
 }
 
 impl<'a> Hits<'a> {
@@ -77,66 +78,78 @@ impl<'a> Hits<'a> {
     /// `Hit`, `Miss` or `Invalid`.
     #[inline]
     pub fn status(self, status: &'a mut [Status]) -> Self {
-        Self { status: Some(status), ..self }
+        Self { status: Some(Coded::Values(status)), ..self }
     }
 
-    /// From the origin, in world units, whatever the length of the direction.
+    /// [`status`](Self::status) with any stride, as `Status as u8`. Asked for alone, it tests sight lines as
+    /// quickly as [`blocked`](crate::Ground::blocked).
     #[inline]
-    pub fn distance(self, distance: &'a mut [f32]) -> Self {
-        Self { distance: Some(distance), ..self }
+    pub fn status_column(self, codes: ColumnMut<'a, u8>) -> Self {
+        Self { status: Some(Coded::Numbers(codes)), ..self }
     }
 
     /// The place on the ground; for a ray that starts under a grid, its origin.
     #[inline]
     pub fn point(self, x: &'a mut [f32], y: &'a mut [f32], z: &'a mut [f32]) -> Self {
-        Self { point: Some([x, y, z]), ..self }
+        Self { point: Some([x, y, z].map(ColumnMut::new)), ..self }
+    }
+
+    /// [`point`](Self::point) as packed vectors, with any stride.
+    #[inline]
+    pub fn point_column(self, point: ColumnMut<'a, [f32; 3]>) -> Self {
+        Self { point: Some(point.parts()), ..self }
     }
 
     /// The surface's own unit normal, on the side that the ray came from; for a ray that starts under a grid,
     /// the upward normal above its origin.
     #[inline]
     pub fn normal(self, x: &'a mut [f32], y: &'a mut [f32], z: &'a mut [f32]) -> Self {
-        Self { normal: Some([x, y, z]), ..self }
+        Self { normal: Some([x, y, z].map(ColumnMut::new)), ..self }
+    }
+
+    /// [`normal`](Self::normal) as packed vectors, with any stride.
+    #[inline]
+    pub fn normal_column(self, normal: ColumnMut<'a, [f32; 3]>) -> Self {
+        Self { normal: Some(normal.parts()), ..self }
     }
 
     /// The layer of a [`Terrain`](crate::Terrain), to which the object and the triangle belong.
     #[inline]
     pub fn layer(self, layer: &'a mut [LayerId]) -> Self {
-        Self { layer: Some(layer), ..self }
+        Self { layer: Some(Coded::Values(layer)), ..self }
     }
 
-    /// The mesh object, numbered as by [`Output::object`](crate::Output::object).
+    /// [`layer`](Self::layer) with any stride, as [`LayerId::number`].
     #[inline]
-    pub fn object(self, object: &'a mut [u32]) -> Self {
-        Self { object: Some(object), ..self }
+    pub fn layer_column(self, numbers: ColumnMut<'a, u32>) -> Self {
+        Self { layer: Some(Coded::Numbers(numbers)), ..self }
     }
 
-    /// The triangle, numbered as by [`Output::triangle`](crate::Output::triangle). Of several at the same
-    /// place, the lowest number.
-    #[inline]
-    pub fn triangle(self, triangle: &'a mut [u32]) -> Self {
-        Self { triangle: Some(triangle), ..self }
-    }
-
-    /// The material, as for [`Output::material`](crate::Output::material).
-    #[inline]
-    pub fn material(self, material: &'a mut [u8]) -> Self {
-        Self { material: Some(material), ..self }
+    plain_columns! {
+        /// From the origin, in world units, whatever the length of the direction.
+        distance, distance_column: f32;
+        /// The mesh object, numbered as by [`Output::object`](crate::Output::object).
+        object, object_column: u32;
+        /// The triangle, numbered as by [`Output::triangle`](crate::Output::triangle). Of several at the same
+        /// place, the lowest number.
+        triangle, triangle_column: u32;
+        /// The material, as for [`Output::material`](crate::Output::material).
+        material, material_column: u8;
     }
 
     /// The lanes before `index` and the rest, to go with [`Rays::split_at`](crate::Rays::split_at).
     #[inline]
     pub fn split_at(mut self, index: usize) -> (Self, Self) {
-        let floats = |lane: &mut &'a mut [f32]| cut(lane, index);
+        let floats = |column: &mut ColumnMut<'a>| column.split_off(index);
         let front = Self {
-            status: self.status.as_mut().map(|lane| cut(lane, index)),
+            status: self.status.as_mut().map(|column| column.split_off(index)),
             distance: self.distance.as_mut().map(floats),
-            point: self.point.as_mut().map(|lanes| lanes.each_mut().map(floats)),
-            normal: self.normal.as_mut().map(|lanes| lanes.each_mut().map(floats)),
-            layer: self.layer.as_mut().map(|lane| cut(lane, index)),
-            object: self.object.as_mut().map(|lane| cut(lane, index)),
-            triangle: self.triangle.as_mut().map(|lane| cut(lane, index)),
-            material: self.material.as_mut().map(|lane| cut(lane, index)),
+            point: self.point.as_mut().map(|parts| parts.each_mut().map(floats)),
+            normal: self.normal.as_mut().map(|parts| parts.each_mut().map(floats)),
+            layer: self.layer.as_mut().map(|column| column.split_off(index)),
+            object: self.object.as_mut().map(|column| column.split_off(index)),
+            triangle: self.triangle.as_mut().map(|column| column.split_off(index)),
+            material: self.material.as_mut().map(|column| column.split_off(index)),
         };
         (front, self)
     }
@@ -153,75 +166,37 @@ impl<'a> Hits<'a> {
             || self.material.is_some()
     }
 
-    #[inline]
-    pub(crate) fn set(&mut self, lane: usize, hit: &Hit) {
+    /// Writes one answer to each of some lanes.
+    #[inline(always)]
+    pub(crate) fn fill(&mut self, lanes: Range<usize>, hit: &Hit) {
         #[inline(always)]
-        fn put<T>(values: &mut Option<&mut [T]>, lane: usize, value: T) {
-            if let Some(values) = values {
-                values[lane] = value;
-            }
+        fn fill<T: Copy>(column: Option<&mut ColumnMut<'_, T>>, lanes: &Range<usize>, value: T) {
+            column.into_iter().for_each(|column| column.fill(lanes.clone(), std::iter::repeat(value)));
         }
-        put(&mut self.status, lane, hit.status);
-        put(&mut self.distance, lane, hit.distance);
-        put(&mut self.layer, lane, hit.layer);
-        put(&mut self.object, lane, hit.object);
-        put(&mut self.triangle, lane, hit.triangle);
-        put(&mut self.material, lane, hit.material);
-        for (lanes, vector) in [(&mut self.point, hit.point), (&mut self.normal, hit.normal)] {
-            if let Some([x, y, z]) = lanes {
-                [x[lane], y[lane], z[lane]] = vector;
-            }
-        }
-    }
-
-    /// Writes a miss to each of these lanes.
-    #[inline]
-    pub(crate) fn clear(&mut self, lanes: Range<usize>) {
-        #[inline(always)]
-        fn fill<T: Copy>(column: &mut Option<&mut [T]>, lanes: &Range<usize>, value: T) {
-            column.iter_mut().for_each(|column| column[lanes.clone()].fill(value));
-        }
-        fill(&mut self.status, &lanes, Hit::MISS.status);
-        fill(&mut self.distance, &lanes, Hit::MISS.distance);
-        fill(&mut self.layer, &lanes, Hit::MISS.layer);
-        fill(&mut self.object, &lanes, Hit::MISS.object);
-        fill(&mut self.triangle, &lanes, Hit::MISS.triangle);
-        fill(&mut self.material, &lanes, Hit::MISS.material);
-        for (columns, vector) in [(&mut self.point, Hit::MISS.point), (&mut self.normal, Hit::MISS.normal)] {
-            columns
+        self.status.iter_mut().for_each(|column| column.fill(lanes.clone(), hit.status, hit.status as u8));
+        self.layer.iter_mut().for_each(|column| column.fill(lanes.clone(), hit.layer, hit.layer.number()));
+        fill(self.distance.as_mut(), &lanes, hit.distance);
+        fill(self.object.as_mut(), &lanes, hit.object);
+        fill(self.triangle.as_mut(), &lanes, hit.triangle);
+        fill(self.material.as_mut(), &lanes, hit.material);
+        for (parts, vector) in [(&mut self.point, hit.point), (&mut self.normal, hit.normal)] {
+            parts
                 .iter_mut()
                 .flatten()
                 .zip(vector)
-                .for_each(|(column, part)| column[lanes.clone()].fill(part));
+                .for_each(|(column, part)| fill(Some(column), &lanes, part));
         }
-    }
-
-    /// Writes the answers for these lanes of a batch, from the start of the slices.
-    pub(crate) fn fill(mut self, lanes: Range<usize>, answer: impl Fn(usize) -> Hit) -> Summary {
-        let mut summary = Summary { lanes: lanes.len(), misses: 0 };
-        for (lane, hit) in lanes.map(answer).enumerate() {
-            self.set(lane, &hit);
-            summary.misses += usize::from(hit.status != Status::Hit);
-        }
-        summary
     }
 
     pub(crate) fn check(&self, len: usize) -> Result<(), Error> {
-        Error::check_any_length("status", self.status.as_deref().map(<[_]>::len), len)?;
-        Error::check_any_length("distance", self.distance.as_deref().map(<[_]>::len), len)?;
-        Error::check_any_length("layer", self.layer.as_deref().map(<[_]>::len), len)?;
-        Error::check_any_length("object", self.object.as_deref().map(<[_]>::len), len)?;
-        Error::check_any_length("triangle", self.triangle.as_deref().map(<[_]>::len), len)?;
-        Error::check_any_length("material", self.material.as_deref().map(<[_]>::len), len)?;
-        let vectors = [
-            (["point x", "point y", "point z"], &self.point),
-            (["normal x", "normal y", "normal z"], &self.normal),
-        ];
-        for (names, lanes) in vectors {
-            for (what, lane) in names.iter().zip(lanes.iter().flatten()) {
-                Error::check_length(what, lane.len(), len)?;
-            }
-        }
-        Ok(())
+        Error::check_any_length("status", self.status.as_ref().map(Coded::len), len)?;
+        Error::check_any_length("distance", self.distance.as_ref().map(ColumnMut::len), len)?;
+        Error::check_any_length("layer", self.layer.as_ref().map(Coded::len), len)?;
+        Error::check_any_length("object", self.object.as_ref().map(ColumnMut::len), len)?;
+        Error::check_any_length("triangle", self.triangle.as_ref().map(ColumnMut::len), len)?;
+        Error::check_any_length("material", self.material.as_ref().map(ColumnMut::len), len)?;
+        let points = ["point x", "point y", "point z"].into_iter().zip(self.point.iter().flatten());
+        let normals = ["normal x", "normal y", "normal z"].into_iter().zip(self.normal.iter().flatten());
+        points.chain(normals).try_for_each(|(what, part)| Error::check_length(what, part.len(), len))
     }
 }

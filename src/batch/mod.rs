@@ -5,6 +5,7 @@ mod amount;
 pub mod answers;
 mod block;
 mod bounds;
+mod columns;
 mod footprint;
 mod hits;
 mod lane_set;
@@ -19,17 +20,20 @@ mod status;
 
 pub use alignment::{Alignment, Orientations, Tilt};
 pub(crate) use amount::{Amount, MAX_RADIUS, is_radius};
-pub(crate) use block::{BLOCK, CLAMPED, Detail, Found, Points, Sink, SurfacePoint, SurfaceVector, chunks};
+pub(crate) use block::{
+    BLOCK, CLAMPED, Detail, Found, Points, Sink, Storeys, SurfacePoint, SurfaceVector, chunks,
+};
 pub use bounds::Bounds;
+pub(crate) use columns::{Coded, cut};
 pub use footprint::Footprint;
 pub(crate) use footprint::RAMP_LOOKS;
 pub use hits::{Hit, Hits};
 pub(crate) use lane_set::LaneSet;
 pub(crate) use normal_field::NormalField;
 pub use output::Output;
-pub(crate) use output::{Coded, cut};
 pub use probes::{Forward, Normals, Probes};
 pub(crate) use probes::{Heading, OwnSettings, Settings};
+pub(crate) use rays::RayBlock;
 pub use rays::{Ray, Rays};
 pub use scan::Scan;
 pub use single::{Probe, Sample};

@@ -1,5 +1,6 @@
 //! The outputs of a batch.
 
+use super::columns::{Coded, plain_columns};
 use super::probes::Probes;
 use super::status::Status;
 use crate::Error;
@@ -83,30 +84,6 @@ impl<'a> Output<'a> {
         Self { normal: Some(normal.parts()), ..self }
     }
 
-    /// `-atan(a)`: positive lifts the nose of a model that faces -Z.
-    #[inline]
-    pub fn pitch(self, pitch: &'a mut [f32]) -> Self {
-        self.pitch_column(ColumnMut::new(pitch))
-    }
-
-    /// [`pitch`](Self::pitch) with any stride.
-    #[inline]
-    pub fn pitch_column(self, pitch: ColumnMut<'a>) -> Self {
-        Self { pitch: Some(pitch), ..self }
-    }
-
-    /// `atan(b / sqrt(1 + a * a))`: positive lifts the body's +X side.
-    #[inline]
-    pub fn roll(self, roll: &'a mut [f32]) -> Self {
-        self.roll_column(ColumnMut::new(roll))
-    }
-
-    /// [`roll`](Self::roll) with any stride.
-    #[inline]
-    pub fn roll_column(self, roll: ColumnMut<'a>) -> Self {
-        Self { roll: Some(roll), ..self }
-    }
-
     /// Yaw, pitch and roll as one unit quaternion.
     #[inline]
     pub fn rotation(self, x: &'a mut [f32], y: &'a mut [f32], z: &'a mut [f32], w: &'a mut [f32]) -> Self {
@@ -117,43 +94,6 @@ impl<'a> Output<'a> {
     #[inline]
     pub fn rotation_column(self, rotation: ColumnMut<'a, [f32; 4]>) -> Self {
         Self { rotation: Some(rotation.parts()), ..self }
-    }
-
-    /// The angle between the normal and +Y, from 0 to a quarter turn.
-    #[inline]
-    pub fn slope(self, slope: &'a mut [f32]) -> Self {
-        self.slope_column(ColumnMut::new(slope))
-    }
-
-    /// [`slope`](Self::slope) with any stride.
-    #[inline]
-    pub fn slope_column(self, slope: ColumnMut<'a>) -> Self {
-        Self { slope: Some(slope), ..self }
-    }
-
-    /// `atan(a)`: the angle at which the ground rises along the body's +Z axis.
-    #[inline]
-    pub fn grade(self, grade: &'a mut [f32]) -> Self {
-        self.grade_column(ColumnMut::new(grade))
-    }
-
-    /// [`grade`](Self::grade) with any stride.
-    #[inline]
-    pub fn grade_column(self, grade: ColumnMut<'a>) -> Self {
-        Self { grade: Some(grade), ..self }
-    }
-
-    /// `atan(b)`: the angle at which the ground rises along the body's +X axis, before any tilt. Grade and
-    /// camber together are not a rotation that fits the ground; pitch and roll are.
-    #[inline]
-    pub fn camber(self, camber: &'a mut [f32]) -> Self {
-        self.camber_column(ColumnMut::new(camber))
-    }
-
-    /// [`camber`](Self::camber) with any stride.
-    #[inline]
-    pub fn camber_column(self, camber: ColumnMut<'a>) -> Self {
-        Self { camber: Some(camber), ..self }
     }
 
     /// What each lane found.
@@ -181,59 +121,33 @@ impl<'a> Output<'a> {
         Self { layer: Some(Coded::Numbers(numbers)), ..self }
     }
 
-    /// The mesh object under the centre, numbered in the order given to the builder.
-    /// [`NO_INDEX`](crate::NO_INDEX) on a grid and where there is no ground.
-    #[inline]
-    pub fn object(self, object: &'a mut [u32]) -> Self {
-        self.object_column(ColumnMut::new(object))
-    }
-
-    /// [`object`](Self::object) with any stride.
-    #[inline]
-    pub fn object_column(self, object: ColumnMut<'a, u32>) -> Self {
-        Self { object: Some(object), ..self }
-    }
-
-    /// The triangle under the centre. A mesh numbers them as given, on through its objects. On a grid it is
-    /// `2 * (row * (columns - 1) + column)` for the cell's triangle on its low-z side and for a bilinear
-    /// cell, and one more for the other triangle. [`NO_INDEX`](crate::NO_INDEX) where there is no ground, or
-    /// it is clamped.
-    #[inline]
-    pub fn triangle(self, triangle: &'a mut [u32]) -> Self {
-        self.triangle_column(ColumnMut::new(triangle))
-    }
-
-    /// [`triangle`](Self::triangle) with any stride.
-    #[inline]
-    pub fn triangle_column(self, triangle: ColumnMut<'a, u32>) -> Self {
-        Self { triangle: Some(triangle), ..self }
-    }
-
-    /// The material of the cell or triangle under the centre, as given to the builder. 0 if none were given,
-    /// and where there is no ground, or it is clamped.
-    #[inline]
-    pub fn material(self, material: &'a mut [u8]) -> Self {
-        self.material_column(ColumnMut::new(material))
-    }
-
-    /// [`material`](Self::material) with any stride.
-    #[inline]
-    pub fn material_column(self, material: ColumnMut<'a, u8>) -> Self {
-        Self { material: Some(material), ..self }
-    }
-
-    /// For a footprint on [wheels](crate::Footprint::wheels), how far the ground at each is above the body's plane,
-    /// which passes through the height less the offset. NaN for a wheel with no ground. In the body's axes they are at
-    /// (-x, -z), (+x, -z), (-x, +z) and (+x, +z).
-    #[inline]
-    pub fn travel(self, travel: &'a mut [[f32; 4]]) -> Self {
-        self.travel_column(ColumnMut::new(travel))
-    }
-
-    /// [`travel`](Self::travel) with any stride.
-    #[inline]
-    pub fn travel_column(self, travel: ColumnMut<'a, [f32; 4]>) -> Self {
-        Self { travel: Some(travel), ..self }
+    plain_columns! {
+        /// `-atan(a)`: positive lifts the nose of a model that faces -Z.
+        pitch, pitch_column: f32;
+        /// `atan(b / sqrt(1 + a * a))`: positive lifts the body's +X side.
+        roll, roll_column: f32;
+        /// The angle between the normal and +Y, from 0 to a quarter turn.
+        slope, slope_column: f32;
+        /// `atan(a)`: the angle at which the ground rises along the body's +Z axis.
+        grade, grade_column: f32;
+        /// `atan(b)`: the angle at which the ground rises along the body's +X axis, before any tilt. Grade and
+        /// camber together are not a rotation that fits the ground; pitch and roll are.
+        camber, camber_column: f32;
+        /// The mesh object under the centre, numbered in the order given to the builder.
+        /// [`NO_INDEX`](crate::NO_INDEX) on a grid and where there is no ground.
+        object, object_column: u32;
+        /// The triangle under the centre. A mesh numbers them as given, on through its objects. On a grid it is
+        /// `2 * (row * (columns - 1) + column)` for the cell's triangle on its low-z side and for a bilinear
+        /// cell, and one more for the other triangle. [`NO_INDEX`](crate::NO_INDEX) where there is no ground, or
+        /// it is clamped.
+        triangle, triangle_column: u32;
+        /// The material of the cell or triangle under the centre, as given to the builder. 0 if none were given,
+        /// and where there is no ground, or it is clamped.
+        material, material_column: u8;
+        /// For a footprint on [wheels](crate::Footprint::wheels), how far the ground at each is above the body's plane,
+        /// which passes through the height less the offset. NaN for a wheel with no ground. In the body's axes they are at
+        /// (-x, -z), (+x, -z), (-x, +z) and (+x, +z).
+        travel, travel_column: [f32; 4];
     }
 
     /// The lanes before `index` and the rest, to go with [`Probes::split_at`].
@@ -334,43 +248,4 @@ impl<'a> Output<'a> {
             (None, _) => Ok(()),
         }
     }
-}
-
-/// An output that is written either as its own type or as the plain number `N` that stands for it.
-#[derive(Debug)]
-pub(crate) enum Coded<'a, T, N> {
-    Values(&'a mut [T]),
-    Numbers(ColumnMut<'a, N>),
-}
-
-impl<T: Copy, N: Copy> Coded<'_, T, N> {
-    #[inline(always)]
-    fn len(&self) -> usize {
-        match self {
-            Self::Values(column) => column.len(),
-            Self::Numbers(column) => column.len(),
-        }
-    }
-
-    #[inline]
-    fn split_off(&mut self, index: usize) -> Self {
-        match self {
-            Self::Values(column) => Self::Values(cut(column, index)),
-            Self::Numbers(column) => Self::Numbers(column.split_off(index)),
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn set(&mut self, lane: usize, value: T, number: N) {
-        match self {
-            Self::Values(column) => column[lane] = value,
-            Self::Numbers(column) => *column.get_mut(lane) = number,
-        }
-    }
-}
-
-/// Takes the values before `index` off the front of a slice.
-#[inline]
-pub(crate) fn cut<'a, T>(values: &mut &'a mut [T], index: usize) -> &'a mut [T] {
-    values.split_off_mut(..index.min(values.len())).unwrap_or_default()
 }

@@ -1,9 +1,7 @@
 //! The inputs of an overlap.
 
-use super::amount::Amount;
-use super::rays::Rays;
-use crate::Error;
-use crate::simd::Backend;
+use super::rays::{Ray, Rays};
+use crate::simd::{Backend, Column};
 
 /// One sphere at rest, for [`Ground::try_overlap_one`](crate::Ground::try_overlap_one).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,8 +18,10 @@ impl Ball {
         Self { centre: centre.into(), radius }
     }
 
-    pub(crate) fn check(&self) -> Result<(), Error> {
-        Amount::Same(self.radius).check_radius(1)
+    /// As a path that ends where it starts.
+    #[inline]
+    pub(crate) fn as_ray(self) -> Ray {
+        Ray::between(self.centre, self.centre).radius(self.radius)
     }
 }
 
@@ -31,69 +31,57 @@ impl Ball {
 /// 1e9.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
-pub struct Spheres<'a> {
-    centre: [&'a [f32]; 3],
-    radius: Amount<'a>,
-    pub(crate) backend: Option<Backend>,
-}
+pub struct Spheres<'a>(
+    /// Paths that end where they start.
+    pub(crate) Rays<'a>,
+);
 
 impl<'a> Spheres<'a> {
     /// The centres, as x, y and z columns of equal length, and one radius for all: from 0 to 1e9.
     #[inline]
     pub fn new(centre: [&'a [f32]; 3], radius: f32) -> Self {
-        Self { centre, radius: Amount::Same(radius), backend: None }
+        Self::from_columns(centre.map(Column::new), radius)
+    }
+
+    /// [`new`](Self::new) with any stride.
+    #[inline]
+    pub fn from_columns(centre: [Column<'a>; 3], radius: f32) -> Self {
+        Self(Rays::between_columns(centre, centre).radius(radius))
     }
 
     /// A radius for each lane instead.
     #[inline]
     pub fn radii(self, radii: &'a [f32]) -> Self {
-        Self { radius: Amount::Each(radii), ..self }
+        Self(self.0.radii(radii))
+    }
+
+    /// [`radii`](Self::radii) with any stride.
+    #[inline]
+    pub fn radii_column(self, radii: impl Into<Column<'a>>) -> Self {
+        Self(self.0.radii_column(radii))
     }
 
     /// Forces a back end. The default is [`Backend::best`].
     #[inline]
     pub fn backend(self, backend: Backend) -> Self {
-        Self { backend: Some(backend), ..self }
+        Self(self.0.backend(backend))
     }
 
     /// The count of lanes.
     #[inline]
     pub fn len(&self) -> usize {
-        self.centre[0].len()
+        self.0.len()
     }
 
     /// Whether there are no lanes.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.len() == 0
+        self.0.is_empty()
     }
 
     /// The lanes before `index` and the rest, to go with [`Hits::split_at`](crate::Hits::split_at).
     #[inline]
     pub fn split_at(self, index: usize) -> (Self, Self) {
-        let [front, back] = [0, 1].map(|half| {
-            let part = |lane: &'a [f32]| <[_; 2]>::from(lane.split_at(index.min(lane.len())))[half];
-            Self { centre: self.centre.map(part), radius: self.radius.map(part), ..self }
-        });
-        (front, back)
-    }
-
-    /// The spheres as paths that end where they start.
-    #[inline]
-    pub(crate) fn as_rays(&self) -> Rays<'a> {
-        Rays { radius: self.radius, backend: self.backend, ..Rays::between(self.centre, self.centre) }
-    }
-
-    /// A lane's centre and radius.
-    #[inline]
-    pub(crate) fn lane(&self, lane: usize) -> ([f32; 3], f32) {
-        (self.centre.map(|values| values[lane]), self.radius.at(lane))
-    }
-
-    pub(crate) fn check(&self) -> Result<(), Error> {
-        for (what, lane) in ["centre x", "centre y", "centre z"].into_iter().zip(self.centre) {
-            Error::check_length(what, lane.len(), self.len())?;
-        }
-        self.radius.check_radius(self.len())
+        <[_; 2]>::from(self.0.split_at(index)).map(Self).into()
     }
 }

@@ -150,7 +150,6 @@ impl Plan {
         vertices.extend(floors(mesh).flat_map(|(_, corners)| corners.map(|[x, _, z]| [x, z])));
         vertices.sort_unstable_by_key(|vertex| vertex.map(f32::to_bits));
         vertices.dedup();
-        vertices.shrink_to_fit();
         if vertices.is_empty() {
             return Err(no_floors());
         }

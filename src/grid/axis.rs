@@ -177,9 +177,9 @@ impl Axis {
     }
 }
 
-/// Whether a number has so few bits that it was not rounded on its way into f32, as 30 and 0.25 were not.
+/// Whether a number is whole, or has so few bits that it was not rounded on its way into f32, as 0.25 was not.
 pub(crate) fn is_round(value: f32) -> bool {
-    value.to_bits().trailing_zeros() >= 8
+    value.to_bits().trailing_zeros() >= 8 || (value.abs() <= 16_777_216.0 && value.fract() == 0.0)
 }
 
 /// An [`Axis`] for each lane.
@@ -187,8 +187,8 @@ pub(crate) fn is_round(value: f32) -> bool {
 pub(crate) struct Ruler<F> {
     pub(crate) origin: F,
     pub(crate) spacing: F,
-    per_unit: F,
-    last_cell: F,
+    pub(super) per_unit: F,
+    pub(super) last_cell: F,
     pub(crate) end: F,
 }
 
@@ -223,7 +223,7 @@ impl<F: Floats> Ruler<F> {
     }
 
     #[inline(always)]
-    fn lines(&self, k: F) -> F {
+    pub(crate) fn lines(&self, k: F) -> F {
         k * self.spacing + self.origin
     }
 }

@@ -22,7 +22,7 @@ impl<F: Floats> BoundingPlane<F> {
     /// Any slopes make a true bounding plane, so the two share a word: its low half is the high half of
     /// `slope_z`.
     #[inline(always)]
-    fn unpack(height: F, slopes: F) -> Self {
+    pub(super) fn unpack(height: F, slopes: F) -> Self {
         Self { height, slope_x: slopes, slope_z: (slopes.to_bits() << 16).as_float_bits() }
     }
 
@@ -34,8 +34,8 @@ impl<F: Floats> BoundingPlane<F> {
 
     /// How much that grows with a move.
     #[inline(always)]
-    pub(super) fn gain(&self, [u, y, v]: [f32; 3]) -> F {
-        self.height.splat(y) - (self.slope_x * u + self.slope_z * v)
+    pub(super) fn gain(&self, [u, y, v]: [F; 3]) -> F {
+        y - (self.slope_x * u + self.slope_z * v)
     }
 
     #[inline(always)]

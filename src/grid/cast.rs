@@ -13,7 +13,7 @@ use super::pyramid::{Level, Pyramid};
 use super::storage::HeightGrid;
 use super::surface::Surface;
 use crate::batch::Detail;
-use crate::geometry::ray::{Intersection, Intersections, Line, PACKET, Packet};
+use crate::geometry::{Intersection, Intersections, Line, PACKET, Packet};
 use crate::simd::{Engine, Floats, Mask, Scalar, Simd, dispatch, enter, set_bits};
 
 /// The vector of one level's strips that was tested last, kept so that no strip is tested twice.
@@ -53,15 +53,20 @@ impl Walk {
 }
 
 impl HeightGrid {
-    /// Puts a line that runs beside a border, within the grid's reach, on that border. So a vertical ray meets
-    /// the ground that a height query finds.
+    /// Puts a line that starts within the grid's reach, and runs beside a border, on that border. So a vertical ray
+    /// meets the ground that a height query finds.
     #[inline(always)]
     pub(crate) fn snap_to_border(&self, line: &mut Line) {
         for (lines, axis) in [(&self.x, 0), (&self.z, 2)] {
-            if line.direction[axis] == 0.0 && lines.reaches(Scalar.splat(line.start[axis])).any() {
+            if line.direction[axis] == 0.0 && self.reaches(line.start) {
                 line.origin[axis] = line.start[axis].max(lines.origin).min(lines.end).into();
             }
         }
+    }
+
+    #[inline(always)]
+    fn reaches(&self, [x, _, z]: [f32; 3]) -> bool {
+        (self.x.reaches(Scalar.splat(x)) & self.z.reaches(Scalar.splat(z))).any()
     }
 
     /// Offers every intersection that is still wanted.
@@ -114,10 +119,15 @@ impl HeightGrid {
 
     #[inline(always)]
     fn start_line(&self, line: &Line, intersections: &mut Intersections<'_>) {
-        let start @ [x, _, z] = line.start.map(|part| Scalar.splat(part));
-        if (self.x.reaches(x) & self.z.reaches(z)).any() && self.may_be_under(Scalar, start).any() {
+        if self.may_bury(line.start) {
             self.offer_if_buried(line, intersections);
         }
+    }
+
+    /// False only if a point is surely above the ground, or beside it.
+    #[inline(always)]
+    pub(crate) fn may_bury(&self, point: [f32; 3]) -> bool {
+        self.reaches(point) && self.may_be_under(Scalar, point.map(|part| Scalar.splat(part))).any()
     }
 
     /// A buried start comes before any other intersection, so it leaves a first hit nothing to walk.
@@ -229,7 +239,7 @@ impl HeightGrid {
                 s.splat(y.start),
                 s.splat(z.start) - row * SIZE,
             );
-            let gain = plane.gain([x.change, y.change, z.change]);
+            let gain = plane.gain([s.splat(x.change), s.splat(y.change), s.splat(z.change)]);
             // The clearance is linear along the line, so it is least at one end.
             let least = first + (from * gain).min(to * gain);
             open = open | (strips.live & !least.gt(plane.steepness() * ray.blur() + y.margin));

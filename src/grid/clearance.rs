@@ -1,67 +1,110 @@
-//! A quick proof that a short segment passes over a grid, by a DDA over its bounding planes.
+//! A quick proof that short segments pass over their grids, by a DDA over the bounding planes, a segment in each lane.
 //!
 //! On a world of tiles a line is cut into stubs, and setting up the walk for each would cost more than the walk.
 
+use super::bounding_plane::BoundingPlane;
 use super::clipped_ray::COARSE;
 use super::pyramid::Pyramid;
 use super::storage::HeightGrid;
-use crate::math::{greater, lesser};
-use crate::simd::{Scalar, Simd};
+use super::tile::Tiles;
+use crate::simd::{Floats, Mask, Owners, Simd};
 
 /// A segment that crosses more blocks is better off with the walk, which takes a vector of them at once.
 const MOST_BLOCKS: f32 = 40.0;
 const BLOCK: f32 = Pyramid::FAN as f32;
 
-impl HeightGrid {
-    /// True only if a segment stays above all ground, were that moved by up to `room` in plan and `headroom` up.
-    #[inline]
-    pub(crate) fn is_cleared_by(&self, [from, to]: [[f32; 3]; 2], room: f32, headroom: f32) -> bool {
-        // In plan, all is in cells. A place on the segment is a share of it.
-        let axes = self.axes();
-        let start = [0, 1].map(|axis| (from[2 * axis] - axes[axis].origin) * axes[axis].per_unit);
-        let run = [0, 1].map(|axis| (to[2 * axis] - from[2 * axis]) * axes[axis].per_unit);
-        let run = run.map(|run| greater(run.abs(), COARSE).copysign(run));
-        let doubt = |axis: usize| {
-            room * axes[axis].per_unit + axes[axis].doubt() + COARSE * (start[axis].abs() + run[axis].abs())
-        };
-        let (blur, per_cell) = (doubt(0) + doubt(1), run.map(f32::recip));
-        let (mut share, mut end) = (0.0, 1.0);
-        for axis in 0..2 {
-            let sides = [-blur, (axes[axis].samples - 1) as f32 + blur];
-            let [low, high] = sides.map(|side| (side - start[axis]) * per_cell[axis]);
-            (share, end) = (greater(lesser(low, high), share), lesser(greater(low, high), end));
+/// How far things may be from where they seem, in a grid's own units.
+pub(crate) struct Tolerances<F> {
+    /// A segment's ends, along any axis; and besides that along y.
+    pub(crate) place: F,
+    pub(crate) height: F,
+    /// The ground of a seam, from the grid's border.
+    pub(crate) border: f32,
+}
+
+impl<F: Floats> Tiles<F> {
+    /// The `live` lanes whose segments surely stay above all of their grids' ground.
+    #[inline(always)]
+    pub(crate) fn are_cleared_by<'a, S: Simd<F = F, I = F::I, M = F::M>>(
+        &self,
+        s: S,
+        (grids, lanes): (impl Owners<'a, HeightGrid>, S::I),
+        [from, to]: [[F; 3]; 2],
+        tolerances: &Tolerances<F>,
+        live: S::M,
+    ) -> S::M {
+        // Along x and z, all is in cells. A place on the segment is a share of it.
+        let (zero, one) = (s.splat(0.0), s.splat(1.0));
+        let ([mut start, mut run, mut per_cell], [mut error, mut border]) = ([[zero; 2]; 3], [zero; 2]);
+        for (axis, lines) in self.axes.iter().enumerate() {
+            start[axis] = (from[2 * axis] - lines.origin) * lines.per_unit;
+            let change = (to[2 * axis] - from[2 * axis]) * lines.per_unit;
+            run[axis] = change.abs().lt(s.splat(COARSE)).select(s.splat(COARSE), change);
+            per_cell[axis] = one / run[axis];
+            let rounding = (lines.last_cell + 4.0 + start[axis].abs() + run[axis].abs()) * COARSE;
+            error =
+                error + rounding + (tolerances.place + lines.origin.abs() * f32::EPSILON) * lines.per_unit;
+            border = border + lines.per_unit * tolerances.border;
+        }
+        let (reach, mut share, mut end) = (error + border, zero, one);
+        for (axis, lines) in self.axes.iter().enumerate() {
+            let low = (-reach - start[axis]) * per_cell[axis];
+            let high = (lines.last_cell + 1.0 + reach - start[axis]) * per_cell[axis];
+            (share, end) = (low.min(high).max(share), low.max(high).min(end));
         }
         // Written so that NaN fails.
-        if !(blur < 0.25 && (end - share) * (run[0].abs() + run[1].abs()) < MOST_BLOCKS * BLOCK) {
-            return false;
-        }
-        // The segment may stray into a block that is not visited. No cell there rises by more than the grid's range.
-        let ([low, high], rise) = (self.pyramid.top, to[1] - from[1]);
-        let size = from[1].abs() + rise.abs() + low.abs() + high.abs();
-        let height = from[1] - (headroom + 4.0 * (high - low) * blur + COARSE * size);
+        let mut clear = live
+            & reach.lt(s.splat(0.25))
+            & ((end - share) * (run[0].abs() + run[1].abs())).lt(s.splat(MOST_BLOCKS * BLOCK));
+        // The segment may stray into a block that is not visited, and a seam may step up. No cell rises by more than
+        // the grid's range.
+        let [[low, high, ..]] = grids.records(
+            s,
+            lanes,
+            #[inline(always)]
+            |grid| grid.pyramid.top_quad(),
+            s.splat_int(0),
+        );
+        let rise = to[1] - from[1];
+        let rounding = (from[1].abs() + rise.abs() + low.abs() + high.abs()) * COARSE
+            + tolerances.place
+            + tolerances.height;
+        let height =
+            from[1] - ((high - low) * (error * 4.0 + border * 2.0) + (rounding + 2.0 * tolerances.border));
 
-        let last = axes.map(|axis| ((axis.samples - 2) / Pyramid::FAN) as i32);
-        let [mut column, mut row] = [0, 1].map(|axis| ((start[axis] + share * run[axis]) / BLOCK) as i32);
-        let exit = |axis: usize, block: i32| {
-            ((block + i32::from(run[axis] > 0.0)) as f32 * BLOCK - start[axis]) * per_cell[axis]
-        };
-        let (s, steps) = (Scalar, run.map(|run| run.signum() as i32));
-        while share <= end {
-            let (exits, block) =
-                ([exit(0, column), exit(1, row)], [column.clamp(0, last[0]), row.clamp(0, last[1])]);
-            let next = greater(lesser(lesser(exits[0], exits[1]), end), share);
-            let plane = self.planes(s, s.splat_int(block[0] as u32), s.splat_int(block[1] as u32));
-            let [u, v] = [0, 1].map(|axis| s.splat(start[axis] - block[axis] as f32 * BLOCK));
-            // The clearance is linear along the segment, so it is least at one end.
-            let (first, gain) =
-                (plane.clearance(u, s.splat(height), v).0, plane.gain([run[0], rise, run[1]]).0);
-            let is_clear = first + lesser(share * gain, next * gain) > plane.steepness().0 * blur;
-            if !is_clear || next >= end {
-                return is_clear;
-            }
-            let along_x = i32::from(exits[0] <= exits[1]);
-            (column, row, share) = (column + along_x * steps[0], row + (1 - along_x) * steps[1], next);
+        let (mut block, mut last, mut step) = ([zero; 2], [zero; 2], [zero; 2]);
+        for (axis, lines) in self.axes.iter().enumerate() {
+            block[axis] = ((start[axis] + share * run[axis]) * (1.0 / BLOCK)).clamp(0.0, 2e6).floor();
+            (last[axis], step[axis]) =
+                ((lines.last_cell * (1.0 / BLOCK)).floor(), run[axis].gt(zero).select(one, -1.0));
         }
-        true
+        let (mut going, row_length) = (clear & share.le(end), last[0].to_int() + 1);
+        while going.any() {
+            let (mut exits, mut place) = ([zero; 2], [zero; 2]);
+            for axis in 0..2 {
+                exits[axis] = ((block[axis] + step[axis].max(zero)) * BLOCK - start[axis]) * per_cell[axis];
+                place[axis] = block[axis].max(zero).min(last[axis]);
+            }
+            let next = exits[0].min(exits[1]).min(end).max(share);
+            let index = going.select(place[1].to_int() * row_length + place[0].to_int(), 0) << 1;
+            let [[top, slopes, ..]] = grids.records(
+                s,
+                lanes,
+                #[inline(always)]
+                |grid| grid.pyramid.planes.as_flattened(),
+                index,
+            );
+            let plane = BoundingPlane::unpack(top, slopes);
+            // The clearance is linear along the segment, so it is least at one end.
+            let first = plane.clearance(start[0] - place[0] * BLOCK, height, start[1] - place[1] * BLOCK);
+            let gain = plane.gain([run[0], rise, run[1]]);
+            clear =
+                clear & (!going | (first + (share * gain).min(next * gain)).gt(plane.steepness() * reach));
+            going = going & clear & next.lt(end);
+            let along_x = exits[0].le(exits[1]);
+            block = [block[0] + along_x.select(step[0], 0.0), block[1] + (!along_x).select(step[1], 0.0)];
+            share = next;
+        }
+        clear
     }
 }

@@ -5,7 +5,7 @@
 
 use super::axis::Axis;
 use super::storage::HeightGrid;
-use crate::geometry::ray::{Intersections, Line, ROUNDING};
+use crate::geometry::{Intersections, Line, ROUNDING};
 use crate::math::{greater, lesser, widen};
 use crate::simd::{Floats, Ints, Mask, Scalar, Simd};
 

@@ -3,7 +3,7 @@
 use super::storage::HeightGrid;
 use super::surface::Surface;
 use crate::batch::{CLAMPED, SurfacePoint};
-use crate::geometry::ray::{HitPoint, Intersections, Line, Patch, ROUNDING, Triangle};
+use crate::geometry::{HitPoint, Intersections, Line, Patch, ROUNDING, Triangle};
 use crate::math::widen;
 
 impl HeightGrid {
@@ -45,7 +45,8 @@ impl HeightGrid {
         ground: Option<SurfacePoint>,
         intersections: &mut Intersections<'_>,
     ) {
-        let Some(SurfacePoint { height, triangle, .. }) = ground.filter(|spot| spot.triangle != CLAMPED)
+        let Some(SurfacePoint { height, triangle, .. }) =
+            ground.filter(|spot| spot.triangle != CLAMPED && !line.is_sheltered)
         else {
             return;
         };

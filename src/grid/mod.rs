@@ -20,14 +20,15 @@ mod sample;
 mod smooth;
 mod storage;
 mod surface;
-mod sweep;
 mod tile;
 
 pub(crate) use axis::{Axis, Ruler, is_round};
 pub use builder::HeightGridBuilder;
+pub(crate) use clearance::Tolerances;
 pub(crate) use edit::Edit;
+pub(crate) use pyramid::Pyramid;
 pub(crate) use rectangle::places;
-pub(crate) use smooth::Beyond;
+pub(crate) use smooth::{Beyond, Ring, is_outermost};
 pub use storage::HeightGrid;
 pub use surface::{Diagonal, Outside, SampleOrder, Surface};
-pub(crate) use tile::{Cells, Tile, Tiles, margin};
+pub(crate) use tile::{Cells, Tile, Tiles, tolerance};

@@ -9,17 +9,17 @@ use super::storage::{CUT, HeightGrid};
 use super::surface::Surface;
 use crate::batch::{CLAMPED, Detail, SurfaceVector};
 use crate::math::Slopes;
-use crate::simd::{Floats, Ints, Mask, NAN, Scalar, Simd};
+use crate::simd::{Floats, Ints, Mask, NAN, Owners, Scalar, Simd};
 
 /// The low bits of a count of cells. Flags are above them.
 const COUNT: u32 = (1 << 24) - 1;
 /// Over the columns: the three bits of the diagonals' parity rule.
 const PARITY_SHIFT: u32 = 24;
 /// Over the rows, and in [`Cells::flags`] beside the cut flags.
-const TRIANGLES: u32 = 1 << 24;
+pub(super) const TRIANGLES: u32 = 1 << 24;
 /// The grid has cuts or diagonals that must be read cell by cell.
 const FLAGGED: u32 = 1 << 25;
-const ANTI: u32 = 1 << 26;
+pub(super) const ANTI: u32 = 1 << 26;
 
 /// What locating a point needs to know of a grid.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -50,17 +50,32 @@ pub(crate) struct Cells<F: Floats> {
 /// How far a border may be from where it was meant to be: a few roundings of numbers of this `magnitude`. Near
 /// zero it still carries the rounding of the larger numbers that it was worked out from.
 #[inline(always)]
-pub(crate) fn margin<F: Floats>(spacing: F, magnitude: F) -> F {
+pub(crate) fn tolerance<F: Floats>(spacing: F, magnitude: F) -> F {
     (spacing * (1.0 / 1024.0)).max(magnitude * (4.0 * f32::EPSILON))
 }
 
 impl Tile {
+    #[inline(always)]
+    pub(crate) fn splat<S: Simd>(self, s: S) -> Tiles<S::F> {
+        let (Self { origin, spacing, cells }, bits) = (self, f32::from_bits);
+        let (columns, rows) = (s.splat(bits(cells[0])), s.splat(bits(cells[1])));
+        Tiles::new([
+            s.splat(origin[0]),
+            s.splat(origin[1]),
+            s.splat(spacing[0]),
+            s.splat(spacing[1]),
+            columns,
+            rows,
+        ])
+    }
+
     pub(crate) fn sides(&self) -> [f32; 2] {
         [0, 1].map(|axis| (self.cells[axis] & COUNT) as f32 * self.spacing[axis])
     }
 }
 
 impl HeightGrid {
+    #[inline]
     pub(crate) fn tile(&self) -> Tile {
         let [by_column, by_row, flip] = self.parity.unwrap_or_default();
         let parity = (by_column | by_row << 1 | flip << 2) << PARITY_SHIFT;
@@ -71,6 +86,7 @@ impl HeightGrid {
     }
 
     /// A cell's corners are the four floats at twice the index that [`Tiles::locate`] gives.
+    #[inline(always)]
     pub(crate) fn corner_floats(&self) -> &[f32] {
         self.pairs.as_flattened()
     }
@@ -97,6 +113,44 @@ impl<F: Floats> Tiles<F> {
     pub(crate) fn depth(&self, [x, z]: [F; 2]) -> F {
         let [along_x, along_z] = &self.axes;
         (x - along_x.origin).min(along_x.end - x).min((z - along_z.origin).min(along_z.end - z))
+    }
+
+    /// The samples in a row, and so the step in a cell's index from one row to the next.
+    #[inline(always)]
+    pub(crate) fn row_length(&self) -> F::I {
+        (self.cells[0] & COUNT) + 1
+    }
+
+    /// The column and row of the cell that each point falls in, or of the nearest.
+    #[inline(always)]
+    pub(crate) fn cell_at(&self, [x, z]: [F; 2]) -> [F::I; 2] {
+        [self.axes[0].locate(x).cell, self.axes[1].locate(z).cell]
+    }
+
+    /// The corners of a cell of each lane's grid, by x and then by z.
+    #[inline(always)]
+    pub(crate) fn corners<'a, S: Simd<F = F, I = F::I>>(
+        &self,
+        s: S,
+        (grids, lanes): (impl Owners<'a, HeightGrid>, S::I),
+        [column, row]: [S::I; 2],
+    ) -> [F; 4] {
+        grids.records::<S, 1>(s, lanes, HeightGrid::corner_floats, (row * self.row_length() + column) << 1)[0]
+    }
+
+    /// The height of the bilinear patch over each point's cell, whatever the surface and the cuts.
+    #[inline(always)]
+    pub(crate) fn bilinear_height<'a, S: Simd<F = F, I = F::I>>(
+        &self,
+        s: S,
+        owners: (impl Owners<'a, HeightGrid>, S::I),
+        [x, z]: [F; 2],
+    ) -> F {
+        let (x, z) = (self.axes[0].locate(x), self.axes[1].locate(z));
+        let [c00, c01, c10, c11] = self.corners(s, owners, [x.cell, z.cell]);
+        Fractions { u: x.fraction, v: z.fraction }
+            .blend_as::<true>(Corners { c00, c01, c10, c11 }, None)
+            .value
     }
 
     /// Each point's cell and its index. A point beyond the border gets the nearest, as clamped ground.

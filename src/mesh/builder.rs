@@ -3,9 +3,12 @@
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_3, PI};
 
 use bytemuck::Zeroable;
+use glam::{DVec2, Vec3Swizzles};
 
 use super::bvh::tree::Bvh;
+use super::floors::{FloorRule, Winding};
 use super::index::{MAX_TRIANGLES, PlanIndex};
+use super::occupancy::Occupancy;
 use super::record::Record;
 use super::shells;
 use super::smooth::corner_slopes;
@@ -15,8 +18,8 @@ use super::threads::Threads;
 use super::weld::Welded;
 use crate::Error;
 use crate::batch::Bounds;
-use crate::math::Slopes;
-use crate::simd::{Scalar, Simd, has_room, large_vec};
+use crate::math::{greater, widen};
+use crate::simd::{has_room, large_vec};
 
 /// Keeps every product of two differences finite in f32.
 const MAX_COORDINATE: f32 = 1e18;
@@ -24,26 +27,6 @@ const MAX_COORDINATE: f32 = 1e18;
 const PIECE: usize = 1 << 15;
 /// A smaller mesh does not repay waking a pool.
 const LEAST_FOR_THREADS: usize = 4096;
-
-/// The order of a floor's corners, seen from above with y up in a right-handed world.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Winding {
-    /// Both count, undersides included.
-    Either,
-    /// `(b - a) x (c - a)` points up: the upward faces of glTF, OBJ and most engines.
-    CounterClockwise,
-    /// `(b - a) x (c - a)` points down.
-    Clockwise,
-    /// Both count, but an underside does not: the bottom of a crate, or the overhang of a boulder or a cliff.
-    ///
-    /// That is a face that looks down, in a consistently wound surface whose own upward faces wholly cover it.
-    /// Triangles are one surface where they share an edge's two positions, whatever their indices and objects.
-    /// So a sheet of any winding and a room whose faces look in are all floors, and the highest ground is
-    /// that of `Either`.
-    #[default]
-    Auto,
-}
 
 impl TriangleMesh {
     /// A mesh of one unnamed object, in which every triangle is a floor unless it is vertical or an
@@ -71,8 +54,7 @@ pub struct TriangleMeshBuilder<'a> {
     sources: Vec<Source<'a>>,
     materials: Option<&'a [u8]>,
     floor_names: Vec<String>,
-    floor_max_slope: f32,
-    floor_winding: Winding,
+    floor_rule: FloorRule,
     smooth_normals: bool,
     crease_angle: f32,
     rays: bool,
@@ -87,8 +69,7 @@ impl<'a> TriangleMeshBuilder<'a> {
             sources: Vec::new(),
             materials: None,
             floor_names: Vec::new(),
-            floor_max_slope: FRAC_PI_2,
-            floor_winding: Winding::default(),
+            floor_rule: FloorRule::DEFAULT,
             smooth_normals: true,
             crease_angle: FRAC_PI_3,
             rays: true,
@@ -150,12 +131,12 @@ impl<'a> TriangleMeshBuilder<'a> {
 
     /// Only triangles at most this steep are floors: radians from level, up to a quarter turn, the default.
     pub fn floor_max_slope(self, radians: f32) -> Self {
-        Self { floor_max_slope: radians, ..self }
+        Self { floor_rule: FloorRule { max_slope: radians, ..self.floor_rule }, ..self }
     }
 
     /// Only triangles of this winding are floors. Default [`Winding::Auto`], which leaves out undersides.
     pub fn floor_winding(self, winding: Winding) -> Self {
-        Self { floor_winding: winding, ..self }
+        Self { floor_rule: FloorRule { winding, ..self.floor_rule }, ..self }
     }
 
     /// Whether to build the tree that rays and spheres need, about 50 bytes a triangle. Default true. Without
@@ -189,7 +170,7 @@ impl<'a> TriangleMeshBuilder<'a> {
     /// # Errors
     /// An index out of range; a vertex that is not finite or beyond 1e18, after any matrix; a slope or angle
     /// out of range; a floor name that no object's contains; materials that are not one a triangle; more than
-    /// 2^26 triangles; too little memory.
+    /// 2^26 triangles or 2^25 objects; too little memory.
     pub fn build(self) -> Result<TriangleMesh, Error> {
         let count = self.check()?;
         let threads = if count < LEAST_FOR_THREADS { Threads::Caller } else { self.threads };
@@ -219,23 +200,52 @@ impl<'a> TriangleMeshBuilder<'a> {
         });
         let extent = extents.into_iter().flatten().reduce(Bounds::union);
         let weld = |records: &[Record]| Welded::new(&self.sources, records, threads);
-        let has_shells = self.floor_winding == Winding::Auto && shells::is_two_sided(&records);
+        let has_shells = self.floor_rule.winding == Winding::Auto && shells::is_two_sided(&records);
         let welded = has_shells.then(|| weld(&records));
         if let Some(welded) = &welded {
-            shells::classify(&mut records, welded, &admitted, threads);
+            shells::classify(&mut records, welded, threads);
         }
         let extras = || {
-            let floors = records.iter().filter(|record| record.is_floor()).count();
+            let floors = records.iter().filter(|record| record.is_floor());
+            let floors = floors.fold((0, f32::INFINITY), |(count, low), floor| {
+                (count + 1, floor.height_range()[0].min(low))
+            });
+            let middle =
+                extent.map_or(DVec2::ZERO, |Bounds { min, max }| widen(min).midpoint(widen(max)).xz());
+            let squares = records
+                .iter()
+                .flat_map(|record| record.plan)
+                .map(|corner| middle.distance_squared(corner.map(f64::from).into()));
             let bvh = self.rays.then(|| Bvh::new(&records, threads));
             let welded = self.smooth_normals.then(|| welded.unwrap_or_else(|| weld(&records)));
             let slopes = welded.map(|welded| corner_slopes(&welded, &records, self.crease_angle, threads));
-            (floors, bvh, slopes.unwrap_or_default())
+            (
+                floors,
+                squares.fold(0.0, |most, square| greater(square, most)).sqrt(),
+                bvh,
+                slopes.unwrap_or_default(),
+            )
         };
-        let (index, (floors, bvh, corner_slopes)) =
+        let (index, ((floors, lowest_floor), radius, bvh, corner_slopes)) =
             threads.join(|| PlanIndex::new(&records, threads), extras);
         let bvh = bvh.map(|bvh| bvh.ok_or_else(too_many)).transpose()?;
+        let occupancy = Occupancy::new(&records, extent.unwrap_or(Bounds { min: [0.0; 3], max: [0.0; 3] }));
         let materials = self.materials.unwrap_or_default().to_vec();
-        Ok(TriangleMesh { corner_slopes, bvh, index, records, objects, materials, floors, extent })
+        Ok(TriangleMesh {
+            corner_slopes,
+            bvh,
+            index,
+            records,
+            objects,
+            materials,
+            floors,
+            floor_rule: self.floor_rule,
+            occupancy,
+            magnitude: extent.map_or(0.0, |bounds| bounds.magnitude()),
+            radius,
+            lowest_floor,
+            extent,
+        })
     }
 
     /// An estimate of the memory that a build takes beside its records. Loose triangles take the most: their
@@ -262,27 +272,16 @@ impl<'a> TriangleMeshBuilder<'a> {
         let positions = &*self.sources[object].positions;
         for (record, triangle) in records.iter_mut().zip(triangles) {
             let corners = triangle.map(|index| positions[index as usize]);
-            *record = Record::new(corners, object as u32, |record| named && self.may_be_floor(record));
+            *record = Record::new(corners, object as u32, |record| named && self.floor_rule.admits(record));
+            record.mark(if named { Record::NAMED } else { 0 });
         }
         Bounds::around(triangles.as_flattened().iter().map(|&index| positions[index as usize]))
-    }
-
-    #[inline]
-    fn may_be_floor(&self, record: &Record) -> bool {
-        let [x, z] = record.slopes.map(|slope| Scalar.splat(slope));
-        let gentle = self.floor_max_slope == FRAC_PI_2 || Slopes { x, z }.angle().0 <= self.floor_max_slope;
-        gentle
-            && match self.floor_winding {
-                Winding::Auto | Winding::Either => true,
-                Winding::CounterClockwise => record.faces_up(),
-                Winding::Clockwise => record.faces_down(),
-            }
     }
 
     /// Gives the count of triangles.
     fn check(&self) -> Result<usize, Error> {
         self.refusal.clone().map_or(Ok(()), Err)?;
-        Error::check_angle("floor slope", self.floor_max_slope, FRAC_PI_2)?;
+        Error::check_angle("floor slope", self.floor_rule.max_slope, FRAC_PI_2)?;
         Error::check_angle("crease angle", self.crease_angle, PI)?;
         let count =
             self.sources.iter().fold(0_usize, |sum, source| sum.saturating_add(source.triangles.len()));

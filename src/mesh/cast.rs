@@ -1,15 +1,31 @@
-//! Rays through a mesh: a packet breadth first, or one line depth first.
+//! Rays through one mesh: a packet breadth first, or one line depth first.
 
 use super::bvh::filter::{Filter, depth_beyond};
-use super::bvh::tree::{Bvh, FAN, LEAF};
+use super::bvh::packet::Filters;
+use super::bvh::tree::Leaf;
+use super::bvh::visits::Room;
 use super::storage::TriangleMesh;
-use crate::geometry::ray::{Intersections, Line, Packet};
-use crate::simd::{Engine, Floats, Ints, Mask, Scratch, Simd, dispatch, prefetch, set_bits};
+use crate::batch::Bounds;
+use crate::geometry::{FAR, Intersection, Intersections, Line, Packet, RayVector};
+use crate::math::vector::dot;
+use crate::simd::{Engine, Floats, Mask, Simd, dispatch, enter, prefetch, set_bits};
 
 impl TriangleMesh {
-    pub(crate) fn cast_packet(&self, engine: Engine, packet: &mut Packet<'_>) {
-        let Some(bvh) = &self.bvh else { return };
-        dispatch!(engine, |s| bvh.cast_breadth_first(s, packet));
+    /// Searches the packet's rays, but for those that cannot be filtered.
+    pub(crate) fn cast_packet(&self, engine: Engine, packet: &mut Packet<'_>, room: &mut Room) {
+        let mut filters = Filters::default();
+        dispatch!(engine, |s| {
+            for at in s.vectors(packet.len()) {
+                packet.searched &= !((!enter!(s, set_filters(s, packet, at, &mut filters))).bits() << at);
+            }
+            filters.search(s, self, (packet.len(), packet.searched), room, &mut |lane, leaf, slots| {
+                // Only here does a ray need its f64 line, so a clear sight line seldom pays for one.
+                if packet.hit >> lane & 1 == 0 {
+                    packet.set_line(lane);
+                }
+                leaf.keep_nearest(slots, packet, lane) as f32 + 1e-37
+            });
+        });
         // A first hit's normal comes from its triangle's record, which may lie across two cache lines.
         for lane in set_bits(if packet.any { 0 } else { packet.hit }) {
             let triangle = packet.nearest[lane].triangle as usize;
@@ -20,62 +36,43 @@ impl TriangleMesh {
 
     /// Offers every intersection that is still wanted.
     pub(crate) fn cast_line(&self, engine: Engine, line: &Line, intersections: &mut Intersections<'_>) {
-        let Some(bvh) = &self.bvh else { return };
-        dispatch!(engine, |s| bvh.cast_depth_first(s, line, intersections));
+        let (Some(bvh), filter) = (&self.bvh, Filter::new(line, intersections)) else { return };
+        let exact = &mut |leaf: &Leaf, slots| {
+            leaf.intersect(slots, line, intersections);
+            if intersections.is_done() { -1.0 } else { depth_beyond(line, intersections.reach()) }
+        };
+        dispatch!(engine, |s| bvh.descend(s, filter, exact));
     }
 }
 
-impl Bvh {
-    #[inline(always)]
-    fn cast_depth_first<S: Simd>(&self, s: S, line: &Line, intersections: &mut Intersections<'_>) {
-        let mut filter = Filter::new(line, intersections);
-        // A stack of the children to visit, and the depths at which the line enters them. Zeroed, it holds
-        // the root.
-        let mut room = Scratch::<2, { (Self::MAX_DEPTH + 1) * FAN }>::new();
-        let [children, depths] = room.lanes((self.depth + 1) * FAN);
-        let children: &mut [u32] = bytemuck::must_cast_slice_mut(children);
-        let mut waiting = 1;
-        while waiting > 0 {
-            waiting -= 1;
-            let child = children[waiting];
-            if depths[waiting] > filter.reach {
-                continue;
-            }
-            if child & LEAF == 0 {
-                let (node, first) = (&self.nodes[child as usize], waiting);
-                for at in s.vectors(FAN) {
-                    let (entered, depth) = filter.slab_test(s, node, at);
-                    s.store_int(children, waiting, s.load_int(&node.children, at).compress(entered));
-                    s.store(depths, waiting, depth.to_bits().compress(entered).as_float_bits());
-                    waiting += entered.count();
-                }
-                if !intersections.wants_any() {
-                    sort_nearest_last(&mut children[first..waiting], &mut depths[first..waiting]);
-                }
-                continue;
-            }
-            let leaf = &self.leaves[(child & !LEAF) as usize];
-            let candidates = filter.candidates(s, leaf);
-            if candidates != 0 {
-                leaf.intersect(candidates, line, intersections);
-                if intersections.is_done() {
-                    return;
-                }
-                filter.reach = depth_beyond(line, intersections.reach());
-            }
-        }
+impl Leaf {
+    /// Gives a packet's line the exact test of the triangles that have a bit. Returns the `t` beyond which nothing
+    /// more is wanted, or a negative one.
+    #[inline(never)]
+    pub(crate) fn keep_nearest(&self, slots: u32, packet: &mut Packet<'_>, lane: usize) -> f64 {
+        let mut room = [Intersection::default()];
+        let mut intersections = Intersections::first(&packet.lines[lane], &mut room, packet.any);
+        self.intersect(slots, &packet.lines[lane], &mut intersections);
+        packet.keep(lane, &intersections);
+        if intersections.is_done() { -1.0 } else { intersections.reach() }
     }
 }
 
-/// An insertion sort, as a line enters few of a node's boxes.
+/// Sets up a vector of lanes, and gives those that can be filtered. From far away, f32 cannot tell triangles apart.
 #[inline(always)]
-fn sort_nearest_last(children: &mut [u32], depths: &mut [f32]) {
-    for next in 1..depths.len() {
-        let (child, depth, mut slot) = (children[next], depths[next], next);
-        while slot > 0 && depths[slot - 1] < depth {
-            (children[slot], depths[slot]) = (children[slot - 1], depths[slot - 1]);
-            slot -= 1;
-        }
-        (children[slot], depths[slot]) = (child, depth);
+fn set_filters<S: Simd>(s: S, packet: &Packet<'_>, at: usize, filters: &mut Filters) -> S::M {
+    let (RayVector { origin, direction, length, .. }, Bounds { min, max }) =
+        (packet.load(s, at), packet.bounds);
+    let (mut away, mut size) = (s.splat(0.0), 0.0);
+    for axis in 0..3 {
+        (away, size) = (away + (origin[axis] - min[axis]).abs(), size + (max[axis] - min[axis]));
     }
+    let square = dot(direction, direction);
+    let length =
+        (length / square.sqrt()).min(s.splat(if packet.rays.ends_at_aim { 1.0 } else { f32::INFINITY }));
+    let is_held = square.gt(s.splat(1e-30)) & square.lt(s.splat(1e30));
+    // Well short of where a `Line` moves its origin, so the two agree on depths.
+    filters.set(s, at, RayVector { origin, direction, length: length + 1e-37, radius: s.splat(0.0) })
+        & is_held
+        & away.lt(s.splat(size * (FAR / 2.0) as f32))
 }

@@ -42,8 +42,8 @@ struct Search<'a> {
     records: &'a [Record],
     work_left: usize,
     found: Vec<u32>,
-    /// Covered but for rounding, as under the open end of a turned pipe. `None` once any face shows from above:
-    /// leaving these out could then open a crack beside it.
+    /// Covered but for rounding, as under the open end of a turned pipe, or more than once. `None` once any face shows
+    /// from above: leaving these out could then open a crack beside it.
     nearly: Option<Vec<u32>>,
 }
 
@@ -51,7 +51,7 @@ impl Search<'_> {
     /// A k-d descent with no stored tree: halves `downward`, and keeps the `others` that may be over each half.
     fn descend(&mut self, downward: &mut [Face], others: &mut [Face]) {
         let Some(&first) = downward.first() else { return };
-        let is_solid = self.records[first.triangle as usize].is_solid();
+        let is_solid = self.records[first.triangle as usize].has(Record::SOLID);
         if self.work_left == 0 {
             return self.found.extend(downward.iter().filter(|_| is_solid).map(|face| face.triangle));
         }
@@ -97,10 +97,10 @@ impl Search<'_> {
         let rim =
             f64::from(4.0 * f32::EPSILON * magnitude) * f64::from((face.max - face.min).xz().element_sum());
         // Where a solid passes through itself the winding number is 2. In an open shell that could hide a gap.
-        let shortfall = if is_solid { up.y - cover } else { (up.y - cover).abs() };
-        if shortfall < (1e-5 * rim).min(0.5 * up.y) {
+        let shortfall = up.y - cover;
+        if shortfall.abs() < (1e-5 * rim).min(0.5 * up.y) {
             self.found.push(face.triangle);
-        } else if shortfall < rim.min(0.5 * up.y) {
+        } else if (if is_solid { shortfall } else { shortfall.abs() }) < rim.min(0.5 * up.y) {
             self.nearly.iter_mut().for_each(|nearly| nearly.push(face.triangle));
         } else {
             self.nearly = None;

@@ -2,8 +2,9 @@
 //! is enough, then by f64, and last by adaptive arithmetic.
 
 use super::record::Record;
+use super::storage::TriangleMesh;
 use crate::math::orient::{Cross, Offset};
-use crate::simd::{Floats, MAX_WIDTH, Mask, Simd, set_bits};
+use crate::simd::{Floats, MAX_WIDTH, Mask, Owners, Simd, set_bits};
 
 /// The edge functions of a vector of points, each in its own triangle.
 #[derive(Clone, Copy)]
@@ -41,7 +42,13 @@ impl<F: Floats> Edges<F> {
     /// The `live` lanes that are inside, edges and vertices included, and those that are inside and on no
     /// edge.
     #[inline(always)]
-    pub(super) fn inside<S>(&self, s: S, records: &[Record], triangle: S::I, live: S::M) -> (S::M, S::M)
+    pub(super) fn inside<'a, S>(
+        &self,
+        s: S,
+        owners: (impl Owners<'a, TriangleMesh>, S::I),
+        triangle: S::I,
+        live: S::M,
+    ) -> (S::M, S::M)
     where
         S: Simd<F = F, M = F::M>,
     {
@@ -59,7 +66,7 @@ impl<F: Floats> Edges<F> {
             strictly = strictly | (settled & on_a.0 & on_b.0 & on_c.0);
             let open = doubtful ^ settled;
             if open.any() {
-                let [sign] = by_exact_weights(s, records, point, triangle, open, |_, [a, b, c]| {
+                let [sign] = by_exact_weights(s, owners, point, triangle, open, |_, [a, b, c]| {
                     [a.min(b).min(c).partial_cmp(&0.0).map_or(-1.0, |sign| f32::from(sign as i8))]
                 });
                 inside = inside | (open & sign.ge(s.splat(0.0)));
@@ -73,15 +80,17 @@ impl<F: Floats> Edges<F> {
 /// For the rare `lanes` that f32 cannot handle: `formula` of the triangle and the point's exact weights in
 /// it, one lane at a time. The other lanes are zero.
 #[inline(always)]
-pub(super) fn by_exact_weights<S: Simd, const N: usize>(
+pub(super) fn by_exact_weights<'a, S: Simd, const N: usize>(
     s: S,
-    records: &[Record],
+    (meshes, owners): (impl Owners<'a, TriangleMesh>, S::I),
     [x, z]: [S::F; 2],
     triangle: S::I,
     lanes: S::M,
     formula: fn(&Record, [f64; 3]) -> [f32; N],
 ) -> [S::F; N] {
-    let values = each_lane(records, [s.spill(x), s.spill(z)], s.spill_int(triangle), lanes.bits(), formula);
+    let (owners, triangles) = (s.spill_int(owners), s.spill_int(triangle));
+    let record = |lane: usize| meshes.of(owners[lane] as usize).records[triangles[lane] as usize];
+    let values = each_lane(&record, [s.spill(x), s.spill(z)], lanes.bits(), formula);
     let mut vectors = [x; N];
     for (vector, values) in vectors.iter_mut().zip(&values) {
         *vector = s.load(values, 0);
@@ -92,15 +101,14 @@ pub(super) fn by_exact_weights<S: Simd, const N: usize>(
 #[cold]
 #[inline(never)]
 fn each_lane<const N: usize>(
-    records: &[Record],
+    record: &dyn Fn(usize) -> Record,
     [x, z]: [[f32; MAX_WIDTH]; 2],
-    triangles: [u32; MAX_WIDTH],
     lanes: u32,
     formula: fn(&Record, [f64; 3]) -> [f32; N],
 ) -> [[f32; MAX_WIDTH]; N] {
     let mut values = [[0.0; MAX_WIDTH]; N];
     for lane in set_bits(lanes) {
-        let record = &records[triangles[lane] as usize];
+        let record = &record(lane);
         for (values, value) in
             values.iter_mut().zip(formula(record, record.exact_weights([x[lane], z[lane]])))
         {

@@ -2,11 +2,13 @@
 
 mod barycentric;
 mod builder;
-mod bvh;
+pub(crate) mod bvh;
 mod cast;
 mod cover;
+mod floors;
 mod index;
 mod inside;
+mod occupancy;
 mod record;
 mod sample;
 mod search;
@@ -14,11 +16,14 @@ mod shells;
 mod smooth;
 mod source;
 mod storage;
-mod sweep;
 mod threads;
+mod tilted;
 mod weld;
 
-pub use builder::{TriangleMeshBuilder, Winding};
-pub(crate) use bvh::shortlist::{Shortlist, Shortlists};
+pub use builder::TriangleMeshBuilder;
+pub use floors::Winding;
+pub(crate) use occupancy::Occupancy;
 pub(crate) use record::Record;
+pub(crate) use sample::PAIRS;
 pub use storage::TriangleMesh;
+pub(crate) use tilted::Tilted;

@@ -31,8 +31,13 @@ impl Record {
     const SWAPPED: u32 = 4;
     /// It has an area in plan, and its corners as given run clockwise seen from above.
     const DOWNWARD: u32 = 8;
-    const SOLID: u32 = 16;
-    const OBJECT_SHIFT: u32 = 5;
+    /// It is part of a closed shell whose faces look out. Only [`Winding::Auto`](crate::Winding::Auto) looks for those.
+    pub(super) const SOLID: u32 = 16;
+    /// It is part of a shell that has undersides.
+    pub(super) const OVERHANGING: u32 = 32;
+    /// Its object's name allows it to be a floor.
+    pub(super) const NAMED: u32 = 64;
+    const OBJECT_SHIFT: u32 = 7;
 
     /// `is_floor` is asked about every triangle that has an area in plan.
     #[inline]
@@ -69,15 +74,13 @@ impl Record {
         self.tag &= !Self::FLOOR;
     }
 
-    /// Whether it is part of a closed shell whose faces look out. Only [`Winding::Auto`](crate::Winding::Auto)
-    /// looks for those.
     #[inline]
-    pub(crate) fn is_solid(&self) -> bool {
-        self.tag & Self::SOLID != 0
+    pub(super) fn has(&self, flag: u32) -> bool {
+        self.tag & flag != 0
     }
 
-    pub(super) fn set_solid(&mut self) {
-        self.tag |= Self::SOLID;
+    pub(super) fn mark(&mut self, flags: u32) {
+        self.tag |= flags;
     }
 
     #[inline]

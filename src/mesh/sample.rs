@@ -6,20 +6,63 @@
 //! 4. Blend the corners' normals, if smooth ones are wanted.
 
 use super::barycentric::{clamp_height, height_in};
-use super::index::{NO_HINT, bin, hinted_triangle};
+use super::index::{NO_HINT, PlanIndex, bin, hinted_triangle};
 use super::inside::Edges;
 use super::record::Record;
 use super::search::Open;
 use super::storage::TriangleMesh;
 use crate::batch::{BLOCK, Detail, Found, Points, SurfacePoint};
 use crate::simd::{
-    Engine, Floats, Ints, Lookups, MAX_WIDTH, Mask, NAN, Queue, Scalar, Scratch, Simd, dispatch, prefetch,
-    step,
+    Engine, Floats, Ints, Lookups, MAX_WIDTH, Mask, NAN, Queue, Scalar, Scratch, Simd, dispatch, each,
+    prefetch, step,
 };
+
+/// A mesh whose records take more bytes is worth its hints, and prefetches.
+const LARGE: usize = 128 << 10;
+
+/// The most points that go through the kernel together, each with its own mesh.
+pub(crate) const PAIRS: usize = 64;
 
 impl TriangleMesh {
     pub(crate) fn sample_block(&self, engine: Engine, points: &Points<'_>, found: &mut Found<'_>) {
         dispatch!(engine, |s| self.surface::<_, { BLOCK + MAX_WIDTH }>(s, points, found));
+    }
+
+    /// [`sample_block`](Self::sample_block) with another mesh in each lane, and no hints. Unless what is `overhead`
+    /// counts, a lane with no floor under its ceiling gets any floor above it, or none.
+    pub(crate) fn sample_pairs(
+        engine: Engine,
+        meshes: &[&Self; PAIRS],
+        points: &Points<'_>,
+        overhead: bool,
+        found: &mut Found<'_>,
+    ) {
+        let (len, mut room) = (points.x.len(), Scratch::<1, PAIRS>::new());
+        let [bins] = Queue::new(room.lanes(len)).columns;
+        let largest = meshes[..len].iter().map(|mesh| mesh.records.len()).max().unwrap_or(0);
+        if size_of::<Record>() * largest > LARGE
+            && meshes[..len].iter().all(|&mesh| std::ptr::eq(mesh, meshes[0]))
+        {
+            return meshes[0].sample_block(engine, points, found);
+        }
+        found.height[..len].fill(NAN);
+        dispatch!(engine, |s| {
+            for at in s.vectors(len) {
+                let (owners, point) =
+                    ((each(meshes), s.lane_numbers(at)), [s.load(points.x, at), s.load(points.z, at)]);
+                s.store_int(
+                    bins,
+                    at,
+                    step!(s, PlanIndex::find_in_own_grid(s, owners, Self::index, None, point))[0],
+                );
+            }
+            let (open, far) =
+                (Open { lanes: None, bins, x: points.x, z: points.z }, size_of::<Record>() * largest > LARGE);
+            Self::search::<_, { 2 * PAIRS }>(s, (each(meshes), far), overhead, open, points, found);
+            if points.detail == Detail::Smooth {
+                step!(s, Self::smooth(s, each(meshes), points, found));
+            }
+        });
     }
 
     /// [`sample_block`](Self::sample_block) at width one. An infinite ceiling is none.
@@ -59,10 +102,10 @@ impl TriangleMesh {
             Open { lanes: Some(lanes), bins, x, z }
         };
         if !open.x.is_empty() {
-            self.search::<S, ROOM>(s, open, points, found);
+            Self::search::<S, ROOM>(s, (self, self.prefetches::<S, ROOM>()), true, open, points, found);
         }
         if points.detail == Detail::Smooth {
-            step!(s, self.smooth(s, points, found));
+            step!(s, Self::smooth(s, self, points, found));
         }
     }
 

@@ -5,12 +5,12 @@
 //! stay full, and a round's cache misses overlap.
 
 use super::barycentric::{clamp_height, height_in, height_in_sliver};
-use super::index::{HEADER, bin, entry};
+use super::index::{HEADER, PlanIndex, bin, entry};
 use super::inside::{Edges, by_exact_weights};
 use super::record::Record;
 use super::storage::TriangleMesh;
 use crate::batch::{Found, Points};
-use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, NAN, Queue, Scratch, Simd, prefetch, step};
+use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, NAN, Owners, Queue, Scratch, Simd, prefetch, step};
 
 /// The rule that picks between floors: the highest at or below the ceiling; failing that, the lowest; of
 /// equals, the first.
@@ -32,10 +32,12 @@ impl TriangleMesh {
         ROOM > 1 && size_of_val(&self.records[..]) > S::NEAR_CACHE
     }
 
+    /// Unless what is `overhead` counts, a lane with no floor under its ceiling gets any floor above it, or none.
     #[inline(always)]
-    pub(super) fn search<S: Simd, const ROOM: usize>(
-        &self,
+    pub(super) fn search<'a, S: Simd, const ROOM: usize>(
         s: S,
+        (meshes, far): (impl Owners<'a, Self>, bool),
+        overhead: bool,
         open: Open<'_>,
         points: &Points<'_>,
         found: &mut Found<'_>,
@@ -45,11 +47,8 @@ impl TriangleMesh {
         let [e0, e1, e2, e3, t0, t1, t2, t3, h0, h1, h2, entries, stacked_lanes, stacked_places] =
             room.lanes((len.max(TAIL_ROOM) + MAX_WIDTH).min(ROOM));
         let mut search = Search {
-            mesh: self,
-            bins: &self.index.bins,
-            lists: &self.index.lists,
-            records: &self.records,
-            far: self.prefetches::<S, ROOM>(),
+            meshes,
+            far,
             ceiling: points.ceiling,
             passed_over: false,
             any_hit: false,
@@ -60,7 +59,7 @@ impl TriangleMesh {
         let (mut hits, entries) = (Queue::new([h0, h1, h2]), bytemuck::must_cast_slice_mut(entries));
         // The lanes with several sheets, and where their lists start, in case they must go again.
         let mut stacked = Queue::new([stacked_lanes, stacked_places]);
-        if points.ceiling.is_some() {
+        if points.ceiling.is_some() && overhead {
             for at in s.vectors(search.entering.len) {
                 let [lane, place, ..] = search.entering.read(s, at);
                 stacked.push_first(s, (search.entering.len - at).min(S::WIDTH), [lane, place]);
@@ -81,7 +80,7 @@ impl TriangleMesh {
                 step!(s, search.test_entries(s, entries, &mut hits));
                 search.keep_best_hits(&mut hits, found);
             }
-            if !(std::mem::take(&mut pass_over) && search.passed_over) {
+            if !(std::mem::take(&mut pass_over) && search.passed_over && overhead) {
                 break;
             }
             step!(s, search.queue_floorless(s, &stacked, points, found.height));
@@ -112,12 +111,8 @@ pub(super) struct Open<'a> {
     pub(super) z: &'a [f32],
 }
 
-struct Search<'a> {
-    mesh: &'a TriangleMesh,
-    /// The mesh's tables, here so that no loop reads their addresses again after each store.
-    bins: &'a [u32],
-    lists: &'a [u32],
-    records: &'a [Record],
+struct Search<'a, M> {
+    meshes: M,
     /// Whether reads of the mesh repay a prefetch.
     far: bool,
     ceiling: Option<&'a [f32]>,
@@ -130,7 +125,13 @@ struct Search<'a> {
     testing: Queue<'a, 4>,
 }
 
-impl Search<'_> {
+impl<'m, M: Owners<'m, TriangleMesh>> Search<'_, M> {
+    /// Words of each lane's lists.
+    #[inline(always)]
+    fn lists(mesh: &TriangleMesh) -> &[u32] {
+        &mesh.index.lists
+    }
+
     #[inline(always)]
     fn ceiling<S: Simd>(&self, s: S, lane: S::I) -> S::F {
         if let Some(ceiling) = self.ceiling { s.gather(ceiling, lane) } else { s.splat(f32::INFINITY) }
@@ -149,7 +150,14 @@ impl Search<'_> {
             let len = descending.restart();
             for at in s.vectors(len) {
                 let [lane, grid, x, z] = descending.read(s, at);
-                let [bin, _] = self.mesh.index.find_in_grid(s, grid, [x.as_float_bits(), z.as_float_bits()]);
+                let point = [x.as_float_bits(), z.as_float_bits()];
+                let [bin, _] = PlanIndex::find_in_own_grid(
+                    s,
+                    (self.meshes, lane),
+                    TriangleMesh::index,
+                    Some(grid),
+                    point,
+                );
                 self.open_bin(s, [lane, s.live(at, len).select(bin, 0), x, z], &mut descending);
             }
         }
@@ -157,10 +165,16 @@ impl Search<'_> {
 
     #[inline(always)]
     fn open_bin<S: Simd>(&mut self, s: S, [lane, bin, x, z]: [S::I; 4], descending: &mut Queue<'_, 4>) {
-        let word = s.gather_int(self.bins, bin);
+        let word = self.meshes.words(
+            s,
+            lane,
+            #[inline(always)]
+            |mesh| &mesh.index.bins,
+            bin,
+        );
         let (kind, row) = (word & bin::KIND, [lane, word & bin::OFFSET, x, z]);
         if self.far {
-            s.prefetch(self.lists, word & bin::OFFSET);
+            self.meshes.prefetch(s, lane, Self::lists, word & bin::OFFSET);
         }
         self.testing.push(s, kind.equals(bin::SHEET), row);
         if kind.equals(bin::STACK).any() {
@@ -193,7 +207,13 @@ impl Search<'_> {
             let len = self.entering.restart();
             for at in s.vectors(len) {
                 let [lane, place, x, z] = self.entering.read(s, at);
-                let [top, bottom, first, _] = s.gather_quads(bytemuck::must_cast_slice(self.lists), place);
+                let [[top, bottom, first, _]] = self.meshes.records(
+                    s,
+                    lane,
+                    #[inline(always)]
+                    |mesh| bytemuck::must_cast_slice(Self::lists(mesh)),
+                    place,
+                );
                 let (mut wanted, ceiling, first) = (s.live(at, len), self.ceiling(s, lane), first.to_bits());
                 if self.any_hit {
                     let best = s.gather(best, lane);
@@ -218,12 +238,13 @@ impl Search<'_> {
     /// Reads each lane's entry in a pass of its own, so that the triangles' cache misses overlap.
     #[inline(always)]
     fn fetch_entries<S: Simd>(&self, s: S, entries: &mut [u32]) {
-        let floats: &[f32] = bytemuck::must_cast_slice(self.records);
         for at in s.vectors(self.testing.len) {
-            let words = s.gather_int(self.lists, s.load_int(self.testing.columns[1], at));
+            let [lanes, places, ..] = self.testing.read(s, at);
+            let words = self.meshes.words(s, lanes, Self::lists, places);
             s.store_int(entries, at, words);
             if self.far {
-                for word in &entries[at..][..S::WIDTH] {
+                for (word, &lane) in entries[at..][..S::WIDTH].iter().zip(&self.testing.columns[0][at..]) {
+                    let floats = self.meshes.of(lane as usize).floats();
                     // A record may straddle two cache lines.
                     let first = (word & entry::TRIANGLE) as usize * Record::FLOATS as usize;
                     prefetch(floats, first);
@@ -236,11 +257,12 @@ impl Search<'_> {
     /// The tail's fetch: replaces each lane's row with one for each entry of its next few sheets.
     #[inline(always)]
     fn fetch_whole_sheets<S: Simd>(&mut self, s: S, entries: &mut [u32]) {
-        let (lists, [lanes, places, x, z]) = (self.lists, self.testing.read(s, 0));
+        let [lanes, places, x, z] = self.testing.read(s, 0);
         let (lanes, places, x, z) = (s.spill_int(lanes), s.spill_int(places), s.spill_int(x), s.spill_int(z));
         let rows = self.testing.restart();
         for row in 0..rows {
             let (lane, x, z) = (s.splat_int(lanes[row]), s.splat_int(x[row]), s.splat_int(z[row]));
+            let lists = Self::lists(self.meshes.of(lanes[row] as usize));
             // Each later lane is left room for one test.
             let (mut place, most) = (places[row] as usize, TAIL_ROOM - (rows - 1 - row));
             let enough = most.min(self.testing.len + TAIL_VECTORS * S::WIDTH / rows);
@@ -266,16 +288,14 @@ impl Search<'_> {
     /// Tests each lane against its entry's triangle, and queues the lane, triangle and height of each hit.
     #[inline(always)]
     fn test_entries<S: Simd>(&mut self, s: S, entries: &[u32], hits: &mut Queue<'_, 3>) {
-        let (len, records) = (self.testing.restart(), self.records);
+        let (len, meshes) = (self.testing.restart(), self.meshes);
         for at in s.vectors(len) {
             let ([lane, place, x, z], word) = (self.testing.read(s, at), s.load_int(entries, at));
             let (point, triangle) = ([x.as_float_bits(), z.as_float_bits()], word & entry::TRIANGLE);
-            let (record, live) = (
-                s.gather_records(bytemuck::must_cast_slice(records), triangle * Record::FLOATS),
-                s.live(at, len),
-            );
+            let (record, live) =
+                (meshes.records(s, lane, TriangleMesh::floats, triangle * Record::FLOATS), s.live(at, len));
             let edges = Edges::new(point, record);
-            let (inside, strictly) = edges.inside(s, records, triangle, live);
+            let (inside, strictly) = edges.inside(s, (meshes, lane), triangle, live);
 
             // At width one a miss skips the division. A wider vector nearly always has a hit, so it does not
             // ask.
@@ -284,7 +304,8 @@ impl Search<'_> {
                 height = height_in(record, edges.weights());
                 let slivers = inside & Record::are_slivers(record);
                 if slivers.any() {
-                    let [exact] = by_exact_weights(s, records, point, triangle, slivers, height_in_sliver);
+                    let [exact] =
+                        by_exact_weights(s, (meshes, lane), point, triangle, slivers, height_in_sliver);
                     height = slivers.select(exact, height);
                 }
                 height = clamp_height(record, height);
@@ -307,7 +328,7 @@ impl Search<'_> {
         let (len, [lanes, triangles, heights]) = (hits.restart(), &hits.columns);
         self.any_hit |= len > 0;
         // Cutting the slices to one length leaves one bounds check a hit.
-        let (best_heights, records, ceiling) = (&mut *found.height, self.records, self.ceiling);
+        let (best_heights, meshes, ceiling) = (&mut *found.height, self.meshes, self.ceiling);
         let best_triangles = &mut found.triangle[..best_heights.len()];
         let (slopes_x, slopes_z) =
             (&mut found.slope_x[..best_heights.len()], &mut found.slope_z[..best_heights.len()]);
@@ -317,7 +338,7 @@ impl Search<'_> {
             if best.0.is_nan() || outranks(hit, best, ceiling.map_or(f32::INFINITY, |ceiling| ceiling[lane]))
             {
                 (best_heights[lane], best_triangles[lane]) = hit;
-                [slopes_x[lane], slopes_z[lane]] = records[triangle as usize].slopes;
+                [slopes_x[lane], slopes_z[lane]] = meshes.of(lane).records[triangle as usize].slopes;
             }
         }
     }

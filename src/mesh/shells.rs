@@ -22,9 +22,9 @@ pub(super) fn is_two_sided(records: &[Record]) -> bool {
     records.iter().any(Record::faces_down) && records.iter().any(Record::faces_up)
 }
 
-/// Marks the solids, and takes the undersides from the floors. Only objects that are `admitted` play a part.
-pub(super) fn classify(records: &mut [Record], welded: &Welded, admitted: &[bool], threads: Threads) {
-    let (shell_of, traits) = find_shells(records, welded, admitted);
+/// Marks the solids, and takes the undersides from the floors. Only objects that may hold floors play a part.
+pub(super) fn classify(records: &mut [Record], welded: &Welded, threads: Threads) {
+    let (shell_of, traits) = find_shells(records, welded);
     let shell_of = |triangle: &u32| shell_of[*triangle as usize] as usize;
     let mut triangles: Vec<u32> = (0..records.len() as u32)
         .filter(|triangle| traits[shell_of(triangle)] & !OPEN == LOOKS_UP | LOOKS_DOWN)
@@ -33,16 +33,19 @@ pub(super) fn classify(records: &mut [Record], welded: &Welded, admitted: &[bool
     let shells: Vec<&[u32]> = triangles.chunk_by(|a, b| shell_of(a) == shell_of(b)).collect();
     for &shell in &shells {
         if traits[shell_of(&shell[0])] & OPEN == 0 && signed_volume(records, shell) > 0.0 {
-            shell.iter().for_each(|&triangle| records[triangle as usize].set_solid());
+            shell.iter().for_each(|&triangle| records[triangle as usize].mark(Record::SOLID));
         }
     }
-    let undersides = threads.map(shells, |shell| covered(records, shell));
-    undersides.into_iter().flatten().for_each(|triangle| records[triangle as usize].clear_floor());
+    let found = threads.map(shells, |shell| (shell, covered(records, shell)));
+    for (shell, undersides) in found.into_iter().filter(|(_, undersides)| !undersides.is_empty()) {
+        shell.iter().for_each(|&triangle| records[triangle as usize].mark(Record::OVERHANGING));
+        undersides.into_iter().for_each(|triangle| records[triangle as usize].clear_floor());
+    }
 }
 
 /// Union-find over shared edges. Gives each triangle's shell, as the number of its first triangle, and the
 /// traits of each shell under that number.
-fn find_shells(records: &[Record], welded: &Welded, admitted: &[bool]) -> (Vec<u32>, Vec<u8>) {
+fn find_shells(records: &[Record], welded: &Welded) -> (Vec<u32>, Vec<u8>) {
     let mut leaders: Vec<u32> = (0..records.len() as u32).collect();
     let looks =
         |record: &Record| u8::from(record.faces_up()) * LOOKS_UP + u8::from(record.faces_down()) * LOOKS_DOWN;
@@ -57,7 +60,7 @@ fn find_shells(records: &[Record], welded: &Welded, admitted: &[bool]) -> (Vec<u
             let (here, outward) = (place(0), if record.faces_up() { -1 } else { 1 });
             for (end, direction) in [(place(1), outward), (place(2), -outward)] {
                 // Each edge is taken from its lesser end.
-                if here < end && admitted[record.object() as usize] {
+                if here < end && record.has(Record::NAMED) {
                     half_edges.push((end, direction, corner / 4));
                 }
             }

@@ -3,8 +3,10 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::bvh::tree::Bvh;
+use super::bvh::tree::{Bvh, Leaf, Node};
+use super::floors::FloorRule;
 use super::index::PlanIndex;
+use super::occupancy::Occupancy;
 use super::record::Record;
 use crate::batch::Bounds;
 use crate::math::Checksum;
@@ -21,6 +23,7 @@ pub struct TriangleMesh {
     /// Every triangle, in the caller's order.
     pub(crate) records: Vec<Record>,
     pub(super) index: PlanIndex,
+    pub(crate) occupancy: Occupancy,
     /// For rays and spheres, unless they were left out.
     pub(crate) bvh: Option<Bvh>,
     /// Empty if smooth normals were left out.
@@ -29,7 +32,14 @@ pub struct TriangleMesh {
     /// One for each triangle, or none.
     pub(crate) materials: Vec<u8>,
     pub(super) floors: usize,
+    pub(super) floor_rule: FloorRule,
     pub(crate) extent: Option<Bounds>,
+    /// The greatest magnitude of a coordinate.
+    pub(crate) magnitude: f32,
+    /// Of the upright cylinder that holds it, about the middle of its extent.
+    pub(crate) radius: f64,
+    /// No point of a floor is lower.
+    pub(crate) lowest_floor: f32,
 }
 
 #[derive(Clone, Debug)]
@@ -81,6 +91,7 @@ impl TriangleMesh {
             + size_of_val(&self.records[..])
             + size_of_val(&self.corner_slopes[..])
             + self.index.memory_bytes()
+            + self.occupancy.memory_bytes()
             + self.bvh.as_ref().map_or(0, Bvh::memory_bytes)
             + self.materials.len()
             + objects
@@ -96,6 +107,39 @@ impl TriangleMesh {
         }
         sum.floats(self.corner_slopes.iter().copied());
         sum.finish()
+    }
+
+    /// The same, with what decides its floors when it is tilted.
+    pub(crate) fn tilted_checksum(&self) -> u64 {
+        let (mut sum, upright) = (Checksum::new("tilted"), self.content_checksum());
+        sum.words([
+            upright as u32,
+            (upright >> 32) as u32,
+            self.floor_rule.winding as u32,
+            self.floor_rule.max_slope.to_bits(),
+        ]);
+        sum.words(self.records.iter().map(|record| u32::from(record.has(Record::NAMED))));
+        sum.finish()
+    }
+
+    pub(crate) fn limits_slope(&self) -> bool {
+        self.floor_rule.limits_slope()
+    }
+
+    #[inline(always)]
+    pub(super) fn index(&self) -> &PlanIndex {
+        &self.index
+    }
+
+    /// Those of its tree, if it has one.
+    #[inline(always)]
+    pub(crate) fn nodes(&self) -> &[Node] {
+        self.bvh.as_ref().map_or(&[], |bvh| &bvh.nodes)
+    }
+
+    #[inline(always)]
+    pub(crate) fn leaves(&self) -> &[Leaf] {
+        self.bvh.as_ref().map_or(&[], |bvh| &bvh.leaves)
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DVec3};
 
-use crate::geometry::sphere::{Contact, Search, Sphere};
+use crate::collide::{Contact, Search, Sphere};
 use crate::ids::NO_INDEX;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,7 +6,7 @@ use super::block::Block;
 use super::ellipsoid::Ellipsoid;
 use crate::Error;
 use crate::batch::Bounds;
-use crate::geometry::sphere::{Contact, Sphere};
+use crate::collide::{Contact, Sphere};
 use crate::math::{greater, lesser, magnitude, narrow, widen};
 
 /// As for a mesh's vertices.
@@ -24,6 +24,8 @@ pub struct Model {
     solid: Solid,
     /// The least and greatest corner in the world.
     extent: [DVec3; 2],
+    /// The centre and the radius of a sphere around those, with room for their rounding.
+    pub(super) ball: [f32; 4],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -143,6 +145,10 @@ impl Model {
                 false => Solid::Block(Block { centre, half_edges }),
             },
             extent: [centre - reach, centre + reach],
+            ball: centre
+                .extend(1.002 * reach.length() + 1e-6 * magnitude(centre) + 1e-18)
+                .as_vec4()
+                .to_array(),
         })
     }
 

@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DVec3};
 
-use crate::geometry::sphere::{Contact, Sphere};
+use crate::collide::{Contact, Sphere};
 use crate::ids::NO_INDEX;
 use crate::math::{greater, lesser, magnitude};
 

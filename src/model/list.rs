@@ -2,11 +2,12 @@
 
 use super::Model;
 use crate::Error;
-use crate::batch::{Ball, Hit, Hits, Ray, Rays, Spheres, Summary};
-use crate::geometry::sphere::{Contact, Sphere};
-use crate::query;
-use crate::query::Filler;
-use crate::simd::{Backend, Runner};
+use crate::batch::{Ball, Hit, Hits, Ray, RayBlock, Rays, Spheres, Summary};
+use crate::collide::{Contact, Filter, Sphere};
+use crate::geometry::Sorted;
+use crate::query::{Query, Target};
+use crate::simd::{Engine, Mask, Runner, Simd, dispatch, set_bits};
+use crate::terrain::SEGMENTS;
 
 /// Some [`Model`]s, with the ray and sphere queries of a [`Ground`](crate::Ground). A hit's `object` is the
 /// model's place in the list. Models are solid: what starts inside one hits it at once.
@@ -36,8 +37,8 @@ impl<'a> Models<'a> {
     ///
     /// # Errors
     /// Columns of unequal length, or a bad setting. Nothing has then been written.
-    pub fn cast(&self, rays: Rays<'_>, hits: Hits<'_>) -> Result<Summary, Error> {
-        self.cast_by(query::on_this_thread, &rays, hits)
+    pub fn cast(&self, rays: Rays<'_>, mut hits: Hits<'_>) -> Result<Summary, Error> {
+        Query::Cast.batch(*self, &rays, &mut hits)
     }
 
     /// [`cast`](Self::cast) on rayon's threads.
@@ -45,15 +46,14 @@ impl<'a> Models<'a> {
     /// # Errors
     /// As for `cast`.
     #[cfg(feature = "rayon")]
-    pub fn par_cast(&self, rays: Rays<'_>, hits: Hits<'_>) -> Result<Summary, Error> {
-        self.cast_by(query::on_all_threads, &rays, hits)
+    pub fn par_cast(&self, rays: Rays<'_>, mut hits: Hits<'_>) -> Result<Summary, Error> {
+        Query::Cast.par_batch(*self, &rays, &mut hits)
     }
 
     /// One ray's first hit. What [`cast`](Self::cast) would refuse is [`Invalid`](crate::Status::Invalid)
     /// here.
     pub fn cast_one(&self, ray: Ray) -> Hit {
-        let valid = ray.is_valid() && ray.backend.is_none_or(Backend::is_available);
-        if valid { self.first(Sphere::along(&ray)) } else { Hit::INVALID }
+        if ray.is_accepted() { self.try_cast_one(ray).unwrap_or(Hit::INVALID) } else { Hit::INVALID }
     }
 
     /// [`cast_one`](Self::cast_one), with the reason for a refusal.
@@ -61,17 +61,15 @@ impl<'a> Models<'a> {
     /// # Errors
     /// A negative or NaN length, a radius out of range, or a back end that this CPU lacks.
     pub fn try_cast_one(&self, ray: Ray) -> Result<Hit, Error> {
-        ray.check()?;
-        Runner::choose(ray.backend)?;
-        Ok(self.cast_one(ray))
+        Query::Cast.one(*self, &ray, false)
     }
 
     /// The nearest model that each sphere touches; see [`Ground::overlap`](crate::Ground::overlap).
     ///
     /// # Errors
     /// Columns of unequal length, or a bad setting. Nothing has then been written.
-    pub fn overlap(&self, spheres: Spheres<'_>, hits: Hits<'_>) -> Result<Summary, Error> {
-        spheres.answer(hits, query::on_this_thread, |_, sphere| self.first(sphere))
+    pub fn overlap(&self, spheres: Spheres<'_>, mut hits: Hits<'_>) -> Result<Summary, Error> {
+        Query::Overlap.batch(*self, &spheres.0, &mut hits)
     }
 
     /// [`overlap`](Self::overlap) on rayon's threads.
@@ -79,8 +77,8 @@ impl<'a> Models<'a> {
     /// # Errors
     /// As for `overlap`.
     #[cfg(feature = "rayon")]
-    pub fn par_overlap(&self, spheres: Spheres<'_>, hits: Hits<'_>) -> Result<Summary, Error> {
-        spheres.answer(hits, query::on_all_threads, |_, sphere| self.first(sphere))
+    pub fn par_overlap(&self, spheres: Spheres<'_>, mut hits: Hits<'_>) -> Result<Summary, Error> {
+        Query::Overlap.par_batch(*self, &spheres.0, &mut hits)
     }
 
     /// [`overlap`](Self::overlap) for one sphere. What that would refuse is
@@ -94,21 +92,70 @@ impl<'a> Models<'a> {
     /// # Errors
     /// A radius out of range.
     pub fn try_overlap_one(&self, ball: Ball) -> Result<Hit, Error> {
-        ball.check().map(|()| self.overlap_one(ball.centre, ball.radius))
+        Query::Overlap.one(*self, &ball.as_ray(), false)
     }
 
-    fn cast_by(&self, fill: Filler, rays: &Rays<'_>, hits: Hits<'_>) -> Result<Summary, Error> {
-        rays.check()?;
-        hits.check(rays.len())?;
-        Runner::choose(rays.backend)?;
-        Ok(fill(hits, rays.len(), &|lane| self.cast_one(rays.lane(lane))))
-    }
-
-    fn first(&self, sphere: Sphere) -> Hit {
-        let near = (0..).zip(self.0).filter(|(_, model)| model.is_near(&sphere));
-        let touches = near.filter_map(|(number, model)| Some((number, model.contact(sphere)?)));
-        let first = touches
-            .reduce(|first: (u32, Contact), next| if next.1.is_before(&first.1) { next } else { first });
+    fn first(self, sphere: Sphere) -> Hit {
+        let mut first = None;
+        (0..).zip(self.0).for_each(|numbered| keep_first(sphere, numbered, &mut first));
         first.map_or(Hit::MISS, |(number, contact)| sphere.hit(&contact, number))
+    }
+}
+
+/// Of two contacts at one place, the earlier model's is kept.
+#[inline]
+fn keep_first(sphere: Sphere, (number, model): (u32, &Model), first: &mut Option<(u32, Contact)>) {
+    if model.is_near(&sphere)
+        && let Some(contact) = model.contact(sphere)
+        && first.is_none_or(|(_, best)| contact.is_before(&best))
+    {
+        *first = Some((number, contact));
+    }
+}
+
+impl Target for Models<'_> {
+    fn check(self) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// The broad phase needs no index: each model's bounding sphere is tested against a vector of paths at a time.
+    fn answer_block(
+        self,
+        engine: Engine,
+        (rays, sorted): (&RayBlock<'_>, &Sorted),
+        _: bool,
+        take: &mut dyn FnMut(usize, &Hit),
+    ) {
+        let mut firsts = [None; SEGMENTS];
+        let narrow_phase: &mut dyn FnMut(usize, u32) = &mut |lane, number| {
+            keep_first(
+                Sphere::along(&rays.lane(lane)),
+                (number, &self.0[number as usize]),
+                &mut firsts[lane],
+            );
+        };
+        dispatch!(engine, |s| for at in s.vectors(rays.len()) {
+            let (paths, sound) = Filter::of_rays(s, rays, at);
+            let valid = s.live(at, rays.len()) & !s.mask(sorted.invalid.bits(at));
+            for (number, model) in (0..).zip(self.0) {
+                let near = valid & !(sound & paths.passes_ball(model.ball));
+                if near.any() {
+                    set_bits(near.bits()).for_each(|row| narrow_phase(at + row, number));
+                }
+            }
+        });
+        for (lane, first) in firsts[..rays.len()].iter().enumerate() {
+            if let Some((number, contact)) = first {
+                take(lane, &Sphere::along(&rays.lane(lane)).hit(contact, *number));
+            }
+        }
+    }
+
+    fn cast_line(self, _: Runner, ray: &Ray, _: bool) -> Hit {
+        self.first(Sphere::along(ray))
+    }
+
+    fn touch(self, _: Runner, _: &Ray, sphere: Sphere) -> Hit {
+        self.first(sphere)
     }
 }

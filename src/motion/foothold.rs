@@ -5,6 +5,7 @@ use std::slice::from_ref;
 
 use crate::batch::Sample;
 use crate::math::{MAX_SLOPE, greater, lesser, trig};
+use crate::query::{Caster, View};
 use crate::simd::{Floats, Mask, NAN, Runner, Scalar, Simd};
 use crate::{Backend, Error, Ground, Hit, LayerId, Output, Probe, Probes, Ray};
 
@@ -169,5 +170,9 @@ impl<'a> Surveyor<'a> {
     pub(super) fn cast(&self, from: [f32; 3], to: [f32; 3]) -> Option<Hit> {
         let hit = self.ground.cast_one(Ray { backend: self.backend, ..Ray::between(from, to) });
         hit.status.is_ground().then_some(hit)
+    }
+
+    pub(super) fn caster(&self) -> Caster<View<'_>> {
+        Caster { target: self.ground.view(), runner: self.runner }
     }
 }

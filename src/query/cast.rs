@@ -1,214 +1,233 @@
-//! Takes rays through a ground: a batch in packets, and what those leave a ray at a time.
+//! Takes rays and spheres through a ground or a list of models, a block at a time.
 
-use std::mem::take;
+use std::mem::MaybeUninit;
 
-use super::sweep::Sweeper;
 use super::view::View;
 use crate::Error;
-use crate::batch::{Bounds, Hit, Hits, Ray, Rays, Status, Summary, chunks};
-use crate::geometry::ray::{Line, PACKET, Packet};
-use crate::geometry::sphere::Sphere;
-use crate::simd::{Backend, Engine, Runner, prefetch, set_bits};
-use crate::terrain::{Layers, PacketSearch, Shape};
+use crate::batch::{Hit, Hits, LaneSet, Ray, RayBlock, Rays, Status, Summary, chunks};
+use crate::collide::Sphere;
+use crate::geometry::Sorted;
+use crate::simd::{Backend, Engine, Runner, Staging};
+use crate::terrain::{Kinds, SEGMENTS};
 
-/// Fewer rays do not repay the set-up of a packet.
-const SMALLEST_PACKET: usize = 4;
+/// Fewer lanes do not repay the set-up of a block.
+const SMALLEST_BLOCK: usize = 4;
 
-/// A ground that takes rays, and the back end to use.
+/// What rays and spheres meet. The lanes that it is given are valid. With `any`, only a hit's status need be right.
+pub(crate) trait Target: Copy + Sync {
+    /// Refuses one that lacks what rays and spheres need.
+    fn check(self) -> Result<(), Error>;
+    /// Gives `take` the hit of each lane that has one.
+    fn answer_block(
+        self,
+        engine: Engine,
+        lanes: (&RayBlock<'_>, &Sorted),
+        any: bool,
+        take: &mut dyn FnMut(usize, &Hit),
+    );
+    /// The first hit of a ray that has no radius.
+    fn cast_line(self, runner: Runner, ray: &Ray, any: bool) -> Hit;
+    /// The answer for a sphere or a capsule, whose path or axis is this ray.
+    fn touch(self, runner: Runner, ray: &Ray, sphere: Sphere) -> Hit;
+}
+
+/// What a batch asks of each lane.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Query {
+    /// The first hit of a ray, or of a sphere along it.
+    Cast,
+    /// The nearest contact of a sphere, given as a line that ends where it starts.
+    Overlap,
+}
+
+/// A target that has been checked, and the back end to use.
 #[derive(Clone, Copy)]
-pub(super) struct Caster<'a> {
-    view: View<'a>,
-    runner: Runner,
-    /// Of a grid or a mesh, unless it is empty.
-    bounds: Option<Bounds>,
+pub(crate) struct Caster<T> {
+    pub(crate) target: T,
+    pub(crate) runner: Runner,
 }
 
-pub(crate) fn cast(view: View<'_>, rays: &Rays<'_>, hits: &mut Hits<'_>) -> Result<Summary, Error> {
-    Ok(Caster::for_batch(view, rays, hits)?.run(rays, hits))
+impl Query {
+    pub(crate) fn batch(
+        self,
+        target: impl Target,
+        rays: &Rays<'_>,
+        hits: &mut Hits<'_>,
+    ) -> Result<Summary, Error> {
+        Ok(Caster::for_batch(self, target, rays, hits)?.run(self, rays, hits))
+    }
+
+    #[inline]
+    pub(crate) fn one(self, target: impl Target, ray: &Ray, any: bool) -> Result<Hit, Error> {
+        ray.check()?;
+        Ok(Caster::new(target, ray.backend)?.one(self, ray, any))
+    }
 }
 
-/// Whether [`cast_one`] takes a ray, without allocating an error's message.
-#[inline]
-pub(super) fn accepts(view: View<'_>, ray: &Ray) -> bool {
-    ray.is_in_range() && view.takes_rays() && ray.backend.is_none_or(Backend::is_available)
+impl<T: Target> Caster<T> {
+    #[inline]
+    pub(super) fn new(target: T, backend: Option<Backend>) -> Result<Self, Error> {
+        target.check()?;
+        Ok(Self { target, runner: Runner::choose(backend)? })
+    }
+
+    pub(super) fn for_batch(
+        query: Query,
+        target: T,
+        rays: &Rays<'_>,
+        hits: &Hits<'_>,
+    ) -> Result<Self, Error> {
+        rays.check(query == Query::Overlap)?;
+        hits.check(rays.len())?;
+        Self::new(target, rays.backend)
+    }
+
+    /// Answers a batch that has been checked.
+    pub(super) fn run(&self, query: Query, rays: &Rays<'_>, hits: &mut Hits<'_>) -> Summary {
+        let mut room = MaybeUninit::uninit();
+        let (room, any, mut misses) =
+            (Staging::<SEGMENTS>::several(&mut room), !hits.needs_first(), rays.len());
+        for window in chunks(rays.len(), SEGMENTS) {
+            let (start, block) = (window.start, rays.block(window.clone(), room));
+            hits.fill(window, &Hit::MISS);
+            self.run_block(query, &block, any, &mut |lane, hit| {
+                hits.fill(start + lane..start + lane + 1, hit);
+                misses -= usize::from(hit.status == Status::Hit);
+            });
+        }
+        Summary { lanes: rays.len(), misses }
+    }
+
+    /// Gives `take` every answer but the misses, and perhaps those too, for up to [`SEGMENTS`] lanes.
+    pub(super) fn run_block(
+        &self,
+        query: Query,
+        rays: &RayBlock<'_>,
+        any: bool,
+        take: &mut dyn FnMut(usize, &Hit),
+    ) {
+        let (Runner::Kernels(engine), SMALLEST_BLOCK..) = (self.runner, rays.len()) else {
+            return (0..rays.len()).for_each(|lane| take(lane, &self.one(query, &rays.lane(lane), any)));
+        };
+        let sorted = Sorted::new(engine, rays, query == Query::Overlap);
+        sorted.invalid.iter().for_each(|lane| take(lane, &Hit::INVALID));
+        self.target.answer_block(engine, (rays, &sorted), any, take);
+    }
+
+    #[inline(always)]
+    fn one(&self, query: Query, ray: &Ray, any: bool) -> Hit {
+        let touch = |sphere| self.target.touch(self.runner, ray, sphere);
+        match query {
+            Query::Overlap => Sphere::at_rest(ray.origin, ray.radius).map_or(Hit::INVALID, touch),
+            Query::Cast if !ray.is_valid() => Hit::INVALID,
+            Query::Cast if ray.radius > 0.0 => touch(Sphere::along(ray)),
+            Query::Cast => self.target.cast_line(self.runner, ray, any),
+        }
+    }
 }
 
-pub(crate) fn cast_one(view: View<'_>, ray: &Ray) -> Result<Hit, Error> {
-    ray.check()?;
-    Ok(Caster::new(view, ray.backend)?.one(ray, false))
+impl Target for View<'_> {
+    #[inline]
+    fn check(self) -> Result<(), Error> {
+        self.check_rays()
+    }
+
+    fn answer_block(
+        self,
+        engine: Engine,
+        (rays, sorted): (&RayBlock<'_>, &Sorted),
+        any: bool,
+        take: &mut dyn FnMut(usize, &Hit),
+    ) {
+        match self {
+            _ if sorted.lines == LaneSet::default() => {}
+            Self::Terrain(layers) => layers.cast_block(engine, (rays, sorted.lines), any, take),
+            Self::Shape(shape) => shape.cast_block(engine, (rays, sorted.lines), any, take),
+        }
+        match self {
+            _ if sorted.spheres == LaneSet::default() => {}
+            Self::Terrain(layers) => layers.touch_block(engine, (rays, sorted.spheres), take),
+            Self::Shape(shape) => shape.touch_block(engine, (rays, sorted.spheres), take),
+        }
+    }
+
+    #[inline]
+    fn cast_line(self, runner: Runner, ray: &Ray, any: bool) -> Hit {
+        match self {
+            Self::Terrain(layers) => layers.first_hit(runner.midphase(), Kinds::All, ray, any),
+            Self::Shape(shape) => shape.cast_one(runner.midphase(), ray, any),
+        }
+    }
+
+    fn touch(self, runner: Runner, ray: &Ray, sphere: Sphere) -> Hit {
+        match self {
+            Self::Terrain(layers) => layers.sphere_hit(runner.midphase(), ray, sphere),
+            Self::Shape(shape) => {
+                let contact = shape.contact(runner.midphase(), sphere, None);
+                contact.map_or(Hit::MISS, |contact| shape.sphere_hit(&sphere, &contact))
+            }
+        }
+    }
 }
 
-pub(crate) fn blocked_one(view: View<'_>, ray: &Ray) -> Result<Status, Error> {
-    ray.check()?;
-    Ok(Caster::new(view, ray.backend)?.one(ray, true).status)
+/// These are not generic, so that no kernel is compiled in a user's crate.
+impl View<'_> {
+    pub(super) fn cast(self, query: Query, rays: &Rays<'_>, hits: &mut Hits<'_>) -> Result<Summary, Error> {
+        query.batch(self, rays, hits)
+    }
+
+    pub(super) fn try_cast_one(self, query: Query, ray: &Ray, any: bool) -> Result<Hit, Error> {
+        query.one(self, ray, any)
+    }
+
+    /// What [`try_cast_one`](Self::try_cast_one) would refuse is invalid. It asks first, since an error's message
+    /// would allocate.
+    pub(super) fn cast_one(self, query: Query, ray: &Ray, any: bool) -> Hit {
+        let is_accepted = ray.is_accepted() && self.takes_rays();
+        if is_accepted { self.try_cast_one(query, ray, any).unwrap_or(Hit::INVALID) } else { Hit::INVALID }
+    }
+
+    pub(super) fn cast_all(self, ray: &Ray, hits: &mut [Hit]) -> Result<usize, Error> {
+        let runner = Caster::new(self, ray.backend)?.runner;
+        ray.check()?;
+        // A count has no way to say `Invalid`, and zero would read as a clear line.
+        if !ray.is_valid() {
+            return Err(Error::setting("the ray", [ray.origin, ray.aim], "finite, and have a direction"));
+        }
+        if ray.radius > 0.0 {
+            return Err(Error::setting("radius", ray.radius, "0 for `cast_all`"));
+        }
+        let count = match self {
+            _ if hits.is_empty() => 0,
+            Self::Terrain(layers) => layers.nearest_hits(runner.midphase(), ray, hits),
+            Self::Shape(shape) => shape.nearest_hits(runner.midphase(), ray, hits),
+        };
+        hits[count..].fill(Hit::MISS);
+        Ok(count)
+    }
+}
+
+impl Caster<View<'_>> {
+    /// The nearest contact of an upright capsule, as [`Ground::overlap`](crate::Ground::overlap) gives a sphere's.
+    pub(crate) fn capsule_hit(&self, bottom @ [x, y, z]: [f32; 3], top: f32, radius: f32) -> Hit {
+        let axis = Ray::between(bottom, [x, top.max(y), z]).radius(radius);
+        self.target.touch(self.runner, &axis, Sphere::capsule(bottom, top, radius))
+    }
+
+    /// A bit for each of up to a packet of paths whose sphere surely touches nothing. A line between a point and
+    /// itself is a sphere at rest.
+    pub(crate) fn filter_spheres(&self, paths: &RayBlock<'_>) -> u32 {
+        match (self.runner, self.target) {
+            (Runner::Reference, _) => 0,
+            (Runner::Kernels(engine), View::Shape(shape)) => shape.filter_spheres(engine, paths),
+            (Runner::Kernels(engine), View::Terrain(layers)) => {
+                layers.filter_spheres(engine, (paths, Sorted::new(engine, paths, true).spheres))
+            }
+        }
+    }
 }
 
 /// A summary whose misses are the clear lines alone.
 pub(super) fn without_invalid(summary: Summary, status: &[Status]) -> Summary {
     Summary { misses: status.iter().filter(|&&status| status == Status::Miss).count(), ..summary }
-}
-
-pub(crate) fn cast_all(view: View<'_>, ray: &Ray, hits: &mut [Hit]) -> Result<usize, Error> {
-    let caster = Caster::new(view, ray.backend)?;
-    ray.check()?;
-    // A count has no way to say `Invalid`, and zero would read as a clear line.
-    if !ray.is_valid() {
-        return Err(Error::setting("the ray", [ray.origin, ray.aim], "finite, and have a direction"));
-    }
-    if ray.radius > 0.0 {
-        return Err(Error::setting("radius", ray.radius, "0 for `cast_all`"));
-    }
-    let count = caster.nearest(ray, hits);
-    hits[count..].fill(Hit::MISS);
-    Ok(count)
-}
-
-impl<'a> Caster<'a> {
-    #[inline]
-    fn new(view: View<'a>, backend: Option<Backend>) -> Result<Self, Error> {
-        view.check_rays()?;
-        let bounds = if matches!(view, View::Terrain(_)) { None } else { view.bounds() };
-        Ok(Self { view, runner: Runner::choose(backend)?, bounds })
-    }
-
-    pub(super) fn for_batch(view: View<'a>, rays: &Rays<'_>, hits: &Hits<'_>) -> Result<Self, Error> {
-        rays.check()?;
-        hits.check(rays.len())?;
-        Self::new(view, rays.backend)
-    }
-
-    /// Answers a batch that has been checked.
-    pub(super) fn run(&self, rays: &Rays<'_>, hits: &mut Hits<'_>) -> Summary {
-        let any = !hits.needs_first();
-        if let (Runner::Kernels(engine), View::Terrain(layers), SMALLEST_PACKET..) =
-            (self.runner, self.view, rays.len())
-        {
-            return self.through_terrain(engine, layers, rays, hits);
-        }
-        let (Runner::Kernels(engine), View::Shape(shape), Some(bounds), SMALLEST_PACKET..) =
-            (self.runner, self.view, self.bounds, rays.len())
-        else {
-            return take(hits).fill(0..rays.len(), |lane| self.one(&rays.lane(lane), any));
-        };
-        let (mut packet, mut misses) = (Packet::new(*rays, bounds, any), rays.len());
-        let mut sweeper = None;
-        for window in chunks(rays.len(), PACKET) {
-            let start = window.start;
-            // A packet takes so long that the CPU's own prefetcher loses track of the columns.
-            for column in [rays.origin, rays.aim].as_flattened() {
-                prefetch(column, window.end + PACKET / 2);
-                prefetch(column, window.end + PACKET);
-            }
-            hits.clear(window.clone());
-            packet.start(engine, window.clone());
-            match shape {
-                _ if packet.searched == 0 => {}
-                Shape::Grid(grid) => grid.cast_packet(engine, &mut packet),
-                Shape::Mesh(mesh) => mesh.cast_packet(engine, &mut packet),
-            }
-            // The misses are written already.
-            let mut open = u32::MAX >> (PACKET - packet.len()) & !(packet.searched & !packet.hit);
-            if packet.spheres != 0 {
-                open &= !(sweeper
-                    .get_or_insert_with(|| Sweeper::new(self.view, self.runner))
-                    .filter(&rays.lanes(window))
-                    & packet.spheres);
-            }
-            for lane in set_bits(open) {
-                let hit = match (packet.hit >> lane & 1, packet.invalid >> lane & 1) {
-                    (1, _) if any => only_status(true),
-                    (1, _) => shape.hit(&packet.lines[lane], &packet.nearest[lane]),
-                    (_, 1) => Hit::INVALID,
-                    _ => match &sweeper {
-                        Some(sweeper) if packet.spheres >> lane & 1 == 1 => {
-                            sweeper.hit(lane, Sphere::along(&rays.lane(start + lane)))
-                        }
-                        _ => self.one(&rays.lane(start + lane), any),
-                    },
-                };
-                hits.set(start + lane, &hit);
-                misses -= usize::from(hit.status == Status::Hit);
-            }
-        }
-        Summary { lanes: rays.len(), misses }
-    }
-
-    #[inline(never)]
-    fn through_terrain(
-        &self,
-        engine: Engine,
-        layers: Layers<'_>,
-        rays: &Rays<'_>,
-        hits: &mut Hits<'_>,
-    ) -> Summary {
-        // Each layer has bounds of its own.
-        let mut packet = Packet::new(*rays, Bounds { min: [0.0; 3], max: [0.0; 3] }, !hits.needs_first());
-        let (mut search, mut misses) = (PacketSearch::new(), 0);
-        for window in chunks(rays.len(), PACKET) {
-            let start = window.start;
-            packet.start(engine, window);
-            let answered = search.run(layers, engine, &mut packet, start);
-            for (lane, hit) in search.hits[..packet.len()].iter_mut().enumerate() {
-                if answered >> lane & 1 == 0 {
-                    *hit = self.one(&rays.lane(start + lane), packet.any);
-                }
-                hits.set(start + lane, hit);
-                misses += usize::from(hit.status != Status::Hit);
-            }
-        }
-        Summary { lanes: rays.len(), misses }
-    }
-
-    /// One ray's first hit. With `any`, only its status is right.
-    #[inline(always)]
-    fn one(&self, ray: &Ray, any: bool) -> Hit {
-        let broad = self.runner.broad_phase();
-        match (self.view, &self.bounds) {
-            _ if !ray.is_valid() => Hit::INVALID,
-            _ if ray.radius > 0.0 => self.view.sphere_hit(broad, Sphere::along(ray)),
-            (View::Terrain(layers), _) => layers.first_hit(broad, ray, any),
-            (View::Shape(shape), Some(bounds)) if any => {
-                only_status(shape.blocks(broad, &line_for(shape, ray, bounds)))
-            }
-            (View::Shape(shape), Some(bounds)) => shape.first_hit(broad, &line_for(shape, ray, bounds)),
-            (View::Shape(_), None) => Hit::MISS,
-        }
-    }
-
-    /// Writes the nearest hits of a valid ray, and gives their count.
-    fn nearest(&self, ray: &Ray, hits: &mut [Hit]) -> usize {
-        match (self.view, &self.bounds) {
-            _ if hits.is_empty() => 0,
-            (View::Terrain(layers), _) => layers.nearest_hits(self.runner.broad_phase(), ray, hits),
-            (_, None) => 0,
-            (View::Shape(shape), Some(bounds)) => {
-                let mut count = 0;
-                shape.each_hit(
-                    self.runner.broad_phase(),
-                    &line_for(shape, ray, bounds),
-                    hits.len(),
-                    &mut |hit| {
-                        hits[count] = hit;
-                        count += 1;
-                        count < hits.len()
-                    },
-                );
-                count
-            }
-        }
-    }
-}
-
-#[inline(always)]
-fn line_for(shape: Shape<'_>, ray: &Ray, bounds: &Bounds) -> Line {
-    let mut line = Line::new(ray, bounds);
-    if let Shape::Grid(grid) = shape {
-        grid.snap_to_border(&mut line);
-    }
-    line
-}
-
-#[inline(always)]
-fn only_status(blocked: bool) -> Hit {
-    Hit { status: if blocked { Status::Hit } else { Status::Miss }, ..Hit::MISS }
 }

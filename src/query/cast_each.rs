@@ -1,11 +1,10 @@
 //! Casts for units that are stored as structs.
 
-use super::cast;
+use super::cast::{Caster, Query};
 use super::ground::Ground;
 use super::structs::{STRUCTS, in_blocks};
 use super::view::View;
-use crate::batch::{Hit, Hits, Ray, Rays, Status, Summary};
-use crate::ids::LayerId;
+use crate::batch::{Amount, Hit, Ray, RayBlock, Status, Summary};
 
 /// [`Ground::cast`] for units that are stored as structs. `read` gives a unit's ray, which may have a radius, and
 /// `write` gets the unit back with its hit. They are called as for [`sample_each`](crate::sample_each).
@@ -44,37 +43,19 @@ pub fn cast_each<U>(
 
 /// Casts from one to [`STRUCTS`] rays of one kind, as columns.
 fn cast_alike(view: View<'_>, rays: &[Ray], hits: &mut [Hit]) -> Summary {
-    let (len, mut floats, mut numbers) = (rays.len(), [[0.0; STRUCTS]; 15], [[0; STRUCTS]; 2]);
-    let [x, y, z, aim_x, aim_y, aim_z, length, radius, distance, px, py, pz, nx, ny, nz] =
-        floats.each_mut().map(|column| &mut column[..len]);
+    let mut floats = [[0.0; STRUCTS]; 8];
+    let [x, y, z, aim_x, aim_y, aim_z, length, radius] =
+        floats.each_mut().map(|column| &mut column[..rays.len()]);
     for (lane, ray) in rays.iter().enumerate() {
         ([x[lane], y[lane], z[lane]], [aim_x[lane], aim_y[lane], aim_z[lane]]) = (ray.origin, ray.aim);
         (length[lane], radius[lane]) = (ray.length, ray.radius);
     }
-    let batch = Rays::new([x, y, z], [aim_x, aim_y, aim_z]).lengths(length).radii(radius);
-    let batch = Rays { ends_at_aim: rays[0].ends_at_aim, backend: rays[0].backend, ..batch };
-    let (mut status, mut layer, mut material) =
-        ([Status::Miss; STRUCTS], [LayerId::NONE; STRUCTS], [0; STRUCTS]);
-    let [object, triangle] = numbers.each_mut().map(|column| &mut column[..len]);
-    let columns =
-        Hits::new().status(&mut status[..len]).distance(distance).point(px, py, pz).normal(nx, ny, nz);
-    let mut columns =
-        columns.layer(&mut layer[..len]).object(object).triangle(triangle).material(&mut material[..len]);
-    let Ok(summary) = cast::cast(view, &batch, &mut columns) else {
-        hits.fill(Hit::INVALID);
-        return Summary { lanes: len, misses: len };
-    };
-    for (lane, hit) in hits.iter_mut().enumerate() {
-        *hit = Hit {
-            status: status[lane],
-            distance: distance[lane],
-            point: [px[lane], py[lane], pz[lane]],
-            normal: [nx[lane], ny[lane], nz[lane]],
-            layer: layer[lane],
-            object: object[lane],
-            triangle: triangle[lane],
-            material: material[lane],
-        };
-    }
-    summary
+    let (length, radius, ends_at_aim) = (Amount::Each(&*length), Amount::Each(&*radius), rays[0].ends_at_aim);
+    let block = RayBlock { origin: [x, y, z], aim: [aim_x, aim_y, aim_z], ends_at_aim, length, radius };
+    let caster = Caster::new(view, rays[0].backend);
+    hits.fill(if caster.is_ok() { Hit::MISS } else { Hit::INVALID });
+    caster
+        .iter()
+        .for_each(|caster| caster.run_block(Query::Cast, &block, false, &mut |lane, hit| hits[lane] = *hit));
+    Summary { lanes: rays.len(), misses: hits.iter().filter(|hit| hit.status != Status::Hit).count() }
 }

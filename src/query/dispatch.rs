@@ -3,10 +3,10 @@
 use super::view::View;
 use super::{pipeline, scan};
 use crate::batch::{Output, Probes, Scan, Summary};
+use crate::collide::SphereMidphase;
 use crate::reference::exhaustive::Exhaustive;
 use crate::reference::lane;
 use crate::simd::Runner;
-use crate::terrain::BroadPhase;
 
 impl Runner {
     #[inline(always)]
@@ -27,7 +27,7 @@ impl Runner {
     }
 
     #[inline]
-    pub(super) fn broad_phase(&self) -> &dyn BroadPhase {
+    pub(super) fn midphase(&self) -> &dyn SphereMidphase {
         match self {
             Self::Kernels(engine) => engine,
             Self::Reference => &Exhaustive,

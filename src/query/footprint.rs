@@ -63,7 +63,7 @@ impl Feelers<'_> {
         let picks_storey = view.has_storeys() && units.ceiling.is_some();
         let (count, width) = dispatch!(engine, |s| self.aim(s, bodies, centres.height, picks_storey));
         let ceilings = picks_storey.then(|| self.ceilings.each_ref().map(|ceiling| &ceiling[..count]));
-        let around = Around { x: &self.x[..count], z: &self.z[..count], ceilings };
+        let around = Around { x: &self.x[..count], z: &self.z[..count], ceilings, step: units.step };
         around.find(view, engine, self.height, &|feeler| {
             let lane = feeler / (4 * width) * width + feeler % width;
             Centre { place: [units.x[lane], centres.height[lane], units.z[lane]], step: units.step.at(lane) }

@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
+use super::cast::{Query, without_invalid};
 use super::view::View;
-use super::{cast, one_unit, overlap, sample};
+use super::{one_unit, sample};
 use crate::Error;
 use crate::batch::{
     Ball, Bounds, Hit, Hits, Output, Probe, Probes, Ray, Rays, Sample, Scan, Spheres, Status, Summary,
-    is_radius,
 };
 use crate::grid::HeightGrid;
 use crate::mesh::TriangleMesh;
-use crate::terrain::{LayerSelection, Shape, Terrain};
+use crate::shape::Shape;
+use crate::terrain::{LayerSelection, Terrain};
 
 /// Something to stand on: a [`HeightGrid`], a [`TriangleMesh`] or a
 /// [`Terrain`], also through `&`, `Box`, `Arc` and `dyn`. The trait is sealed.
@@ -109,7 +110,7 @@ pub trait Ground: Sealed + Send + Sync {
     }
 
     /// Finds where each of a batch of rays first meets the ground, from either side. A ray that starts on or
-    /// under a grid's surface is a hit at distance 0; a mesh has no inside.
+    /// under a grid's surface is a hit at distance 0, unless a mesh lies between the two; a mesh has no inside.
     ///
     /// ```
     /// use groundline::{Ground, HeightGrid, Hits, Rays};
@@ -127,7 +128,7 @@ pub trait Ground: Sealed + Send + Sync {
     /// [`rays`](crate::TriangleMeshBuilder::rays). Nothing has then been written.
     #[inline]
     fn cast(&self, rays: Rays<'_>, mut hits: Hits<'_>) -> Result<Summary, Error> {
-        cast::cast(self.view(), &rays, &mut hits)
+        self.view().cast(Query::Cast, &rays, &mut hits)
     }
 
     /// [`cast`](Self::cast) on rayon's threads. A batch too small to repay waking them stays on this one.
@@ -137,17 +138,13 @@ pub trait Ground: Sealed + Send + Sync {
     #[cfg(feature = "rayon")]
     #[inline]
     fn par_cast(&self, rays: Rays<'_>, mut hits: Hits<'_>) -> Result<Summary, Error> {
-        super::parallel::cast(self.view(), &rays, &mut hits)
+        self.view().par_cast(Query::Cast, &rays, &mut hits)
     }
 
     /// One ray's first hit. What [`cast`](Self::cast) would refuse is [`Status::Invalid`] here.
     #[inline]
     fn cast_one(&self, ray: Ray) -> Hit {
-        if cast::accepts(self.view(), &ray) {
-            self.try_cast_one(ray).unwrap_or(Hit::INVALID)
-        } else {
-            Hit::INVALID
-        }
+        self.view().cast_one(Query::Cast, &ray, false)
     }
 
     /// [`cast_one`](Self::cast_one), with the reason for a refusal. A ray that is not finite or has no
@@ -158,7 +155,7 @@ pub trait Ground: Sealed + Send + Sync {
     /// lacks, or a mesh built without rays.
     #[inline]
     fn try_cast_one(&self, ray: Ray) -> Result<Hit, Error> {
-        cast::cast_one(self.view(), &ray)
+        self.view().try_cast_one(Query::Cast, &ray, false)
     }
 
     /// Tests sight lines: `Hit` where any ground is in the way, `Miss` where the line is clear, or `Invalid`.
@@ -169,7 +166,7 @@ pub trait Ground: Sealed + Send + Sync {
     /// As for `cast`.
     #[inline]
     fn blocked(&self, rays: Rays<'_>, status: &mut [Status]) -> Result<Summary, Error> {
-        Ok(cast::without_invalid(self.cast(rays, Hits::new().status(status))?, status))
+        Ok(without_invalid(self.cast(rays, Hits::new().status(status))?, status))
     }
 
     /// [`blocked`](Self::blocked) on rayon's threads.
@@ -179,17 +176,13 @@ pub trait Ground: Sealed + Send + Sync {
     #[cfg(feature = "rayon")]
     #[inline]
     fn par_blocked(&self, rays: Rays<'_>, status: &mut [Status]) -> Result<Summary, Error> {
-        Ok(cast::without_invalid(self.par_cast(rays, Hits::new().status(status))?, status))
+        Ok(without_invalid(self.par_cast(rays, Hits::new().status(status))?, status))
     }
 
     /// [`blocked`](Self::blocked) for one line. What that would refuse is [`Status::Invalid`] here.
     #[inline]
     fn blocked_one(&self, ray: Ray) -> Status {
-        if cast::accepts(self.view(), &ray) {
-            self.try_blocked_one(ray).unwrap_or(Status::Invalid)
-        } else {
-            Status::Invalid
-        }
+        self.view().cast_one(Query::Cast, &ray, true).status
     }
 
     /// [`blocked_one`](Self::blocked_one), with the reason for a refusal.
@@ -198,7 +191,7 @@ pub trait Ground: Sealed + Send + Sync {
     /// As for [`try_cast_one`](Self::try_cast_one).
     #[inline]
     fn try_blocked_one(&self, ray: Ray) -> Result<Status, Error> {
-        cast::blocked_one(self.view(), &ray)
+        Ok(self.view().try_cast_one(Query::Cast, &ray, true)?.status)
     }
 
     /// Fills `hits` with one ray's nearest hits, in order, and gives their count. An edge or vertex that
@@ -209,7 +202,7 @@ pub trait Ground: Sealed + Send + Sync {
     /// a back end that this CPU lacks, or a mesh built without rays.
     #[inline]
     fn cast_all(&self, ray: Ray, hits: &mut [Hit]) -> Result<usize, Error> {
-        cast::cast_all(self.view(), &ray, hits)
+        self.view().cast_all(&ray, hits)
     }
 
     /// Finds the nearest ground or wall that each of a batch of spheres touches. The distance is from the
@@ -232,8 +225,8 @@ pub trait Ground: Sealed + Send + Sync {
     /// # Errors
     /// As for [`cast`](Self::cast).
     #[inline]
-    fn overlap(&self, spheres: Spheres<'_>, hits: Hits<'_>) -> Result<Summary, Error> {
-        overlap::overlap(self.view(), &spheres, hits)
+    fn overlap(&self, spheres: Spheres<'_>, mut hits: Hits<'_>) -> Result<Summary, Error> {
+        self.view().cast(Query::Overlap, &spheres.0, &mut hits)
     }
 
     /// [`overlap`](Self::overlap) on rayon's threads.
@@ -242,19 +235,14 @@ pub trait Ground: Sealed + Send + Sync {
     /// As for [`cast`](Self::cast).
     #[cfg(feature = "rayon")]
     #[inline]
-    fn par_overlap(&self, spheres: Spheres<'_>, hits: Hits<'_>) -> Result<Summary, Error> {
-        super::parallel::overlap(self.view(), &spheres, hits)
+    fn par_overlap(&self, spheres: Spheres<'_>, mut hits: Hits<'_>) -> Result<Summary, Error> {
+        self.view().par_cast(Query::Overlap, &spheres.0, &mut hits)
     }
 
     /// [`overlap`](Self::overlap) for one sphere. What that would refuse is [`Status::Invalid`] here.
     #[inline]
     fn overlap_one(&self, centre: [f32; 3], radius: f32) -> Hit {
-        let accepted = is_radius(radius) && self.view().takes_rays();
-        if accepted {
-            self.try_overlap_one(Ball::new(centre, radius)).unwrap_or(Hit::INVALID)
-        } else {
-            Hit::INVALID
-        }
+        self.view().cast_one(Query::Overlap, &Ball::new(centre, radius).as_ray(), false)
     }
 
     /// [`overlap_one`](Self::overlap_one), with the cause of a refusal. A centre that is not finite is still
@@ -264,7 +252,7 @@ pub trait Ground: Sealed + Send + Sync {
     /// A radius out of range, or a mesh built without rays.
     #[inline]
     fn try_overlap_one(&self, ball: Ball) -> Result<Hit, Error> {
-        overlap::overlap_one(self.view(), ball)
+        self.view().try_cast_one(Query::Overlap, &ball.as_ray(), false)
     }
 
     /// The box around the ground, walls included, or `None` if it is empty or all holes.

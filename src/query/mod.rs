@@ -10,7 +10,6 @@ mod ground;
 mod load;
 mod normal_map;
 mod one_unit;
-mod overlap;
 #[cfg(feature = "rayon")]
 mod parallel;
 mod pipeline;
@@ -19,17 +18,14 @@ mod scan;
 mod store;
 mod storey;
 mod structs;
-mod sweep;
 mod view;
 
+pub(crate) use cast::{Caster, Query, Target};
 pub use cast_each::cast_each;
 pub use each::sample_each;
 pub use ground::Ground;
 pub(crate) use ground::Sealed;
-pub(crate) use overlap::Filler;
-pub(crate) use overlap::on_this_thread;
 #[cfg(feature = "rayon")]
-pub(crate) use parallel::{Split, on_all_threads, share};
+pub(crate) use parallel::{Split, share};
 pub(crate) use structs::{STRUCTS, in_blocks};
-pub(crate) use sweep::Sweeper;
 pub(crate) use view::View;

@@ -1,12 +1,12 @@
 //! A batch on rayon's threads.
 
-use std::ops::{Add, Range};
+use std::ops::Add;
 
-use super::cast::Caster;
+use super::cast::{Caster, Query, Target};
+use super::sample;
 use super::view::View;
-use super::{overlap, sample};
 use crate::Error;
-use crate::batch::{BLOCK, Hit, Hits, Output, Probes, Rays, Scan, Spheres, Summary};
+use crate::batch::{BLOCK, Hits, Output, Probes, Rays, Scan, Summary};
 
 /// Waking the pool can take 125 microseconds, in which one thread does about this many plain grid lanes.
 const SERIAL_WORK: usize = 1 << 17;
@@ -95,38 +95,27 @@ pub(crate) fn scan(view: View<'_>, scan: Scan<'_>, heights: &mut [f32]) -> Resul
 /// A ray takes about as long as this many plain grid lanes.
 const WORK_A_RAY: usize = 64;
 
-pub(crate) fn cast(view: View<'_>, rays: &Rays<'_>, hits: &mut Hits<'_>) -> Result<Summary, Error> {
-    let caster = Caster::for_batch(view, rays, hits)?;
-    Ok(share_rays(*rays, std::mem::take(hits), &|rays, hits| caster.run(rays, hits)))
-}
-
-pub(crate) fn overlap(view: View<'_>, spheres: &Spheres<'_>, hits: Hits<'_>) -> Result<Summary, Error> {
-    let runner = overlap::check(view, spheres, &hits)?;
-    Ok(share_rays(spheres.as_rays(), hits, &|spheres, hits| overlap::run(view, runner, spheres, hits)))
-}
-
-fn share_rays(
-    rays: Rays<'_>,
-    hits: Hits<'_>,
-    run: &(dyn Fn(&Rays<'_>, &mut Hits<'_>) -> Summary + Sync),
-) -> Summary {
-    share((rays, hits), rays.len(), WORK_A_RAY, &|(rays, mut hits)| run(&rays, &mut hits))
-}
-
-/// A sphere takes about as long as this many plain grid lanes.
-const WORK_A_SPHERE: usize = 256;
-
-pub(crate) fn on_all_threads(hits: Hits<'_>, len: usize, answer: &(dyn Fn(usize) -> Hit + Sync)) -> Summary {
-    fn split(hits: Hits<'_>, lanes: Range<usize>, answer: &(dyn Fn(usize) -> Hit + Sync)) -> Summary {
-        if lanes.len() <= PIECE_WORK / WORK_A_SPHERE {
-            return hits.fill(lanes, answer);
-        }
-        let (middle, (front, back)) = (lanes.start + lanes.len() / 2, hits.split_at(lanes.len() / 2));
-        let (front, back) = rayon::join(
-            || split(front, lanes.start..middle, answer),
-            || split(back, middle..lanes.end, answer),
-        );
-        front + back
+impl Query {
+    /// [`batch`](Self::batch) on rayon's threads.
+    pub(crate) fn par_batch(
+        self,
+        target: impl Target,
+        rays: &Rays<'_>,
+        hits: &mut Hits<'_>,
+    ) -> Result<Summary, Error> {
+        let caster = Caster::for_batch(self, target, rays, hits)?;
+        let run = |(rays, mut hits): (Rays<'_>, Hits<'_>)| caster.run(self, &rays, &mut hits);
+        Ok(share((*rays, std::mem::take(hits)), rays.len(), WORK_A_RAY, &run))
     }
-    if len < SERIAL_WORK / WORK_A_SPHERE { hits.fill(0..len, answer) } else { split(hits, 0..len, answer) }
+}
+
+impl View<'_> {
+    pub(super) fn par_cast(
+        self,
+        query: Query,
+        rays: &Rays<'_>,
+        hits: &mut Hits<'_>,
+    ) -> Result<Summary, Error> {
+        query.par_batch(self, rays, hits)
+    }
 }

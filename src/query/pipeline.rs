@@ -7,8 +7,8 @@ use std::mem::MaybeUninit;
 use super::view::View;
 use super::{footprint, fused, load, normal_map, store};
 use crate::batch::{BLOCK, Detail, Footprint, Found, Normals, Output, Points, Probes, Summary, chunks};
+use crate::shape::Shape;
 use crate::simd::{Engine, Scratch, Staging, dispatch};
-use crate::terrain::Shape;
 
 /// Answers probes and outputs that have been checked.
 #[inline(always)]
@@ -68,6 +68,7 @@ fn in_blocks(
         view.sample_block(
             engine,
             &Points { x: units.x, z: units.z, ceiling: units.ceiling, detail },
+            None,
             &mut found,
         );
         // Before the footprint, as the status is the centre's and the footprint may lift the height.

@@ -45,7 +45,7 @@ pub(super) fn run(view: View<'_>, engine: Engine, scan: &Scan<'_>, heights: &mut
             let units = &loader.load(engine, probes, &output, block.clone(), true);
             let feet = probes.y.filter(|_| view.has_storeys());
             if let Some(feet) = feet {
-                view.sample_heights(engine, units.x, units.z, units.ceiling, centres);
+                view.sample_heights(engine, units.x, units.z, units.ceiling, None, centres);
                 for (centre, lane) in
                     centres.iter_mut().zip(block.clone()).filter(|(centre, _)| centre.is_nan())
                 {
@@ -77,6 +77,7 @@ impl Pattern<'_> {
                 x: &x[..count],
                 z: &z[..count],
                 ceilings: self.centres.and(Some([&low[..count], &high[..count]])),
+                step: units.step,
             };
             around.find(view, engine, found, &|point| {
                 let lane = lanes.start + point / len;

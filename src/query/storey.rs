@@ -3,9 +3,14 @@
 //! A point takes the highest ground that a slope of 45 degrees could lead to from a step above the unit. If that is
 //! over a step up, and there is other ground within a step, the way there is followed to tell a ramp from a bridge.
 
+use super::load::PerLane;
 use super::view::{Stacked, View};
-use crate::batch::{BLOCK, Detail, RAMP_LOOKS};
+use crate::batch::{BLOCK, RAMP_LOOKS, Storeys, chunks};
+use crate::math::greater;
 use crate::simd::{Engine, Floats, MAX_WIDTH, Queue, Scratch, Simd, dispatch};
+
+/// The most ramps that are followed at once.
+const RAMPS: usize = 128;
 
 /// Points around units, as columns of one length.
 pub(super) struct Around<'a> {
@@ -14,9 +19,12 @@ pub(super) struct Around<'a> {
     pub(super) z: &'a [f32],
     /// The unit's ground plus its step; and that plus the point's distance from it. Without them, the highest ground.
     pub(super) ceilings: Option<[&'a [f32]; 2]>,
+    /// Of the units.
+    pub(super) step: PerLane<'a>,
 }
 
 /// The unit that a point belongs to.
+#[derive(Clone, Copy)]
 pub(super) struct Centre {
     pub(super) place: [f32; 3],
     pub(super) step: f32,
@@ -32,11 +40,31 @@ impl Around<'_> {
         heights: &mut [f32],
         centre: &dyn Fn(usize) -> Centre,
     ) {
-        let stacked =
-            view.sample_heights(engine, self.x, self.z, self.ceilings.map(|[_, high]| high), heights);
+        let storeys = self.ceilings.map(|ceilings| dispatch!(engine, |s| self.storeys(s, ceilings)));
+        let stacked = view.sample_heights(
+            engine,
+            self.x,
+            self.z,
+            self.ceilings.map(|[_, high]| high),
+            storeys,
+            heights,
+        );
         if let Some([low, _]) = self.ceilings.filter(|_| stacked != Stacked::default()) {
             self.look_lower(view, engine, (low, &stacked), heights, centre);
         }
+    }
+
+    /// How far below a point's high ceiling the ground within a step of its unit's can start and end.
+    #[inline(always)]
+    fn storeys<S: Simd>(&self, s: S, [low, high]: [&[f32]; 2]) -> Storeys {
+        let mut most = s.splat(0.0);
+        for at in s.vectors(high.len()) {
+            let high = s.load(high, at);
+            most = (high - s.load(low, at) + high.abs() * 1e-6).max(most);
+        }
+        let greatest = |values: &[f32]| values.iter().fold(0.0, |most, &value| greater(value, most));
+        let high = greatest(&s.spill(most)) * 1.001;
+        Storeys { high, low: high + 2.002 * self.step.each.map_or(self.step.all, greatest) }
     }
 
     #[inline(never)]
@@ -48,7 +76,8 @@ impl Around<'_> {
         heights: &mut [f32],
         centre: &dyn Fn(usize) -> Centre,
     ) {
-        // Few points are that high, so they are packed together, a block at a time.
+        // Stream compaction: copy the few points above the step into a dense queue, so that the second query runs on
+        // full vectors.
         let mut room = Scratch::<5, { BLOCK + MAX_WIDTH }>::new();
         let mut next = 0;
         let [points, x, z, ceilings, lower] = room.lanes(self.x.len().min(BLOCK) + MAX_WIDTH);
@@ -58,15 +87,18 @@ impl Around<'_> {
             let len = high.restart();
             let [_, x, z, ceilings] =
                 high.columns.each_ref().map(|column| bytemuck::must_cast_slice(&column[..len]));
-            view.sample_heights(engine, x, z, Some(ceilings), lower);
-            for row in (0..len).filter(|&row| lower[row] <= ceilings[row]) {
-                let point = high.columns[0][row] as usize;
-                let centre = centre(point);
-                if lower[row] >= centre.place[1] - centre.step
-                    && !self.is_led_to(view, &centre, point, heights[point])
-                {
-                    heights[point] = lower[row];
-                }
+            view.sample_heights(engine, x, z, Some(ceilings), None, lower);
+            // Those with ground at both heights stay in the queue, each with the lower.
+            let [points, _, _, lowers] = &mut high.columns;
+            let mut count = 0;
+            for row in 0..len {
+                let Centre { place: [_, y, _], step } = centre(points[row] as usize);
+                let is_near = (y - step..=f32::from_bits(lowers[row])).contains(&lower[row]);
+                (points[count], lowers[count]) = (points[row], lower[row].to_bits());
+                count += usize::from(is_near);
+            }
+            for rows in chunks(count, RAMPS) {
+                self.follow_ramps(view, engine, [&points[rows.clone()], &lowers[rows]], heights, centre);
             }
         }
     }
@@ -93,21 +125,44 @@ impl Around<'_> {
         at
     }
 
-    /// Whether ground that rises by no more than a step between looks leads from the centre to a height at a point.
+    /// Gives each of some points its lower height, unless ground that rises by no more than a step between looks
+    /// leads from its centre to the higher. Each look is a batch of them all.
     #[inline(never)]
-    fn is_led_to(
+    fn follow_ramps(
         &self,
         view: View<'_>,
-        &Centre { place: [x, mut y, z], step }: &Centre,
-        point: usize,
-        height: f32,
-    ) -> bool {
+        engine: Engine,
+        [points, lowers]: [&[u32]; 2],
+        heights: &mut [f32],
+        centre: &dyn Fn(usize) -> Centre,
+    ) {
+        let (mut room, mut len) = (Scratch::<4, RAMPS>::new(), points.len());
+        let [xs, zs, ceilings, found] = room.lanes(len);
+        let mut ways = [(0, 0, Centre { place: [0.0; 3], step: 0.0 }); RAMPS];
+        for (way, (&point, &lower)) in ways.iter_mut().zip(points.iter().zip(lowers)) {
+            *way = (point as usize, lower, centre(point as usize));
+        }
         for look in 1..RAMP_LOOKS {
             let share = f32::from(look) / f32::from(RAMP_LOOKS);
-            let (x, z) = (x + (self.x[point] - x) * share, z + (self.z[point] - z) * share);
-            let found = view.sample_point(x, z, y + step, Detail::Height).map(|(found, _)| found.height);
-            y = found.filter(|&found| found <= y + step).unwrap_or(y);
+            for (row, &(point, _, Centre { place: [x, y, z], step })) in ways[..len].iter().enumerate() {
+                (xs[row], zs[row], ceilings[row]) =
+                    (x + (self.x[point] - x) * share, z + (self.z[point] - z) * share, y + step);
+            }
+            view.sample_heights(engine, &xs[..len], &zs[..len], Some(&ceilings[..len]), None, found);
+            for row in 0..std::mem::take(&mut len) {
+                let (point, lower, mut centre) = ways[row];
+                centre.place[1] = if found[row] <= ceilings[row] { found[row] } else { centre.place[1] };
+                // A way that cannot climb so high in the looks that are left has failed already.
+                if heights[point] <= (look..RAMP_LOOKS).fold(centre.place[1], |y, _| y + centre.step) {
+                    ways[len] = (point, lower, centre);
+                    len += 1;
+                } else {
+                    heights[point] = f32::from_bits(lower);
+                }
+            }
+            if len == 0 {
+                break;
+            }
         }
-        height <= y + step
     }
 }

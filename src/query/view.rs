@@ -1,11 +1,12 @@
 //! The kinds of ground, behind one plain value, so that no kernel is compiled in a user's crate.
 
 use crate::Error;
-use crate::batch::{BLOCK, Bounds, Detail, Found, LaneSet, Normals, Points, SurfacePoint};
+use crate::batch::{BLOCK, Bounds, Detail, Found, LaneSet, Normals, Points, Storeys, SurfacePoint};
 use crate::grid::HeightGrid;
 use crate::ids::LayerId;
+use crate::shape::Shape;
 use crate::simd::{Engine, MAX_WIDTH, Scratch};
-use crate::terrain::{Layers, Shape};
+use crate::terrain::Layers;
 
 /// The most points whose heights are asked for at once.
 pub(super) const POINTS: usize = 4 * BLOCK;
@@ -21,15 +22,21 @@ pub enum View<'a> {
 }
 
 impl<'a> View<'a> {
-    /// The surface under a block of points. Gives those that may have more than one.
+    /// The surface under a block of points. Given `storeys`, it gives the lanes that are stacked.
     #[inline]
-    pub(super) fn sample_block(self, engine: Engine, points: &Points<'_>, found: &mut Found<'_>) -> LaneSet {
+    pub(super) fn sample_block(
+        self,
+        engine: Engine,
+        points: &Points<'_>,
+        storeys: Option<Storeys>,
+        found: &mut Found<'_>,
+    ) -> LaneSet {
         match self {
             Self::Shape(shape) => {
                 shape.sample_block(engine, points, found);
                 LaneSet::ALL
             }
-            Self::Terrain(layers) => layers.sample_block(engine, points, found),
+            Self::Terrain(layers) => layers.sample_block(engine, points, storeys, found),
         }
     }
 
@@ -40,6 +47,7 @@ impl<'a> View<'a> {
         x: &[f32],
         z: &[f32],
         ceiling: Option<&[f32]>,
+        storeys: Option<Storeys>,
         mut heights: &mut [f32],
     ) -> Stacked {
         let mut stacked = Stacked::default();
@@ -58,7 +66,7 @@ impl<'a> View<'a> {
             let rest = rest.lanes(0..room);
             let found = &mut Found { height: &mut height[..room], ..rest };
             stacked[start / BLOCK] =
-                self.sample_block(engine, &Points { x, z, ceiling, detail: Detail::Height }, found);
+                self.sample_block(engine, &Points { x, z, ceiling, detail: Detail::Height }, storeys, found);
         }
         stacked
     }
@@ -150,7 +158,7 @@ impl<'a> View<'a> {
     pub(crate) fn lone_grid(self) -> Option<(&'a HeightGrid, LayerId, [f32; 3])> {
         let Self::Terrain(layers) = self else { return None };
         let layer = Some(layers.iter()).filter(|all| all.size_hint().1 == Some(1))?.next()?;
-        (layer.yaw() == 0.0 && layer.scale() == 1.0).then_some((layer.grid()?, layer.id(), layer.offset()))
+        (!layer.transform.is_turned()).then_some((layer.grid()?, layer.id(), layer.offset()))
     }
 
     /// The layer, and the grid or mesh, that [`Found::layer`] stands for.

@@ -1,11 +1,11 @@
 //! Rays and spheres against every layer, cell and triangle, with no index or filter.
 
 use crate::batch::{Normals, SurfacePoint};
-use crate::geometry::ray::{Intersections, Line, Triangle};
-use crate::geometry::sphere::Search;
+use crate::collide::{Search, SphereMidphase};
+use crate::geometry::{Intersections, Line, Triangle};
 use crate::grid::HeightGrid;
 use crate::math::widen;
-use crate::terrain::{BroadPhase, Shape};
+use crate::shape::{Midphase, Shape};
 
 pub(crate) struct Exhaustive;
 
@@ -14,7 +14,7 @@ fn cells(grid: &HeightGrid) -> impl Iterator<Item = [usize; 2]> {
     (0..grid.rows() - 1).flat_map(|row| (0..grid.columns() - 1).map(move |column| [column, row]))
 }
 
-impl BroadPhase for Exhaustive {
+impl Midphase for Exhaustive {
     fn cast_line(&self, shape: Shape<'_>, line: &Line, intersections: &mut Intersections<'_>) {
         match shape {
             Shape::Grid(grid) => {
@@ -33,6 +33,16 @@ impl BroadPhase for Exhaustive {
         }
     }
 
+    fn surface_at(&self, grid: &HeightGrid, x: f32, z: f32) -> Option<SurfacePoint> {
+        super::grid::find(grid, x, z, Normals::Face)
+    }
+
+    fn culls_layers(&self) -> bool {
+        false
+    }
+}
+
+impl SphereMidphase for Exhaustive {
     fn sweep_sphere(&self, shape: Shape<'_>, search: &mut Search) {
         match shape {
             Shape::Grid(grid) => cells(grid).for_each(|cell| grid.offer_cell(search, cell)),
@@ -42,13 +52,5 @@ impl BroadPhase for Exhaustive {
                 }
             }
         }
-    }
-
-    fn surface_at(&self, grid: &HeightGrid, x: f32, z: f32) -> Option<SurfacePoint> {
-        super::grid::find(grid, x, z, Normals::Face)
-    }
-
-    fn culls_layers(&self) -> bool {
-        false
     }
 }

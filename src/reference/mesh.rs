@@ -4,7 +4,7 @@ use super::order::{clamp, max, min};
 use super::pose;
 use crate::batch::{Normals, SurfacePoint};
 use crate::math::orient::orient;
-use crate::mesh::{Record, TriangleMesh};
+use crate::mesh::{Record, Tilted, TriangleMesh};
 
 /// The highest floor at or below the ceiling; failing that, the lowest. Of equals, the first.
 pub(crate) fn find(
@@ -14,23 +14,52 @@ pub(crate) fn find(
     ceiling: f32,
     normals: Normals,
 ) -> Option<SurfacePoint> {
-    let (mut highest_below, mut lowest): (Option<SurfacePoint>, Option<SurfacePoint>) = (None, None);
-    for (triangle, record) in (0..).zip(&mesh.records).filter(|(_, record)| record.is_floor()) {
-        let Some(height) = height_in(record, [x, z]) else { continue };
-        let spot = SurfacePoint { height, slope_x: record.slopes[0], slope_z: record.slopes[1], triangle };
-        if height <= ceiling && highest_below.is_none_or(|best| height > best.height) {
-            highest_below = Some(spot);
-        }
-        if lowest.is_none_or(|best| height < best.height) {
-            lowest = Some(spot);
-        }
-    }
-    let spot = highest_below.or(lowest)?;
+    let floors = (0..).zip(&mesh.records).filter(|(_, record)| record.is_floor());
+    let spot = pick(
+        floors.filter_map(|(triangle, record)| {
+            Some(on(record, triangle, height_in(record, [x, z], record.is_sliver())?))
+        }),
+        ceiling,
+    )?;
     let [slope_x, slope_z] = match normals {
         Normals::Face => [spot.slope_x, spot.slope_z],
         Normals::Smooth => smooth_slopes(mesh, spot.triangle, [x, z]),
     };
     Some(SurfacePoint { slope_x, slope_z, ..spot })
+}
+
+/// [`find`] on a tilted mesh, at a point of the world. Its heights are all worked out in f64.
+pub(crate) fn find_tilted(
+    tilted: &Tilted<'_>,
+    [x, z]: [f32; 2],
+    ceiling: f32,
+    normals: Normals,
+) -> Option<SurfacePoint> {
+    let point = [x - tilted.offset[0], z - tilted.offset[2]];
+    let spots = (0..tilted.mesh.records.len() as u32).filter_map(|triangle| {
+        let record = tilted.floor(triangle)?;
+        Some(on(&record, triangle, height_in(&record, point, true)? + tilted.offset[1]))
+    });
+    let spot = pick(spots, ceiling)?;
+    let smooth = (normals == Normals::Smooth).then(|| tilted.smooth_slopes(spot.triangle, point)).flatten();
+    Some(smooth.map_or(spot, |[slope_x, slope_z]| SurfacePoint { slope_x, slope_z, ..spot }))
+}
+
+fn on(record: &Record, triangle: u32, height: f32) -> SurfacePoint {
+    SurfacePoint { height, slope_x: record.slopes[0], slope_z: record.slopes[1], triangle }
+}
+
+fn pick(spots: impl Iterator<Item = SurfacePoint>, ceiling: f32) -> Option<SurfacePoint> {
+    let (mut highest_below, mut lowest): (Option<SurfacePoint>, Option<SurfacePoint>) = (None, None);
+    for spot in spots {
+        if spot.height <= ceiling && highest_below.is_none_or(|best| spot.height > best.height) {
+            highest_below = Some(spot);
+        }
+        if lowest.is_none_or(|best| spot.height < best.height) {
+            lowest = Some(spot);
+        }
+    }
+    highest_below.or(lowest)
 }
 
 /// The slopes of the corners' normals, blended by the areas that the point makes with the other two.
@@ -55,7 +84,7 @@ fn weight(p: [f32; 2], q: [f32; 2], [x, z]: [f32; 2]) -> f32 {
     (p[0] - x) * (q[1] - z) - (p[1] - z) * (q[0] - x)
 }
 
-fn height_in(record: &Record, point: [f32; 2]) -> Option<f32> {
+fn height_in(record: &Record, point: [f32; 2], in_f64: bool) -> Option<f32> {
     let ([a, b, c], [ay, by, cy]) = (record.plan, record.heights);
     let reach = |axis: usize| min(min(a[axis], b[axis]), c[axis])..=max(max(a[axis], b[axis]), c[axis]);
     if !(reach(0).contains(&point[0]) && reach(1).contains(&point[1])) {
@@ -66,7 +95,7 @@ fn height_in(record: &Record, point: [f32; 2]) -> Option<f32> {
         return None;
     }
 
-    let height = if record.is_sliver() {
+    let height = if in_f64 {
         let weighted = exact[0] * f64::from(ay) + exact[1] * f64::from(by) + exact[2] * f64::from(cy);
         (weighted / (exact[0] + exact[1] + exact[2])) as f32
     } else {

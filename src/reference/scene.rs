@@ -3,7 +3,7 @@
 use super::{grid, mesh};
 use crate::batch::{CLAMPED, Normals, SurfacePoint};
 use crate::ids::LayerId;
-use crate::terrain::Shape;
+use crate::shape::Shape;
 
 pub(crate) trait Scene {
     /// The highest ground at or below the ceiling; failing that, the lowest.

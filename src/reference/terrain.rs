@@ -2,11 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::grid;
 use super::order::{clamp, max, min};
 use super::scene::Scene;
+use super::{grid, mesh};
 use crate::batch::{CLAMPED, Normals, SurfacePoint};
 use crate::ids::{LayerId, NO_INDEX};
+use crate::math::MAX_SLOPE;
 use crate::terrain::{Layer, Layers, Rect};
 
 impl Scene for Layers<'_> {
@@ -29,7 +30,7 @@ impl Scene for Layers<'_> {
 #[derive(Clone, Copy)]
 struct Answer<'a> {
     layer: &'a Layer,
-    /// Where the ground was asked, in its own coordinates.
+    /// Where the ground was asked: in its own coordinates, unless it is tilted.
     asked: [f32; 2],
     point: SurfacePoint,
 }
@@ -47,22 +48,26 @@ fn best_layer(
     }
     let claims = layers.iter().filter_map(|layer| match layer.grid() {
         Some(_) => Some((layer, layer.claim(at, layers.iter())?)),
-        None => Some((layer, own_plan(layer, at))),
+        None => Some((layer, if layer.tilted { at } else { own_point(layer, at) })),
     });
     let clamping = layers.iter().filter(|layer| layer.clamps());
     let spanned = claims.clone().any(|(layer, _)| layer.clamps());
     let edge = [0, 1].map(|axis| {
-        let low = clamping.clone().map(|layer| layer.cover.min[axis]).fold(f32::INFINITY, min);
-        clamp(at[axis], low, clamping.clone().map(|layer| layer.cover.max[axis]).fold(f32::NEG_INFINITY, max))
+        let low = clamping.clone().map(|layer| layer.cover().min[axis]).fold(f32::INFINITY, min);
+        clamp(
+            at[axis],
+            low,
+            clamping.clone().map(|layer| layer.cover().max[axis]).fold(f32::NEG_INFINITY, max),
+        )
     });
-    let least = clamping.clone().map(|layer| distance(&layer.cover, edge)).fold(f32::INFINITY, min);
-    let nearest = clamping.filter(|layer| !spanned && distance(&layer.cover, edge) == least);
+    let least = clamping.clone().map(|layer| distance(&layer.cover(), edge)).fold(f32::INFINITY, min);
+    let nearest = clamping.filter(|layer| !spanned && distance(&layer.cover(), edge) == least);
 
     let answer = |(layer, asked)| {
         Some(Answer { layer, asked, point: in_layer(layers, layer, asked, ceiling, Normals::Face)? })
     };
     let own = claims.filter_map(answer);
-    let extended = nearest.map(|layer| (layer, own_plan(layer, at))).filter_map(answer);
+    let extended = nearest.map(|layer| (layer, own_point(layer, at))).filter_map(answer);
     let kept = (own.clone().filter(|answer| !yields(answer, own.clone(), at)))
         .chain(extended.clone().filter(|answer| !yields(answer, extended.clone(), at)));
     let merit = |Answer { layer, point, .. }: &Answer<'_>| match point.triangle {
@@ -77,15 +82,16 @@ fn best_layer(
 /// On a seam, a tile gives way to another that has the same height and that one grid would have asked first.
 fn yields<'a>(answer: &Answer<'a>, others: impl Iterator<Item = Answer<'a>>, at: [f32; 2]) -> bool {
     let (Some(rank), point) = (turn_on_seam(answer, at), answer.point) else { return false };
-    let blur = answer.layer.blur(point.height, point.slope_x.abs() + point.slope_z.abs());
-    let mut same = others.filter(|other| (other.point.height - point.height).abs() <= blur);
+    let height_tolerance =
+        answer.layer.height_tolerance(point.height, point.slope_x.abs() + point.slope_z.abs());
+    let mut same = others.filter(|other| (other.point.height - point.height).abs() <= height_tolerance);
     same.any(|other| turn_on_seam(&other, at).is_some_and(|other| other < rank))
 }
 
 /// Along z and then along x: 0 if the point is short of its cell's end, 1 if it is at it, and 2 if it is before
 /// the grid's start. `None` away from a grid's border.
 fn turn_on_seam(&Answer { layer, point, .. }: &Answer<'_>, at: [f32; 2]) -> Option<[u8; 2]> {
-    let (grid, own) = (layer.grid()?, own_plan(layer, at));
+    let (grid, own) = (layer.grid()?, own_point(layer, at));
     let (axes, cell, across) = (grid.axes(), point.triangle as usize / 2, grid.columns() - 1);
     let turn = |axis: usize| {
         let on_rim = point.triangle != CLAMPED
@@ -93,7 +99,7 @@ fn turn_on_seam(&Answer { layer, point, .. }: &Answer<'_>, at: [f32; 2]) -> Opti
         if own[axis] < axes[axis].origin {
             2
         } else {
-            u8::from(on_rim || own[axis] >= axes[axis].end - layer.margins[axis])
+            u8::from(on_rim || own[axis] >= axes[axis].end - layer.tolerances[axis])
         }
     };
     layer
@@ -101,10 +107,13 @@ fn turn_on_seam(&Answer { layer, point, .. }: &Answer<'_>, at: [f32; 2]) -> Opti
         .then(|| [turn(1), turn(0)])
 }
 
-fn own_plan(layer: &Layer, [x, z]: [f32; 2]) -> [f32; 2] {
-    let (frame, x, z) = (layer.frame, x - layer.offset()[0], z - layer.offset()[2]);
-    [(x * frame.cos - z * frame.sin) / frame.scale, (x * frame.sin + z * frame.cos) / frame.scale]
-        .map(|at| at.clamp(f32::MIN, f32::MAX))
+fn own_point(layer: &Layer, [x, z]: [f32; 2]) -> [f32; 2] {
+    let (transform, x, z) = (layer.transform, x - layer.offset()[0], z - layer.offset()[2]);
+    [
+        (x * transform.cos - z * transform.sin) / transform.widths[0],
+        (x * transform.sin + z * transform.cos) / transform.widths[1],
+    ]
+    .map(|at| at.clamp(f32::MIN, f32::MAX))
 }
 
 fn in_layer(
@@ -114,17 +123,26 @@ fn in_layer(
     ceiling: f32,
     normals: Normals,
 ) -> Option<SurfacePoint> {
-    let (frame, beyond) =
-        (layer.frame, |sample, axis, side| layer.height_beyond((sample, axis, side), |_| layers.iter()));
-    let in_world = |height: f32| height * frame.scale + frame.offset[1];
-    let point = match layer.grid() {
+    if let Some(tilted) = layer.as_tilted() {
+        return mesh::find_tilted(&tilted, own, ceiling, normals);
+    }
+    let (transform, beyond) =
+        (layer.transform, |sample, axis, side| layer.height_beyond((sample, axis, side), |_| layers.iter()));
+    let in_world = |height: f32| height * transform.scale + transform.offset[1];
+    let mut point = match layer.grid() {
         Some(grid) => grid::find_in_tile(grid, own, normals, &beyond),
         None => layer.shape().find(own[0], own[1], own_ceiling(ceiling, in_world), normals),
     }?;
+    if layer.mesh().is_some() {
+        let stretched =
+            |slope: f32, width: f32| clamp(slope * (transform.scale / width), -MAX_SLOPE, MAX_SLOPE);
+        (point.slope_x, point.slope_z) =
+            (stretched(point.slope_x, transform.widths[0]), stretched(point.slope_z, transform.widths[1]));
+    }
     Some(SurfacePoint {
         height: in_world(point.height),
-        slope_x: point.slope_x * frame.cos + point.slope_z * frame.sin,
-        slope_z: point.slope_z * frame.cos - point.slope_x * frame.sin,
+        slope_x: point.slope_x * transform.cos + point.slope_z * transform.sin,
+        slope_z: point.slope_z * transform.cos - point.slope_x * transform.sin,
         ..point
     })
 }

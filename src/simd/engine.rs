@@ -3,6 +3,7 @@
 use super::backend::Backend;
 use super::portable::Portable;
 use super::scalar::Scalar;
+use super::traits::Simd;
 #[cfg(target_arch = "x86_64")]
 use super::{avx2::Avx2, avx512::Avx512};
 use crate::Error;
@@ -62,6 +63,18 @@ impl Engine {
     #[inline]
     pub(crate) fn best() -> Self {
         Self::of(Backend::Avx512).or_else(|| Self::of(Backend::Avx2)).unwrap_or(Self::Portable(Portable))
+    }
+
+    #[inline(always)]
+    pub(crate) fn width(self) -> usize {
+        match self {
+            Self::Scalar(_) => Scalar::WIDTH,
+            Self::Portable(_) => Portable::WIDTH,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => Avx2::WIDTH,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => Avx512::WIDTH,
+        }
     }
 
     #[inline(always)]

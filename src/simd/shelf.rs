@@ -18,6 +18,7 @@ pub(crate) trait Shelved {
 pub(crate) struct Shelf<T> {
     items: Vec<Option<T>>,
     /// Each is [`BLANK`], or was borrowed through the `Arc` of the item in the same place since it last changed.
+    /// They end after the last place that has held a table.
     tables: Vec<NonNull<[f32]>>,
 }
 
@@ -35,7 +36,7 @@ impl<T> Default for Shelf<T> {
 impl<T: Shelved + Clone> Clone for Shelf<T> {
     fn clone(&self) -> Self {
         let items = self.items.clone();
-        Self { tables: items.iter().map(table_of).collect(), items }
+        Self { tables: items[..self.tables.len()].iter().map(table_of).collect(), items }
     }
 }
 
@@ -59,12 +60,14 @@ impl<T: Shelved> Shelf<T> {
         let (place, blank) = (place as usize, table_of::<T>(&None));
         if place >= self.items.len() {
             self.items.resize_with(place + 1, || None);
-            self.tables.resize(place + 1, blank);
         }
         // First, in case the change panics.
-        self.tables[place] = blank;
+        self.tables.get_mut(place).into_iter().for_each(|table| *table = blank);
         let result = change(&mut self.items[place]);
-        self.tables[place] = table_of(&self.items[place]);
+        if self.items[place].as_ref().and_then(T::holder).is_some() {
+            self.tables.resize(self.tables.len().max(place + 1), blank);
+            self.tables[place] = table_of(&self.items[place]);
+        }
         result
     }
 

@@ -31,7 +31,7 @@ impl<const LEN: usize> Staging<LEN> {
 
     /// Room for `len` lanes, which hold anything.
     #[inline(always)]
-    fn first(&mut self, len: usize) -> &mut [f32] {
+    pub(crate) fn first(&mut self, len: usize) -> &mut [f32] {
         let values = &mut self.values[..len];
         if self.cleared < len {
             values.fill(MaybeUninit::new(0.0));

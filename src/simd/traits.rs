@@ -80,6 +80,16 @@ pub(crate) unsafe trait Simd: Copy {
         self.gather_records::<1>(data, index)[0]
     }
 
+    /// The inverse of [`gather_quads`](Self::gather_quads): writes a quad for each lane, from the lane `at` on.
+    /// A quad is one load for a later gather, where four columns would be four.
+    #[inline(always)]
+    fn store_quads(self, quads: &mut [[f32; 4]], at: usize, [a, b, c, d]: [Self::F; 4]) {
+        let (a, b, c, d) = (self.spill(a), self.spill(b), self.spill(c), self.spill(d));
+        for (lane, quad) in quads[at..at + Self::WIDTH].iter_mut().enumerate() {
+            *quad = [a[lane], b[lane], c[lane], d[lane]];
+        }
+    }
+
     #[inline(always)]
     fn load(self, data: &[f32], at: usize) -> Self::F {
         self.load_int(bytemuck::must_cast_slice(data), at).as_float_bits()

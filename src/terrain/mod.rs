@@ -1,43 +1,16 @@
 //! Several grids and meshes as one ground.
+//!
+//! Every query has one shape: the broad phase in [`index`] turns a block of points or segments into pairs of a
+//! lane and a layer, a narrow phase answers the pairs, and each lane keeps its best answer.
 
-mod best;
-mod border;
-mod cast;
-mod cast_all;
-mod edit;
-mod extend;
-mod filter;
-mod fringes;
+mod heights;
 mod index;
-mod layer;
-mod layout;
-mod lists;
-mod occupancy;
-mod packet;
-mod pages;
-mod path;
-mod placement;
-mod plan;
-mod point;
-mod props;
-mod region;
-mod sample;
+mod layers;
+mod rays;
+mod rect;
 mod seams;
-mod selection;
-mod shape;
-mod shortlists;
-mod stitch;
-mod storage;
-mod sweep;
-mod tiles;
-mod whole;
 
-pub use layer::{Layer, SharedGround};
-pub(crate) use packet::PacketSearch;
-pub use placement::Placement;
-pub(crate) use plan::Rect;
-pub use region::Region;
-pub use selection::LayerSelection;
-pub(crate) use selection::Layers;
-pub(crate) use shape::{BroadPhase, Shape};
-pub use storage::Terrain;
+pub(crate) use index::{Kinds, PairPacket, SEGMENTS, Segments};
+pub use layers::{Layer, LayerSelection, Placement, Region, SharedGround, Terrain};
+pub(crate) use layers::{Layers, Transforms};
+pub(crate) use rect::Rect;

@@ -60,6 +60,17 @@ impl Random {
         self.0.lane(len, low, high)
     }
 
+    /// A quaternion of any length.
+    pub fn rotation(&mut self) -> [f32; 4] {
+        [(); 4].map(|()| self.between(-1.0, 1.0))
+    }
+
+    /// One factor or three, which may mirror.
+    pub fn scales(&mut self) -> [f32; 3] {
+        let sizes = [(); 3].map(|()| self.between(0.5, 2.0));
+        self.pick(&[sizes, [sizes[0]; 3]]).map(|size| if self.one_in(4) { -size } else { size })
+    }
+
     /// One of [`AWKWARD`], or any bits.
     pub fn awkward(&mut self) -> f32 {
         if self.one_in(5) { f32::from_bits(self.bits()) } else { self.pick(&AWKWARD) }

@@ -2,7 +2,7 @@
 //!
 //! All come from integers by exactly rounded operations, so they are the same on every platform.
 
-use groundline::{Diagonal, Ground, HeightGrid, Outside, Surface, TriangleMesh};
+use groundline::{Diagonal, Ground, HeightGrid, Outside, Status, Surface, TriangleMesh};
 
 use super::query::Unit;
 use super::random::Random;
@@ -95,6 +95,17 @@ pub fn point_on_grid(random: &mut Random, grid: &HeightGrid) -> [f32; 2] {
     grid_point(grid, column + u, row + v).map(|at| random.beside(at))
 }
 
+/// The place that answers for a point with this status: the border, if it was a hit within a few roundings of it.
+pub fn answered_at(grid: &HeightGrid, point: [f32; 2], status: Status) -> [f32; 2] {
+    let [low, high] =
+        [grid_point(grid, 0.0, 0.0), grid_point(grid, (grid.columns() - 1) as f32, (grid.rows() - 1) as f32)];
+    [0, 1].map(|axis| {
+        let (nearest, size) = (point[axis].clamp(low[axis], high[axis]), low[axis].abs() + high[axis].abs());
+        let is_near = (nearest - point[axis]).abs() <= 3.0 * f32::EPSILON * size;
+        if status == Status::Hit && is_near { nearest } else { point[axis] }
+    })
+}
+
 /// Triangles that share no positions.
 #[derive(Clone, Default)]
 pub struct Soup(pub Vec<[[f32; 3]; 3]>);
@@ -157,6 +168,34 @@ impl Soup {
             .and(Self::sheet(random, 3, 0.2, 0.3).placed(2.0, [0.5, 1.5, 0.5]))
             .and(ramp)
             .and(wall)
+    }
+
+    /// From -1 to 1, with its faces looking out.
+    pub fn cube() -> Self {
+        Self::cube_of(1)
+    }
+
+    /// A lumpy closed solid of about unit radius, with `12 * cells * cells` triangles.
+    pub fn boulder(random: &mut Random, cells: usize) -> Self {
+        let [a, b, c] = [(); 3].map(|()| random.between(-0.3, 0.3));
+        Self::cube_of(cells).map(|[x, y, z]| {
+            let radius = (1.0 + a * x * y + b * y * z + c * z * x) / (x * x + y * y + z * z).sqrt();
+            [x + 0.1 * y, y + 0.1 * z, z + 0.1 * x].map(|part| part * radius)
+        })
+    }
+
+    fn cube_of(cells: usize) -> Self {
+        let (line, mut triangles) = (|at: usize| (2.0 * at as f32 - cells as f32) / cells as f32, Vec::new());
+        for (face, cell) in (0..6).flat_map(|face| (0..cells * cells).map(move |cell| (face, cell))) {
+            let [a, b, c, d] = [[0, 0], [1, 0], [1, 1], [0, 1]].map(|[u, v]| {
+                let (u, v) = (line(cell % cells + u), line(cell / cells + v));
+                let mut corner = if face < 3 { [u, v, 1.0] } else { [v, u, -1.0] };
+                corner.rotate_left(face % 3);
+                corner
+            });
+            triangles.extend([[a, b, c], [a, c, d]]);
+        }
+        Self(triangles)
     }
 
     pub fn map(self, change: impl Fn([f32; 3]) -> [f32; 3]) -> Self {

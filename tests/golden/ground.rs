@@ -97,6 +97,11 @@ pub fn placements(run: &mut Run) {
     hash_world(run, &terrain.masked(2), &units);
 }
 
+pub fn tilts_and_caves(run: &mut Run) {
+    let (terrain, units) = (world::tilted_props(&mut run.random), world::units(&mut run.random, 150));
+    hash_world(run, &terrain, &units);
+}
+
 pub fn seams(run: &mut Run) {
     let (mut terrain, mut units) = (world::tiles(&mut run.random), world::units(&mut run.random, 150));
     for (at, unit) in units.iter_mut().enumerate().step_by(2) {

@@ -49,6 +49,21 @@ pub fn turned_props(random: &mut Random) -> Terrain {
     terrain
 }
 
+/// Boulders and sheets that are tilted, stretched and mirrored, many of them in caves under a field.
+pub fn tilted_props(random: &mut Random) -> Terrain {
+    let kit = [Soup::boulder(random, 3), Soup::sheet(random, 3, 0.2, 0.3)]
+        .map(|soup| SharedGround::from(soup.build()));
+    let mut terrain = Terrain::new();
+    terrain.add_grid("field", grid_plan(0).build(random), [0.0, 1.5, 0.0]).unwrap();
+    for number in 0..20 {
+        let placement =
+            Placement::new([8.0, 2.0, 8.0].map(|most| random.between(0.0, most))).scales(random.scales());
+        let rotation = if number % 3 == 0 { [0.0, 0.6, 0.0, 0.8] } else { random.rotation() };
+        terrain.add("", kit[number % 2].clone(), placement.rotation(rotation)).unwrap();
+    }
+    terrain
+}
+
 pub const TILE_SIDE: f32 = 2.1;
 
 /// Four by four tiles whose borders round apart, in no order.

@@ -6,7 +6,7 @@ use groundline::{Backend, Forward, Ground, HeightGrid, Outside, Status, Surface}
 
 use crate::common::query::{Answers, Heading, Query, Settings, Storey, Unit};
 use crate::common::random::Random;
-use crate::common::scenes::{GridPlan, SURFACES, point_on_grid, point_on_mesh, soups};
+use crate::common::scenes::{GridPlan, SURFACES, answered_at, point_on_grid, point_on_mesh, soups};
 use crate::exact::{Truth, on_patch, on_triangle};
 
 /// The bound on normals, angles and rotations of level ground.
@@ -33,6 +33,7 @@ fn grids_are_their_exported_triangles_or_bilinear_patches() {
         let units: Vec<_> = points.iter().copied().map(Unit::at).collect();
         let answers = Query::new(&units, Settings::default()).on(&grid, Backend::Reference);
         for (lane, &point) in points.iter().enumerate() {
+            let point = answered_at(&grid, point, answers.status[lane]);
             let truths: Vec<_> =
                 triangles.iter().filter_map(|&corners| on_triangle(corners, point)).collect();
             assert_eq!(answers.status[lane] == Status::Hit, !truths.is_empty(), "{grid:?} at {point:?}");

@@ -107,8 +107,14 @@ fn of_a_mesh() {
             road.clone().object("kerb", &[], &[[u32::MAX; 3]]),
             "triangle 0 of object \"kerb\" has index 4294967295, but there are 0 vertices",
         ),
-        (road.clone().floor_max_slope(45.0), "floor slope is 45.0, but must be from 0 to pi / 2 radians"),
-        (road.clone().floor_max_slope(NAN), "floor slope is NaN, but must be from 0 to pi / 2 radians"),
+        (
+            road.clone().floor_max_slope(45.0),
+            "floor slope is 45.0, but must be from 0 to pi / 2 radians (not degrees)",
+        ),
+        (
+            road.clone().floor_max_slope(NAN),
+            "floor slope is NaN, but must be from 0 to pi / 2 radians (not degrees)",
+        ),
         (
             road.clone().floor_objects_containing("Road"),
             "floor name is \"Road\", but must be part of an object's name: [\"road\"]",

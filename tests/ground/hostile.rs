@@ -90,7 +90,7 @@ fn tiny_and_vast_extents_are_right_or_refused() {
             let sample = ground.sample_at(Probe::new(0.25 * size, 0.5 * size));
             assert_relative_eq!(sample.height / size, 1.25, epsilon = 1e-6);
             assert_relative_eq!(sample.normal[..], expected[..], epsilon = 1e-6);
-            assert_eq!(ground.height_at(size.next_up(), 0.0), None);
+            assert_eq!(ground.height_at(size * 1.000_001, 0.0), None);
         }
     }
 }

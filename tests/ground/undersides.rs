@@ -41,8 +41,8 @@ fn boulder(random: &mut Random, around: usize, rings: usize) -> Soup {
     let vertex = |step: usize, ring: usize| {
         let (step, down) = (if ring.is_multiple_of(8) { 0 } else { step % around }, ring as f32 / 8.0 * PI);
         let turn = step as f32 / around as f32 * TAU;
-        [down.sin() * turn.sin(), down.cos(), down.sin() * turn.cos()]
-            .map(|at| at * radii[ring * around + step])
+        let width = down.sin().max(0.0);
+        [width * turn.sin(), down.cos(), width * turn.cos()].map(|at| at * radii[ring * around + step])
     };
     let quad = |(step, ring)| {
         let [a, b, c, d] = [[0, 0], [0, 1], [1, 1], [1, 0]].map(|[u, v]| vertex(step + u, ring + v));

@@ -115,6 +115,21 @@ fn squeezed_along_x_z_or_a_diagonal() {
 }
 
 #[test]
+fn roads_of_thin_triangles_at_any_angle() {
+    check(17, |random, cells| {
+        (0..random.pick(&[1, 4])).fold(Soup::default(), |roads, _| {
+            let ((sin, cos), thin) = (random.between(0.0, 7.0).sin_cos(), random.pick(&[1e-2, 1e-3, 1e-5]));
+            let place = [random.between(-50.0, 50.0), 0.0, random.pick(&[0.0, 30.0, 1e4])];
+            roads.and(
+                hills(random, cells)
+                    .map(|[x, y, z]| [x * cos - z * thin * sin, y, x * sin + z * thin * cos])
+                    .placed(1.0, place),
+            )
+        })
+    });
+}
+
+#[test]
 fn a_long_diagonal_strip() {
     check(8, |random, cells| {
         let strip = (0..cells * cells / 16 + 1).fold(Soup::default(), |soup, at| {

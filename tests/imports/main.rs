@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 /// A part of `src/` may import only from itself and from those before it.
-const LAYERS: &str = "ids error simd math batch geometry grid mesh terrain reference query model normal_map convert motion io bin lib";
+const LAYERS: &str = "ids error simd math batch geometry grid mesh shape terrain collide reference query model normal_map convert motion io bin lib";
 
 /// The reference is an oracle only while the product takes no arithmetic from it. These dispatch to it.
 const MAY_IMPORT_REFERENCE: [&str; 5] = [

@@ -88,7 +88,8 @@ impl Room {
                 * Quat::from_rotation_x(random.between(-lean, lean))
         };
         let lean = random.pick(&[0.0, 0.3]);
-        let mut solids = vec![block(middle, Vec3::new(4.0, 2.5, 4.0), turn(random, lean))];
+        // Mirrored through its middle, its faces look in.
+        let mut solids = vec![block(middle, -Vec3::new(4.0, 2.5, 4.0), turn(random, lean))];
         for _ in 0..12 {
             let place =
                 Vec3::new(random.between(-4.0, 4.0), random.between(-2.8, -0.5), random.between(-4.0, 4.0));

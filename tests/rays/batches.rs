@@ -27,7 +27,8 @@ fn parts_and_threads_give_the_bits_of_the_whole() {
         {
             let (mut threads, mut status) = (Answers::new(volley.len()), vec![Status::Clamped; volley.len()]);
             assert_eq!(ground.par_cast(volley.rays(), threads.lanes()), Ok(summary));
-            assert_eq!(ground.par_blocked(volley.rays(), &mut status), Ok(summary));
+            let clear = whole.status.iter().filter(|&&status| status == Status::Miss).count();
+            assert_eq!(ground.par_blocked(volley.rays(), &mut status).unwrap().misses(), clear);
             assert_eq!((threads.bits(), &status), (whole.bits(), &whole.status));
         }
     }

@@ -14,7 +14,9 @@ fn drop_on(ground: &dyn Ground, [x, z]: [f32; 2], scale: f32) -> bool {
     let sample = ground.sample_at(Probe::new(x, z));
     assert_eq!(hit.status, sample.status, "at {x:?}, {z:?} in {bounds:?}");
     if hit.status == Status::Hit {
-        assert_eq!([hit.point[0], hit.point[2]], [x, z]);
+        // One within the rounding of a grid's border lands on it.
+        let on_ground = [x.clamp(bounds.min[0], bounds.max[0]), z.clamp(bounds.min[2], bounds.max[2])];
+        assert_eq!([hit.point[0], hit.point[2]], on_ground);
         assert_abs_diff_eq!(hit.point[1], sample.height, epsilon = 1e-4 * scale + 3e-7 * sample.height.abs());
         if hit.triangle == sample.triangle {
             assert_abs_diff_eq!(hit.normal[..], sample.normal, epsilon = 1e-4);

@@ -114,7 +114,7 @@ fn a_bad_placement_is_named_and_changes_nothing() {
     for (bad, cause) in [
         (Placement::new([f32::NAN, 0.0, 0.0]), "offset"),
         (good.yaw(f32::INFINITY), "yaw"),
-        (good.scale(0.0), "scale is 0.0"),
+        (good.scale(0.0), "scale is [0.0, 0.0, 0.0]"),
         (good.scale(-1.0), "scale"),
         (good.scale(f32::NAN), "scale"),
         (good.scale(2e6), "scale"),

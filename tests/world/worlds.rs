@@ -24,7 +24,7 @@ pub fn deck(side: f32, y: f32) -> TriangleMesh {
 pub struct World {
     pub terrain: Terrain,
     spread: f32,
-    /// Whether some layers are turned and scaled.
+    /// Whether some layers are turned and scaled, and some meshes tilted and stretched.
     turning: bool,
     grids: Vec<Arc<HeightGrid>>,
     meshes: Vec<Arc<TriangleMesh>>,
@@ -67,18 +67,24 @@ impl World {
         random.pick(&[offset, offset, offset.map(f32::floor), offset.map(f32::floor), [1.0, 0.0, -2.0]])
     }
 
-    fn placement(&self, random: &mut Random) -> Placement {
+    fn placement(&self, random: &mut Random, is_mesh: bool) -> Placement {
         let placement = Placement::new(self.offset(random));
         if !self.turning {
             return placement;
+        }
+        if is_mesh && random.one_in(2) {
+            let rotations =
+                [random.rotation(), [0.0, 0.6, 0.0, 0.8], [1.0, 0.0, 0.0, 1.0], [0.0, 0.0, 0.0, 1.0]];
+            return placement.rotation(random.pick(&rotations)).scales(random.scales());
         }
         let (yaw, scale) = (random.between(-7.0, 7.0), random.between(0.3, 3.0));
         placement.yaw(random.pick(&[0.0, yaw, yaw, FRAC_PI_2, PI])).scale(random.pick(&[1.0, 2.0, scale]))
     }
 
     fn add(&mut self, random: &mut Random) {
-        let placement = self.placement(random);
-        let layer = if random.one_in(3) {
+        let is_grid = random.one_in(3);
+        let placement = self.placement(random, !is_grid);
+        let layer = if is_grid {
             self.terrain.add("grid", self.grids[random.below(self.grids.len())].clone(), placement)
         } else {
             self.terrain.add("mesh", self.meshes[random.below(self.meshes.len())].clone(), placement)
@@ -89,8 +95,9 @@ impl World {
 
     /// Adds, removes, moves or switches one layer.
     pub fn change(&mut self, random: &mut Random) {
-        let (ids, placement) = (self.ids(), self.placement(random));
+        let ids = self.ids();
         let layer = random.pick(&ids);
+        let placement = self.placement(random, self.terrain.layer(layer).unwrap().mesh().is_some());
         match random.below(4) {
             0 if ids.len() > 1 => drop(self.terrain.remove(layer).unwrap()),
             0 | 1 => self.add(random),

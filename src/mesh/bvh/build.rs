@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 
 use super::split::{Aabb, Item, split};
 use super::tree::{Bvh, FAN, LEAF, Leaf, Node};
-use crate::geometry::ray::ROUNDING;
+use crate::geometry::ROUNDING;
 use crate::ids::NO_INDEX;
 use crate::mesh::record::Record;
 use crate::mesh::threads::Threads;

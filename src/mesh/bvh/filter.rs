@@ -6,7 +6,7 @@
 use glam::DVec3;
 
 use super::tree::{FAN, Leaf, Node};
-use crate::geometry::ray::{Intersections, Line};
+use crate::geometry::{Intersections, Line};
 use crate::ids::NO_INDEX;
 use crate::simd::{Floats, Ints, Mask, Simd};
 
@@ -16,7 +16,8 @@ pub(super) const ERROR: f32 = 4.0 * f32::EPSILON;
 /// A line in f32. A *depth* is a distance from its origin along its major axis.
 #[derive(Clone, Copy)]
 pub(in crate::mesh) struct Filter {
-    pub(super) origin: [f32; 3],
+    /// Its origin, moved forward and back along each axis by the error bound, for the near and far sides of boxes.
+    pub(super) origins: [[f32; 3]; 2],
     /// Depth for each unit along an axis: infinite if the line is parallel to it.
     pub(super) rates: [f32; 3],
     /// [`FAN`] along the axes that the line runs against, where it meets a box's greatest side first; else 0.
@@ -27,7 +28,7 @@ pub(in crate::mesh) struct Filter {
     /// -1 there.
     pub(super) rotated_origin: [f32; 3],
     pub(super) rotated_direction: [f32; 3],
-    /// Bounds the distance from `origin` to the line's f64 origin.
+    /// Bounds the distance from this line to the true one.
     pub(super) origin_error: f32,
     /// The depths between which intersections are wanted.
     pub(super) from: f32,
@@ -49,7 +50,7 @@ impl Filter {
         let direction = (exact_direction * scale.recip()).as_vec3().to_array();
         let near_side = |axis: usize| u32::from(line.direction[axis].is_sign_negative()) * FAN as u32;
         Self {
-            origin,
+            origins: [origin; 2],
             rates: (scale / exact_direction).as_vec3().to_array(),
             near_sides: [near_side(0), near_side(1), near_side(2)],
             major: k as u32,
@@ -69,8 +70,8 @@ impl Filter {
         for axis in 0..3 {
             // The mask changes nothing, but lets the compiler drop its bounds checks.
             let (planes, side) = (node.planes[axis].as_flattened(), self.near_sides[axis] as usize & FAN);
-            let near = s.load(&planes[side..][..FAN], at) - self.origin[axis];
-            let far = s.load(&planes[side ^ FAN..][..FAN], at) - self.origin[axis];
+            let near = s.load(&planes[side..][..FAN], at) - self.origins[0][axis];
+            let far = s.load(&planes[side ^ FAN..][..FAN], at) - self.origins[1][axis];
             // A line that runs within a plane gives NaN, which narrows nothing.
             (entry, exit) = ((near * self.rates[axis]).max(entry), (far * self.rates[axis]).min(exit));
         }

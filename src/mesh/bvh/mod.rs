@@ -1,12 +1,10 @@
 //! A bounding volume hierarchy (BVH) over every triangle, sixteen children to a node, for rays and spheres.
 
 mod build;
+mod descent;
 pub(super) mod filter;
-mod filters;
 mod overlap;
-mod packet;
-pub(super) mod shortlist;
-mod spheres;
+pub(crate) mod packet;
 mod split;
-pub(super) mod tree;
-mod visits;
+pub(crate) mod tree;
+pub(crate) mod visits;

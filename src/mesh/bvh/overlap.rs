@@ -9,7 +9,7 @@ use crate::simd::{Floats, Ints, Mask, Simd};
 impl Node {
     /// A bit for each of a node's boxes that meets `swept`.
     #[inline(always)]
-    pub(in crate::mesh) fn overlapping<S: Simd>(&self, s: S, swept: &Bounds) -> u32 {
+    pub(crate) fn overlapping<S: Simd>(&self, s: S, swept: &Bounds) -> u32 {
         let mut slots = 0;
         for at in s.vectors(FAN) {
             // An endless box meets even the slots that are not used.
@@ -28,7 +28,7 @@ impl Node {
 impl Leaf {
     /// Which of a vector of triangles have boxes that meet `swept`.
     #[inline(always)]
-    pub(in crate::mesh) fn overlapping<S: Simd>(&self, s: S, at: usize, swept: &Bounds) -> S::M {
+    pub(crate) fn overlapping<S: Simd>(&self, s: S, at: usize, swept: &Bounds) -> S::M {
         let mut meets = !s.load_int(&self.triangles, at).equals(NO_INDEX);
         for (axis, [a, b, c]) in self.coordinates.iter().enumerate() {
             let (a, b, c) = (s.load(a, at), s.load(b, at), s.load(c, at));
@@ -39,13 +39,25 @@ impl Leaf {
         meets
     }
 
-    /// The corners of a vector of triangles, relative to `origin`.
+    /// The corners of a vector of triangles after a `stretch`, relative to `origin`.
     #[inline(always)]
-    pub(in crate::mesh) fn seen_from<S: Simd>(&self, s: S, at: usize, origin: [S::F; 3]) -> [[S::F; 3]; 3] {
+    pub(crate) fn seen_from<S: Simd>(
+        &self,
+        s: S,
+        at: usize,
+        stretch: [f32; 3],
+        origin: [S::F; 3],
+    ) -> [[S::F; 3]; 3] {
         let ([x, y, z], mut corners) = (&self.coordinates, [origin; 3]);
         for (corner, position) in corners.iter_mut().enumerate() {
-            *position =
-                difference([s.load(&x[corner], at), s.load(&y[corner], at), s.load(&z[corner], at)], origin);
+            *position = difference(
+                [
+                    s.load(&x[corner], at) * stretch[0],
+                    s.load(&y[corner], at) * stretch[1],
+                    s.load(&z[corner], at) * stretch[2],
+                ],
+                origin,
+            );
         }
         corners
     }

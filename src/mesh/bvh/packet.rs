@@ -1,12 +1,139 @@
-//! A packet of rays through the tree.
+//! A packet of lines through their meshes' trees: rays, and the vertical lines of height queries.
 
-use super::filter::depth_beyond;
-use super::filters::Filters;
-use super::tree::{Bvh, FAN, Leaf, Node};
-use super::visits::{BoxTest, Room, index_of, lane_of, prefetch_ahead};
-use crate::geometry::ray::{Intersection, Intersections, Packet};
+use super::filter::{ERROR, Filter};
+use super::tree::{FAN, Leaf, Node};
+use super::visits::{BoxTest, Room, index_of, lane_of, prefetch_ahead, visit_leaves};
+use crate::geometry::{PACKET, RayVector};
 use crate::math::lesser;
-use crate::simd::{Mask, Simd, enter};
+use crate::mesh::storage::TriangleMesh;
+use crate::simd::{Floats, Mask, Owners, Simd, enter, set_bits};
+
+/// The exact test of a lane, on those of a leaf's triangles that have a bit. It gives the multiple of the lane's
+/// direction beyond which nothing more is wanted, or a negative one to stop.
+pub(crate) type Exact<'a> = &'a mut dyn FnMut(usize, &Leaf, u32) -> f32;
+
+/// The fields of [`Filter`], each with a value for every lane. They are set up a vector at a time, with no f64.
+#[derive(Default)]
+#[repr(align(64))]
+pub(crate) struct Filters {
+    origins: [[[f32; PACKET]; 3]; 2],
+    rates: [[f32; PACKET]; 3],
+    near_sides: [[u32; PACKET]; 3],
+    major: [u32; PACKET],
+    rotated_origin: [[f32; PACKET]; 3],
+    rotated_direction: [[f32; PACKET]; 3],
+    errors: [f32; PACKET],
+    reach: [f32; PACKET],
+    /// The depth of one whole direction.
+    scales: [f32; PACKET],
+}
+
+impl Filters {
+    /// Sets up a vector of lanes, and gives those whose directions f32 can hold. A length is a multiple of the
+    /// direction, and a radius is an error bound.
+    #[inline(always)]
+    pub(crate) fn set<S: Simd>(&mut self, s: S, at: usize, lines: RayVector<S::F>) -> S::M {
+        let RayVector { origin, direction, length, radius } = lines;
+        let [x, y, z] = [direction[0].abs(), direction[1].abs(), direction[2].abs()];
+        let scale = x.max(y).max(z);
+        let (is_x, is_y) = (x.eq(scale), y.eq(scale));
+        s.store_int(&mut self.major, at, is_x.select(s.splat_int(0), is_y.select(s.splat_int(1), 2)));
+        for axis in 0..3 {
+            let (next, last, backward) = ((axis + 1) % 3, (axis + 2) % 3, direction[axis].to_bits() >> 31);
+            let rotated_origin = is_x.select(origin[next], is_y.select(origin[last], origin[axis]));
+            let rotated = is_x.select(direction[next], is_y.select(direction[last], direction[axis])) / scale;
+            let padding = crate::simd::Ints::as_float_bits(radius.to_bits() | backward << 31);
+            s.store(&mut self.origins[0][axis], at, origin[axis] + padding);
+            s.store(&mut self.origins[1][axis], at, origin[axis] - padding);
+            s.store(&mut self.rates[axis], at, scale / direction[axis]);
+            s.store_int(&mut self.near_sides[axis], at, backward << FAN.ilog2());
+            s.store(&mut self.rotated_origin[axis], at, rotated_origin);
+            s.store(&mut self.rotated_direction[axis], at, rotated);
+        }
+        // The projection along the line may double an error.
+        s.store(&mut self.errors, at, radius * 2.0);
+        s.store(&mut self.scales, at, scale * (1.0 + 4.0 * ERROR));
+        s.store(&mut self.reach, at, length * scale * (1.0 + 4.0 * ERROR) + f32::MIN_POSITIVE);
+        scale.is_finite() & scale.gt(s.splat(0.0))
+    }
+
+    /// Inlined, this loads only the fields that a test uses.
+    #[inline(always)]
+    fn get(&self, lane: usize) -> Filter {
+        #[inline(always)]
+        fn of<T: Copy>([x, y, z]: &[[T; PACKET]; 3], lane: usize) -> [T; 3] {
+            [x[lane], y[lane], z[lane]]
+        }
+        Filter {
+            origins: [of(&self.origins[0], lane), of(&self.origins[1], lane)],
+            rates: of(&self.rates, lane),
+            near_sides: of(&self.near_sides, lane),
+            major: self.major[lane],
+            rotated_origin: of(&self.rotated_origin, lane),
+            rotated_direction: of(&self.rotated_direction, lane),
+            origin_error: self.errors[lane],
+            from: 0.0,
+            reach: self.reach[lane],
+        }
+    }
+
+    /// Searches those of `len` lanes that have a bit: breadth first, and then depth first for any that meet many boxes.
+    #[inline(always)]
+    pub(crate) fn search<'a, S: Simd>(
+        &mut self,
+        s: S,
+        meshes: impl Owners<'a, TriangleMesh>,
+        (len, lanes): (usize, u32),
+        room: &mut Room,
+        exact: Exact<'_>,
+    ) {
+        let mut shallow = if len > 1 { lanes } else { 0 };
+        if shallow != 0 {
+            let visits = visit_leaves(s, meshes, self, len, &mut shallow, room);
+            enter!(s, self.test_leaves(s, meshes, (visits, shallow), exact));
+        }
+        for lane in set_bits(lanes & !shallow) {
+            let exact = &mut |leaf: &Leaf, slots| self.depth(lane, exact(lane, leaf, slots));
+            meshes.of(lane).bvh.iter().for_each(|bvh| bvh.descend(s, self.get(lane), exact));
+        }
+    }
+
+    /// The filter is one loop and the exact tests another, as only the second has branches that follow no pattern.
+    #[inline(always)]
+    fn test_leaves<'a, S: Simd>(
+        &mut self,
+        s: S,
+        meshes: impl Owners<'a, TriangleMesh>,
+        (visits, mut open): (&[u32], u32),
+        exact: Exact<'_>,
+    ) {
+        const BATCH: usize = 64;
+        let (mut found, leaf) =
+            ([(0, 0); BATCH], |visit| &meshes.of(lane_of(visit)).leaves()[index_of(visit)]);
+        for start in (0..visits.len()).step_by(BATCH) {
+            let mut count = 0;
+            for (at, &visit) in visits.iter().enumerate().skip(start).take(BATCH) {
+                prefetch_ahead::<S, _>(meshes, TriangleMesh::leaves, visits, at);
+                let slots = self.get(lane_of(visit)).candidates(s, leaf(visit));
+                found[count % BATCH] = (visit, slots);
+                count += usize::from(slots != 0);
+            }
+            for &(visit, slots) in &found[..count] {
+                let lane = lane_of(visit);
+                if open >> lane & 1 == 1 {
+                    self.reach[lane] =
+                        lesser(self.depth(lane, exact(lane, leaf(visit), slots)), self.reach[lane]);
+                    open &= !(u32::from(self.reach[lane] < 0.0) << lane);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn depth(&self, lane: usize, multiple: f32) -> f32 {
+        if multiple < 0.0 { -1.0 } else { multiple * self.scales[lane] + f32::MIN_POSITIVE }
+    }
+}
 
 impl BoxTest for Filters {
     #[inline(always)]
@@ -17,48 +144,4 @@ impl BoxTest for Filters {
         }
         entered
     }
-}
-
-impl Bvh {
-    /// Searches the packet's rays, but for those that cannot be filtered or go over the budget.
-    #[inline(always)]
-    pub(in crate::mesh) fn cast_breadth_first<S: Simd>(&self, s: S, packet: &mut Packet<'_>) {
-        let (mut filters, mut room) = (Filters::default(), Room::new());
-        for at in s.vectors(packet.len()) {
-            packet.searched &= !((!enter!(s, filters.set(s, packet, at))).bits() << at);
-        }
-        let visits = self.visit_leaves(s, &filters, packet.len(), &mut packet.searched, &mut room);
-        enter!(s, self.test_leaves(s, &mut filters, visits, packet));
-    }
-
-    #[inline(always)]
-    fn test_leaves<S: Simd>(&self, s: S, filters: &mut Filters, visits: &[u32], packet: &mut Packet<'_>) {
-        let (leaves, mut open) = (&self.leaves[..], packet.searched);
-        for (at, &visit) in visits.iter().enumerate() {
-            prefetch_ahead::<S, _>(leaves, visits, at);
-            let (lane, leaf) = (lane_of(visit), &leaves[index_of(visit)]);
-            if open >> lane & 1 == 0 {
-                continue;
-            }
-            let candidates = filters.get(lane).candidates(s, leaf);
-            if candidates != 0 {
-                filters.reach[lane] = lesser(intersect(leaf, candidates, lane, packet), filters.reach[lane]);
-                open &= !if packet.any { packet.hit } else { 0 };
-            }
-        }
-    }
-}
-
-/// Gives a leaf's candidates the exact test, and returns the depth beyond which nothing is wanted. Only here
-/// does a ray need its f64 line, so a clear sight line seldom pays for one.
-#[inline(never)]
-fn intersect(leaf: &Leaf, candidates: u32, lane: usize, packet: &mut Packet<'_>) -> f32 {
-    if packet.hit >> lane & 1 == 0 {
-        packet.set_line(lane);
-    }
-    let mut room = [Intersection::default()];
-    let mut intersections = Intersections::first(&packet.lines[lane], &mut room, packet.any);
-    leaf.intersect(candidates, &packet.lines[lane], &mut intersections);
-    packet.keep(lane, &intersections);
-    depth_beyond(&packet.lines[lane], intersections.reach())
 }

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::geometry::ray::{Intersections, Line, Triangle};
+use crate::geometry::{Intersections, Line, Triangle};
 use crate::mesh::index::MAX_TRIANGLES;
 use crate::simd::{MAX_WIDTH, set_bits};
 

@@ -1,13 +1,14 @@
-//! A packet of rays or spheres down the tree, breadth first.
+//! A packet of rays or spheres down their meshes' trees, breadth first.
 //!
 //! Depth first, each step waits on the one before and on memory, and ends in a branch that cannot be
 //! predicted. A whole packet's visits to one level are independent, so they run as short loops with neither.
 //! They come in no order of distance, though, so lanes that meet many boxes are left to a depth-first search.
 
-use super::tree::{Bvh, FAN, LEAF, Node};
-use crate::geometry::ray::PACKET;
+use super::tree::{FAN, LEAF, Node};
+use crate::geometry::PACKET;
 use crate::mesh::index::MAX_TRIANGLES;
-use crate::simd::{Ints, Mask, Queue, Scratch, Simd, enter, prefetch};
+use crate::mesh::storage::TriangleMesh;
+use crate::simd::{Ints, Mask, Owners, Queue, Simd, Staging, enter, prefetch};
 
 /// A visit is one of [`Node::children`] with the lane in the bits from here up, which no child uses.
 const LANE_SHIFT: u32 = 31 - PACKET.ilog2();
@@ -17,87 +18,97 @@ const BUDGET: usize = 20;
 /// The last node may overshoot the budget, and a queue needs a spare vector.
 const SPARE: usize = 2 * FAN;
 
-/// Stack space for a packet's visits.
-pub(super) type Room = Scratch<4, { PACKET * BUDGET + SPARE }>;
+/// Stack space for a packet's visits. A whole block shares it, as it is cleared on first use.
+pub(crate) type Room = [Staging<{ PACKET * BUDGET + SPARE }>; 4];
 
 /// What a packet's lanes are tested against boxes with.
-pub(super) trait BoxTest {
+pub(crate) trait BoxTest {
     /// A bit for each of a node's boxes that the lane may meet.
     fn boxes_met<S: Simd>(&self, s: S, lane: usize, node: &Node) -> u32;
 }
 
-impl Bvh {
-    /// The visits to leaves of those of `len` lanes that have a bit in `searched`. Lanes that go over the budget
-    /// lose their bit.
-    #[inline(always)]
-    pub(super) fn visit_leaves<'r, S: Simd>(
-        &self,
-        s: S,
-        test: &impl BoxTest,
-        len: usize,
-        searched: &mut u32,
-        room: &'r mut Room,
-    ) -> &'r [u32] {
-        let budget = len * BUDGET;
-        let [nodes, leaves, masks, children] = room.lanes(budget + SPARE);
-        let (mut nodes, mut leaves) = (Queue::new([nodes]), Queue::new([leaves]));
-        let [masks, children] = [masks, children].map(bytemuck::must_cast_slice_mut::<f32, u32>);
-        for at in s.vectors(len) {
-            // The root is node zero.
-            nodes.push(s, s.mask(*searched >> at), [s.lane_numbers(at) << LANE_SHIFT]);
-        }
-        while nodes.len > 0 {
-            let len = nodes.restart();
-            let visits = &nodes.columns[0][..len];
-            enter!(s, self.test_boxes(s, test, visits, masks));
-            let (table, allowed) = (&self.nodes[..], budget.saturating_sub(leaves.len));
-            let mut count = 0;
-            for (&visit, &entered) in visits.iter().zip(&*masks) {
-                if count >= allowed {
-                    *searched &= !(1 << lane_of(visit));
-                    continue;
-                }
-                let (node, lane_bits) = (&table[index_of(visit)], visit >> LANE_SHIFT << LANE_SHIFT);
-                count += list_children(s, node, entered, lane_bits, &mut children[count..][..FAN]);
-            }
-            for at in s.vectors(count) {
-                let (visits, live) = (s.load_int(children, at), s.live(at, count));
-                nodes.push(s, live & !visits.has(LEAF), [visits]);
-                leaves.push(s, live & visits.has(LEAF), [visits]);
-            }
-        }
-        let Queue { columns: [leaves], len } = leaves;
-        &leaves[..len]
+/// The visits to leaves of those of `len` lanes that have a bit in `searched`. Lanes that go over the budget
+/// lose their bit.
+#[inline(always)]
+pub(crate) fn visit_leaves<'a, 'r, S: Simd>(
+    s: S,
+    meshes: impl Owners<'a, TriangleMesh>,
+    test: &impl BoxTest,
+    len: usize,
+    searched: &mut u32,
+    room: &'r mut Room,
+) -> &'r [u32] {
+    let budget = len * BUDGET;
+    let [nodes, leaves, masks, children] = room.each_mut().map(|room| room.first(budget + SPARE));
+    let (mut nodes, mut leaves) = (Queue::new([nodes]), Queue::new([leaves]));
+    let [masks, children] = [masks, children].map(bytemuck::must_cast_slice_mut::<f32, u32>);
+    for at in s.vectors(len) {
+        // The root is node zero.
+        nodes.push(s, s.mask(*searched >> at), [s.lane_numbers(at) << LANE_SHIFT]);
     }
-
-    /// Writes for each visit a bit for each child whose box may be met. Listing the children is another loop, so
-    /// that more of these long chains of arithmetic fit in the CPU at once.
-    #[inline(always)]
-    fn test_boxes<S: Simd>(&self, s: S, test: &impl BoxTest, visits: &[u32], masks: &mut [u32]) {
-        let nodes = &self.nodes[..];
-        for (at, (&visit, mask)) in visits.iter().zip(masks).enumerate() {
-            prefetch_ahead::<S, _>(nodes, visits, at);
-            *mask = test.boxes_met(s, lane_of(visit), &nodes[index_of(visit)]);
+    while nodes.len > 0 {
+        let len = nodes.restart();
+        let visits = &nodes.columns[0][..len];
+        enter!(s, test_boxes(s, meshes, test, visits, masks));
+        let allowed = budget.saturating_sub(leaves.len);
+        let mut count = 0;
+        for (&visit, &entered) in visits.iter().zip(&*masks) {
+            if count >= allowed {
+                *searched &= !(1 << lane_of(visit));
+                continue;
+            }
+            let (node, lane_bits) =
+                (&meshes.of(lane_of(visit)).nodes()[index_of(visit)], visit >> LANE_SHIFT << LANE_SHIFT);
+            count += list_children(s, node, entered, lane_bits, &mut children[count..][..FAN]);
         }
+        for at in s.vectors(count) {
+            let (visits, live) = (s.load_int(children, at), s.live(at, count));
+            nodes.push(s, live & !visits.has(LEAF), [visits]);
+            leaves.push(s, live & visits.has(LEAF), [visits]);
+        }
+    }
+    let Queue { columns: [leaves], len } = leaves;
+    &leaves[..len]
+}
+
+/// Writes for each visit a bit for each child whose box may be met. Listing the children is another loop, so
+/// that more of these long chains of arithmetic fit in the CPU at once.
+#[inline(always)]
+fn test_boxes<'a, S: Simd>(
+    s: S,
+    meshes: impl Owners<'a, TriangleMesh>,
+    test: &impl BoxTest,
+    visits: &[u32],
+    masks: &mut [u32],
+) {
+    for (at, (&visit, mask)) in visits.iter().zip(masks).enumerate() {
+        prefetch_ahead::<S, _>(meshes, TriangleMesh::nodes, visits, at);
+        *mask = test.boxes_met(s, lane_of(visit), &meshes.of(lane_of(visit)).nodes()[index_of(visit)]);
     }
 }
 
 #[inline(always)]
-pub(super) fn lane_of(visit: u32) -> usize {
+pub(crate) fn lane_of(visit: u32) -> usize {
     (visit >> LANE_SHIFT) as usize % PACKET
 }
 
 #[inline(always)]
-pub(super) fn index_of(visit: u32) -> usize {
+pub(crate) fn index_of(visit: u32) -> usize {
     (visit & ((1 << LANE_SHIFT) - 1)) as usize
 }
 
 /// Prefetches the node or leaf of a later visit than `at`, if the table is too large to stay in the cache.
 #[inline(always)]
-pub(super) fn prefetch_ahead<S: Simd, T: bytemuck::Pod>(table: &[T], visits: &[u32], at: usize) {
+pub(crate) fn prefetch_ahead<'a, S: Simd, T: bytemuck::Pod>(
+    meshes: impl Owners<'a, TriangleMesh>,
+    table: impl Fn(&'a TriangleMesh) -> &'a [T],
+    visits: &[u32],
+    at: usize,
+) {
     const AHEAD: usize = 6;
-    if size_of_val(table) > S::NEAR_CACHE
-        && let Some(&visit) = visits.get(at + AHEAD)
+    if let Some(&visit) = visits.get(at + AHEAD)
+        && let table = table(meshes.of(lane_of(visit)))
+        && size_of_val(table) > S::NEAR_CACHE
     {
         for line in 0..size_of::<T>() / 64 {
             prefetch::<u8>(bytemuck::must_cast_slice(table), index_of(visit) * size_of::<T>() + 64 * line);

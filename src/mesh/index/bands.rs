@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::bin_grid::{BinGrid, Rect};
+use super::bin_grid::BinGrid;
 use super::cover::{Candidate, cover};
 use super::sheets::Lists;
 use crate::mesh::record::Record;
@@ -37,7 +37,7 @@ pub(super) fn fill(
     }
     let mut members = vec![Vec::new(); rows.div_ceil(band_rows) as usize];
     for triangle in triangles {
-        let [near, far] = grid.reach(Rect::around(&records[triangle as usize]), 1);
+        let [near, far] = grid.reach(grid.axes.rect(&records[triangle as usize]), 1);
         members[(near / band_rows) as usize..=(far / band_rows) as usize]
             .iter_mut()
             .for_each(|band| band.push(triangle));

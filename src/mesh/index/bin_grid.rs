@@ -2,7 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::mesh::record::Record;
+use super::axes::{Axes, turned};
+use super::rect::Rect;
 use crate::simd::{Floats, Ints, Mask, Simd};
 
 /// A bin has 4 by 4 *parts*, which the hint table tells apart.
@@ -10,66 +11,9 @@ pub(super) const PARTS: u32 = 4;
 /// More than the relative error of the two roundings in [`locate`].
 pub(super) const ROUNDING: f64 = 2.0 * f32::EPSILON as f64;
 
-/// A rectangle in plan, as x and z.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Rect {
-    pub(super) min: [f32; 2],
-    pub(super) max: [f32; 2],
-}
-
-impl Rect {
-    pub(super) const EVERYWHERE: Self = Self { min: [f32::MIN; 2], max: [f32::MAX; 2] };
-    pub(super) const EMPTY: Self = Self { min: [f32::MAX; 2], max: [f32::MIN; 2] };
-
-    #[inline]
-    pub(super) fn around(record: &Record) -> Self {
-        let [a, b, c] = record.plan;
-        Self { min: least(least(a, b), c), max: greatest(greatest(a, b), c) }
-    }
-
-    #[inline]
-    pub(super) fn union(self, other: Self) -> Self {
-        Self { min: least(self.min, other.min), max: greatest(self.max, other.max) }
-    }
-
-    /// Clamps both corners into `region`.
-    #[inline]
-    pub(super) fn clipped(self, region: Self) -> Self {
-        let clamp = |corner| least(greatest(corner, region.min), region.max);
-        Self { min: clamp(self.min), max: clamp(self.max) }
-    }
-
-    #[inline]
-    pub(super) fn holds(self, other: Self) -> bool {
-        (0..2).all(|axis| self.min[axis] <= other.min[axis] && other.max[axis] <= self.max[axis])
-    }
-
-    #[inline]
-    pub(super) fn size(self) -> [f64; 2] {
-        let side = |axis: usize| f64::from(self.max[axis]) - f64::from(self.min[axis]);
-        [side(0), side(1)]
-    }
-
-    #[inline]
-    pub(super) fn area(self) -> f64 {
-        self.size()[0] * self.size()[1]
-    }
-}
-
-// No coordinate is NaN, so these can be the CPU's own minimum and maximum, which `f32::min` is not.
-#[inline]
-fn least(a: [f32; 2], b: [f32; 2]) -> [f32; 2] {
-    [if a[0] < b[0] { a[0] } else { b[0] }, if a[1] < b[1] { a[1] } else { b[1] }]
-}
-
-#[inline]
-fn greatest(a: [f32; 2], b: [f32; 2]) -> [f32; 2] {
-    [if a[0] > b[0] { a[0] } else { b[0] }, if a[1] > b[1] { a[1] } else { b[1] }]
-}
-
-/// Rows of bins, and an *outer bin* for every point beyond them. Two 16-byte loads.
+/// Rows of bins, and an *outer bin* for every point beyond them. Three 16-byte loads.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C, align(32))]
+#[repr(C, align(16))]
 pub(super) struct BinGrid {
     pub(super) min: [f32; 2],
     /// Parts in a world unit.
@@ -80,17 +24,20 @@ pub(super) struct BinGrid {
     pub(super) first: u32,
     /// The bin after its last if some triangles reach beyond it; otherwise bin 0, which is empty.
     pub(super) outer: u32,
+    /// All the above is along these.
+    pub(super) axes: Axes,
+    padding: [f32; 2],
 }
 
 impl BinGrid {
-    pub(super) const FLOATS: u32 = 8;
+    pub(super) const FLOATS: u32 = 12;
 
     /// Every point of `bounds` falls in the rows, not in the outer bin.
-    pub(super) fn new(bounds: Rect, bins: [u32; 2], first: u32) -> Self {
+    pub(super) fn new(axes: Axes, bounds: Rect, bins: [u32; 2], first: u32) -> Self {
         let (parts, size) = (bins.map(|bins| (bins * PARTS) as f32), bounds.size());
         let scale = [0, 1]
             .map(|axis| (f64::from(parts[axis]) / size[axis] * (1.0 - 2.0 * ROUNDING)).min(1e37) as f32);
-        Self { min: bounds.min, scale, parts, first, outer: 0 }
+        Self { min: bounds.min, scale, parts, first, outer: 0, axes, padding: [0.0; 2] }
     }
 
     /// Bins along x and z.
@@ -127,20 +74,22 @@ impl BinGrid {
 
     /// This grid in every lane.
     #[inline(always)]
-    pub(super) fn splat<S: Simd>(&self, s: S) -> [[S::F; 4]; 2] {
+    pub(super) fn splat<S: Simd>(&self, s: S) -> [[S::F; 4]; 3] {
         let (first, outer) =
             (s.splat_int(self.first).as_float_bits(), s.splat_int(self.outer).as_float_bits());
         [
             [s.splat(self.min[0]), s.splat(self.min[1]), s.splat(self.scale[0]), s.splat(self.scale[1])],
             [s.splat(self.parts[0]), s.splat(self.parts[1]), first, outer],
+            [s.splat(self.axes.0[0]), s.splat(self.axes.0[1]), first, outer],
         ]
     }
 }
 
 /// Each point's bin in its lane's grid, and its part of that bin: four times the row, plus the column.
 #[inline(always)]
-pub(super) fn locate<F: Floats>(grid: [[F; 4]; 2], [x, z]: [F; 2]) -> [F::I; 2] {
-    let [[min_x, min_z, scale_x, scale_z], [parts_x, parts_z, first, outer]] = grid;
+pub(super) fn locate<F: Floats>(grid: [[F; 4]; 3], point: [F; 2]) -> [F::I; 2] {
+    let [[min_x, min_z, scale_x, scale_z], [parts_x, parts_z, first, outer], [cos, sin, ..]] = grid;
+    let [x, z] = turned([cos, sin], point);
     let (u, v) = ((x - min_x) * scale_x, (z - min_z) * scale_z);
     let within = x.ge(min_x) & z.ge(min_z) & u.lt(parts_x) & v.lt(parts_z);
     let (column, row) = (u.to_int(), v.to_int());

@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use super::axes::Axes;
 use super::bands::{self, Band, CROWD};
-use super::bin_grid::{BinGrid, Rect};
+use super::bin_grid::BinGrid;
 use super::cover::Candidate;
 use super::hints::{MAX_HINTED_TRIANGLES, hint_table};
 use super::layout::{Floors, Survey};
+use super::rect::Rect;
 use super::sheets::Lists;
 use super::storage::{PlanIndex, bin};
+use crate::mesh::occupancy::side_for;
 use crate::mesh::record::Record;
 use crate::mesh::threads::Threads;
 use crate::simd::large_vec;
@@ -26,7 +29,8 @@ const MAX_DEPTH: u32 = 8;
 
 impl PlanIndex {
     pub(in crate::mesh) fn new(records: &[Record], threads: Threads) -> Self {
-        let limit = (WORDS_A_TRIANGLE * records.len() as f64).max(256.0);
+        let limit =
+            (WORDS_A_TRIANGLE * records.len() as f64 - f64::from(side_for(records.len()).pow(2))).max(256.0);
         let mut budget = limit;
         // Sizes are estimated, so a build can overrun and need a leaner try. One bin always fits.
         loop {
@@ -44,8 +48,9 @@ struct Crowded {
     /// 0 stands for the whole plan, whose grid is the root.
     number: u32,
     candidates: Vec<Candidate>,
-    /// Around every point that can be sent to it.
+    /// Around every point that can be sent to it, along these axes.
     region: Rect,
+    axes: Axes,
     depth: u32,
     /// Whether its grid may have hints.
     may_hint: bool,
@@ -87,12 +92,12 @@ impl<'a> Builder<'a> {
         if candidates.is_empty() {
             return PlanIndex::default();
         }
-        let (region, may_hint) = (Rect::EVERYWHERE, records.len() <= MAX_HINTED_TRIANGLES);
+        let (region, axes, may_hint) = (Rect::EVERYWHERE, Axes::WORLD, records.len() <= MAX_HINTED_TRIANGLES);
         let mut builder = Self {
             records,
             threads,
             for_hints: candidates.len() >= CACHED_FLOORS
-                && Floors { records, candidates: &candidates, region }.is_one_storey(),
+                && Floors { records, candidates: &candidates, axes, region }.aligned().is_one_storey(),
             budget,
             index: PlanIndex {
                 bins: large_vec(2 * candidates.len()).unwrap_or_default(),
@@ -105,13 +110,15 @@ impl<'a> Builder<'a> {
             waiting_weight: 0.0,
         };
         builder.index.bins.push(0);
-        builder.wait(Crowded { number: 0, candidates, region, depth: 0, may_hint, needs_grid: true });
+        builder.wait(Crowded { number: 0, candidates, region, axes, depth: 0, may_hint, needs_grid: true });
         while let Some((_, crowded)) = builder.waiting.pop_last() {
             builder.settle(crowded);
         }
 
         let mut index = PlanIndex { lists: builder.lists.words, ..builder.index };
-        index.lists.push(0);
+        // Kernels read four words at a time.
+        index.lists.extend([0; 4]);
+        index.bins.extend([0; 3]);
         index.lists.shrink_to_fit();
         index.bins.shrink_to_fit();
         index.grids.shrink_to_fit();
@@ -157,8 +164,13 @@ impl<'a> Builder<'a> {
         if !has_room && !crowded.needs_grid {
             return None;
         }
-        let floors =
-            Floors { records: self.records, candidates: &crowded.candidates, region: crowded.region };
+        let floors = Floors {
+            records: self.records,
+            candidates: &crowded.candidates,
+            axes: crowded.axes,
+            region: crowded.region,
+        }
+        .aligned();
         let (mut survey, mut outliers) = (Survey::of(&floors), Vec::new());
         // Points beyond the core take a step more. At the root they may be most of a query's, so it must gain
         // more.
@@ -179,7 +191,8 @@ impl<'a> Builder<'a> {
         );
         let shortens = survey.entries(bins) <= 0.6 * len * f64::from(bins[0] * bins[1]);
         (shortens || crowded.needs_grid || !outliers.is_empty()).then(|| Plan {
-            grid: BinGrid::new(survey.bounds, bins, self.index.bins.len() as u32),
+            grid: BinGrid::new(floors.axes, survey.bounds, bins, self.index.bins.len() as u32),
+            region: floors.region,
             outliers,
             hinted,
             is_directory: hinted && unclustered < 0.75,
@@ -187,11 +200,17 @@ impl<'a> Builder<'a> {
     }
 
     /// Adds a grid's bins and lists to the index, and queues the bins that are crowded.
-    fn fill(&mut self, parent: &Crowded, Plan { mut grid, outliers, hinted, is_directory }: Plan) -> BinGrid {
+    fn fill(
+        &mut self,
+        parent: &Crowded,
+        Plan { mut grid, region, outliers, hinted, is_directory }: Plan,
+    ) -> BinGrid {
+        let axes = grid.axes;
         let child = |number, candidates, region, needs_grid| Crowded {
             number,
             candidates,
             region,
+            axes,
             depth: parent.depth + 1,
             may_hint: is_directory,
             needs_grid,
@@ -204,13 +223,13 @@ impl<'a> Builder<'a> {
             self.lists.words.extend(lists);
             for (place, candidates) in crowded {
                 let number = first + place as u32;
-                self.wait(child(number, candidates, grid.region(number).clipped(parent.region), false));
+                self.wait(child(number, candidates, grid.region(number).clipped(region), false));
             }
         }
         if !outliers.is_empty() {
             grid.outer = grid.end();
             self.index.bins.push(0);
-            self.wait(child(grid.outer, outliers, parent.region, true));
+            self.wait(child(grid.outer, outliers, region, true));
         }
 
         // A root that was not laid out for hints takes them if they would help and the crowded bins can spare
@@ -235,6 +254,8 @@ impl<'a> Builder<'a> {
 
 struct Plan {
     grid: BinGrid,
+    /// The bin's, along the grid's axes.
+    region: Rect,
     /// The triangles that reach beyond the grid.
     outliers: Vec<Candidate>,
     hinted: bool,

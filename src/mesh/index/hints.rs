@@ -7,6 +7,7 @@
 //! Only a triangle that is above all else in its bin is named, so a point strictly inside it has found its
 //! highest floor.
 
+use super::axes::turned;
 use super::bin_grid::{BinGrid, PARTS};
 use super::storage::{HEADER, PlanIndex, bin, entry};
 use crate::mesh::record::Record;
@@ -81,7 +82,7 @@ fn fill<S: Simd>(
             *triangle = (sheet | (stack & word.has(entry::CLEAR))).select(word & entry::TRIANGLE, NO_HINT);
             place = (word & entry::REST).equals(0).select(place, place + 1);
             if rank > 0 {
-                paint(s, records, word & entry::TRIANGLE, rank, start, part, &mut rows);
+                paint(s, (records, grid), word & entry::TRIANGLE, rank, start, part, &mut rows);
             }
         }
         for (number, (triangle, row)) in triangles.into_iter().zip(rows).enumerate() {
@@ -96,7 +97,7 @@ fn fill<S: Simd>(
 #[inline(always)]
 fn paint<S: Simd>(
     s: S,
-    records: &[Record],
+    (records, grid): (&[Record], &BinGrid),
     triangle: S::I,
     rank: u32,
     [x, z]: [S::F; 2],
@@ -105,6 +106,9 @@ fn paint<S: Simd>(
 ) {
     let [[ax, az, bx, bz], [cx, cz, ..]] =
         s.gather_records(bytemuck::must_cast_slice(records), triangle * Record::FLOATS);
+    let axes = [s.splat(grid.axes.0[0]), s.splat(grid.axes.0[1])];
+    let ([ax, az], [bx, bz], [cx, cz]) =
+        (turned(axes, [ax, az]), turned(axes, [bx, bz]), turned(axes, [cx, cz]));
     // For each edge: how far inside it the first middle is, and how that grows by column and by row.
     let mut edges = [[ax, az, bx, bz], [bx, bz, cx, cz], [cx, cz, ax, az]];
     for edge in &mut edges {

@@ -1,7 +1,10 @@
 //! Where to put a grid over some triangles, and how finely to cut it within an allowance of memory.
 
-use super::bin_grid::Rect;
+use glam::Vec2;
+
+use super::axes::Axes;
 use super::cover::Candidate;
+use super::rect::Rect;
 use crate::mesh::record::Record;
 
 /// Keeps the parts' numbers exact in f32, and their rounding a small share of a bin.
@@ -12,17 +15,30 @@ const SAMPLE: usize = 512;
 const LEAST_SAMPLED: usize = 128;
 
 /// The triangles of a region, as a grid over them needs to know them.
+#[derive(Clone, Copy)]
 pub(super) struct Floors<'a> {
     pub(super) records: &'a [Record],
     pub(super) candidates: &'a [Candidate],
+    pub(super) axes: Axes,
     pub(super) region: Rect,
 }
 
 impl Floors<'_> {
+    /// The same along other axes, if those make the triangles' boxes far smaller.
+    pub(super) fn aligned(self) -> Self {
+        let axes = Axes::along(self.sample());
+        let turned = Self { axes, region: axes.region(self.axes, self.region), ..self };
+        let gains = |record: &&Record| {
+            3.0 * axes.rect(record).clipped(turned.region).area()
+                < self.axes.rect(record).clipped(self.region).area()
+        };
+        if 4 * self.sample().filter(gains).count() > 3 * self.sample().count() { turned } else { self }
+    }
+
     /// A triangle's box within the region.
     #[inline]
     pub(super) fn rect(&self, candidate: &Candidate) -> Rect {
-        Rect::around(&self.records[candidate.triangle as usize]).clipped(self.region)
+        self.axes.rect(&self.records[candidate.triangle as usize]).clipped(self.region)
     }
 
     /// Scattered by Fibonacci hashing, as a stride could follow one column of a regular mesh.
@@ -37,7 +53,7 @@ impl Floors<'_> {
     }
 
     fn sampled_rects(&self) -> impl Iterator<Item = Rect> {
-        self.sample().map(|record| Rect::around(record).clipped(self.region))
+        self.sample().map(|record| self.axes.rect(record).clipped(self.region))
     }
 
     /// Whether the typical triangle has nothing of like size over or under it, as on a landscape. An ocean
@@ -47,18 +63,19 @@ impl Floors<'_> {
         let (mut x, mut z, mut largest, mut floors) =
             ([0.0; PROBES], [0.0; PROBES], [0.0; PROBES], [0; PROBES]);
         for (probe, record) in self.sample().take(PROBES).enumerate() {
-            let [a, b, c] = record.plan;
+            let ([a, b, c], _) = self.axes.corners(record);
             [x[probe], z[probe]] = [0, 1].map(|axis| (a[axis] + b[axis] + c[axis]) / 3.0);
-            largest[probe] = 64.0 * Rect::around(record).area();
+            largest[probe] = 64.0 * self.axes.rect(record).area();
         }
         for record in self.candidates.iter().map(|candidate| &self.records[candidate.triangle as usize]) {
-            let rect @ Rect { min, max } = Rect::around(record);
+            let rect @ Rect { min, max } = self.axes.rect(record);
             let near = |probe: usize| {
                 (min[0] <= x[probe]) & (x[probe] <= max[0]) & (min[1] <= z[probe]) & (z[probe] <= max[1])
             };
             if (0..PROBES).fold(false, |any, probe| any | near(probe)) {
                 for probe in (0..PROBES).filter(|&probe| near(probe) && rect.area() <= largest[probe]) {
-                    let weights = record.exact_weights([x[probe], z[probe]]);
+                    let weights = record
+                        .exact_weights(Vec2::from(self.axes.0).rotate(Vec2::new(x[probe], z[probe])).into());
                     floors[probe] += u32::from(weights.iter().all(|&weight| weight > 0.0));
                 }
             }
@@ -125,12 +142,12 @@ impl Survey {
         let mut survey = Self { bounds: Rect::EMPTY, count, area: 0.0, box_area: 0.0, box_sides: [1e-60; 2] };
         for candidate in floors.candidates {
             let record = &floors.records[candidate.triangle as usize];
-            let corner = |number: usize| glam::Vec2::from(record.plan[number]).as_dvec2();
+            let corner = |number: usize| Vec2::from(record.plan[number]).as_dvec2();
             let area = 0.5 * (corner(1) - corner(0)).perp_dot(corner(2) - corner(0)).abs();
             let rect = floors.rect(candidate);
             survey.bounds = survey.bounds.union(rect);
             // A fat triangle may fill its clipped box, and a thin one only a share.
-            survey.area += area.min(rect.area() * 2.0 * area / Rect::around(record).area());
+            survey.area += area.min(rect.area() * 2.0 * area / floors.axes.rect(record).area());
             survey.box_area += rect.area();
             survey.box_sides = [survey.box_sides[0] + rect.size()[0], survey.box_sides[1] + rect.size()[1]];
         }

@@ -2,7 +2,7 @@
 //!
 //! It is a recursive grid. The plan is cut into about one bin a triangle, shaped like the average triangle,
 //! and a crowded bin holds a grid of its own. Each grid is fitted to where its triangles are, so outliers and
-//! empty space cost little.
+//! empty space cost little, and is turned to lie along them if they are long and thin.
 //!
 //! A bin's triangles are sorted into *sheets*, within which no two overlap in plan: a point strictly inside
 //! one is done with that sheet. Sheets come highest first, and a sheet's triangles by how much of the bin
@@ -10,12 +10,14 @@
 //!
 //! Where memory allows, a *hint table* beside the bins names the likely triangle under a point in one read.
 
+mod axes;
 mod bands;
 mod bin_grid;
 mod build;
 mod cover;
 mod hints;
 mod layout;
+mod rect;
 mod sheets;
 mod storage;
 

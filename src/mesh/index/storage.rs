@@ -1,7 +1,7 @@
 //! How the index is stored, and the way down from a point to its list.
 
 use super::bin_grid::{BinGrid, locate};
-use crate::simd::{Ints, Mask, Simd};
+use crate::simd::{Ints, Mask, Owners, Simd};
 
 /// A bin's word is a kind over an offset. An empty bin's is zero.
 pub(in crate::mesh) mod bin {
@@ -38,7 +38,7 @@ pub(in crate::mesh) struct PlanIndex {
     /// An empty bin for the points that are over no floor's box, then those of each grid. None if there are
     /// no floors.
     pub(in crate::mesh) bins: Vec<u32>,
-    /// Headers and entries, then a word of padding so that a header can be read as four words.
+    /// Headers and entries, then padding so that any can be read as four words. The bins have it too.
     pub(in crate::mesh) lists: Vec<u32>,
     /// The hint table: four words for each of the first bins, and a blank that stands for the rest. May be
     /// empty.
@@ -55,9 +55,34 @@ impl PlanIndex {
             + size_of_val(&self.hints[..])
     }
 
+    /// Each point's bin and part in the root grid of its lane's index, or in the grid of a split bin.
+    #[inline(always)]
+    pub(in crate::mesh) fn find_in_own_grid<'a, S: Simd, T: 'a>(
+        s: S,
+        (owners, lanes): (impl Owners<'a, T>, S::I),
+        index: impl Fn(&'a T) -> &'a Self,
+        grid: Option<S::I>,
+        point: [S::F; 2],
+    ) -> [S::I; 2] {
+        let grids = owners.records(
+            s,
+            lanes,
+            #[inline(always)]
+            |owner| {
+                bytemuck::must_cast_slice(if grid.is_some() {
+                    &index(owner).grids
+                } else {
+                    std::slice::from_ref(&index(owner).root)
+                })
+            },
+            grid.unwrap_or(s.splat_int(0)) * BinGrid::FLOATS,
+        );
+        locate(grids, point)
+    }
+
     /// The root grid in every lane, for [`find_bin`](Self::find_bin).
     #[inline(always)]
-    pub(in crate::mesh) fn root<S: Simd>(&self, s: S) -> [[S::F; 4]; 2] {
+    pub(in crate::mesh) fn root<S: Simd>(&self, s: S) -> [[S::F; 4]; 3] {
         self.root.splat(s)
     }
 
@@ -67,7 +92,7 @@ impl PlanIndex {
     pub(in crate::mesh) fn find_bin<S: Simd>(
         &self,
         s: S,
-        root: [[S::F; 4]; 2],
+        root: [[S::F; 4]; 3],
         point: [S::F; 2],
     ) -> [S::I; 2] {
         let ([mut number, mut part], mut open) = (locate(root, point), !s.mask(0));
@@ -77,16 +102,17 @@ impl PlanIndex {
             if !split.any() {
                 break;
             }
-            let child = self.find_in_grid(s, split.select(word & bin::OFFSET, 0), point);
+            let child = Self::find_in_own_grid(
+                s,
+                (self, word),
+                #[inline(always)]
+                |index| index,
+                Some(split.select(word & bin::OFFSET, 0)),
+                point,
+            );
             (number, part) = (split.select(child[0], number), split.select(child[1], part));
             open = split & number.at_most(self.directory - 1).eq(number);
         }
         [number, part]
-    }
-
-    /// Each point's bin and part in the grid of a split bin.
-    #[inline(always)]
-    pub(in crate::mesh) fn find_in_grid<S: Simd>(&self, s: S, grid: S::I, point: [S::F; 2]) -> [S::I; 2] {
-        locate(s.gather_records(bytemuck::must_cast_slice(&self.grids), grid * BinGrid::FLOATS), point)
     }
 }

@@ -103,8 +103,7 @@ impl<'a> Body<'a> {
 
     /// The capsule's nearest contact within `radius` of its axis.
     pub(super) fn contact(&self, capsule: Capsule, radius: f32) -> Option<Hit> {
-        let Surveyor { ground, runner, .. } = self.surveyor;
-        let hit = ground.view().capsule_hit(runner, capsule.bottom.into(), capsule.top, radius);
+        let hit = self.surveyor.caster().capsule_hit(capsule.bottom.into(), capsule.top, radius);
         hit.status.is_ground().then_some(hit)
     }
 }

@@ -9,12 +9,13 @@ use super::body::{Body, Met, Stance, plan};
 use super::motions::Advanced;
 use super::strides::MAX_MOVE;
 use crate::batch::chunks;
-use crate::geometry::ray::PACKET;
+use crate::batch::{Amount, RayBlock};
+use crate::geometry::PACKET;
 use crate::math::lesser;
 use crate::motion::foothold::Foothold;
-use crate::query::{STRUCTS, Sweeper};
+use crate::query::STRUCTS;
 use crate::simd::Runner;
-use crate::{LayerId, Output, Rays};
+use crate::{LayerId, Output};
 
 /// A longer move, in strides, would keep the whole block waiting.
 const MAX_ROUNDS: f32 = 16.0;
@@ -42,7 +43,6 @@ struct Looks {
 
 pub(super) struct Kernel<'a> {
     body: &'a Body<'a>,
-    sweeper: Sweeper<'a>,
     looks: Looks,
     walking: [Walking; STRUCTS],
 }
@@ -55,7 +55,6 @@ impl<'a> Kernel<'a> {
         let (layer, material) = ([LayerId::NONE; STRUCTS], [0; STRUCTS]);
         Self {
             body,
-            sweeper: Sweeper::new(body.surveyor.ground.view(), body.surveyor.runner),
             looks: Looks {
                 places: [zeros; 3],
                 height: zeros,
@@ -150,7 +149,7 @@ impl<'a> Kernel<'a> {
     }
 
     /// A bit for each of a packet of strides whose capsule surely ends free.
-    fn clear_capsules(&mut self, packet: std::ops::Range<usize>) -> u32 {
+    fn clear_capsules(&self, packet: std::ops::Range<usize>) -> u32 {
         let ([x, _, z], mut columns) = (&self.looks.places, [[0.0; PACKET]; 3]);
         let [bottom, top, radius] = columns.each_mut().map(|column| &mut column[..packet.len()]);
         for (at, index) in packet.clone().enumerate() {
@@ -159,7 +158,8 @@ impl<'a> Kernel<'a> {
             (bottom[at], top[at], radius[at]) = (capsule.bottom.y, capsule.top, self.body.radius + skin);
         }
         let (x, z) = (&x[packet.clone()], &z[packet]);
-        self.sweeper.filter(&Rays::between([x, bottom, z], [x, top, z]).radii(radius))
+        let axes = RayBlock::new([x, bottom, z], [x, top, z], true);
+        self.body.surveyor.caster().filter_spheres(&RayBlock { radius: Amount::Each(radius), ..axes })
     }
 }
 

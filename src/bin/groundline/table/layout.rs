@@ -2,9 +2,9 @@
 
 use anyhow::{Result, anyhow, bail, ensure};
 
+use super::request::{Column, Dialect};
 use super::row::{self, BLANKS, Row, is_comment};
 use super::text::{Place, Text, quoted};
-use super::{Column, Dialect};
 
 /// How far down a header is looked for: past comments and empty rows, and then past titles.
 const MOST_COMMENT_LINES: u64 = 10_000;

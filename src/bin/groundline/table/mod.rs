@@ -4,6 +4,7 @@
 
 mod layout;
 mod number;
+mod request;
 mod row;
 mod text;
 
@@ -15,6 +16,7 @@ use csv::ByteRecord;
 use layout::Layout;
 pub use number::Mark;
 use number::{Number, is_number};
+pub use request::{Column, Dialect};
 pub use row::separator;
 use row::{BLANKS, Row};
 use text::{Place, Text, quoted};
@@ -23,43 +25,6 @@ use text::{Place, Text, quoted};
 const ROWS_SEARCHED_FOR_MARK: usize = 2000;
 /// Bounds a batch of wide rows.
 const MOST_BYTES_KEPT: usize = 1 << 18;
-
-/// A column that a command reads. The required ones come first.
-#[derive(Clone, Copy)]
-pub struct Column {
-    pub name: &'static str,
-    /// What an absent column or an empty cell means; `None` if the column is required.
-    pub default: Option<f32>,
-    /// Other words for it. A header with one of them is warned of, but not used.
-    akin: &'static [&'static str],
-    /// Whether it is read as `f64`, and not rounded to `f32`.
-    is_double: bool,
-}
-
-impl Column {
-    pub const fn required(name: &'static str) -> Self {
-        Self { name, default: None, akin: &[], is_double: false }
-    }
-
-    pub const fn double(name: &'static str) -> Self {
-        Self { is_double: true, ..Self::required(name) }
-    }
-
-    pub const fn optional(name: &'static str, default: f32, akin: &'static [&'static str]) -> Self {
-        Self { name, default: Some(default), akin, is_double: false }
-    }
-}
-
-/// What the user has said about the file. The rest is found out from it.
-#[derive(Default)]
-pub struct Dialect {
-    pub separator: Option<u8>,
-    pub decimal: Option<Mark>,
-    /// The cells' columns from left to right, `_` for one to skip. Replaces any header.
-    pub columns: Option<Vec<String>>,
-    /// Whether the cells that hold no column are wanted too.
-    pub keep: bool,
-}
 
 /// Some rows of a table.
 pub struct Batch<const N: usize> {

@@ -2,9 +2,9 @@
 
 use super::Block;
 use crate::batch::LaneSet;
-use crate::geometry::ray::PACKET;
+use crate::batch::RayBlock;
+use crate::geometry::PACKET;
 use crate::math::greater;
-use crate::query::Sweeper;
 use crate::simd::set_bits;
 use crate::{Rays, Status};
 
@@ -37,8 +37,7 @@ impl Block<'_> {
     /// Casts a packet at a time. Lanes `in_the_open` need no ray down.
     fn cast(&self, lanes: LaneSet, in_the_open: bool, doubtful: &mut LaneSet) {
         let (surveyor, here, next) = (&self.rules.surveyor, &self.here, &self.next);
-        let (mut sweeper, mut lanes) =
-            (Sweeper::new(surveyor.ground.view(), surveyor.runner), lanes.iter().peekable());
+        let mut lanes = lanes.iter().peekable();
         while lanes.peek().is_some() {
             let (mut numbers, mut columns, mut len) = ([0; PACKET], [[0.0; PACKET]; 8], 0);
             for lane in lanes.by_ref().take(PACKET) {
@@ -51,8 +50,16 @@ impl Block<'_> {
                 columns.each_ref().map(|column| &column[..len]);
             let along = Rays::between([from_x, from_y, from_z], [x, y, z]);
             // On a grid, the spheres' filter clears nearly all of such short lines for a fraction of a ray's cost.
-            let mut blocked =
-                u32::MAX >> (PACKET - len) & !if in_the_open { sweeper.filter(&along) } else { 0 };
+            let mut blocked = u32::MAX >> (PACKET - len)
+                & !if in_the_open {
+                    surveyor.caster().filter_spheres(&RayBlock::new(
+                        [from_x, from_y, from_z],
+                        [x, y, z],
+                        true,
+                    ))
+                } else {
+                    0
+                };
             if blocked.count_ones() as usize == len {
                 blocked = self.blocked(along);
             }

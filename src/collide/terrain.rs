@@ -1,0 +1,206 @@
+//! Spheres through a terrain: each pair is filtered and searched in its layer's own coordinates, and the first contact
+//! wins.
+
+use std::mem::MaybeUninit;
+
+use glam::DVec3;
+
+use super::contact::SphereMidphase;
+use super::exact::sphere::{Contact, Sphere};
+use super::filter::Filter;
+use super::mesh_pairs::{Paths, Shortlist, Shortlists};
+use crate::batch::{Hit, LaneSet, Ray, RayBlock};
+use crate::geometry::{PACKET, RayVector};
+use crate::math::{greater, magnitude, narrow};
+use crate::mesh::bvh::visits::Room;
+use crate::shape::Shape;
+use crate::simd::{Engine, Floats, Mask, Simd, Staging, dispatch, each, enter, set_bits};
+use crate::terrain::{Kinds, Layer, Layers, PairPacket, SEGMENTS, Segments, Transforms};
+
+/// The first contact so far. Its travel and gap are in the world's units, and the rest in its layer's coordinates.
+type First<'a> = Option<(Contact, &'a Layer)>;
+
+impl<'a> Layers<'a> {
+    /// Gives `take` the hit of each of the `lanes` that has one. They must be valid spheres, moving or at rest, among
+    /// no more than [`SEGMENTS`].
+    #[inline(never)]
+    pub(crate) fn touch_block(
+        self,
+        engine: Engine,
+        (rays, lanes): (&RayBlock<'_>, LaneSet),
+        take: &mut dyn FnMut(usize, &Hit),
+    ) {
+        let (mut firsts, mut shortlists) = ([None; SEGMENTS], Shortlists::new());
+        let mut room = MaybeUninit::uninit();
+        let room = Staging::several(&mut room);
+        self.for_each_pair(engine, Kinds::All, (rays, lanes), &mut |segments, pairs| {
+            for row in set_bits(self.filter_pairs(engine, segments, pairs, (&mut shortlists, room))) {
+                let lane = pairs.lanes[row] as usize;
+                if segments.wants(lane, pairs.spans[0][row]) {
+                    let (sphere, pair) =
+                        (Sphere::along(&rays.lane(lane)), (pairs.layers[row], shortlists.get(row)));
+                    segments.shorten(lane, self.keep_first(&engine, sphere, pair, &mut firsts[lane]));
+                }
+            }
+        });
+        for (lane, first) in firsts[..rays.len()].iter().enumerate() {
+            if let Some((contact, layer)) = first {
+                take(lane, &layer.sphere_hit(&Sphere::along(&rays.lane(lane)), contact));
+            }
+        }
+    }
+
+    /// A bit for each of up to a packet of paths whose sphere surely touches nothing. Only the `lanes` are valid.
+    pub(crate) fn filter_spheres(self, engine: Engine, (rays, lanes): (&RayBlock<'_>, LaneSet)) -> u32 {
+        let (mut clear, mut shortlists) = (lanes.bits(0), Shortlists::new());
+        let mut room = MaybeUninit::uninit();
+        let room = Staging::several(&mut room);
+        self.for_each_pair(engine, Kinds::All, (rays, lanes), &mut |segments, pairs| {
+            for row in set_bits(self.filter_pairs(engine, segments, pairs, (&mut shortlists, room))) {
+                clear &= !(1 << pairs.lanes[row]);
+                segments.shorten(pairs.lanes[row] as usize, -1.0);
+            }
+        });
+        clear
+    }
+
+    /// The answer for one sphere or capsule, whose path or axis is this ray.
+    pub(crate) fn sphere_hit(self, midphase: &dyn SphereMidphase, ray: &Ray, sphere: Sphere) -> Hit {
+        let mut first = None;
+        self.along(midphase, Kinds::All, ray, |layer| {
+            self.keep_first(midphase, sphere, (layer, None), &mut first)
+        });
+        first.map_or(Hit::MISS, |(contact, layer)| layer.sphere_hit(&sphere, &contact))
+    }
+
+    /// A bit for each pair whose sphere may touch its layer.
+    fn filter_pairs(
+        self,
+        engine: Engine,
+        segments: &Segments<'_>,
+        pairs: &PairPacket<'a>,
+        shortlists: (&mut Shortlists, &mut Room),
+    ) -> u32 {
+        let mut clear = 0;
+        match pairs.layers[0].shape() {
+            Shape::Grid(first) => {
+                let grids = pairs.layers.map(|layer| layer.grid().map_or(first, |grid| &**grid));
+                let extents = grids.map(|grid| grid.extent().map_or(0.0, |bounds| bounds.magnitude()));
+                // A centre in a seam is moved onto the border.
+                let border = if self.has_seams() { 2.0 * pairs.tolerance } else { 0.0 };
+                dispatch!(engine, |s| for at in s.vectors(pairs.len) {
+                    let (filter, sound, _) = enter!(s, own_paths(s, segments, pairs, at, border));
+                    let (tiles, _) = self.terrain.grids.index.tiles::<_, 2>(s, s.load_int(&pairs.slots, at));
+                    let owners = (each(&grids), s.lane_numbers(at));
+                    clear |=
+                        enter!(s, tiles.clears(s, owners, &filter, s.load(&extents, at), sound)).bits() << at;
+                });
+            }
+            Shape::Mesh(first) => {
+                let (meshes, extents) = pairs.meshes(first);
+                dispatch!(engine, |s| {
+                    let mut paths = Paths::default();
+                    for at in s.vectors(pairs.len) {
+                        let (filter, sound, stretch @ [x, y, z]) =
+                            enter!(s, own_paths(s, segments, pairs, at, 0.0));
+                        let extent = s.load(&extents, at) * x.abs().max(y.abs()).max(z.abs());
+                        enter!(s, paths.set(s, at, (filter, sound), extent, stretch));
+                    }
+                    clear = paths.filter(s, each(&meshes), pairs.len, shortlists);
+                });
+            }
+        }
+        u32::MAX >> (PACKET - pairs.len) & !clear
+    }
+
+    /// Improves on the first contact with one layer's, and gives the travel beyond which nothing is of interest.
+    fn keep_first(
+        self,
+        midphase: &dyn SphereMidphase,
+        sphere: Sphere,
+        (layer, shortlist): (&'a Layer, Option<&Shortlist>),
+        first: &mut First<'a>,
+    ) -> f32 {
+        let (centre @ [x, _, z], own) = (narrow(sphere.centre), self.own_sphere(midphase, layer, sphere));
+        let mut contact = layer.shape().contact(midphase, own, shortlist);
+        if let Some(buried) = contact.filter(|contact| contact.gap < 0.0) {
+            if self.is_sheltered(midphase, centre, layer.world_point(&buried)[1]) {
+                contact = layer.shape().search(midphase, own, None);
+            } else if layer.yields_at([x, z], self.grids_near(midphase, [x, z])) {
+                // A centre under a seam is freed along the normal that a height query finds there.
+                contact = None;
+            }
+        }
+        let rank = |contact: &Contact, layer: &'a Layer| {
+            (self.seam_rank(midphase, layer, (layer.world_point(contact), contact.triangle), false), layer.id)
+        };
+        if let Some(own) = contact {
+            let unit = layer.transform.unit();
+            let contact = Contact { travel: own.travel * unit, gap: own.gap * unit, ..own };
+            let wins = |&(ref other, owner): &(Contact, &'a Layer)| {
+                contact.is_before(other)
+                    || (!other.is_before(&contact) && rank(&contact, layer) < rank(other, owner))
+            };
+            if first.as_ref().is_none_or(wins) {
+                *first = Some((contact, layer));
+            }
+        }
+        first.map_or(f32::INFINITY, |(contact, _)| contact.travel as f32)
+    }
+
+    /// A sphere along a layer's own axes and in its units. A centre in a gap
+    /// between tiles lands on the border.
+    fn own_sphere(self, midphase: &dyn SphereMidphase, layer: &'a Layer, sphere: Sphere) -> Sphere {
+        let (transform, [x, _, z]) = (&layer.transform, narrow(sphere.centre));
+        let (stretch, unit) = (transform.stretch(), transform.unit());
+        let mut centre = transform.own_exact(sphere.centre) * stretch;
+        if layer.grid().is_some() && layer.spans(self.own_start(midphase, layer, [x, z])) {
+            let [low, _, _, high] = layer.ground.rect().corners();
+            centre = centre.clamp(low.with_y(centre.y), high.with_y(centre.y));
+        }
+        let turned = |direction: DVec3| match transform.is_turned() {
+            true => transform.unrotated(direction).normalize_or_zero(),
+            false => direction,
+        };
+        Sphere {
+            centre,
+            direction: turned(sphere.direction),
+            up: if transform.is_tilted() { turned(DVec3::Y) } else { DVec3::Y },
+            length: sphere.length / unit,
+            radius: sphere.radius / unit,
+            magnitude: greater(sphere.magnitude / unit, magnitude(centre)),
+            stretch,
+            ..sphere
+        }
+    }
+}
+
+impl Layer {
+    fn world_point(&self, contact: &Contact) -> [f32; 3] {
+        self.transform.world_point(narrow(contact.point / self.transform.stretch()))
+    }
+
+    fn sphere_hit(&self, sphere: &Sphere, contact: &Contact) -> Hit {
+        Hit { point: self.world_point(contact), ..self.world_hit(self.shape().sphere_hit(sphere, contact)) }
+    }
+}
+
+/// The paths of the vector of pairs at `at`, as [`Layers::own_sphere`] would give them, with their radii grown by the
+/// rounding and by `tolerance`; those that can be filtered; and each layer's stretch.
+#[inline(always)]
+fn own_paths<S: Simd>(
+    s: S,
+    segments: &Segments<'_>,
+    pairs: &PairPacket<'_>,
+    at: usize,
+    tolerance: f32,
+) -> (Filter<S::F>, S::M, [S::F; 3]) {
+    let RayVector { origin, direction, length, radius } = segments.gather(s, s.load_int(&pairs.lanes, at));
+    let transforms = pairs.transforms(s, at);
+    let (origin @ [x, y, z], direction) = (transforms.own(origin), transforms.unrotated(direction));
+    let (reach, radius) = (length * transforms.per_unit, radius * transforms.per_unit);
+    let size = x.abs() + y.abs() + z.abs() + reach + radius;
+    let filter =
+        Filter { origin, direction, reach, radius: radius + size * Transforms::<S::F>::ERROR + tolerance };
+    (filter, size.lt(s.splat(1e15)) & s.live(at, pairs.len), transforms.stretch)
+}

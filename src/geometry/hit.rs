@@ -1,0 +1,48 @@
+//! Turns an intersection into the answer that a caller gets.
+
+use glam::DVec3;
+
+use super::intersections::Intersection;
+use super::line::Line;
+use crate::batch::{Hit, Status};
+use crate::math::{lesser, narrow, widen};
+
+/// The ground at an intersection.
+pub(crate) struct HitPoint {
+    /// The point on the line, clamped to the box of its triangle or patch, so level ground gives its exact
+    /// height.
+    pub(crate) point: [f64; 3],
+    /// Of any length, and to either side.
+    pub(crate) normal: [f64; 3],
+}
+
+impl Line {
+    /// From the ray's start, in world units.
+    #[inline(always)]
+    pub(crate) fn distance(&self, t: f64) -> f64 {
+        (t + self.skipped) * DVec3::from(self.direction).length() * self.scale
+    }
+
+    /// The answer for an intersection of this line.
+    #[inline]
+    pub(crate) fn hit(&self, intersection: &Intersection, hit_point: &HitPoint, object: u32) -> Hit {
+        let (normal, direction) = (DVec3::from(hit_point.normal), DVec3::from(self.direction));
+        let (distance, point, normal) = if intersection.is_buried() {
+            (0.0, widen(self.start), normal * normal.y.signum())
+        } else {
+            let distance = lesser(self.distance(intersection.t), self.length.into());
+            (distance, hit_point.point.into(), if normal.dot(direction) > 0.0 { -normal } else { normal })
+        };
+        // A triangle too thin for f64 has no normal of its own.
+        let normal = if normal == DVec3::ZERO { -direction } else { normal };
+        Hit {
+            status: Status::Hit,
+            distance: distance as f32 + 0.0,
+            point: narrow(point),
+            normal: narrow(normal / normal.length()),
+            object,
+            triangle: intersection.triangle,
+            ..Hit::MISS
+        }
+    }
+}

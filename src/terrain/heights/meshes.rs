@@ -1,0 +1,196 @@
+//! The narrow phase of points against placed meshes.
+//!
+//! An upright mesh's occupancy grid turns away most pairs. The rest go through the mesh kernel together, whatever
+//! their meshes. A tilted mesh has other floors than its own index lists, so its pairs go down its tree as rays do.
+
+use std::mem::MaybeUninit;
+
+use super::collector::Collector;
+use crate::batch::{BLOCK, Found, LaneSet, Points, SurfacePoint, chunks};
+use crate::geometry::PACKET;
+use crate::math::greater;
+use crate::mesh::bvh::visits;
+use crate::mesh::{Occupancy, PAIRS, TriangleMesh};
+use crate::simd::{By, Floats, Ints, MAX_WIDTH, Mask, Owners, Queue, Scratch, Simd, Staging, dispatch, step};
+use crate::terrain::index::PairPacket;
+use crate::terrain::index::pairs::{self, BroadPhase, Pairs};
+use crate::terrain::index::points::{Plumbs, Source};
+use crate::terrain::layers::frame::Frame;
+use crate::terrain::layers::layer::MESH;
+
+impl Collector<'_, '_> {
+    #[inline(never)]
+    pub(super) fn visit_meshes(&mut self) {
+        let mut near = LaneSet::default();
+        self.find_pairs(LaneSet::ALL, false, &mut near);
+        // What is overhead matters only to a lane that has found no floor, so it gets a pass of its own.
+        if self.points.ceiling.is_some() && near != LaneSet::default() {
+            let mut floored = LaneSet::default();
+            dispatch!(self.engine, |s| for at in s.vectors(self.len()) {
+                floored.add(at, s.load(self.found.height, at).le(self.ceilings(s, at)).bits());
+            });
+            if near.without(floored) != LaneSet::default() {
+                self.find_pairs(near.without(floored), true, &mut near);
+            }
+        }
+    }
+
+    /// Runs the broad phase of the `wanted` lanes, and adds those that are near a mesh to `near`.
+    fn find_pairs(&mut self, wanted: LaneSet, overhead: bool, near: &mut LaneSet) {
+        let (layers, engine, len, Points { x, z, .. }) = (self.layers, self.engine, self.len(), self.points);
+        let (index, mut sources) = (&layers.terrain.meshes.index, [None; 8]);
+        let mut waiting = 0;
+        let mut room = Scratch::<1, { 4 * BLOCK }>::new();
+        let mut room_to_walk = Scratch::<4, { BLOCK + MAX_WIDTH }>::new();
+        let mut room_for_pairs = pairs::Room::new();
+        let mut room_for_visits = MaybeUninit::uninit();
+        let visits = Staging::several(&mut room_for_visits);
+        let mut search = |collector: &mut Self, sources: &[Option<Source<'_>>]| {
+            collector.start();
+            let lines = room.lanes(4 * len.next_multiple_of(MAX_WIDTH))[0].as_chunks_mut().0;
+            dispatch!(engine, |s| for at in s.vectors(len) {
+                let [x, z] = collector.points(s, at);
+                s.store_quads(lines, at, [x, z, collector.floors(s, at), collector.ceilings(s, at)]);
+            });
+            let (plumbs, walking) =
+                (&mut Plumbs { lines, overhead }, Queue::new(room_to_walk.lanes(len + MAX_WIDTH)));
+            let narrow_phase = &mut |plumbs: &mut Plumbs<'_>, pairs: &Pairs<'_>| {
+                collector.answer_pairs(plumbs, pairs, visits)
+            };
+            let room = (&mut room_for_pairs, len, engine.width());
+            let mut broad = BroadPhase::new((index, layers.mask()), (plumbs, walking), room, narrow_phase);
+            for &source in sources.iter().flatten() {
+                dispatch!(engine, |s| {
+                    source.look_up(s, [x, z], wanted, near, &mut broad.walking);
+                    broad.walk(s, source.lists());
+                });
+            }
+            broad.flush();
+        };
+        // The pairs of several tiers share their packets.
+        for tier in layers.tiers(index) {
+            self.for_each_source((index, tier), wanted, !overhead, |collector, source| {
+                sources[waiting] = Some(source);
+                waiting = (waiting + 1) % sources.len();
+                if waiting == 0 {
+                    search(collector, &sources);
+                }
+            });
+        }
+        if waiting > 0 {
+            search(self, &sources[..waiting]);
+        }
+    }
+
+    #[inline(never)]
+    fn answer_pairs(&mut self, plumbs: &mut Plumbs<'_>, pairs: &Pairs<'_>, room: &mut visits::Room) {
+        let (layers, [lanes, slots, tops, bottoms]) =
+            (self.layers, pairs.columns.each_ref().map(|column| &column[..pairs.len]));
+        let (mut upright, mut tilted) = (LaneSet::default(), None);
+        for (row, &slot) in slots.iter().enumerate() {
+            let Some(layer) = layers.get(slot) else { continue };
+            upright.add(row, u32::from(!layer.tilted));
+            if layer.tilted {
+                let packet = tilted.get_or_insert_with(|| PairPacket::new(layer, 0.0));
+                packet.push(true, layer, [lanes[row], slots[row], tops[row], bottoms[row]]);
+                if packet.len == PACKET {
+                    self.answer_tilted(plumbs, packet, room);
+                }
+            }
+        }
+        tilted
+            .iter_mut()
+            .filter(|packet| packet.len > 0)
+            .for_each(|packet| self.answer_tilted(plumbs, packet, room));
+        if upright != LaneSet::default() {
+            self.answer_upright(plumbs, pairs, upright);
+        }
+    }
+
+    #[inline(never)]
+    fn answer_upright(&mut self, plumbs: &mut Plumbs<'_>, pairs: &Pairs<'_>, upright: LaneSet) {
+        let (shelf, first) =
+            (&self.layers.terrain.meshes.layers, self.layers.terrain.at(pairs.columns[1][0]));
+        let Some(first_mesh) = first.mesh() else { return };
+        let layer = move |slot: usize| shelf.get(slot as u32 & !MESH).unwrap_or(first);
+        let mesh = move |slot: usize| &**layer(slot).mesh().unwrap_or(first_mesh);
+        let mut room = Scratch::<5, BLOCK>::new();
+        let mut room_for_found = Scratch::<{ Found::LANES }, PAIRS>::new();
+        // Lane, slot, and the point and its ceiling in the mesh's own coordinates.
+        let mut near = Queue::new(room.lanes(pairs.len + MAX_WIDTH));
+        dispatch!(self.engine, |s| for at in s.vectors(pairs.len) {
+            let ([lanes, slots, top, bottom], zero) = (pairs.read(s, at), s.splat_int(0));
+            let [point @ .., _, ceiling] = s.gather_quads(plumbs.lines.as_flattened(), lanes << 2);
+            let frame = Frame::new(By(layer).records(
+                s,
+                slots,
+                #[inline(always)]
+                |layer| layer.transform.floats(),
+                zero,
+            ));
+            let (own @ [x, z], heights) = (
+                frame.own_point(point, true),
+                frame.own_heights([bottom.as_float_bits(), top.as_float_bits()]),
+            );
+            let grids = (
+                By(
+                    #[inline(always)]
+                    |slot| &mesh(slot).occupancy,
+                ),
+                slots,
+            );
+            let is_near =
+                step!(s, Occupancy::may_have_floor(s, grids, own, heights)) & s.mask(upright.bits(at));
+            let ceiling = if self.points.ceiling.is_some() {
+                step!(s, frame.own_ceiling(ceiling, true))
+            } else {
+                ceiling
+            };
+            near.push(s, is_near, [lanes, slots, x.to_bits(), z.to_bits(), ceiling.to_bits()]);
+        });
+        let (mut found, mut meshes) =
+            (Found::new(room_for_found.lanes(near.len.min(PAIRS))), [&**first_mesh; PAIRS]);
+        for rows in chunks(near.len, PAIRS) {
+            let [lanes, slots, own @ ..] = near.columns.each_ref().map(|column| &column[rows.clone()]);
+            let [x, z, ceilings] = own.map(bytemuck::must_cast_slice);
+            meshes.iter_mut().zip(slots).for_each(|(place, &slot)| *place = mesh(slot as usize));
+            let points = Points { x, z, ceiling: self.points.ceiling.and(Some(ceilings)), ..self.points };
+            TriangleMesh::sample_pairs(self.engine, &meshes, &points, plumbs.overhead, &mut found);
+            let mut hits = LaneSet::default();
+            dispatch!(self.engine, |s| for at in s.vectors(x.len()) {
+                hits.add(at, (s.load(found.height, at).is_number() & s.live(at, x.len())).bits());
+            });
+            for row in hits.iter() {
+                let point = layer(slots[row] as usize).mesh_in_world(found.get(row));
+                self.offer_mesh(plumbs, lanes[row] as usize, point, slots[row]);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn answer_tilted(
+        &mut self,
+        plumbs: &mut Plumbs<'_>,
+        packet: &mut PairPacket<'_>,
+        room: &mut visits::Room,
+    ) {
+        let found = packet.sample_tilted(self.engine, &self.points, room);
+        for (row, point) in found[..std::mem::take(&mut packet.len)].iter().enumerate() {
+            self.offer_mesh(plumbs, packet.lanes[row] as usize, *point, packet.slots[row]);
+        }
+    }
+
+    /// Keeps the better answer, and raises the lane's floor for the rest of the broad phase.
+    #[inline(always)]
+    fn offer_mesh(&mut self, plumbs: &mut Plumbs<'_>, lane: usize, point: SurfacePoint, slot: u32) {
+        let [.., floor, ceiling] = &mut plumbs.lines[lane];
+        if point.height <= *ceiling {
+            self.stacked.add(lane, u32::from(point.height >= *floor));
+            *floor = greater(point.height, *floor);
+        } else if !(plumbs.overhead && point.height > *ceiling) {
+            // Until what is overhead is searched for, one that is found there need not be the lowest.
+            return;
+        }
+        self.keep_better(lane, point, slot);
+    }
+}

@@ -1,0 +1,124 @@
+//! Smooth normals for the lanes that ended on grids, with another grid in each lane.
+//!
+//! An outermost cell lacks some of the samples around it, which come from the tiles across its seams.
+
+use super::collector::Collector;
+use crate::batch::{BLOCK, CLAMPED, LaneSet};
+use crate::grid::Ring;
+use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, NAN, Scratch, Simd, dispatch, prefetch, set_bits, step};
+use crate::terrain::layers::layer::MESH;
+
+/// The samples beyond the borders of the cells that were seen last, by slot and index. A sea may be one cell.
+type Recent = [([u32; 2], Ring<f32>); 8];
+
+impl Collector<'_, '_> {
+    #[inline(never)]
+    pub(super) fn smooth_grids(&mut self) {
+        let (mut room, mut irregular) = (Scratch::<5, BLOCK>::new(), LaneSet::default());
+        let mut located = room.lanes(self.len());
+        let recent = &mut [([0; 2], Ring::default()); 8];
+        dispatch!(self.engine, |s| {
+            for at in s.vectors(self.len()) {
+                irregular.add(at, step!(s, self.locate_rings(s, at, &mut located)).bits());
+            }
+            for at in s.vectors(self.len()) {
+                step!(s, self.blend_normals(s, at, &located, recent));
+            }
+        });
+        irregular.iter().for_each(|lane| {
+            let layer = self.layers.terrain.at(self.found.layer[lane]);
+            let own = layer.transform.own_point(self.point(lane));
+            self.found.set(lane, Some(self.layers.smoothed(layer, own, self.found.get(lane))));
+        });
+    }
+
+    /// Notes each lane's slot, cell, fractions and flags, and prefetches the rows before and after its cell. Gives the
+    /// lanes whose ground is not that of the cell that they fall in: clamped, or on a hole's rim.
+    #[inline(always)]
+    fn locate_rings<S: Simd>(&self, s: S, at: usize, located: &mut [&mut [f32]; 5]) -> S::M {
+        let (surface, slots) = (self.found.load(s, at), s.load_int(self.found.layer, at));
+        let on_grid = surface.height.is_number()
+            & !slots.has(MESH)
+            & s.live(at, self.len())
+            & !s.mask(self.doubtful.bits(at));
+        let (tiles, frame) = self.layers.terrain.grids.index.tiles::<S, 3>(s, on_grid.select(slots, 0));
+        let (mut cells, indices) = tiles.locate(frame.own_point(self.points(s, at), true));
+        let regular = on_grid
+            & (surface.triangle >> 1).eq(cells.near_triangle >> 1)
+            & !surface.triangle.equals(CLAMPED);
+        let (slots, indices) = (regular.select(slots, 0), regular.select(indices, 0));
+        let (lanes, cell, row) = (s.spill_int(slots), s.spill_int(indices), s.spill_int(tiles.row_length()));
+        for lane in 0..S::WIDTH {
+            for index in [cell[lane].wrapping_sub(row[lane]), cell[lane].wrapping_add(row[lane])] {
+                prefetch(self.layers.terrain.grids.layers.quad(lanes[lane], (index << 1) as usize), 0);
+            }
+        }
+        if (regular & cells.flagged()).any() {
+            cells.flags = cells.flags | s.load_int(&self.consult_layers(&lanes[..S::WIDTH], &cell).0, 0);
+        }
+        let flags = cells.flags | tiles.outermost(&cells, indices);
+        let row = [
+            slots.as_float_bits(),
+            indices.as_float_bits(),
+            cells.fractions[0],
+            cells.fractions[1],
+            flags.as_float_bits(),
+        ];
+        crate::math::vector::store(s, located, at, row);
+        on_grid & !regular
+    }
+
+    #[inline(always)]
+    fn blend_normals<S: Simd>(&mut self, s: S, at: usize, located: &[&mut [f32]; 5], recent: &mut Recent) {
+        let [slots, indices, u, v, flags] = crate::math::vector::load(s, located, at);
+        let (slots, indices, flags) = (slots.to_bits(), indices.to_bits(), flags.to_bits());
+        let (live, grids, lanes) = (!slots.equals(0), &self.layers.terrain.grids, s.spill_int(slots));
+        if !live.any() {
+            return;
+        }
+        let mut beyond = [[[[NAN; MAX_WIDTH]; 2]; 2]; 2];
+        let cells = s.spill_int(indices);
+        for lane in set_bits(if self.layers.has_seams() {
+            (live & crate::grid::is_outermost(flags)).bits()
+        } else {
+            0
+        }) {
+            let ring = self.ring_beyond([lanes[lane], cells[lane]], recent);
+            let columns = beyond.as_flattened_mut().as_flattened_mut();
+            columns
+                .iter_mut()
+                .zip(ring.as_flattened().as_flattened())
+                .for_each(|(column, &height)| column[lane] = height);
+        }
+        let (tiles, frame) = grids.index.tiles::<S, 3>(s, slots);
+        let surface = self.found.load(s, at);
+        let slopes = tiles.smooth_slopes(
+            s,
+            (indices, [u, v], flags, surface.triangle),
+            &beyond,
+            #[inline(always)]
+            |indices: S::I| {
+                let indices = s.spill_int(indices << 1);
+                s.transpose(
+                    #[inline(always)]
+                    |lane| std::array::from_ref(grids.layers.quad(lanes[lane], indices[lane] as usize)),
+                )[0]
+            },
+        );
+        let slopes = frame.world_slopes(slopes);
+        s.store(self.found.slope_x, at, live.select(slopes.x, surface.slopes.x));
+        s.store(self.found.slope_z, at, live.select(slopes.z, surface.slopes.z));
+    }
+
+    #[inline(never)]
+    fn ring_beyond(&self, key @ [slot, index]: [u32; 2], recent: &mut Recent) -> Ring<f32> {
+        let (known, ring) = &mut recent[(slot ^ index) as usize % 8];
+        let layer = self.layers.terrain.at(slot);
+        if let Some(grid) = layer.grid().filter(|_| *known != key) {
+            let cell =
+                [index % grid.columns() as u32, index / grid.columns() as u32].map(|line| line as usize);
+            (*known, *ring) = (key, grid.ring_beyond(cell, &self.layers.beyond(layer)));
+        }
+        *ring
+    }
+}

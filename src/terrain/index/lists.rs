@@ -1,0 +1,141 @@
+//! Short lists of slots, kept side by side so that a vector of lanes can each walk its own.
+
+use crate::simd::{Floats, Ints, Mask, Simd};
+
+/// A *list* is a word: zero if it is empty, a slot if it has only that, or this flag over a place in the pool.
+const POOLED: u32 = 1 << 31;
+/// The entries that are read at once. The pool ends with as many of padding.
+const READ: usize = 4;
+
+/// A slot or a list, and its occupancy mask: a bit for each of the parts of a page that it may lie over.
+pub(super) type Entry = [u32; 2];
+/// For each entry that is read at once, every lane's slot and where it is a candidate.
+type Matches<I, M> = [(I, M); READ];
+
+/// A pool of blocks whose sizes are powers of two. Each holds a length, two or more entries, and a zero.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Lists {
+    pool: Vec<Entry>,
+    /// For each size, a free list: the first spare block, which begins with the next.
+    spare: [u32; 32],
+}
+
+impl Lists {
+    /// For lists of one slot, which need no pool.
+    pub(crate) const NONE: &Self = &Self { pool: Vec::new(), spare: [0; 32] };
+
+    #[inline]
+    pub(super) fn entries<'a>(&'a self, bucket @ &[list, _]: &'a Entry) -> &'a [Entry] {
+        if list & POOLED == 0 {
+            return &std::slice::from_ref(bucket)[..usize::from(list != 0)];
+        }
+        let block = &self.pool[(list ^ POOLED) as usize..];
+        &block[1..=block[0][0] as usize]
+    }
+
+    /// The first slot of each list, which is zero for an empty one, and a list of the rest for this method.
+    #[inline(always)]
+    pub(crate) fn split<S: Simd>(&self, s: S, lists: S::I) -> (S::I, S::I) {
+        let pooled = lists.has(POOLED);
+        if !pooled.any() {
+            return (lists, s.splat_int(0));
+        }
+        let [[first, _, second, _]] = self.read(s, lists);
+        (pooled.select(first.to_bits(), lists), (pooled & !second.to_bits().equals(0)).select(lists + 1, 0))
+    }
+
+    /// [`split`](Self::split) for the first four slots, each with where its mask meets the lane's `parts`.
+    #[inline(always)]
+    pub(super) fn split_four<S: Simd>(&self, s: S, lists: S::I, parts: S::I) -> (Matches<S::I, S::M>, S::I) {
+        let (pooled, mut found) = (lists.has(POOLED), [(lists, s.mask(0)); READ]);
+        let mut more = pooled;
+        if pooled.any() {
+            let words = self.read::<S, 2>(s, lists);
+            for (found, &[slots, masks]) in found.iter_mut().zip(words.as_flattened().as_chunks().0) {
+                more = more & !slots.to_bits().equals(0);
+                *found = (slots.to_bits(), more & !(masks.to_bits() & parts).equals(0));
+            }
+        }
+        found[0] = (pooled.select(found[0].0, lists), found[0].1 | (!pooled & !lists.equals(0)));
+        (found, more.select(lists + READ as u32, 0))
+    }
+
+    #[inline(always)]
+    fn read<S: Simd, const QUADS: usize>(&self, s: S, lists: S::I) -> [[S::F; 4]; QUADS] {
+        // The shift drops the flag.
+        s.gather_records(
+            bytemuck::must_cast_slice(self.pool.as_flattened()),
+            lists.has(POOLED).select((lists + 1) << 1, 0),
+        )
+    }
+
+    pub(super) fn insert(&mut self, bucket: &mut Entry, entry: Entry) {
+        match self.entries(bucket).len() {
+            0 => *bucket = entry,
+            len => {
+                self.resize(bucket, len + 1)[len] = entry;
+                bucket[1] |= entry[1];
+            }
+        }
+    }
+
+    /// Takes out one entry, which the list must have.
+    pub(super) fn remove(&mut self, bucket: &mut Entry, entry: Entry) {
+        let entries = self.entries(bucket);
+        let (at, len) =
+            (entries.iter().rposition(|&other| other == entry).expect("the slot is listed"), entries.len());
+        if len <= 2 {
+            let other = entries.get(1 - at).copied().unwrap_or_default();
+            return self.release(std::mem::replace(bucket, other)[0]);
+        }
+        let first = (bucket[0] ^ POOLED) as usize + 1;
+        self.pool[first + at] = self.pool[first + len - 1];
+        bucket[1] = self.resize(bucket, len - 1).iter().fold(0, |parts, entry| parts | entry[1]);
+    }
+
+    pub(super) fn memory_bytes(&self) -> usize {
+        size_of_val(&self.pool[..])
+    }
+
+    /// Gives a list two or more entries, keeping those that fit, and moves it if its size of block changes.
+    fn resize(&mut self, bucket: &mut Entry, len: usize) -> &mut [Entry] {
+        let old_len = self.entries(bucket).len();
+        if old_len == 1 || size_class(old_len) != size_class(len) {
+            let block = self.allocate(size_class(len));
+            if old_len == 1 {
+                self.pool[block + 1] = *bucket;
+            } else {
+                let first = (bucket[0] ^ POOLED) as usize + 1;
+                self.pool.copy_within(first..first + old_len.min(len), block + 1);
+                self.release(bucket[0]);
+            }
+            bucket[0] = POOLED | block as u32;
+        }
+        let block = &mut self.pool[(bucket[0] ^ POOLED) as usize..];
+        (block[0], block[len + 1]) = ([len as u32, 0], [0; 2]);
+        &mut block[1..=len]
+    }
+
+    fn allocate(&mut self, class: usize) -> usize {
+        if self.spare[class] == 0 {
+            let block = self.pool.len().saturating_sub(READ);
+            self.pool.resize(block + (1 << class) + READ, [0; 2]);
+            return block;
+        }
+        let block = (self.spare[class] ^ POOLED) as usize;
+        self.spare[class] = self.pool[block][0];
+        block
+    }
+
+    fn release(&mut self, list: u32) {
+        if list & POOLED != 0 {
+            let [head, _] = &mut self.pool[(list ^ POOLED) as usize];
+            *head = std::mem::replace(&mut self.spare[size_class(*head as usize)], list);
+        }
+    }
+}
+
+/// The logarithm of the size of a list's block.
+fn size_class(len: usize) -> usize {
+    (len + 2).next_power_of_two().ilog2() as usize
+}

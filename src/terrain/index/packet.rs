@@ -1,0 +1,104 @@
+//! Pairs as a narrow phase takes them: a packet at a time, each lane with its own layer.
+
+use crate::geometry::{PACKET, RayVector};
+use crate::math::vector::scaled;
+use crate::mesh::TriangleMesh;
+use crate::mesh::bvh::packet::{Exact, Filters};
+use crate::mesh::bvh::visits::Room;
+use crate::simd::{Floats, Mask, Owners, Simd, each, step};
+use crate::terrain::layers::layer::Layer;
+use crate::terrain::layers::transform::Transforms;
+
+/// Up to [`PACKET`] pairs, all with grids or all with meshes.
+pub(crate) struct PairPacket<'a> {
+    pub(crate) len: usize,
+    pub(crate) lanes: [u32; PACKET],
+    pub(crate) layers: [&'a Layer; PACKET],
+    pub(crate) slots: [u32; PACKET],
+    /// Where each lane enters and leaves its layer's box.
+    pub(crate) spans: [[f32; PACKET]; 2],
+    /// No less than any of the layers' tolerances.
+    pub(crate) tolerance: f32,
+}
+
+impl<'a> PairPacket<'a> {
+    /// An empty one, for layers of this one's kind.
+    #[inline(always)]
+    pub(crate) fn new(layer: &'a Layer, tolerance: f32) -> Self {
+        let (numbers, layers) = ([0; PACKET], [layer; PACKET]);
+        Self { len: 0, lanes: numbers, layers, slots: numbers, spans: [[0.0; PACKET]; 2], tolerance }
+    }
+
+    /// Adds a row of [`Pairs`](super::pairs::Pairs) if it is `wanted`, with no branch.
+    #[inline(always)]
+    pub(crate) fn push(&mut self, wanted: bool, layer: &'a Layer, [lane, slot, enter, leave]: [u32; 4]) {
+        let at = self.len % PACKET;
+        (self.lanes[at], self.layers[at], self.slots[at]) = (lane, layer, slot);
+        (self.spans[0][at], self.spans[1][at]) = (f32::from_bits(enter), f32::from_bits(leave));
+        self.len += usize::from(wanted);
+    }
+
+    #[inline(always)]
+    pub(crate) fn transforms<S: Simd>(&self, s: S, at: usize) -> Transforms<S::F> {
+        Transforms::new(each(&self.layers).records(
+            s,
+            s.lane_numbers(at),
+            #[inline(always)]
+            |layer| layer.transform.floats(),
+            s.splat_int(0),
+        ))
+    }
+
+    /// Each pair's mesh, and the greatest magnitude of its coordinates.
+    #[inline(always)]
+    pub(crate) fn meshes(&self, first: &'a TriangleMesh) -> ([&'a TriangleMesh; PACKET], [f32; PACKET]) {
+        let (mut meshes, mut sizes) = ([first; PACKET], [0.0; PACKET]);
+        for (row, layer) in self.layers[..self.len].iter().enumerate() {
+            meshes[row] = layer.mesh().map_or(first, |mesh| &**mesh);
+            sizes[row] = meshes[row].magnitude;
+        }
+        (meshes, sizes)
+    }
+
+    /// Takes each pair's line through its mesh's tree, and gives the triangles that it may meet to `exact`. `lines`
+    /// has a vector of them in the world, with unit directions, and their radii as error bounds. Gives a bit for each
+    /// pair that f32 cannot filter, which is left out.
+    #[inline(always)]
+    pub(crate) fn search_trees<S: Simd>(
+        &self,
+        s: S,
+        (first, room): (&'a TriangleMesh, &mut Room),
+        lines: impl Fn(usize) -> RayVector<S::F>,
+        exact: Exact<'_>,
+    ) -> u32 {
+        let ((meshes, sizes), mut filters, mut sound) = (self.meshes(first), Filters::default(), 0);
+        for at in s.vectors(self.len) {
+            let (own, fits) = step!(s, own_lines(&self.transforms(s, at), lines(at), s.load(&sizes, at)));
+            sound |= (step!(s, filters.set(s, at, own)) & fits & s.live(at, self.len)).bits() << at;
+        }
+        filters.search(s, each(&meshes), (self.len, sound), room, exact);
+        u32::MAX >> (PACKET - self.len) & !sound
+    }
+}
+
+/// Lines in their meshes' own coordinates, with their error bounds grown by every rounding on the way there and
+/// back; and those that f32 can hold. Lengths stay in the world's units.
+#[inline(always)]
+fn own_lines<F: Floats>(transforms: &Transforms<F>, world: RayVector<F>, sizes: F) -> (RayVector<F>, F::M) {
+    let (mut origin, [wide, high, deep]) = (transforms.own(world.origin), transforms.stretch);
+    let mut direction = scaled(transforms.unrotated(world.direction), transforms.per_unit);
+    let (most, least) =
+        (wide.abs().max(high.abs()).max(deep.abs()), wide.abs().min(high.abs()).min(deep.abs()));
+    let size = origin[0].abs()
+        + origin[1].abs()
+        + origin[2].abs()
+        + world.length * transforms.per_unit
+        + sizes * most;
+    let rounding = (world.origin[1].abs() + world.length) * (4.0 * f32::EPSILON) + world.radius;
+    let radius = (size * Transforms::<F>::ERROR + rounding * transforms.per_unit + 1e-30) / least;
+    for axis in 0..3 {
+        let per_unit = size.splat(1.0) / transforms.stretch[axis];
+        (origin[axis], direction[axis]) = (origin[axis] * per_unit, direction[axis] * per_unit);
+    }
+    (RayVector { origin, direction, length: world.length, radius }, radius.lt(radius.splat(1e12)))
+}

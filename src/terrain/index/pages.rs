@@ -1,0 +1,119 @@
+//! A spatial hash over the whole xz plane: for each page, a list of the layers that may lie over it.
+//!
+//! Its size follows the layers and not the distances between them. A list may therefore name layers that are far
+//! away, and whoever reads it tests them.
+
+use super::extent::Extent;
+use super::layout::Layout;
+use super::lists::{Entry, Lists};
+use crate::simd::{Floats, Ints, Mask, Scalar, Simd};
+use crate::terrain::rect::Rect;
+
+const LEAST_TABLE: usize = 64;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Pages {
+    pub(crate) layout: Layout,
+    /// A power of two of buckets; then padding, so that any can be read as a quad. Occupancy masks turn away most
+    /// points before any layer's box is read.
+    table: Vec<Entry>,
+    pub(crate) lists: Lists,
+    /// The length of all lists together.
+    pub(crate) entries: usize,
+    /// Holds all that has been listed.
+    pub(crate) hull: Extent,
+}
+
+impl Pages {
+    /// An empty table for lists of this length together.
+    pub(crate) fn new(layout: Layout, entries: usize) -> Self {
+        // A tile reads no box, so a stranger in its list would cost a whole round.
+        let buckets = if layout.shift == 0 { 5 * entries / 2 } else { 3 * entries / 4 };
+        let table = vec![[0; 2]; buckets.next_power_of_two().max(LEAST_TABLE) + 1];
+        Self { layout, table, lists: Lists::default(), entries: 0, hull: Extent::EMPTY }
+    }
+
+    /// Whether the table has become too full or too empty. That takes a share of its layers, so rebuilds
+    /// cost a constant time for each change.
+    pub(crate) fn is_outgrown(&self) -> bool {
+        let least = if self.layout.shift == 0 { 2 * self.entries } else { 2 * self.entries / 3 };
+        !(least..=(6 * least).max(LEAST_TABLE)).contains(&self.buckets())
+    }
+
+    pub(crate) fn insert(&mut self, slot: u32, extent: &Extent) {
+        self.hull = self.hull.union(extent);
+        for (bucket, parts) in self.under(&extent.rect) {
+            self.lists.insert(&mut self.table[bucket], [slot, parts]);
+            self.entries += 1;
+        }
+    }
+
+    /// Undoes an insertion.
+    pub(crate) fn remove(&mut self, slot: u32, rect: &Rect) {
+        for (bucket, parts) in self.under(rect) {
+            self.lists.remove(&mut self.table[bucket], [slot, parts]);
+            self.entries -= 1;
+        }
+    }
+
+    /// The list at each point, or an empty one if its occupancy mask rules the point out; and the point's part.
+    #[inline(always)]
+    pub(crate) fn lists_at<S: Simd>(&self, s: S, [x, z]: [S::F; 2]) -> [S::I; 2] {
+        let (x, z, shift) = (self.layout.step(0, x), self.layout.step(1, z), self.layout.shift);
+        let ([lists, occupancy], part) =
+            (self.read(s, x >> shift, z >> shift), s.splat_int(1) << ((z & 6) << 2 | x & 7));
+        [(!(occupancy & part).equals(0)).select(lists, 0), part]
+    }
+
+    /// The list and the occupancy mask of each page.
+    #[inline(always)]
+    pub(crate) fn read<S: Simd>(&self, s: S, column: S::I, row: S::I) -> [S::I; 2] {
+        let table = bytemuck::must_cast_slice(self.table.as_flattened());
+        let [lists, occupancy, ..] = s.gather_quads(table, bucket(column, row, self.buckets()) << 1);
+        [lists.to_bits(), occupancy.to_bits()]
+    }
+
+    #[inline]
+    pub(super) fn bucket_at(&self, [x, z]: [f32; 2]) -> &Entry {
+        let (column, row) = (self.layout.page(0, Scalar.splat(x)), self.layout.page(1, Scalar.splat(z)));
+        &self.table[bucket(column, row, self.buckets()).0 as usize]
+    }
+
+    /// Visits the slots of every page that a rectangle meets, and so some of them several times.
+    #[inline(always)]
+    pub(crate) fn for_each_under(&self, rect: &Rect, mut visit: impl FnMut(u32)) {
+        for (bucket, _) in self.under(rect) {
+            self.lists.entries(&self.table[bucket]).iter().for_each(|&[slot, _]| visit(slot));
+        }
+    }
+
+    pub(crate) fn memory_bytes(&self) -> usize {
+        size_of_val(&self.table[..]) + self.lists.memory_bytes()
+    }
+
+    #[inline(always)]
+    fn buckets(&self) -> usize {
+        self.table.len() - 1
+    }
+
+    /// The bucket of each page that a rectangle meets, and the parts of it.
+    #[inline(always)]
+    fn under(&self, rect: &Rect) -> impl Iterator<Item = (usize, u32)> + use<> {
+        let ([columns, rows], layout, len, one) =
+            (self.layout.spans(rect), self.layout, self.buckets(), |at| Scalar.splat_int(at));
+        let steps = layout.steps(rect).map(|steps| [one(steps.start), one(steps.end - 1)]);
+        let page = move |page @ [column, row]: [<Scalar as Simd>::I; 2]| {
+            (bucket(column, row, len).0 as usize, layout.parts(page, steps).0)
+        };
+        rows.flat_map(move |row| columns.clone().map(move |column| page([one(column), one(row)])))
+    }
+}
+
+/// A page's bucket, by Fibonacci hashing of its row. Rows start a golden share of the table apart, so that neither
+/// a square world nor a long one overlaps itself until the table is nearly half full.
+#[inline(always)]
+fn bucket<I: Ints>(column: I, row: I, buckets: usize) -> I {
+    // Islands a power of two apart would share their columns, so each run of 1,024 has rows of its own.
+    let row = row + ((column + 512) >> 10) * 0x0001_3779;
+    (column + ((row * 0x9e37_79b9) >> (32 - buckets.trailing_zeros()))) & (buckets as u32 - 1)
+}

@@ -1,0 +1,118 @@
+//! The broad phase's last step, which every query shares: lanes walk their pages' lists. A layer whose occupancy mask a
+//! lane meets is a candidate, and one whose box it meets too makes a pair.
+//!
+//! Lists differ in length, so the walk goes in rounds, with the lanes that are not done packed together (stream
+//! compaction). The narrow phase runs whenever the pairs fill their queue, so no crowd of layers can overflow it.
+
+use super::lists::Lists;
+use super::storage::Index;
+use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, Queue, Scratch, Simd, enter, step};
+
+/// Lane, list, a key for the page that the list is from or [`ANY_PAGE`], and the parts of the page that the lane meets.
+pub(crate) type Walking<'a> = Queue<'a, 4>;
+/// Lane, slot, and the span of the lane that is within the layer's box.
+pub(crate) type Pairs<'a> = Queue<'a, 4>;
+
+/// The list is the only one that the lane will find these layers in.
+pub(crate) const ANY_PAGE: u32 = 0;
+
+/// The points or segments of a block, as the broad phase tests them.
+pub(crate) trait Volumes {
+    /// Which of a vector of lanes meet an [`Extent`](super::extent::Extent) from the list of a page, and along what span.
+    fn meet<S: Simd>(&self, s: S, lanes: S::I, pages: S::I, extents: [[S::F; 4]; 2]) -> (S::M, [S::F; 2]);
+}
+
+/// Stack space for the candidates and the pairs.
+pub(crate) type Room = Scratch<7, { 12 * MAX_WIDTH }>;
+
+pub(crate) struct BroadPhase<'a, V> {
+    index: &'a Index,
+    mask: Option<u32>,
+    pub(crate) volumes: &'a mut V,
+    pub(crate) walking: Walking<'a>,
+    /// Lane, slot and page.
+    candidates: Queue<'a, 3>,
+    pairs: Pairs<'a>,
+    /// Answers the pairs, and may shrink the volumes to what can still improve on those answers.
+    narrow_phase: &'a mut dyn FnMut(&mut V, &Pairs<'_>),
+}
+
+impl<'a, V: Volumes> BroadPhase<'a, V> {
+    /// For so many `lanes`, in vectors of this `width`.
+    #[inline(always)]
+    pub(crate) fn new(
+        (index, mask): (&'a Index, Option<u32>),
+        (volumes, walking): (&'a mut V, Walking<'a>),
+        (room, lanes, width): (&'a mut Room, usize, usize),
+        narrow_phase: &'a mut dyn FnMut(&mut V, &Pairs<'_>),
+    ) -> Self {
+        let [candidates @ .., a, b, c, d] = room.lanes((lanes + 4 * width).min(12 * MAX_WIDTH));
+        Self {
+            index,
+            mask,
+            volumes,
+            walking,
+            candidates: Queue::new(candidates),
+            pairs: Queue::new([a, b, c, d]),
+            narrow_phase,
+        }
+    }
+
+    /// Takes each walking lane to the end of its list.
+    #[inline(never)]
+    pub(crate) fn walk<S: Simd>(&mut self, s: S, lists: &Lists) {
+        enter!(
+            s,
+            while self.walking.len > 0 {
+                let len = self.walking.restart();
+                for at in s.vectors(len) {
+                    step!(s, self.visit(s, lists, at, s.live(at, len)));
+                    if self.candidates.len + 4 * S::WIDTH > self.candidates.columns[0].len() {
+                        self.test_boxes(s);
+                    }
+                }
+            }
+        );
+        self.test_boxes(s);
+    }
+
+    #[inline(always)]
+    fn visit<S: Simd>(&mut self, s: S, lists: &Lists, at: usize, live: S::M) {
+        let [lanes, list, pages, parts] = self.walking.read(s, at);
+        let (found, rest) = lists.split_four(s, live.select(list, 0), parts);
+        for (slots, is_candidate) in found {
+            self.candidates.push(s, is_candidate, [lanes, slots, pages]);
+        }
+        self.walking.push(s, !rest.equals(0), [lanes, rest, pages, parts]);
+    }
+
+    #[inline(never)]
+    fn test_boxes<S: Simd>(&mut self, s: S) {
+        let (len, boxes) = (self.candidates.restart(), bytemuck::must_cast_slice(&self.index.extents.boxes));
+        enter!(
+            s,
+            for at in s.vectors(len) {
+                if self.pairs.len + S::WIDTH > self.pairs.columns[0].len() {
+                    self.flush();
+                }
+                let [lanes, slots, pages] = self.candidates.read(s, at);
+                // The shift also drops the flag of a mesh's slot.
+                let extents = s.gather_records(boxes, slots << 3);
+                let (mut pair, [from, to]) = self.volumes.meet(s, lanes, pages, extents);
+                if let Some(mask) = self.mask {
+                    pair = pair & !(extents[1][2].to_bits() & mask).equals(0);
+                }
+                self.pairs.push(s, s.live(at, len) & pair, [lanes, slots, from.to_bits(), to.to_bits()]);
+            }
+        );
+    }
+
+    /// Runs the narrow phase on the pairs that are waiting.
+    #[inline(never)]
+    pub(crate) fn flush(&mut self) {
+        if self.pairs.len > 0 {
+            (self.narrow_phase)(self.volumes, &self.pairs);
+            self.pairs.restart();
+        }
+    }
+}

@@ -1,0 +1,435 @@
+//! The broad phase of a block of segments, each as thick as its radius: rays, sweeps, capsules and spheres at rest.
+//!
+//! A segment is scan-converted into pages, a row at a time. A long one goes in *stretches* that grow, with the narrow
+//! phase between them, so that a hit nearby saves the search beyond it. All is in f32, with error bounds.
+
+use super::extent::Extent;
+use super::layout::Layout;
+use super::lists::Lists;
+use super::packet::PairPacket;
+use super::pages::Pages;
+use super::pairs::{ANY_PAGE, BroadPhase, Pairs, Room, Volumes};
+use super::storage::Index;
+use super::tier::Tier;
+use crate::batch::{LaneSet, Ray, RayBlock};
+use crate::geometry::{PACKET, RayVector};
+use crate::math::vector::{dot, scaled};
+use crate::shape::Midphase;
+use crate::simd::{Engine, Floats, Ints, MAX_WIDTH, Mask, Queue, Scalar, Scratch, Simd, dispatch, step};
+use crate::terrain::layers::layer::Layer;
+use crate::terrain::layers::selection::Layers;
+
+/// The most segments in a block.
+pub(crate) const SEGMENTS: usize = 128;
+const ROOM: usize = SEGMENTS + MAX_WIDTH;
+/// Far more than the rounding of a place or a distance, as a share of its size.
+const ERROR: f32 = 4e-6;
+/// The pages along the first stretch of a segment, among meshes and among grids, whose pairs cost more.
+const FIRST_STRETCH: [f32; 2] = [8.0, 3.0];
+
+/// Which layers to search.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Kinds {
+    All,
+    Meshes,
+}
+
+pub(crate) struct Segments<'a> {
+    engine: Engine,
+    len: usize,
+    /// For each lane, its origin and its padding: the radius and the error bound.
+    starts: &'a mut [[f32; 4]],
+    /// Its unit direction, or zero at rest, and its reach, which is negative once nothing more is wanted.
+    courses: &'a mut [[f32; 4]],
+    /// The distances at which its stretch starts and ends, its error bound, and its radius.
+    stretches: &'a mut [[f32; 4]],
+    /// Of the tier being searched. All that is under a grid counts as in it.
+    layout: Layout,
+    has_grids: bool,
+}
+
+impl<'a> Layers<'a> {
+    /// Gives `narrow_phase` every pair of one of the `lanes`, which must be valid, and a layer that it may meet.
+    /// There may be up to [`SEGMENTS`] rays. A line between a point and itself is at rest.
+    #[inline(never)]
+    pub(crate) fn for_each_pair(
+        self,
+        engine: Engine,
+        kinds: Kinds,
+        (rays, lanes): (&RayBlock<'_>, LaneSet),
+        narrow_phase: &mut dyn FnMut(&mut Segments<'_>, &PairPacket<'a>),
+    ) {
+        // Vectors would only wait on their own stores.
+        let engine = if rays.len() <= 2 { Engine::Scalar(Scalar) } else { engine };
+        let mut room = Scratch::<3, { 4 * SEGMENTS }>::new();
+        let [starts, courses, stretches] =
+            room.lanes(4 * rays.len().next_multiple_of(engine.width())).map(|quads| quads.as_chunks_mut().0);
+        let layout = Layout::even([0.0; 2], 1.0);
+        let mut segments =
+            Segments { engine, len: rays.len(), starts, courses, stretches, layout, has_grids: false };
+        // Meshes come first, as their pairs cost less, and a hit on one shortens the rest.
+        let indexes = [&self.terrain.meshes.index, &self.terrain.grids.index];
+        let tiers = indexes
+            .into_iter()
+            .take(if kinds == Kinds::Meshes { 1 } else { 2 })
+            .flat_map(|index| self.tiers(index).map(move |tier| (index, tier)));
+        let world =
+            tiers.clone().map(|(index, tier)| tier.hull(&index.extents).magnitude()).fold(0.0, f32::max);
+        dispatch!(engine, |s| segments.load(s, (rays, lanes), world));
+        for (index, tier) in tiers {
+            segments.search(self, (index, tier), &mut |segments, pairs| {
+                self.in_packets(segments, pairs, tier.tolerance, narrow_phase)
+            });
+        }
+    }
+
+    /// Visits the layers that one valid ray or sphere may meet, roughly nearest first, and seldom one twice. `visit`
+    /// gives the distance beyond which nothing is of interest any more, or a negative one to stop.
+    pub(crate) fn along(
+        self,
+        midphase: &dyn Midphase,
+        kinds: Kinds,
+        ray: &Ray,
+        mut visit: impl FnMut(&'a Layer) -> f32,
+    ) {
+        if !midphase.culls_layers() {
+            return self
+                .iter()
+                .filter(|layer| kinds == Kinds::All || layer.mesh().is_some())
+                .for_each(|layer| _ = visit(layer));
+        }
+        self.for_each_pair(
+            Engine::Scalar(Scalar),
+            kinds,
+            (&ray.as_block(), LaneSet::ALL),
+            &mut |segments, pairs| {
+                let mut distances = pairs.spans[0];
+                // A selection sort, since a hit rules out most of the rest.
+                while let Some(row) = (0..pairs.len)
+                    .filter(|&row| segments.wants(0, distances[row]))
+                    .reduce(|nearest, row| if distances[row] < distances[nearest] { row } else { nearest })
+                {
+                    distances[row] = f32::NAN;
+                    segments.shorten(0, visit(pairs.layers[row]));
+                }
+            },
+        );
+    }
+
+    /// Hands on the pairs that are still wanted.
+    fn in_packets(
+        self,
+        segments: &mut Segments<'_>,
+        pairs: &Pairs<'_>,
+        tolerance: f32,
+        narrow_phase: &mut dyn FnMut(&mut Segments<'_>, &PairPacket<'a>),
+    ) {
+        let [lanes, slots, enter, leave] = pairs.columns.each_ref().map(|column| &column[..pairs.len]);
+        let mut packet = PairPacket::new(self.terrain.at(slots[0]), tolerance);
+        for row in 0..pairs.len {
+            let (layer, is_wanted) = (
+                self.terrain.at(slots[row]),
+                segments.wants(lanes[row] as usize, f32::from_bits(enter[row])),
+            );
+            packet.push(
+                is_wanted & self.admits(layer),
+                layer,
+                [lanes[row], slots[row], enter[row], leave[row]],
+            );
+            if packet.len == PACKET || (row + 1 == pairs.len && packet.len > 0) {
+                narrow_phase(segments, &packet);
+                packet.len = 0;
+            }
+        }
+    }
+}
+
+impl Segments<'_> {
+    /// Whether anything this far along a lane is still of interest.
+    #[inline(always)]
+    pub(crate) fn wants(&self, lane: usize, distance: f32) -> bool {
+        distance <= self.courses[lane][3]
+    }
+
+    /// Nothing further along a lane is wanted; or with a negative distance, nothing at all.
+    #[inline(always)]
+    pub(crate) fn shorten(&mut self, lane: usize, distance: f32) {
+        let reach = &mut self.courses[lane][3];
+        *reach = crate::math::lesser(distance * (1.0 + ERROR), *reach);
+    }
+
+    /// A vector of lanes, with their reach for a length.
+    #[inline(always)]
+    pub(crate) fn gather<S: Simd>(&self, s: S, lanes: S::I) -> RayVector<S::F> {
+        let ([[x, y, z, _], [dx, dy, dz, length]], [.., radius]) =
+            (self.read(s, lanes), self.stretch(s, lanes));
+        RayVector { origin: [x, y, z], direction: [dx, dy, dz], length, radius }
+    }
+
+    #[inline(always)]
+    fn read<S: Simd>(&self, s: S, lanes: S::I) -> [[S::F; 4]; 2] {
+        [
+            s.gather_quads(self.starts.as_flattened(), lanes << 2),
+            s.gather_quads(self.courses.as_flattened(), lanes << 2),
+        ]
+    }
+
+    #[inline(always)]
+    fn stretch<S: Simd>(&self, s: S, lanes: S::I) -> [S::F; 4] {
+        s.gather_quads(self.stretches.as_flattened(), lanes << 2)
+    }
+
+    /// No layer is further than `world` from zero along any axis.
+    #[inline(always)]
+    fn load<S: Simd>(&mut self, s: S, (rays, lanes): (&RayBlock<'_>, LaneSet), world: f32) {
+        for at in s.vectors(self.len) {
+            let (RayVector { origin, direction, length, radius }, zero) =
+                (RayVector::load(s, rays, at), s.splat(0.0));
+            // Divided by its largest part first, so that no square overflows or underflows.
+            let largest = direction[0].abs().max(direction[1].abs()).max(direction[2].abs());
+            let divisor = largest.gt(zero).select(largest, 1.0);
+            let direction = [direction[0] / divisor, direction[1] / divisor, direction[2] / divisor];
+            let pace = dot(direction, direction).sqrt().max(s.splat(1.0));
+            let reach = if rays.ends_at_aim { (largest * pace).min(length) } else { length };
+            let reach = (reach * (1.0 + ERROR)).min(s.splat(f32::MAX));
+            let away = origin[0].abs() + origin[1].abs() + origin[2].abs() + radius;
+            let error = (away + reach.min((away + world) * 4.0)) * ERROR + 1e-30;
+            // What f32 cannot hold becomes a point of endless thickness, which meets every box.
+            let sound = largest.is_finite() & error.lt(s.splat(1e24));
+            let [dx, dy, dz] = scaled(direction, s.splat(1.0) / pace);
+            let mut parts = [origin[0], origin[1], origin[2], dx, dy, dz];
+            for part in &mut parts {
+                *part = sound.select(*part, 0.0);
+            }
+            let ([x, y, z, dx, dy, dz], radius) = (parts, sound.select(radius, f32::INFINITY));
+            // A bilinear patch is met as facets, which stray from it by a share of the radius.
+            s.store_quads(self.starts, at, [x, y, z, radius * 1.02 + error]);
+            s.store_quads(self.courses, at, [dx, dy, dz, s.mask(lanes.bits(at)).select(reach, -1.0)]);
+            s.store_quads(self.stretches, at, [zero, s.splat(f32::INFINITY), error, radius]);
+        }
+    }
+
+    /// Makes the pairs of all lanes with a tier's layers.
+    #[inline(never)]
+    fn search(
+        &mut self,
+        layers: Layers<'_>,
+        (index, tier): (&Index, &Tier),
+        narrow_phase: &mut dyn FnMut(&mut Self, &Pairs<'_>),
+    ) {
+        let (engine, len, width) = (self.engine, self.len, self.engine.width());
+        let mut room = Scratch::<10, ROOM>::new();
+        let mut room_to_walk = Scratch::<4, { SEGMENTS + ROOM }>::new();
+        let mut room_for_pairs = Room::new();
+        let [a, b, c, d, e, f, g, h, i, j] = room.lanes(len + width);
+        self.has_grids = index.has_grids();
+        self.layout = tier.pages.as_ref().map_or(self.layout, |pages| pages.layout);
+        let walking = Queue::new(room_to_walk.lanes(2 * len + width));
+        let mut march = March {
+            broad: BroadPhase::new(
+                (index, layers.mask()),
+                (self, walking),
+                (&mut room_for_pairs, len, width),
+                narrow_phase,
+            ),
+            index,
+            tier,
+            active: Queue::new([a, b, c, d]),
+            scanning: Queue::new([e, f, g, h, i]),
+            unindexed: Queue::new([j]),
+        };
+        dispatch!(engine, |s| march.run(s, len));
+    }
+}
+
+/// The slab test: the distances between which a padded segment is within a box.
+#[inline(always)]
+fn clip<F: Floats>([start, course]: [[F; 4]; 2], low: [F; 3], high: [F; 3]) -> [F; 2] {
+    let (mut enter, mut leave, padding) = (start[3].splat(0.0), course[3], start[3]);
+    for axis in 0..3 {
+        let rate = padding.splat(1.0) / nonzero(course[axis]);
+        let (at_low, at_high) =
+            ((low[axis] - start[axis] - padding) * rate, (high[axis] - start[axis] + padding) * rate);
+        (enter, leave) = (at_low.min(at_high).max(enter), at_low.max(at_high).min(leave));
+    }
+    [enter, leave]
+}
+
+/// A part of a direction that can be divided by. The change is far within the error bound.
+#[inline(always)]
+fn nonzero<F: Floats>(part: F) -> F {
+    part.abs().lt(part.splat(1e-12)).select(part.splat(1e-12), part)
+}
+
+/// Tells apart the pages of any one stretch, and is never [`ANY_PAGE`].
+#[inline(always)]
+fn page_key<I: Ints>(column: I, row: I) -> I {
+    (column + (row << 15)) | 1 << 31
+}
+
+impl Volumes for Segments<'_> {
+    #[inline(always)]
+    fn meet<S: Simd>(&self, s: S, lanes: S::I, pages: S::I, extents: [[S::F; 4]; 2]) -> (S::M, [S::F; 2]) {
+        let ([[west, north, east, south], [bottom, top, ..]], segment @ [start, course]) =
+            (extents, self.read(s, lanes));
+        let low = [west, if self.has_grids { s.splat(f32::NEG_INFINITY) } else { bottom }, north];
+        let span @ [enter, leave] = clip(segment, low, [east, top, south]);
+        let mut pair = enter.le(leave) & bottom.le(top);
+        if pair.any() {
+            // Many pages and stretches may find one layer. Only those where the segment enters its box report it.
+            let [from, to, ..] = self.stretch(s, lanes);
+            let column = self.layout.page(0, (start[0] + course[0] * enter).max(west).min(east));
+            let row = self.layout.page(1, (start[2] + course[2] * enter).max(north).min(south));
+            pair = pair
+                & enter.ge(from)
+                & enter.lt(to)
+                & (pages.equals(ANY_PAGE) | pages.eq(page_key(column, row)));
+        }
+        (pair, span)
+    }
+}
+
+/// A block's way through one tier.
+struct March<'a, 'b> {
+    broad: BroadPhase<'a, Segments<'b>>,
+    index: &'a Index,
+    tier: &'a Tier,
+    /// Lane; where its next stretch starts, and how long that is; and where it leaves the tier.
+    active: Queue<'a, 4>,
+    /// Lane, row, last row, column and last column. A row starts with its column past the last.
+    scanning: Queue<'a, 5>,
+    /// The lanes that would cross more pages than there are layers, as between islands, and so test every layer.
+    unindexed: Queue<'a, 1>,
+}
+
+impl March<'_, '_> {
+    #[inline(always)]
+    fn run<S: Simd>(&mut self, s: S, len: usize) {
+        step!(s, self.enter_tier(s, len));
+        while self.active.len > 0 {
+            step!(s, self.start_stretches(s));
+            while let Some(pages) = self.tier.pages.as_ref().filter(|_| self.scanning.len > 0) {
+                step!(s, self.scan(s, pages));
+                if self.broad.walking.len > len || self.scanning.len == 0 {
+                    self.broad.walk(s, &pages.lists);
+                }
+            }
+            let unindexed = self.unindexed.restart();
+            for &slot in self.tier.slots.iter().take_while(|_| unindexed > 0) {
+                for at in s.vectors(unindexed) {
+                    let row = [
+                        self.unindexed.read(s, at)[0],
+                        s.splat_int(slot),
+                        s.splat_int(ANY_PAGE),
+                        s.splat_int(0),
+                    ];
+                    self.broad.walking.push_first(s, S::WIDTH.min(unindexed - at), row);
+                }
+                self.broad.walk(s, Lists::NONE);
+            }
+            self.broad.flush();
+        }
+    }
+
+    /// Clips each segment to the box around the tier.
+    #[inline(always)]
+    fn enter_tier<S: Simd>(&mut self, s: S, len: usize) {
+        let (segments, Extent { rect, bottom, top, .. }) =
+            (&self.broad.volumes, self.tier.hull(&self.index.extents));
+        let bottom = if segments.has_grids { f32::NEG_INFINITY } else { bottom };
+        let low = [s.splat(rect.min[0]), s.splat(bottom), s.splat(rect.min[1])];
+        let high = [s.splat(rect.max[0]), s.splat(top), s.splat(rect.max[1])];
+        let pitch = segments.layout.pitch();
+        // A steep segment may pass many storeys within one page, so its first stretch is a storey or two.
+        let rise =
+            if segments.has_grids { f32::INFINITY } else { (2.0 * self.tier.thickness).max(pitch / 8.0) };
+        for at in s.vectors(len) {
+            let segment @ [_, [dx, dy, dz, _]] = segments.read(s, s.lane_numbers(at));
+            let [enter, leave] = clip(segment, low, high);
+            let length = (s.splat(FIRST_STRETCH[usize::from(segments.has_grids)] * pitch)
+                / dx.abs().max(dz.abs()))
+            .min(s.splat(rise) / dy.abs());
+            let row = [s.lane_numbers(at), enter.to_bits(), length.to_bits(), leave.to_bits()];
+            self.active.push(s, s.live(at, len) & enter.le(leave), row);
+        }
+    }
+
+    /// Sends each active lane to scan its next stretch, and keeps those that have more after it.
+    #[inline(always)]
+    fn start_stretches<S: Simd>(&mut self, s: S) {
+        let (len, segments) = (self.active.restart(), &mut *self.broad.volumes);
+        let (layout, budget) =
+            (segments.layout, self.tier.pages.as_ref().map_or(-1.0, |_| 2.0 * self.tier.slots.len() as f32));
+        for at in s.vectors(len) {
+            let [lanes, from, length, leave] = self.active.read(s, at);
+            let ([start, course], from) = (segments.read(s, lanes), from.as_float_bits());
+            let (length, leave) =
+                (length.as_float_bits().max(from * ERROR + 1e-30), leave.as_float_bits().min(course[3]));
+            let (to, live) = (from + length, s.live(at, len) & from.le(leave));
+            let (mut spans, mut resolved) = ([[lanes; 2]; 2], live);
+            let padding = start[3] + segments.stretch(s, lanes)[2] * 2.0;
+            for (axis, span) in spans.iter_mut().enumerate() {
+                let ends = [
+                    start[2 * axis] + course[2 * axis] * from,
+                    start[2 * axis] + course[2 * axis] * to.min(leave),
+                ];
+                let (low, high) = (ends[0].min(ends[1]) - padding, ends[0].max(ends[1]) + padding);
+                resolved = resolved & layout.resolves(axis, low) & layout.resolves(axis, high);
+                *span = [layout.page(axis, low), layout.page(axis, high)];
+            }
+            let [[west, east], [north, south]] = spans;
+            let pages = (east - west + (south - north)).to_float() * (padding * (2.0 / layout.pitch()) + 1.0);
+            let scans = resolved & pages.le(s.splat(budget));
+            self.scanning.push(s, scans, [lanes, north, south, s.splat_int(1), s.splat_int(0)]);
+            self.unindexed.push(s, live & !scans, [lanes]);
+            self.active.push(
+                s,
+                scans & to.le(leave),
+                [lanes, to.to_bits(), (length * 3.0).to_bits(), leave.to_bits()],
+            );
+            let (lanes, from, to) =
+                (s.spill_int(lanes), s.spill(from), s.spill(scans.select(to, f32::INFINITY)));
+            for row in 0..S::WIDTH.min(len - at) {
+                segments.stretches[lanes[row] as usize][..2].copy_from_slice(&[from[row], to[row]]);
+            }
+        }
+    }
+
+    /// Queues the list of each scanning lane's page, and moves it on to the next.
+    #[inline(always)]
+    fn scan<S: Simd>(&mut self, s: S, pages: &Pages) {
+        let (len, layout) = (self.scanning.restart(), pages.layout);
+        for at in s.vectors(len) {
+            let ([lanes, row, last_row, mut column, mut last], live) =
+                (self.scanning.read(s, at), s.live(at, len));
+            let ([[x, _, z, padding], [dx, _, dz, reach]], [from, to, error, _]) =
+                (self.broad.volumes.read(s, lanes), self.broad.volumes.stretch(s, lanes));
+            // The part of the stretch that is near the row, and the steps that are near that part.
+            let (padding, rate, to) =
+                (padding + error * 2.0, s.splat(1.0) / nonzero(dz), to.min(reach).max(from));
+            let at_low =
+                ((layout.row_start(row) - z - (padding + layout.rounding())) * rate).max(from).min(to);
+            let at_high =
+                ((layout.row_start(row + 1) - z + (padding + layout.rounding())) * rate).max(from).min(to);
+            let (mut steps, hull) = ([[row; 2]; 2], &pages.hull.rect);
+            for (axis, (start, pace)) in [(x, dx), (z, dz)].into_iter().enumerate() {
+                let (first, second) = (start + pace * at_low, start + pace * at_high);
+                let low = (first.min(second) - padding).clamp(hull.min[axis], hull.max[axis]);
+                let high = (first.max(second) + padding).clamp(hull.min[axis], hull.max[axis]);
+                steps[axis] = [layout.step(axis, low), layout.step(axis, high)];
+            }
+            let starts_row = column.eq(last + 1);
+            column = starts_row.select(steps[0][0] >> layout.shift, column);
+            last = starts_row.select(steps[0][1] >> layout.shift, last);
+            let ([lists, occupancy], ends_row) = (pages.read(s, column, row), column.eq(last));
+            let parts = layout.parts([column, row], steps);
+            self.broad.walking.push(
+                s,
+                live & !(occupancy & parts).equals(0),
+                [lanes, lists, page_key(column, row), parts],
+            );
+            let next = [lanes, ends_row.select(row + 1, row), last_row, column + 1, last];
+            self.scanning.push(s, live & !(ends_row & row.eq(last_row)), next);
+        }
+    }
+}

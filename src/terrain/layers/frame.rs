@@ -1,0 +1,140 @@
+//! An upright placement in each lane, as height queries use it, and limits carried exactly across it.
+
+use crate::math::{MAX_SLOPE, Slopes};
+use crate::simd::{Floats, Ints, Mask};
+
+/// With no turn and a scale of 1, each formula gives the bits of the offset alone. So a kernel may skip the
+/// rest if no lane needs it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Frame<F> {
+    pub(crate) offset: [F; 3],
+    pub(crate) cos: F,
+    pub(crate) sin: F,
+    /// Along y; and along x and z.
+    pub(crate) scale: F,
+    pub(crate) widths: [F; 2],
+}
+
+impl<F: Floats> Frame<F> {
+    /// From the first two quads of each lane's [`Transform`](super::transform::Transform).
+    #[inline(always)]
+    pub(crate) fn new([[x, y, z, scale], [cos, sin, widths @ ..]]: [[F; 4]; 2]) -> Self {
+        Self { offset: [x, y, z], cos, sin, scale, widths }
+    }
+
+    #[inline(always)]
+    pub(crate) fn own_point(&self, [x, z]: [F; 2], turned: bool) -> [F; 2] {
+        let (x, z) = (x - self.offset[0], z - self.offset[2]);
+        if !turned {
+            return [x, z];
+        }
+        let (x, z) =
+            ((x * self.cos - z * self.sin) / self.widths[0], (x * self.sin + z * self.cos) / self.widths[1]);
+        // A finite point must stay finite, for a grid that clamps. NaN stays NaN.
+        let (least, most) = (x.splat(f32::MIN), x.splat(f32::MAX));
+        [least.max(most.min(x)), least.max(most.min(z))]
+    }
+
+    /// The ceiling that parts the ground's own heights as `ceiling` parts them in the world.
+    #[inline(always)]
+    pub(crate) fn own_ceiling(&self, ceiling: F, scaled: bool) -> F {
+        let unraised = greatest_within(ceiling, self.offset[1]);
+        if scaled { greatest_factor(unraised, self.scale) } else { unraised }
+    }
+
+    /// A span of the ground's own heights that holds all those whose heights in the world are within this one.
+    #[inline(always)]
+    pub(crate) fn own_heights(&self, [low, high]: [F; 2]) -> [F; 2] {
+        let (y, per_unit) = (self.offset[1], low.splat(1.0) / self.scale);
+        let error = (low.abs() + high.abs() + y.abs()) * (4.0 * f32::EPSILON) + 1e-30;
+        [(low - y - error) * per_unit, (high - y + error) * per_unit]
+    }
+
+    #[inline(always)]
+    pub(crate) fn world_height(&self, height: F) -> F {
+        height * self.scale + self.offset[1]
+    }
+
+    /// A mesh's slopes after its scale, which changes no bit of them if it is the same along every axis.
+    #[inline(always)]
+    pub(crate) fn stretched(&self, Slopes { x, z }: Slopes<F>) -> Slopes<F> {
+        let (x, z) = (x * (self.scale / self.widths[0]), z * (self.scale / self.widths[1]));
+        Slopes { x: x.clamp(-MAX_SLOPE, MAX_SLOPE), z: z.clamp(-MAX_SLOPE, MAX_SLOPE) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn world_slopes(&self, Slopes { x, z }: Slopes<F>) -> Slopes<F> {
+        Slopes { x: x * self.cos + z * self.sin, z: z * self.cos - x * self.sin }
+    }
+}
+
+/// The greatest value whose f32 sum with `shift` is at most `limit`.
+///
+/// Plain `limit - shift` can round to just below a floor that a unit stands on, which then falls through.
+#[inline(always)]
+pub(crate) fn greatest_within<F: Floats>(limit: F, shift: F) -> F {
+    // Sums round down to the limit until halfway to the next float. This guess is at most two floats off.
+    let guess = (limit - shift) + (next_up(limit) - limit) * 0.5;
+    let mut value = next_up(guess);
+    for _ in 0..3 {
+        value = (value + shift).le(limit).select(value, -next_up(-value));
+    }
+    guess.is_finite().select(value, limit)
+}
+
+/// The greatest value whose f32 product with a positive `scale` is at most `limit`.
+#[inline(always)]
+fn greatest_factor<F: Floats>(limit: F, scale: F) -> F {
+    let quotient = limit / scale;
+    let guess = quotient + (next_up(limit) - limit) / scale * 0.5;
+    let mut value = next_up(next_up(guess));
+    for _ in 0..5 {
+        value = (value * scale).le(limit).select(value, -next_up(-value));
+    }
+    value.is_finite().select(guess.is_finite().select(value, quotient), quotient)
+}
+
+#[inline(always)]
+fn next_up<F: Floats>(value: F) -> F {
+    let bits = (value + 0.0).to_bits();
+    value.lt(value.splat(0.0)).select(bits - 1, bits + 1).as_float_bits()
+}
+
+#[cfg(all(test, not(target_family = "wasm")))]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::simd::{Scalar, Simd};
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 20_000,
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn the_next_value_is_beyond_the_limit(
+            signs in any::<[bool; 2]>(),
+            powers in [-30..30_i32, -30..30_i32, -1..2_i32],
+            near in any::<bool>(),
+            fractions in prop::array::uniform2(prop_oneof![0..4_u32, 0..1_u32 << 23, (1_u32 << 23) - 4..1 << 23]),
+        ) {
+            let powers = [powers[0], if near { powers[0] + powers[2] } else { powers[1] }];
+            let [limit, shift] = [0, 1].map(|k| {
+                f32::from_bits(u32::from(signs[k]) << 31 | ((127 + powers[k]) as u32) << 23 | fractions[k])
+            });
+            for (limit, shift) in [(limit, shift), (0.0, shift), (limit, 0.0), (0.0, 0.0)] {
+                let value = greatest_within(Scalar.splat(limit), Scalar.splat(shift)).0;
+                prop_assert!(value + shift <= limit && value.next_up() + shift > limit, "{limit} {shift}");
+            }
+            let scale = shift.abs().clamp(1e-6, 1e6);
+            for limit in [limit, 0.0, limit * 1e-36] {
+                let value = greatest_factor(Scalar.splat(limit), Scalar.splat(scale)).0;
+                prop_assert!(value * scale <= limit && value.next_up() * scale > limit, "{limit} {scale}");
+            }
+        }
+    }
+}

@@ -1,0 +1,232 @@
+//! Edits and height ranges over a rectangle of the world, which reach every grid under it.
+
+use std::ops::Range;
+
+use glam::DVec3;
+
+use super::layer::Layer;
+use super::selection::Layers;
+use super::storage::Terrain;
+use crate::Error;
+use crate::grid::{Edit, HeightGrid, places};
+use crate::math::{narrow, widen};
+use crate::simd::large_vec;
+use crate::terrain::rect::Rect;
+
+/// A rectangle of the world in plan, its edges included, and the grids under it. Meshes play no part.
+///
+/// An edit reaches the grids that are switched off too, so that tiles still meet when they are switched on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Region {
+    rect: Rect,
+    mask: Option<u32>,
+}
+
+impl Region {
+    /// From the least x and z to the greatest.
+    pub fn new(min: impl Into<[f32; 2]>, max: impl Into<[f32; 2]>) -> Self {
+        Self { rect: Rect { min: min.into(), max: max.into() }, mask: None }
+    }
+
+    /// Only the grids whose masks share a bit with this one, so that a crater leaves the sea alone. A sample on the
+    /// seam with a tile that is left out keeps its height, so that the two still meet.
+    pub fn masked(self, mask: u32) -> Self {
+        Self { mask: Some(mask), ..self }
+    }
+
+    fn admits(&self, layer: &Layer) -> bool {
+        self.mask.is_none_or(|mask| mask & layer.mask != 0)
+    }
+}
+
+/// A grid under a region, and a rectangle of its samples.
+struct Part<'a> {
+    layer: &'a Layer,
+    grid: &'a HeightGrid,
+    samples: [Range<usize>; 2],
+}
+
+/// A value for each column and row of a rectangle, x fastest.
+fn tabulate<T>(rectangle: &[Range<usize>; 2], value: impl Fn((usize, usize)) -> T) -> Result<Vec<T>, Error> {
+    let size = rectangle.each_ref().map(Range::len);
+    let mut values = large_vec(size[0] * size[1]).ok_or_else(|| Error::no_memory("the edit's size", size))?;
+    values.extend(places(rectangle).map(value));
+    Ok(values)
+}
+
+impl Terrain {
+    /// Replaces the height of every sample in a region with `height(x, z, old)`, all in the world's coordinates.
+    /// NaN is a hole. Tiles that share a sample ask for it with the same arguments, so their borders stay equal.
+    ///
+    /// A shared grid is copied on its first change, as by [`set_heights`](Self::set_heights).
+    ///
+    /// ```
+    /// use groundline::{Ground, HeightGrid, Region, Terrain};
+    ///
+    /// let mut world = Terrain::new();
+    /// for corner in [[0.0, 0.0, 0.0], [8.0, 0.0, 0.0], [0.0, 0.0, 8.0], [8.0, 0.0, 8.0]] {
+    ///     world.add_grid("tile", HeightGrid::builder(9, 9).build(&[0.0; 81])?, corner)?;
+    /// }
+    /// let crater = Region::new([5.0, 5.0], [11.0, 11.0]);
+    /// world.edit_heights(crater, |x, z, old| old - (3.0 - (x - 8.0).hypot(z - 8.0)).max(0.0))?;
+    /// assert_eq!(world.height_at(8.0, 8.0), Some(-3.0));
+    /// assert_eq!(world.height_range(crater)?, Some([-3.0, 0.0]));
+    /// # Ok::<(), groundline::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// A region that is not finite or runs backwards; a height that its grid would refuse; too little memory. No grid
+    /// has then changed.
+    pub fn edit_heights(
+        &mut self,
+        region: Region,
+        height: impl Fn(f32, f32, f32) -> f32,
+    ) -> Result<(), Error> {
+        let mut edits = Vec::new();
+        let parts = self.parts(&region, 2.0)?;
+        let disabled: Vec<&Layer> =
+            parts.iter().map(|part| part.layer).filter(|layer| !layer.enabled).collect();
+        for Part { layer, grid, samples } in parts.into_iter().filter(|part| region.admits(part.layer)) {
+            let new = |(column, row)| {
+                let vertex = self.shared_vertex(&region, &disabled, (layer, grid), [column, row]);
+                let vertex = vertex.filter(|&[x, _, z]| region.rect.holds([x, z]));
+                let new = vertex.and_then(|[x, y, z]| Some(height(x, z, y)).filter(|&new| new != y));
+                new.map_or(grid.height(column, row), |new| {
+                    (new - layer.transform.offset[1]) / layer.transform.scale
+                })
+            };
+            let heights = tabulate(&samples, new)?;
+            grid.accept_heights(samples.clone(), &heights)?;
+            let same = |((column, row), new): (_, &f32)| {
+                grid.stored_height(column, row).map_or(new.is_nan(), |old| old == *new)
+            };
+            if !places(&samples).zip(&heights).all(same) {
+                edits.push((layer.slot, samples, heights));
+            }
+        }
+        self.check_room_to_edit(edits.iter().map(|edit| edit.0))?;
+        edits
+            .into_iter()
+            .for_each(|(slot, samples, heights)| self.apply(slot, Edit::Heights(samples, &heights)));
+        Ok(())
+    }
+
+    /// Makes a hole of every cell whose centre is in a region if `cut(x, z, was_cut)` is true, and otherwise
+    /// restores it.
+    ///
+    /// # Errors
+    /// A region that is not finite or runs backwards; too little memory. No grid has then changed.
+    pub fn edit_cut_cells(
+        &mut self,
+        region: Region,
+        cut: impl Fn(f32, f32, bool) -> bool,
+    ) -> Result<(), Error> {
+        let mut edits = Vec::new();
+        let parts = self.parts(&region, 0.0)?.into_iter();
+        for Part { layer, grid, samples } in parts.filter(|part| region.admits(part.layer)) {
+            let cells = samples.map(|samples| samples.start..samples.end - 1);
+            let new = |(column, row)| {
+                let [first, last] = [0, 1].map(|step| layer.vertex(grid, [column + step, row + step], 0.0));
+                let ([x, _, z], old) = (narrow(first.midpoint(last)), grid.is_cut(column, row));
+                if region.rect.holds([x, z]) { cut(x, z, old) } else { old }
+            };
+            let cuts = tabulate(&cells, new)?;
+            if places(&cells).zip(&cuts).any(|((column, row), &new)| new != grid.is_cut(column, row)) {
+                edits.push((layer.slot, cells, cuts));
+            }
+        }
+        self.check_room_to_edit(edits.iter().map(|edit| edit.0))?;
+        edits.into_iter().for_each(|(slot, cells, cuts)| self.apply(slot, Edit::Cuts(cells, &cuts)));
+        Ok(())
+    }
+
+    /// The lowest and the highest sample of the enabled grids' cells that a region overlaps, in the world,
+    /// or `None` if they have
+    /// no ground. All of the grids' ground in the region lies between the two. A turned grid counts the cells of
+    /// the box around the region in its own axes.
+    ///
+    /// # Errors
+    /// A region that is not finite or runs backwards.
+    pub fn height_range(&self, region: Region) -> Result<Option<[f32; 2]>, Error> {
+        let mut range = [f32::INFINITY, f32::NEG_INFINITY];
+        let parts = self.parts(&region, 0.0)?.into_iter();
+        let seen = parts.filter(|part| part.layer.enabled && region.admits(part.layer));
+        for Part { layer, grid, samples: [columns, rows] } in seen {
+            for height in grid.height_range(columns, rows)?.into_iter().flatten() {
+                let [_, height, _] = layer.transform.world_point([0.0, height, 0.0]);
+                range = [range[0].min(height), range[1].max(height)];
+            }
+        }
+        Ok((range[0] <= range[1]).then_some(range))
+    }
+
+    /// The samples of the cells that a region overlaps, once it has grown by some of each grid's tolerances. Masks play
+    /// no part.
+    fn parts(&self, region: &Region, tolerances: f32) -> Result<Vec<Part<'_>>, Error> {
+        let Rect { min, max } = region.rect;
+        if !(0..2).all(|axis| min[axis].is_finite() && max[axis].is_finite() && min[axis] <= max[axis]) {
+            return Err(Error::setting("the region", [min, max], "finite, with its least x and z first"));
+        }
+        let slots = self.grids.index.meeting(&region.rect).into_iter();
+        let part = |slot| {
+            let (layer, grid) = (self.at(slot), self.at(slot).grid()?);
+            let corners = region.rect.corners().map(|corner| narrow(layer.transform.own_exact(corner)));
+            let own = corners
+                .map(|[x, _, z]| Rect { min: [x, z], max: [x, z] })
+                .into_iter()
+                .fold(Rect::EMPTY, Rect::union);
+            let own = own.grown(layer.tolerances.map(|tolerance| tolerance * tolerances));
+            let samples = [0, 1].map(|axis| {
+                let lines = grid.axes()[axis];
+                let (first, last) = (lines.cell_at(own.min[axis]), lines.cell_at(own.max[axis]));
+                first + usize::from(lines.line(first + 1) <= own.min[axis])
+                    ..last + 1 + usize::from(lines.line(last) < own.max[axis])
+            });
+            own.meets(&layer.ground.rect()).then_some(Part { layer, grid, samples })
+        };
+        Ok(slots.chain(self.disabled.iter().copied()).filter_map(part).collect())
+    }
+
+    /// Where a sample is in the world. Tiles that share it round its place differently, so all take the greatest.
+    /// `None` if it is shared with a tile that the region leaves out.
+    fn shared_vertex(
+        &self,
+        region: &Region,
+        disabled: &[&Layer],
+        (layer, grid): (&Layer, &HeightGrid),
+        sample: [usize; 2],
+    ) -> Option<[f32; 3]> {
+        let vertex = |layer: &Layer, grid: &HeightGrid, [column, row]: [usize; 2]| {
+            layer.transform.world_point([grid.x.line(column), grid.height(column, row), grid.z.line(row)])
+        };
+        let own @ [x, y, z] = vertex(layer, grid, sample);
+        if !layer.is_on_border([grid.x.line(sample[0]), grid.z.line(sample[1])]) {
+            return Some(own);
+        }
+        let (place, height_tolerance): (DVec3, _) = (widen([x, 0.0, z]), layer.height_tolerance(y, 0.0));
+        let others = Layers::from(self).grids_at([x, z]).chain(disabled.iter().copied());
+        let mut greatest = own;
+        for (other, _) in layer.borders().flat_map(|border| border.facing(place, others.clone())) {
+            let Some(sample) = other.layer.sample_near(other.layer.transform.own_exact(place)) else {
+                continue;
+            };
+            let twin = vertex(other.layer, other.grid, sample);
+            if !((twin[1] - y).abs() <= height_tolerance || (twin[1].is_nan() && y.is_nan())) {
+                continue;
+            }
+            if region.admits(other.layer) {
+                greatest = [0, 1, 2].map(|axis| greatest[axis].max(twin[axis]));
+                continue;
+            }
+            // Where an edited grid goes on over the twin's cell, as land does over a sea, this is no seam with it.
+            let inward = other.layer.vertex(other.grid, sample.map(|line| line.abs_diff(1)), 0.0);
+            let [x, _, z] = narrow(place.midpoint(inward));
+            if !others.clone().any(|over| region.admits(over) && over.spans(over.transform.own_point([x, z])))
+            {
+                return None;
+            }
+        }
+        Some(greatest)
+    }
+}

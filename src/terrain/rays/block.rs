@@ -1,0 +1,189 @@
+//! The narrow phase of a block of rays.
+//!
+//! A vector of pairs with grids is first tested against their bounding planes, which most pass clear over. The rest
+//! walk their grids together, so that their waits for memory overlap. Pairs with meshes go down their trees together, and
+//! only one that comes near a triangle gets an f64 line.
+
+use std::mem::MaybeUninit;
+
+use crate::batch::{Bounds, Hit, LaneSet, RayBlock, Status};
+use crate::geometry::{PACKET, Packet, RayVector};
+use crate::grid::{HeightGrid, Tolerances};
+use crate::math::vector::scaled;
+use crate::mesh::bvh::tree::Leaf;
+use crate::mesh::bvh::visits::Room;
+use crate::simd::{Engine, Floats, Mask, Simd, Staging, dispatch, each, set_bits, step};
+use crate::terrain::index::{Kinds, PairPacket, SEGMENTS, Segments};
+use crate::terrain::layers::selection::Layers;
+use crate::terrain::layers::transform::Transforms;
+
+/// Each lane's nearest hit so far.
+struct Collector<'a, 'b> {
+    layers: Layers<'a>,
+    engine: Engine,
+    /// Its rays are the block's.
+    packet: Packet<'b>,
+    hits: [Hit; SEGMENTS],
+}
+
+impl Layers<'_> {
+    /// Gives `take` the first hit of each of the `lanes` that has one. They must be valid rays with no radius, among
+    /// no more than [`SEGMENTS`]. With `any`, only the status is right.
+    #[inline(never)]
+    pub(crate) fn cast_block(
+        self,
+        engine: Engine,
+        (rays, lanes): (&RayBlock<'_>, LaneSet),
+        any: bool,
+        take: &mut dyn FnMut(usize, &Hit),
+    ) {
+        // Each layer has bounds of its own.
+        let packet = Packet::new(*rays, Bounds { min: [0.0; 3], max: [0.0; 3] }, any);
+        let mut collector = Collector { layers: self, engine, packet, hits: [Hit::MISS; SEGMENTS] };
+        let mut room = MaybeUninit::uninit();
+        let room = Staging::several(&mut room);
+        self.for_each_pair(engine, Kinds::All, (rays, lanes), &mut |segments, pairs| match pairs.layers[0]
+            .grid()
+        {
+            Some(grid) => collector.cast_on_grids(segments, pairs, grid),
+            None => collector.cast_on_meshes(segments, pairs, room),
+        });
+        let hits = collector.hits[..rays.len()].iter().enumerate();
+        hits.filter(|(_, hit)| hit.status == Status::Hit).for_each(|(lane, hit)| take(lane, hit));
+    }
+}
+
+impl<'a> Collector<'a, '_> {
+    fn cast_on_meshes(&mut self, segments: &mut Segments<'_>, pairs: &PairPacket<'a>, room: &mut Room) {
+        let Some(first) = pairs.layers[0].mesh() else { return };
+        let (layers, engine, packet, mut lined) = (self.layers, self.engine, &mut self.packet, 0_u32);
+        let mut blocked = LaneSet::default();
+        packet.hit = 0;
+        let exact = &mut |row: usize, leaf: &Leaf, slots| {
+            let lane = pairs.lanes[row] as usize;
+            if blocked.has(lane) {
+                return -1.0;
+            }
+            if lined >> row & 1 == 0 {
+                let Some(line) = layers.line(&engine, pairs.layers[row], &packet.rays.lane(lane)) else {
+                    return -1.0;
+                };
+                (packet.lines[row], lined) = (line, lined | 1 << row);
+            }
+            let reach = leaf.keep_nearest(slots, packet, row);
+            blocked.add(lane, (packet.hit >> row & 1) * u32::from(packet.any));
+            if reach < 0.0 { -1.0 } else { packet.lines[row].distance(reach) as f32 }
+        };
+        let unfiltered = dispatch!(engine, |s| pairs.search_trees(
+            s,
+            (first, room),
+            #[inline(always)]
+            |at| {
+                let lines = segments.gather(s, s.load_int(&pairs.lanes, at));
+                RayVector { length: s.load(&pairs.spans[1], at).min(lines.length), ..lines }
+            },
+            exact
+        ));
+        self.collect(segments, pairs, self.packet.hit);
+        for row in set_bits(unfiltered) {
+            let (lane, layer) = (pairs.lanes[row] as usize, pairs.layers[row]);
+            layers.cast_in_layer(
+                &engine,
+                layer,
+                &self.packet.rays.lane(lane),
+                self.packet.any,
+                &mut self.hits[lane],
+            );
+            self.shorten(segments, lane);
+        }
+    }
+
+    fn cast_on_grids(&mut self, segments: &mut Segments<'_>, pairs: &PairPacket<'a>, first: &'a HeightGrid) {
+        let grids = pairs.layers.map(|layer| layer.grid().map_or(first, |grid| &**grid));
+        let mut open = 0;
+        dispatch!(self.engine, |s| for at in s.vectors(pairs.len) {
+            open |= step!(s, self.may_meet(s, segments, (pairs, &grids), at)).bits() << at;
+        });
+        for row in set_bits(open) {
+            let ray = self.packet.rays.lane(pairs.lanes[row] as usize);
+            match self.layers.line(&self.engine, pairs.layers[row], &ray) {
+                Some(line) => self.packet.lines[row] = line,
+                None => open ^= 1 << row,
+            }
+        }
+        if open == 0 {
+            return;
+        }
+        self.packet.hit = 0;
+        HeightGrid::cast_each(self.engine, open, &grids, &mut self.packet);
+        // Those that seem buried, but are in caves, get a second round.
+        let (mut sheltered, packet) = (0, &mut self.packet);
+        for row in set_bits(packet.hit).filter(|&row| packet.nearest[row].is_buried()) {
+            let ray = packet.rays.lane(pairs.lanes[row] as usize);
+            sheltered |= u32::from(self.layers.find_shelter(
+                &self.engine,
+                pairs.layers[row],
+                &ray,
+                &mut packet.lines[row],
+            )) << row;
+        }
+        if sheltered != 0 {
+            packet.hit ^= sheltered;
+            HeightGrid::cast_each(self.engine, sheltered, &grids, packet);
+        }
+        self.collect(segments, pairs, open);
+    }
+
+    /// Improves on each lane's hit with what the packet found for some pairs, and with their seams.
+    fn collect(&mut self, segments: &mut Segments<'_>, pairs: &PairPacket<'a>, rows: u32) {
+        for row in set_bits(rows) {
+            let (lane, layer, packet) = (pairs.lanes[row] as usize, pairs.layers[row], &self.packet);
+            let (found, line, best) = (packet.hit >> row & 1 == 1, &packet.lines[row], &mut self.hits[lane]);
+            if found && packet.any {
+                best.status = Status::Hit;
+            } else {
+                let own = found.then(|| layer.shape().hit(line, &packet.nearest[row]));
+                self.layers.keep_nearest(&self.engine, layer, (&packet.rays.lane(lane), line), own, best);
+            }
+            self.shorten(segments, lane);
+        }
+    }
+
+    /// Which of the vector of pairs at `at` may meet their grids or the seams that those hold.
+    #[inline(always)]
+    fn may_meet<S: Simd>(
+        &self,
+        s: S,
+        segments: &Segments<'_>,
+        (pairs, grids): (&PairPacket<'a>, &[&'a HeightGrid; PACKET]),
+        at: usize,
+    ) -> S::M {
+        let RayVector { origin, direction, length, radius } =
+            segments.gather(s, s.load_int(&pairs.lanes, at));
+        let (transforms, live) = (pairs.transforms(s, at), s.live(at, pairs.len));
+        let (start, pace) =
+            (transforms.own(origin), scaled(transforms.unrotated(direction), transforms.per_unit));
+        let (enter, leave) = (s.load(&pairs.spans[0], at), s.load(&pairs.spans[1], at).min(length));
+        let mut ends = [start; 2];
+        for axis in 0..3 {
+            (ends[0][axis], ends[1][axis]) =
+                (start[axis] + pace[axis] * enter, start[axis] + pace[axis] * leave);
+        }
+        let size = start[0].abs() + start[1].abs() + start[2].abs() + leave * transforms.per_unit;
+        let tolerances = Tolerances {
+            // The radius is endless if f32 cannot hold the ray.
+            place: size * Transforms::<S::F>::ERROR + radius,
+            height: origin[1].abs() * transforms.per_unit * (16.0 * f32::EPSILON),
+            border: if self.layers.has_seams() { 2.0 * pairs.tolerance } else { 0.0 },
+        };
+        let (tiles, _) = self.layers.terrain.grids.index.tiles::<S, 2>(s, s.load_int(&pairs.slots, at));
+        live & !tiles.are_cleared_by(s, (each(grids), s.lane_numbers(at)), ends, &tolerances, live)
+    }
+
+    #[inline(always)]
+    fn shorten(&self, segments: &mut Segments<'_>, lane: usize) {
+        let best = &self.hits[lane];
+        segments
+            .shorten(lane, if self.packet.any && best.status == Status::Hit { -1.0 } else { best.distance });
+    }
+}

@@ -1,0 +1,110 @@
+//! Closed gaps between adjoining grids, and the neighbour's samples that smooth normals see.
+//!
+//! Each rule is given the `others` to consider: those that the index lists at the place, or for the reference all.
+
+use glam::DVec3;
+
+use super::border::Border;
+use crate::grid::{Axis, HeightGrid, is_round};
+use crate::math::widen;
+use crate::shape::Midphase;
+use crate::terrain::layers::layer::Layer;
+use crate::terrain::layers::selection::Layers;
+
+impl<'a> Layers<'a> {
+    /// The grids that may be at a point.
+    pub(crate) fn grids_near(
+        self,
+        midphase: &dyn Midphase,
+        point: [f32; 2],
+    ) -> impl Iterator<Item = &'a Layer> + Clone + use<'a> {
+        let listed = midphase.culls_layers().then(|| self.grids_at(point));
+        let all = listed.is_none().then(|| self.iter().filter(|layer| layer.grid().is_some()));
+        listed.into_iter().flatten().chain(all.into_iter().flatten())
+    }
+}
+
+impl Layer {
+    /// The point of a grid that answers for a point of the world: the same place if the grid spans it; the
+    /// border, if it is in a gap between this grid and another, or within the rounding of an outer border; and
+    /// otherwise none.
+    #[inline]
+    pub(crate) fn claim<'a>(
+        &'a self,
+        point: [f32; 2],
+        others: impl Iterator<Item = &'a Layer> + Clone,
+    ) -> Option<[f32; 2]> {
+        let own = self.transform.own_point(point);
+        if self.spans(own) {
+            return Some(own);
+        }
+        (self.is_near(own) && self.closes_gap(point, own, others)).then(|| self.ground.rect().nearest_to(own))
+    }
+
+    /// Whether each border that the point is beyond has a neighbour that the point is beyond as well, or has none and
+    /// [reaches](Self::reach) it. One that touches only at a corner counts, or four tiles could leave a pinhole.
+    #[cold]
+    fn closes_gap<'a>(
+        &'a self,
+        point: [f32; 2],
+        own: [f32; 2],
+        others: impl Iterator<Item = &'a Layer> + Clone,
+    ) -> bool {
+        self.borders().filter(|border| border.is_beyond(own)).all(|border| {
+            let mut facing = border.facing(widen([point[0], 0.0, point[1]]), others.clone()).peekable();
+            if facing.peek().is_none() {
+                let [low, high] = self.reach(border.grid, border.axis);
+                return (low..=high).contains(&own[border.axis]);
+            }
+            facing.any(|(other, _)| {
+                let own = other.layer.transform.own_point(point);
+                other.is_beyond(own) && other.layer.is_near(own)
+            })
+        })
+    }
+
+    /// Whether it is a grid that [reaches](Self::reach) beyond its outermost samples.
+    pub(crate) fn has_rounded_border(&self) -> bool {
+        let is_rounded = |grid: &HeightGrid, axis: usize| {
+            self.reach(grid, axis) != [grid.axes()[axis].origin, grid.axes()[axis].end]
+        };
+        self.grid().is_some_and(|grid| is_rounded(grid, 0) || is_rounded(grid, 1))
+    }
+
+    /// The grid's reach along one of its own axes, and the rounding of the placement beyond that.
+    pub(crate) fn reach(&self, grid: &HeightGrid, axis: usize) -> [f32; 2] {
+        let (transform, lines @ &Axis { reach: [low, high], .. }) = (&self.transform, grid.axes()[axis]);
+        let [x, _, z] = transform.offset;
+        let is_round = [x, z, transform.sin, transform.cos, transform.scale, lines.origin, lines.end]
+            .into_iter()
+            .all(is_round);
+        let is_exact = is_round || (!transform.is_turned() && [x, z][axis] == 0.0);
+        let slack = if is_exact { 0.0 } else { 1.5 * f32::EPSILON * self.magnitudes()[axis] };
+        [low - slack, high + slack]
+    }
+
+    /// A grid's own height one step beyond a sample on its border, from a neighbour that has the same height at
+    /// that sample; or NaN.
+    pub(crate) fn height_beyond<'a, Others: Iterator<Item = &'a Layer>>(
+        &'a self,
+        (sample, axis, side): ([usize; 2], usize, usize),
+        others_at: impl FnOnce([f32; 2]) -> Others,
+    ) -> f32 {
+        let Some(border) = self.borders().nth(2 * axis + side) else { return f32::NAN };
+        let Some(height) = border.grid.stored_height(sample[0], sample[1]) else { return f32::NAN };
+        let vertex = self.vertex(border.grid, sample, height);
+        let [x, z] = border.outward().map(|part| part * border.grid.spacing()[axis] * self.transform.scale);
+        let (next, height_tolerance) =
+            (vertex + widen([x, 0.0, z]), self.height_tolerance(vertex.y as f32, 1.0));
+        let continued = |(Border { layer: other, .. }, _): (Border<'_>, f64)| {
+            let height_at = |point| {
+                let height = other.height_near(other.transform.own_exact(point))?;
+                Some(other.transform.world_exact(DVec3::Y * f64::from(height)))
+            };
+            let joined = (height_at(vertex)?.y - vertex.y).abs() <= height_tolerance.into();
+            Some(self.transform.own_exact(height_at(next).filter(|_| joined)?).y as f32)
+        };
+        let others = others_at([next.x as f32, next.z as f32]);
+        border.facing(vertex, others).filter_map(continued).fold(f32::NAN, f32::max)
+    }
+}

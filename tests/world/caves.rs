@@ -1,0 +1,58 @@
+//! Rays and spheres in a tunnel, with the hill whole above it.
+
+use groundline::{Backend, Ground, Hit, Hits, Outside, Placement, Ray, Rays, Spheres, Status, Terrain};
+
+use crate::common::random::Random;
+use crate::common::scenes::Soup;
+use crate::worlds::field;
+
+/// A field at y = 10 and a sea at 20, over a closed tunnel from (0, 0, 0) to (30, 3, 4).
+fn hill() -> (Terrain, Terrain) {
+    let mut tunnel = Terrain::new();
+    let placement = Placement::new([15.0, 1.5, 2.0]).scales([15.0, 1.5, 2.0]);
+    tunnel.add("tunnel", Soup::cube().build(), placement).unwrap();
+    let mut hill = tunnel.clone();
+    for height in [10.0, 20.0] {
+        hill.add_grid("", field(100.0, Outside::Miss), [-50.0, height, -50.0]).unwrap();
+    }
+    (hill, tunnel)
+}
+
+#[test]
+fn a_start_is_buried_only_with_no_mesh_above_it() {
+    let (hill, _) = hill();
+    let (inside, beside) = ([5.0, 1.0, 2.0], [5.0, 1.0, 9.0]);
+    assert_eq!(hill.cast_one(Ray::new(inside, [1.0, 0.0, 0.0])).distance, 25.0);
+    assert_eq!(hill.blocked_one(Ray::between(inside, [20.0, 2.0, 3.0])), Status::Miss);
+    assert_eq!(hill.overlap_one(inside, 0.5).status, Status::Miss);
+    let mut hits = [Hit::default(); 4];
+    assert_eq!(hill.cast_all(Ray::new([5.0, 1.0, 2.5], [0.0, 1.0, 0.0]), &mut hits), Ok(3));
+    assert_eq!(hits.map(|hit| hit.distance), [2.0, 9.0, 19.0, f32::INFINITY]);
+
+    assert_eq!(hill.cast_one(Ray::new(beside, [1.0, 0.0, 0.0])).distance, 0.0);
+    assert!(hill.overlap_one(beside, 0.5).distance < 0.0);
+    // Over the roof, and with the tunnel left out, the hill is solid.
+    assert_eq!(hill.cast_one(Ray::new([5.0, 5.0, 2.0], [1.0, 0.0, 0.0])).distance, 0.0);
+    let tunnel = [hill.layer_named("tunnel").unwrap().id()];
+    assert_eq!(hill.except(&tunnel).unwrap().cast_one(Ray::new(inside, [1.0, 0.0, 0.0])).distance, 0.0);
+}
+
+#[test]
+fn within_a_tunnel_the_hill_changes_no_answer() {
+    let ((hill, tunnel), mut random) = (hill(), Random::new(1));
+    let [from, along] = [[0.1, 0.9], [-1.0, 1.0]]
+        .map(|[low, high]| [30.0, 3.0, 4.0].map(|side| random.lane(300, low * side, high * side)));
+    let [from, along] = [&from, &along].map(|columns| columns.each_ref().map(Vec::as_slice));
+    for (backend, radius) in Backend::available().flat_map(|backend| [(backend, 0.0), (backend, 0.7)]) {
+        let [under_hill, alone] = [&hill, &tunnel].map(|ground| {
+            let [mut travel, mut gap] = [[0.0; 300]; 2];
+            let rays = Rays::new(from, along).radius(radius).backend(backend);
+            assert_eq!(ground.cast(rays, Hits::new().distance(&mut travel)).unwrap().misses(), 0);
+            ground
+                .overlap(Spheres::new(from, radius).backend(backend), Hits::new().distance(&mut gap))
+                .unwrap();
+            (travel, gap)
+        });
+        assert_eq!(under_hill, alone, "{backend}");
+    }
+}
