@@ -120,6 +120,8 @@ step_benches() {
 # do not quote them.
 step_peers() {
     need_conda embree embree=4
-    export EMBREE_DIR=$CI_TOOLS/embree CARGO_PROFILE_RELEASE_LTO=off
-    show benches/peers/run --quick G257 M1 pose whole small town build/G1025
+    need_conda jolt jolt-physics=5.5
+    need_debian c++ g++
+    export EMBREE_DIR=$CI_TOOLS/embree JOLT_DIR=$CI_TOOLS/jolt CARGO_PROFILE_RELEASE_LTO=off
+    show benches/peers/run --quick G257 M1 pose whole small town valley/heights valley/sight build/G1025
 }

@@ -163,8 +163,21 @@ fn meshes(table: &mut Table) {
     row("M1 squeezed to cells of 100 to 1, along z", goal(3.0, 1.5), &|| {
         squeezed(|[x, y, z]| [x, y, z / 100.0])
     });
-    row("M1 squeezed to cells of 100 to 1, along a diagonal", None, &|| {
+    row("M1 squeezed to cells of 100 to 1, along a diagonal", goal(3.0, 1.5), &|| {
         squeezed(|[x, y, z]| [x + z / 100.0, y, x - z / 100.0])
+    });
+    row("M1 squeezed to cells of 1,000 to 1, at 30 degrees", goal(3.0, 1.5), &|| {
+        squeezed(|[x, y, z]| [0.866 * x + z / 2000.0, y, 0.5 * x - z / 1155.0])
+    });
+    row("32 roads of cells of 100 to 1, at all angles", goal(3.0, 1.5), &|| {
+        let road = |number: u8| {
+            let ((sin, cos), [east, south]) =
+                (f32::from(number).sin_cos(), [number % 6, number / 6].map(|at| 300.0 * f32::from(at)));
+            moved(MeshScene::jittered(46), |[x, y, z]| {
+                [east + 5.0 * x * cos - z / 20.0 * sin, y, south + 5.0 * x * sin + z / 20.0 * cos]
+            })
+        };
+        on_every_triangle(joined((0..32).map(road)))
     });
 
     // These have about as many triangles as M1.

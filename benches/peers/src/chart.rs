@@ -12,7 +12,7 @@ const TOP: f64 = 64.0;
 const ROW_HEIGHT: f64 = 22.0;
 
 /// The contenders that are drawn. The colours stay distinct under colour blindness.
-const SERIES: [(Contender, &str); 8] = [
+const SERIES: [(Contender, &str); 9] = [
     (Contender::Groundline(Backend::Avx512), "#00305a"),
     (Contender::Groundline(Backend::Avx2), "#0072b2"),
     (Contender::Groundline(Backend::Portable), "#56b4e9"),
@@ -21,6 +21,7 @@ const SERIES: [(Contender, &str); 8] = [
     (Contender::Obvhs, "#009e73"),
     (Contender::Parry, "#cc79a7"),
     (Contender::Rapier, "#d55e00"),
+    (Contender::Jolt, "#000000"),
 ];
 
 /// One line a row, with time on a logarithmic axis.

@@ -20,6 +20,7 @@ pub enum Contender {
     Rapier,
     Obvhs,
     Embree,
+    Jolt,
 }
 
 impl Contender {
@@ -41,6 +42,7 @@ impl fmt::Display for Contender {
             Self::Rapier => "rapier",
             Self::Obvhs => "obvhs",
             Self::Embree => "Embree",
+            Self::Jolt => "Jolt",
         })
     }
 }

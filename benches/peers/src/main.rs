@@ -1,4 +1,4 @@
-//! Times groundline beside a scalar loop, parry, obvhs and Embree, on the same inputs in one process.
+//! Times groundline beside a scalar loop, parry, obvhs, Embree and Jolt, on the same inputs in one process.
 
 mod answers;
 mod chart;
@@ -11,6 +11,10 @@ mod race;
 mod report;
 mod rows;
 mod structures;
+#[cfg(feature = "jolt")]
+#[allow(dead_code, reason = "the library's benchmarks use the rest")]
+#[path = "../../common/valley.rs"]
+mod valley;
 #[path = "../../common/work.rs"]
 mod work;
 
@@ -46,6 +50,9 @@ fn compare(options: &Options) -> Outcome {
     }
     if !cfg!(feature = "embree") {
         println!("Not run: Embree. Set EMBREE_DIR to the prefix of an Embree 4 install.");
+    }
+    if !cfg!(feature = "jolt") {
+        println!("Not run: Jolt and the valley. Set JOLT_DIR to the prefix of a Jolt 5 install.");
     }
     if options.levels.is_empty() {
         println!("Not run: real levels. Name their files with --level.");

@@ -8,6 +8,7 @@ use crate::contender::Contender;
 ///
 /// The rows are grid/{G257,G1025,G4097}/{bilinear,triangles}, {whole,pose,threads}/G1025,
 /// small/{16,height_at}, mesh/{M1,M2}, sight/{G1025,M1}, town/{top,below,sight},
+/// {camera,lidar}/M1, valley/{heights,sight,character,bare-character},
 /// character/{G257,M1,NAME}, build/G1025,
 /// build/{M2,NAME}/{with,without}-rays and level/NAME/{top,below,dense,dense-below,integer}.
 #[derive(clap::Parser)]
@@ -20,7 +21,7 @@ pub struct Options {
     #[arg(short, long)]
     pub quick: bool,
 
-    /// Run only these contenders: avx512, avx2, portable, scalar, parry, rapier, obvhs, embree
+    /// Run only these contenders: avx512, avx2, portable, scalar, parry, rapier, obvhs, embree, jolt
     #[arg(long, value_delimiter = ',', value_name = "NAMES")]
     pub only: Vec<String>,
 

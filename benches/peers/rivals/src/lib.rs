@@ -7,6 +7,8 @@
 pub mod common;
 #[cfg(feature = "embree")]
 pub mod embree;
+#[cfg(feature = "jolt")]
+pub mod jolt;
 pub mod obvhs;
 pub mod parry;
 pub mod rapier;

@@ -1,4 +1,4 @@
-//! A character's move, beside rapier's controller.
+//! A character's move, beside a peer's controller.
 
 use groundline::{Character, Diagonal, Footing, Ground, HeightGrid, Probe, Surface, TriangleMesh};
 use rivals::rapier::Controller;
@@ -10,13 +10,13 @@ use crate::common::queries::Area;
 use crate::common::random::Random;
 use crate::common::scenes::{GridScene, MeshScene};
 use crate::contender::Contender::{Groundline, Rapier};
-use crate::contender::{backends, goal};
+use crate::contender::{Contender, backends, goal};
 use crate::options::Options;
 use crate::race::Race;
 use crate::report::{Report, Row};
 
 /// Radius, height and step.
-const SIZES: [f32; 3] = [0.3, 1.8, 0.4];
+pub const SIZES: [f32; 3] = [0.3, 1.8, 0.4];
 const PERSON: Character = Character::new(SIZES[0], SIZES[1]).step(SIZES[2]);
 const CHARACTERS: usize = 2048;
 const SPEED: f32 = 0.08;
@@ -44,14 +44,23 @@ pub fn run(options: &Options, report: &mut Report) -> Outcome {
             .surface(Surface::Triangles(Diagonal::Main))
             .build(&scene.heights)?;
         let rapier = Controller::on_grid(&scene, SIZES);
-        report.rows.push(race(options, "character/G257", (&grid, &rapier), scene.area(), [300.0, 1000.0])?);
+        let peer = (Rapier, &|feet: &mut [_], moves: &[_]| rapier.advance(feet, moves));
+        report.rows.push(race(
+            options,
+            "character/G257",
+            [&grid, &grid],
+            peer,
+            scene.area(),
+            [300.0, 1000.0],
+        )?);
     }
     let mut on_mesh = |name: &str, scene: &dyn Fn() -> Outcome<MeshScene>, goals| -> Outcome {
         if options.wants_row(name) {
             let scene = scene()?;
             let (mesh, rapier) =
                 (TriangleMesh::new(&scene.positions, &scene.triangles)?, Controller::on_mesh(&scene, SIZES));
-            report.rows.push(race(options, name, (&mesh, &rapier), scene.area(), goals)?);
+            let peer = (Rapier, &|feet: &mut [_], moves: &[_]| rapier.advance(feet, moves));
+            report.rows.push(race(options, name, [&mesh, &mesh], peer, scene.area(), goals)?);
         }
         Ok(())
     };
@@ -65,15 +74,17 @@ pub fn run(options: &Options, report: &mut Report) -> Outcome {
     })
 }
 
-fn race(
+/// The characters start on `floors`, where they are free in `ground`.
+pub fn race(
     options: &Options,
     name: &str,
-    (ground, rapier): (&dyn Ground, &Controller),
+    [ground, floors]: [&dyn Ground; 2],
+    (peer, advance_peer): (Contender, &impl Fn(&mut [[f32; 3]], &[[f32; 3]])),
     area: Area,
     [floor, target]: [f64; 2],
 ) -> Outcome<Row> {
     let mut random = Random::new(12);
-    let mut ours = standing_places(ground, area, &mut random)?;
+    let mut ours = standing_places([ground, floors], area, &mut random)?;
     let moves: &Vec<_> =
         &(0..CHARACTERS).map(|_| random.direction()).map(|[x, z]| [x * SPEED, FALL, z * SPEED]).collect();
     let advance = |person: Character, feet: &mut [[f32; 3]]| {
@@ -90,7 +101,7 @@ fn race(
         (ours.iter().map(|&[x, y, z]| [x, y + 0.15, z]).collect(), 0);
     for _ in 0..RUN_UP {
         hindered = advance(PERSON, &mut ours)?;
-        rapier.advance(&mut theirs, moves);
+        advance_peer(&mut theirs, moves);
     }
     let (ours, mut race) = (&ours, Race::<Feet>::new(options, name, CHARACTERS));
     for backend in backends() {
@@ -99,21 +110,25 @@ fn race(
             advance(PERSON.backend(backend), &mut out.0).expect("the run-up was accepted");
         });
     }
-    race.enter_unchecked(Rapier, "", |_, out| {
+    race.enter_unchecked(peer, "", |_, out| {
         out.0.copy_from_slice(&theirs);
-        rapier.advance(&mut out.0, moves);
+        advance_peer(&mut out.0, moves);
     });
-    let row = race.run(&[goal(Rapier, floor, target)])?;
+    let row = race.run(&[goal(peer, floor, target)])?;
     println!("    {hindered} of {CHARACTERS} are against a wall or steep ground");
     Ok(row)
 }
 
 /// Places on any storey where a character stands free.
-fn standing_places(ground: &dyn Ground, area: Area, random: &mut Random) -> Outcome<Vec<[f32; 3]>> {
+fn standing_places(
+    [ground, floors]: [&dyn Ground; 2],
+    area: Area,
+    random: &mut Random,
+) -> Outcome<Vec<[f32; 3]>> {
     let bounds = ground.bounds().ok_or("the level is empty")?;
     let places = (0..1000 * CHARACTERS).filter_map(|_| {
         let ([x, z], y) = (area.shrunk(4.0).point(random), random.between(bounds.min[1], bounds.max[1]));
-        let feet = [x, ground.sample_at(Probe::new(x, z).below(y, 0.0)).height, z];
+        let feet = [x, floors.sample_at(Probe::new(x, z).below(y, 0.0)).height, z];
         let settled = PERSON.advance_one(ground, feet, [0.0; 3]).ok()?;
         (settled.footing == Footing::Grounded && !settled.wall).then_some(settled.position)
     });

@@ -1,6 +1,8 @@
 //! The kinds of work that are compared, each with its goals.
 
 mod builds;
+#[cfg(feature = "embree")]
+mod cameras;
 mod characters;
 mod grids;
 mod levels;
@@ -9,6 +11,8 @@ mod poses;
 mod sight;
 mod small;
 mod town;
+#[cfg(feature = "jolt")]
+mod valley;
 
 use groundline::{Ground, Probes};
 
@@ -30,7 +34,11 @@ pub fn run(options: &Options, report: &mut Report) -> Outcome {
         meshes::run,
         levels::run,
         sight::run,
+        #[cfg(feature = "embree")]
+        cameras::run,
         town::run,
+        #[cfg(feature = "jolt")]
+        valley::run,
         characters::run,
         builds::run,
     ]

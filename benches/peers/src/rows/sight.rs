@@ -1,13 +1,14 @@
 //! Sight lines between observers who stand on the ground.
 
 use groundline::{Diagonal, Ground, Rays, Surface};
+use rivals::Call;
 
 use crate::Outcome;
 use crate::answers::Sights;
 use crate::common::queries::{Area, BATCH_LEN, SightLines, batches};
 use crate::common::scenes::{GridScene, MeshScene};
 use crate::contender::Contender::{Embree, Groundline, Obvhs};
-use crate::contender::{Goal, backends, goal};
+use crate::contender::{Contender, Goal, backends, goal};
 use crate::options::Options;
 use crate::race::Race;
 use crate::report::{Report, Row};
@@ -30,7 +31,7 @@ pub fn run(options: &Options, report: &mut Report) -> Outcome {
         let scene = MeshScene::jittered(257);
         let mut site = Site::new(options, report, "M1").counting_leaks(&scene);
         let (mesh, peers) = site.mesh_and_peers(&scene, true);
-        let goals = [goal(Embree, 1.0, 1.0 / 0.6), goal(Obvhs, 1.0, 3.0)];
+        let goals = [goal(Embree, 1.0, 1.5), goal(Obvhs, 1.0, 3.0)];
         report.rows.push(race(options, ON_MESH, &mesh, &peers, scene.area(), &goals)?);
     }
     Ok(())
@@ -46,14 +47,14 @@ fn race(
 ) -> Outcome<Row> {
     let height = |x, z| ground.height_at(x, z).expect("the scene has no holes");
     let lines = &batches(|seed| SightLines::new(area, BATCH_LEN, seed, height));
-    race_lines(options, name, ground, peers, lines, goals)
+    race_lines(options, name, ground, peers.calls(), lines, goals)
 }
 
-pub fn race_lines(
+pub fn race_lines<'a>(
     options: &Options,
     name: &str,
     ground: &dyn Ground,
-    peers: &Peers,
+    calls: impl IntoIterator<Item = (Contender, String, &'a dyn Call)>,
     lines: &[SightLines],
     goals: &[Goal],
 ) -> Outcome<Row> {
@@ -65,7 +66,7 @@ pub fn race_lines(
             ground.blocked(Rays::between(from, to).backend(backend), &mut out.status).expect("equal lengths");
         });
     }
-    for (who, name, call) in peers.calls() {
+    for (who, name, call) in calls {
         race.enter(who, &name, move |batch, out| call.blocked(&lines[batch], &mut out.blocked));
     }
     race.run(goals)

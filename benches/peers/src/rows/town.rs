@@ -69,7 +69,7 @@ pub fn run(options: &Options, report: &mut Report) -> Outcome {
     }
     if let Some(name) = sight {
         let lines = batches(|seed| SightLines::up_to(60.0, scene.area(), BATCH_LEN, seed, height));
-        report.rows.push(sight::race_lines(options, name, terrain, &peers, &lines, &[])?);
+        report.rows.push(sight::race_lines(options, name, terrain, peers.calls(), &lines, &[])?);
     }
     Ok(())
 }

@@ -56,6 +56,14 @@ unsafe extern "C" {
     fn rtcOccluded16(valid: *const i32, scene: Handle, rays: *mut c_void, arguments: Handle);
 }
 
+/// `RTCIntersectArguments`, with no context and no callbacks.
+#[repr(C)]
+struct Arguments {
+    flags: u32,
+    features: u32,
+    unused: [usize; 4],
+}
+
 /// `RTCRayHit` for `N` = 1, else `RTCRayHitN`, of a build with the default single level of instances.
 #[repr(C, align(64))]
 pub struct Packet<const N: usize> {
@@ -111,16 +119,17 @@ pub struct Scene {
 
 /// Calls the entry point for `N` lanes.
 macro_rules! cast {
-    ($scene:expr, $packet:expr, $one:ident, $four:ident, $eight:ident, $sixteen:ident) => {{
+    ($scene:expr, $packet:expr, $arguments:expr, $one:ident, $four:ident, $eight:ident, $sixteen:ident) => {{
         let (valid, rays) = (ALL_VALID.0.as_ptr(), std::ptr::from_mut($packet).cast());
         // SAFETY: the scene is committed and lives until `drop`. `Packet<N>` has the layout of the structure
-        // that each arm takes, and it and the mask are aligned to 64. Null asks for the default arguments.
+        // that each arm takes, and it and the mask are aligned to 64. The arguments are null, which asks for
+        // the defaults, or outlive the call.
         unsafe {
             match N {
-                1 => $one($scene, rays, null()),
-                4 => $four(valid, $scene, rays, null()),
-                8 => $eight(valid, $scene, rays, null()),
-                16 => $sixteen(valid, $scene, rays, null()),
+                1 => $one($scene, rays, $arguments),
+                4 => $four(valid, $scene, rays, $arguments),
+                8 => $eight(valid, $scene, rays, $arguments),
+                16 => $sixteen(valid, $scene, rays, $arguments),
                 _ => unreachable!("Embree has no packets of {N}"),
             }
         }
@@ -192,13 +201,15 @@ impl Scene {
     }
 
     #[inline(always)]
-    pub fn intersect<const N: usize>(&self, packet: &mut Packet<N>) {
-        cast!(self.scene, packet, rtcIntersect1, rtcIntersect4, rtcIntersect8, rtcIntersect16);
+    pub fn intersect<const N: usize>(&self, packet: &mut Packet<N>, coherent: bool) {
+        let mut given = Arguments { flags: 1 << 16, features: u32::MAX, unused: [0; 4] };
+        let arguments = if coherent { (&raw mut given).cast() } else { null() };
+        cast!(self.scene, packet, arguments, rtcIntersect1, rtcIntersect4, rtcIntersect8, rtcIntersect16);
     }
 
     #[inline(always)]
     pub fn occlude<const N: usize>(&self, packet: &mut Packet<N>) {
-        cast!(self.scene, packet, rtcOccluded1, rtcOccluded4, rtcOccluded8, rtcOccluded16);
+        cast!(self.scene, packet, null(), rtcOccluded1, rtcOccluded4, rtcOccluded8, rtcOccluded16);
     }
 }
 

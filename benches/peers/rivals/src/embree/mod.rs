@@ -43,6 +43,51 @@ fn structure(name: &'static str, (scene, build_time): (Scene, Duration)) -> Stru
     }
 }
 
+/// A scene for rays that share an origin.
+pub struct Sensor(Scene);
+
+/// Writes the distance to each line's first hit, or infinity.
+pub type Distances = fn(&Sensor, &SightLines, &mut [f32]);
+
+impl Sensor {
+    pub const CALLS: [(&str, Distances); 3] = [
+        ("single", Self::distances::<1>),
+        ("coherent packets of 8", Self::distances::<8>),
+        ("coherent packets of 16", Self::distances::<16>),
+    ];
+
+    pub fn new(mesh: &MeshScene) -> Self {
+        Self(Scene::new(&[(mesh, None)], false))
+    }
+
+    #[inline(never)]
+    fn distances<const N: usize>(&self, lines: &SightLines, out: &mut [f32]) {
+        assert!(out.len().is_multiple_of(N));
+        for (chunk, distances) in out.as_chunks_mut::<N>().0.iter_mut().enumerate() {
+            let [origins, reaches @ [x, y, z]] = segments::<N>(lines, chunk);
+            let mut packet = Packet::new(origins, reaches, 1.0);
+            self.0.intersect(&mut packet, true);
+            *distances = std::array::from_fn(|lane| match packet.far[lane] {
+                1.0.. => f32::INFINITY,
+                share => share * (x[lane] * x[lane] + y[lane] * y[lane] + z[lane] * z[lane]).sqrt(),
+            });
+        }
+    }
+}
+
+/// The origins and the reaches of a packet of lines.
+#[inline(always)]
+fn segments<const N: usize>(lines: &SightLines, chunk: usize) -> [[[f32; N]; 3]; 2] {
+    let (mut origins, mut reaches) = ([[0.0; N]; 3], [[0.0; N]; 3]);
+    for lane in 0..N {
+        let (origin, reach) = segment(lines, chunk * N + lane);
+        for axis in 0..3 {
+            (origins[axis][lane], reaches[axis][lane]) = (origin[axis], reach[axis]);
+        }
+    }
+    [origins, reaches]
+}
+
 /// Batches must be whole numbers of packets.
 struct Packets<const N: usize>(Rc<Scene>);
 
@@ -55,7 +100,7 @@ impl<const N: usize> Call for Packets<N> {
         for chunk in 0..x.len() {
             let down = [[0.0; N], [-1.0; N], [0.0; N]];
             let mut packet = Packet::new([x[chunk], y[chunk], z[chunk]], down, f32::INFINITY);
-            self.0.intersect(&mut packet);
+            self.0.intersect(&mut packet, false);
             for lane in 0..N {
                 let distance = packet.far[lane];
                 let hit = distance.is_finite().then(|| (distance, packet.normal.map(|axis| axis[lane])));
@@ -68,13 +113,7 @@ impl<const N: usize> Call for Packets<N> {
     fn blocked(&self, lines: &SightLines, out: &mut [bool]) {
         assert!(out.len().is_multiple_of(N));
         for (chunk, blocked) in out.as_chunks_mut::<N>().0.iter_mut().enumerate() {
-            let (mut origins, mut reaches) = ([[0.0; N]; 3], [[0.0; N]; 3]);
-            for lane in 0..N {
-                let (origin, reach) = segment(lines, chunk * N + lane);
-                for axis in 0..3 {
-                    (origins[axis][lane], reaches[axis][lane]) = (origin[axis], reach[axis]);
-                }
-            }
+            let [origins, reaches] = segments::<N>(lines, chunk);
             let mut packet = Packet::new(origins, reaches, 1.0);
             self.0.occlude(&mut packet);
             *blocked = packet.far.map(|far| far < 0.0);
