@@ -2,7 +2,7 @@
 
 use crate::Error;
 
-/// Looks on the way from a centre to a feeler, which tell a ramp from a bridge.
+/// Looks on the way from a feeler to its centre, which tell a ramp from a bridge.
 pub(crate) const RAMP_LOOKS: u8 = 8;
 
 /// A body that rests on five feelers instead of one point: its centre, and half its length and half its

@@ -1,12 +1,12 @@
 //! Heights around a unit, on its own storey: what feelers, wheels and scans all ask.
 //!
 //! A point takes the highest ground that a slope of 45 degrees could lead to from a step above the unit. If that is
-//! over a step up, and there is other ground within a step, the way there is followed to tell a ramp from a bridge.
+//! over a step up, and there is other ground within a step, the way back is followed to tell a ramp from a bridge.
 
 use super::load::PerLane;
 use super::view::{Stacked, View};
 use crate::batch::{BLOCK, RAMP_LOOKS, Storeys, chunks};
-use crate::math::greater;
+use crate::math::{greater, lesser};
 use crate::simd::{Engine, Floats, MAX_WIDTH, Queue, Scratch, Simd, dispatch};
 
 /// The most ramps that are followed at once.
@@ -125,8 +125,9 @@ impl Around<'_> {
         at
     }
 
-    /// Gives each of some points its lower height, unless ground that rises by no more than a step between looks
-    /// leads from its centre to the higher. Each look is a batch of them all.
+    /// Gives each of some points its lower height, unless ground that falls by no more than a step between looks leads
+    /// from the higher, toward its centre, down to the unit's storey. Most ways end in a look or two, at the foot of a
+    /// rock or the edge of a deck. Each look is a batch of them all.
     #[inline(never)]
     fn follow_ramps(
         &self,
@@ -138,27 +139,26 @@ impl Around<'_> {
     ) {
         let (mut room, mut len) = (Scratch::<4, RAMPS>::new(), points.len());
         let [xs, zs, ceilings, found] = room.lanes(len);
-        let mut ways = [(0, 0, Centre { place: [0.0; 3], step: 0.0 }); RAMPS];
+        let mut ways = [(0, 0, 0.0, Centre { place: [0.0; 3], step: 0.0 }); RAMPS];
         for (way, (&point, &lower)) in ways.iter_mut().zip(points.iter().zip(lowers)) {
-            *way = (point as usize, lower, centre(point as usize));
+            *way = (point as usize, lower, heights[point as usize], centre(point as usize));
         }
-        for look in 1..RAMP_LOOKS {
-            let share = f32::from(look) / f32::from(RAMP_LOOKS);
-            for (row, &(point, _, Centre { place: [x, y, z], step })) in ways[..len].iter().enumerate() {
-                (xs[row], zs[row], ceilings[row]) =
-                    (x + (self.x[point] - x) * share, z + (self.z[point] - z) * share, y + step);
+        for left in (1..RAMP_LOOKS).rev().map(f32::from) {
+            let share = left / f32::from(RAMP_LOOKS);
+            for (row, &(point, _, reached, Centre { place: [x, y, z], step })) in
+                ways[..len].iter().enumerate()
+            {
+                (xs[row], zs[row]) = (x + (self.x[point] - x) * share, z + (self.z[point] - z) * share);
+                // From higher ground, the looks that are left could not get down.
+                ceilings[row] = lesser(reached + step, y + step * left);
             }
             view.sample_heights(engine, &xs[..len], &zs[..len], Some(&ceilings[..len]), None, found);
             for row in 0..std::mem::take(&mut len) {
-                let (point, lower, mut centre) = ways[row];
-                centre.place[1] = if found[row] <= ceilings[row] { found[row] } else { centre.place[1] };
-                // A way that cannot climb so high in the looks that are left has failed already.
-                if heights[point] <= (look..RAMP_LOOKS).fold(centre.place[1], |y, _| y + centre.step) {
-                    ways[len] = (point, lower, centre);
-                    len += 1;
-                } else {
-                    heights[point] = f32::from_bits(lower);
-                }
+                let (point, lower, reached, centre @ Centre { place: [_, y, _], step }) = ways[row];
+                let goes_on = (reached - step <= found[row]) & (found[row] <= ceilings[row]);
+                heights[point] = if goes_on { heights[point] } else { f32::from_bits(lower) };
+                ways[len] = (point, lower, found[row], centre);
+                len += usize::from(goes_on & (found[row] > y + step));
             }
             if len == 0 {
                 break;

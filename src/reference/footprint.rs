@@ -34,13 +34,20 @@ impl Centre<'_> {
         let high = find(x, z, y + (step + distance))?;
         let low = find(x, z, y + step).filter(|&low| y - step <= low && low <= y + step && low < high);
         let Some(low) = low else { return Some(high) };
-        // A ramp leads up there from the unit, and a bridge does not.
-        let reached = (1..RAMP_LOOKS).fold(y, |y, look| {
-            let share = f32::from(look) / f32::from(RAMP_LOOKS);
-            let found = find(from_x + (x - from_x) * share, from_z + (z - from_z) * share, y + step);
-            found.filter(|&found| found <= y + step).unwrap_or(y)
-        });
-        Some(if high <= reached + step { high } else { low })
+        // A ramp leads down from there to the unit's storey, and a bridge does not.
+        let mut reached = high;
+        for left in (1..RAMP_LOOKS).rev() {
+            let share = f32::from(left) / f32::from(RAMP_LOOKS);
+            let ceiling = (reached + step).min(y + step * f32::from(left));
+            match find(from_x + (x - from_x) * share, from_z + (z - from_z) * share, ceiling) {
+                Some(found) if reached - step <= found && found <= ceiling => reached = found,
+                _ => break,
+            }
+            if reached <= y + step {
+                return Some(high);
+            }
+        }
+        Some(low)
     }
 
     /// How far a feeler's ground is above the unit's, unless it is another storey or a cliff.

@@ -34,7 +34,7 @@ const KINDS: &[Kind] = kinds! {
     ground::conversions => 0x43101034a1936c34,
     ground::large_batches => 0x84eb15e83ecca070,
     ground::placements => 0x07c5395fff94e0c2,
-    ground::tilts_and_caves => 0xa2de87caa9f8f257,
+    ground::tilts_and_caves => 0xb44458e9ce41c768,
     ground::seams => 0x4c966169d2605b96,
     casts::rays => 0x32afeea35883518f,
     casts::sweeps => 0x9f14ffa131d1319c,
@@ -44,7 +44,7 @@ const KINDS: &[Kind] = kinds! {
     motion::orientation => 0xea3ce6ee396fb3ca,
     motion::walkers => 0x2b53631c8f767583,
     motion::characters => 0xea3c0e0d0b43ff7a,
-    motion::scans => 0x9b0a1513ccddef83,
+    motion::scans => 0x3a9b73aab6354960,
     motion::cameras => 0xecd85f877cc0b058,
 };
 
