@@ -108,6 +108,14 @@ impl<F: Floats> Filter<F> {
         [min, max]
     }
 
+    /// The centre and the radius of a sphere around each path.
+    #[inline(always)]
+    pub(crate) fn bounding_ball(&self) -> ([F; 3], F) {
+        let ([x, y, z], half) = (self.origin, self.reach * 0.5);
+        let size = x.abs() + y.abs() + z.abs() + self.reach + self.radius;
+        (difference(self.origin, scaled(self.direction, -half)), self.radius + half + size * ERROR)
+    }
+
     /// Where the path surely stays clear of a sphere, given as its centre and its radius.
     #[inline(always)]
     pub(crate) fn passes_ball(&self, [x, y, z, radius]: [f32; 4]) -> F::M {

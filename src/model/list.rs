@@ -5,8 +5,9 @@ use crate::Error;
 use crate::batch::{Ball, Hit, Hits, Ray, RayBlock, Rays, Spheres, Summary};
 use crate::collide::{Contact, Filter, Sphere};
 use crate::geometry::Sorted;
+use crate::math::vector::{difference, dot};
 use crate::query::{Query, Target};
-use crate::simd::{Engine, Mask, Runner, Simd, dispatch, set_bits};
+use crate::simd::{Engine, Floats, Mask, Runner, Simd, dispatch, set_bits};
 use crate::terrain::SEGMENTS;
 
 /// Some [`Model`]s, with the ray and sphere queries of a [`Ground`](crate::Ground). A hit's `object` is the
@@ -118,7 +119,8 @@ impl Target for Models<'_> {
         Ok(())
     }
 
-    /// The broad phase needs no index: each model's bounding sphere is tested against a vector of paths at a time.
+    /// The broad phase needs no index: each model's bounding sphere is tested against a vector of paths at a time, and first
+    /// against the spheres around them.
     fn answer_block(
         self,
         engine: Engine,
@@ -137,9 +139,13 @@ impl Target for Models<'_> {
         dispatch!(engine, |s| for at in s.vectors(rays.len()) {
             let (paths, sound) = Filter::of_rays(s, rays, at);
             let valid = s.live(at, rays.len()) & !s.mask(sorted.invalid.bits(at));
+            let (centres, radii) = paths.bounding_ball();
             for (number, model) in (0..).zip(self.0) {
-                let near = valid & !(sound & paths.passes_ball(model.ball));
-                if near.any() {
+                let [x, y, z, radius] = model.ball;
+                let (apart, room) =
+                    (difference([s.splat(x), s.splat(y), s.splat(z)], centres), radii + radius * 1.001);
+                if (valid & !(sound & dot(apart, apart).gt(room * room))).any() {
+                    let near = valid & !(sound & paths.passes_ball(model.ball));
                     set_bits(near.bits()).for_each(|row| narrow_phase(at + row, number));
                 }
             }
