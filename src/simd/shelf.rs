@@ -3,6 +3,8 @@
 use std::ptr::NonNull;
 use std::sync::Arc;
 
+use super::memory::prefetch_address;
+
 /// The table of a place that has none, so that reading its first record takes the same branch as any other read.
 static BLANK: [f32; 4] = [0.0; 4];
 
@@ -53,6 +55,15 @@ impl<T: Shelved> Shelf<T> {
     #[inline(always)]
     pub(crate) fn get(&self, place: u32) -> Option<&T> {
         self.items.get(place as usize)?.as_ref()
+    }
+
+    /// Hints that all of a place's item will soon be read.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, place: u32) {
+        let first = self.items.as_ptr().wrapping_add(place as usize).cast::<u8>();
+        for byte in (0..size_of::<T>()).step_by(64).chain([size_of::<T>() - 1]) {
+            prefetch_address(first.wrapping_add(byte));
+        }
     }
 
     /// Fills, changes or empties a place, and adds any that are missing up to it.

@@ -16,7 +16,25 @@ use crate::terrain::index::PairPacket;
 use crate::terrain::index::pairs::{self, BroadPhase, Pairs};
 use crate::terrain::index::points::{Plumbs, Source};
 use crate::terrain::layers::frame::Frame;
-use crate::terrain::layers::layer::MESH;
+use crate::terrain::layers::layer::Layer;
+
+/// The layer and the mesh of each row of some pairs.
+type Placed<'a> = [(&'a Layer, &'a TriangleMesh); BLOCK];
+
+#[inline(always)]
+fn frames<S: Simd>(s: S, owners: &Placed<'_>, rows: S::I) -> Frame<S::F> {
+    let layers = By(
+        #[inline(always)]
+        |row: usize| owners[row % BLOCK].0,
+    );
+    Frame::new(layers.records(
+        s,
+        rows,
+        #[inline(always)]
+        |layer| layer.transform.floats(),
+        s.splat_int(0),
+    ))
+}
 
 impl Collector<'_, '_> {
     #[inline(never)]
@@ -86,83 +104,86 @@ impl Collector<'_, '_> {
     fn answer_pairs(&mut self, plumbs: &mut Plumbs<'_>, pairs: &Pairs<'_>, room: &mut visits::Room) {
         let (layers, [lanes, slots, tops, bottoms]) =
             (self.layers, pairs.columns.each_ref().map(|column| &column[..pairs.len]));
-        let (mut upright, mut tilted) = (LaneSet::default(), None);
-        for (row, &slot) in slots.iter().enumerate() {
-            let Some(layer) = layers.get(slot) else { continue };
-            upright.add(row, u32::from(!layer.tilted));
-            if layer.tilted {
-                let packet = tilted.get_or_insert_with(|| PairPacket::new(layer, 0.0));
-                packet.push(true, layer, [lanes[row], slots[row], tops[row], bottoms[row]]);
-                if packet.len == PACKET {
-                    self.answer_tilted(plumbs, packet, room);
+        layers.prefetch_meshes(slots);
+        let first = layers.terrain.at(slots[0]);
+        let Some(mesh) = first.mesh() else { return };
+        let (mut owners, mut others, mut tilted) = ([(first, &**mesh); BLOCK], LaneSet::default(), None);
+        for (row, (&slot, owner)) in slots.iter().zip(&mut owners).enumerate() {
+            match layers.get(slot).and_then(|layer| Some((layer, &**layer.mesh()?))) {
+                Some(upright) if !upright.0.tilted => *owner = upright,
+                Some((layer, _)) => {
+                    others.add(row, 1);
+                    let packet = tilted.get_or_insert_with(|| PairPacket::new(layer, 0.0));
+                    packet.push(true, layer, [lanes[row], slots[row], tops[row], bottoms[row]]);
+                    if packet.len == PACKET {
+                        self.answer_tilted(plumbs, packet, room);
+                    }
                 }
+                None => others.add(row, 1),
             }
         }
-        tilted
-            .iter_mut()
-            .filter(|packet| packet.len > 0)
-            .for_each(|packet| self.answer_tilted(plumbs, packet, room));
-        if upright != LaneSet::default() {
-            self.answer_upright(plumbs, pairs, upright);
+        if let Some(packet) = tilted.as_mut().filter(|packet| packet.len > 0) {
+            self.answer_tilted(plumbs, packet, room);
         }
+        self.answer_upright(plumbs, (pairs, &owners), others);
     }
 
+    /// Answers the pairs but for the rows of `others`.
     #[inline(never)]
-    fn answer_upright(&mut self, plumbs: &mut Plumbs<'_>, pairs: &Pairs<'_>, upright: LaneSet) {
-        let (shelf, first) =
-            (&self.layers.terrain.meshes.layers, self.layers.terrain.at(pairs.columns[1][0]));
-        let Some(first_mesh) = first.mesh() else { return };
-        let layer = move |slot: usize| shelf.get(slot as u32 & !MESH).unwrap_or(first);
-        let mesh = move |slot: usize| &**layer(slot).mesh().unwrap_or(first_mesh);
-        let mut room = Scratch::<5, BLOCK>::new();
-        let mut room_for_found = Scratch::<{ Found::LANES }, PAIRS>::new();
-        // Lane, slot, and the point and its ceiling in the mesh's own coordinates.
+    fn answer_upright(
+        &mut self,
+        plumbs: &mut Plumbs<'_>,
+        (pairs, owners): (&Pairs<'_>, &Placed<'_>),
+        others: LaneSet,
+    ) {
+        let mut room = Scratch::<4, BLOCK>::new();
+        let mut room_for_found = Scratch::<{ Found::LANES + 1 }, PAIRS>::new();
+        // Lane, row, and the point in the mesh's own coordinates.
         let mut near = Queue::new(room.lanes(pairs.len + MAX_WIDTH));
         dispatch!(self.engine, |s| for at in s.vectors(pairs.len) {
-            let ([lanes, slots, top, bottom], zero) = (pairs.read(s, at), s.splat_int(0));
-            let [point @ .., _, ceiling] = s.gather_quads(plumbs.lines.as_flattened(), lanes << 2);
-            let frame = Frame::new(By(layer).records(
-                s,
-                slots,
+            let ([lanes, _, top, bottom], rows) = (pairs.read(s, at), s.lane_numbers(at));
+            let ([point @ .., _, _], frame) =
+                (s.gather_quads(plumbs.lines.as_flattened(), lanes << 2), frames(s, owners, rows));
+            let own @ [x, z] = frame.own_point(point, true);
+            let heights = frame.own_heights([bottom.as_float_bits(), top.as_float_bits()]);
+            let grids = By(
                 #[inline(always)]
-                |layer| layer.transform.floats(),
-                zero,
-            ));
-            let (own @ [x, z], heights) = (
-                frame.own_point(point, true),
-                frame.own_heights([bottom.as_float_bits(), top.as_float_bits()]),
+                |row: usize| &owners[row % BLOCK].1.occupancy,
             );
-            let grids = (
-                By(
-                    #[inline(always)]
-                    |slot| &mesh(slot).occupancy,
-                ),
-                slots,
-            );
-            let is_near =
-                step!(s, Occupancy::may_have_floor(s, grids, own, heights)) & s.mask(upright.bits(at));
-            let ceiling = if self.points.ceiling.is_some() {
-                step!(s, frame.own_ceiling(ceiling, true))
-            } else {
-                ceiling
-            };
-            near.push(s, is_near, [lanes, slots, x.to_bits(), z.to_bits(), ceiling.to_bits()]);
+            let is_near = step!(s, Occupancy::may_have_floor(s, (grids, rows), own, heights));
+            let is_wanted = s.live(at, pairs.len) & !s.mask(others.bits(at));
+            near.push(s, is_near & is_wanted, [lanes, rows, x.to_bits(), z.to_bits()]);
         });
-        let (mut found, mut meshes) =
-            (Found::new(room_for_found.lanes(near.len.min(PAIRS))), [&**first_mesh; PAIRS]);
-        for rows in chunks(near.len, PAIRS) {
-            let [lanes, slots, own @ ..] = near.columns.each_ref().map(|column| &column[rows.clone()]);
-            let [x, z, ceilings] = own.map(bytemuck::must_cast_slice);
-            meshes.iter_mut().zip(slots).for_each(|(place, &slot)| *place = mesh(slot as usize));
-            let points = Points { x, z, ceiling: self.points.ceiling.and(Some(ceilings)), ..self.points };
+        let [ceilings, found @ ..] = room_for_found.lanes(near.len.min(PAIRS));
+        let (mut found, mut meshes) = (Found::new(found), [owners[0].1; PAIRS]);
+        for part in chunks(near.len, PAIRS) {
+            let [lanes, rows, own @ ..] = near.columns.each_ref().map(|column| &column[part.clone()]);
+            let ([x, z], len) = (own.map(bytemuck::must_cast_slice), part.len());
+            meshes.iter_mut().zip(rows).for_each(|(mesh, &row)| *mesh = owners[row as usize % BLOCK].1);
+            if let Some(given) = self.points.ceiling {
+                dispatch!(self.engine, |s| for at in s.vectors(len) {
+                    let (frame, given) =
+                        (frames(s, owners, s.load_int(rows, at)), s.gather(given, s.load_int(lanes, at)));
+                    s.store(ceilings, at, step!(s, frame.own_ceiling(given, true)));
+                });
+            }
+            let points =
+                Points { x, z, ceiling: self.points.ceiling.and(Some(&ceilings[..len])), ..self.points };
             TriangleMesh::sample_pairs(self.engine, &meshes, &points, plumbs.overhead, &mut found);
             let mut hits = LaneSet::default();
-            dispatch!(self.engine, |s| for at in s.vectors(x.len()) {
-                hits.add(at, (s.load(found.height, at).is_number() & s.live(at, x.len())).bits());
+            dispatch!(self.engine, |s| for at in s.vectors(len) {
+                let (frame, own) = (frames(s, owners, s.load_int(rows, at)), found.load(s, at));
+                s.store(found.height, at, frame.world_height(own.height));
+                found.store_slopes(s, at, frame.world_slopes(frame.stretched(own.slopes)));
+                hits.add(at, (own.height.is_number() & s.live(at, len)).bits());
             });
-            for row in hits.iter() {
-                let point = layer(slots[row] as usize).mesh_in_world(found.get(row));
-                self.offer_mesh(plumbs, lanes[row] as usize, point, slots[row]);
+            for hit in hits.iter() {
+                self.offer_mesh(
+                    plumbs,
+                    lanes[hit] as usize,
+                    found.get(hit),
+                    pairs.columns[1][rows[hit] as usize],
+                );
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Short lists of slots, kept side by side so that a vector of lanes can each walk its own.
 
-use crate::simd::{Floats, Ints, Mask, Simd};
+use crate::simd::{Floats, Ints, Mask, Simd, prefetch};
 
 /// A *list* is a word: zero if it is empty, a slot if it has only that, or this flag over a place in the pool.
 const POOLED: u32 = 1 << 31;
@@ -60,6 +60,12 @@ impl Lists {
         (found, more.select(lists + READ as u32, 0))
     }
 
+    /// Hints that a list will soon be read.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, list: u32) {
+        prefetch(&self.pool, if list & POOLED == 0 { 0 } else { (list ^ POOLED) as usize + 1 });
+    }
+
     #[inline(always)]
     fn read<S: Simd, const QUADS: usize>(&self, s: S, lists: S::I) -> [[S::F; 4]; QUADS] {
         // The shift drops the flag.
@@ -69,14 +75,17 @@ impl Lists {
         )
     }
 
-    pub(super) fn insert(&mut self, bucket: &mut Entry, entry: Entry) {
-        match self.entries(bucket).len() {
-            0 => *bucket = entry,
-            len => {
-                self.resize(bucket, len + 1)[len] = entry;
-                bucket[1] |= entry[1];
-            }
+    /// Puts an entry after those whose slots `come_first`.
+    pub(super) fn insert(&mut self, bucket: &mut Entry, entry: Entry, come_first: impl Fn(u32) -> bool) {
+        let entries = self.entries(bucket);
+        let (at, len) = (entries.partition_point(|&[slot, _]| come_first(slot)), entries.len());
+        if len == 0 {
+            return *bucket = entry;
         }
+        let entries = self.resize(bucket, len + 1);
+        entries.copy_within(at..len, at + 1);
+        entries[at] = entry;
+        bucket[1] |= entry[1];
     }
 
     /// Takes out one entry, which the list must have.
@@ -89,7 +98,7 @@ impl Lists {
             return self.release(std::mem::replace(bucket, other)[0]);
         }
         let first = (bucket[0] ^ POOLED) as usize + 1;
-        self.pool[first + at] = self.pool[first + len - 1];
+        self.pool.copy_within(first + at + 1..first + len, first + at);
         bucket[1] = self.resize(bucket, len - 1).iter().fold(0, |parts, entry| parts | entry[1]);
     }
 

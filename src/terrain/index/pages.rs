@@ -3,7 +3,7 @@
 //! Its size follows the layers and not the distances between them. A list may therefore name layers that are far
 //! away, and whoever reads it tests them.
 
-use super::extent::Extent;
+use super::extent::{Extent, Extents};
 use super::layout::Layout;
 use super::lists::{Entry, Lists};
 use crate::simd::{Floats, Ints, Mask, Scalar, Simd};
@@ -40,10 +40,13 @@ impl Pages {
         !(least..=(6 * least).max(LEAST_TABLE)).contains(&self.buckets())
     }
 
-    pub(crate) fn insert(&mut self, slot: u32, extent: &Extent) {
+    /// Lists go from the highest top down, so that in a tower a lane's floor comes before all that it rules out.
+    pub(crate) fn insert(&mut self, slot: u32, extents: &Extents) {
+        let extent = &extents[slot];
         self.hull = self.hull.union(extent);
         for (bucket, parts) in self.under(&extent.rect) {
-            self.lists.insert(&mut self.table[bucket], [slot, parts]);
+            self.lists
+                .insert(&mut self.table[bucket], [slot, parts], |other| extents[other].top >= extent.top);
             self.entries += 1;
         }
     }

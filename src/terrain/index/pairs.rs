@@ -6,7 +6,7 @@
 
 use super::lists::Lists;
 use super::storage::Index;
-use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, Queue, Scratch, Simd, enter, step};
+use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, Queue, Scratch, Simd, enter, prefetch, step};
 
 /// Lane, list, a key for the page that the list is from or [`ANY_PAGE`], and the parts of the page that the lane meets.
 pub(crate) type Walking<'a> = Queue<'a, 4>;
@@ -65,11 +65,17 @@ impl<'a, V: Volumes> BroadPhase<'a, V> {
             s,
             while self.walking.len > 0 {
                 let len = self.walking.restart();
+                self.walking.columns[1][..len].iter().for_each(|&list| lists.prefetch(list));
                 for at in s.vectors(len) {
                     step!(s, self.visit(s, lists, at, s.live(at, len)));
                     if self.candidates.len + 4 * S::WIDTH > self.candidates.columns[0].len() {
                         self.test_boxes(s);
                     }
+                }
+                // Where many lists are long, the answers so far rule out most of the rest.
+                if self.walking.len >= 2 * MAX_WIDTH {
+                    self.test_boxes(s);
+                    self.flush();
                 }
             }
         );
@@ -89,6 +95,9 @@ impl<'a, V: Volumes> BroadPhase<'a, V> {
     #[inline(never)]
     fn test_boxes<S: Simd>(&mut self, s: S) {
         let (len, boxes) = (self.candidates.restart(), bytemuck::must_cast_slice(&self.index.extents.boxes));
+        for &slot in &self.candidates.columns[1][..len] {
+            prefetch(boxes, (slot << 3) as usize);
+        }
         enter!(
             s,
             for at in s.vectors(len) {

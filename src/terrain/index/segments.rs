@@ -125,6 +125,7 @@ impl<'a> Layers<'a> {
         narrow_phase: &mut dyn FnMut(&mut Segments<'_>, &PairPacket<'a>),
     ) {
         let [lanes, slots, enter, leave] = pairs.columns.each_ref().map(|column| &column[..pairs.len]);
+        self.prefetch_meshes(slots);
         let mut packet = PairPacket::new(self.terrain.at(slots[0]), tolerance);
         for row in 0..pairs.len {
             let (layer, is_wanted) = (

@@ -85,7 +85,7 @@ impl Tier {
         let size = extents[slot].longest_side();
         self.sizes = [self.sizes[0].min(size), self.sizes[1].max(size)];
         self.masks.count(extents[slot].mask, 1, self.slots.len());
-        self.pages.iter_mut().for_each(|pages| pages.insert(slot, &extents[slot]));
+        self.pages.iter_mut().for_each(|pages| pages.insert(slot, extents));
     }
 
     /// Undoes an insertion.
@@ -101,7 +101,7 @@ impl Tier {
             // The last slot has taken its place among those that were copied.
             match *copied > self.slots.len() {
                 true => *copied -= 1,
-                false => moved.into_iter().for_each(|moved| next.insert(moved, &extents[moved])),
+                false => moved.into_iter().for_each(|moved| next.insert(moved, extents)),
             }
         }
     }
@@ -168,7 +168,7 @@ impl Tier {
             let end = self.slots.len().min(*copied + COPIES);
             self.slots[std::mem::replace(copied, end)..end]
                 .iter()
-                .for_each(|&slot| next.insert(slot, &extents[slot]));
+                .for_each(|&slot| next.insert(slot, extents));
             if end == self.slots.len() {
                 self.pages = self.next.take().map(|(next, _)| next);
             }

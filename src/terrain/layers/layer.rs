@@ -244,13 +244,9 @@ impl Layer {
     pub(crate) fn sample_mesh(&self, point: [f32; 2], ceiling: f32, detail: Detail) -> Option<SurfacePoint> {
         let (frame, [x, z]) = (self.transform.splat(Scalar), self.transform.own_point(point));
         let ceiling = frame.own_ceiling(Scalar.splat(ceiling), self.transform.scale != 1.0).0;
-        Some(self.mesh_in_world(self.mesh()?.sample_point(x, z, ceiling, detail)?))
-    }
-
-    #[inline(always)]
-    pub(crate) fn mesh_in_world(&self, own: SurfacePoint) -> SurfacePoint {
-        let Slopes { x, z } = self.transform.splat(Scalar).stretched(own.splat(Scalar).slopes);
-        self.in_world(SurfacePoint { slope_x: x.0, slope_z: z.0, ..own })
+        let own = self.mesh()?.sample_point(x, z, ceiling, detail)?;
+        let Slopes { x, z } = frame.stretched(own.splat(Scalar).slopes);
+        Some(self.in_world(SurfacePoint { slope_x: x.0, slope_z: z.0, ..own }))
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::layer::Layer;
+use super::layer::{Layer, MESH};
 use super::storage::Terrain;
 use crate::Error;
 use crate::batch::Bounds;
@@ -97,6 +97,15 @@ impl<'a> Layers<'a> {
     #[inline]
     pub(crate) fn get(self, slot: u32) -> Option<&'a Layer> {
         Some(self.terrain.at(slot)).filter(|layer| self.admits(layer))
+    }
+
+    /// Hints that the layers of a tier's slots will soon be read, if they are meshes. Thousands of props do not stay in
+    /// the cache, and a loop of prefetches alone has many more misses in flight than the one that reads them.
+    #[inline]
+    pub(crate) fn prefetch_meshes(self, slots: &[u32]) {
+        for slot in slots.iter().take_while(|&slot| slot & MESH != 0) {
+            self.terrain.meshes.layers.prefetch(slot ^ MESH);
+        }
     }
 
     /// The layers that the query sees, in the order added.

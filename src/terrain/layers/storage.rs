@@ -226,8 +226,9 @@ impl Terrain {
         }
         let kind = if matches!(ground, Shared::Mesh(_)) { MESH } else { 0 };
         let (count, store) = (self.slot_of.len() + 1, self.store_mut(kind));
+        let grows = store.spare_slots.is_empty() && store.layers.len() % 64 == 63;
         // The tables and the index double as they grow, by many allocations, any of which would abort.
-        if count % 64 == 0 && !has_room(3 * store.memory_bytes()) {
+        if grows && !has_room(3 * store.memory_bytes()) {
             return Err(Error::too_large("the count of layers", count));
         }
         let slot = store.spare_slots.pop().unwrap_or(kind | store.layers.len().max(1) as u32);
