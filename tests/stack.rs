@@ -10,13 +10,14 @@ use groundline::{
 const STACK_KIB: usize = if cfg!(debug_assertions) { 512 } else { 128 };
 const UNITS: usize = 300;
 
-/// Tiles with a hole each, enough of them for the index to use bins, under a mesh of two storeys and one that is tilted.
+/// Tiles with a hole each, enough of them for the index to use bins, under a large mesh of two storeys and one that is tilted.
 fn world() -> Terrain {
     let mut heights = [0.0; 81];
     heights[40] = f32::NAN;
     let builder = HeightGrid::builder(9, 9).surface(Surface::Triangles(Diagonal::Checkerboard));
     let tile = builder.outside(Outside::Clamp).build(&heights).unwrap();
-    let (positions, triangles) = tile.triangles();
+    let (positions, triangles) =
+        HeightGrid::builder(33, 33).spacing(0.25, 0.25).build(&[0.0; 33 * 33]).unwrap().triangles();
     let upper: Vec<_> = positions.iter().map(|&[x, y, z]| [x, y + 2.0, z]).collect();
     let storeys = TriangleMesh::builder().object("", &positions, &triangles).object("", &upper, &triangles);
     let mut world = Terrain::new();

@@ -26,7 +26,7 @@ pub(crate) use block::{
 pub use bounds::Bounds;
 pub(crate) use columns::{Coded, cut};
 pub use footprint::Footprint;
-pub(crate) use footprint::RAMP_LOOKS;
+pub(crate) use footprint::ramp_parts;
 pub use hits::{Hit, Hits};
 pub(crate) use lane_set::LaneSet;
 pub(crate) use normal_field::NormalField;

@@ -43,7 +43,7 @@ impl TriangleMesh {
         if size_of::<Record>() * largest > LARGE
             && meshes[..len].iter().all(|&mesh| std::ptr::eq(mesh, meshes[0]))
         {
-            return meshes[0].sample_block(engine, points, found);
+            return dispatch!(engine, |s| meshes[0].surface::<_, { 2 * PAIRS }>(s, points, found));
         }
         found.height[..len].fill(NAN);
         dispatch!(engine, |s| {

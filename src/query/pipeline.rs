@@ -59,10 +59,10 @@ fn in_blocks(
 
     let mut loaded = load::Room::new();
     let mut found = Scratch::<_, BLOCK>::new();
-    let mut stored = MaybeUninit::uninit();
+
     let mut loader = load::Loader::new(&mut loaded, probes, output);
     let mut found = Found::new(found.lanes(len.min(BLOCK)));
-    let (stored, mut misses) = (Staging::several(&mut stored), 0);
+    let mut misses = 0;
     for block in chunks(len, BLOCK) {
         let units = loader.load(engine, probes, output, block, turned);
         view.sample_block(
@@ -79,8 +79,22 @@ fn in_blocks(
         if let Some(field) = probes.normal_field.filter(|_| sloped) {
             dispatch!(engine, |s| normal_map::map_slopes(s, field, units.x, units.z, &mut found));
         }
-        misses += store::contact(engine, &units, &mut found, output, stored);
-        store::angles(engine, &units, &mut found, output, stored);
+        misses += store_block(engine, &units, &mut found, output);
     }
+    misses
+}
+
+/// A frame of its own keeps the room for strided outputs off the stack of the surface stage.
+#[inline(never)]
+fn store_block(
+    engine: Engine,
+    units: &load::Units<'_>,
+    found: &mut Found<'_>,
+    output: &mut Output<'_>,
+) -> usize {
+    let mut room = MaybeUninit::uninit();
+    let room = Staging::several(&mut room);
+    let misses = store::contact(engine, units, found, output, room);
+    store::angles(engine, units, found, output, room);
     misses
 }

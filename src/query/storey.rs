@@ -5,7 +5,7 @@
 
 use super::load::PerLane;
 use super::view::{Stacked, View};
-use crate::batch::{BLOCK, RAMP_LOOKS, Storeys, chunks};
+use crate::batch::{BLOCK, Storeys, chunks, ramp_parts};
 use crate::math::{greater, lesser};
 use crate::simd::{Engine, Floats, MAX_WIDTH, Queue, Scratch, Simd, dispatch};
 
@@ -24,10 +24,23 @@ pub(super) struct Around<'a> {
 }
 
 /// The unit that a point belongs to.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Centre {
     pub(super) place: [f32; 3],
     pub(super) step: f32,
+}
+
+/// The way from a point that has ground at two heights back to its unit.
+#[derive(Clone, Copy, Default)]
+struct Way {
+    point: u32,
+    centre: Centre,
+    lower: f32,
+    /// The height of the last look.
+    reached: f32,
+    /// Of the whole way, and between the next look and the unit.
+    parts: f32,
+    left: f32,
 }
 
 impl Around<'_> {
@@ -139,29 +152,34 @@ impl Around<'_> {
     ) {
         let (mut room, mut len) = (Scratch::<4, RAMPS>::new(), points.len());
         let [xs, zs, ceilings, found] = room.lanes(len);
-        let mut ways = [(0, 0, 0.0, Centre { place: [0.0; 3], step: 0.0 }); RAMPS];
+        let mut ways = [Way::default(); RAMPS];
         for (way, (&point, &lower)) in ways.iter_mut().zip(points.iter().zip(lowers)) {
-            *way = (point as usize, lower, heights[point as usize], centre(point as usize));
+            let (at, centre @ Centre { place: [x, _, z], step }) = (point as usize, centre(point as usize));
+            let parts = ramp_parts([self.x[at] - x, self.z[at] - z], step);
+            *way = Way {
+                point,
+                centre,
+                lower: f32::from_bits(lower),
+                reached: heights[at],
+                parts,
+                left: parts - 1.0,
+            };
         }
-        for left in (1..RAMP_LOOKS).rev().map(f32::from) {
-            let share = left / f32::from(RAMP_LOOKS);
-            for (row, &(point, _, reached, Centre { place: [x, y, z], step })) in
-                ways[..len].iter().enumerate()
-            {
-                (xs[row], zs[row]) = (x + (self.x[point] - x) * share, z + (self.z[point] - z) * share);
+        while len > 0 {
+            for (row, way) in ways[..len].iter().enumerate() {
+                let (at, share, Centre { place: [x, y, z], step }) =
+                    (way.point as usize, way.left / way.parts, way.centre);
+                (xs[row], zs[row]) = (x + (self.x[at] - x) * share, z + (self.z[at] - z) * share);
                 // From higher ground, the looks that are left could not get down.
-                ceilings[row] = lesser(reached + step, y + step * left);
+                ceilings[row] = lesser(way.reached + step, y + step * way.left);
             }
             view.sample_heights(engine, &xs[..len], &zs[..len], Some(&ceilings[..len]), None, found);
             for row in 0..std::mem::take(&mut len) {
-                let (point, lower, reached, centre @ Centre { place: [_, y, _], step }) = ways[row];
-                let goes_on = (reached - step <= found[row]) & (found[row] <= ceilings[row]);
-                heights[point] = if goes_on { heights[point] } else { f32::from_bits(lower) };
-                ways[len] = (point, lower, found[row], centre);
+                let way @ Way { point, centre: Centre { place: [_, y, _], step }, .. } = ways[row];
+                let goes_on = (way.reached - step <= found[row]) & (found[row] <= ceilings[row]);
+                heights[point as usize] = if goes_on { heights[point as usize] } else { way.lower };
+                ways[len] = Way { reached: found[row], left: way.left - 1.0, ..way };
                 len += usize::from(goes_on & (found[row] > y + step));
-            }
-            if len == 0 {
-                break;
             }
         }
     }

@@ -3,7 +3,7 @@
 use super::order::{clamp, max};
 use super::pose;
 use super::scene::Scene;
-use crate::batch::{Footprint, Normals, RAMP_LOOKS, SurfacePoint};
+use crate::batch::{Footprint, Normals, SurfacePoint, ramp_parts};
 use crate::math::MAX_SLOPE;
 use crate::simd::NAN;
 
@@ -35,9 +35,9 @@ impl Centre<'_> {
         let low = find(x, z, y + step).filter(|&low| y - step <= low && low <= y + step && low < high);
         let Some(low) = low else { return Some(high) };
         // A ramp leads down from there to the unit's storey, and a bridge does not.
-        let mut reached = high;
-        for left in (1..RAMP_LOOKS).rev() {
-            let share = f32::from(left) / f32::from(RAMP_LOOKS);
+        let (mut reached, parts) = (high, ramp_parts([x - from_x, z - from_z], step));
+        for left in (1..parts as u8).rev() {
+            let share = f32::from(left) / parts;
             let ceiling = (reached + step).min(y + step * f32::from(left));
             match find(from_x + (x - from_x) * share, from_z + (z - from_z) * share, ceiling) {
                 Some(found) if reached - step <= found && found <= ceiling => reached = found,

@@ -149,6 +149,7 @@ impl<'a> Kernel<'a> {
     }
 
     /// A bit for each of a packet of strides whose capsule surely ends free.
+    #[inline(never)]
     fn clear_capsules(&self, packet: std::ops::Range<usize>) -> u32 {
         let ([x, _, z], mut columns) = (&self.looks.places, [[0.0; PACKET]; 3]);
         let [bottom, top, radius] = columns.each_mut().map(|column| &mut column[..packet.len()]);

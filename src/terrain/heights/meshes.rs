@@ -3,15 +3,13 @@
 //! An upright mesh's occupancy grid turns away most pairs. The rest go through the mesh kernel together, whatever
 //! their meshes. A tilted mesh has other floors than its own index lists, so its pairs go down its tree as rays do.
 
-use std::mem::MaybeUninit;
-
 use super::collector::Collector;
 use crate::batch::{BLOCK, Found, LaneSet, Points, SurfacePoint, chunks};
 use crate::geometry::PACKET;
 use crate::math::greater;
-use crate::mesh::bvh::visits;
+
 use crate::mesh::{Occupancy, PAIRS, TriangleMesh};
-use crate::simd::{By, Floats, Ints, MAX_WIDTH, Mask, Owners, Queue, Scratch, Simd, Staging, dispatch, step};
+use crate::simd::{By, Floats, Ints, MAX_WIDTH, Mask, Owners, Queue, Scratch, Simd, dispatch, step};
 use crate::terrain::index::PairPacket;
 use crate::terrain::index::pairs::{self, BroadPhase, Pairs};
 use crate::terrain::index::points::{Plumbs, Source};
@@ -55,53 +53,57 @@ impl Collector<'_, '_> {
 
     /// Runs the broad phase of the `wanted` lanes, and adds those that are near a mesh to `near`.
     fn find_pairs(&mut self, wanted: LaneSet, overhead: bool, near: &mut LaneSet) {
-        let (layers, engine, len, Points { x, z, .. }) = (self.layers, self.engine, self.len(), self.points);
-        let (index, mut sources) = (&layers.terrain.meshes.index, [None; 8]);
-        let mut waiting = 0;
-        let mut room = Scratch::<1, { 4 * BLOCK }>::new();
-        let mut room_to_walk = Scratch::<4, { BLOCK + MAX_WIDTH }>::new();
-        let mut room_for_pairs = pairs::Room::new();
-        let mut room_for_visits = MaybeUninit::uninit();
-        let visits = Staging::several(&mut room_for_visits);
-        let mut search = |collector: &mut Self, sources: &[Option<Source<'_>>]| {
-            collector.start();
-            let lines = room.lanes(4 * len.next_multiple_of(MAX_WIDTH))[0].as_chunks_mut().0;
-            dispatch!(engine, |s| for at in s.vectors(len) {
-                let [x, z] = collector.points(s, at);
-                s.store_quads(lines, at, [x, z, collector.floors(s, at), collector.ceilings(s, at)]);
-            });
-            let (plumbs, walking) =
-                (&mut Plumbs { lines, overhead }, Queue::new(room_to_walk.lanes(len + MAX_WIDTH)));
-            let narrow_phase = &mut |plumbs: &mut Plumbs<'_>, pairs: &Pairs<'_>| {
-                collector.answer_pairs(plumbs, pairs, visits)
-            };
-            let room = (&mut room_for_pairs, len, engine.width());
-            let mut broad = BroadPhase::new((index, layers.mask()), (plumbs, walking), room, narrow_phase);
-            for &source in sources.iter().flatten() {
-                dispatch!(engine, |s| {
-                    source.look_up(s, [x, z], wanted, near, &mut broad.walking);
-                    broad.walk(s, source.lists());
-                });
-            }
-            broad.flush();
-        };
+        let (layers, mut sources, mut waiting) = (self.layers, [None; 8], 0);
+        let index = &layers.terrain.meshes.index;
         // The pairs of several tiers share their packets.
         for tier in layers.tiers(index) {
             self.for_each_source((index, tier), wanted, !overhead, |collector, source| {
                 sources[waiting] = Some(source);
                 waiting = (waiting + 1) % sources.len();
                 if waiting == 0 {
-                    search(collector, &sources);
+                    collector.search(&sources, wanted, overhead, near);
                 }
             });
         }
         if waiting > 0 {
-            search(self, &sources[..waiting]);
+            self.search(&sources[..waiting], wanted, overhead, near);
         }
     }
 
     #[inline(never)]
-    fn answer_pairs(&mut self, plumbs: &mut Plumbs<'_>, pairs: &Pairs<'_>, room: &mut visits::Room) {
+    fn search(
+        &mut self,
+        sources: &[Option<Source<'_>>],
+        wanted: LaneSet,
+        overhead: bool,
+        near: &mut LaneSet,
+    ) {
+        let (layers, engine, len, Points { x, z, .. }) = (self.layers, self.engine, self.len(), self.points);
+        let mut room = Scratch::<1, { 4 * BLOCK }>::new();
+        let mut room_to_walk = Scratch::<4, { BLOCK + MAX_WIDTH }>::new();
+        let mut room_for_pairs = pairs::Room::new();
+        self.start();
+        let lines = room.lanes(4 * len.next_multiple_of(MAX_WIDTH))[0].as_chunks_mut().0;
+        dispatch!(engine, |s| for at in s.vectors(len) {
+            let [x, z] = self.points(s, at);
+            s.store_quads(lines, at, [x, z, self.floors(s, at), self.ceilings(s, at)]);
+        });
+        let (plumbs, walking) =
+            (&mut Plumbs { lines, overhead }, Queue::new(room_to_walk.lanes(len + MAX_WIDTH)));
+        let narrow_phase = &mut |plumbs: &mut Plumbs<'_>, pairs: &Pairs<'_>| self.answer_pairs(plumbs, pairs);
+        let (index, room) = (&layers.terrain.meshes.index, (&mut room_for_pairs, len, engine.width()));
+        let mut broad = BroadPhase::new((index, layers.mask()), (plumbs, walking), room, narrow_phase);
+        for &source in sources.iter().flatten() {
+            dispatch!(engine, |s| {
+                source.look_up(s, [x, z], wanted, near, &mut broad.walking);
+                broad.walk(s, source.lists());
+            });
+        }
+        broad.flush();
+    }
+
+    #[inline(never)]
+    fn answer_pairs(&mut self, plumbs: &mut Plumbs<'_>, pairs: &Pairs<'_>) {
         let (layers, [lanes, slots, tops, bottoms]) =
             (self.layers, pairs.columns.each_ref().map(|column| &column[..pairs.len]));
         layers.prefetch_meshes(slots);
@@ -116,14 +118,14 @@ impl Collector<'_, '_> {
                     let packet = tilted.get_or_insert_with(|| PairPacket::new(layer, 0.0));
                     packet.push(true, layer, [lanes[row], slots[row], tops[row], bottoms[row]]);
                     if packet.len == PACKET {
-                        self.answer_tilted(plumbs, packet, room);
+                        self.answer_tilted(plumbs, packet);
                     }
                 }
                 None => others.add(row, 1),
             }
         }
         if let Some(packet) = tilted.as_mut().filter(|packet| packet.len > 0) {
-            self.answer_tilted(plumbs, packet, room);
+            self.answer_tilted(plumbs, packet);
         }
         self.answer_upright(plumbs, (pairs, &owners), others);
     }
@@ -189,13 +191,8 @@ impl Collector<'_, '_> {
     }
 
     #[inline(never)]
-    fn answer_tilted(
-        &mut self,
-        plumbs: &mut Plumbs<'_>,
-        packet: &mut PairPacket<'_>,
-        room: &mut visits::Room,
-    ) {
-        let found = packet.sample_tilted(self.engine, &self.points, room);
+    fn answer_tilted(&mut self, plumbs: &mut Plumbs<'_>, packet: &mut PairPacket<'_>) {
+        let found = packet.sample_tilted(self.engine, &self.points);
         for (row, point) in found[..std::mem::take(&mut packet.len)].iter().enumerate() {
             self.offer_mesh(plumbs, packet.lanes[row] as usize, *point, packet.slots[row]);
         }

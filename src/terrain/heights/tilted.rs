@@ -1,21 +1,20 @@
 //! Points against tilted meshes: each pair's vertical line goes down its mesh's tree, which leaves a triangle or two.
 
+use std::mem::MaybeUninit;
+
 use super::order::wins;
 use crate::batch::{Detail, Points, SurfacePoint};
 use crate::geometry::{PACKET, RayVector};
 use crate::mesh::bvh::tree::Leaf;
-use crate::mesh::bvh::visits::Room;
-use crate::simd::{Engine, Simd, dispatch, set_bits};
+
+use crate::simd::{Engine, Simd, Staging, dispatch, set_bits};
 use crate::terrain::index::PairPacket;
 
 impl PairPacket<'_> {
     /// Each pair's best ground within its span of heights. It may also be one that is outside it.
-    pub(super) fn sample_tilted(
-        &self,
-        engine: Engine,
-        points: &Points<'_>,
-        room: &mut Room,
-    ) -> [SurfacePoint; PACKET] {
+    pub(super) fn sample_tilted(&self, engine: Engine, points: &Points<'_>) -> [SurfacePoint; PACKET] {
+        let mut room = MaybeUninit::uninit();
+        let room = Staging::several(&mut room);
         let mut found = [SurfacePoint::NONE; PACKET];
         let Some(first) = self.layers[0].mesh() else { return found };
         let mut exact = |row: usize, triangles: &mut dyn Iterator<Item = u32>| {
