@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 use glam::Vec3;
 use groundline::io::{self, Loaded, Options};
-use groundline::{Advanced, Character, Footing, Ground, Ray, Status};
+use groundline::{Advanced, Character, Footing, Ground, Probe, Ray, Status};
 use random::Random;
 
 const CHARACTERS: usize = 1000;
@@ -70,8 +70,10 @@ impl Level {
             let high = Vec3::from([0, 1, 2].map(|axis| random.between(self.min[axis], self.max[axis])));
             let hit = self.ground.cast_one(Ray::new(high, Vec3::NEG_Y));
             let feet = Vec3::from(hit.point);
-            (hit.status == Status::Hit && hit.normal[1].abs() > 0.8 && self.has_room(feet, 0.35))
-                .then_some(feet)
+            // A ray that starts within a solid meets its underside, which is no floor.
+            let floor = self.ground.sample_at(Probe::new(feet.x, feet.z).below(feet.y, 0.01 * self.scale));
+            let is_floor = (floor.height - feet.y).abs() < 0.01 * self.scale;
+            (is_floor && hit.normal[1].abs() > 0.8 && self.has_room(feet, 0.35)).then_some(feet)
         });
         places.next().expect("the level has a floor with headroom")
     }
