@@ -71,7 +71,8 @@ print($1)"
 }
 
 # library_flags CARGO_ARGUMENT...
-# Runs cargo, and prints the flags, one a line, that let rustc compile a program against the groundline of that build.
+# Runs cargo, and prints the flags, one a line, that let rustc compile a program against the groundline of that build,
+# and its rayon if it has that.
 library_flags() {
     echo "+ cargo $*" >&2
     cargo "$@" --message-format json-render-diagnostics | python3 -c "
@@ -79,6 +80,9 @@ import json, pathlib, sys
 built = [message for message in map(json.loads, sys.stdin) if message['reason'] == 'compiler-artifact']
 [library] = (crate for crate in built if crate['target']['name'] == 'groundline' and not crate['executable'])
 print('--edition=2024', '--extern=groundline=' + library['filenames'][0], sep='\n')
+for crate in built:
+    if crate['target']['name'] == 'rayon':
+        print('--extern=rayon=' + crate['filenames'][0])
 for feature in library['features']:
     print(f'--cfg=feature=\"{feature}\"')
 for folder in {pathlib.Path(file).parent for crate in built for file in crate['filenames']}:
