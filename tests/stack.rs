@@ -10,14 +10,15 @@ use groundline::{
 const STACK_KIB: usize = if cfg!(debug_assertions) { 512 } else { 128 };
 const UNITS: usize = 300;
 
-/// Tiles with a hole each, enough of them for the index to use bins, under a large mesh of two storeys and one that is tilted.
-fn world() -> Terrain {
+/// Tiles with a hole each, enough of them for the index to use bins, under a mesh of two storeys and one that is tilted.
+fn world(mesh_cells: usize) -> Terrain {
     let mut heights = [0.0; 81];
     heights[40] = f32::NAN;
     let builder = HeightGrid::builder(9, 9).surface(Surface::Triangles(Diagonal::Checkerboard));
     let tile = builder.outside(Outside::Clamp).build(&heights).unwrap();
-    let (positions, triangles) =
-        HeightGrid::builder(33, 33).spacing(0.25, 0.25).build(&[0.0; 33 * 33]).unwrap().triangles();
+    let (side, spacing) = (mesh_cells + 1, 8.0 / mesh_cells as f32);
+    let floor = HeightGrid::builder(side, side).spacing(spacing, spacing).build(&vec![0.0; side * side]);
+    let (positions, triangles) = floor.unwrap().triangles();
     let upper: Vec<_> = positions.iter().map(|&[x, y, z]| [x, y + 2.0, z]).collect();
     let storeys = TriangleMesh::builder().object("", &positions, &triangles).object("", &upper, &triangles);
     let mut world = Terrain::new();
@@ -63,8 +64,11 @@ fn feelers_casts_and_walkers_fit_on_a_small_stack() {
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_KIB << 10);
         let work = || {
-            let world = world();
-            Backend::available().for_each(|backend| query(&world, backend));
+            let (small, large) = (world(8), world(32));
+            Backend::available().for_each(|backend| query(&small, backend));
+            // A large mesh has a kernel of its own. The reference has none, and would try every triangle.
+            let kernels = Backend::available().filter(|&backend| backend != Backend::Reference);
+            kernels.for_each(|backend| query(&large, backend));
         };
         thread.spawn_scoped(scope, work).unwrap();
     });
