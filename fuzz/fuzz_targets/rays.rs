@@ -67,11 +67,15 @@ fn run(input: &mut Unstructured<'_>) -> Result<()> {
         let nearest = |backend| {
             let mut hits = [Hit::default(); 5];
             let ray = ray.length(length[0]).backend(backend);
-            assert_eq!(ground.cast_all(ray, &mut hits).is_err(), ground.blocked_one(ray) == Status::Invalid);
+            let is_refused = ground.cast_all(ray, &mut hits).is_err();
+            assert_eq!(is_refused, ground.blocked_one(ray) == Status::Invalid);
+            if is_refused {
+                hits[0] = ground.cast_one(ray);
+            }
             hits
         };
         let expected = nearest(Backend::Reference);
-        assert!(expected.is_sorted_by_key(|hit| hit.distance));
+        assert!(expected[0].status == Status::Invalid || expected.is_sorted_by_key(|hit| hit.distance));
         for hit in expected.iter().filter(|hit| hit.status == Status::Hit) {
             assert!(
                 (0.0..=length[0]).contains(&hit.distance) && hit.point.iter().all(|part| part.is_finite())
