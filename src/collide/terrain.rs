@@ -86,8 +86,8 @@ impl<'a> Layers<'a> {
             Shape::Grid(first) => {
                 let grids = pairs.layers.map(|layer| layer.grid().map_or(first, |grid| &**grid));
                 let extents = grids.map(|grid| grid.extent().map_or(0.0, |bounds| bounds.magnitude()));
-                // A centre in a seam is moved onto the border.
-                let border = if self.has_seams() { 2.0 * pairs.tolerance } else { 0.0 };
+                // A centre in a seam, or within the rounding of an outer border, is moved onto the border.
+                let border = 2.0 * pairs.tolerance;
                 dispatch!(engine, |s| for at in s.vectors(pairs.len) {
                     let (filter, sound, _) = enter!(s, own_paths(s, segments, pairs, at, border));
                     let (tiles, _) = self.terrain.grids.index.tiles::<_, 2>(s, s.load_int(&pairs.slots, at));

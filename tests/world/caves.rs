@@ -1,6 +1,8 @@
 //! Rays and spheres in a tunnel, with the hill whole above it.
 
-use groundline::{Backend, Ground, Hit, Hits, Outside, Placement, Ray, Rays, Spheres, Status, Terrain};
+use groundline::{
+    Backend, Ground, HeightGrid, Hit, Hits, Outside, Placement, Ray, Rays, Spheres, Status, Terrain,
+};
 
 use crate::common::random::Random;
 use crate::common::scenes::Soup;
@@ -54,5 +56,19 @@ fn within_a_tunnel_the_hill_changes_no_answer() {
             (travel, gap)
         });
         assert_eq!(under_hill, alone, "{backend}");
+    }
+}
+
+#[test]
+fn a_start_within_the_rounding_of_a_lone_border_is_buried_in_a_batch_too() {
+    // So long a grid, once turned, has borders that round by many times its width.
+    let (mut world, strip) = (Terrain::new(), HeightGrid::builder(2, 2).spacing(1e8, 1.0).build(&[5.0; 4]));
+    world.add("strip", strip.unwrap(), Placement::new([0.1, 0.0, 0.1]).yaw(1e-3)).unwrap();
+    assert_eq!(world.height_at(3.0, -5.0), Some(5.0));
+    for (backend, radius) in Backend::available().flat_map(|backend| [(backend, 0.0), (backend, 0.1)]) {
+        let rays = Rays::between([&[3.0; 4], &[0.0; 4], &[-5.0; 4]], [&[4.0; 4], &[0.0; 4], &[-6.0; 4]]);
+        let mut distance = [1.0; 4];
+        world.cast(rays.radius(radius).backend(backend), Hits::new().distance(&mut distance)).unwrap();
+        assert_eq!(distance, [0.0; 4], "{backend}, {radius}");
     }
 }

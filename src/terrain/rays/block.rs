@@ -174,7 +174,7 @@ impl<'a> Collector<'a, '_> {
             // The radius is endless if f32 cannot hold the ray.
             place: size * Transforms::<S::F>::ERROR + radius,
             height: origin[1].abs() * transforms.per_unit * (16.0 * f32::EPSILON),
-            border: if self.layers.has_seams() { 2.0 * pairs.tolerance } else { 0.0 },
+            border: 2.0 * pairs.tolerance,
         };
         let (tiles, _) = self.layers.terrain.grids.index.tiles::<S, 2>(s, s.load_int(&pairs.slots, at));
         live & !tiles.are_cleared_by(s, (each(grids), s.lane_numbers(at)), ends, &tolerances, live)
