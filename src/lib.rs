@@ -24,7 +24,7 @@
 //! | tilt vehicles | [`Footprint`], [`Scan`], [`Alignment`], [`Smoothing`] |
 //! | shoot, pick and see | [`Ground::cast`] with [`Rays`] and [`Hits`]; [`Ground::blocked`] |
 //! | collide | [`Rays::radius`], [`Ground::overlap`], [`Model`] |
-//! | move people and cameras | [`Character`], [`Walker`], [`FirstPerson`], [`CameraSphere`], [`ChaseBoom`] |
+//! | move people and cameras | [`Character`], [`Walker`], [`Separation`], [`FirstPerson`], [`CameraSphere`], [`ChaseBoom`] |
 //!
 //! Queries allocate nothing, keep no state and give the same bits on every [`Backend`] and platform. A bad
 //! lane is [`Status::Invalid`] and spoils no other; a bad setting or bad data is an [`Error`].
@@ -49,8 +49,8 @@ mod simd;
 mod terrain;
 
 pub use batch::{
-    Alignment, Ball, Bounds, Footprint, Forward, Hit, Hits, Normals, Orientations, Output, Probe, Probes,
-    Ray, Rays, Sample, Scan, Spheres, Status, Summary, Tilt, answers,
+    Alignment, Ball, Bodies, Bounds, Footprint, Forward, Hit, Hits, Normals, Orientations, Output, Probe,
+    Probes, Ray, Rays, Sample, Scan, Spheres, Status, Summary, Tilt, answers,
 };
 pub use error::{Error, ErrorKind};
 pub use grid::{Diagonal, HeightGrid, HeightGridBuilder, Outside, SampleOrder, Surface};
@@ -58,8 +58,8 @@ pub use ids::{LayerId, NO_INDEX};
 pub use mesh::{TriangleMesh, TriangleMeshBuilder, Winding};
 pub use model::{Model, Models};
 pub use motion::{
-    Advanced, CameraMove, CameraSphere, Character, ChaseBoom, FirstPerson, Footing, Motions, Moves,
-    Obstacles, Outcome, Smoothing, Walked, Walker, keep_clearance,
+    Advanced, CameraMove, CameraSphere, Character, ChaseBoom, Contact, FirstPerson, Footing, Motion, Motions,
+    Moves, Obstacles, Outcome, Separation, Smoothing, Walked, Walker, keep_clearance,
 };
 pub use normal_map::{NormalLayout, NormalMap};
 pub use query::{Ground, cast_each, sample_each};

@@ -20,7 +20,7 @@ macro_rules! plain_columns {
         }
     )*};
 }
-pub(super) use plain_columns;
+pub(crate) use plain_columns;
 
 /// An output that is written either as its own type or as the plain number `N` that stands for it.
 #[derive(Debug)]
@@ -65,6 +65,6 @@ impl<T: Copy, N: Copy> Coded<'_, T, N> {
 
 /// Takes the values before `index` off the front of a slice.
 #[inline]
-pub(crate) fn cut<'a, T>(values: &mut &'a mut [T], index: usize) -> &'a mut [T] {
+fn cut<'a, T>(values: &mut &'a mut [T], index: usize) -> &'a mut [T] {
     values.split_off_mut(..index.min(values.len())).unwrap_or_default()
 }

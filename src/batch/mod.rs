@@ -4,6 +4,7 @@ mod alignment;
 mod amount;
 pub mod answers;
 mod block;
+mod bodies;
 mod bounds;
 mod columns;
 mod footprint;
@@ -23,8 +24,9 @@ pub(crate) use amount::{Amount, MAX_RADIUS, is_radius};
 pub(crate) use block::{
     BLOCK, CLAMPED, Detail, Found, Points, Sink, Storeys, SurfacePoint, SurfaceVector, chunks,
 };
+pub use bodies::Bodies;
 pub use bounds::Bounds;
-pub(crate) use columns::{Coded, cut};
+pub(crate) use columns::{Coded, plain_columns};
 pub use footprint::Footprint;
 pub(crate) use footprint::ramp_parts;
 pub use hits::{Hit, Hits};

@@ -33,7 +33,7 @@ impl Candidates {
     ) {
         let filter = search.filter(s);
         let found = Filter { radius: filter.radius + error, ..filter }.approach(pieces, live);
-        s.store(&mut self.bounds, at, if search.height > 0.0 { found.least_gap } else { found.bound() });
+        s.store(&mut self.bounds, at, found.bound());
         self.waiting |= found.may_touch.bits() << at;
     }
 
@@ -60,7 +60,7 @@ impl Candidates {
 }
 
 impl Search {
-    /// What is still of interest of the sphere's path, or a capsule's axis, in every lane.
+    /// What is still of interest of the sphere's path, in every lane.
     #[inline(always)]
     pub(crate) fn filter<S: Simd>(&self, s: S) -> Filter<S::F> {
         let origin = self.sphere.centre.as_vec3();
@@ -68,10 +68,7 @@ impl Search {
         if self.sphere.stretch != glam::DVec3::ONE {
             rounding += f64::from(ERROR) * self.sphere.centre.abs().element_sum();
         }
-        let (direction, reach) = match self.height > 0.0 {
-            true => (self.sphere.up.as_vec3(), self.height),
-            false => (self.sphere.direction.as_vec3(), self.reach()),
-        };
+        let (direction, reach) = (self.sphere.direction.as_vec3(), self.reach());
         Filter {
             origin: [s.splat(origin.x), s.splat(origin.y), s.splat(origin.z)],
             direction: [s.splat(direction.x), s.splat(direction.y), s.splat(direction.z)],

@@ -38,8 +38,6 @@ pub(crate) struct Approach<F: Floats> {
     travel: F,
     /// The gap between the piece and the sphere at its start.
     first_gap: F,
-    /// The least gap along the whole path.
-    pub(super) least_gap: F,
 }
 
 impl<F: Floats> Approach<F> {
@@ -136,7 +134,7 @@ impl<F: Floats> Filter<F> {
             size = size.max(x.abs() + y.abs() + z.abs());
         }
         let in_range = (size * size).le(zero.splat(SOUND_SQUARES[1]));
-        let mut found = Approach { may_touch: live, travel: zero, first_gap: zero, least_gap: zero };
+        let mut found = Approach { may_touch: live, travel: zero, first_gap: zero };
         for round in 0..ROUNDS {
             let normal = pieces.offset_to(scaled(self.direction, found.travel));
             let mut support = zero.splat(f32::NEG_INFINITY);
@@ -152,9 +150,7 @@ impl<F: Floats> Filter<F> {
             let gap = (opening * found.travel - support) - clearance * scale;
             let closing = (scale * ERROR - opening).max(zero);
             if round == 0 {
-                let least = gap - closing * self.reach;
                 found.first_gap = sound.select(gap / scale, f32::NEG_INFINITY);
-                found.least_gap = sound.select(least / scale, f32::NEG_INFINITY);
             }
             let advances = found.may_touch & sound & gap.gt(zero);
             found.travel = advances.select(found.travel + gap / closing, found.travel);

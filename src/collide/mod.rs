@@ -1,17 +1,20 @@
-//! What lies near a sphere or a capsule, and the narrow phase: the one home of both.
+//! What lies near a sphere or an upright [`body`], and the narrow phase: the one home of both.
 //!
-//! A packet of paths, or of a terrain's pairs, first goes through a conservative f32 [`filter`], a vector at a time,
+//! A packet of spheres, or of a terrain's pairs, first goes through a conservative f32 [`filter`], a vector at a time,
 //! which drops most of them and never one that could touch. Those that are left get the [`exact`] search.
 
+pub(crate) mod body;
 mod candidates;
 mod contact;
 mod convex;
+pub(crate) mod crowd;
 mod exact;
 mod facets;
 mod filter;
 mod grid;
 mod mesh;
 mod mesh_pairs;
+mod planes;
 mod shape;
 mod terrain;
 
@@ -19,3 +22,4 @@ pub(crate) use contact::SphereMidphase;
 pub(crate) use exact::search::Search;
 pub(crate) use exact::sphere::{Contact, Sphere};
 pub(crate) use filter::Filter;
+pub(crate) use planes::Planes;

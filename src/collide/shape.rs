@@ -35,10 +35,6 @@ impl Shape<'_> {
     }
 
     /// A bit for each of up to a packet of paths whose sphere surely touches nothing.
-    pub(crate) fn filter_spheres(self, engine: Engine, rays: &RayBlock<'_>) -> u32 {
-        self.filter(engine, rays, (&mut Shortlists::new(), Staging::several(&mut MaybeUninit::uninit())))
-    }
-
     fn filter(self, engine: Engine, rays: &RayBlock<'_>, shortlists: (&mut Shortlists, &mut Room)) -> u32 {
         let (Some(extent), mut clear) = (self.bounds().map(|bounds| bounds.magnitude()), 0) else { return 0 };
         match self {

@@ -50,21 +50,7 @@ impl<'a> Layers<'a> {
         }
     }
 
-    /// A bit for each of up to a packet of paths whose sphere surely touches nothing. Only the `lanes` are valid.
-    pub(crate) fn filter_spheres(self, engine: Engine, (rays, lanes): (&RayBlock<'_>, LaneSet)) -> u32 {
-        let (mut clear, mut shortlists) = (lanes.bits(0), Shortlists::new());
-        let mut room = MaybeUninit::uninit();
-        let room = Staging::several(&mut room);
-        self.for_each_pair(engine, Kinds::All, (rays, lanes), &mut |segments, pairs| {
-            for row in set_bits(self.filter_pairs(engine, segments, pairs, (&mut shortlists, room))) {
-                clear &= !(1 << pairs.lanes[row]);
-                segments.shorten(pairs.lanes[row] as usize, -1.0);
-            }
-        });
-        clear
-    }
-
-    /// The answer for one sphere or capsule, whose path or axis is this ray.
+    /// The answer for one sphere, whose path is this ray.
     pub(crate) fn sphere_hit(self, midphase: &dyn SphereMidphase, ray: &Ray, sphere: Sphere) -> Hit {
         let mut first = None;
         self.along(midphase, Kinds::All, ray, |layer| {

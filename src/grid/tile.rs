@@ -4,12 +4,13 @@ use bytemuck::{Pod, Zeroable};
 
 use super::axis::Ruler;
 use super::cell::{Corners, Fractions, triangle_number};
+use super::rectangle::places;
 use super::rim::may_be_on_rim;
 use super::storage::{CUT, HeightGrid};
 use super::surface::Surface;
 use crate::batch::{CLAMPED, Detail, SurfaceVector};
 use crate::math::Slopes;
-use crate::simd::{Floats, Ints, Mask, NAN, Owners, Scalar, Simd};
+use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, NAN, Owners, Scalar, Simd, set_bits};
 
 /// The low bits of a count of cells. Flags are above them.
 const COUNT: u32 = (1 << 24) - 1;
@@ -151,6 +152,45 @@ impl<F: Floats> Tiles<F> {
         Fractions { u: x.fraction, v: z.fraction }
             .blend_as::<true>(Corners { c00, c01, c10, c11 }, None)
             .value
+    }
+
+    /// The surface within each point's own cell.
+    #[inline(always)]
+    pub(crate) fn surface<'a, S: Simd<F = F, I = F::I, M = F::M>>(
+        &self,
+        s: S,
+        (grids, lanes): (impl Owners<'a, HeightGrid>, S::I),
+        point: [F; 2],
+        detail: Detail,
+    ) -> SurfaceVector<F> {
+        let (mut cells, index) = self.locate(point);
+        if cells.flagged().any() {
+            let (lanes, index, mut flags) = (s.spill_int(lanes), s.spill_int(index), [0; MAX_WIDTH]);
+            for row in set_bits(cells.flagged().bits()) {
+                flags[row] = grids.of(lanes[row] as usize).flags_at(index[row]);
+            }
+            cells.flags = cells.flags | s.load_int(&flags, 0);
+        }
+        cells.blend(grids.records::<S, 1>(s, lanes, HeightGrid::corner_floats, index << 1)[0], detail).0
+    }
+
+    /// Which of the `live` rectangles, from a first column and row to a last, have a cut cell.
+    #[inline(always)]
+    pub(crate) fn have_cuts<'a, S: Simd<F = F, I = F::I, M = F::M>>(
+        &self,
+        s: S,
+        (grids, lanes): (impl Owners<'a, HeightGrid>, S::I),
+        [[west, north], [east, south]]: [[S::I; 2]; 2],
+        live: S::M,
+    ) -> S::M {
+        let (flagged, mut cut) = (live & self.cells[1].has(FLAGGED), 0);
+        for row in set_bits(flagged.bits()) {
+            let [lane, west, north, east, south] =
+                [lanes, west, north, east, south].map(|part| s.spill_int(part)[row] as usize);
+            let mut cells = places(&[west..east + 1, north..south + 1]);
+            cut |= u32::from(cells.any(|(column, row)| grids.of(lane).is_cut(column, row))) << row;
+        }
+        s.mask(cut)
     }
 
     /// Each point's cell and its index. A point beyond the border gets the nearest, as clamped ground.

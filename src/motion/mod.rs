@@ -4,12 +4,14 @@ mod alignment;
 mod approach;
 mod camera;
 mod character;
-mod foothold;
 mod orient;
+mod separation;
 mod smoothing;
+mod survey;
 mod walker;
 
 pub use camera::{CameraMove, CameraSphere, ChaseBoom, FirstPerson, Obstacles, keep_clearance};
-pub use character::{Advanced, Character, Footing, Motions};
+pub use character::{Advanced, Character, Contact, Footing, Motion, Motions};
+pub use separation::Separation;
 pub use smoothing::Smoothing;
 pub use walker::{Moves, Outcome, Walked, Walker};

@@ -27,7 +27,7 @@ pub(crate) trait Target: Copy + Sync {
     );
     /// The first hit of a ray that has no radius.
     fn cast_line(self, runner: Runner, ray: &Ray, any: bool) -> Hit;
-    /// The answer for a sphere or a capsule, whose path or axis is this ray.
+    /// The answer for a sphere, whose path is this ray.
     fn touch(self, runner: Runner, ray: &Ray, sphere: Sphere) -> Hit;
 }
 
@@ -204,26 +204,6 @@ impl View<'_> {
         };
         hits[count..].fill(Hit::MISS);
         Ok(count)
-    }
-}
-
-impl Caster<View<'_>> {
-    /// The nearest contact of an upright capsule, as [`Ground::overlap`](crate::Ground::overlap) gives a sphere's.
-    pub(crate) fn capsule_hit(&self, bottom @ [x, y, z]: [f32; 3], top: f32, radius: f32) -> Hit {
-        let axis = Ray::between(bottom, [x, top.max(y), z]).radius(radius);
-        self.target.touch(self.runner, &axis, Sphere::capsule(bottom, top, radius))
-    }
-
-    /// A bit for each of up to a packet of paths whose sphere surely touches nothing. A line between a point and
-    /// itself is a sphere at rest.
-    pub(crate) fn filter_spheres(&self, paths: &RayBlock<'_>) -> u32 {
-        match (self.runner, self.target) {
-            (Runner::Reference, _) => 0,
-            (Runner::Kernels(engine), View::Shape(shape)) => shape.filter_spheres(engine, paths),
-            (Runner::Kernels(engine), View::Terrain(layers)) => {
-                layers.filter_spheres(engine, (paths, Sorted::new(engine, paths, true).spheres))
-            }
-        }
     }
 }
 

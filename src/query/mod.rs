@@ -20,12 +20,12 @@ mod storey;
 mod structs;
 mod view;
 
-pub(crate) use cast::{Caster, Query, Target};
+pub(crate) use cast::{Query, Target};
 pub use cast_each::cast_each;
 pub use each::sample_each;
 pub use ground::Ground;
 pub(crate) use ground::Sealed;
 #[cfg(feature = "rayon")]
 pub(crate) use parallel::{Split, share};
-pub(crate) use structs::{STRUCTS, in_blocks};
+pub(crate) use structs::in_blocks;
 pub(crate) use view::View;

@@ -1,25 +1,18 @@
-//! The kinds of ground, behind one plain value, so that no kernel is compiled in a user's crate.
+//! What a query asks of any kind of ground.
 
 use crate::Error;
 use crate::batch::{BLOCK, Bounds, Detail, Found, LaneSet, Normals, Points, Storeys, SurfacePoint};
-use crate::grid::HeightGrid;
+use crate::grid::Outside;
 use crate::ids::LayerId;
 use crate::shape::Shape;
 use crate::simd::{Engine, MAX_WIDTH, Scratch};
-use crate::terrain::Layers;
+pub(crate) use crate::terrain::View;
 
 /// The most points whose heights are asked for at once.
 pub(super) const POINTS: usize = 4 * BLOCK;
 
 /// For each block of those, the points that may have more than one surface.
 pub(super) type Stacked = [LaneSet; POINTS / BLOCK];
-
-/// A borrowed ground. Other crates cannot name it.
-#[derive(Clone, Copy, Debug)]
-pub enum View<'a> {
-    Shape(Shape<'a>),
-    Terrain(Layers<'a>),
-}
 
 impl<'a> View<'a> {
     /// The surface under a block of points. Given `storeys`, it gives the lanes that are stacked.
@@ -74,7 +67,7 @@ impl<'a> View<'a> {
     /// [`sample_block`](Self::sample_block) at width one, with the [`Found::layer`]. An infinite ceiling is
     /// none.
     #[inline(always)]
-    pub(super) fn sample_point(
+    pub(crate) fn sample_point(
         self,
         x: f32,
         z: f32,
@@ -145,25 +138,18 @@ impl<'a> View<'a> {
         }
     }
 
-    /// Whether any of it may be a grid.
+    /// Whether any of it goes on beyond its border.
     #[inline]
-    pub(crate) fn has_grids(self) -> bool {
+    pub(crate) fn clamps(self) -> bool {
         match self {
-            Self::Shape(shape) => matches!(shape, Shape::Grid(_)),
-            Self::Terrain(layers) => layers.has_grids(),
+            Self::Shape(shape) => matches!(shape, Shape::Grid(grid) if grid.outside() == Outside::Clamp),
+            Self::Terrain(layers) => layers.clamping().next().is_some(),
         }
-    }
-
-    /// The grid of a terrain that has no other layer, if it is neither turned nor scaled; its layer, and its offset.
-    pub(crate) fn lone_grid(self) -> Option<(&'a HeightGrid, LayerId, [f32; 3])> {
-        let Self::Terrain(layers) = self else { return None };
-        let layer = Some(layers.iter()).filter(|all| all.size_hint().1 == Some(1))?.next()?;
-        (!layer.transform.is_turned()).then_some((layer.grid()?, layer.id(), layer.offset()))
     }
 
     /// The layer, and the grid or mesh, that [`Found::layer`] stands for.
     #[inline]
-    pub(super) fn owner(self, layer: u32) -> (LayerId, Shape<'a>) {
+    pub(crate) fn owner(self, layer: u32) -> (LayerId, Shape<'a>) {
         match self {
             Self::Shape(shape) => (LayerId::NONE, shape),
             Self::Terrain(layers) => layers.owner(layer),

@@ -10,7 +10,7 @@ use crate::shape::{Midphase, Shape};
 pub(crate) struct Exhaustive;
 
 /// Every column and row of a cell.
-fn cells(grid: &HeightGrid) -> impl Iterator<Item = [usize; 2]> {
+pub(super) fn cells(grid: &HeightGrid) -> impl Iterator<Item = [usize; 2]> {
     (0..grid.rows() - 1).flat_map(|row| (0..grid.columns() - 1).map(move |column| [column, row]))
 }
 

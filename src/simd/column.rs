@@ -120,6 +120,14 @@ impl<'a, T> Column<'a, T> {
         self.0.split_at(index).map(|half| Self(half, PhantomData))
     }
 
+    /// Takes the lanes before `index` off the front.
+    #[inline(always)]
+    pub(crate) fn split_off(&mut self, index: usize) -> Self {
+        let front;
+        [front, *self] = self.split_at(index);
+        front
+    }
+
     /// The values as a slice, if nothing lies between them.
     #[inline(always)]
     pub(crate) fn as_slice(self) -> Option<&'a [T]> {

@@ -154,6 +154,19 @@ pub(crate) unsafe trait Simd: Copy {
         self.mask((1 << len.saturating_sub(at)) - 1)
     }
 
+    /// The greatest lane. None may be NaN.
+    #[inline(always)]
+    fn greatest(self, value: Self::F) -> f32 {
+        let (mut lanes, mut half) = (self.spill(value), Self::WIDTH / 2);
+        while half > 0 {
+            for lane in 0..half {
+                lanes[lane] = if lanes[lane] > lanes[lane + half] { lanes[lane] } else { lanes[lane + half] };
+            }
+            half /= 2;
+        }
+        lanes[0]
+    }
+
     /// The lanes, for scalar code; zero past the width.
     #[inline(always)]
     fn spill(self, value: Self::F) -> [f32; MAX_WIDTH] {

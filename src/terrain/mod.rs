@@ -9,8 +9,10 @@ mod layers;
 mod rays;
 mod rect;
 mod seams;
+mod view;
 
 pub(crate) use index::{Kinds, PairPacket, SEGMENTS, Segments};
+pub(crate) use layers::{Frame, Layers, Transform, Transforms};
 pub use layers::{Layer, LayerSelection, Placement, Region, SharedGround, Terrain};
-pub(crate) use layers::{Layers, Transforms};
 pub(crate) use rect::Rect;
+pub(crate) use view::View;

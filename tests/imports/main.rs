@@ -9,12 +9,13 @@ use std::path::Path;
 const LAYERS: &str = "ids error simd math batch geometry grid mesh shape terrain collide reference query model normal_map convert motion io bin lib";
 
 /// The reference is an oracle only while the product takes no arithmetic from it. These dispatch to it.
-const MAY_IMPORT_REFERENCE: [&str; 5] = [
+const MAY_IMPORT_REFERENCE: [&str; 6] = [
     "src/reference/",
     "src/query/dispatch.rs",
     "src/motion/smoothing.rs",
     "src/motion/alignment.rs",
-    "src/motion/walker/",
+    "src/motion/separation.rs",
+    "src/motion/survey.rs",
 ];
 
 fn read(file: &str) -> Option<String> {

@@ -13,10 +13,7 @@ use crate::batch::Bounds;
 use crate::math::{greater, lesser, magnitude, widen};
 
 pub(crate) struct Search {
-    /// For a capsule, its lower end at rest.
     pub(in crate::collide) sphere: Sphere,
-    /// The length of a capsule's axis; else zero.
-    pub(in crate::collide) height: f64,
     /// The reciprocal of the direction, for slab tests.
     per_unit: DVec3,
     /// [`Sphere::slack`].
@@ -39,25 +36,17 @@ impl Search {
 
     /// `room` is the [`margin`] of all the pieces, if [`swept_box`](Self::swept_box) is used.
     pub(crate) fn run(sphere: Sphere, room: f64, offer: impl FnOnce(&mut Self)) -> Option<Contact> {
-        let (sphere, height) = match sphere.is_capsule {
-            true => (Sphere { direction: DVec3::ZERO, length: 0.0, ..sphere }, sphere.length),
-            false => (sphere, 0.0),
-        };
         let (per_unit, slack) = (sphere.direction.recip(), sphere.slack());
-        let mut search = Self { sphere, height, per_unit, slack, room, limit: sphere.length, winner: None };
+        let mut search = Self { sphere, per_unit, slack, room, limit: sphere.length, winner: None };
         offer(&mut search);
         let (triangle, corners) = search.winner?;
         let (shape, travel) = (Triangle::new(corners, sphere.centre), greater(search.limit, 0.0));
-        let centre = if height > 0.0 {
-            sphere.up * shape.nearest_on_axis(sphere.up, height).0
-        } else {
-            sphere.direction * travel
-        };
+        let centre = sphere.direction * travel;
         let nearest = shape.nearest(centre);
         let side = if sphere.is_moving() { -sphere.direction } else { sphere.up };
         let normal = shape.normal_towards(centre, &nearest, side);
         Some(Contact {
-            travel: if sphere.is_capsule { f64::INFINITY } else { travel },
+            travel,
             gap: nearest.distance,
             point: sphere.centre + nearest.point,
             normal,
@@ -69,8 +58,8 @@ impl Search {
     /// own coordinates.
     #[inline]
     pub(crate) fn swept_box(&self) -> Bounds {
-        let Sphere { centre, direction, radius, up, stretch, .. } = self.sphere;
-        let end = centre + direction * self.reach() + up * self.height;
+        let Sphere { centre, direction, radius, stretch, .. } = self.sphere;
+        let end = centre + direction * self.reach();
         let room = 1.001 * radius + self.room + 1e-6 * (centre.abs() + end.abs());
         let (low, high) = (centre.min(end) - room, centre.max(end) + room);
         let (low, high) = if stretch == DVec3::ONE { (low, high) } else { (low / stretch, high / stretch) };
@@ -94,9 +83,6 @@ impl Search {
     #[inline]
     pub(crate) fn rank_box(&self, min: [f32; 3], max: [f32; 3]) -> Option<f64> {
         let [low, high] = stretched(min, max, self.sphere.stretch).map(|corner| corner - self.sphere.centre);
-        // A capsule meets a box where its lower end meets the box drawn out downward.
-        let axis = self.sphere.up * self.height;
-        let (low, high) = (low - axis.max(DVec3::ZERO), high - axis.min(DVec3::ZERO));
         let margin = margin(low, magnitude(high - low));
         let (direction, radius) = (self.sphere.direction, self.sphere.radius + margin);
         let mut travel = self.sphere.enter_box(low - radius, high + radius, self.per_unit, self.reach())?;
@@ -149,11 +135,6 @@ impl Search {
     #[inline]
     fn rank(&self, shape: &Triangle, error: f64) -> Option<f64> {
         let radius = self.sphere.radius + error;
-        if self.height > 0.0 {
-            let (_, distance) = shape.nearest_on_axis(self.sphere.up, self.height);
-            return Some(rank_at_start(distance - error))
-                .filter(|&rank| distance <= radius && self.wants(rank));
-        }
         let mut travel = shape.entry(self.sphere.direction, radius, self.reach())?;
         if let Some([low, high]) = shape.confines(radius) {
             travel = greater(travel, self.sphere.enter_box(low, high, self.per_unit, self.reach())?);

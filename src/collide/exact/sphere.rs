@@ -18,9 +18,6 @@ pub(crate) struct Sphere {
     pub(crate) radius: f64,
     /// The magnitude of the centre's f32 coordinates, which sets how coarsely it was rounded.
     pub(crate) magnitude: f64,
-    /// The path runs straight up, and is the axis of a capsule at rest: the contact that counts is the nearest
-    /// to any of it, not the first.
-    pub(crate) is_capsule: bool,
     /// The world's up, along the ground's own axes.
     pub(crate) up: DVec3,
     /// What the ground's coordinates are multiplied by along each axis before the sphere meets them.
@@ -30,7 +27,7 @@ pub(crate) struct Sphere {
 /// Where a sphere touches.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Contact {
-    /// How far the centre went. Infinite for a capsule, as one contact rules out no part of its axis.
+    /// How far the centre went.
     pub(crate) travel: f64,
     /// From the centre, after that travel, to the point. Negative for a centre inside or underground.
     pub(crate) gap: f64,
@@ -44,7 +41,7 @@ impl Contact {
     /// Sooner, or else nearer.
     #[inline]
     pub(crate) fn is_before(&self, other: &Self) -> bool {
-        let at_rest = self.travel == other.travel && (self.travel == 0.0 || self.travel == f64::INFINITY);
+        let at_rest = self.travel == 0.0 && other.travel == 0.0;
         self.travel < other.travel || (at_rest && self.gap < other.gap)
     }
 }
@@ -53,16 +50,7 @@ impl Sphere {
     #[inline]
     fn new(centre: [f32; 3], direction: DVec3, length: f64, radius: f32) -> Self {
         let (centre, radius, up, stretch) = (widen(centre), radius.into(), DVec3::Y, DVec3::ONE);
-        Self {
-            centre,
-            direction,
-            length,
-            radius,
-            magnitude: magnitude(centre),
-            is_capsule: false,
-            up,
-            stretch,
-        }
+        Self { centre, direction, length, radius, magnitude: magnitude(centre), up, stretch }
     }
 
     /// `None` for an invalid lane.
@@ -80,13 +68,6 @@ impl Sphere {
         let length = lesser(f64::from(ray.length) * (1.0 + f64::from(f32::EPSILON) / 2.0), f32::MAX.into());
         let length = if ray.ends_at_aim { lesser(length, distance) } else { length };
         Self::new(ray.origin, if distance > 0.0 { path / distance } else { DVec3::ZERO }, length, ray.radius)
-    }
-
-    /// An upright capsule, from the centre of its lower end to the height of its upper one. All must be finite.
-    #[inline]
-    pub(crate) fn capsule(bottom: [f32; 3], top: f32, radius: f32) -> Self {
-        let length = greater(f64::from(top) - f64::from(bottom[1]), 0.0);
-        Self { is_capsule: true, ..Self::new(bottom, DVec3::Y, length, radius) }
     }
 
     /// The answer for a contact: a moving sphere's distance is its travel, and a resting one's is its gap.
@@ -108,7 +89,7 @@ impl Sphere {
 
     #[inline]
     pub(crate) fn is_moving(&self) -> bool {
-        self.direction != DVec3::ZERO && !self.is_capsule
+        self.direction != DVec3::ZERO
     }
 
     /// How deep a moving sphere may graze without a hit: the rounding of its place in f32. Without it, a
@@ -151,7 +132,7 @@ impl Sphere {
         let (low, high) = (low - room, high + room);
         let skipped =
             self.enter_box(low - self.centre, high - self.centre, self.direction.recip(), self.length)?;
-        if skipped < 1024.0 * room || self.is_capsule {
+        if skipped < 1024.0 * room {
             return find(self);
         }
         // Over such a distance the rounding may be larger than the box, so the centre is put on the face it

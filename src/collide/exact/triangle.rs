@@ -3,7 +3,7 @@
 
 use glam::DVec3;
 
-use crate::math::{clamp, greater, lesser, magnitude};
+use crate::math::{greater, lesser, magnitude};
 
 /// A radius is raised to this share of the distance to the triangle. That is far above f64's rounding, so no
 /// sphere slips between two triangles, and far below f32's, so no answer shows it.
@@ -116,25 +116,6 @@ impl Triangle {
             }
         }
         Nearest { point, distance: least.sqrt(), on_face: false }
-    }
-
-    /// The height up to `height` along `up` from the centre that is nearest to the triangle, and its distance. That
-    /// is an end of the axis, or where the axis pierces the face, or where an edge passes it, seen from above.
-    pub(in crate::collide) fn nearest_on_axis(&self, up: DVec3, height: f64) -> (f64, f64) {
-        if let Some(normal) = self.normal {
-            let pierced = normal.dot(self.corners[0]) / normal.dot(up);
-            if (0.0..=height).contains(&pierced) && self.is_over_face(normal, up * pierced) {
-                return (pierced, 0.0);
-            }
-        }
-        let ends = [0.0, height].map(|y| (y, self.nearest(up * y).distance));
-        let edges = self.corners.iter().zip(&self.edges).map(|(&corner, &edge)| {
-            let [from, across] = [corner, edge].map(|vector| vector - up * vector.dot(up));
-            let point = corner + edge * clamp(-from.dot(across) / across.length_squared(), 0.0, 1.0);
-            let y = clamp(point.dot(up), 0.0, height);
-            (y, point.distance(up * y))
-        });
-        edges.chain([ends[1]]).fold(ends[0], |least, next| if next.1 < least.1 { next } else { least })
     }
 
     /// The unit normal from the nearest point to `to`. Where the two coincide, the one that faces `side`.

@@ -1,10 +1,32 @@
-//! The box around a sphere's path against a node's boxes and a leaf's triangles, a vector at a time.
+//! The box around a sphere's path or a body against a node's boxes and a leaf's triangles, a vector at a time.
 
-use super::tree::{FAN, Leaf, Node};
+use super::tree::{Bvh, FAN, LEAF, Leaf, Node};
 use crate::batch::Bounds;
 use crate::ids::NO_INDEX;
 use crate::math::vector::difference;
-use crate::simd::{Floats, Ints, Mask, Simd};
+use crate::mesh::storage::TriangleMesh;
+use crate::simd::{Engine, Floats, Ints, Mask, Simd, dispatch};
+
+impl TriangleMesh {
+    /// Visits the leaves whose boxes meet `near`, depth first.
+    pub(crate) fn for_each_leaf(&self, engine: Engine, near: &Bounds, mut visit: impl FnMut(&Leaf)) {
+        let open =
+            |node: u32| (node, dispatch!(engine, |s| self.nodes()[node as usize].overlapping(s, near)));
+        let (mut path, mut depth) = ([open(0); Bvh::MAX_DEPTH], 1);
+        while let Some((node, waiting)) = path[..depth].last_mut() {
+            if *waiting == 0 {
+                depth -= 1;
+                continue;
+            }
+            let child = self.nodes()[*node as usize].children[waiting.trailing_zeros() as usize];
+            *waiting &= *waiting - 1;
+            match child & LEAF {
+                0 => (path[depth], depth) = (open(child), depth + 1),
+                _ => visit(&self.leaves()[(child & !LEAF) as usize]),
+            }
+        }
+    }
+}
 
 impl Node {
     /// A bit for each of a node's boxes that meets `swept`.

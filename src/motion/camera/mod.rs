@@ -5,7 +5,6 @@ mod checks;
 mod clearance;
 mod first_person;
 mod obstacles;
-mod planes;
 mod sphere;
 
 pub use boom::ChaseBoom;

@@ -4,8 +4,8 @@ use glam::DVec3;
 
 use super::Obstacles;
 use super::checks::{check_place, is_place};
-use super::planes::Planes;
 use crate::batch::MAX_RADIUS;
+use crate::collide::Planes;
 use crate::math::{greater, lesser, magnitude, narrow, widen};
 use crate::{Error, Hit, NO_INDEX, Ray};
 
@@ -13,6 +13,8 @@ use crate::{Error, Hit, NO_INDEX, Ray};
 const MAX_STEPS: usize = 24;
 /// How many skins a sweep looks past its end, and backs off at most from a glancing hit.
 const LOOK_AHEAD: f64 = 16.0;
+/// Above the rounding of an f32 normal, and far too little to see.
+const ROUNDING: f64 = 1e-6;
 
 /// A sphere around a camera that keeps it out of terrain, walls and models, at any speed.
 ///
@@ -99,8 +101,10 @@ impl CameraSphere {
             if here.distance(start) > body.skin() {
                 planes = Planes::default();
             }
-            planes.add(normal);
-            motion = planes.allow(widen(to) - here);
+            planes.add(normal, 0.0);
+            motion = planes.nearest(widen(to) - here).unwrap_or_default();
+            // Leaning off the planes keeps the next sweep from meeting them again by rounding.
+            motion += planes.normals().sum::<DVec3>() * (ROUNDING * motion.length());
             // What is left of a head-on push is the normal's rounding.
             if motion.length() <= 1e-4 * here.distance(widen(to)) {
                 break;

@@ -1,152 +1,147 @@
-//! A character's settings, checked and in the form that a stride needs, and its state during a move.
+//! A character's settings, checked, and the measures of one lane's body.
 
-use glam::{Vec2, Vec3};
+use std::ops::RangeInclusive;
 
-use super::motions::{Advanced, Footing};
+use glam::Vec3;
+
+use super::motions::Motion;
 use super::settings::Character;
+use crate::collide::body::{Course, Cylinder};
 use crate::math::{clamp, greater, lesser};
-use crate::motion::foothold::{Foothold, Surveyor};
-use crate::{Error, Ground, Hit};
+use crate::motion::survey::{Survey, plan, skin_width};
+use crate::{Error, Ground};
 
-pub(super) struct Body<'a> {
-    pub(super) surveyor: Surveyor<'a>,
+const RADII: RangeInclusive<f32> = 1e-6..=1e6;
+const MAX_HEIGHT: f32 = 1e9;
+/// The longest move in plan, the longest along y, and the deepest snap, in radii.
+const MAX_MOVE: f32 = 1024.0;
+/// A cone needs some slope, to have a way off an edge.
+const LEAST_SLOPE: f32 = 0.01;
+
+/// A kind of character on a ground.
+pub(super) struct Kind<'a> {
+    pub(super) survey: Survey<'a>,
+    pub(super) clamps: bool,
+    character: Character,
+    body: Body,
+}
+
+/// An upright cylinder whose lower end is a cone, with its tip at the feet.
+#[derive(Clone, Copy)]
+pub(super) struct Body {
     pub(super) radius: f32,
+    pub(super) height: f32,
     pub(super) step: f32,
     pub(super) snap: f32,
+    /// The rise over run of the cone's side, which is the steepest that it walks on; and the cone's height.
+    pub(super) slope: f32,
+    pub(super) cone: f32,
+    /// How far beyond the rim a steep face must have risen by a step.
+    pub(super) look_ahead: f32,
     /// The longest part of a move that is made at once.
     pub(super) stride: f32,
-    /// The height above the feet of the centre of the capsule's upper end.
-    shoulder: f32,
-    /// How many radii above the steepest slope a centre must be to clear it.
-    secant: f32,
+    pub(super) skin: f32,
 }
 
-/// Where a character's feet are, and what they are on.
-#[derive(Clone, Copy)]
-pub(super) struct Stance {
-    pub(super) feet: Vec3,
-    pub(super) footing: Footing,
-    pub(super) ground: Option<Foothold>,
-}
-
-/// What a move has run into.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Met {
-    pub(super) wall: bool,
-    pub(super) ceiling: bool,
-}
-
-/// A capsule at one place.
-#[derive(Clone, Copy)]
-pub(super) struct Capsule {
-    /// The centre of its lower end.
-    pub(super) bottom: Vec3,
-    /// The height of the centre of its upper end.
-    pub(super) top: f32,
-}
-
-impl<'a> Body<'a> {
+impl<'a> Kind<'a> {
     pub(super) fn new(character: &Character, ground: &'a dyn Ground) -> Result<Self, Error> {
-        let &Character { radius, height, .. } = character;
-        if !(1e-6..=1e6).contains(&radius) {
+        let &Character { radius, height, step, snap, .. } = character;
+        if !RADII.contains(&radius) {
             return Err(Error::setting("radius", radius, "from 1e-6 to 1e6"));
         }
-        if !(2.0 * radius..=1e9).contains(&height) {
+        if !(2.0 * radius..=MAX_HEIGHT).contains(&height) {
             return Err(Error::setting(
                 "height",
                 height,
                 format!("from two radii, {:?}, to 1e9", 2.0 * radius),
             ));
         }
-        let room = height - 2.0 * radius;
-        let step = character.step.unwrap_or(room / 3.0);
-        // The sizes are decimal to the caller, so their sum may be a rounding over.
-        if !(0.0..=room + height * f32::EPSILON).contains(&step) {
-            return Err(Error::setting(
-                "step",
-                step,
-                format!("from 0 to the height less two radii, {room:?}"),
-            ));
+        if let Some(step) = step.filter(|step| !(0.0..=height).contains(step)) {
+            return Err(Error::setting("step", step, format!("from 0 to the height, {height:?}")));
         }
-        let snap = character.snap.unwrap_or(step);
-        Error::check_finite_not_negative("snap", snap)?;
-        let surveyor = Surveyor::new(ground, character.backend, character.max_slope, radius / 8.0)?;
+        snap.map_or(Ok(()), |snap| Error::check_finite_not_negative("snap", snap))?;
+        let survey = Survey::new(ground, character.backend, character.max_slope)?;
         ground.view().check_rays()?;
-        let secant = (1.0 + surveyor.climb * surveyor.climb).sqrt();
-        Ok(Self { surveyor, radius, step, snap, stride: radius / 3.0, shoulder: height - radius, secant })
+        let body = Body::new(character, survey.climb, radius, height);
+        Ok(Self { survey, clamps: ground.view().clamps(), character: *character, body })
     }
 
-    /// The gap that is kept at a contact: more than the error of a bilinear grid's facets, and of the place in f32.
-    #[inline]
-    pub(super) fn skin(&self, feet: Vec3) -> f32 {
-        let size = greater(greater(feet.x.abs(), feet.y.abs()), feet.z.abs());
-        clamp(size * (8.0 * f32::EPSILON), self.radius / 256.0, self.radius / 4.0)
-    }
-
-    /// The height above the feet of the centre of the capsule's lower end.
-    #[inline]
-    fn hip(&self, skin: f32) -> f32 {
-        let clearance = self.radius + 2.0 * skin;
-        lesser(greater(self.step + clearance, clearance * self.secant), self.shoulder)
-    }
-
-    /// The highest ground that feet at `y` can meet, after a run in plan. Anything higher meets the capsule.
-    #[inline]
-    pub(super) fn ceiling(&self, y: f32, skin: f32, run: f32) -> f32 {
-        y + (greater(self.hip(skin) - self.radius, self.step + skin) + run * self.surveyor.climb)
-    }
-
-    #[inline]
-    pub(super) fn capsule(&self, feet: Vec3, skin: f32) -> Capsule {
-        Capsule { bottom: feet.with_y(feet.y + self.hip(skin)), top: feet.y + self.shoulder }
-    }
-
-    /// The capsule's nearest contact within `radius` of its axis.
-    pub(super) fn contact(&self, capsule: Capsule, radius: f32) -> Option<Hit> {
-        let hit = self.surveyor.caster().capsule_hit(capsule.bottom.into(), capsule.top, radius);
-        hit.status.is_ground().then_some(hit)
+    /// A lane's body, unless the lane is invalid.
+    #[inline(always)]
+    pub(super) fn body(&self, motion: &Motion) -> Option<Body> {
+        let mut body = self.body;
+        if motion.radius.is_some() || motion.height.is_some() {
+            let (radius, height) =
+                (motion.radius.unwrap_or(body.radius), motion.height.unwrap_or(body.height));
+            let exists = RADII.contains(&radius) && (2.0 * radius..=MAX_HEIGHT).contains(&height);
+            body = exists.then(|| Body::new(&self.character, self.survey.climb, radius, height))?;
+        }
+        // Zero times anything that is not finite is NaN.
+        let zero =
+            Vec3::from(motion.position) * 0.0 + Vec3::from(motion.by) * 0.0 + Vec3::from(motion.carry) * 0.0;
+        (zero.element_sum() == 0.0)
+            .then_some(Body { skin: skin_width(motion.position.into(), body.radius), ..body })
     }
 }
 
-impl Stance {
+impl Body {
     #[inline]
-    pub(super) fn on(ground: Foothold) -> Self {
-        Self {
-            feet: Vec3::new(ground.x, ground.height, ground.z),
-            footing: Footing::Grounded,
-            ground: Some(ground),
+    fn new(character: &Character, climb: f32, radius: f32, height: f32) -> Self {
+        let default_step = greater((character.height - 2.0 * character.radius) / 3.0, character.radius);
+        let step = lesser(
+            character.step.unwrap_or(default_step * (radius / character.radius)),
+            height - radius / 2.0,
+        );
+        let snap = lesser(character.snap.unwrap_or(step), MAX_MOVE * radius);
+        let slope = clamp(climb, LEAST_SLOPE, 0.85 * height / radius);
+        let cone = slope * radius;
+        let look_ahead = clamp((step - cone) / slope, radius / 8.0, 3.0 * radius);
+        // Neither a wall nor a floor can get past the cylinder between one test and the next.
+        let stride = lesser(radius / 2.0, 0.9 * (height - cone) / (1.0 + slope));
+        Self { radius, height, step, snap, slope, cone, look_ahead, stride, skin: 0.0 }
+    }
+
+    /// How far below its feet anything can matter.
+    #[inline(always)]
+    pub(super) fn depth(&self) -> f32 {
+        self.snap
+            + greater(self.step, self.cone)
+            + self.slope * (self.stride + self.radius / 8.0)
+            + 4.0 * self.skin
+    }
+
+    pub(super) fn limited(&self, by: Vec3) -> Vec3 {
+        let limit = MAX_MOVE * self.radius;
+        let share = lesser(f64::from(limit) / plan(by).as_dvec2().length(), 1.0) as f32;
+        (by * share).with_y(clamp(by.y, -limit, limit))
+    }
+
+    /// Holds what a move is likely to test. Any slide ends within the sphere that has the move as a diameter.
+    #[inline(always)]
+    pub(super) fn region(&self, feet: Vec3, by: Vec3) -> Cylinder {
+        let run = plan(by).length();
+        let (climb, spare) =
+            (self.slope * run, lesser(1.1 * self.look_ahead, self.radius / 2.0) + 3.0 * self.skin);
+        Cylinder {
+            centre: plan(feet) + plan(by) * 0.5,
+            radius: (self.radius + spare + run * 0.5) * 1.01,
+            low: feet.y + lesser(by.y, -climb) - self.depth() - 2.0 * self.skin,
+            high: feet.y + self.height + greater(by.y, climb) + 4.0 * self.skin,
         }
     }
 
-    #[inline]
-    pub(super) fn airborne(feet: Vec3) -> Self {
-        Self { feet, footing: Footing::Airborne, ground: None }
-    }
-
-    /// Whether it follows the ground on a move that rises by `dy`.
-    #[inline]
-    pub(super) fn is_held(&self, dy: f32) -> bool {
-        self.footing == Footing::Grounded && self.ground.is_some() && dy <= 0.0
-    }
-
-    #[inline]
-    pub(super) fn answer(&self, Met { wall, ceiling }: Met) -> Advanced {
-        let Foothold { normal, layer, material, .. } = self.ground.unwrap_or(Foothold::level([0.0; 3]));
-        Advanced {
-            position: (self.feet + 0.0).into(),
-            footing: self.footing,
-            normal,
-            layer,
-            material,
-            wall,
-            ceiling,
+    #[inline(always)]
+    pub(super) fn course(&self, &Motion { position, by, carry, .. }: &Motion) -> Course {
+        let Cylinder { radius, low, high, .. } = self.region(Vec3::ZERO, by.into());
+        let is_listed = carry == [0.0; 3] && radius < MAX_MOVE / 4.0 * self.radius;
+        Course {
+            feet: position,
+            slope: self.slope,
+            by: [by[0], by[2]],
+            reach: if is_listed { radius } else { f32::NAN },
+            low,
+            high,
+            tolerance: self.skin / 2.0,
         }
     }
-}
-
-/// The part in plan.
-#[inline]
-pub(super) fn plan(vector: impl Into<Vec3>) -> Vec2 {
-    let Vec3 { x, z, .. } = vector.into();
-    Vec2::new(x, z)
 }

@@ -1,15 +1,15 @@
 //! Bodies that slide along walls, climb stairs, jump and fall.
 
 mod advance;
+mod answers;
 mod body;
-mod feet;
-mod kernel;
 mod motions;
-mod planes;
-mod push_out;
+mod mover;
+mod place;
 mod settings;
+mod settle;
 mod slide;
-mod strides;
 
-pub use motions::{Advanced, Footing, Motions};
+pub use answers::{Advanced, Contact, Footing};
+pub use motions::{Motion, Motions};
 pub use settings::Character;

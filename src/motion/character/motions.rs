@@ -1,63 +1,53 @@
-//! The columns of a batch of characters, and the answer for one.
+//! How one character, or a batch of them, wishes to move.
 
-use crate::batch::cut;
-use crate::{Error, LayerId};
+use super::answers::{Advanced, Contact, Footing};
+use crate::batch::plain_columns;
+use crate::{Column, ColumnMut, Error, LayerId};
 
-/// What holds a character up, after a move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[repr(u8)]
-#[non_exhaustive]
-pub enum Footing {
-    /// Nothing.
-    #[default]
-    Airborne = 0,
-    /// Ground that it can walk on, or the sides of a gap that it is wedged in. It may jump.
-    Grounded = 1,
-    /// Ground that is too steep, which turns its fall into a slide.
-    Sliding = 2,
-    /// It began inside something, and no place nearby has room for it. It is left where it was.
-    Stuck = 3,
-    /// The position or the move is NaN or infinite. The lane is left as it was.
-    Invalid = 4,
-}
-
-/// How one character's move ended. Each field is the [`Motions`] column of the same name, bit for bit.
+/// One character's move, for [`Character::advance_motion`](crate::Character::advance_motion) and
+/// [`advance_each`](crate::Character::advance_each). A pair of a position and a move converts into one.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Advanced {
-    /// Where its feet are now.
-    pub position: [f32; 3],
-    /// What holds it up.
-    pub footing: Footing,
-    /// The unit normal of the ground that its feet are on, or else +Y.
-    pub normal: [f32; 3],
-    /// That ground's layer, or [`LayerId::NONE`].
-    pub layer: LayerId,
-    /// That ground's material, or 0.
-    pub material: u8,
-    /// Whether a wall, a ledge or steep ground turned or stopped it.
-    pub wall: bool,
-    /// Whether a ceiling cut its rise short.
-    pub ceiling: bool,
+#[must_use]
+pub struct Motion {
+    pub(super) position: [f32; 3],
+    pub(super) by: [f32; 3],
+    pub(super) radius: Option<f32>,
+    pub(super) height: Option<f32>,
+    pub(super) platform: LayerId,
+    pub(super) carry: [f32; 3],
 }
 
-impl Advanced {
+impl Motion {
+    /// Where its feet are, and this frame's move.
     #[inline]
-    pub(super) const fn unmoved(position: [f32; 3], footing: Footing) -> Self {
-        Self {
-            position,
-            footing,
-            normal: [0.0, 1.0, 0.0],
-            layer: LayerId::NONE,
-            material: 0,
-            wall: false,
-            ceiling: false,
-        }
+    pub fn new(position: impl Into<[f32; 3]>, by: impl Into<[f32; 3]>) -> Self {
+        let (position, by) = (position.into(), by.into());
+        Self { position, by, radius: None, height: None, platform: LayerId::NONE, carry: [0.0; 3] }
     }
 
+    /// A radius of its own; see [`Motions::radii`].
     #[inline]
-    pub(super) fn was_hindered(&self) -> bool {
-        self.wall || self.ceiling || matches!(self.footing, Footing::Stuck | Footing::Invalid)
+    pub fn radius(self, radius: f32) -> Self {
+        Self { radius: Some(radius), ..self }
+    }
+
+    /// A height of its own; see [`Motions::heights`].
+    #[inline]
+    pub fn height(self, height: f32) -> Self {
+        Self { height: Some(height), ..self }
+    }
+
+    /// The layer that it stood on, and how far that has moved under it; see [`Motions::carry`].
+    #[inline]
+    pub fn carry(self, platform: LayerId, by: impl Into<[f32; 3]>) -> Self {
+        Self { platform, carry: by.into(), ..self }
+    }
+}
+
+impl From<([f32; 3], [f32; 3])> for Motion {
+    #[inline]
+    fn from((position, by): ([f32; 3], [f32; 3])) -> Self {
+        Self::new(position, by)
     }
 }
 
@@ -65,80 +55,121 @@ impl Advanced {
 #[derive(Debug)]
 #[must_use]
 pub struct Motions<'a> {
-    position: [&'a mut [f32]; 3],
-    by: [&'a [f32]; 3],
-    footing: Option<&'a mut [Footing]>,
-    normal: Option<[&'a mut [f32]; 3]>,
-    layer: Option<&'a mut [LayerId]>,
-    material: Option<&'a mut [u8]>,
-    wall: Option<&'a mut [bool]>,
-    ceiling: Option<&'a mut [bool]>,
+    position: [ColumnMut<'a>; 3],
+    by: [Column<'a>; 3],
+    carry: Option<[Column<'a>; 3]>,
+    radii: Option<Column<'a>>,
+    heights: Option<Column<'a>>,
+    footing: Option<ColumnMut<'a, Footing>>,
+    normal: Option<[ColumnMut<'a>; 3]>,
+    layer: Option<ColumnMut<'a, LayerId>>,
+    material: Option<ColumnMut<'a, u8>>,
+    wall: Option<ColumnMut<'a, bool>>,
+    ceiling: Option<ColumnMut<'a, bool>>,
+    contact: Option<ColumnMut<'a, Option<Contact>>>,
 }
 
 impl<'a> Motions<'a> {
     /// The x, y and z of the feet, which are read and written, and this frame's moves along x, y and z.
     #[inline]
     pub fn new(position: [&'a mut [f32]; 3], by: [&'a [f32]; 3]) -> Self {
-        Self {
-            position,
-            by,
-            footing: None,
-            normal: None,
-            layer: None,
-            material: None,
-            wall: None,
-            ceiling: None,
-        }
+        Self::from_columns(position.map(ColumnMut::new), by.map(Column::new))
     }
 
-    /// A column for what holds each character up.
+    /// [`new`](Self::new) with any stride.
     #[inline]
-    pub fn footing(self, footing: &'a mut [Footing]) -> Self {
-        Self { footing: Some(footing), ..self }
+    pub fn from_columns(position: [ColumnMut<'a>; 3], by: [Column<'a>; 3]) -> Self {
+        let (carry, radii, heights, footing, normal, layer, material, wall, ceiling, contact) =
+            Default::default();
+        Self { position, by, carry, radii, heights, footing, normal, layer, material, wall, ceiling, contact }
     }
 
-    /// Columns for the unit normal of the ground that the feet are on, or else +Y.
+    /// A radius for each lane, in place of the [`Character`](crate::Character)'s. A default step grows with it. A lane
+    /// whose size `Character::new` would not take is [`Footing::Invalid`].
+    #[inline]
+    pub fn radii(self, radii: &'a [f32]) -> Self {
+        self.radii_column(Column::new(radii))
+    }
+
+    /// [`radii`](Self::radii) with any stride.
+    #[inline]
+    pub fn radii_column(self, radii: impl Into<Column<'a>>) -> Self {
+        Self { radii: Some(radii.into()), ..self }
+    }
+
+    /// A height for each lane, as for [`radii`](Self::radii). One that crouches keeps its step.
+    #[inline]
+    pub fn heights(self, heights: &'a [f32]) -> Self {
+        self.heights_column(Column::new(heights))
+    }
+
+    /// [`heights`](Self::heights) with any stride.
+    #[inline]
+    pub fn heights_column(self, heights: impl Into<Column<'a>>) -> Self {
+        Self { heights: Some(heights.into()), ..self }
+    }
+
+    /// How far the ground under each character has moved since its last move, along x, y and z; zero for most. It is
+    /// carried that far first, as far as all else lets it. The [`layer`](Self::layer) column is needed too, and is read
+    /// before it is written: it names each one's platform.
+    #[inline]
+    pub fn carry(self, by: [&'a [f32]; 3]) -> Self {
+        self.carry_columns(by.map(Column::new))
+    }
+
+    /// [`carry`](Self::carry) with any stride.
+    #[inline]
+    pub fn carry_columns(self, by: [Column<'a>; 3]) -> Self {
+        Self { carry: Some(by), ..self }
+    }
+
+    /// Columns for the unit normal of the face that the feet are on, or else +Y.
     #[inline]
     pub fn normal(self, x: &'a mut [f32], y: &'a mut [f32], z: &'a mut [f32]) -> Self {
-        Self { normal: Some([x, y, z]), ..self }
+        Self { normal: Some([x, y, z].map(ColumnMut::new)), ..self }
     }
 
-    /// A column for that ground's layer, or [`LayerId::NONE`].
+    /// [`normal`](Self::normal) as packed vectors, with any stride.
     #[inline]
-    pub fn layer(self, layer: &'a mut [LayerId]) -> Self {
-        Self { layer: Some(layer), ..self }
+    pub fn normal_column(self, normal: ColumnMut<'a, [f32; 3]>) -> Self {
+        Self { normal: Some(normal.parts()), ..self }
     }
 
-    /// A column for that ground's material, or 0.
-    #[inline]
-    pub fn material(self, material: &'a mut [u8]) -> Self {
-        Self { material: Some(material), ..self }
-    }
-
-    /// A column for whether a wall, a ledge or steep ground turned or stopped each character.
-    #[inline]
-    pub fn wall(self, wall: &'a mut [bool]) -> Self {
-        Self { wall: Some(wall), ..self }
-    }
-
-    /// A column for whether a ceiling cut each character's rise short.
-    #[inline]
-    pub fn ceiling(self, ceiling: &'a mut [bool]) -> Self {
-        Self { ceiling: Some(ceiling), ..self }
+    plain_columns! {
+        /// A column for what holds each character up.
+        footing, footing_column: Footing;
+        /// A column for the layer that each stands or slides on, or [`LayerId::NONE`].
+        layer, layer_column: LayerId;
+        /// A column for that ground's material, or 0.
+        material, material_column: u8;
+        /// A column for whether a wall, a ledge or steep ground turned, stopped or pushed each character.
+        wall, wall_column: bool;
+        /// A column for whether a ceiling cut each character's rise short, or pushed it down.
+        ceiling, ceiling_column: bool;
+        /// A column for the last such wall or ceiling.
+        contact, contact_column: Option<Contact>;
     }
 
     /// The lanes before `index` and the rest, for a scheduler of your own. An index past the end leaves the
     /// second part empty.
     pub fn split_at(mut self, index: usize) -> (Self, Self) {
+        let cut = |column: &mut Column<'a>| column.split_off(index);
         let front = Self {
-            position: self.position.each_mut().map(|lane| cut(lane, index)),
-            by: self.by.each_mut().map(|lane| lane.split_off(..index.min(lane.len())).unwrap_or_default()),
-            footing: self.footing.as_mut().map(|lane| cut(lane, index)),
-            normal: self.normal.as_mut().map(|lanes| lanes.each_mut().map(|lane| cut(lane, index))),
-            layer: self.layer.as_mut().map(|lane| cut(lane, index)),
-            material: self.material.as_mut().map(|lane| cut(lane, index)),
-            wall: self.wall.as_mut().map(|lane| cut(lane, index)),
-            ceiling: self.ceiling.as_mut().map(|lane| cut(lane, index)),
+            position: self.position.each_mut().map(|column| column.split_off(index)),
+            by: self.by.each_mut().map(cut),
+            carry: self.carry.as_mut().map(|columns| columns.each_mut().map(cut)),
+            radii: self.radii.as_mut().map(cut),
+            heights: self.heights.as_mut().map(cut),
+            footing: self.footing.as_mut().map(|column| column.split_off(index)),
+            normal: self
+                .normal
+                .as_mut()
+                .map(|columns| columns.each_mut().map(|column| column.split_off(index))),
+            layer: self.layer.as_mut().map(|column| column.split_off(index)),
+            material: self.material.as_mut().map(|column| column.split_off(index)),
+            wall: self.wall.as_mut().map(|column| column.split_off(index)),
+            ceiling: self.ceiling.as_mut().map(|column| column.split_off(index)),
+            contact: self.contact.as_mut().map(|column| column.split_off(index)),
         };
         (front, self)
     }
@@ -147,56 +178,72 @@ impl<'a> Motions<'a> {
         self.position[0].len()
     }
 
-    /// Whether the layer or the material is asked for.
-    pub(super) fn names_ground(&self) -> bool {
-        self.layer.is_some() || self.material.is_some()
+    #[inline(always)]
+    pub(super) fn get(&self, lane: usize) -> Motion {
+        let vector = |[x, y, z]: [Column<'_>; 3]| [*x.get(lane), *y.get(lane), *z.get(lane)];
+        let [x, y, z] = &self.position;
+        let carry = self.layer.as_ref().zip(self.carry);
+        Motion {
+            position: vector([x.as_column(), y.as_column(), z.as_column()]),
+            by: vector(self.by),
+            radius: self.radii.map(|radii| *radii.get(lane)),
+            height: self.heights.map(|heights| *heights.get(lane)),
+            platform: carry.map_or(LayerId::NONE, |(layer, _)| *layer.as_column().get(lane)),
+            carry: carry.map_or([0.0; 3], |(_, by)| vector(by)),
+        }
     }
 
-    /// A lane's position and move.
-    #[inline]
-    pub(super) fn get(&self, lane: usize) -> [[f32; 3]; 2] {
-        let ([x, y, z], [dx, dy, dz]) = (&self.position, self.by);
-        [[x[lane], y[lane], z[lane]], [dx[lane], dy[lane], dz[lane]]]
-    }
-
-    #[inline]
+    #[inline(always)]
     pub(super) fn set(&mut self, lane: usize, to: &Advanced) {
         #[inline(always)]
-        fn put<T>(column: &mut Option<&mut [T]>, lane: usize, value: T) {
+        fn put<T>(column: &mut Option<ColumnMut<'_, T>>, lane: usize, value: T) {
             if let Some(column) = column {
-                column[lane] = value;
+                *column.get_mut(lane) = value;
             }
         }
         let [x, y, z] = &mut self.position;
-        [x[lane], y[lane], z[lane]] = to.position;
+        [*x.get_mut(lane), *y.get_mut(lane), *z.get_mut(lane)] = to.position;
         if let Some([x, y, z]) = &mut self.normal {
-            [x[lane], y[lane], z[lane]] = to.normal;
+            [*x.get_mut(lane), *y.get_mut(lane), *z.get_mut(lane)] = to.normal;
         }
         put(&mut self.footing, lane, to.footing);
         put(&mut self.layer, lane, to.layer);
         put(&mut self.material, lane, to.material);
         put(&mut self.wall, lane, to.wall);
         put(&mut self.ceiling, lane, to.ceiling);
+        put(&mut self.contact, lane, to.contact);
     }
 
     pub(super) fn check(&self) -> Result<(), Error> {
-        let normal = |part: usize| self.normal.as_ref().map(|lanes| lanes[part].len());
-        let lengths = [
-            ("y", Some(self.position[1].len())),
-            ("z", Some(self.position[2].len())),
-            ("move x", Some(self.by[0].len())),
-            ("move y", Some(self.by[1].len())),
-            ("move z", Some(self.by[2].len())),
-            ("footing", self.footing.as_deref().map(<[_]>::len)),
-            ("normal x", normal(0)),
-            ("normal y", normal(1)),
-            ("normal z", normal(2)),
-            ("layer", self.layer.as_deref().map(<[_]>::len)),
-            ("material", self.material.as_deref().map(<[_]>::len)),
-            ("wall", self.wall.as_deref().map(<[_]>::len)),
-            ("ceiling", self.ceiling.as_deref().map(<[_]>::len)),
-        ];
-        lengths.into_iter().try_for_each(|(what, len)| Error::check_any_length(what, len, self.len()))
+        if self.carry.is_some() && self.layer.is_none() {
+            return Err(Error::setting(
+                "the layer column",
+                None::<()>,
+                "given with `carry`, to name the platforms",
+            ));
+        }
+        let check = |what, len| Error::check_any_length(what, len, self.len());
+        for (axis, [own, by, carry, normal]) in [
+            ["x", "move x", "carry x", "normal x"],
+            ["y", "move y", "carry y", "normal y"],
+            ["z", "move z", "carry z", "normal z"],
+        ]
+        .into_iter()
+        .enumerate()
+        {
+            check(own, Some(self.position[axis].len()))?;
+            check(by, Some(self.by[axis].len()))?;
+            check(carry, self.carry.map(|columns| columns[axis].len()))?;
+            check(normal, self.normal.as_ref().map(|columns| columns[axis].len()))?;
+        }
+        check("radii", self.radii.as_ref().map(Column::len))?;
+        check("heights", self.heights.as_ref().map(Column::len))?;
+        check("footing", self.footing.as_ref().map(ColumnMut::len))?;
+        check("layer", self.layer.as_ref().map(ColumnMut::len))?;
+        check("material", self.material.as_ref().map(ColumnMut::len))?;
+        check("wall", self.wall.as_ref().map(ColumnMut::len))?;
+        check("ceiling", self.ceiling.as_ref().map(ColumnMut::len))?;
+        check("contact", self.contact.as_ref().map(ColumnMut::len))
     }
 }
 

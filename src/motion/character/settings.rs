@@ -7,13 +7,14 @@ use crate::simd::Backend;
 /// A kind of body that slides along walls, climbs stairs, jumps and falls. It keeps no state: the position and
 /// the velocity are yours, and so is gravity.
 ///
-/// The feet are a point that stands on the ground that [`sample`](crate::Ground::sample) reports. From the
-/// [step](Self::step) above them to the top of the head, the body is an upright capsule. It never ends on the far
+/// The body is an upright cylinder whose lower end is a cone, as steep as the [steepest ground](Self::max_slope) that
+/// it walks on. So on open ground the cone's tip, its feet, is on the ground that [`sample`](crate::Ground::sample)
+/// reports. Where the cone's side rests on an edge, the feet are at the height of that edge. It never ends on the far
 /// side of a surface, and keeps a gap of 1/256 of its radius, or more far from the origin. Characters do not meet
-/// each other.
+/// each other, but [`Separation`](crate::Separation) keeps them apart.
 ///
-/// A move is made a third of a radius at a time, so its cost grows with its length. Its part in plan and its part
-/// along y are each cut to 1,024 radii.
+/// Near anything but open ground, a move is made half a radius at a time, so its cost grows with its length. Its part
+/// in plan and its part along y are each cut to 1,024 radii.
 ///
 /// ```
 /// use groundline::{Character, Footing, HeightGrid, Motions};
@@ -44,8 +45,8 @@ impl Character {
         Self { radius, height, step: None, snap: None, max_slope: FRAC_PI_4, backend: None }
     }
 
-    /// The highest ledge that it climbs: from 0 to the height less two radii, and by default a third of that.
-    /// Where the step is so low that the capsule would scrape a slope that can be walked, the capsule starts higher.
+    /// The highest ledge that it climbs: from 0 to the height, though it climbs none within half a radius of the top
+    /// of its head. The default is a third of the height less two radii, and at least a radius.
     pub const fn step(self, step: f32) -> Self {
         Self { step: Some(step), ..self }
     }
@@ -55,9 +56,9 @@ impl Character {
         Self { snap: Some(snap), ..self }
     }
 
-    /// The steepest ground that it stands on, in radians: 0 to π/2 or infinity, by default π/4.
-    /// It slides down steeper
-    /// ground. A steep face that is narrower than the body, such as a stair's nose, counts as a ledge.
+    /// The steepest ground that it stands on, in radians: 0 to π/2 or infinity, by default π/4. It slides down steeper
+    /// ground, and down any that rises by over 4, or by over 0.85 of its height, for a run of 1 or of its radius. A steep
+    /// face that is lower than its step, such as a stair's nose, counts as a ledge.
     pub const fn max_slope(self, max_slope: f32) -> Self {
         Self { max_slope, ..self }
     }

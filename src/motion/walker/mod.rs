@@ -1,8 +1,7 @@
 //! Moves that are tried on the ground before they are made.
 
-mod kernel;
+mod foothold;
 mod moves;
-mod reference;
 mod rules;
 mod settings;
 mod stride;

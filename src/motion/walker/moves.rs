@@ -1,7 +1,7 @@
 //! The columns of a batch of walkers.
 
-use crate::Error;
-use crate::batch::cut;
+use crate::batch::plain_columns;
+use crate::{Column, ColumnMut, Error};
 
 /// How a walker's move ended. With anything but `Moved`, the move was not made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -27,22 +27,6 @@ pub enum Outcome {
     Invalid = 7,
 }
 
-impl Outcome {
-    #[inline(always)]
-    pub(super) fn from_code(code: u32) -> Self {
-        match code {
-            0 => Self::Moved,
-            1 => Self::NoGround,
-            2 => Self::TooSteep,
-            3 => Self::TooHigh,
-            4 => Self::TooDeep,
-            5 => Self::Wall,
-            6 => Self::TooFar,
-            _ => Self::Invalid,
-        }
-    }
-}
-
 /// How one unit's walk ended, for [`Walker::walk_each`](crate::Walker::walk_each).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -64,39 +48,53 @@ impl Walked {
 #[derive(Debug)]
 #[must_use]
 pub struct Moves<'a> {
-    pub(super) position: [&'a mut [f32]; 3],
-    pub(super) by: [&'a [f32]; 2],
-    pub(super) outcome: Option<&'a mut [Outcome]>,
-    pub(super) normal: Option<[&'a mut [f32]; 3]>,
+    position: [ColumnMut<'a>; 3],
+    by: [Column<'a>; 2],
+    outcome: Option<ColumnMut<'a, Outcome>>,
+    normal: Option<[ColumnMut<'a>; 3]>,
 }
 
 impl<'a> Moves<'a> {
     /// The x, y and z columns, which are read and written, and this frame's moves along x and z.
     #[inline]
     pub fn new(position: [&'a mut [f32]; 3], by: [&'a [f32]; 2]) -> Self {
+        Self::from_columns(position.map(ColumnMut::new), by.map(Column::new))
+    }
+
+    /// [`new`](Self::new) with any stride.
+    #[inline]
+    pub fn from_columns(position: [ColumnMut<'a>; 3], by: [Column<'a>; 2]) -> Self {
         Self { position, by, outcome: None, normal: None }
     }
 
-    /// A column for how each move ended.
-    #[inline]
-    pub fn outcome(self, outcome: &'a mut [Outcome]) -> Self {
-        Self { outcome: Some(outcome), ..self }
+    plain_columns! {
+        /// A column for how each move ended.
+        outcome, outcome_column: Outcome;
     }
 
     /// Columns for the unit normal of the ground where each unit ends; +Y if there is none.
     #[inline]
     pub fn normal(self, x: &'a mut [f32], y: &'a mut [f32], z: &'a mut [f32]) -> Self {
-        Self { normal: Some([x, y, z]), ..self }
+        Self { normal: Some([x, y, z].map(ColumnMut::new)), ..self }
+    }
+
+    /// [`normal`](Self::normal) as packed vectors, with any stride.
+    #[inline]
+    pub fn normal_column(self, normal: ColumnMut<'a, [f32; 3]>) -> Self {
+        Self { normal: Some(normal.parts()), ..self }
     }
 
     /// The lanes before `index` and the rest, for a scheduler of your own. An index past the end leaves the
     /// second part empty.
     pub fn split_at(mut self, index: usize) -> (Self, Self) {
         let front = Self {
-            position: self.position.each_mut().map(|lane| cut(lane, index)),
-            by: self.by.each_mut().map(|lane| lane.split_off(..index.min(lane.len())).unwrap_or_default()),
-            outcome: self.outcome.as_mut().map(|lane| cut(lane, index)),
-            normal: self.normal.as_mut().map(|lanes| lanes.each_mut().map(|lane| cut(lane, index))),
+            position: self.position.each_mut().map(|column| column.split_off(index)),
+            by: self.by.each_mut().map(|column| column.split_off(index)),
+            outcome: self.outcome.as_mut().map(|column| column.split_off(index)),
+            normal: self
+                .normal
+                .as_mut()
+                .map(|columns| columns.each_mut().map(|column| column.split_off(index))),
         };
         (front, self)
     }
@@ -105,15 +103,36 @@ impl<'a> Moves<'a> {
         self.position[0].len()
     }
 
+    #[inline(always)]
+    pub(super) fn get(&self, lane: usize) -> ([f32; 3], [f32; 2]) {
+        let ([x, y, z], [dx, dz]) = (&self.position, self.by);
+        (
+            [*x.as_column().get(lane), *y.as_column().get(lane), *z.as_column().get(lane)],
+            [*dx.get(lane), *dz.get(lane)],
+        )
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, lane: usize, to: &Walked) {
+        let [x, y, z] = &mut self.position;
+        [*x.get_mut(lane), *y.get_mut(lane), *z.get_mut(lane)] = to.position;
+        if let Some([x, y, z]) = &mut self.normal {
+            [*x.get_mut(lane), *y.get_mut(lane), *z.get_mut(lane)] = to.normal;
+        }
+        if let Some(outcome) = &mut self.outcome {
+            *outcome.get_mut(lane) = to.outcome;
+        }
+    }
+
     pub(super) fn check(&self) -> Result<(), Error> {
         let ([_, y, z], [dx, dz]) = (&self.position, self.by);
-        let outcome = self.outcome.as_ref().map_or(self.len(), |lane| lane.len());
+        let outcome = self.outcome.as_ref().map_or(self.len(), ColumnMut::len);
         [("y", y.len()), ("z", z.len()), ("move x", dx.len()), ("move z", dz.len()), ("outcome", outcome)]
             .into_iter()
             .chain(
                 ["normal x", "normal y", "normal z"]
                     .into_iter()
-                    .zip(self.normal.iter().flatten().map(|lane| lane.len())),
+                    .zip(self.normal.iter().flatten().map(ColumnMut::len)),
             )
             .try_for_each(|(what, len)| Error::check_length(what, len, self.len()))
     }

@@ -1,9 +1,12 @@
 //! A walker's settings, checked and in the form that a stride needs.
 
+use glam::{Vec2, Vec3};
+
 use super::settings::Walker;
-use crate::motion::foothold::Surveyor;
-use crate::query::View;
-use crate::{Bounds, Error, Ground, LayerId};
+use crate::collide::body::{Course, Cylinder};
+use crate::math::{greater, lesser};
+use crate::motion::survey::{Survey, skin_width};
+use crate::{Error, Ground};
 
 /// Bounds the time that one lane can take.
 pub(super) const MAX_STRIDES: f32 = 1024.0;
@@ -11,15 +14,15 @@ pub(super) const MAX_STRIDES: f32 = 1024.0;
 pub(super) const FINEST: f32 = 1.0 / 8.0;
 /// Heights are compared with this much to spare for each unit of their size, so that stairs of exactly the
 /// step's height are climbed despite rounding.
-pub(super) const HEIGHT_SLACK: f32 = 1e-6;
+const HEIGHT_TOLERANCE: f32 = 1e-6;
 /// The same for each unit of the stride.
-const STRIDE_SLACK: f32 = 1e-3;
+const STRIDE_TOLERANCE: f32 = 1e-3;
 
 pub(super) struct Rules<'a> {
     pub(super) walker: Walker,
-    pub(super) surveyor: Surveyor<'a>,
-    pub(super) slack: f32,
-    pub(super) has_storeys: bool,
+    pub(super) survey: Survey<'a>,
+    /// How far rounding may tilt the smallest face that matters, for each unit of distance from zero.
+    pub(super) rounding: f32,
     /// The height above the feet of an eye that must not pass through anything either.
     pub(super) eye: Option<f32>,
 }
@@ -34,22 +37,54 @@ impl<'a> Rules<'a> {
         if !(walker.stride > 0.0 && walker.stride.is_finite()) {
             return Err(Error::setting("stride", walker.stride, "finite and above 0"));
         }
-        let surveyor = Surveyor::new(ground, walker.backend, walker.max_slope, walker.stride * FINEST)?;
+        let survey = Survey::new(ground, walker.backend, walker.max_slope)?;
         if walker.walls {
             ground.view().check_rays()?;
         }
-        let (slack, has_storeys) = (walker.stride * STRIDE_SLACK, ground.view().has_storeys());
-        Ok(Self { walker: *walker, surveyor, slack, has_storeys, eye: None })
+        Ok(Self {
+            walker: *walker,
+            survey,
+            rounding: f32::EPSILON / 2.0 / (walker.stride * FINEST),
+            eye: None,
+        })
     }
 
-    /// Whether the grid of `layer` is all that there is between two footholds, up to the height `top`. Nothing can
-    /// then stand or hang over a face, so a stride within one face needs no ray.
-    #[inline]
-    pub(super) fn is_in_the_open(&self, [from, to]: [[f32; 3]; 2], top: f32, layer: LayerId) -> bool {
-        match self.surveyor.ground.view() {
-            View::Terrain(layers) if self.has_storeys => Bounds::around([from, to, [to[0], top, to[2]]])
-                .is_some_and(|space| layers.has_only_grid(layer, &space)),
-            _ => !self.has_storeys,
-        }
+    #[inline(always)]
+    pub(super) fn tolerance_at(&self, height: f32) -> f32 {
+        height.abs() * HEIGHT_TOLERANCE + self.walker.stride * STRIDE_TOLERANCE
+    }
+
+    /// Where its feet are, unless the lane is invalid.
+    #[inline(always)]
+    pub(super) fn feet(&self, ([x, y, z], [dx, dz]): ([f32; 3], [f32; 2])) -> Option<Vec3> {
+        // Zero times anything that is not finite is NaN.
+        let feet = Vec3::new(x, y - self.walker.offset, z);
+        ((feet * 0.0).element_sum() + dx * 0.0 + dz * 0.0 == 0.0).then_some(feet)
+    }
+
+    /// Holds what a move on gentle ground tests, from feet at zero.
+    #[inline(always)]
+    pub(super) fn region(&self, by: Vec2, tolerance: f32) -> Cylinder {
+        let (run, spare) = (by.length(), 4.0 * tolerance + self.walker.stride / 64.0);
+        let (climb, top) =
+            (self.survey.climb * run + spare, greater(self.eye.unwrap_or(0.0), self.walker.step));
+        Cylinder { centre: by * 0.5, radius: run * 0.51 + spare, low: -climb, high: top + climb }
+    }
+
+    #[inline(always)]
+    pub(super) fn course(&self, unit @ (_, by): ([f32; 3], [f32; 2])) -> Course {
+        let (Some(feet), Walker { step, max_drop, stride, .. }) = (self.feet(unit), self.walker) else {
+            return Course::NONE;
+        };
+        let tolerance = skin_width(feet, stride) / 2.0;
+        let Cylinder { radius, low, high, .. } =
+            self.region(by.into(), tolerance + self.tolerance_at(feet.y));
+        // So gentle that no stride is in doubt, whatever the slopes at its ends.
+        let slope = lesser(
+            lesser(step - 2.0 * tolerance, max_drop) / lesser(4.0 * radius, 2.0 * stride),
+            self.survey.climb,
+        );
+        let reach = if radius < MAX_STRIDES / 4.0 * stride { radius } else { f32::NAN };
+        Course { feet: feet.into(), slope, by, reach, low, high, tolerance }
     }
 }

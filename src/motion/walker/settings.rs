@@ -68,9 +68,8 @@ impl Walker {
     }
 
     /// The steepest ground that it walks onto, in radians: 0 to π/2 or infinity, by default π/4.
-    /// A unit that already
-    /// stands on steeper ground may still go down it. A steep face that is narrower than a stride, such as a
-    /// stair's nose, counts as a ledge.
+    /// A unit that already stands on steeper ground may still go down it. A steep face that is narrower than a stride,
+    /// such as a stair's nose, counts as a ledge; so does rubble, up to half as wide again and 3/4 of the step high.
     pub const fn max_slope(self, max_slope: f32) -> Self {
         Self { max_slope, ..self }
     }
@@ -81,14 +80,13 @@ impl Walker {
     }
 
     /// The longest distance in plan between two looks at the ground: finite and above 0, by default 0.25.
-    /// Each costs a query. A narrower hole may be stepped over.
+    /// Off open ground each costs a query. A narrower hole may be stepped over.
     pub const fn stride(self, stride: f32) -> Self {
         Self { stride, ..self }
     }
 
     /// Whether it is stopped by what stands between two looks, such as a wall or a thin ridge; by default it is.
-    /// That costs two rays a stride, or on an open grid one for a stride that changes cells. Without it, a stride
-    /// is judged by its ends alone, so a fast unit may pass where a slow one would not.
+    /// Without that, a stride is judged by its ends alone, so a fast unit may pass where a slow one would not.
     pub const fn walls(self, walls: bool) -> Self {
         Self { walls, ..self }
     }

@@ -1,50 +1,109 @@
-//! The whole rule of one stride, in scalar code. The kernel makes the plain strides itself, and hands over the rest.
+//! One walker's whole move, a stride at a time.
 //!
 //! A stride that shows nothing odd between its ends is made. Any other is tried in halves, so that a fast unit
-//! gets the verdict that a slow one would. Rays join the ends, so that no surface is crossed: one along the
+//! gets the verdict that a slow one would. Two lines join the ends, so that no surface is crossed: one along the
 //! ground's plane at the height of the step, and one down to the new feet.
 
-use super::moves::Outcome;
-use super::rules::{FINEST, HEIGHT_SLACK, Rules};
+use glam::{Vec2, Vec3};
+
+use super::foothold::Foothold;
+use super::moves::{Outcome, Walked};
+use super::rules::{FINEST, MAX_STRIDES, Rules};
+use crate::collide::body::{Cylinder, Surroundings};
 use crate::math::{greater, lesser};
-use crate::motion::foothold::Foothold;
+use crate::motion::survey::{plan, skin_width};
+
+/// A walker among its surroundings.
+pub(super) struct Walk<'a, 'b> {
+    pub(super) rules: &'b Rules<'a>,
+    /// Unless it ignores walls.
+    pub(super) near: Option<&'b mut dyn Surroundings<'a>>,
+    /// Where its feet were, which its surroundings are relative to.
+    pub(super) origin: Vec3,
+    /// The ground under it, and at the end of its first stride, where a block has looked for them together.
+    pub(super) looks: [Option<Foothold>; 2],
+}
 
 impl Rules<'_> {
-    pub(super) fn slack_at(&self, height: f32) -> f32 {
-        height.abs() * HEIGHT_SLACK + self.slack
+    /// Where a unit looks down from for the ground of its storey.
+    #[inline(always)]
+    pub(super) fn first_look(&self, feet: Vec3) -> [f32; 3] {
+        [feet.x, feet.y + self.walker.step + self.tolerance_at(feet.y), feet.z]
     }
 
-    pub(super) fn stride(&self, here: &Foothold, to: [f32; 2]) -> Result<Foothold, Outcome> {
-        self.stride_in_parts(here, to, FINEST)
+    /// The same for the end of a stride.
+    #[inline(always)]
+    pub(super) fn next_look(&self, here: &Foothold, [x, z]: [f32; 2]) -> [f32; 3] {
+        let climb = Vec2::new(x - here.x, z - here.z).length() * self.survey.climb;
+        [x, here.height + self.walker.step + self.tolerance_at(here.height) + climb, z]
+    }
+
+    #[inline(always)]
+    pub(super) fn strides(&self, by: [f32; 2]) -> f32 {
+        let strides = Vec2::from(by).length() / self.walker.stride;
+        if strides <= 1.0 { f32::from(strides > 0.0) } else { strides.ceil() }
+    }
+}
+
+impl Walk<'_, '_> {
+    pub(super) fn walk(&mut self, position: [f32; 3], by @ [dx, dz]: [f32; 2]) -> Walked {
+        let (rules, Vec3 { x, z, .. }) = (self.rules, self.origin);
+        let standing = |at: &Foothold| Walked {
+            position: [at.x, at.height + rules.walker.offset, at.z],
+            normal: at.normal,
+            outcome: Outcome::Moved,
+        };
+        let start = self.looks[0].unwrap_or_else(|| rules.look_at(rules.first_look(self.origin)));
+        let (is_aloft, strides) = (start.height.is_nan(), rules.strides(by));
+        let mut walked = if is_aloft { Walked { position, ..Walked::INVALID } } else { standing(&start) };
+        if strides > MAX_STRIDES || (strides == 0.0 && is_aloft) {
+            return Walked {
+                outcome: if strides == 0.0 { Outcome::NoGround } else { Outcome::TooFar },
+                ..walked
+            };
+        }
+        let mut here = if is_aloft { Foothold::level(self.origin.into()) } else { start };
+        for number in 1..=strides as u32 {
+            let share = number as f32 / strides;
+            match self.stride(&here, [x + dx * share, z + dz * share], FINEST) {
+                Ok(next) => here = next,
+                Err(outcome) => return Walked { outcome, ..walked },
+            }
+            if rules.walker.partial_moves || number as f32 == strides {
+                walked = standing(&here);
+            }
+        }
+        walked
     }
 
     /// `finest` doubles with each halving, which bounds the depth even where f32 cannot halve a stride.
-    fn stride_in_parts(&self, here: &Foothold, [x, z]: [f32; 2], finest: f32) -> Result<Foothold, Outcome> {
-        let (dx, dz) = (x - here.x, z - here.z);
-        let run = (dx * dx + dz * dz).sqrt();
-        let ceiling = here.height + self.walker.step + self.slack_at(here.height) + run * self.surveyor.climb;
-        let next = self.surveyor.look_at([x, ceiling, z]).ok_or(Outcome::NoGround)?;
-        if self.is_too_steep(here, &next) {
+    fn stride(&mut self, here: &Foothold, [x, z]: [f32; 2], finest: f32) -> Result<Foothold, Outcome> {
+        let (rules, dx, dz) = (self.rules, x - here.x, z - here.z);
+        let next = self.looks[1].take().unwrap_or_else(|| rules.look_at(rules.next_look(here, [x, z])));
+        if next.height.is_nan() {
+            return Err(Outcome::NoGround);
+        } else if self.is_too_steep(here, &next) {
             return Err(Outcome::TooSteep);
         }
         // A steep face explains no climb: it is part of a ledge.
-        let [before, after] = [here, &next].map(|end| match self.surveyor.is_steep(end) {
-            true => lesser(end.rise([dx, dz]), 0.0),
-            false => end.rise([dx, dz]),
-        });
+        let rise = |end: &Foothold| {
+            if rules.is_steep(end) { lesser(end.rise([dx, dz]), 0.0) } else { end.rise([dx, dz]) }
+        };
+        let (before, after) = (rise(here), rise(&next));
         let Err(outcome) = self.judge(here, &next, [greater(before, after), lesser(before, after)], before)
         else {
             return Ok(next);
         };
-        if !self.walker.walls || finest >= 1.0 || run <= self.walker.stride * FINEST {
+        if !rules.walker.walls || finest >= 1.0 || Vec2::new(dx, dz).length() <= rules.walker.stride * FINEST
+        {
             // With no closer look to take, what the slope at either end explains is no ledge.
             let explained = [lesser(lesser(before, after), 0.0), greater(greater(before, after), 0.0)];
             return self
                 .judge(here, &next, explained, greater(before, next.height - here.height))
                 .map(|()| next);
         }
-        let middle = self.stride_in_parts(here, [here.x + dx * 0.5, here.z + dz * 0.5], finest * 2.0);
-        let end = middle.and_then(|middle| self.stride_in_parts(&middle, [x, z], finest * 2.0));
+        let middle = self.stride(here, [here.x + dx * 0.5, here.z + dz * 0.5], finest * 2.0);
+        let end = middle.and_then(|middle| self.stride(&middle, [x, z], finest * 2.0));
         // A half may land on the very face of a wall, or in a crack, which says less than the whole did.
         end.map_err(
             |finer| if matches!(finer, Outcome::TooSteep | Outcome::NoGround) { outcome } else { finer },
@@ -53,46 +112,53 @@ impl Rules<'_> {
 
     /// A unit that stands on steep ground may go down it, and a narrow steep face counts as a ledge.
     fn is_too_steep(&self, here: &Foothold, next: &Foothold) -> bool {
-        let (walker, surveyor, slack) = (&self.walker, &self.surveyor, self.slack_at(here.height));
-        if !surveyor.is_steep(next) || (surveyor.is_steep(here) && next.height <= here.height) {
+        let (rules, tolerance) = (self.rules, self.rules.tolerance_at(here.height));
+        if !rules.is_steep(next) || (rules.is_steep(here) && next.height <= here.height) {
             return false;
         }
         let climbs = next.rise([next.x - here.x, next.z - here.z]) > 0.0;
-        let limit = if climbs { walker.step } else { walker.max_drop };
-        !surveyor
-            .ledge_height(next, walker.stride, walker.step + slack)
-            .is_some_and(|height| height <= limit + slack)
+        let limit = if climbs { rules.walker.step } else { rules.walker.max_drop };
+        !rules.is_ledge(next, limit + tolerance, rules.walker.step + tolerance)
     }
 
-    /// `explained` is the drop and the climb that are put down to slopes. The rays rise by `lift`, if that is up.
-    fn judge(&self, here: &Foothold, next: &Foothold, explained: [f32; 2], lift: f32) -> Result<(), Outcome> {
-        let (walker, rise, slack) = (&self.walker, next.height - here.height, self.slack_at(here.height));
-        if rise > explained[1] + walker.step + slack {
+    /// `explained` is the drop and the climb that are put down to slopes. The lines rise by `lift`, if that is up.
+    fn judge(
+        &mut self,
+        here: &Foothold,
+        next: &Foothold,
+        explained: [f32; 2],
+        lift: f32,
+    ) -> Result<(), Outcome> {
+        let (rules, rise, tolerance) =
+            (self.rules, next.height - here.height, self.rules.tolerance_at(here.height));
+        if rise > explained[1] + rules.walker.step + tolerance {
             return Err(Outcome::TooHigh);
-        }
-        if rise < explained[0] - walker.max_drop - slack {
+        } else if rise < explained[0] - rules.walker.max_drop - tolerance {
             return Err(Outcome::TooDeep);
         }
-        if !walker.walls {
-            return Ok(());
-        }
-        let (knee, lift) = (walker.step + slack * 2.0, greater(lift, 0.0));
-        let eye = self.eye.filter(|&eye| eye > knee);
-        let top = greater(here.height + lift, next.height) + eye.unwrap_or(knee);
-        let is_open =
-            self.is_in_the_open([here, next].map(|end| [end.x, end.height, end.z]), top, next.layer);
-        if is_open && (here.layer, here.triangle) == (next.layer, next.triangle) {
-            return Ok(());
-        }
-        let is_blocked = |above: f32| {
-            let from = [here.x, here.height + above, here.z];
-            self.surveyor.cast(from, [next.x, here.height + above + lift, next.z]).is_some()
-        };
-        let is_covered =
-            || self.surveyor.cast([next.x, top, next.z], [next.x, next.height + slack, next.z]).is_some();
-        match is_blocked(knee) || eye.is_some_and(is_blocked) || (!is_open && is_covered()) {
-            true => Err(Outcome::Wall),
-            false => Ok(()),
-        }
+        let Some(near) = self.near.as_deref_mut() else { return Ok(()) };
+        let skin = greater(skin_width(self.origin, rules.walker.stride), tolerance);
+        let (knee, lift) = (rules.walker.step + 2.0 * skin, greater(lift, 0.0));
+        let [from, to] = [here, next].map(|end| Vec3::new(end.x, end.height, end.z) - self.origin);
+        let region = rules.region(plan(to - from), skin);
+        near.expect(Cylinder {
+            centre: region.centre + plan(from),
+            low: region.low + lesser(from.y, to.y),
+            high: region.high + greater(from.y, to.y),
+            ..region
+        });
+        let eye = rules.eye.filter(|&eye| eye > knee);
+        let mut is_blocked =
+            |above: f32| near.crosses(from + Vec3::Y * above, to.with_y(from.y + above + lift));
+        let high = greater(from.y + lift, to.y) + eye.unwrap_or(knee);
+        let over = Cylinder { centre: plan(to), radius: 0.0, low: to.y + skin, high };
+        let is_walled = is_blocked(knee)
+            || eye.is_some_and(is_blocked)
+            || near.wall(over).is_some()
+            || rules
+                .survey
+                .cliff((near, self.origin), Cylinder { low: high, ..over }, (to.y + knee, skin))
+                .is_some();
+        if is_walled { Err(Outcome::Wall) } else { Ok(()) }
     }
 }

@@ -1,4 +1,4 @@
-//! The broad phase of a block of segments, each as thick as its radius: rays, sweeps, capsules and spheres at rest.
+//! The broad phase of a block of segments, each as thick as its radius: rays, sweeps, bodies and spheres at rest.
 //!
 //! A segment is scan-converted into pages, a row at a time. A long one goes in *stretches* that grow, with the narrow
 //! phase between them, so that a hit nearby saves the search beyond it. All is in f32, with error bounds.

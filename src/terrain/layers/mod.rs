@@ -9,10 +9,11 @@ pub(super) mod selection;
 pub(super) mod storage;
 pub(super) mod transform;
 
+pub(crate) use frame::Frame;
 pub use layer::{Layer, SharedGround};
 pub use placement::Placement;
 pub use region::Region;
 pub use selection::LayerSelection;
 pub(crate) use selection::Layers;
 pub use storage::Terrain;
-pub(crate) use transform::Transforms;
+pub(crate) use transform::{Transform, Transforms};

@@ -11,7 +11,6 @@ use crate::math::Checksum;
 use crate::shape::Shape;
 use crate::terrain::index::storage::Index;
 use crate::terrain::index::tier::Tier;
-use crate::terrain::rect::Rect;
 
 #[derive(Clone, Copy, Debug)]
 struct Filter<'a> {
@@ -147,22 +146,6 @@ impl<'a> Layers<'a> {
     #[inline]
     pub(crate) fn grids_at(self, point: [f32; 2]) -> impl Iterator<Item = &'a Layer> + Clone {
         self.listed_at(&self.terrain.grids.index, point)
-    }
-
-    /// Whether nothing but this layer reaches into a box, and it only if it is a grid.
-    pub(crate) fn has_only_grid(self, grid: LayerId, within: &Bounds) -> bool {
-        let (rect, mut alone) = (Rect::under(within), true);
-        for index in [&self.terrain.grids.index, &self.terrain.meshes.index] {
-            for tier in self.tiers(index) {
-                tier.for_each_meeting(&rect, &index.extents, |slot| {
-                    let extent = &index.extents[slot];
-                    if within.min[1] <= extent.top && (index.has_grids() || extent.bottom <= within.max[1]) {
-                        alone &= self.get(slot).is_none_or(|layer| layer.id == grid && index.has_grids());
-                    }
-                });
-            }
-        }
-        alone
     }
 
     /// Whether the answer can depend on the ceiling.

@@ -1,0 +1,95 @@
+//! The places and sizes of a batch of units.
+
+use super::amount::Amount;
+use crate::Error;
+use crate::simd::Column;
+
+/// Upright cylinders, as borrowed columns of equal length: for [`Separation`](crate::Separation) and
+/// [`Character::has_room`](crate::Character::has_room).
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Bodies<'a> {
+    feet: [Column<'a>; 3],
+    /// The radius, the height and the weight.
+    sizes: [Amount<Column<'a>>; 3],
+}
+
+impl<'a> Bodies<'a> {
+    /// The x, y and z of their feet, and one size for all: finite and above 0.
+    #[inline]
+    pub fn new(feet: [&'a [f32]; 3], radius: f32, height: f32) -> Self {
+        Self::from_columns(feet.map(Column::new), radius, height)
+    }
+
+    /// [`new`](Self::new) with any stride.
+    #[inline]
+    pub fn from_columns(feet: [Column<'a>; 3], radius: f32, height: f32) -> Self {
+        Self { feet, sizes: [radius, height, 1.0].map(Amount::Same) }
+    }
+
+    /// A radius for each lane.
+    #[inline]
+    pub fn radii(self, radii: &'a [f32]) -> Self {
+        self.radii_column(Column::new(radii))
+    }
+
+    /// [`radii`](Self::radii) with any stride.
+    #[inline]
+    pub fn radii_column(mut self, radii: impl Into<Column<'a>>) -> Self {
+        self.sizes[0] = Amount::Each(radii.into());
+        self
+    }
+
+    /// A height for each lane.
+    #[inline]
+    pub fn heights(self, heights: &'a [f32]) -> Self {
+        self.heights_column(Column::new(heights))
+    }
+
+    /// [`heights`](Self::heights) with any stride.
+    #[inline]
+    pub fn heights_column(mut self, heights: impl Into<Column<'a>>) -> Self {
+        self.sizes[1] = Amount::Each(heights.into());
+        self
+    }
+
+    /// A weight for each lane: above 0, by default 1. Of two that overlap, the lighter gives way more, and one of
+    /// infinite weight only to another.
+    #[inline]
+    pub fn weights(self, weights: &'a [f32]) -> Self {
+        self.weights_column(Column::new(weights))
+    }
+
+    /// [`weights`](Self::weights) with any stride.
+    #[inline]
+    pub fn weights_column(mut self, weights: impl Into<Column<'a>>) -> Self {
+        self.sizes[2] = Amount::Each(weights.into());
+        self
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.feet[0].len()
+    }
+
+    /// A lane's feet; and its radius, height and weight.
+    #[inline(always)]
+    pub(crate) fn get(&self, lane: usize) -> ([f32; 3], [f32; 3]) {
+        let size = |size: Amount<Column<'_>>| match size {
+            Amount::Same(value) => value,
+            Amount::Each(values) => *values.get(lane),
+        };
+        let ([x, y, z], [radius, height, weight]) = (self.feet, self.sizes);
+        ([*x.get(lane), *y.get(lane), *z.get(lane)], [size(radius), size(height), size(weight)])
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        Error::check_length("y", self.feet[1].len(), self.len())?;
+        Error::check_length("z", self.feet[2].len(), self.len())?;
+        let names = [("radius", "radii"), ("height", "heights"), ("weight", "weights")];
+        self.sizes.iter().zip(names).try_for_each(|(size, (one, many))| match *size {
+            Amount::Each(values) => Error::check_length(many, values.len(), self.len()),
+            Amount::Same(value) if value > 0.0 && value.is_finite() => Ok(()),
+            Amount::Same(value) => Err(Error::setting(one, value, "finite and above 0")),
+        })
+    }
+}

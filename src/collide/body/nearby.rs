@@ -1,0 +1,218 @@
+//! Gathers what is near one body, and again only when a test reaches beyond it.
+
+use glam::{Vec2, Vec3};
+
+use super::facets::for_each_facet;
+use super::placed::{Placed, Relative};
+use super::probes::{Cone, Cylinder, Floor, Support, Surroundings, Wall};
+use super::triangles::Triangles;
+use crate::batch::{CLAMPED, Detail, Ray};
+use crate::grid::HeightGrid;
+use crate::ids::LayerId;
+use crate::mesh::bvh::tree::Leaf;
+use crate::shape::Shape;
+use crate::simd::{Engine, Scalar, dispatch};
+use crate::terrain::{Kinds, View};
+
+/// Takes a list of triangles that has filled up, or the last.
+type Test<'a, 't> = &'t mut dyn FnMut(&Triangles<'a>);
+
+pub(crate) struct Nearby<'a> {
+    triangles: Triangles<'a>,
+    pub(super) view: View<'a>,
+    pub(super) engine: Engine,
+    origin: Vec3,
+    radius: f32,
+    ignored: LayerId,
+    /// Where the triangles were gathered from, and whether the list holds them all.
+    region: Cylinder,
+    is_whole: bool,
+    expected: Option<Cylinder>,
+}
+
+impl<'a> Nearby<'a> {
+    #[inline]
+    pub(crate) fn new(view: View<'a>, engine: Engine) -> Self {
+        let (triangles, region) = (Triangles::new(), Cylinder::around(Vec3::ZERO, Vec3::ZERO));
+        Self {
+            triangles,
+            view,
+            engine,
+            origin: Vec3::ZERO,
+            radius: 1.0,
+            ignored: LayerId::NONE,
+            region,
+            is_whole: false,
+            expected: None,
+        }
+    }
+
+    /// Starts an empty list for a region.
+    #[inline]
+    pub(super) fn open(&mut self, region: Cylinder) {
+        self.triangles.clear();
+        (self.region, self.is_whole) = (region, true);
+    }
+
+    #[inline]
+    pub(super) fn add_layer(&mut self, layer: Placed<'a>, test: Test<'a, '_>) -> Relative {
+        self.make_room(None, test);
+        self.triangles.push_layer(layer);
+        layer.relative_to(self.origin)
+    }
+
+    #[inline]
+    pub(super) fn add_leaf(
+        &mut self,
+        (layer, relative): (Placed<'a>, &Relative),
+        leaf: &Leaf,
+        test: Test<'a, '_>,
+    ) {
+        self.make_room(Some(layer), test);
+        dispatch!(self.engine, |s| self.triangles.push_leaf(s, leaf, relative, &self.region.bounds()));
+    }
+
+    pub(super) fn add_cells(
+        &mut self,
+        (layer, relative): (Placed<'a>, &Relative),
+        grid: &HeightGrid,
+        test: Test<'a, '_>,
+    ) {
+        let (own, near, radius) = (relative.own_box(&self.region), self.region.bounds(), self.radius);
+        for row in grid.z.cell_at(own.min[2])..=grid.z.cell_at(own.max[2]) {
+            for column in grid.x.cell_at(own.min[0])..=grid.x.cell_at(own.max[0]) {
+                for_each_facet((grid, relative), [column, row], (&own, radius), &mut |number, corners| {
+                    self.make_room(Some(layer), test);
+                    self.triangles.push_facet(number, corners, near);
+                });
+            }
+        }
+    }
+
+    /// Tests and empties a full list, so that no density of triangles can overflow it.
+    #[inline(always)]
+    fn make_room(&mut self, current: Option<Placed<'a>>, test: Test<'a, '_>) {
+        if self.triangles.is_full() {
+            test(&self.triangles);
+            self.triangles.clear();
+            self.is_whole = false;
+            current.into_iter().for_each(|layer| self.triangles.push_layer(layer));
+        }
+    }
+
+    /// Gives `test` at least the triangles within a cylinder, and those of grids above it.
+    #[inline(always)]
+    fn pass(&mut self, within: Cylinder, mut test: impl FnMut(&Triangles<'a>)) {
+        if !(self.is_whole && self.region.holds(&within)) {
+            self.gather(within, &mut test);
+        }
+        test(&self.triangles);
+    }
+
+    #[inline(never)]
+    fn gather(&mut self, within: Cylinder, test: Test<'a, '_>) {
+        let (Cylinder { centre, radius, low, high }, spare) = (within, self.radius * 0.5);
+        let grown = Cylinder { centre, radius: radius + spare, low: low - spare, high: high + spare };
+        self.open(self.expected.filter(|expected| expected.holds(&within)).unwrap_or(grown));
+        let (engine, region) = (self.engine, self.region);
+        match self.view {
+            View::Shape(shape) => self.add_whole(shape.into(), test),
+            View::Terrain(layers) => {
+                let ([from, to], radius) = region.as_segment(self.origin);
+                layers.along(&engine, Kinds::All, &Ray::between(from, to).radius(radius), |layer| {
+                    if layer.id != self.ignored {
+                        self.add_whole(layer.into(), test);
+                    }
+                    f32::INFINITY
+                });
+            }
+        }
+    }
+
+    fn add_whole(&mut self, layer: Placed<'a>, test: Test<'a, '_>) {
+        let relative = self.add_layer(layer, test);
+        match layer.shape {
+            Shape::Grid(grid) => self.add_cells((layer, &relative), grid, test),
+            Shape::Mesh(mesh) => mesh.for_each_leaf(self.engine, &relative.own_box(&self.region), |leaf| {
+                self.add_leaf((layer, &relative), leaf, test)
+            }),
+        }
+    }
+}
+
+impl<'a> Surroundings<'a> for Nearby<'a> {
+    #[inline]
+    fn restart(&mut self, origin: Vec3, radius: f32, ignored: LayerId) {
+        (self.origin, self.radius, self.ignored, self.is_whole) = (origin, radius, ignored, false);
+        self.expected = None;
+    }
+
+    #[inline]
+    fn expect(&mut self, region: Cylinder) {
+        self.expected = Some(region);
+    }
+
+    fn wall(&mut self, within: Cylinder) -> Option<Wall<'a>> {
+        let (engine, mut nearest) = (self.engine, None);
+        self.pass(within, |triangles| triangles.wall(engine, &within, false, &mut nearest));
+        nearest
+    }
+
+    fn grid_above(&mut self, within: Cylinder) -> Option<Wall<'a>> {
+        let (engine, mut nearest) = (self.engine, None);
+        self.pass(Cylinder { high: within.low, ..within }, |triangles| {
+            if triangles.grid_top >= within.low {
+                triangles.wall(engine, &Cylinder { high: f32::INFINITY, ..within }, true, &mut nearest);
+            }
+        });
+        nearest
+    }
+
+    fn floor(&mut self, within: Cylinder, cone: Cone) -> Floor<'a> {
+        let (engine, origin, mut floor) = (self.engine, self.origin, Floor::NONE);
+        self.pass(within, |triangles| {
+            triangles.layers().for_each(|layer| floor.offer(layer.under_tip(origin, &within, cone)));
+            triangles.floor(engine, &within, cone, &mut floor);
+        });
+        floor
+    }
+
+    fn crosses(&mut self, from: Vec3, to: Vec3) -> bool {
+        let (engine, mut crosses) = (self.engine, false);
+        self.pass(Cylinder::around(from, to), |triangles| crosses |= triangles.crosses(engine, from, to));
+        crosses
+    }
+}
+
+/// One copy of each pass for each back end, whoever calls it.
+impl<'a> Triangles<'a> {
+    #[inline(never)]
+    fn wall(&self, engine: Engine, within: &Cylinder, grids_only: bool, nearest: &mut Option<Wall<'a>>) {
+        dispatch!(engine, |s| self.find_wall(s, within, grids_only, nearest));
+    }
+
+    #[inline(never)]
+    fn floor(&self, engine: Engine, within: &Cylinder, cone: Cone, floor: &mut Floor<'a>) {
+        dispatch!(engine, |s| self.drop_cone(s, within, cone, floor));
+    }
+
+    #[inline(never)]
+    fn crosses(&self, engine: Engine, from: Vec3, to: Vec3) -> bool {
+        dispatch!(engine, |s| self.cross(s, from, to))
+    }
+}
+
+impl<'a> Placed<'a> {
+    /// A grid's own surface under a cone's tip, as a height query finds it.
+    #[inline]
+    fn under_tip(&self, origin: Vec3, within: &Cylinder, cone: Cone) -> Option<Support<'a>> {
+        let Shape::Grid(grid) = self.shape else { return None };
+        let [x, z] = self.transform.own_point([origin.x + within.centre.x, origin.z + within.centre.y]);
+        let own = grid.sample_point(x, z, Detail::Face).filter(|own| own.triangle != CLAMPED)?;
+        let (frame, surface) = (self.transform.splat(Scalar), own.splat(Scalar));
+        let (height, slopes) =
+            (frame.world_height(surface.height).0 - origin.y, frame.world_slopes(surface.slopes));
+        let support = cone.on_tip(height, Vec2::new(slopes.x.0, slopes.z.0), self.face(own.triangle));
+        (support.rank >= within.low && height <= within.high).then_some(support)
+    }
+}

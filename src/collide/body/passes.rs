@@ -1,0 +1,250 @@
+//! A body's three tests, each against a vector of triangles at a time.
+
+use glam::{Vec2, Vec3};
+
+use super::probes::{Cone, Cylinder, Floor, Support, Touch, Wall};
+use super::triangles::{Triangles, meet};
+use crate::batch::Bounds;
+use crate::math::greater;
+use crate::math::vector::{cross, difference, dot};
+use crate::simd::{Floats, Mask, Simd, set_bits, step};
+
+type Corners<F> = [[F; 3]; 3];
+
+/// Where each triangle holds a cone up: the fields of a [`Support`].
+#[derive(Clone, Copy)]
+struct Contacts<F> {
+    rank: F,
+    point: [F; 3],
+    /// How steeply the tip rises toward the point, or [`ON_EDGE`] or [`ON_TIP`].
+    rate: F,
+}
+
+const ON_EDGE: f32 = -1.0;
+const ON_TIP: f32 = -2.0;
+
+impl<'a> Triangles<'a> {
+    /// Improves on the `nearest` wall.
+    #[inline(always)]
+    pub(super) fn find_wall<S: Simd>(
+        &self,
+        s: S,
+        within: &Cylinder,
+        grids_only: bool,
+        nearest: &mut Option<Wall<'a>>,
+    ) {
+        let (near, axis) = (within.bounds(), Vec3::new(within.centre.x, 0.0, within.centre.y));
+        for at in s.vectors(self.len) {
+            let (corners, live) = step!(s, self.load(s, at, axis, &near));
+            let live = live & corners[0][1].lt(s.splat(within.high));
+            let live = if grids_only { live & self.are_grids(s, at) } else { live };
+            if !live.any() {
+                continue;
+            }
+            let [distance, x, z] = step!(s, nearest_in_slab(corners, within));
+            let live = live & distance.le(s.splat(nearest.map_or(within.radius, |wall| wall.distance)));
+            if !live.any() {
+                continue;
+            }
+            let (least, x, z) =
+                (-s.greatest(live.select(-distance, f32::NEG_INFINITY)), s.spill(x), s.spill(z));
+            for lane in set_bits((live & distance.eq(s.splat(least))).bits()) {
+                let wall = self.face(at + lane).map(|face| Wall {
+                    distance: least,
+                    offset: Vec2::new(x[lane], z[lane]),
+                    face,
+                });
+                *nearest =
+                    wall.filter(|wall| nearest.is_none_or(|nearest| wall.beats(&nearest))).or(*nearest);
+            }
+        }
+    }
+
+    /// Improves on a `floor`. This is the drop cutter of machining: the highest of each face's and each edge's contact.
+    #[inline(always)]
+    pub(super) fn drop_cone<S: Simd>(&self, s: S, within: &Cylinder, cone: Cone, floor: &mut Floor<'a>) {
+        let (near, axis) = (within.bounds(), Vec3::new(within.centre.x, 0.0, within.centre.y));
+        for at in s.vectors(self.len) {
+            let (corners, live) = step!(s, self.load(s, at, axis, &near));
+            if !live.any() {
+                continue;
+            }
+            let (found, slopes, tread) =
+                step!(s, touch(corners, within.radius, cone, !self.are_grids(s, at)));
+            let live = live & found.point[1].le(s.splat(cone.ceiling));
+            floor.tread = greater(s.greatest(live.select(tread, f32::NEG_INFINITY)), floor.tread);
+            let live = live & found.rank.ge(s.splat(floor.support.map_or(within.low, |best| best.rank)));
+            if !live.any() {
+                continue;
+            }
+            let rank = s.greatest(live.select(found.rank, f32::NEG_INFINITY));
+            let ([x, y, z], [slope_x, slope_z]) = (found.point, slopes);
+            let parts =
+                [s.spill(x), s.spill(y), s.spill(z), s.spill(found.rate), s.spill(slope_x), s.spill(slope_z)];
+            for lane in set_bits((live & found.rank.eq(s.splat(rank))).bits()) {
+                let (offset, height) = (Vec2::new(parts[0][lane], parts[2][lane]), parts[1][lane]);
+                let (touch, tip, slopes) = match parts[3][lane] {
+                    ON_TIP => (Touch::Tip, height, Vec2::new(parts[4][lane], parts[5][lane])),
+                    ON_EDGE => (Touch::Edge, rank, offset.normalize_or_zero() * cone.slope),
+                    rate => (Touch::Steep, rank, offset.normalize_or_zero() * rate),
+                };
+                floor.offer(self.face(at + lane).map(|face| Support {
+                    rank,
+                    tip,
+                    slopes,
+                    height,
+                    offset,
+                    touch,
+                    face,
+                }));
+            }
+        }
+    }
+
+    /// The signs of three triple products. Neighbours share one of them exactly, so no segment slips between the two.
+    #[inline(always)]
+    pub(super) fn cross<S: Simd>(&self, s: S, from: Vec3, to: Vec3) -> bool {
+        let (near, way, zero) = (Cylinder::around(from, to).bounds(), to - from, s.splat(0.0));
+        let way = [s.splat(way.x), s.splat(way.y), s.splat(way.z)];
+        for at in s.vectors(self.len) {
+            let ([a, b, c], live) = step!(s, self.load(s, at, from, &near));
+            let [u, v, w] = [dot(way, cross(b, c)), dot(way, cross(c, a)), dot(way, cross(a, b))];
+            let share = dot(a, cross(difference(b, a), difference(c, a))) / (u + v + w);
+            let pierces = is_inside([u, v, w]);
+            if (live & pierces & share.ge(zero) & share.le(s.splat(1.0))).any() {
+                return true;
+            }
+        }
+        false
+    }
+}
+
+/// Twice the signed area that two points span with the axis, seen from above.
+#[inline(always)]
+fn area<F: Floats>(a: [F; 3], b: [F; 3]) -> F {
+    a[0] * b[2] - a[2] * b[0]
+}
+
+/// Whether barycentric weights, which are not normalised, put a point in its triangle.
+#[inline(always)]
+fn is_inside<F: Floats>([u, v, w]: [F; 3]) -> F::M {
+    let zero = u.splat(0.0);
+    (u.ge(zero) & v.ge(zero) & w.ge(zero)) | (u.le(zero) & v.le(zero) & w.le(zero))
+}
+
+/// The barycentric weights of the axis, and the height of the triangle's plane there.
+#[inline(always)]
+fn under_axis<F: Floats>([a, b, c]: Corners<F>) -> ([F; 3], F) {
+    let [u, v, w] = [area(b, c), area(c, a), area(a, b)];
+    ([u, v, w], a[1] + (v * (b[1] - a[1]) + w * (c[1] - a[1])) / (u + v + w))
+}
+
+/// The x and z of the point of a rising edge that is nearest to a height.
+#[inline(always)]
+fn at_height<F: Floats>(from: [F; 3], to: [F; 3], height: f32) -> [F; 2] {
+    let share = ((from[1].splat(height) - from[1]) / (to[1] - from[1])).clamp(0.0, 1.0);
+    [from[0] + (to[0] - from[0]) * share, from[2] + (to[2] - from[2]) * share]
+}
+
+#[inline(always)]
+fn choose<F: Floats>(mask: F::M, if_set: [F; 2], if_clear: [F; 2]) -> [F; 2] {
+    [mask.select(if_set[0], if_clear[0]), mask.select(if_set[1], if_clear[1])]
+}
+
+/// The distance from the axis, and the x and z, of the nearest point between a cylinder's two heights. Clipping a
+/// triangle to them leaves a polygon of up to five sides.
+#[inline(always)]
+fn nearest_in_slab<F: Floats>(
+    corners @ [a, b, c]: Corners<F>,
+    &Cylinder { low, high, .. }: &Cylinder,
+) -> [F; 3] {
+    let (zero, one) = (a[0].splat(0.0), a[0].splat(1.0));
+    let (is_under, is_over) = (b[1].lt(zero.splat(low)), b[1].gt(zero.splat(high)));
+    let bottom = choose(is_under, at_height(b, c, low), at_height(a, b, low));
+    let top = choose(is_over, at_height(a, b, high), at_height(b, c, high));
+    let middle = choose(is_under, bottom, choose(is_over, top, [b[0], b[2]]));
+    let polygon = [at_height(a, c, low), bottom, middle, top, at_height(a, c, high)];
+    let (mut least, mut nearest) = (zero.splat(f32::INFINITY), [zero; 2]);
+    for side in 0..5 {
+        let (from, to) = (polygon[side], polygon[(side + 1) % 5]);
+        let edge = [to[0] - from[0], to[1] - from[1]];
+        let per_square = one / dot(edge, edge);
+        let (share, across) =
+            (-dot(from, edge) * per_square, (from[0] * edge[1] - from[1] * edge[0]) * per_square);
+        // Built from the edge's direction, the normal of a long wall has no rounding along it. Its far end is the
+        // start of the next side.
+        let point = choose(share.gt(zero) & share.lt(one), [edge[1] * across, -edge[0] * across], from);
+        let square = dot(point, point);
+        (nearest, least) = (choose(square.lt(least), point, nearest), square.min(least));
+    }
+    // In line with a wall, all three weights are rounding; the box around it tells whether the axis is on it.
+    let (weights, height) = under_axis(corners);
+    let covers = is_inside(weights)
+        & height.ge(zero.splat(low))
+        & height.le(zero.splat(high))
+        & meet(&corners, &Bounds { min: [0.0, low, 0.0], max: [0.0, high, 0.0] });
+    [covers.select(zero, least.sqrt()), covers.select(zero, nearest[0]), covers.select(zero, nearest[1])]
+}
+
+/// Each triangle's contact with a cone, its slopes, and its highest point within the radius if it is a tread. Only
+/// those of `meshes` can be treads or meet the tip.
+#[inline(always)]
+fn touch<F: Floats>(
+    corners @ [a, b, c]: Corners<F>,
+    radius: f32,
+    cone: Cone,
+    meshes: F::M,
+) -> (Contacts<F>, [F; 2], F) {
+    let (zero, one, none) = (a[0].splat(0.0), a[0].splat(1.0), a[0].splat(f32::NEG_INFINITY));
+    let (mut best, mut highest) = (Contacts { rank: none, point: [zero; 3], rate: zero }, none);
+    for (from, to) in [(a, b), (b, c), (a, c)] {
+        // Along the edge, in shares of it: the foot of the perpendicular from the axis, and half the chord in the disc.
+        let edge @ [dx, rise, dz] = difference(to, from);
+        let square = dx * dx + dz * dz;
+        let (per_square, moment) = (one / square, area(from, edge).abs());
+        let foot = -(from[0] * dx + from[2] * dz) * per_square;
+        let half = (square * (radius * radius) - moment * moment).sqrt() * per_square;
+        let (first, last) = (foot - half, foot + half);
+        // The side of the cone is tangent to a gentle edge this far along; a steep edge is met as high as it goes.
+        let spare = square * (cone.slope * cone.slope) - rise * rise;
+        let tangent = spare.gt(zero).select(foot + moment * per_square * rise / spare.sqrt(), f32::INFINITY);
+        let share = tangent.min(last).clamp(0.0, 1.0);
+        let point @ [x, y, z] = [from[0] + dx * share, from[1] + rise * share, from[2] + dz * share];
+        let rate = (rise * per_square * radius / half).min(zero.splat(Cone::SHEER));
+        let rate = (tangent.gt(last) & last.lt(one)).select(rate, ON_EDGE);
+        let meets = first.le(one) & last.ge(zero);
+        best.improve(meets, Contacts { rank: y - (x * x + z * z).sqrt() * cone.slope, point, rate });
+        highest = meets.select(from[1] + rise * last.min(one), none).max(highest);
+    }
+    let ([u, v, w], height) = under_axis(corners);
+    let (side, other) = (difference(b, a), difference(c, a));
+    let per_area = one / area(side, other);
+    let slopes @ [x, z] = [
+        (side[1] * other[2] - other[1] * side[2]) * per_area,
+        (other[1] * side[0] - side[1] * other[0]) * per_area,
+    ];
+    let slope = dot(slopes, slopes).sqrt();
+    // The point of the rim that is straight uphill.
+    let scale = slope.gt(zero).select(zero.splat(radius) / slope, 0.0);
+    let rim = [x * scale, (height + slope * radius).min(c[1]), z * scale];
+    let weights = [u + area(rim, difference(b, c)), v + area(rim, other), w - area(rim, side)];
+    let holds_rim = is_inside(weights) & slope.lt(zero.splat(Cone::SHEER));
+    let on_rim = Contacts { rank: rim[1] - radius * cone.slope, point: rim, rate: slope };
+    best.improve(holds_rim & slope.gt(zero.splat(cone.slope)), on_rim);
+    let is_gentle = meshes & slope.le(zero.splat(cone.slope * Cone::LEEWAY));
+    let on_tip =
+        Contacts { rank: height + cone.tolerance, point: [zero, height, zero], rate: zero.splat(ON_TIP) };
+    best.improve(is_gentle & is_inside([u, v, w]), on_tip);
+    (best, slopes, is_gentle.select(holds_rim.select(rim[1], none).max(highest), none))
+}
+
+impl<F: Floats> Contacts<F> {
+    #[inline(always)]
+    fn improve(&mut self, touches: F::M, other: Self) {
+        let wins = touches & other.rank.gt(self.rank);
+        (self.rank, self.rate) = (wins.select(other.rank, self.rank), wins.select(other.rate, self.rate));
+        for axis in 0..3 {
+            self.point[axis] = wins.select(other.point[axis], self.point[axis]);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! A grid or a mesh as one body sees it.
+
+use glam::Vec3;
+
+use super::probes::{Cylinder, Face};
+use crate::batch::Bounds;
+use crate::ids::LayerId;
+use crate::shape::Shape;
+use crate::simd::Floats;
+use crate::terrain::{Layer, Transform};
+
+/// A layer, or a whole ground that is not a terrain.
+#[derive(Clone, Copy)]
+pub(crate) struct Placed<'a> {
+    pub(crate) shape: Shape<'a>,
+    pub(crate) transform: &'a Transform,
+    pub(crate) id: LayerId,
+}
+
+/// The affine map from a ground's own coordinates to a body's.
+#[derive(Clone, Copy)]
+pub(crate) struct Relative {
+    axes: [[f32; 3]; 3],
+    shift: Vec3,
+}
+
+impl<'a> From<&'a Layer> for Placed<'a> {
+    #[inline]
+    fn from(layer: &'a Layer) -> Self {
+        Self { shape: layer.shape(), transform: &layer.transform, id: layer.id }
+    }
+}
+
+impl<'a> From<Shape<'a>> for Placed<'a> {
+    #[inline]
+    fn from(shape: Shape<'a>) -> Self {
+        Self { shape, transform: &Transform::IDENTITY, id: LayerId::NONE }
+    }
+}
+
+impl<'a> Placed<'a> {
+    #[inline]
+    pub(crate) fn face(&self, triangle: u32) -> Face<'a> {
+        Face { shape: self.shape, layer: self.id, triangle }
+    }
+
+    #[inline]
+    pub(crate) fn relative_to(&self, origin: Vec3) -> Relative {
+        Relative { axes: self.transform.axes(), shift: Vec3::from(self.transform.offset) - origin }
+    }
+}
+
+impl Relative {
+    #[inline(always)]
+    pub(crate) fn points<F: Floats>(&self, [x, y, z]: [F; 3]) -> [F; 3] {
+        let ([a, b, c], mut point) = (&self.axes, [x; 3]);
+        for axis in 0..3 {
+            point[axis] = x * a[axis] + y * b[axis] + z * c[axis] + self.shift[axis];
+        }
+        point
+    }
+
+    #[inline]
+    pub(crate) fn point(&self, [x, y, z]: [f32; 3]) -> Vec3 {
+        let [a, b, c] = self.axes.map(Vec3::from);
+        a * x + b * y + c * z + self.shift
+    }
+
+    /// A box around a cylinder in the ground's own coordinates, with room for rounding.
+    #[inline]
+    pub(crate) fn own_box(&self, cylinder: &Cylinder) -> Bounds {
+        let Cylinder { centre, radius, low, high } = *cylinder;
+        let (middle, half) = (Vec3::new(centre.x, (low + high) * 0.5, centre.y), (high - low) * 0.5);
+        let error = (self.shift.abs() + middle.abs() + radius + half).element_sum() * (4.0 * f32::EPSILON);
+        let mut own = Bounds { min: [f32::NEG_INFINITY; 3], max: [f32::INFINITY; 3] };
+        for (index, axis) in self.axes.map(Vec3::from).into_iter().enumerate() {
+            let (level, per_square) =
+                ((axis.x * axis.x + axis.z * axis.z).sqrt(), 1.0 / axis.length_squared());
+            let at = axis.dot(middle - self.shift) * per_square;
+            let reach = ((radius + error) * level + (half + error) * axis.y.abs()) * per_square;
+            if (at + reach).is_finite() {
+                (own.min[index], own.max[index]) = (at - reach, at + reach);
+            }
+        }
+        own
+    }
+}

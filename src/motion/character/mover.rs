@@ -1,0 +1,126 @@
+//! One character's whole move: it is carried, it settles, and it goes a stride at a time.
+
+use glam::{Vec2, Vec3};
+
+use super::answers::{Advanced, Footing};
+use super::motions::Motion;
+use super::place::{Gait, Scene, Stance};
+use super::slide::Met;
+use crate::LayerId;
+use crate::collide::body::Touch;
+use crate::motion::survey::{at_height, plan};
+
+/// More strides than the longest move of the squattest body needs.
+const MAX_STRIDES: usize = 1 << 15;
+/// A long move gathers its surroundings for so many strides at a time.
+const STRIDES_A_GATHER: f32 = 4.0;
+
+impl<'a> Scene<'a, '_> {
+    /// The answer, and whether the feet are on the very point under them, which a height query then names exactly.
+    pub(super) fn advance(&mut self, motion: &Motion) -> (Advanced, bool) {
+        let (mut met, by) = (Met::default(), self.body.limited(motion.by.into()));
+        if motion.carry != [0.0; 3] {
+            // The platform has moved already, so it may be in the way of its own rider.
+            self.restart(self.origin, motion.platform);
+            let carried = self.travel(
+                Stance::airborne(Vec3::ZERO),
+                self.body.limited(motion.carry.into()),
+                false,
+                &mut met,
+            );
+            self.restart(self.origin + carried.feet, LayerId::NONE);
+        }
+        let (start, mut pushed) = (self.origin, Met::default());
+        self.expect(Vec3::ZERO, by);
+        let stance = self.settle(by.y > 0.0, &mut pushed);
+        met = Met {
+            wall: met.wall | pushed.wall,
+            ceiling: met.ceiling | pushed.ceiling,
+            contact: pushed.contact.or(met.contact),
+        };
+        let (mut answer, mut is_on_tip) = (Advanced::unmoved(start.into(), Footing::Stuck), false);
+        if let Some(stance) = stance {
+            let Stance { feet, footing, ground, .. } = self.travel(stance, by, true, &mut met);
+            (answer.position, answer.footing) = ((self.origin + feet + 0.0).into(), footing);
+            if let Some(ground) = ground {
+                (answer.layer, answer.material) =
+                    (ground.face.layer, ground.face.shape.material(ground.face.triangle));
+                is_on_tip = footing == Footing::Grounded && ground.offset.length() <= self.body.skin;
+                if ground.touch == Touch::Tip || footing == Footing::Sliding {
+                    answer.normal = (at_height(-ground.slopes, 1.0).normalize_or(Vec3::Y) + 0.0).into();
+                }
+            }
+        }
+        (Advanced { wall: met.wall, ceiling: met.ceiling, contact: met.contact, ..answer }, is_on_tip)
+    }
+
+    /// Whether nothing is in its way where it is.
+    pub(super) fn has_room(&mut self) -> bool {
+        self.expect(Vec3::ZERO, Vec3::ZERO);
+        self.place(
+            &Stance::airborne(Vec3::ZERO),
+            Vec3::ZERO,
+            Gait::Settling { rises: false },
+            self.body.skin / 2.0,
+        )
+        .is_ok()
+    }
+
+    fn expect(&mut self, feet: Vec3, by: Vec3) {
+        let longest = STRIDES_A_GATHER * self.body.stride;
+        self.near.expect(self.body.region(feet, by.clamp_length_max(longest)));
+    }
+
+    /// Each goal is a share of the whole move, so that a free one is rounded only once.
+    fn travel(&mut self, mut stance: Stance<'a>, by: Vec3, may_walk: bool, met: &mut Met) -> Stance<'a> {
+        let gait_of =
+            |stance: &Stance<'_>| match stance.footing == Footing::Grounded && stance.ground.is_some() {
+                true if may_walk && by.y <= 0.0 => Gait::Walking,
+                _ => Gait::Flying,
+            };
+        let (mut done, mut start) = (0.0, plan(stance.feet));
+        for number in 0..MAX_STRIDES {
+            let (last, gait) = (stance.feet, gait_of(&stance));
+            let by = if gait == Gait::Walking { by.with_y(0.0) } else { by };
+            let length = by.length();
+            if done == 1.0 || length == 0.0 {
+                break;
+            }
+            if number > 0 || !may_walk {
+                self.expect(last, by * (1.0 - done));
+            }
+            let share =
+                if length * (1.0 - done) > self.body.stride { done + self.body.stride / length } else { 1.0 };
+            let goal = at_height(start + plan(by) * share, last.y + by.y * (share - done));
+            stance = self
+                .slide(&stance, goal, gait, met)
+                .unwrap_or_else(|| self.blocked(&stance, goal, gait, met));
+            // A stride that changed nothing would be repeated exactly.
+            if stance.feet == last && gait_of(&stance) == gait && goal != last {
+                break;
+            }
+            if plan(stance.feet) != plan(goal) {
+                start = plan(stance.feet) - plan(by) * share;
+            }
+            done = share;
+        }
+        stance
+    }
+
+    /// What remains of a stride that found no free place: a shorter one, its part along y, or its part in plan.
+    #[inline(never)]
+    fn blocked(&mut self, from: &Stance<'a>, goal: Vec3, gait: Gait, met: &mut Met) -> Stance<'a> {
+        let wish = goal - from.feet;
+        let mut attempt = |by: Vec3| self.slide(from, from.feet + by, gait, met);
+        if let Some(stance) = attempt(wish * 0.25) {
+            return stance;
+        }
+        let is_aslant = wish.y != 0.0 && plan(wish) != Vec2::ZERO;
+        is_aslant.then(|| attempt(Vec3::Y * wish.y)).flatten().unwrap_or_else(|| {
+            let level = is_aslant.then(|| attempt(wish.with_y(0.0))).flatten().unwrap_or(*from);
+            // One that cannot fall is wedged, and must be able to jump out.
+            let is_wedged = wish.y < 0.0 && level.footing != Footing::Grounded;
+            if is_wedged { Stance { footing: Footing::Grounded, ground: None, ..level } } else { level }
+        })
+    }
+}

@@ -1,0 +1,131 @@
+//! How a move begins: a body finds its footing, and gets out of whatever has moved into it.
+
+use std::f32::consts::FRAC_1_SQRT_2;
+
+use glam::{Vec2, Vec3};
+
+use super::body::Body;
+use super::place::{Gait, Obstacle, Scene, Stance};
+use super::slide::Met;
+use crate::collide::body::Cylinder;
+use crate::math::lesser;
+use crate::motion::survey::{at_height, plan};
+use crate::{LayerId, Ray, Status};
+
+/// Half of the directions in which a squeezed body looks for room, and how far, in radii.
+const WAYS: [Vec2; 4] =
+    [Vec2::X, Vec2::Y, Vec2::splat(FRAC_1_SQRT_2), Vec2::new(FRAC_1_SQRT_2, -FRAC_1_SQRT_2)];
+const RINGS: [f32; 3] = [0.5, 1.0, 1.5];
+
+impl<'a> Scene<'a, '_> {
+    /// Its stance at the origin, or at the nearest place with room. The origin may be moved there.
+    pub(super) fn settle(&mut self, rises: bool, met: &mut Met) -> Option<Stance<'a>> {
+        let (Body { step, skin, .. }, gait) = (self.body, Gait::Settling { rises });
+        let axis = Cylinder { centre: Vec2::ZERO, radius: 0.0, low: step + skin, high: 0.0 };
+        if (self.kind.clamps || self.near.grid_above(axis).is_some())
+            && let Some(surface) = self
+                .kind
+                .survey
+                .buried_under(self.origin + Vec3::Y * axis.low)
+                .or_else(|| self.under_clamped())
+        {
+            self.restart(self.origin.with_y(surface), LayerId::NONE);
+        }
+        match self.slide(&Stance::airborne(Vec3::ZERO), Vec3::ZERO, gait, met) {
+            Some(stance)
+                if stance.feet.y > 2.0 * skin
+                    && plan(stance.feet) == Vec2::ZERO
+                    && self.is_pressed(stance.feet.y) =>
+            {
+                None
+            }
+            Some(stance) if !met.wall || self.can_reach(stance.feet) => Some(stance),
+            _ => self.escape(gait, met),
+        }
+    }
+
+    pub(super) fn restart(&mut self, origin: Vec3, ignored: LayerId) {
+        self.origin = origin;
+        self.near.restart(origin, self.body.radius, ignored);
+    }
+
+    /// The height of ground that a grid extends over its feet, with none below them.
+    fn under_clamped(&self) -> Option<f32> {
+        let ground = self.kind.survey.look_at(self.origin);
+        (ground.status == Status::Clamped && ground.height > self.origin.y + self.body.step)
+            .then_some(ground.height)
+    }
+
+    fn is_on_floor(&self) -> bool {
+        let skin = self.body.skin;
+        (self.kind.survey.look_at(self.origin + Vec3::Y * skin).height - self.origin.y).abs() <= skin
+    }
+
+    /// Whether what it would be lifted onto has come down on it: it is on a floor already, under an underside.
+    #[inline(never)]
+    fn is_pressed(&self, lift: f32) -> bool {
+        let (survey, skin) = (&self.kind.survey, self.body.skin);
+        self.is_on_floor() && {
+            let hit = survey.ground.cast_one(Ray::new(self.origin + Vec3::Y * skin, Vec3::Y).length(lift));
+            let floor = survey.look_at(Vec3::from(hit.point) + Vec3::Y * skin);
+            hit.status == Status::Hit && floor.height < hit.point[1] - skin
+        }
+    }
+
+    /// Whether no surface lies between the origin and a place. An axis that is inside something thin, such as a door,
+    /// may cross its sides.
+    #[inline(never)]
+    fn can_reach(&mut self, feet: Vec3) -> bool {
+        let Body { radius, height, step, cone, skin, .. } = self.body;
+        // A grid that is gentle near the feet may have no triangles listed.
+        self.restart(self.origin, LayerId::NONE);
+        let side = at_height(plan(feet).normalize_or_zero() * (radius / 2.0), 0.0);
+        let knee = lesser(crate::math::greater(step, cone) + 4.0 * skin, height - skin);
+        [knee, height - skin].map(|y| Vec3::Y * y).into_iter().all(|axis| {
+            let is_inside = self.near.crosses(axis, axis + side) && self.near.crosses(axis, axis - side);
+            !self.near.crosses(if is_inside { axis + side } else { axis }, axis + feet)
+        })
+    }
+
+    /// The way out where pushing along the normals finds none.
+    #[inline(never)]
+    fn escape(&mut self, gait: Gait, met: &mut Met) -> Option<Stance<'a>> {
+        let (Body { radius, height, step, skin, .. }, is_on_floor) = (self.body, self.is_on_floor());
+        self.restart(self.origin, LayerId::NONE);
+        let mut settle_at = |scene: &mut Self, feet| scene.slide(&Stance::airborne(feet), feet, gait, met);
+        if let Some(cover) =
+            self.near.wall(Cylinder { centre: Vec2::ZERO, radius: 0.0, low: step + skin, high: height })
+        {
+            // A floor that it is sunk in lifts it, and a ceiling pushes it down, unless it stands on something.
+            let survey = &self.kind.survey;
+            let floor = survey.look_at(self.origin + Vec3::Y * (height / 2.0 + skin)).height - self.origin.y;
+            let ceiling = survey
+                .ground
+                .cast_one(Ray::new(self.origin + Vec3::Y * (height / 2.0), Vec3::Y).length(height / 2.0));
+            let is_sunk = floor > step && floor <= height / 2.0 + skin;
+            let y = if is_sunk { floor } else { ceiling.distance - height / 2.0 - skin };
+            if y.is_finite() && !is_on_floor {
+                let stance = settle_at(self, Vec3::Y * y)?;
+                if !is_sunk {
+                    met.add(&Obstacle { normal: Vec3::NEG_Y, depth: -y, face: cover.face, slope: None });
+                }
+                return Some(stance);
+            } else if self.near.crosses(Vec3::Y * (step + skin), Vec3::Y * height) {
+                return None;
+            }
+        }
+        let is_level = is_on_floor
+            && self.kind.survey.look_at(self.origin + Vec3::Y * skin).normal[1] >= self.kind.survey.cos;
+        RINGS.into_iter().find_map(|ring| {
+            let around =
+                WAYS.into_iter().flat_map(|way| [way, -way]).map(|way| at_height(way * (ring * radius), 0.0));
+            // One that was put in a steep pit has room higher up.
+            let places = around.chain((!is_level).then_some(Vec3::Y * (ring * ring * ring * 2.0 * radius)));
+            let freed =
+                places.filter_map(|feet| settle_at(self, feet).filter(|stance| self.can_reach(stance.feet)));
+            freed.reduce(
+                |nearest, next| if next.feet.length() < nearest.feet.length() { next } else { nearest },
+            )
+        })
+    }
+}

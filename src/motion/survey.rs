@@ -1,0 +1,157 @@
+//! What walkers and characters share: the ground's heights, and the surfaces around each body.
+
+use std::f32::consts::FRAC_PI_2;
+use std::slice::from_ref;
+
+use glam::{Vec2, Vec3};
+
+use crate::batch::Sample;
+use crate::collide::body::{Block, Course, Cylinder, Nearby, Open, Surroundings, Wall};
+use crate::math::{clamp, greater, trig};
+use crate::reference::body::Everything;
+use crate::simd::{NAN, Runner};
+use crate::{Backend, Error, Ground, NO_INDEX, Output, Probe, Probes};
+
+/// A unit with no slope limit must still not look so far up that it finds the storey above.
+const MAX_CLIMB: f32 = 4.0;
+
+/// A ground, the back end to ask it with, and the steepest slope that can be walked.
+#[derive(Clone, Copy)]
+pub(super) struct Survey<'a> {
+    pub(super) ground: &'a dyn Ground,
+    backend: Option<Backend>,
+    pub(super) runner: Runner,
+    /// The least y of a normal that can be walked on.
+    pub(super) cos: f32,
+    /// The rise over run of that slope, at most [`MAX_CLIMB`].
+    pub(super) climb: f32,
+}
+
+/// A block of bodies, on the kernels or on the reference.
+#[allow(clippy::large_enum_variant, reason = "a query does not allocate")]
+pub(super) enum Crowd<'a> {
+    Kernels(Block<'a>),
+    Reference(Everything<'a>),
+}
+
+impl<'a> Survey<'a> {
+    pub(super) fn new(
+        ground: &'a dyn Ground,
+        backend: Option<Backend>,
+        max_slope: f32,
+    ) -> Result<Self, Error> {
+        let max_slope = if max_slope == f32::INFINITY { FRAC_PI_2 } else { max_slope };
+        Error::check_angle("max slope", max_slope, FRAC_PI_2)?;
+        let (sin, cos) = trig::sin_cos_one(max_slope);
+        let climb = if sin < cos * MAX_CLIMB { sin / cos } else { MAX_CLIMB };
+        Ok(Self { ground, backend, runner: Runner::choose(backend)?, cos, climb })
+    }
+
+    /// The highest ground at or below each point, or else the lowest. Its height is NaN if there is none.
+    pub(super) fn look(&self, [x, y, z]: [&[f32]; 3], output: Output<'_>) {
+        let mut probes = Probes::new(x, z).below(y, 0.0).fallback(NAN);
+        probes.settings.backend = self.backend;
+        let answered = self.ground.sample(probes, output);
+        debug_assert!(answered.is_ok(), "the back end was checked, and the columns are our own");
+    }
+
+    /// [`look`](Self::look) for one point.
+    #[inline]
+    pub(super) fn look_at(&self, Vec3 { x, y, z }: Vec3) -> Sample {
+        if let Runner::Kernels(_) = self.runner {
+            // The form for a `&dyn` is inlined, so that the angles are never worked out.
+            return Ground::sample_at(&self.ground, Probe::new(x, z).below(y, 0.0).fallback(NAN));
+        }
+        let mut sample = Sample::invalid(NAN);
+        self.look([from_ref(&x), from_ref(&y), from_ref(&z)], sample.as_output());
+        sample
+    }
+
+    /// The height of the grid that a point is buried under. It is in a cave instead if a mesh lies between the two, or
+    /// is the floor below it.
+    #[inline(never)]
+    pub(super) fn buried_under(&self, point: Vec3) -> Option<f32> {
+        let floor = self.look_at(point);
+        let is_over_mesh = floor.height <= point.y && floor.object != NO_INDEX;
+        let above = (!is_over_mesh).then(|| self.ground.overlap_one(point.into(), 0.0))?;
+        (above.distance < 0.0).then_some(above.point[1])
+    }
+
+    /// The nearest part of a grid over a cylinder's bottom, if it is solid below: a higher tile's edge is a wall.
+    pub(super) fn cliff(
+        &self,
+        (near, origin): (&mut dyn Surroundings<'a>, Vec3),
+        within: Cylinder,
+        (knee, skin): (f32, f32),
+    ) -> Option<Wall<'a>> {
+        let cliff = near.grid_above(within)?;
+        let inside = within.centre + cliff.offset + cliff.offset.normalize_or_zero() * (2.0 * skin);
+        self.buried_under(origin + Vec3::new(inside.x, knee, inside.y)).and(Some(cliff))
+    }
+
+    /// Runs `work` on the surroundings of one body.
+    #[inline(never)]
+    pub(super) fn alone<R>(&self, work: impl FnOnce(&mut dyn Surroundings<'a>) -> R) -> R {
+        match self.runner {
+            Runner::Kernels(engine) => work(&mut Nearby::new(self.ground.view(), engine)),
+            Runner::Reference => work(&mut Everything::new(self.ground.view())),
+        }
+    }
+
+    /// Not inlined, or the copies that it makes would stay on the stack under every query.
+    #[inline(never)]
+    pub(super) fn crowd(&self) -> Crowd<'a> {
+        match self.runner {
+            Runner::Kernels(engine) => Crowd::Kernels(Block::new(self.ground.view(), engine)),
+            Runner::Reference => Crowd::Reference(Everything::new(self.ground.view())),
+        }
+    }
+}
+
+impl<'a> Crowd<'a> {
+    /// The broad phase of a block.
+    #[inline(always)]
+    pub(super) fn search(&mut self, courses: impl ExactSizeIterator<Item = Course>) {
+        if let Self::Kernels(block) = self {
+            let len = courses.len();
+            block.courses.iter_mut().zip(courses).for_each(|(slot, course)| *slot = course);
+            block.search(len);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn open(&self, lane: usize) -> Option<Open<'a>> {
+        if let Self::Kernels(block) = self { block.open(lane) } else { None }
+    }
+
+    /// Those of a lane whose feet and radius these are.
+    #[inline]
+    pub(super) fn surroundings(&mut self, lane: usize, feet: Vec3, radius: f32) -> &mut dyn Surroundings<'a> {
+        match self {
+            Self::Kernels(block) => block.surroundings(lane, feet, radius),
+            Self::Reference(everything) => {
+                everything.restart(feet, radius, crate::LayerId::NONE);
+                everything
+            }
+        }
+    }
+}
+
+/// The gap that a body keeps, and the most that a height may be off by: above the rounding of its place in f32.
+#[inline(always)]
+pub(super) fn skin_width(feet: Vec3, radius: f32) -> f32 {
+    let size = greater(greater(feet.x.abs(), feet.y.abs()), feet.z.abs());
+    clamp(size * (8.0 * f32::EPSILON), radius / 256.0, radius / 4.0)
+}
+
+/// The part along x and z.
+#[inline(always)]
+pub(super) fn plan(vector: Vec3) -> Vec2 {
+    Vec2::new(vector.x, vector.z)
+}
+
+/// A place in plan at a height.
+#[inline(always)]
+pub(super) fn at_height(place: Vec2, y: f32) -> Vec3 {
+    Vec3::new(place.x, y, place.y)
+}

@@ -1,0 +1,87 @@
+//! A walker's place on the ground, and the looks that judge a steep one.
+
+use super::rules::Rules;
+use crate::Output;
+use crate::math::{MAX_SLOPE, greater, lesser};
+
+/// A normal's y is compared with this much to spare, so that ground of exactly the steepest slope is walked.
+const NORMAL_TOLERANCE: f32 = 1e-6;
+/// Far from zero, f32 rounds a ground's corners and so tilts its faces. The tolerance grows to cover that, up to this.
+const MAX_NORMAL_TOLERANCE: f32 = 0.02;
+/// Looks at a steep face: in a stride, and to each side.
+const LOOKS_A_STRIDE: usize = 8;
+const LOOKS: usize = 12;
+
+/// A place on the ground. Its height is NaN if there is none.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Foothold {
+    pub(super) x: f32,
+    pub(super) z: f32,
+    pub(super) height: f32,
+    pub(super) normal: [f32; 3],
+}
+
+impl Foothold {
+    #[inline]
+    pub(super) const fn level([x, height, z]: [f32; 3]) -> Self {
+        Self { x, z, height, normal: [0.0, 1.0, 0.0] }
+    }
+
+    /// How far its plane rises over a move.
+    #[inline]
+    pub(super) fn rise(&self, [dx, dz]: [f32; 2]) -> f32 {
+        let [x, y, z] = self.normal;
+        -(x * dx + z * dz) / greater(y, 1.0 / MAX_SLOPE)
+    }
+}
+
+impl Rules<'_> {
+    #[inline]
+    pub(super) fn is_steep(&self, at: &Foothold) -> bool {
+        let tolerance =
+            lesser((at.x.abs() + at.height.abs() + at.z.abs()) * self.rounding, MAX_NORMAL_TOLERANCE);
+        at.normal[1] + tolerance < self.survey.cos - NORMAL_TOLERANCE
+    }
+
+    /// The highest ground at or below a point, or else the lowest.
+    #[inline(never)]
+    pub(super) fn look_at(&self, point @ [x, _, z]: [f32; 3]) -> Foothold {
+        let ground = self.survey.look_at(point.into());
+        Foothold { x, z, height: ground.height, normal: ground.normal }
+    }
+
+    /// Whether a steep face is a ledge and not a slope: no wider than a stride and no higher than `limit`, as a bevelled
+    /// kerb is; or half as wide again but well under the step, as rubble is. It is measured along the fall line, to
+    /// where that levels out or turns, so that it is judged the same however it is met.
+    #[inline(never)]
+    pub(super) fn is_ledge(&self, steep: &Foothold, limit: f32, step: f32) -> bool {
+        let ([normal_x, _, normal_z], spacing) = (steep.normal, self.walker.stride / LOOKS_A_STRIDE as f32);
+        let share = spacing / (normal_x * normal_x + normal_z * normal_z).sqrt();
+        let run = |at: usize| (at % LOOKS + 1) as f32 * if at < LOOKS { share } else { -share };
+        let [x, z] = [(steep.x, normal_x), (steep.z, normal_z)]
+            .map(|(start, way)| std::array::from_fn::<_, { 2 * LOOKS }, _>(|at| start + way * run(at)));
+        let [mut height, mut nx, mut ny, mut nz] = [[0.0; 2 * LOOKS]; 4];
+        let ceiling = steep.height + 2.0 * step;
+        self.survey.look(
+            [&x, &[ceiling; 2 * LOOKS], &z],
+            Output::new().height(&mut height).normal(&mut nx, &mut ny, &mut nz),
+        );
+        let (mut low, mut high, mut width) = (steep.height, steep.height, 0);
+        for side in [0..LOOKS, LOOKS..2 * LOOKS] {
+            let goes_on = |&at: &usize| {
+                let found =
+                    Foothold { x: x[at], z: z[at], height: height[at], normal: [nx[at], ny[at], nz[at]] };
+                let has_ended = found.height <= ceiling
+                    && !(self.is_steep(&found) && nx[at] * normal_x + nz[at] * normal_z > 0.0);
+                !has_ended
+            };
+            let looks = side.clone().take_while(goes_on).count();
+            for &height in &height[side][..LOOKS.min(looks + 1)] {
+                (low, high) = (lesser(height, low), greater(height, high));
+            }
+            width += looks;
+        }
+        (width < LOOKS_A_STRIDE && high - low <= limit)
+            || (width < LOOKS && high - low <= lesser(0.75 * step, limit))
+    }
+}

@@ -1,0 +1,54 @@
+//! Each body's push, from every other body.
+
+use super::order::clamp;
+use crate::batch::Bodies;
+use crate::collide::crowd::{CROWDED, FIXED_ONE, MAX_PUSH, seed};
+
+/// The push along x and z of a lane that overlaps another.
+pub(crate) fn push(bodies: &Bodies<'_>, lane: usize) -> Option<[f32; 2]> {
+    let valid = |lane| {
+        Some(bodies.get(lane)).filter(|&([x, y, z], [radius, height, weight])| {
+            [x, y, z, radius, height].iter().all(|value| value.is_finite())
+                && radius > 0.0
+                && height > 0.0
+                && weight > 0.0
+        })
+    };
+    let seed_of = |lane: usize| {
+        let bits = |lane| <[_; 2]>::from(bodies.get(lane)).map(|values| values.map(f32::to_bits));
+        let (feet, [radius, ..]) = bodies.get(lane);
+        seed(feet, radius, (0..lane).filter(|&other| bits(other) == bits(lane)).count() as u32)
+    };
+    let ([x, y, z], [radius, height, weight]) = valid(lane)?;
+    let (mut sum, mut overlaps, mut peers) = ([0_i32; 2], 0, 0);
+    for other in (0..bodies.len()).filter(|&other| other != lane) {
+        let Some(([other_x, other_y, other_z], [other_radius, other_height, other_weight])) = valid(other)
+        else {
+            continue;
+        };
+        let (mut way, reach) = ([x - other_x, z - other_z], radius + other_radius);
+        let square = way[0] * way[0] + way[1] * way[1];
+        if !(square < reach * reach && y < other_y + other_height && other_y < y + height) {
+            continue;
+        }
+        (overlaps, peers) = (overlaps + 1, peers + u32::from(other_radius * 2.0 >= radius));
+        if peers > CROWDED {
+            let (seed, scale) = (seed_of(lane), if weight.is_finite() { radius / 32768.0 } else { 0.0 });
+            return Some([seed as i16, (seed >> 16) as i16].map(|part| f32::from(part) * scale));
+        } else if square == 0.0 {
+            let seeds = [seed_of(lane), seed_of(other)];
+            way = [0, 16]
+                .map(|shift| f32::from((seeds[0] >> shift) as u16) - f32::from((seeds[1] >> shift) as u16));
+        }
+        let share = (1.0 / weight) / (1.0 / weight + 1.0 / other_weight);
+        let length = (way[0] * way[0] + way[1] * way[1]).sqrt();
+        let scale = (reach - square.sqrt()) * if share.is_nan() { 0.5 } else { share } / (length * radius);
+        for (sum, part) in sum.iter_mut().zip(way) {
+            *sum =
+                sum.wrapping_add(
+                    (clamp(part * scale, -MAX_PUSH, MAX_PUSH) * FIXED_ONE).round_ties_even() as i32
+                );
+        }
+    }
+    (overlaps > 0).then(|| sum.map(|part| part as f32 * (radius * (2.0 / FIXED_ONE) / (overlaps + 1) as f32)))
+}
