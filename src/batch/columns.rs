@@ -22,6 +22,24 @@ macro_rules! plain_columns {
 }
 pub(crate) use plain_columns;
 
+/// The same for a [`Coded`] output, whose twin takes plain numbers, as a field of a `Pod` struct must be.
+macro_rules! coded_columns {
+    ($($(#[$doc:meta])* $name:ident, $twin:ident: $value:ty, $number:ty;)*) => {$(
+        $(#[$doc])*
+        #[inline]
+        pub fn $name(self, $name: &'a mut [$value]) -> Self {
+            Self { $name: Some(Coded::Values($name)), ..self }
+        }
+
+        #[doc = concat!("[`", stringify!($name), "`](Self::", stringify!($name), ") with any stride, as numbers.")]
+        #[inline]
+        pub fn $twin(self, numbers: ColumnMut<'a, $number>) -> Self {
+            Self { $name: Some(Coded::Numbers(numbers)), ..self }
+        }
+    )*};
+}
+pub(crate) use coded_columns;
+
 /// An output that is written either as its own type or as the plain number `N` that stands for it.
 #[derive(Debug)]
 pub(crate) enum Coded<'a, T, N> {
@@ -31,7 +49,7 @@ pub(crate) enum Coded<'a, T, N> {
 
 impl<T: Copy, N: Copy> Coded<'_, T, N> {
     #[inline(always)]
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         match self {
             Self::Values(column) => column.len(),
             Self::Numbers(column) => column.len(),
@@ -39,7 +57,7 @@ impl<T: Copy, N: Copy> Coded<'_, T, N> {
     }
 
     #[inline]
-    pub(super) fn split_off(&mut self, index: usize) -> Self {
+    pub(crate) fn split_off(&mut self, index: usize) -> Self {
         match self {
             Self::Values(column) => Self::Values(cut(column, index)),
             Self::Numbers(column) => Self::Numbers(column.split_off(index)),

@@ -26,7 +26,7 @@ pub(crate) use block::{
 };
 pub use bodies::Bodies;
 pub use bounds::Bounds;
-pub(crate) use columns::{Coded, plain_columns};
+pub(crate) use columns::{Coded, coded_columns, plain_columns};
 pub use footprint::Footprint;
 pub(crate) use footprint::ramp_parts;
 pub use hits::{Hit, Hits};

@@ -72,6 +72,12 @@ fn block(centre: Vec3, half: Vec3, turn: Quat) -> Soup {
     Soup(faces.iter().flat_map(|&[a, b, c, d]| [[a, b, c].map(corner), [a, c, d].map(corner)]).collect())
 }
 
+/// An upright box, from its least corner to its greatest.
+pub fn cuboid(min: [f32; 3], max: [f32; 3]) -> Soup {
+    let (min, max) = (Vec3::from(min), Vec3::from(max));
+    block((min + max) / 2.0, (max - min) / 2.0, Quat::IDENTITY)
+}
+
 /// A closed room, which may lean, with blocks, planks and posts at any angle in it.
 pub struct Room {
     pub mesh: TriangleMesh,

@@ -5,6 +5,7 @@ mod common;
 
 mod allocation;
 mod angles;
+mod cases;
 mod characters;
 mod closed_rooms;
 mod crowd;
@@ -13,6 +14,9 @@ mod forms;
 mod lanes;
 mod level;
 mod orientation;
+mod player;
+mod properties;
 mod scans;
+mod separation;
 mod smoothing;
 mod walkers;

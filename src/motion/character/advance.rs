@@ -5,7 +5,7 @@ use super::body::Kind;
 use super::motions::{Motion, Motions};
 use super::place::Scene;
 use super::settings::Character;
-use crate::batch::chunks;
+use crate::batch::{Coded, chunks};
 use crate::collide::body::{BODIES, Course, Open};
 use crate::motion::survey::{Crowd, skin_width};
 use crate::query::in_blocks;
@@ -106,10 +106,10 @@ impl Character {
         bodies: Bodies<'_>,
         room: &mut [bool],
     ) -> Result<usize, Error> {
-        self.has_room_column(ground, bodies, ColumnMut::new(room))
+        Kind::new(self, ground)?.find_room(bodies, Coded::Values(room))
     }
 
-    /// [`has_room`](Self::has_room) with any stride.
+    /// [`has_room`](Self::has_room) with any stride, as numbers.
     ///
     /// # Errors
     /// As for [`advance`](Self::advance).
@@ -117,25 +117,9 @@ impl Character {
         &self,
         ground: &dyn Ground,
         bodies: Bodies<'_>,
-        mut room: ColumnMut<'_, bool>,
+        room: ColumnMut<'_, u8>,
     ) -> Result<usize, Error> {
-        bodies.check()?;
-        Error::check_length("room", room.len(), bodies.len())?;
-        let (kind, mut cramped) = (Kind::new(self, ground)?, 0);
-        let mut crowd = kind.survey.crowd();
-        let motion = |lane| {
-            let (feet, [radius, height, _]) = bodies.get(lane);
-            Motion::new(feet, [0.0; 3]).radius(radius).height(height)
-        };
-        for lanes in chunks(bodies.len(), BODIES) {
-            crowd.search(lanes.clone().map(|lane| kind.course(&motion(lane))));
-            for (row, lane) in lanes.enumerate() {
-                let has_room = crowd.open(row).is_some()
-                    || kind.scene(&mut crowd, row, &motion(lane)).is_some_and(|mut scene| scene.has_room());
-                (*room.get_mut(lane), cramped) = (has_room, cramped + usize::from(!has_room));
-            }
-        }
-        Ok(cramped)
+        Kind::new(self, ground)?.find_room(bodies, Coded::Numbers(room))
     }
 
     /// [`has_room`](Self::has_room) for one character of this size, with its feet at a place.
@@ -185,6 +169,27 @@ impl<'a> Kind<'a> {
         }
         self.name_grounds(&mut standing).iter().for_each(|&(lane, _, answer)| answers[lane] = answer);
         answers.iter().filter(|answer| answer.was_hindered()).count()
+    }
+
+    fn find_room(&self, bodies: Bodies<'_>, mut room: Coded<'_, bool, u8>) -> Result<usize, Error> {
+        bodies.check()?;
+        Error::check_length("room", room.len(), bodies.len())?;
+        let mut cramped = 0;
+        let mut crowd = self.survey.crowd();
+        let motion = |lane| {
+            let (feet, [radius, height, _]) = bodies.get(lane);
+            Motion::new(feet, [0.0; 3]).radius(radius).height(height)
+        };
+        for lanes in chunks(bodies.len(), BODIES) {
+            crowd.search(lanes.clone().map(|lane| self.course(&motion(lane))));
+            for (row, lane) in lanes.enumerate() {
+                let has_room = crowd.open(row).is_some()
+                    || self.scene(&mut crowd, row, &motion(lane)).is_some_and(|mut scene| scene.has_room());
+                room.set(lane, has_room, has_room.into());
+                cramped += usize::from(!has_room);
+            }
+        }
+        Ok(cramped)
     }
 
     #[inline(always)]

@@ -1,8 +1,8 @@
 //! How one character, or a batch of them, wishes to move.
 
 use super::answers::{Advanced, Contact, Footing};
-use crate::batch::plain_columns;
-use crate::{Column, ColumnMut, Error, LayerId};
+use crate::batch::{Coded, coded_columns, plain_columns};
+use crate::{Column, ColumnMut, Error, LayerId, NO_INDEX};
 
 /// One character's move, for [`Character::advance_motion`](crate::Character::advance_motion) and
 /// [`advance_each`](crate::Character::advance_each). A pair of a position and a move converts into one.
@@ -60,13 +60,15 @@ pub struct Motions<'a> {
     carry: Option<[Column<'a>; 3]>,
     radii: Option<Column<'a>>,
     heights: Option<Column<'a>>,
-    footing: Option<ColumnMut<'a, Footing>>,
+    footing: Option<Coded<'a, Footing, u8>>,
     normal: Option<[ColumnMut<'a>; 3]>,
-    layer: Option<ColumnMut<'a, LayerId>>,
+    layer: Option<Coded<'a, LayerId, u32>>,
     material: Option<ColumnMut<'a, u8>>,
-    wall: Option<ColumnMut<'a, bool>>,
-    ceiling: Option<ColumnMut<'a, bool>>,
-    contact: Option<ColumnMut<'a, Option<Contact>>>,
+    wall: Option<Coded<'a, bool, u8>>,
+    ceiling: Option<Coded<'a, bool, u8>>,
+    contact_normal: Option<[ColumnMut<'a>; 3]>,
+    contact_layer: Option<Coded<'a, LayerId, u32>>,
+    contact_object: Option<ColumnMut<'a, u32>>,
 }
 
 impl<'a> Motions<'a> {
@@ -79,9 +81,24 @@ impl<'a> Motions<'a> {
     /// [`new`](Self::new) with any stride.
     #[inline]
     pub fn from_columns(position: [ColumnMut<'a>; 3], by: [Column<'a>; 3]) -> Self {
-        let (carry, radii, heights, footing, normal, layer, material, wall, ceiling, contact) =
-            Default::default();
-        Self { position, by, carry, radii, heights, footing, normal, layer, material, wall, ceiling, contact }
+        let (carry, radii, heights, footing, normal, layer, material, wall, ceiling) = Default::default();
+        let (contact_normal, contact_layer, contact_object) = Default::default();
+        Self {
+            position,
+            by,
+            carry,
+            radii,
+            heights,
+            footing,
+            normal,
+            layer,
+            material,
+            wall,
+            ceiling,
+            contact_normal,
+            contact_layer,
+            contact_object,
+        }
     }
 
     /// A radius for each lane, in place of the [`Character`](crate::Character)'s. A default step grows with it. A lane
@@ -135,19 +152,36 @@ impl<'a> Motions<'a> {
         Self { normal: Some(normal.parts()), ..self }
     }
 
-    plain_columns! {
+    /// Columns for the [`Contact::normal`] of the last wall or ceiling that each met, or zero.
+    #[inline]
+    pub fn contact_normal(self, x: &'a mut [f32], y: &'a mut [f32], z: &'a mut [f32]) -> Self {
+        Self { contact_normal: Some([x, y, z].map(ColumnMut::new)), ..self }
+    }
+
+    /// [`contact_normal`](Self::contact_normal) as packed vectors, with any stride.
+    #[inline]
+    pub fn contact_normal_column(self, normal: ColumnMut<'a, [f32; 3]>) -> Self {
+        Self { contact_normal: Some(normal.parts()), ..self }
+    }
+
+    coded_columns! {
         /// A column for what holds each character up.
-        footing, footing_column: Footing;
+        footing, footing_column: Footing, u8;
         /// A column for the layer that each stands or slides on, or [`LayerId::NONE`].
-        layer, layer_column: LayerId;
-        /// A column for that ground's material, or 0.
-        material, material_column: u8;
+        layer, layer_column: LayerId, u32;
         /// A column for whether a wall, a ledge or steep ground turned, stopped or pushed each character.
-        wall, wall_column: bool;
+        wall, wall_column: bool, u8;
         /// A column for whether a ceiling cut each character's rise short, or pushed it down.
-        ceiling, ceiling_column: bool;
-        /// A column for the last such wall or ceiling.
-        contact, contact_column: Option<Contact>;
+        ceiling, ceiling_column: bool, u8;
+        /// A column for the layer of the last wall or ceiling that each met, or [`LayerId::NONE`].
+        contact_layer, contact_layer_column: LayerId, u32;
+    }
+
+    plain_columns! {
+        /// A column for the material that each stands or slides on, or 0.
+        material, material_column: u8;
+        /// A column for the object of the last wall or ceiling that each met, or [`NO_INDEX`].
+        contact_object, contact_object_column: u32;
     }
 
     /// The lanes before `index` and the rest, for a scheduler of your own. An index past the end leaves the
@@ -169,7 +203,12 @@ impl<'a> Motions<'a> {
             material: self.material.as_mut().map(|column| column.split_off(index)),
             wall: self.wall.as_mut().map(|column| column.split_off(index)),
             ceiling: self.ceiling.as_mut().map(|column| column.split_off(index)),
-            contact: self.contact.as_mut().map(|column| column.split_off(index)),
+            contact_normal: self
+                .contact_normal
+                .as_mut()
+                .map(|columns| columns.each_mut().map(|column| column.split_off(index))),
+            contact_layer: self.contact_layer.as_mut().map(|column| column.split_off(index)),
+            contact_object: self.contact_object.as_mut().map(|column| column.split_off(index)),
         };
         (front, self)
     }
@@ -188,7 +227,10 @@ impl<'a> Motions<'a> {
             by: vector(self.by),
             radius: self.radii.map(|radii| *radii.get(lane)),
             height: self.heights.map(|heights| *heights.get(lane)),
-            platform: carry.map_or(LayerId::NONE, |(layer, _)| *layer.as_column().get(lane)),
+            platform: carry.map_or(LayerId::NONE, |(layer, _)| match layer {
+                Coded::Values(layers) => layers[lane],
+                Coded::Numbers(numbers) => LayerId(*numbers.as_column().get(lane)),
+            }),
             carry: carry.map_or([0.0; 3], |(_, by)| vector(by)),
         }
     }
@@ -196,22 +238,24 @@ impl<'a> Motions<'a> {
     #[inline(always)]
     pub(super) fn set(&mut self, lane: usize, to: &Advanced) {
         #[inline(always)]
-        fn put<T>(column: &mut Option<ColumnMut<'_, T>>, lane: usize, value: T) {
-            if let Some(column) = column {
-                *column.get_mut(lane) = value;
-            }
+        fn put<T: Copy, N: Copy>(column: &mut Option<Coded<'_, T, N>>, lane: usize, value: T, number: N) {
+            column.iter_mut().for_each(|column| column.set(lane, value, number));
         }
-        let [x, y, z] = &mut self.position;
-        [*x.get_mut(lane), *y.get_mut(lane), *z.get_mut(lane)] = to.position;
-        if let Some([x, y, z]) = &mut self.normal {
-            [*x.get_mut(lane), *y.get_mut(lane), *z.get_mut(lane)] = to.normal;
-        }
-        put(&mut self.footing, lane, to.footing);
-        put(&mut self.layer, lane, to.layer);
-        put(&mut self.material, lane, to.material);
-        put(&mut self.wall, lane, to.wall);
-        put(&mut self.ceiling, lane, to.ceiling);
-        put(&mut self.contact, lane, to.contact);
+        let vector = |[x, y, z]: &mut [ColumnMut<'_>; 3], value| {
+            [*x.get_mut(lane), *y.get_mut(lane), *z.get_mut(lane)] = value
+        };
+        let contact =
+            to.contact.unwrap_or(Contact { normal: [0.0; 3], layer: LayerId::NONE, object: NO_INDEX });
+        vector(&mut self.position, to.position);
+        self.normal.iter_mut().for_each(|columns| vector(columns, to.normal));
+        self.contact_normal.iter_mut().for_each(|columns| vector(columns, contact.normal));
+        self.material.iter_mut().for_each(|column| *column.get_mut(lane) = to.material);
+        self.contact_object.iter_mut().for_each(|column| *column.get_mut(lane) = contact.object);
+        put(&mut self.footing, lane, to.footing, to.footing as u8);
+        put(&mut self.layer, lane, to.layer, to.layer.0);
+        put(&mut self.wall, lane, to.wall, to.wall.into());
+        put(&mut self.ceiling, lane, to.ceiling, to.ceiling.into());
+        put(&mut self.contact_layer, lane, contact.layer, contact.layer.0);
     }
 
     pub(super) fn check(&self) -> Result<(), Error> {
@@ -223,10 +267,10 @@ impl<'a> Motions<'a> {
             ));
         }
         let check = |what, len| Error::check_any_length(what, len, self.len());
-        for (axis, [own, by, carry, normal]) in [
-            ["x", "move x", "carry x", "normal x"],
-            ["y", "move y", "carry y", "normal y"],
-            ["z", "move z", "carry z", "normal z"],
+        for (axis, [own, by, carry, normal, contact]) in [
+            ["x", "move x", "carry x", "normal x", "contact normal x"],
+            ["y", "move y", "carry y", "normal y", "contact normal y"],
+            ["z", "move z", "carry z", "normal z", "contact normal z"],
         ]
         .into_iter()
         .enumerate()
@@ -235,15 +279,17 @@ impl<'a> Motions<'a> {
             check(by, Some(self.by[axis].len()))?;
             check(carry, self.carry.map(|columns| columns[axis].len()))?;
             check(normal, self.normal.as_ref().map(|columns| columns[axis].len()))?;
+            check(contact, self.contact_normal.as_ref().map(|columns| columns[axis].len()))?;
         }
         check("radii", self.radii.as_ref().map(Column::len))?;
         check("heights", self.heights.as_ref().map(Column::len))?;
-        check("footing", self.footing.as_ref().map(ColumnMut::len))?;
-        check("layer", self.layer.as_ref().map(ColumnMut::len))?;
+        check("footing", self.footing.as_ref().map(Coded::len))?;
+        check("layer", self.layer.as_ref().map(Coded::len))?;
         check("material", self.material.as_ref().map(ColumnMut::len))?;
-        check("wall", self.wall.as_ref().map(ColumnMut::len))?;
-        check("ceiling", self.ceiling.as_ref().map(ColumnMut::len))?;
-        check("contact", self.contact.as_ref().map(ColumnMut::len))
+        check("wall", self.wall.as_ref().map(Coded::len))?;
+        check("ceiling", self.ceiling.as_ref().map(Coded::len))?;
+        check("contact layer", self.contact_layer.as_ref().map(Coded::len))?;
+        check("contact object", self.contact_object.as_ref().map(ColumnMut::len))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The columns of a batch of walkers.
 
-use crate::batch::plain_columns;
+use crate::batch::{Coded, coded_columns};
 use crate::{Column, ColumnMut, Error};
 
 /// How a walker's move ended. With anything but `Moved`, the move was not made.
@@ -50,7 +50,7 @@ impl Walked {
 pub struct Moves<'a> {
     position: [ColumnMut<'a>; 3],
     by: [Column<'a>; 2],
-    outcome: Option<ColumnMut<'a, Outcome>>,
+    outcome: Option<Coded<'a, Outcome, u8>>,
     normal: Option<[ColumnMut<'a>; 3]>,
 }
 
@@ -67,9 +67,9 @@ impl<'a> Moves<'a> {
         Self { position, by, outcome: None, normal: None }
     }
 
-    plain_columns! {
+    coded_columns! {
         /// A column for how each move ended.
-        outcome, outcome_column: Outcome;
+        outcome, outcome_column: Outcome, u8;
     }
 
     /// Columns for the unit normal of the ground where each unit ends; +Y if there is none.
@@ -120,13 +120,13 @@ impl<'a> Moves<'a> {
             [*x.get_mut(lane), *y.get_mut(lane), *z.get_mut(lane)] = to.normal;
         }
         if let Some(outcome) = &mut self.outcome {
-            *outcome.get_mut(lane) = to.outcome;
+            outcome.set(lane, to.outcome, to.outcome as u8);
         }
     }
 
     pub(super) fn check(&self) -> Result<(), Error> {
         let ([_, y, z], [dx, dz]) = (&self.position, self.by);
-        let outcome = self.outcome.as_ref().map_or(self.len(), ColumnMut::len);
+        let outcome = self.outcome.as_ref().map_or(self.len(), Coded::len);
         [("y", y.len()), ("z", z.len()), ("move x", dx.len()), ("move z", dz.len()), ("outcome", outcome)]
             .into_iter()
             .chain(
