@@ -65,8 +65,9 @@ check_terrains() {
     return "$status"
 }
 
-# Characters wander through the real levels.
+# A character's properties on a million moves each; then characters wander through the real levels.
 step_walks() {
+    native_cargo test --test motion -- --ignored
     export TERRAINS=${TERRAINS:-../shared/terrains}
     if [[ ! -d $TERRAINS/files ]]; then
         not_run "the random walks through real levels: there is no $TERRAINS/files"

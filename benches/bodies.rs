@@ -1,4 +1,4 @@
-//! What spheres, scans, walkers and characters cost, as a multiple of a plainer query.
+//! What spheres, scans, walkers, characters and separation cost, as a multiple of a plainer query.
 //!
 //! `cargo bench --bench bodies [-- NAME...]`. The rows beside rapier's controller are in `benches/peers`.
 
@@ -17,8 +17,8 @@ use common::random::Random;
 use common::scenes::{GridScene, MeshScene};
 use compare::{Table, Timer, Times, goal};
 use groundline::{
-    Character, Ground, HeightGrid, Hits, Motions, Moves, Output, Outside, Probes, Rays, Scan, Spheres,
-    Terrain, TriangleMesh, Walker,
+    Bodies, Character, Ground, HeightGrid, Hits, Motions, Moves, Output, Outside, Probes, Rays, Scan,
+    Separation, Spheres, Terrain, TriangleMesh, Walker,
 };
 
 const UNITS: usize = 16_384;
@@ -39,6 +39,7 @@ fn main() -> ExitCode {
     spheres(&mut table);
     scans(&mut table);
     movers(&mut table);
+    separation(&mut table);
     table.finish()
 }
 
@@ -148,6 +149,31 @@ fn movers(table: &mut Table) {
                         .advance(ground, Motions::new(position, [&dx, &fall, &dz]))
                         .unwrap(),
                 };
+            })
+        });
+    }
+}
+
+fn separation(table: &mut Table) {
+    // At this density a unit of radius 0.3 overlaps four others.
+    let side = (UNITS as f32 * std::f32::consts::PI * 0.36 / 4.0).sqrt();
+    for (crowd, side, goal) in [("with 4 neighbours each", side, goal(1.0, 0.5)), ("in one pile", 0.1, None)]
+    {
+        table.row(&format!("separation, a unit, {crowd}"), "a character's move on G1025", goal, |timer| {
+            let starts = batches(|seed| Paths::new(&*G1025, 0.0, seed));
+            let crowds =
+                batches(|seed| Points::scattered(Area { min: [0.0; 2], max: [side; 2] }, UNITS, seed));
+            let (mut separation, mut feet) = (Separation::new(UNITS).unwrap(), starts[0].0[0].clone());
+            let [level, run, mut dx, mut dz] = [0.0, 0.057, 0.0, 0.0].map(|value| vec![value; UNITS]);
+            timer.turns(UNITS, |side, batch| {
+                let Points { x, z, .. } = &crowds[batch];
+                if side == 1 {
+                    separation.push_apart(Bodies::new([x, &level, z], 0.3, 1.8), [&mut dx, &mut dz]).unwrap();
+                    return;
+                }
+                feet.clone_from(&starts[batch].0[0]);
+                let motions = Motions::new(feet.each_mut().map(Vec::as_mut_slice), [&run, &level, &run]);
+                Character::new(0.3, 1.8).advance(&*G1025, motions).unwrap();
             })
         });
     }

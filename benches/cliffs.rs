@@ -14,7 +14,9 @@ use common::queries::{Area, Points};
 use common::random::Random;
 use common::scenes::GridScene;
 use compare::{Table, Timer, Times, goal};
-use groundline::{Ground, HeightGrid, Hits, Model, Models, Placement, Ray, Rays, Terrain, TriangleMesh};
+use groundline::{
+    Character, Ground, HeightGrid, Hits, Model, Models, Placement, Ray, Rays, Terrain, TriangleMesh,
+};
 
 const RAYS: usize = 4096;
 const LAYERS: usize = 65_536;
@@ -36,7 +38,18 @@ fn main() -> ExitCode {
         [2e5, slowest(timer)[1]]
     });
     table.row("the slowest of 65,536 additions", "1 ms", goal(1.0, 0.5), |timer| [1e6, slowest(timer)[0]]);
+    table
+        .row("a character in a steep bilinear pit", "20 µs", goal(1.0, 0.5), |timer| [2e4, in_a_pit(timer)]);
     table.finish()
+}
+
+/// The time of a frame for one that has slid to the bottom, and pushes against the side.
+fn in_a_pit(timer: Timer) -> f64 {
+    let pit = HeightGrid::builder(3, 3).build(&[9.0, 3.0, 7.0, 4.0, 0.0, 2.5, 2.0, 5.0, 12.0]).unwrap();
+    let advance =
+        |feet| Character::new(0.3, 1.8).advance_one(&pit, feet, [0.05, -0.02, 0.03]).unwrap().position;
+    let feet = (0..600).fold([1.0, 4.0, 1.0], |feet, _| advance(feet));
+    timer.turns(1, |_, _| _ = std::hint::black_box(advance(std::hint::black_box(feet))))[1]
 }
 
 /// A floor of 16 by 16 with a ceiling, in cells of 1.

@@ -117,12 +117,10 @@ const ROWS: [(&str, Option<[f64; 3]>, Work); 10] = [
         })
     }),
     ("a character's move of 0.08", Some([2.0, 5.0, 3.0]), |timer, sides| {
-        moving(timer, sides, |ground, feet, moves| {
-            Character::new(0.3, 1.8).advance(ground, Motions::new(feet, moves)).unwrap()
-        })
+        moving_by(timer, sides, [0.08; 2], advance_characters)
     }),
     ("a walker's move", Some([2.0, 5.0, 3.0]), |timer, sides| {
-        moving(timer, sides, |ground, feet, [dx, _, dz]| {
+        moving_by(timer, sides, [0.08; 2], |ground, feet, [dx, _, dz]| {
             Walker::new().walk(ground, Moves::new(feet, [dx, dz])).unwrap()
         })
     }),
@@ -151,6 +149,9 @@ fn main() -> ExitCode {
             run(timer, [(&bare, &TILES.1), (&VALLEY.0.masked(LAND | SEA), &TILES.1)])
         });
     }
+    table.row("a character's move of 2, valley", "a move of 0.08", goal(3.0, 2.0), |timer| {
+        moving_by(timer, [(&VALLEY.0, &VALLEY.1); 2], [0.08, 2.0], advance_characters)
+    });
     table.finish()
 }
 
@@ -196,13 +197,25 @@ fn casting(timer: Timer, sides: [Side<'_>; 2], [length, lift]: [f32; 2], cast: C
 /// Moves feet, and counts the units that were hindered.
 type Move = fn(&dyn Ground, [&mut [f32]; 3], [&[f32]; 3]) -> usize;
 
-fn moving(timer: Timer, sides: [Side<'_>; 2], advance: Move) -> Times {
-    let moves: Vec<_> = sides[0].1.iter().map(|crowd| crowd.moves(0.08)).collect();
-    let mut feet = sides[0].1[0].feet.clone();
+fn advance_characters(ground: &dyn Ground, feet: [&mut [f32]; 3], moves: [&[f32]; 3]) -> usize {
+    Character::new(0.3, 1.8).advance(ground, Motions::new(feet, moves)).unwrap()
+}
+
+fn moving_by(timer: Timer, sides: [Side<'_>; 2], lengths: [f32; 2], advance: Move) -> Times {
+    let moves = lengths.map(|length| Vec::from_iter(sides[0].1.iter().map(|crowd| crowd.moves(length))));
+    // Each kind of body first stands as it would after a move of its own.
+    let stand = |ground, crowd: &Crowd| {
+        let mut feet = crowd.feet.clone();
+        advance(ground, feet.each_mut().map(Vec::as_mut_slice), [&[0.0; UNITS]; 3]);
+        feet
+    };
+    let starts =
+        sides.map(|(ground, crowds)| Vec::from_iter(crowds.iter().map(|crowd| stand(ground, crowd))));
+    let mut feet = starts[0][0].clone();
     timer.turns(UNITS, |side, batch| {
-        let (ground, crowds) = sides[side];
-        feet.clone_from(&crowds[batch % BATCHES].feet);
-        let moves = moves[batch % BATCHES].each_ref().map(Vec::as_slice);
+        let (ground, _) = sides[side];
+        feet.clone_from(&starts[side][batch % BATCHES]);
+        let moves = moves[side][batch % BATCHES].each_ref().map(Vec::as_slice);
         advance(ground, feet.each_mut().map(Vec::as_mut_slice), moves);
     })
 }

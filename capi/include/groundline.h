@@ -540,13 +540,14 @@ typedef struct groundline_hits {
     struct groundline_bytes_mut material;
 } groundline_hits;
 
-// A kind of body: a point for its feet, and an upright capsule from the step above them to the top of its head.
+// A kind of body: an upright cylinder whose lower end is a cone, with its tip at the feet.
 typedef struct groundline_character {
     size_t struct_size;
     // Both are required. The height is at least two radii.
     float radius;
     float height;
-    // The highest ledge that it climbs: at most the height less two radii. Default: a third of that.
+    // The highest ledge that it climbs: at most the height. Default: a third of the height less two radii, and at
+    // least a radius.
     struct groundline_optional step;
     // The deepest drop that it is held to the ground over. Default: the step.
     struct groundline_optional snap;
@@ -745,7 +746,8 @@ groundline_result groundline_scan(const struct groundline_ground *ground,
                                   size_t *misses);
 
 // Finds where each of a batch of rays first meets the ground. One that starts on or under a grid hits at distance
-// 0. `misses` may be null; it gets the count of rays whose way is clear, which an invalid ray's is not.
+// 0, unless a mesh lies between the two, as in a cave. `misses` may be null; it gets the count of rays whose way is
+// clear, which an invalid ray's is not.
 groundline_result groundline_cast(const struct groundline_ground *ground,
                                   const struct groundline_rays *rays,
                                   const struct groundline_hits *hits,

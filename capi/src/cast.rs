@@ -142,7 +142,8 @@ impl Cast {
 }
 
 /// Finds where each of a batch of rays first meets the ground. One that starts on or under a grid hits at distance
-/// 0. `misses` may be null; it gets the count of rays whose way is clear, which an invalid ray's is not.
+/// 0, unless a mesh lies between the two, as in a cave. `misses` may be null; it gets the count of rays whose way is
+/// clear, which an invalid ray's is not.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn groundline_cast(
     ground: *const groundline_ground,

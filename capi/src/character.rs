@@ -35,7 +35,7 @@ pub mod footing {
     );
 }
 
-/// A kind of body: a point for its feet, and an upright capsule from the step above them to the top of its head.
+/// A kind of body: an upright cylinder whose lower end is a cone, with its tip at the feet.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct groundline_character {
@@ -43,7 +43,8 @@ pub struct groundline_character {
     /// Both are required. The height is at least two radii.
     radius: f32,
     height: f32,
-    /// The highest ledge that it climbs: at most the height less two radii. Default: a third of that.
+    /// The highest ledge that it climbs: at most the height. Default: a third of the height less two radii, and at
+    /// least a radius.
     step: groundline_optional,
     /// The deepest drop that it is held to the ground over. Default: the step.
     snap: groundline_optional,

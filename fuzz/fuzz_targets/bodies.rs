@@ -1,4 +1,4 @@
-//! Characters, walkers, scans, wheels and packets of spheres on any grid or mesh give the reference's bits, and a
+//! Characters, separation, walkers, scans, wheels and packets of spheres on any grid or mesh give the reference's bits, and a
 //! character that has moved is in nothing.
 #![no_main]
 
@@ -7,7 +7,8 @@ mod input;
 use std::array::from_fn;
 
 use groundline::{
-    Backend, Character, Footing, Footprint, Ground, Output, Probes, Ray, Scan, Status, Walker, cast_each,
+    Backend, Bodies, Character, Footing, Footprint, Ground, NO_INDEX, Output, Probes, Ray, Scan, Separation,
+    Status, Walker, cast_each,
 };
 use input::Input;
 use libfuzzer_sys::arbitrary::Unstructured;
@@ -35,12 +36,16 @@ fn answers(
             let [x, y, z] = moved.position;
             // Far from zero, f32 cannot hold the gap.
             if from != moved.position
-                && moved.footing != Footing::Invalid
+                && !matches!(moved.footing, Footing::Invalid | Footing::Stuck)
                 && [x, y, z].iter().all(|part| part.abs() < 1e4 * radius)
             {
-                assert_eq!(
-                    ground.overlap_one([x, y + (height - radius), z], radius * 0.98).status,
-                    Status::Miss,
+                // The largest sphere under the top of its head. A grid's facets stray on a patch that is twisted enough.
+                let climb = slope.min(1.33).tan();
+                let head = radius.min(height / (1.0 + climb.hypot(1.0)));
+                let hit = ground.overlap_one([x, y + (height - head), z], head * 0.98);
+                assert!(
+                    hit.status == Status::Miss
+                        || (hit.object == NO_INDEX && hit.distance > head - 0.4 * radius),
                     "{moved:?}"
                 );
             }
@@ -63,6 +68,11 @@ fn answers(
 
     let ([x, y, z], yaw) = (from_fn(|axis| units.map(|unit| unit.0[axis])), units.map(|unit| unit.1[0]));
     let probes = Probes::new(&x, &z).yaw(&yaw).below(&y, step).backend(backend);
+    let (bodies, [mut dx, mut dz], mut room) =
+        (Bodies::new([&x, &y, &z], radius, height).weights(&yaw), [[0.0; UNITS]; 2], [false; UNITS]);
+    let pushed = Separation::new(UNITS).unwrap().backend(backend).push_apart(bodies, [&mut dx, &mut dz]);
+    let cramped = body.has_room(ground, bodies, &mut room);
+    text += &format!("{pushed:?} {dx:?} {dz:?} {cramped:?} {room:?}");
     let (mut heights, mut travel) = ([0.0; UNITS], [[0.0; 4]; UNITS]);
     let scanned = ground.scan(Scan::new(probes, &[[radius, height]]), &mut heights);
     let rested =

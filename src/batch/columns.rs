@@ -65,7 +65,7 @@ impl<T: Copy, N: Copy> Coded<'_, T, N> {
     }
 
     #[inline(always)]
-    pub(super) fn fill(&mut self, lanes: Range<usize>, value: T, number: N) {
+    pub(crate) fn fill(&mut self, lanes: Range<usize>, value: T, number: N) {
         match self {
             Self::Values(column) => column[lanes].fill(value),
             Self::Numbers(column) => column.fill(lanes, std::iter::repeat(number)),

@@ -9,6 +9,12 @@ pub(crate) struct LaneSet([u32; BLOCK / 32]);
 impl LaneSet {
     pub(crate) const ALL: Self = Self([u32::MAX; BLOCK / 32]);
 
+    /// The lanes before `len`.
+    #[inline]
+    pub(crate) fn first(len: usize) -> Self {
+        Self(std::array::from_fn(|word| ((1_u64 << len.saturating_sub(32 * word).min(32)) - 1) as u32))
+    }
+
     /// Adds the lanes of the vector at `at` that have a bit.
     #[inline(always)]
     pub(crate) fn add(&mut self, at: usize, bits: u32) {

@@ -78,14 +78,28 @@ impl Planes {
         )
     }
 
-    /// If they hold a body up, with no way down that is steeper than `slope`, the direction of their crease.
-    pub(crate) fn wedge(&self, slope: f64) -> Option<DVec3> {
-        let touching = Self { planes: self.planes.map(|plane| Plane { least: 0.0, ..plane }), ..*self };
+    /// With each moved back by `distance`.
+    pub(crate) fn relaxed(&self, distance: f64) -> Self {
+        Self { planes: self.planes.map(|plane| Plane { least: plane.least - distance, ..plane }), ..*self }
+    }
+
+    /// With one more.
+    pub(crate) fn with(mut self, normal: DVec3, least: f64) -> Self {
+        self.add(normal, least);
+        self
+    }
+
+    /// If those within `gap` of a move hold a body up, with no way down that is steeper than `slope`, the direction of
+    /// their crease.
+    pub(crate) fn wedge(&self, by: DVec3, gap: f64, slope: f64) -> Option<DVec3> {
+        let touched = self.all().iter().filter(|plane| plane.depth(by) >= -gap);
+        let touched = touched.fold(Self::default(), |planes, plane| planes.with(plane.normal, 0.0));
         // The length of what is left of a fall is the sine of its slope.
-        let sine = touching.nearest(DVec3::NEG_Y)?.length_squared();
-        let last = self.planes[self.added.checked_sub(1)? % CAPACITY].normal;
-        let opposite =
-            self.normals().reduce(|best, next| if next.dot(last) < best.dot(last) { next } else { best })?;
+        let sine = touched.nearest(DVec3::NEG_Y)?.length_squared();
+        let last = touched.all().last()?.normal;
+        let opposite = touched
+            .normals()
+            .reduce(|best, next| if next.dot(last) < best.dot(last) { next } else { best })?;
         (sine < 0.98 * slope * slope / (1.0 + slope * slope))
             .then(|| last.cross(opposite).normalize_or_zero())
     }

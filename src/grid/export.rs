@@ -57,6 +57,6 @@ impl HeightGrid {
 
 /// A cell's low-z triangle and its other one, from its corners by x and then by z.
 #[inline(always)]
-pub(super) fn halves<T: Copy>([[c00, c01], [c10, c11]]: [[T; 2]; 2], main: bool) -> [[T; 3]; 2] {
+pub(crate) fn halves<T: Copy>([[c00, c01], [c10, c11]]: [[T; 2]; 2], main: bool) -> [[T; 3]; 2] {
     if main { [[c00, c11, c10], [c00, c01, c11]] } else { [[c00, c01, c10], [c10, c01, c11]] }
 }

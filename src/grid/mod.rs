@@ -26,6 +26,7 @@ pub(crate) use axis::{Axis, Ruler, is_round};
 pub use builder::HeightGridBuilder;
 pub(crate) use clearance::Tolerances;
 pub(crate) use edit::Edit;
+pub(crate) use export::halves;
 pub(crate) use pyramid::Pyramid;
 pub(crate) use rectangle::places;
 pub(crate) use smooth::{Beyond, Ring, is_outermost};

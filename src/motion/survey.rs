@@ -5,9 +5,9 @@ use std::slice::from_ref;
 
 use glam::{Vec2, Vec3};
 
-use crate::batch::Sample;
-use crate::collide::body::{Block, Course, Cylinder, Nearby, Open, Surroundings, Wall};
-use crate::math::{clamp, greater, trig};
+use crate::batch::{LaneSet, Sample};
+use crate::collide::body::{Block, Cylinder, Measures, Nearby, Surroundings, Wall};
+use crate::math::trig;
 use crate::reference::body::Everything;
 use crate::simd::{NAN, Runner};
 use crate::{Backend, Error, Ground, NO_INDEX, Output, Probe, Probes};
@@ -100,28 +100,37 @@ impl<'a> Survey<'a> {
 
     /// Not inlined, or the copies that it makes would stay on the stack under every query.
     #[inline(never)]
-    pub(super) fn crowd(&self) -> Crowd<'a> {
+    pub(super) fn crowd(&self, measures: Measures) -> Crowd<'a> {
         match self.runner {
-            Runner::Kernels(engine) => Crowd::Kernels(Block::new(self.ground.view(), engine)),
+            Runner::Kernels(engine) => Crowd::Kernels(Block::new(self.ground.view(), engine, measures)),
             Runner::Reference => Crowd::Reference(Everything::new(self.ground.view())),
         }
     }
 }
 
 impl<'a> Crowd<'a> {
-    /// The broad phase of a block.
+    /// The broad phase of `len` lanes, once `fill` has given the block their moves. Gives those that are not known to be
+    /// on open ground.
     #[inline(always)]
-    pub(super) fn search(&mut self, courses: impl ExactSizeIterator<Item = Course>) {
+    pub(super) fn search(&mut self, len: usize, fill: impl FnOnce(&mut Block<'a>)) -> LaneSet {
+        let mut open = LaneSet::default();
         if let Self::Kernels(block) = self {
-            let len = courses.len();
-            block.courses.iter_mut().zip(courses).for_each(|(slot, course)| *slot = course);
-            block.search(len);
+            fill(block);
+            open = block.search(len);
         }
+        LaneSet::first(len).without(open)
     }
 
+    /// Whether one of those is on open ground after all.
     #[inline(always)]
-    pub(super) fn open(&self, lane: usize) -> Option<Open<'a>> {
-        if let Self::Kernels(block) = self { block.open(lane) } else { None }
+    pub(super) fn is_open(&mut self, lane: usize) -> bool {
+        if let Self::Kernels(block) = self { block.is_open(lane) } else { false }
+    }
+
+    /// What holds the answers of the lanes on open ground.
+    #[inline(always)]
+    pub(super) fn block(&self) -> Option<&Block<'a>> {
+        if let Self::Kernels(block) = self { Some(block) } else { None }
     }
 
     /// Those of a lane whose feet and radius these are.
@@ -135,13 +144,6 @@ impl<'a> Crowd<'a> {
             }
         }
     }
-}
-
-/// The gap that a body keeps, and the most that a height may be off by: above the rounding of its place in f32.
-#[inline(always)]
-pub(super) fn skin_width(feet: Vec3, radius: f32) -> f32 {
-    let size = greater(greater(feet.x.abs(), feet.y.abs()), feet.z.abs());
-    clamp(size * (8.0 * f32::EPSILON), radius / 256.0, radius / 4.0)
 }
 
 /// The part along x and z.

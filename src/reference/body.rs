@@ -37,7 +37,8 @@ impl<'a> Everything<'a> {
         let near = within.bounds();
         self.for_each_layer(|layer| {
             let relative = layer.relative_to(self.origin);
-            let mut take = |number, mut corners: [Vec3; 3]| {
+            let mut take = |number, corners: [[f32; 3]; 3]| {
+                let mut corners = corners.map(|corner| relative.point(corner));
                 for (low, high) in [(0, 1), (1, 2), (0, 1)] {
                     if corners[low].y > corners[high].y {
                         corners.swap(low, high);
@@ -48,9 +49,9 @@ impl<'a> Everything<'a> {
                 }
             };
             match layer.shape {
-                Shape::Mesh(mesh) => (0..).zip(&mesh.records).for_each(|(number, record)| {
-                    take(number, record.corners().map(|corner| relative.point(corner)))
-                }),
+                Shape::Mesh(mesh) => {
+                    (0..).zip(&mesh.records).for_each(|(number, record)| take(number, record.corners()))
+                }
                 Shape::Grid(grid) => {
                     let own = relative.own_box(&Cylinder {
                         radius: within.radius + self.radius,
@@ -59,7 +60,7 @@ impl<'a> Everything<'a> {
                         ..within
                     });
                     super::exhaustive::cells(grid).for_each(|cell| {
-                        for_each_facet((grid, &relative), cell, (&own, self.radius), &mut take)
+                        for_each_facet(grid, cell, (&own, self.radius / layer.transform.scale), &mut take)
                     });
                 }
             }
@@ -109,26 +110,36 @@ impl<'a> Surroundings<'a> for Everything<'a> {
             let slopes =
                 Vec2::new(own.slope_x * cos + own.slope_z * sin, own.slope_z * cos - own.slope_x * sin);
             let support = cone.on_tip(height, slopes, layer.face(own.triangle));
-            floor.offer((support.rank >= within.low && height <= within.high).then_some(support));
+            floor.offer(
+                (support.rank >= within.low
+                    && height <= within.high
+                    && (cone.span[0]..=cone.span[1]).contains(&height))
+                .then_some(support),
+            );
         });
         self.for_each_triangle(within, Vec3::new(within.centre.x, 0.0, within.centre.y), |corners, face| {
-            let (support, tread) = touch(corners, face, within.radius, cone);
-            if support.map_or(0.0, |support| support.height) <= cone.ceiling {
-                floor.tread = max(tread, floor.tread);
-                floor.offer(support.filter(|support| support.rank >= within.low));
+            let (Some(support), is_tread) = touch(corners, face, within.radius, cone) else { return };
+            let height = support.height;
+            if (cone.span[0]..=cone.span[1]).contains(&height) {
+                if is_tread && height <= cone.step {
+                    floor.tread = max(height, floor.tread);
+                }
+                floor.offer((support.rank >= within.low).then_some(support));
             }
         });
         floor
     }
 
-    fn crosses(&mut self, from: Vec3, to: Vec3) -> bool {
-        let (way, mut crosses) = (to - from, false);
+    fn cast(&mut self, from: Vec3, to: Vec3) -> f32 {
+        let (way, mut first) = (to - from, f32::INFINITY);
         self.for_each_triangle(Cylinder::around(from, to), from, |[a, b, c], _| {
             let [u, v, w] = [b.cross(c), c.cross(a), a.cross(b)].map(|normal| way.dot(normal));
-            crosses |=
-                is_inside([u, v, w]) && (0.0..=1.0).contains(&(a.dot((b - a).cross(c - a)) / (u + v + w)));
+            let share = a.dot((b - a).cross(c - a)) / (u + v + w);
+            if is_inside([u, v, w]) && (0.0..=1.0).contains(&share) {
+                first = min(share + 0.0, first);
+            }
         });
-        crosses
+        first
     }
 }
 
@@ -194,14 +205,14 @@ fn nearest_point(corners @ [a, b, c]: [Vec3; 3], low: f32, high: f32) -> (f32, V
     (least.sqrt(), nearest)
 }
 
-/// Where a triangle holds a cone up, and its highest point within the radius if it is a tread.
+/// Where a triangle holds a cone up, and whether it is a tread.
 fn touch<'a>(
     corners @ [a, b, c]: [Vec3; 3],
     face: Face<'a>,
     radius: f32,
     cone: Cone,
-) -> (Option<Support<'a>>, f32) {
-    let (mut best, mut highest): (Option<Support<'a>>, _) = (None, f32::NEG_INFINITY);
+) -> (Option<Support<'a>>, bool) {
+    let mut best: Option<Support<'a>> = None;
     let mut offer = |rank: f32, point: Vec3, touch: Touch, slopes: Vec2| {
         if rank > best.map_or(f32::NEG_INFINITY, |best| best.rank) {
             let tip = if touch == Touch::Tip { point.y } else { rank };
@@ -228,7 +239,6 @@ fn touch<'a>(
                 touch,
                 plan(point).normalize_or_zero() * rate,
             );
-            highest = max(from.y + edge.y * min(last, 1.0), highest);
         }
     }
     let (([u, v, w], height), side, other) = (under_axis(corners), b - a, c - a);
@@ -237,15 +247,15 @@ fn touch<'a>(
     let slope = slopes.length();
     let uphill = slopes * if slope > 0.0 { radius / slope } else { 0.0 };
     let rim = Vec3::new(uphill.x, min(height + slope * radius, c.y), uphill.y);
-    if is_inside([u + area(rim, b - c), v + area(rim, other), w - area(rim, side)]) && slope < Cone::SHEER {
-        highest = max(rim.y, highest);
-        if slope > cone.slope {
-            offer(rim.y - radius * cone.slope, rim, Touch::Steep, uphill.normalize_or_zero() * slope);
-        }
+    if is_inside([u + area(rim, b - c), v + area(rim, other), w - area(rim, side)])
+        && slope < Cone::SHEER
+        && slope > cone.slope
+    {
+        offer(rim.y - radius * cone.slope, rim, Touch::Steep, uphill.normalize_or_zero() * slope);
     }
     let is_tread = matches!(face.shape, Shape::Mesh(_)) && slope <= cone.slope * Cone::LEEWAY;
     if is_tread && is_inside([u, v, w]) {
         offer(height + cone.tolerance, Vec3::new(0.0, height, 0.0), Touch::Tip, slopes);
     }
-    (best, if is_tread { highest } else { f32::NEG_INFINITY })
+    (best, is_tread)
 }

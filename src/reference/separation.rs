@@ -50,5 +50,5 @@ pub(crate) fn push(bodies: &Bodies<'_>, lane: usize) -> Option<[f32; 2]> {
                 );
         }
     }
-    (overlaps > 0).then(|| sum.map(|part| part as f32 * (radius * (2.0 / FIXED_ONE) / (overlaps + 1) as f32)))
+    (overlaps > 0).then(|| sum.map(|part| part as f32 * (radius * (4.0 / FIXED_ONE) / (overlaps + 3) as f32)))
 }

@@ -143,6 +143,28 @@ impl<'a, T> Column<'a, T> {
     }
 }
 
+impl<T: Copy> Column<'_, T> {
+    /// Copies some lanes, which must exist, to the front of `values`.
+    #[inline(always)]
+    pub(crate) fn copy_to(self, lanes: Range<usize>, values: &mut [T]) {
+        match self.as_slice() {
+            Some(all) => values[..lanes.len()].copy_from_slice(&all[lanes]),
+            None => lanes.zip(values).for_each(|(lane, value)| *value = *self.get(lane)),
+        }
+    }
+}
+
+impl<T: Copy> ColumnMut<'_, T> {
+    /// The inverse of [`Column::copy_to`].
+    #[inline(always)]
+    pub(crate) fn copy_from(&mut self, lanes: Range<usize>, values: &[T]) {
+        match self.as_mut_slice() {
+            Some(all) => all[lanes.clone()].copy_from_slice(&values[..lanes.len()]),
+            None => self.fill(lanes, values.iter().copied()),
+        }
+    }
+}
+
 impl<'a, T> ColumnMut<'a, T> {
     /// A whole slice.
     #[inline]

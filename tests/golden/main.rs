@@ -44,6 +44,7 @@ const KINDS: &[Kind] = kinds! {
     motion::orientation => 0xea3ce6ee396fb3ca,
     motion::walkers => 0x2b53631c8f767583,
     motion::characters => 0xea3c0e0d0b43ff7a,
+    motion::crowds => 0x0,
     motion::scans => 0x3a9b73aab6354960,
     motion::cameras => 0xecd85f877cc0b058,
 };

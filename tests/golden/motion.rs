@@ -1,8 +1,9 @@
 //! Smoothing, orientation, walkers, characters, scans and cameras, over many frames so that any difference grows.
 
 use groundline::{
-    Alignment, CameraSphere, Character, ChaseBoom, FirstPerson, Footing, Footprint, Forward, Motions, Moves,
-    Obstacles, Orientations, Outcome, Output, Probes, Scan, Smoothing, Tilt, Walker, keep_clearance,
+    Alignment, Bodies, CameraSphere, Character, ChaseBoom, FirstPerson, Footing, Footprint, Forward, LayerId,
+    Motions, Moves, Obstacles, Orientations, Outcome, Output, Probes, Scan, Separation, Smoothing, Tilt,
+    Walker, keep_clearance,
 };
 
 use crate::run::{Run, lend, lend_mut};
@@ -85,6 +86,41 @@ pub fn characters(run: &mut Run) {
                 .unwrap();
             run.floats(position.iter().flatten());
             run.words(footing.map(|footing| footing as u32));
+        }
+    }
+}
+
+/// Mixed sizes that keep apart, some of them carried.
+pub fn crowds(run: &mut Run) {
+    let body = Character::new(0.25, 1.2).backend(run.backend);
+    let mut separation = Separation::new(16).unwrap().backend(run.backend);
+    for ground in world::grounds(&mut run.random) {
+        let ([x, z], [radii, heights, weights]) = (
+            run.lanes(16, 3.0, 5.0),
+            [[0.1, 0.3], [0.6, 1.5], [1.0, 5.0]].map(|[low, high]| run.random.lane(16, low, high)),
+        );
+        let y = x.iter().zip(&z).map(|(&x, &z)| ground.height_at(x, z).unwrap_or(0.0)).collect();
+        let (mut position, mut layer, mut room) = ([x, y, z], [LayerId::NONE; 16], [false; 16]);
+        for frame in 0..3 {
+            let ([mut dx, dy, mut dz], carry) =
+                (run.lanes(16, -0.1, 0.05), run.lanes(16, 0.0, if frame == 1 { 0.2 } else { 0.0 }));
+            let bodies =
+                Bodies::new(lend(&position), 1.0, 1.0).radii(&radii).heights(&heights).weights(&weights);
+            separation.push_apart(bodies, [&mut dx, &mut dz]).unwrap();
+            body.has_room(&ground, bodies, &mut room).unwrap();
+            let (mut normal, mut object) = (position.clone(), [0; 16]);
+            let [x, y, z] = lend_mut(&mut normal);
+            let motions = Motions::new(lend_mut(&mut position), [&dx, &dy, &dz])
+                .radii(&radii)
+                .heights(&heights)
+                .carry(lend(&carry));
+            body.advance(
+                &ground,
+                motions.layer(&mut layer).contact_normal(x, y, z).contact_object(&mut object),
+            )
+            .unwrap();
+            run.floats(position.iter().chain(&normal).flatten().chain(&dx).chain(&dz));
+            run.words(layer.map(LayerId::number).into_iter().chain(object).chain(room.map(u32::from)));
         }
     }
 }

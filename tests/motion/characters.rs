@@ -139,12 +139,12 @@ fn a_ledge_of_exactly_the_step_is_climbed_and_a_higher_one_is_not() {
 fn it_falls_off_a_ledge_only_as_fast_as_it_is_told() {
     let ground = outlines(&[&[[-9.0, 3.0], [0.0, 3.0], [0.0, 0.0], [20.0, 0.0]]]).build();
     for speed in [0.01, 0.1] {
-        let path = path(PERSON, &ground, [-speed / 2.0, 3.0, 0.0], [speed, -0.1, 0.0], 31);
-        for (number, moved) in (1..30_u8).zip(&path) {
+        let path = path(PERSON, &ground, [0.3 - speed / 2.0, 3.0, 0.0], [speed, -0.1, 0.0], 32);
+        for (number, moved) in (0..30_u8).zip(&path) {
             assert_eq!(moved.footing, Airborne);
             assert_abs_diff_eq!(moved.position[1], 3.0 - 0.1 * f32::from(number), epsilon = 1e-4);
         }
-        assert_eq!((path[30].position[1], path[30].footing), (0.0, Grounded));
+        assert_eq!((path[31].position[1], path[31].footing), (0.0, Grounded));
     }
     assert_eq!(path(PERSON.snap(3.0), &ground, [-0.5, 3.0, 0.0], [2.0, 0.0, 0.0], 1)[0].position[1], 0.0);
 }

@@ -107,8 +107,11 @@ fn on_open_ground_its_feet_are_at_the_sampled_height(random: &mut Random, mut pl
 
 fn it_never_ends_beyond_a_surface(random: &mut Random, player: Player) -> usize {
     let (room, radius) = (Room::random(random), random.between(0.1, 0.35));
-    let sizes =
-        [radius, (radius * player.height / player.radius).min(1.9), radius * player.step / player.radius];
+    let sizes = [
+        radius,
+        (radius * player.height / player.radius).clamp(2.0 * radius, 1.9),
+        radius * player.step / player.radius,
+    ];
     let mut player = Player { dt: player.dt, ..Player::new(sizes, room.standing_place(random)) };
     player.free_frame(&room.mesh, Vec3::ZERO);
     if player.footing == Stuck {
@@ -306,7 +309,7 @@ fn what_moves_into_it_pushes_it_out(random: &mut Random, mut player: Player) -> 
                 [-2.0 * radius, 2.0 * height, 9.0 * radius],
             ),
             Vec3::X,
-            4.9 * radius,
+            4.5 * radius,
         ),
     };
     let mover = stage.terrain.add("mover", block.build(), stage.placement()).unwrap();

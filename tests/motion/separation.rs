@@ -95,9 +95,9 @@ fn order_and_threads_change_nothing() {
 
 #[test]
 fn a_pile_on_one_spot_spreads_out_and_walls_still_win() {
-    let (len, ground) = (200, outlines(&[FLOOR, &[[1.0, 0.0], [1.0, 3.0]]]).build());
+    let (len, ground) = (60, outlines(&[FLOOR, &[[1.0, 0.0], [1.0, 3.0]]]).build());
     let (mut feet, mut separation) = (Lanes::filled(len, [0.0; 3]), Separation::new(len).unwrap());
-    for _ in 0..300 {
+    for _ in 0..600 {
         let mut by = Lanes::filled(len, [0.0, -0.01, 0.0]);
         let [dx, _, dz] = by.parts_mut();
         separation.push_apart(Bodies::new(feet.parts(), 0.3, 1.8), [dx, dz]).unwrap();

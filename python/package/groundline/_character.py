@@ -16,9 +16,8 @@ from ._terrain import Terrain
 class Character:
     """A kind of body that slides along walls, climbs stairs, jumps and falls.
 
-    Its feet are a point on the ground. From the step above them to the top of its head it is an upright
-    capsule. It keeps no state: positions, velocities and gravity are yours. Characters do not meet each
-    other.
+    It is an upright cylinder whose lower end is a cone, with its tip at the feet. It keeps no state:
+    positions, velocities and gravity are yours. Characters do not meet each other.
     """
 
     radius: float
@@ -26,7 +25,7 @@ class Character:
     """At least two radii."""
     _: KW_ONLY
     step: float | None = None
-    """The highest ledge that it climbs: at most the height less two radii, and by default a third of that."""
+    """The highest ledge that it climbs. By default (height - 2 radius) / 3, and at least a radius."""
     snap: float | None = None
     """The deepest drop that it is held to the ground over, by default the step."""
     max_slope: float | None = None

@@ -195,7 +195,10 @@ class Ground:
         radius: ArrayLike = 0.0,
         out: Hits | None = None,
     ) -> Hits:
-        """Where rays first meet the ground. One that starts on or under a grid hits it at distance 0.
+        """Where rays first meet the ground.
+
+        One that starts on or under a grid hits it at distance 0, unless a mesh lies between the two, as in
+        a cave.
 
         Args:
             origins: (..., 3).

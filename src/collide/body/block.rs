@@ -2,20 +2,22 @@
 
 use std::mem::MaybeUninit;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
-use super::gentle::{Course, Verdicts, judge};
+use super::course::{Measures, skin_widths};
+use super::gentle::{Courses, Verdicts, judge, prefetch};
 use super::nearby::Nearby;
 use super::placed::Placed;
-use super::probes::{Face, Surroundings};
+use super::probes::{Cylinder, Surroundings};
 use crate::batch::{Amount, Bounds, LaneSet, RayBlock, chunks};
 use crate::geometry::PACKET;
 use crate::ids::LayerId;
+use crate::math::vector::load;
 use crate::mesh::TriangleMesh;
 use crate::mesh::bvh::tree::{FAN, Node};
 use crate::mesh::bvh::visits::{BoxTest, Room, index_of, lane_of, prefetch_ahead, visit_leaves};
 use crate::shape::Shape;
-use crate::simd::{Engine, Mask, Owners, Simd, Staging, dispatch, each, enter, set_bits};
+use crate::simd::{Engine, Floats, Mask, Owners, Simd, Staging, dispatch, each, enter, set_bits, step};
 use crate::terrain::{Kinds, Layer, PairPacket, SEGMENTS, Transform, View};
 
 /// The most moves in a block.
@@ -25,6 +27,8 @@ const PIECES: usize = 6 * BODIES;
 /// In place of a leaf's index: a grid's cells, or a grid that is gentle and so needs none.
 const CELLS: u32 = u32::MAX;
 const GENTLE: u32 = u32::MAX - 1;
+/// The widest region that is listed, in the body's size.
+const FURTHEST: f32 = 256.0;
 const END: u16 = u16::MAX;
 
 /// A link of a lane's list. A ground that is not a terrain has no layer.
@@ -35,25 +39,29 @@ struct Piece<'a> {
     next: u16,
 }
 
-/// Where a move over open ground ends.
-#[derive(Clone, Copy)]
-pub(crate) struct Open<'a> {
-    pub(crate) height: f32,
-    pub(crate) normal: [f32; 3],
-    pub(crate) face: Face<'a>,
-}
-
 pub(crate) struct Block<'a> {
-    /// With one to spare, as each is loaded as three quads.
-    pub(crate) courses: [Course; BODIES + 1],
-    pub(crate) nearby: Nearby<'a>,
+    /// The x, y and z of the feet, and of the moves. A NaN leaves a lane out.
+    pub(crate) moves: [[f32; BODIES]; 6],
+    /// For the lanes on open ground, the x, y and z of their feet and of the ground's normal where they end.
+    pub(crate) ends: [[f32; BODIES]; 6],
+    measures: [[f32; BODIES]; 7],
+    /// [`Courses`], with the radius and bottom of what matters on open ground in the last two places.
+    courses: [[[f32; 4]; BODIES]; 3],
+    nearby: Nearby<'a>,
+    /// The lane whose triangles that holds.
+    listed: usize,
     pieces: [Piece<'a>; PIECES],
     piece_count: usize,
     heads: [u16; BODIES],
+    /// The last grid that each lane is near, and its triangle where the lane ends.
+    grounds: [(Option<&'a Layer>, u32); BODIES],
     unlisted: LaneSet,
-    /// The lanes that begin on a gentle grid, with its height, normal and triangle where they end.
+    /// The lanes that begin on a gentle grid; that are near any grid; that rise or are near several; and that are near a
+    /// mesh.
     standing: LaneSet,
-    ends: [([f32; 4], u32); BODIES],
+    near_grid: LaneSet,
+    unsettled: LaneSet,
+    near_mesh: LaneSet,
 }
 
 /// The regions of a packet of pairs, in their meshes' own coordinates.
@@ -68,35 +76,56 @@ impl BoxTest for Boxes {
 
 impl<'a> Block<'a> {
     #[inline(always)]
-    pub(crate) fn new(view: View<'a>, engine: Engine) -> Self {
+    pub(crate) fn new(view: View<'a>, engine: Engine, measures: Measures) -> Self {
+        let none = LaneSet::default();
         Self {
-            courses: [Course::NONE; BODIES + 1],
+            moves: [[0.0; BODIES]; 6],
+            ends: [[0.0; BODIES]; 6],
+            measures: measures.to_array().map(|measure| [measure; BODIES]),
+            courses: [[[0.0; 4]; BODIES]; 3],
             nearby: Nearby::new(view, engine),
+            listed: BODIES,
             pieces: [Piece { layer: None, leaf: 0, next: 0 }; PIECES],
             piece_count: 0,
             heads: [END; BODIES],
-            unlisted: LaneSet::default(),
-            standing: LaneSet::default(),
-            ends: [([0.0; 4], 0); BODIES],
+            grounds: [(None, 0); BODIES],
+            unlisted: none,
+            standing: none,
+            near_grid: none,
+            unsettled: none,
+            near_mesh: none,
         }
     }
 
-    /// Finds what is near the first `len` courses.
+    #[inline]
+    pub(crate) fn set_measures(&mut self, lane: usize, measures: Measures) {
+        self.measures
+            .iter_mut()
+            .zip(measures.to_array())
+            .for_each(|(column, measure)| column[lane] = measure);
+    }
+
+    /// Finds what is near the first `len` moves, and gives those that stay on a gentle grid with nothing else near.
     #[inline(never)]
-    pub(crate) fn search(&mut self, len: usize) {
-        (self.piece_count, self.heads) = (0, [END; BODIES]);
-        (self.unlisted, self.standing) = Default::default();
-        for (lane, course) in self.courses[..len].iter().enumerate() {
-            self.unlisted.add(lane, (!(course.reach < 1e9 && course.high - course.low < 1e9)).into());
-        }
-        let (engine, mut room) = (self.nearby.engine, MaybeUninit::uninit());
+    pub(crate) fn search(&mut self, len: usize) -> LaneSet {
+        (self.piece_count, self.heads, self.listed) = (0, [END; BODIES], BODIES);
+        (self.unlisted, self.standing, self.near_grid, self.unsettled, self.near_mesh) = Default::default();
+        let (engine, mut room, mut axes) = (self.nearby.engine, MaybeUninit::uninit(), [[0.0; BODIES]; 5]);
         let room = Staging::several(&mut room);
+        dispatch!(engine, |s| for at in s.vectors(len) {
+            step!(s, self.plan_courses(s, at, &mut axes));
+        });
         match self.nearby.view {
-            View::Shape(Shape::Grid(grid)) => dispatch!(engine, |s| for at in s.vectors(len) {
-                let (lanes, tile) =
-                    (s.lane_numbers(at), (grid.tile().splat(s), Transform::IDENTITY.splat(s), 0.0));
-                let verdicts = enter!(s, judge(s, tile, (grid, lanes), self.load(s, lanes)));
-                self.add_grids(s, verdicts, s.live(at, len), |row| (at + row, None));
+            View::Shape(Shape::Grid(grid)) => dispatch!(engine, |s| {
+                let tile = (grid.tile().splat(s), Transform::IDENTITY.splat(s), 0.0);
+                for lanes in s.vectors(len).map(|at| s.lane_numbers(at)) {
+                    step!(s, prefetch(s, tile, (grid, lanes), self.load(s, lanes)));
+                }
+                for at in s.vectors(len) {
+                    let lanes = s.lane_numbers(at);
+                    let verdicts = enter!(s, judge(s, tile, (grid, lanes), self.load(s, lanes)));
+                    self.add_grids(s, verdicts, s.live(at, len), |row| (at + row, None));
+                }
             }),
             View::Shape(Shape::Mesh(mesh)) => {
                 for lanes in chunks(len, PACKET) {
@@ -104,48 +133,106 @@ impl<'a> Block<'a> {
                 }
             }
             View::Terrain(layers) => {
-                let [mut x, mut z, mut bottom, mut top, mut padding] = [[0.0; BODIES]; 5];
-                for (lane, course) in self.courses[..len].iter().enumerate() {
-                    let ([from, to], radius) = course.region().as_segment(course.feet.into());
-                    [x[lane], z[lane], bottom[lane], top[lane], padding[lane]] =
-                        [from.x, from.z, from.y, to.y, radius];
-                }
-                let axes = RayBlock::new([&x, &bottom, &z], [&x, &top, &z], true);
-                let axes = RayBlock { radius: Amount::Each(&padding), ..axes }.lanes(0..len);
-                let lanes = LaneSet::ALL.without(self.unlisted);
-                layers.for_each_pair(engine, Kinds::All, (&axes, lanes), &mut |_, pairs| {
-                    let pair = |row: usize| (pairs.lanes[row] as usize, Some(pairs.layers[row]));
-                    match pairs.layers[0].shape() {
-                        Shape::Mesh(first) => {
-                            self.search_meshes(&pairs.meshes(first).0, pairs.len, &pair, room)
+                let [x, z, bottom, top, padding] = axes.each_ref().map(|column| &column[..len]);
+                let axes = RayBlock {
+                    radius: Amount::Each(padding),
+                    ..RayBlock::new([x, bottom, z], [x, top, z], true)
+                };
+                let mut waiting = None;
+                layers.for_each_pair(
+                    engine,
+                    Kinds::All,
+                    (&axes, LaneSet::ALL.without(self.unlisted)),
+                    &mut |_, pairs| {
+                        let pair = |row: usize| (pairs.lanes[row] as usize, Some(pairs.layers[row]));
+                        match pairs.layers[0].shape() {
+                            Shape::Mesh(first) => {
+                                self.search_meshes(&pairs.meshes(first).0, pairs.len, &pair, room)
+                            }
+                            Shape::Grid(_) => {
+                                self.search_tiles(pairs, true);
+                                waiting.iter().for_each(|pairs| self.search_tiles(pairs, false));
+                                waiting = Some(*pairs);
+                            }
                         }
-                        Shape::Grid(_) => self.search_tiles(pairs),
-                    }
-                });
+                    },
+                );
+                waiting.iter().for_each(|pairs| self.search_tiles(pairs, false));
             }
+        }
+        self.standing = self.standing.without(self.unsettled).without(self.unlisted);
+        self.standing.without(self.near_mesh)
+    }
+
+    /// Works out a vector of regions, and the vertical segments that the broad phase takes for them.
+    #[inline(always)]
+    fn plan_courses<S: Simd>(&mut self, s: S, at: usize, axes: &mut [[f32; BODIES]; 5]) {
+        let ([x, y, z, dx, dy, dz], measures) =
+            (load(s, &self.moves, at), Measures::new(load(s, &self.measures, at)));
+        let skin = skin_widths([x, y, z], measures.size);
+        let ([radius, low, high], [open_radius, open_low]) = measures.regions([dx, dy, dz], skin);
+        let is_listed = (x + y + z + dy).is_finite()
+            & radius.lt(measures.size * FURTHEST)
+            & (high - low + radius).lt(s.splat(1e9));
+        self.unlisted.add(at, (!is_listed).bits());
+        self.unsettled.add(at, dy.gt(s.splat(0.0)).bits());
+        let quads =
+            [[x, y, z, measures.gentle], [dx, dz, radius, low], [high, skin * 0.5, open_radius, open_low]];
+        for (column, quad) in self.courses.iter_mut().zip(quads) {
+            s.store_quads(column, at, quad);
+        }
+        let inset = radius.min((high - low) * 0.5);
+        for (column, part) in
+            axes.iter_mut().zip([x + dx * 0.5, z + dz * 0.5, y + (low + inset), y + (high - inset), radius])
+        {
+            s.store(column, at, part);
+        }
+        s.store(&mut self.ends[0], at, x + dx + 0.0);
+        s.store(&mut self.ends[2], at, z + dz + 0.0);
+    }
+
+    /// Whether a lane that [`search`](Self::search) did not give is on open ground after all, as no triangle of the leaves
+    /// near it is within its reach.
+    #[inline]
+    pub(crate) fn is_open(&mut self, lane: usize) -> bool {
+        self.standing.has(lane) && {
+            let ((feet, region), [.., radius, low]) = (self.region(lane), self.courses[2][lane]);
+            self.surroundings(lane, feet, self.measures[0][lane])
+                .wall(Cylinder { radius, low, ..region })
+                .is_none()
         }
     }
 
-    /// The end of a move that begins on a gentle grid, and has nothing else near it.
+    /// The layer and the material where a lane on open ground ends.
     #[inline]
-    pub(crate) fn open(&self, lane: usize) -> Option<Open<'a>> {
-        let (piece, ([height, normal @ ..], triangle)) =
-            (self.pieces.get(self.heads[lane] as usize)?, self.ends[lane]);
-        let is_open = piece.next == END && self.standing.has(lane) && !self.unlisted.has(lane);
-        Some(Open { height, normal, face: self.placed(piece).filter(|_| is_open)?.face(triangle) })
+    pub(crate) fn ground(&self, lane: usize) -> (LayerId, u8) {
+        let (layer, triangle) = self.grounds[lane];
+        self.placed(layer).map_or((LayerId::NONE, 0), |layer| (layer.id, layer.shape.material(triangle)))
+    }
+
+    /// A lane's feet, and its region relative to them.
+    #[inline(always)]
+    fn region(&self, lane: usize) -> (Vec3, Cylinder) {
+        let ([x, y, z, _], [dx, dz, radius, low], [high, ..]) =
+            (self.courses[0][lane], self.courses[1][lane], self.courses[2][lane]);
+        (Vec3::new(x, y, z), Cylinder { centre: Vec2::new(dx, dz) * 0.5, radius, low, high })
     }
 
     /// Lists a lane's triangles.
+    #[inline(never)]
     pub(crate) fn surroundings(&mut self, lane: usize, feet: Vec3, radius: f32) -> &mut Nearby<'a> {
+        if std::mem::replace(&mut self.listed, lane) == lane {
+            return &mut self.nearby;
+        }
         self.nearby.restart(feet, radius, LayerId::NONE);
         if self.unlisted.has(lane) {
             return &mut self.nearby;
         }
-        self.nearby.open(self.courses[lane].region());
+        self.nearby.open(self.region(lane).1);
         // A list that overflows is dropped, and each test then gathers its own.
         let (mut next, mut last, overflow) = (self.heads[lane], None, &mut |_: &_| {});
         while let Some((piece, layer)) =
-            self.pieces.get(next as usize).and_then(|piece| Some((*piece, self.placed(piece)?)))
+            self.pieces.get(next as usize).and_then(|piece| Some((*piece, self.placed(piece.layer)?)))
         {
             let (_, relative) = match &last {
                 Some(known @ (id, _)) if *id == layer.id => known,
@@ -164,16 +251,21 @@ impl<'a> Block<'a> {
     }
 
     #[inline(always)]
-    fn placed(&self, piece: &Piece<'a>) -> Option<Placed<'a>> {
+    fn placed(&self, layer: Option<&'a Layer>) -> Option<Placed<'a>> {
         match self.nearby.view {
             View::Shape(shape) => Some(shape.into()),
-            View::Terrain(_) => piece.layer.map(Placed::from),
+            View::Terrain(_) => layer.map(Placed::from),
         }
     }
 
     #[inline(always)]
-    fn load<S: Simd>(&self, s: S, lanes: S::I) -> [[S::F; 4]; 3] {
-        s.gather_records(bytemuck::must_cast_slice(&self.courses), lanes * (size_of::<Course>() as u32 / 4))
+    fn load<S: Simd>(&self, s: S, lanes: S::I) -> Courses<S::F> {
+        let [a, b, c] = &self.courses;
+        [
+            s.gather_quads(a.as_flattened(), lanes << 2),
+            s.gather_quads(b.as_flattened(), lanes << 2),
+            s.gather_quads(c.as_flattened(), lanes << 2),
+        ]
     }
 
     #[inline(always)]
@@ -184,18 +276,25 @@ impl<'a> Block<'a> {
         self.piece_count += 1;
     }
 
+    /// Software pipelining: a packet comes `early`, to have its cells prefetched, and again after the next.
     #[inline(never)]
-    fn search_tiles(&mut self, pairs: &PairPacket<'a>) {
+    fn search_tiles(&mut self, pairs: &PairPacket<'a>, is_early: bool) {
         let (View::Terrain(layers), Some(first)) = (self.nearby.view, pairs.layers[0].grid()) else { return };
-        let grids = pairs.layers.map(|layer| &**layer.grid().unwrap_or(first));
+        let mut grids = [&**first; PACKET];
+        grids
+            .iter_mut()
+            .zip(&pairs.layers[..pairs.len])
+            .for_each(|(grid, layer)| *grid = layer.grid().unwrap_or(first));
         dispatch!(self.nearby.engine, |s| for at in s.vectors(pairs.len) {
             let (tiles, frame) = layers.terrain.grids.index.tiles::<_, 3>(s, s.load_int(&pairs.slots, at));
-            let (owners, courses) =
-                ((each(&grids), s.lane_numbers(at)), self.load(s, s.load_int(&pairs.lanes, at)));
-            let verdicts = enter!(s, judge(s, (tiles, frame, 2.0 * pairs.tolerance), owners, courses));
-            self.add_grids(s, verdicts, s.live(at, pairs.len), |row| {
-                (pairs.lanes[at + row] as usize, Some(pairs.layers[at + row]))
-            });
+            let (tiles, owners) = ((tiles, frame, 2.0 * pairs.tolerance), (each(&grids), s.lane_numbers(at)));
+            let courses = self.load(s, s.load_int(&pairs.lanes, at));
+            if is_early {
+                step!(s, prefetch(s, tiles, owners, courses));
+                continue;
+            }
+            let pair = |row: usize| (pairs.lanes[at + row] as usize, Some(pairs.layers[at + row]));
+            self.add_grids(s, enter!(s, judge(s, tiles, owners, courses)), s.live(at, pairs.len), pair);
         });
     }
 
@@ -213,9 +312,15 @@ impl<'a> Block<'a> {
         let (gentle, standing) = (is_gentle.bits(), (is_gentle & holds_feet).bits());
         for row in set_bits((live & is_near).bits()) {
             let (lane, layer) = pair(row);
+            let lane = lane % BODIES;
             self.push(lane, layer, if gentle >> row & 1 == 1 { GENTLE } else { CELLS });
             self.standing.add(lane, standing >> row & 1);
-            self.ends[lane] = ([height[row], x[row], y[row], z[row]], triangles[row]);
+            self.unsettled.add(lane, self.near_grid.has(lane).into());
+            self.near_grid.add(lane, 1);
+            let [_, heights, _, normal_x, normal_y, normal_z] = &mut self.ends;
+            [heights[lane], normal_x[lane], normal_y[lane], normal_z[lane]] =
+                [height[row], x[row], y[row], z[row]];
+            self.grounds[lane] = (layer, triangles[row]);
         }
     }
 
@@ -232,10 +337,9 @@ impl<'a> Block<'a> {
             (Boxes([Bounds { min: [0.0; 3], max: [0.0; 3] }; PACKET]), [(0, None); PACKET], 0);
         for row in 0..len {
             let (lane, layer) = pair(row);
-            let (course, placed) =
-                (&self.courses[lane], layer.map_or(Shape::Mesh(meshes[row]).into(), Placed::from));
-            (pairs[row], boxes.0[row]) =
-                ((lane, layer), placed.relative_to(Vec3::from(course.feet)).own_box(&course.region()));
+            let ((feet, region), placed) =
+                (self.region(lane), layer.map_or(Shape::Mesh(meshes[row]).into(), Placed::from));
+            (pairs[row], boxes.0[row]) = ((lane, layer), placed.relative_to(feet).own_box(&region));
             wanted |= u32::from(!self.unlisted.has(lane)) << row;
         }
         let (meshes, mut searched) = (each(meshes), wanted);
@@ -263,6 +367,7 @@ impl<'a> Block<'a> {
             }
             if is_near {
                 self.push(pairs[row].0, pairs[row].1, index as u32);
+                self.near_mesh.add(pairs[row].0, 1);
             }
         }
     }

@@ -1,58 +1,97 @@
 //! A grid's cell as triangles.
 
-use glam::Vec3;
-
-use super::placed::Relative;
 use crate::batch::Bounds;
-use crate::grid::{HeightGrid, Surface};
-use crate::math::{clamp, lesser};
+use crate::grid::{Axis, HeightGrid, Surface, halves};
+use crate::math::{clamp, greater, lesser};
 
 /// Facets lie within this share of the radius of their patch, unless that would make them narrower than the next.
 const DEVIATION: f32 = 1.0 / 32.0;
 const NARROWEST: f32 = 1.0 / 4.0;
-const MAX_CUTS: f32 = 4096.0;
+/// The same for a patch that is no steeper than 1, which little but the tip touches.
+const GENTLE_DEVIATION: f32 = 1.0 / 8.0;
+const MAX_CUTS: f32 = 4095.0;
 
-/// Gives `take` the number and corners of a cell's triangles, or of those facets of its bilinear patch that are over
-/// the box `own`. No facet is above the patch, so the true height under a cone's tip is never beaten by its stand-in.
-#[inline]
-pub(crate) fn for_each_facet(
-    (grid, relative): (&HeightGrid, &Relative),
-    [column, row]: [usize; 2],
-    (own, radius): (&Bounds, f32),
-    take: &mut impl FnMut(u32, [Vec3; 3]),
-) {
-    let corner = |[column, row]: [usize; 2]| {
-        relative.point([grid.x.line(column), grid.height(column, row), grid.z.line(row)])
-    };
-    let (number, halves) =
-        (2 * (row * (grid.columns() - 1) + column) as u32, grid.cell_triangles(column, row));
-    if grid.surface() != Surface::Bilinear || halves[0].is_none() {
-        let solid = (number..).zip(halves).filter_map(|(number, half)| Some((number, half?)));
-        return solid.for_each(|(number, samples)| take(number, samples.map(corner)));
+/// A cell's span along one axis, cut into equal parts.
+struct Parts {
+    ends: [f32; 2],
+    count: u32,
+}
+
+impl Parts {
+    #[inline(always)]
+    fn new(axis: &Axis, cell: usize, cuts: f32, radius: f32) -> Self {
+        let cuts = lesser(cuts, axis.spacing / (NARROWEST * radius));
+        Self { ends: [axis.line(cell), axis.line(cell + 1)], count: clamp(cuts, 0.0, MAX_CUTS) as u32 + 1 }
     }
-    let [c00, c01, c10, c11] =
-        [[column, row], [column, row + 1], [column + 1, row], [column + 1, row + 1]].map(corner);
+
+    /// Those that a span reaches.
+    #[inline(always)]
+    fn within(&self, low: f32, high: f32) -> std::ops::Range<u32> {
+        let per_part = self.count as f32 / (self.ends[1] - self.ends[0]);
+        let part = |at: f32| (((at - self.ends[0]) * per_part) as u32).min(self.count - 1);
+        part(low)..part(high) + 1
+    }
+
+    /// The share of the span at a line between parts, and its coordinate.
+    #[inline(always)]
+    fn line(&self, line: u32) -> (f32, f32) {
+        let share = line as f32 / self.count as f32;
+        (share, between(self.ends[0], self.ends[1], share))
+    }
+}
+
+/// Exact at both ends, so that cells meet.
+#[inline(always)]
+fn between(from: f32, to: f32, share: f32) -> f32 {
+    if share == 1.0 { to } else { from + (to - from) * share }
+}
+
+/// Gives `take` the number and corners of a cell's triangles, or of those facets of its bilinear patch that are over the
+/// box `near`, all in the grid's own units. No facet is above the patch, so the true height under a cone's tip is never
+/// beaten by its stand-in.
+#[inline(always)]
+pub(crate) fn for_each_facet(
+    grid: &HeightGrid,
+    [column, row]: [usize; 2],
+    (near, radius): (&Bounds, f32),
+    take: &mut impl FnMut(u32, [[f32; 3]; 3]),
+) {
+    let [c00, c01] = [grid.height(column, row), grid.height(column, row + 1)];
+    let [c10, c11] = [grid.height(column + 1, row), grid.height(column + 1, row + 1)];
+    let (number, is_patch) =
+        (2 * (row * (grid.columns() - 1) + column) as u32, grid.surface() == Surface::Bilinear);
     // A quad strays from its two triangles by a quarter of its twist, and a cut along both axes quarters that.
-    let twist = (c11.y - c01.y) - (c10.y - c00.y);
-    let cuts = (twist.abs() / (4.0 * DEVIATION * radius)).sqrt();
-    let [(columns, across), (rows, along)] =
-        [(&grid.x, column, 0, c10), (&grid.z, row, 2, c01)].map(|(axis, cell, part, end)| {
-            let most = (end - c00).with_y(0.0).length() / (NARROWEST * radius);
-            let count = clamp(lesser(cuts, most), 0.0, MAX_CUTS - 1.0) as u32 + 1;
-            let (start, width) = (axis.line(cell), axis.line(cell + 1) - axis.line(cell));
-            let part_at = |at: f32| (((at - start) / width * count as f32) as u32).min(count - 1);
-            (part_at(own.min[part])..=part_at(own.max[part]), 1.0 / count as f32)
-        });
-    let between = |from: Vec3, to: Vec3, share: f32| from + (to - from) * share;
-    for column in columns {
-        let [near, far] = [column, column + 1]
-            .map(|line| line as f32 * across)
-            .map(|u| [between(c00, c10, u), between(c01, c11, u)]);
-        for row in rows.clone() {
-            let [[a, b], [c, d]] = [near, far]
-                .map(|[from, to]| [row, row + 1].map(|line| between(from, to, line as f32 * along)));
-            let halves = if twist > 0.0 { [[a, b, c], [c, b, d]] } else { [[a, d, c], [a, b, d]] };
-            halves.into_iter().for_each(|half| take(number, half));
+    let twist = (c11 - c01) - (c10 - c00);
+    if grid.is_cut(column, row) || (is_patch && twist.is_nan()) {
+        return;
+    }
+    let slope_x = greater((c10 - c00).abs(), (c11 - c01).abs()) / grid.x.spacing;
+    let slope_z = greater((c01 - c00).abs(), (c11 - c10).abs()) / grid.z.spacing;
+    let deviation = if slope_x * slope_x + slope_z * slope_z <= 1.0 { GENTLE_DEVIATION } else { DEVIATION };
+    let cuts = if is_patch { (twist.abs() / (4.0 * deviation * radius)).sqrt() } else { 0.0 };
+    let (across, along) = (Parts::new(&grid.x, column, cuts, radius), Parts::new(&grid.z, row, cuts, radius));
+    let is_main = if is_patch { twist <= 0.0 } else { grid.is_main(column, row) };
+    let mut take_quad = |quad| {
+        for (half, corners @ [a, b, c]) in (0..).zip(halves::<[f32; 3]>(quad, is_main)) {
+            if !(a[1] + b[1] + c[1]).is_nan() {
+                take(number + if is_patch { 0 } else { half }, corners);
+            }
+        }
+    };
+    if across.count * along.count == 1 {
+        let ([west, east], [north, south]) = (across.ends, along.ends);
+        return take_quad([
+            [[west, c00, north], [west, c01, south]],
+            [[east, c10, north], [east, c11, south]],
+        ]);
+    }
+    for part in across.within(near.min[0], near.max[0]) {
+        let sides = [across.line(part), across.line(part + 1)];
+        for part in along.within(near.min[2], near.max[2]) {
+            let ends = [along.line(part), along.line(part + 1)];
+            let corner = |(u, x), (v, z)| [x, between(between(c00, c10, u), between(c01, c11, u), v), z];
+            let side = |side| [corner(side, ends[0]), corner(side, ends[1])];
+            take_quad([side(sides[0]), side(sides[1])]);
         }
     }
 }

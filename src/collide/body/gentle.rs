@@ -1,10 +1,6 @@
 //! Judges the grid under a vector of moves. Where all that a move can reach is gentle, a body's cone rests on its tip
 //! throughout, so the move needs no triangle.
 
-use bytemuck::{Pod, Zeroable};
-use glam::Vec2;
-
-use super::probes::Cylinder;
 use crate::batch::{Detail, SurfaceVector};
 use crate::grid::{HeightGrid, Tiles};
 use crate::simd::{Floats, Ints, Mask, Owners, Simd, step};
@@ -13,21 +9,9 @@ use crate::terrain::Frame;
 /// A move that covers more cells than this along an axis is not tried.
 const MAX_CELLS: f32 = 16.0;
 
-/// A move in plan, and the cylinder around its middle that holds all that it may touch.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Course {
-    pub(crate) feet: [f32; 3],
-    /// The steepest ground that is gentle.
-    pub(crate) slope: f32,
-    pub(crate) by: [f32; 2],
-    /// The cylinder's; NaN leaves the lane out. Its heights are from the feet.
-    pub(crate) reach: f32,
-    pub(crate) low: f32,
-    pub(crate) high: f32,
-    /// How near feet must be to the ground to be on it, and the most that rounding may come to.
-    pub(crate) tolerance: f32,
-}
+/// A vector of moves: the feet, and the steepest ground that is gentle; the move in plan, and the radius and bottom of its
+/// region; and the region's top, and how near feet must be to the ground to be on it, which rounding must not exceed.
+pub(super) type Courses<F> = [[F; 4]; 3];
 
 /// What a vector of grids is to their moves.
 pub(super) struct Verdicts<F: Floats> {
@@ -41,12 +25,33 @@ pub(super) struct Verdicts<F: Floats> {
     pub(super) surface: SurfaceVector<F>,
 }
 
-impl Course {
-    pub(crate) const NONE: Self = bytemuck::must_cast([f32::NAN; 10]);
+/// The first and the last cell that each move reaches, and the middle and the radius of its region in the grid's units.
+#[inline(always)]
+fn cells<F: Floats>(
+    tiles: &Tiles<F>,
+    frame: &Frame<F>,
+    [[x, _, z, _], [dx, dz, reach, _], _]: Courses<F>,
+) -> ([[F::I; 2]; 2], [F; 3]) {
+    let [own_x, own_z] = frame.own_point([x + dx * 0.5, z + dz * 0.5], true);
+    let reach = (reach + (x.abs() + z.abs() + reach) * (2.0 * f32::EPSILON)) / frame.scale;
+    let reach = reach + (own_x.abs() + own_z.abs()) * (4.0 * f32::EPSILON);
+    (
+        [tiles.cell_at([own_x - reach, own_z - reach]), tiles.cell_at([own_x + reach, own_z + reach])],
+        [own_x, own_z, reach],
+    )
+}
 
-    #[inline]
-    pub(super) fn region(&self) -> Cylinder {
-        Cylinder { centre: Vec2::from(self.by) * 0.5, radius: self.reach, low: self.low, high: self.high }
+/// Asks for the corners of each move's cells, so that the cache misses of many moves overlap.
+#[inline(always)]
+pub(super) fn prefetch<'a, S: Simd>(
+    s: S,
+    (tiles, frame, _): (Tiles<S::F>, Frame<S::F>, f32),
+    (grids, lanes): (impl Owners<'a, HeightGrid>, S::I),
+    courses: Courses<S::F>,
+) {
+    let ([[west, north], [east, south]], _) = cells(&tiles, &frame, courses);
+    for (column, row) in [(west, north), (east + 1, north), (west, south), (east + 1, south)] {
+        grids.prefetch(s, lanes, HeightGrid::corner_floats, (row * tiles.row_length() + column) << 1);
     }
 }
 
@@ -56,14 +61,11 @@ pub(super) fn judge<'a, S: Simd>(
     s: S,
     (tiles, frame, border): (Tiles<S::F>, Frame<S::F>, f32),
     owners: (impl Owners<'a, HeightGrid>, S::I),
-    [[x, y, z, limit], [dx, dz, reach, low], [_, tolerance, ..]]: [[S::F; 4]; 3],
+    courses @ [[x, y, z, limit], [dx, dz, reach, low], [_, tolerance, ..]]: Courses<S::F>,
 ) -> Verdicts<S::F> {
     let (start, end) = (frame.own_point([x, z], true), frame.own_point([x + dx, z + dz], true));
-    let middle = [(start[0] + end[0]) * 0.5, (start[1] + end[1]) * 0.5];
+    let ([first, last], [middle @ .., own_reach]) = step!(s, cells(&tiles, &frame, courses));
     let (size, own_size) = (x.abs() + z.abs() + reach, middle[0].abs() + middle[1].abs());
-    let own_reach = (reach + size * (2.0 * f32::EPSILON)) / frame.scale + own_size * (4.0 * f32::EPSILON);
-    let first = tiles.cell_at([middle[0] - own_reach, middle[1] - own_reach]);
-    let last = tiles.cell_at([middle[0] + own_reach, middle[1] + own_reach]);
     let more = [(last[0] - first[0]).to_float(), (last[1] - first[1]).to_float()];
     let is_small = more[0].max(more[1]).lt(s.splat(MAX_CELLS));
     let [along_x, along_z] = &tiles.axes;

@@ -5,6 +5,7 @@
 //! over them, a vector at a time.
 
 mod block;
+mod course;
 mod facets;
 mod gentle;
 mod nearby;
@@ -13,9 +14,9 @@ mod placed;
 mod probes;
 mod triangles;
 
-pub(crate) use block::{BODIES, Block, Open};
+pub(crate) use block::{BODIES, Block};
+pub(crate) use course::{Measures, skin_width};
 pub(crate) use facets::for_each_facet;
-pub(crate) use gentle::Course;
 pub(crate) use nearby::Nearby;
 pub(crate) use placed::Placed;
 pub(crate) use probes::{Cone, Cylinder, Face, Floor, Support, Surroundings, Touch, Wall};

@@ -8,8 +8,8 @@ use super::probes::{Cone, Cylinder, Floor, Support, Surroundings, Wall};
 use super::triangles::Triangles;
 use crate::batch::{CLAMPED, Detail, Ray};
 use crate::grid::HeightGrid;
-use crate::ids::LayerId;
-use crate::mesh::bvh::tree::Leaf;
+use crate::ids::{LayerId, NO_INDEX};
+use crate::mesh::bvh::tree::{FAN, Leaf};
 use crate::shape::Shape;
 use crate::simd::{Engine, Scalar, dispatch};
 use crate::terrain::{Kinds, View};
@@ -61,7 +61,7 @@ impl<'a> Nearby<'a> {
         layer.relative_to(self.origin)
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn add_leaf(
         &mut self,
         (layer, relative): (Placed<'a>, &Relative),
@@ -69,23 +69,43 @@ impl<'a> Nearby<'a> {
         test: Test<'a, '_>,
     ) {
         self.make_room(Some(layer), test);
-        dispatch!(self.engine, |s| self.triangles.push_leaf(s, leaf, relative, &self.region.bounds()));
+        let is_grid = matches!(layer.shape, Shape::Grid(_));
+        dispatch!(self.engine, |s| self.triangles.push_leaf(
+            s,
+            leaf,
+            (relative, is_grid),
+            self.region.bounds()
+        ));
     }
 
+    /// Packs the facets into leaves, which are placed and culled a vector at a time.
+    #[inline(never)]
     pub(super) fn add_cells(
         &mut self,
-        (layer, relative): (Placed<'a>, &Relative),
+        placed @ (layer, relative): (Placed<'a>, &Relative),
         grid: &HeightGrid,
         test: Test<'a, '_>,
     ) {
-        let (own, near, radius) = (relative.own_box(&self.region), self.region.bounds(), self.radius);
-        for row in grid.z.cell_at(own.min[2])..=grid.z.cell_at(own.max[2]) {
-            for column in grid.x.cell_at(own.min[0])..=grid.x.cell_at(own.max[0]) {
-                for_each_facet((grid, relative), [column, row], (&own, radius), &mut |number, corners| {
-                    self.make_room(Some(layer), test);
-                    self.triangles.push_facet(number, corners, near);
+        let (near, radius) = (relative.own_box(&self.region), self.radius / layer.transform.scale);
+        let (mut leaf, mut len) = (Leaf { coordinates: [[[0.0; FAN]; 3]; 3], triangles: [NO_INDEX; FAN] }, 0);
+        let columns = grid.x.cell_at(near.min[0])..grid.x.cell_at(near.max[0]) + 1;
+        for row in grid.z.cell_at(near.min[2])..grid.z.cell_at(near.max[2]) + 1 {
+            for column in columns.clone() {
+                for_each_facet(grid, [column, row], (&near, radius), &mut |number, corners| {
+                    for (index, corner) in corners.iter().enumerate() {
+                        let [x, y, z] = &mut leaf.coordinates;
+                        [x[index][len], y[index][len], z[index][len]] = *corner;
+                    }
+                    (leaf.triangles[len], len) = (number, (len + 1) % FAN);
+                    if len == 0 {
+                        self.add_leaf(placed, &leaf, test);
+                    }
                 });
             }
+        }
+        if len > 0 {
+            leaf.triangles[len..].fill(NO_INDEX);
+            self.add_leaf(placed, &leaf, test);
         }
     }
 
@@ -95,7 +115,8 @@ impl<'a> Nearby<'a> {
         if self.triangles.is_full() {
             test(&self.triangles);
             self.triangles.clear();
-            self.is_whole = false;
+            // Each test then gathers no more than it needs.
+            (self.is_whole, self.expected) = (false, None);
             current.into_iter().for_each(|layer| self.triangles.push_layer(layer));
         }
     }
@@ -177,10 +198,10 @@ impl<'a> Surroundings<'a> for Nearby<'a> {
         floor
     }
 
-    fn crosses(&mut self, from: Vec3, to: Vec3) -> bool {
-        let (engine, mut crosses) = (self.engine, false);
-        self.pass(Cylinder::around(from, to), |triangles| crosses |= triangles.crosses(engine, from, to));
-        crosses
+    fn cast(&mut self, from: Vec3, to: Vec3) -> f32 {
+        let (engine, mut first) = (self.engine, f32::INFINITY);
+        self.pass(Cylinder::around(from, to), |triangles| triangles.cast(engine, from, to, &mut first));
+        first
     }
 }
 
@@ -197,8 +218,8 @@ impl<'a> Triangles<'a> {
     }
 
     #[inline(never)]
-    fn crosses(&self, engine: Engine, from: Vec3, to: Vec3) -> bool {
-        dispatch!(engine, |s| self.cross(s, from, to))
+    fn cast(&self, engine: Engine, from: Vec3, to: Vec3, first: &mut f32) {
+        dispatch!(engine, |s| self.pierce(s, from, to, first));
     }
 }
 
@@ -213,6 +234,9 @@ impl<'a> Placed<'a> {
         let (height, slopes) =
             (frame.world_height(surface.height).0 - origin.y, frame.world_slopes(surface.slopes));
         let support = cone.on_tip(height, Vec2::new(slopes.x.0, slopes.z.0), self.face(own.triangle));
-        (support.rank >= within.low && height <= within.high).then_some(support)
+        (support.rank >= within.low
+            && height <= within.high
+            && (cone.span[0]..=cone.span[1]).contains(&height))
+        .then_some(support)
     }
 }

@@ -5,8 +5,8 @@ use glam::{Vec2, Vec3};
 use super::probes::{Cone, Cylinder, Floor, Support, Touch, Wall};
 use super::triangles::{Triangles, meet};
 use crate::batch::Bounds;
-use crate::math::greater;
 use crate::math::vector::{cross, difference, dot};
+use crate::math::{greater, lesser};
 use crate::simd::{Floats, Mask, Simd, set_bits, step};
 
 type Corners<F> = [[F; 3]; 3];
@@ -69,10 +69,13 @@ impl<'a> Triangles<'a> {
             if !live.any() {
                 continue;
             }
-            let (found, slopes, tread) =
+            let (found, slopes, is_tread) =
                 step!(s, touch(corners, within.radius, cone, !self.are_grids(s, at)));
-            let live = live & found.point[1].le(s.splat(cone.ceiling));
-            floor.tread = greater(s.greatest(live.select(tread, f32::NEG_INFINITY)), floor.tread);
+            let live =
+                live & found.point[1].ge(s.splat(cone.span[0])) & found.point[1].le(s.splat(cone.span[1]));
+            let is_tread = is_tread & live & found.point[1].le(s.splat(cone.step));
+            floor.tread =
+                greater(s.greatest(is_tread.select(found.point[1], f32::NEG_INFINITY)), floor.tread);
             let live = live & found.rank.ge(s.splat(floor.support.map_or(within.low, |best| best.rank)));
             if !live.any() {
                 continue;
@@ -103,19 +106,22 @@ impl<'a> Triangles<'a> {
 
     /// The signs of three triple products. Neighbours share one of them exactly, so no segment slips between the two.
     #[inline(always)]
-    pub(super) fn cross<S: Simd>(&self, s: S, from: Vec3, to: Vec3) -> bool {
+    pub(super) fn pierce<S: Simd>(&self, s: S, from: Vec3, to: Vec3, first: &mut f32) {
         let (near, way, zero) = (Cylinder::around(from, to).bounds(), to - from, s.splat(0.0));
         let way = [s.splat(way.x), s.splat(way.y), s.splat(way.z)];
         for at in s.vectors(self.len) {
             let ([a, b, c], live) = step!(s, self.load(s, at, from, &near));
+            if !live.any() {
+                continue;
+            }
             let [u, v, w] = [dot(way, cross(b, c)), dot(way, cross(c, a)), dot(way, cross(a, b))];
             let share = dot(a, cross(difference(b, a), difference(c, a))) / (u + v + w);
             let pierces = is_inside([u, v, w]);
-            if (live & pierces & share.ge(zero) & share.le(s.splat(1.0))).any() {
-                return true;
+            let hits = live & pierces & share.ge(zero) & share.le(s.splat(1.0));
+            if hits.any() {
+                *first = lesser(0.0 - s.greatest(hits.select(-share, f32::NEG_INFINITY)), *first);
             }
         }
-        false
     }
 }
 
@@ -186,17 +192,17 @@ fn nearest_in_slab<F: Floats>(
     [covers.select(zero, least.sqrt()), covers.select(zero, nearest[0]), covers.select(zero, nearest[1])]
 }
 
-/// Each triangle's contact with a cone, its slopes, and its highest point within the radius if it is a tread. Only
-/// those of `meshes` can be treads or meet the tip.
+/// Each triangle's contact with a cone, its slopes, and whether it is gentle. Only those of `meshes` are, or meet the
+/// tip.
 #[inline(always)]
 fn touch<F: Floats>(
     corners @ [a, b, c]: Corners<F>,
     radius: f32,
     cone: Cone,
     meshes: F::M,
-) -> (Contacts<F>, [F; 2], F) {
+) -> (Contacts<F>, [F; 2], F::M) {
     let (zero, one, none) = (a[0].splat(0.0), a[0].splat(1.0), a[0].splat(f32::NEG_INFINITY));
-    let (mut best, mut highest) = (Contacts { rank: none, point: [zero; 3], rate: zero }, none);
+    let mut best = Contacts { rank: none, point: [zero; 3], rate: zero };
     for (from, to) in [(a, b), (b, c), (a, c)] {
         // Along the edge, in shares of it: the foot of the perpendicular from the axis, and half the chord in the disc.
         let edge @ [dx, rise, dz] = difference(to, from);
@@ -214,7 +220,6 @@ fn touch<F: Floats>(
         let rate = (tangent.gt(last) & last.lt(one)).select(rate, ON_EDGE);
         let meets = first.le(one) & last.ge(zero);
         best.improve(meets, Contacts { rank: y - (x * x + z * z).sqrt() * cone.slope, point, rate });
-        highest = meets.select(from[1] + rise * last.min(one), none).max(highest);
     }
     let ([u, v, w], height) = under_axis(corners);
     let (side, other) = (difference(b, a), difference(c, a));
@@ -235,7 +240,7 @@ fn touch<F: Floats>(
     let on_tip =
         Contacts { rank: height + cone.tolerance, point: [zero, height, zero], rate: zero.splat(ON_TIP) };
     best.improve(is_gentle & is_inside([u, v, w]), on_tip);
-    (best, slopes, is_gentle.select(holds_rim.select(rim[1], none).max(highest), none))
+    (best, slopes, is_gentle & best.rank.gt(none))
 }
 
 impl<F: Floats> Contacts<F> {

@@ -62,8 +62,8 @@ impl Relative {
 
     #[inline]
     pub(crate) fn point(&self, [x, y, z]: [f32; 3]) -> Vec3 {
-        let [a, b, c] = self.axes.map(Vec3::from);
-        a * x + b * y + c * z + self.shift
+        let [a, b, c] = self.axes;
+        Vec3::from(a) * x + Vec3::from(b) * y + Vec3::from(c) * z + self.shift
     }
 
     /// A box around a cylinder in the ground's own coordinates, with room for rounding.
@@ -73,7 +73,8 @@ impl Relative {
         let (middle, half) = (Vec3::new(centre.x, (low + high) * 0.5, centre.y), (high - low) * 0.5);
         let error = (self.shift.abs() + middle.abs() + radius + half).element_sum() * (4.0 * f32::EPSILON);
         let mut own = Bounds { min: [f32::NEG_INFINITY; 3], max: [f32::INFINITY; 3] };
-        for (index, axis) in self.axes.map(Vec3::from).into_iter().enumerate() {
+        for (index, &axis) in self.axes.iter().enumerate() {
+            let axis = Vec3::from(axis);
             let (level, per_square) =
                 ((axis.x * axis.x + axis.z * axis.z).sqrt(), 1.0 / axis.length_squared());
             let at = axis.dot(middle - self.shift) * per_square;

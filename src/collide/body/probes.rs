@@ -24,8 +24,10 @@ pub(crate) struct Cone {
     pub(crate) slope: f32,
     /// The head start of the ground under the tip, which keeps rounding from choosing an edge beside it.
     pub(crate) tolerance: f32,
-    /// What it would touch above this height is a ceiling, and is passed over.
-    pub(crate) ceiling: f32,
+    /// What it would touch outside this span of heights is passed over.
+    pub(crate) span: [f32; 2],
+    /// What it would touch above this height is no tread.
+    pub(crate) step: f32,
 }
 
 /// One triangle of one layer.
@@ -74,7 +76,7 @@ pub(crate) struct Support<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Floor<'a> {
     pub(crate) support: Option<Support<'a>>,
-    /// The highest point of a mesh's gentle faces within the cylinder.
+    /// The highest that it would touch of a mesh's gentle faces, up to a step.
     pub(crate) tread: f32,
 }
 
@@ -90,8 +92,8 @@ pub(crate) trait Surroundings<'a> {
     fn grid_above(&mut self, within: Cylinder) -> Option<Wall<'a>>;
     /// Lowers a cone, until its tip is at the bottom of the cylinder.
     fn floor(&mut self, within: Cylinder, cone: Cone) -> Floor<'a>;
-    /// Whether any surface lies between two points.
-    fn crosses(&mut self, from: Vec3, to: Vec3) -> bool;
+    /// The share of the way between two points at which the first surface lies, or infinity.
+    fn cast(&mut self, from: Vec3, to: Vec3) -> f32;
 }
 
 impl Cone {

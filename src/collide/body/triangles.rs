@@ -8,10 +8,10 @@ use crate::batch::Bounds;
 use crate::ids::NO_INDEX;
 use crate::math::greater;
 use crate::mesh::bvh::tree::{FAN, Leaf};
-use crate::simd::{Floats, Ints, Mask, Scalar, Simd};
+use crate::simd::{Floats, Ints, Mask, Simd};
 
 /// More than this are tested in several lots.
-const CAPACITY: usize = 7 * FAN;
+const CAPACITY: usize = 11 * FAN;
 /// A store needs a spare vector.
 const ROOM: usize = CAPACITY + FAN;
 const LAYERS: usize = 8;
@@ -70,29 +70,24 @@ impl<'a> Triangles<'a> {
         self.layers[..self.layer_count].iter().flatten()
     }
 
-    /// Adds those of a leaf's triangles whose boxes meet `near`.
+    /// Adds those of a leaf's triangles whose boxes meet `near`, or for a grid are anywhere over its bottom.
     #[inline(always)]
-    pub(super) fn push_leaf<S: Simd>(&mut self, s: S, leaf: &Leaf, relative: &Relative, near: &Bounds) {
-        let [x, y, z] = &leaf.coordinates;
+    pub(super) fn push_leaf<S: Simd>(
+        &mut self,
+        s: S,
+        leaf: &Leaf,
+        (relative, is_grid): (&Relative, bool),
+        mut near: Bounds,
+    ) {
+        let ([x, y, z], flag) = (&leaf.coordinates, if is_grid { GRID } else { 0 });
+        near.max[1] = if is_grid { f32::INFINITY } else { near.max[1] };
         for at in s.vectors(FAN) {
             let (numbers, mut corners) = (s.load_int(&leaf.triangles, at), [[s.splat(0.0); 3]; 3]);
             for (index, corner) in corners.iter_mut().enumerate() {
                 *corner =
                     relative.points([s.load(&x[index], at), s.load(&y[index], at), s.load(&z[index], at)]);
             }
-            self.push(s, corners, (numbers, 0), near);
-        }
-    }
-
-    /// Adds a grid's triangle if it is over `near`, at any height above its bottom.
-    #[inline]
-    pub(super) fn push_facet(&mut self, number: u32, corners: [Vec3; 3], mut near: Bounds) {
-        let len = self.len;
-        near.max[1] = f32::INFINITY;
-        let corners = corners.map(|corner| corner.to_array().map(|part| Scalar.splat(part)));
-        self.push(Scalar, corners, (Scalar.splat_int(number), GRID), &near);
-        if self.len > len {
-            self.grid_top = greater(self.corners[2][1][len], self.grid_top);
+            self.push(s, corners, (numbers, flag), &near);
         }
     }
 
@@ -123,6 +118,9 @@ impl<'a> Triangles<'a> {
         s.store_int(&mut self.numbers, end, numbers.compress(kept));
         s.store_int(&mut self.owners, end, s.splat_int((self.layer_count - 1) as u32 | flag));
         self.len += kept.count();
+        if flag == GRID {
+            self.grid_top = greater(s.greatest(kept.select(corners[2][1], f32::NEG_INFINITY)), self.grid_top);
+        }
     }
 
     /// A vector of triangles as seen from `origin`, and those whose boxes meet `near`. Leaving the others out makes an

@@ -61,6 +61,6 @@ impl Unit {
             let scale = if weight.is_finite() { radius / 32768.0 } else { 0.0 };
             return [sum.seed as i16, (sum.seed >> 16) as i16].map(|part| f32::from(part) * scale);
         }
-        sum.push.map(|part| part as f32 * (radius * (2.0 / FIXED_ONE) / (sum.overlaps + 1) as f32))
+        sum.push.map(|part| part as f32 * (radius * (4.0 / FIXED_ONE) / (sum.overlaps + 3) as f32))
     }
 }

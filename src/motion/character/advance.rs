@@ -1,17 +1,14 @@
-//! The entry points of a character's move, and a block of them through the broad phase and the narrow.
+//! The entry points of a character's move.
 
 use super::answers::{Advanced, Footing};
+use super::batch::BLANK;
 use super::body::Kind;
 use super::motions::{Motion, Motions};
 use super::place::Scene;
 use super::settings::Character;
-use crate::batch::{Coded, chunks};
-use crate::collide::body::{BODIES, Course, Open};
-use crate::motion::survey::{Crowd, skin_width};
+use crate::batch::Coded;
 use crate::query::in_blocks;
-use crate::{Bodies, ColumnMut, Error, Ground, LayerId, Output};
-
-const BLANK: Advanced = Advanced::unmoved([0.0; 3], Footing::Invalid);
+use crate::{Bodies, ColumnMut, Error, Ground, LayerId};
 
 impl Character {
     /// Moves a batch, and counts the characters that met a wall or a ceiling, are stuck or are invalid. It allocates
@@ -63,14 +60,14 @@ impl Character {
         let Some(body) = kind.body(&motion) else {
             return Ok(Advanced::unmoved(motion.position, Footing::Invalid));
         };
-        let (mut answer, is_on_tip) = kind.survey.alone(|near| {
+        let (mut answer, on_tip) = kind.survey.alone(|near| {
             let mut scene = Scene { kind: &kind, body, near, origin: motion.position.into() };
             scene.restart(scene.origin, LayerId::NONE);
             scene.advance(&motion)
         });
-        if is_on_tip {
-            let ground = kind.survey.look_at(answer.ceiling_for(body.radius).into());
-            answer.stand_on(body.radius, (ground.height, ground.normal, ground.layer, ground.material));
+        if let Some(radius) = on_tip {
+            let ground = kind.survey.look_at(answer.ceiling_for(radius).into());
+            answer.stand_on(radius, (ground.height, ground.normal, ground.layer, ground.material));
         }
         Ok(answer)
     }
@@ -129,140 +126,5 @@ impl Character {
     pub fn has_room_one(&self, ground: &dyn Ground, [x, y, z]: [f32; 3]) -> Result<bool, Error> {
         Ok(self.has_room(ground, Bodies::new([&[x], &[y], &[z]], self.radius, self.height), &mut [false])?
             == 0)
-    }
-}
-
-/// The lanes of a block whose feet are on the very point under them, with their radii and their answers so far.
-struct Standing {
-    lanes: [(usize, f32, Advanced); BODIES],
-    len: usize,
-}
-
-impl<'a> Kind<'a> {
-    fn run(&self, mut motions: Motions<'_>) -> usize {
-        let (mut crowd, mut hindered) = (self.survey.crowd(), 0);
-        let mut standing = Standing { lanes: [(0, 0.0, BLANK); BODIES], len: 0 };
-        for lanes in chunks(motions.len(), BODIES) {
-            crowd.search(lanes.clone().map(|lane| self.course(&motions.get(lane))));
-            for (row, lane) in lanes.enumerate() {
-                if let Some(answer) = self.answer(&mut crowd, (row, lane), &motions.get(lane), &mut standing)
-                {
-                    hindered += usize::from(answer.was_hindered());
-                    motions.set(lane, &answer);
-                }
-            }
-            for (lane, _, answer) in self.name_grounds(&mut standing) {
-                hindered += usize::from(answer.was_hindered());
-                motions.set(*lane, answer);
-            }
-        }
-        hindered
-    }
-
-    #[inline(never)]
-    fn run_structs(&self, motions: &[Motion], answers: &mut [Advanced]) -> usize {
-        let mut crowd = self.survey.crowd();
-        let mut standing = Standing { lanes: [(0, 0.0, BLANK); BODIES], len: 0 };
-        crowd.search(motions.iter().map(|motion| self.course(motion)));
-        for (lane, (motion, answer)) in motions.iter().zip(&mut *answers).enumerate() {
-            *answer = self.answer(&mut crowd, (lane, lane), motion, &mut standing).unwrap_or(BLANK);
-        }
-        self.name_grounds(&mut standing).iter().for_each(|&(lane, _, answer)| answers[lane] = answer);
-        answers.iter().filter(|answer| answer.was_hindered()).count()
-    }
-
-    fn find_room(&self, bodies: Bodies<'_>, mut room: Coded<'_, bool, u8>) -> Result<usize, Error> {
-        bodies.check()?;
-        Error::check_length("room", room.len(), bodies.len())?;
-        let mut cramped = 0;
-        let mut crowd = self.survey.crowd();
-        let motion = |lane| {
-            let (feet, [radius, height, _]) = bodies.get(lane);
-            Motion::new(feet, [0.0; 3]).radius(radius).height(height)
-        };
-        for lanes in chunks(bodies.len(), BODIES) {
-            crowd.search(lanes.clone().map(|lane| self.course(&motion(lane))));
-            for (row, lane) in lanes.enumerate() {
-                let has_room = crowd.open(row).is_some()
-                    || self.scene(&mut crowd, row, &motion(lane)).is_some_and(|mut scene| scene.has_room());
-                room.set(lane, has_room, has_room.into());
-                cramped += usize::from(!has_room);
-            }
-        }
-        Ok(cramped)
-    }
-
-    #[inline(always)]
-    fn course(&self, motion: &Motion) -> Course {
-        self.body(motion).map_or(Course::NONE, |body| body.course(motion))
-    }
-
-    #[inline]
-    fn scene<'b>(&'b self, crowd: &'b mut Crowd<'a>, row: usize, motion: &Motion) -> Option<Scene<'a, 'b>> {
-        let (body, origin) = (self.body(motion)?, motion.position.into());
-        Some(Scene { kind: self, body, near: crowd.surroundings(row, origin, body.radius), origin })
-    }
-
-    /// A lane's answer, unless it is left among the `standing`.
-    #[inline(always)]
-    fn answer(
-        &self,
-        crowd: &mut Crowd<'a>,
-        (row, lane): (usize, usize),
-        motion: &Motion,
-        standing: &mut Standing,
-    ) -> Option<Advanced> {
-        let Motion { position: [x, _, z], by: [dx, dy, dz], .. } = *motion;
-        if let Some(Open { height, normal, face }) = crowd.open(row).filter(|_| dy <= 0.0) {
-            let open = Advanced::unmoved([x + dx + 0.0, height, z + dz + 0.0], Footing::Grounded);
-            return Some(Advanced {
-                normal,
-                layer: face.layer,
-                material: face.shape.material(face.triangle),
-                ..open
-            });
-        }
-        let Some(mut scene) = self.scene(crowd, row, motion) else {
-            return Some(Advanced::unmoved(motion.position, Footing::Invalid));
-        };
-        let (answer, is_on_tip) = scene.advance(motion);
-        if is_on_tip {
-            (standing.lanes[standing.len], standing.len) =
-                ((lane, scene.body.radius, answer), standing.len + 1);
-        }
-        (!is_on_tip).then_some(answer)
-    }
-
-    /// Takes the lanes through a height query together, so that their feet have its very bits.
-    #[inline(never)]
-    fn name_grounds<'s>(&self, standing: &'s mut Standing) -> &'s [(usize, f32, Advanced)] {
-        let len = std::mem::take(&mut standing.len);
-        let (lanes, mut columns) = (&mut standing.lanes[..len], [[0.0; BODIES]; 7]);
-        let (mut layers, mut materials) = ([LayerId::NONE; BODIES], [0; BODIES]);
-        let [x, y, z, height, nx, ny, nz] = columns.each_mut().map(|column| &mut column[..len]);
-        for (row, (_, radius, answer)) in lanes.iter().enumerate() {
-            [x[row], y[row], z[row]] = answer.ceiling_for(*radius);
-        }
-        let output = Output::new().height(height).normal(nx, ny, nz);
-        self.survey.look([x, y, z], output.layer(&mut layers[..len]).material(&mut materials[..len]));
-        for (row, (_, radius, answer)) in lanes.iter_mut().enumerate() {
-            answer.stand_on(*radius, (height[row], [nx[row], ny[row], nz[row]], layers[row], materials[row]));
-        }
-        lanes
-    }
-}
-
-impl Advanced {
-    /// Where to look down from for the ground that its feet are on.
-    fn ceiling_for(&self, radius: f32) -> [f32; 3] {
-        let [x, y, z] = self.position;
-        [x, y + skin_width(self.position.into(), radius) / 2.0, z]
-    }
-
-    /// Takes a height query's answer, unless that is other ground: a body also stands on faces that are no floors.
-    fn stand_on(&mut self, radius: f32, (height, normal, layer, material): (f32, [f32; 3], LayerId, u8)) {
-        if (height - self.position[1]).abs() <= skin_width(self.position.into(), radius) / 2.0 {
-            (self.position[1], self.normal, self.layer, self.material) = (height, normal, layer, material);
-        }
     }
 }

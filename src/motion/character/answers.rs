@@ -24,7 +24,8 @@ pub enum Footing {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Contact {
-    /// The unit direction from it to the character: level for a wall, and -Y for a ceiling.
+    /// The unit direction from it to the character: level for a wall, upward for a slope that the cone meets, and -Y
+    /// for a ceiling.
     pub normal: [f32; 3],
     /// Its layer, or [`LayerId::NONE`] on a ground that is not a terrain.
     pub layer: LayerId,

@@ -6,9 +6,9 @@ use glam::Vec3;
 
 use super::motions::Motion;
 use super::settings::Character;
-use crate::collide::body::{Course, Cylinder};
+use crate::collide::body::{Measures, skin_width};
 use crate::math::{clamp, greater, lesser};
-use crate::motion::survey::{Survey, plan, skin_width};
+use crate::motion::survey::{Survey, plan};
 use crate::{Error, Ground};
 
 const RADII: RangeInclusive<f32> = 1e-6..=1e6;
@@ -17,13 +17,15 @@ const MAX_HEIGHT: f32 = 1e9;
 const MAX_MOVE: f32 = 1024.0;
 /// A cone needs some slope, to have a way off an edge.
 const LEAST_SLOPE: f32 = 0.01;
+/// The highest edge over its feet that a body in the air lands on, in radii.
+pub(super) const MOUNT: f32 = 0.28;
 
 /// A kind of character on a ground.
 pub(super) struct Kind<'a> {
     pub(super) survey: Survey<'a>,
     pub(super) clamps: bool,
     character: Character,
-    body: Body,
+    pub(super) body: Body,
 }
 
 /// An upright cylinder whose lower end is a cone, with its tip at the feet.
@@ -40,6 +42,10 @@ pub(super) struct Body {
     pub(super) look_ahead: f32,
     /// The longest part of a move that is made at once.
     pub(super) stride: f32,
+    /// The longest such part in plan, on the ground and in the air.
+    pub(super) runs: [f32; 2],
+    /// How far below its feet anything can matter, but for the skin.
+    pub(super) depth: f32,
     pub(super) skin: f32,
 }
 
@@ -66,16 +72,22 @@ impl<'a> Kind<'a> {
         Ok(Self { survey, clamps: ground.view().clamps(), character: *character, body })
     }
 
+    /// A lane's body but for its skin, unless there can be none of its size.
+    #[inline(always)]
+    pub(super) fn sized(&self, motion: &Motion) -> Option<Body> {
+        if motion.radius.is_none() && motion.height.is_none() {
+            return Some(self.body);
+        }
+        let (radius, height) =
+            (motion.radius.unwrap_or(self.body.radius), motion.height.unwrap_or(self.body.height));
+        let exists = RADII.contains(&radius) && (2.0 * radius..=MAX_HEIGHT).contains(&height);
+        exists.then(|| Body::new(&self.character, self.survey.climb, radius, height))
+    }
+
     /// A lane's body, unless the lane is invalid.
     #[inline(always)]
     pub(super) fn body(&self, motion: &Motion) -> Option<Body> {
-        let mut body = self.body;
-        if motion.radius.is_some() || motion.height.is_some() {
-            let (radius, height) =
-                (motion.radius.unwrap_or(body.radius), motion.height.unwrap_or(body.height));
-            let exists = RADII.contains(&radius) && (2.0 * radius..=MAX_HEIGHT).contains(&height);
-            body = exists.then(|| Body::new(&self.character, self.survey.climb, radius, height))?;
-        }
+        let body = self.sized(motion)?;
         // Zero times anything that is not finite is NaN.
         let zero =
             Vec3::from(motion.position) * 0.0 + Vec3::from(motion.by) * 0.0 + Vec3::from(motion.carry) * 0.0;
@@ -95,19 +107,15 @@ impl Body {
         let snap = lesser(character.snap.unwrap_or(step), MAX_MOVE * radius);
         let slope = clamp(climb, LEAST_SLOPE, 0.85 * height / radius);
         let cone = slope * radius;
+        // Even with no step it must follow a slope, whatever the faces within a stride.
+        let step = greater(step, cone / 32.0);
         let look_ahead = clamp((step - cone) / slope, radius / 8.0, 3.0 * radius);
         // Neither a wall nor a floor can get past the cylinder between one test and the next.
-        let stride = lesser(radius / 2.0, 0.9 * (height - cone) / (1.0 + slope));
-        Self { radius, height, step, snap, slope, cone, look_ahead, stride, skin: 0.0 }
-    }
-
-    /// How far below its feet anything can matter.
-    #[inline(always)]
-    pub(super) fn depth(&self) -> f32 {
-        self.snap
-            + greater(self.step, self.cone)
-            + self.slope * (self.stride + self.radius / 8.0)
-            + 4.0 * self.skin
+        let stride = lesser(radius / 2.0, 0.9 * (height - cone) / (1.0 + 2.0 * slope));
+        // Nor can a ledge get under the tip, unless it is low enough to walk onto, or to land on.
+        let runs = [lesser(step / slope, stride), lesser(MOUNT * radius / slope, stride)];
+        let depth = snap + greater(step, cone) + slope * (stride + radius / 8.0);
+        Self { radius, height, step, snap, slope, cone, look_ahead, stride, runs, depth, skin: 0.0 }
     }
 
     pub(super) fn limited(&self, by: Vec3) -> Vec3 {
@@ -116,32 +124,10 @@ impl Body {
         (by * share).with_y(clamp(by.y, -limit, limit))
     }
 
-    /// Holds what a move is likely to test. Any slide ends within the sphere that has the move as a diameter.
     #[inline(always)]
-    pub(super) fn region(&self, feet: Vec3, by: Vec3) -> Cylinder {
-        let run = plan(by).length();
-        let (climb, spare) =
-            (self.slope * run, lesser(1.1 * self.look_ahead, self.radius / 2.0) + 3.0 * self.skin);
-        Cylinder {
-            centre: plan(feet) + plan(by) * 0.5,
-            radius: (self.radius + spare + run * 0.5) * 1.01,
-            low: feet.y + lesser(by.y, -climb) - self.depth() - 2.0 * self.skin,
-            high: feet.y + self.height + greater(by.y, climb) + 4.0 * self.skin,
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn course(&self, &Motion { position, by, carry, .. }: &Motion) -> Course {
-        let Cylinder { radius, low, high, .. } = self.region(Vec3::ZERO, by.into());
-        let is_listed = carry == [0.0; 3] && radius < MAX_MOVE / 4.0 * self.radius;
-        Course {
-            feet: position,
-            slope: self.slope,
-            by: [by[0], by[2]],
-            reach: if is_listed { radius } else { f32::NAN },
-            low,
-            high,
-            tolerance: self.skin / 2.0,
-        }
+    pub(super) fn measures(&self) -> Measures {
+        let (Self { radius, height, slope, .. }, spare) =
+            (*self, lesser(1.1 * self.look_ahead, self.radius / 2.0));
+        Measures { size: radius, radius, spare, depth: self.depth, height, climb: slope, gentle: slope }
     }
 }

@@ -2,6 +2,7 @@
 
 mod advance;
 mod answers;
+mod batch;
 mod body;
 mod motions;
 mod mover;

@@ -1,7 +1,11 @@
 //! How one character, or a batch of them, wishes to move.
 
+use std::iter::repeat;
+use std::ops::Range;
+
 use super::answers::{Advanced, Contact, Footing};
 use crate::batch::{Coded, coded_columns, plain_columns};
+use crate::collide::body::{BODIES, Block};
 use crate::{Column, ColumnMut, Error, LayerId, NO_INDEX};
 
 /// One character's move, for [`Character::advance_motion`](crate::Character::advance_motion) and
@@ -233,6 +237,34 @@ impl<'a> Motions<'a> {
             }),
             carry: carry.map_or([0.0; 3], |(_, by)| vector(by)),
         }
+    }
+
+    /// Copies the feet and the moves of some lanes. Tells whether any may have a size of its own, or be carried.
+    pub(super) fn copy_to(&self, lanes: Range<usize>, moves: &mut [[f32; BODIES]; 6]) -> bool {
+        let columns = self.position.iter().map(ColumnMut::as_column).chain(self.by);
+        columns.zip(moves).for_each(|(column, values)| column.copy_to(lanes.clone(), values));
+        self.radii.is_some() || self.heights.is_some() || self.carry.is_some()
+    }
+
+    /// Answers some lanes as if all were on open ground.
+    pub(super) fn set_open(&mut self, lanes: Range<usize>, block: &Block<'_>) {
+        let columns = self.position.iter_mut().chain(self.normal.iter_mut().flatten());
+        columns.zip(&block.ends).for_each(|(column, values)| column.copy_from(lanes.clone(), values));
+        if self.layer.is_some() || self.material.is_some() {
+            for (lane, (layer, material)) in
+                lanes.clone().map(|lane| (lane, block.ground(lane - lanes.start)))
+            {
+                self.layer.iter_mut().for_each(|column| column.set(lane, layer, layer.0));
+                self.material.iter_mut().for_each(|column| *column.get_mut(lane) = material);
+            }
+        }
+        self.footing
+            .iter_mut()
+            .for_each(|column| column.fill(lanes.clone(), Footing::Grounded, Footing::Grounded as u8));
+        self.wall.iter_mut().chain(&mut self.ceiling).for_each(|column| column.fill(lanes.clone(), false, 0));
+        self.contact_normal.iter_mut().flatten().for_each(|column| column.fill(lanes.clone(), repeat(0.0)));
+        self.contact_layer.iter_mut().for_each(|column| column.fill(lanes.clone(), LayerId::NONE, NO_INDEX));
+        self.contact_object.iter_mut().for_each(|column| column.fill(lanes.clone(), repeat(NO_INDEX)));
     }
 
     #[inline(always)]

@@ -8,16 +8,17 @@ use super::place::{Gait, Scene, Stance};
 use super::slide::Met;
 use crate::LayerId;
 use crate::collide::body::Touch;
+use crate::math::lesser;
 use crate::motion::survey::{at_height, plan};
 
 /// More strides than the longest move of the squattest body needs.
-const MAX_STRIDES: usize = 1 << 15;
+const MAX_STRIDES: usize = 1 << 16;
 /// A long move gathers its surroundings for so many strides at a time.
 const STRIDES_A_GATHER: f32 = 4.0;
 
 impl<'a> Scene<'a, '_> {
-    /// The answer, and whether the feet are on the very point under them, which a height query then names exactly.
-    pub(super) fn advance(&mut self, motion: &Motion) -> (Advanced, bool) {
+    /// The answer; and the radius, if the feet are on the very point under them, which a height query then names exactly.
+    pub(super) fn advance(&mut self, motion: &Motion) -> (Advanced, Option<f32>) {
         let (mut met, by) = (Met::default(), self.body.limited(motion.by.into()));
         if motion.carry != [0.0; 3] {
             // The platform has moved already, so it may be in the way of its own rider.
@@ -51,7 +52,10 @@ impl<'a> Scene<'a, '_> {
                 }
             }
         }
-        (Advanced { wall: met.wall, ceiling: met.ceiling, contact: met.contact, ..answer }, is_on_tip)
+        (
+            Advanced { wall: met.wall, ceiling: met.ceiling, contact: met.contact, ..answer },
+            is_on_tip.then_some(self.body.radius),
+        )
     }
 
     /// Whether nothing is in its way where it is.
@@ -68,35 +72,36 @@ impl<'a> Scene<'a, '_> {
 
     fn expect(&mut self, feet: Vec3, by: Vec3) {
         let longest = STRIDES_A_GATHER * self.body.stride;
-        self.near.expect(self.body.region(feet, by.clamp_length_max(longest)));
+        self.near.expect(self.body.measures().region(feet, by.clamp_length_max(longest), self.body.skin));
     }
 
     /// Each goal is a share of the whole move, so that a free one is rounded only once.
     fn travel(&mut self, mut stance: Stance<'a>, by: Vec3, may_walk: bool, met: &mut Met) -> Stance<'a> {
-        let gait_of =
-            |stance: &Stance<'_>| match stance.footing == Footing::Grounded && stance.ground.is_some() {
-                true if may_walk && by.y <= 0.0 => Gait::Walking,
-                _ => Gait::Flying,
-            };
+        // A landing ends a rise, as the caller would end it after the move.
+        let gait_of = |stance: &Stance<'_>, done: f32| match stance.footing == Footing::Grounded
+            && stance.ground.is_some()
+        {
+            true if may_walk && (by.y <= 0.0 || done > 0.0) => Gait::Walking,
+            _ => Gait::Flying,
+        };
         let (mut done, mut start) = (0.0, plan(stance.feet));
         for number in 0..MAX_STRIDES {
-            let (last, gait) = (stance.feet, gait_of(&stance));
+            let (last, gait) = (stance.feet, gait_of(&stance, done));
             let by = if gait == Gait::Walking { by.with_y(0.0) } else { by };
-            let length = by.length();
-            if done == 1.0 || length == 0.0 {
+            if done == 1.0 || by == Vec3::ZERO {
                 break;
             }
             if number > 0 || !may_walk {
                 self.expect(last, by * (1.0 - done));
             }
-            let share =
-                if length * (1.0 - done) > self.body.stride { done + self.body.stride / length } else { 1.0 };
+            let run = self.body.runs[usize::from(gait == Gait::Flying)];
+            let share = lesser(done + lesser(self.body.stride / by.length(), run / plan(by).length()), 1.0);
             let goal = at_height(start + plan(by) * share, last.y + by.y * (share - done));
             stance = self
                 .slide(&stance, goal, gait, met)
                 .unwrap_or_else(|| self.blocked(&stance, goal, gait, met));
             // A stride that changed nothing would be repeated exactly.
-            if stance.feet == last && gait_of(&stance) == gait && goal != last {
+            if stance.feet == last && gait_of(&stance, share) == gait && goal != last {
                 break;
             }
             if plan(stance.feet) != plan(goal) {

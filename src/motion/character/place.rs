@@ -6,17 +6,17 @@
 use glam::{Vec2, Vec3};
 
 use super::answers::Footing;
-use super::body::{Body, Kind};
+use super::body::{Body, Kind, MOUNT};
 use crate::batch::{CLAMPED, Detail};
 use crate::collide::body::{Cone, Cylinder, Face, Floor, Support, Surroundings, Touch, Wall};
-use crate::math::{greater, lesser};
+use crate::math::{clamp, greater, lesser};
 use crate::motion::survey::{at_height, plan};
 use crate::shape::Shape;
 
-/// The highest edge over its feet that a body in the air lands on, in radii.
-const MOUNT: f32 = 0.28;
 /// How often a look ahead follows one steep face onto the next.
 const LOOKS: usize = 3;
+/// A face that leans back by less, for each unit of height, is upright.
+const SHEER: f32 = 1.0 / 32.0;
 
 /// Where a character's feet are, and what they are on.
 #[derive(Clone, Copy)]
@@ -24,7 +24,7 @@ pub(super) struct Stance<'a> {
     pub(super) feet: Vec3,
     pub(super) footing: Footing,
     pub(super) ground: Option<Support<'a>>,
-    /// The highest ground within its radius, which its step is measured from.
+    /// The highest tread within its radius, which a step may be measured from.
     pub(super) tread: f32,
 }
 
@@ -64,6 +64,24 @@ impl Stance<'_> {
     }
 }
 
+impl Obstacle<'_> {
+    /// For a wall that comes nearer by `approach` along x and z, as the ground takes the body up or down.
+    fn leaning(self, approach: Vec2) -> Self {
+        let opening = self.normal - at_height(approach, 0.0);
+        Self {
+            normal: opening.normalize_or(self.normal),
+            depth: self.depth / greater(opening.length(), 1.0 / 16.0),
+            ..self
+        }
+    }
+}
+
+/// The slopes that feet follow: those of a face under the tip.
+#[inline(always)]
+fn gradient(ground: Option<Support<'_>>) -> Vec2 {
+    ground.filter(|ground| ground.touch == Touch::Tip).map_or(Vec2::ZERO, |ground| ground.slopes)
+}
+
 impl<'a> Scene<'a, '_> {
     /// Walls must be further than the radius by `gap`.
     #[inline]
@@ -74,57 +92,41 @@ impl<'a> Scene<'a, '_> {
         gait: Gait,
         gap: f32,
     ) -> Result<Stance<'a>, Obstacle<'a>> {
-        let Body { radius, height, step, snap, slope, cone, skin, .. } = self.body;
-        let (by, centre, top, head) =
-            (plan(to - from.feet), plan(to), greater(from.feet.y, to.y), to.y + height);
-        let climb = slope * by.length();
-        let highest = match gait {
-            Gait::Flying => top + MOUNT * radius,
-            _ => from.tread + step + skin,
+        let Body { radius, height, step, slope, cone, runs, skin, .. } = self.body;
+        let (by, centre, top) = (plan(to - from.feet), plan(to), greater(from.feet.y, to.y));
+        let own = if gait == Gait::Walking { gradient(from.ground) } else { Vec2::ZERO };
+        // No stride's knee is higher than that of the body that settles after it, which would else push it back.
+        let (highest, spare) = match gait {
+            Gait::Settling { .. } => (from.tread + step + skin, step + slope * self.body.stride),
+            Gait::Walking => (from.tread + step + skin, slope * runs[0]),
+            Gait::Flying => (top + MOUNT * radius, slope * runs[1]),
         };
-        let knee = lesser(greater(highest, top + cone + climb + 2.0 * skin), head - radius / 32.0);
-        if let Some(wall) = self.wall(Cylinder { centre, radius: radius + gap, low: knee, high: head }) {
-            return Err(self.off_wall(wall, by));
+        let head = to.y + height + lesser(own.dot(by), 0.0);
+        let uphill = own.length() * (radius + by.length());
+        let knee = lesser(greater(highest + uphill, top + cone + spare + 2.0 * skin), head - radius / 32.0);
+        let walls = Cylinder { centre, radius: radius + gap, low: knee, high: head };
+        if let Some(wall) = self.wall(walls) {
+            let lean = if own.dot(by) < 0.0 {
+                self.lean(&wall, Cylinder { high: head + skin, ..walls })
+            } else {
+                0.0
+            };
+            return Err(self.off_wall(wall, by).leaning(own * lean));
         }
-        let Floor { support, tread } = self.floor(centre, [to.y - self.body.depth(), knee], gait);
+        let Floor { support, tread } = self.floor(to, Cylinder { high: knee, ..walls }, gait);
         let Some(support) = support else { return Ok(Stance::airborne(to)) };
-        // How far the faces under the tip explain a change of height. A grid has no ledges at all.
-        let rise_of =
-            |ground: &Support<'_>| if ground.touch == Touch::Tip { ground.slopes.dot(by) } else { 0.0 };
-        let (before, after) = (from.ground.as_ref().map_or(0.0, rise_of), rise_of(&support));
-        let is_on_grid = |ground: &Support<'_>| {
-            ground.touch == Touch::Tip
-                && matches!(ground.face.shape, Shape::Grid(_))
-                && ground.face.layer == support.face.layer
-        };
-        let keeps_to_grid = is_on_grid(&support) && from.ground.as_ref().is_some_and(is_on_grid);
-        let [fall, rise] = if keeps_to_grid {
-            [-climb, climb]
-        } else {
-            [lesser(lesser(before, after), 0.0), greater(after, 0.0)]
-        };
         let overlap = support.tip - to.y - if matches!(gait, Gait::Settling { .. }) { skin } else { 0.0 };
-        let [lowest, highest] = match gait {
-            Gait::Walking => [to.y + fall - snap - skin, greater(highest, to.y + rise + skin)],
-            Gait::Flying if to.y <= from.feet.y => [to.y - skin, highest + rise],
-            Gait::Flying => [if overlap > 0.0 { to.y } else { f32::INFINITY }, highest + rise],
-            Gait::Settling { rises } => [
-                to.y - climb - if rises { 0.0 } else { skin },
-                if overlap > 0.0 { highest } else { to.y + climb + skin },
-            ],
-        };
+        let [lowest, highest] = self.reach(from, to, (gait, highest), (&support, overlap));
         let may_reach =
             support.height + slope * self.body.look_ahead + skin >= lowest && support.height <= highest;
         let ground = may_reach.then(|| self.standing(support, centre)).flatten();
         let mut is_refused = ground.is_none_or(|ground| ground.height > highest);
         if let Some(ground) = ground.filter(|ground| (lowest..=highest).contains(&ground.height)) {
-            let above =
-                Cylinder { centre, radius: radius + gap, low: head, high: ground.height + height + skin };
-            match (ground.height > to.y).then(|| self.near.wall(above)).flatten() {
+            let (above, rise) =
+                (Cylinder { low: head, high: ground.height + height, ..walls }, ground.height - to.y);
+            match (above.high > head).then(|| self.over_head(above)).flatten() {
                 None => {
-                    let uphill =
-                        if ground.touch == Touch::Tip { ground.slopes.length() * radius } else { 0.0 };
-                    let tread = greater(tread, ground.height + uphill);
+                    let tread = greater(tread, ground.height);
                     return Ok(Stance {
                         feet: to.with_y(ground.height),
                         footing: Footing::Grounded,
@@ -132,23 +134,42 @@ impl<'a> Scene<'a, '_> {
                         tread,
                     });
                 }
-                // A lintel that this stride has come to; else a ceiling, which the ground must not rise into.
-                Some(wall) if wall.distance > greater(radius - by.length(), skin) => {
-                    return Err(self.off_wall(wall, by));
+                // A lintel that this stride has come to, or a ceiling that slopes, which the ground may rise toward.
+                Some((wall, lean))
+                    if wall.distance > greater(radius - by.length() - lean * rise.abs(), skin) =>
+                {
+                    return Err(self.off_wall(wall, by).leaning(gradient(Some(ground)) * lean));
                 }
                 Some(_) => is_refused = true,
+            }
+        }
+        // What is refused above the cone is a wall after all.
+        let falls = gait == Gait::Flying && to.y < from.feet.y;
+        let rim = Cylinder { low: top + own.dot(by) + cone + skin, high: knee, ..walls };
+        if is_refused
+            && support.height > rim.low
+            && let Some(wall) = self.near.wall(rim)
+        {
+            let lean = if own == Vec2::ZERO && !falls {
+                0.0
+            } else {
+                -self.lean(&wall, Cylinder { low: rim.low - skin, ..rim })
+            };
+            // A fall slides down a face that leans back.
+            if !falls || lean > -SHEER {
+                return Err(self.off_wall(wall, by).leaning(own * lean));
             }
         }
         match from.ground.filter(|_| gait == Gait::Walking) {
             Some(own) if is_refused => {
                 // It keeps to the crease where the new ground takes the cone over from its own.
                 let excess = support.tip - (own.rank + own.slopes.dot(by));
-                let climbs = support.slopes.dot(by) > 0.0 && excess > -skin;
+                let climbs = support.slopes.dot(by) > 0.0 && excess > -MOUNT * radius;
                 (overlap > 0.0 || climbs)
                     .then(|| self.off_slope(support, support.slopes - own.slopes, excess, by))
             }
             _ if overlap <= 0.0 => None,
-            _ if gait == Gait::Flying && to.y < from.feet.y => {
+            _ if falls => {
                 let normal = at_height(-support.slopes, 1.0).normalize_or(Vec3::Y);
                 let depth = overlap * normal.y + lesser(skin / 2.0, (to - from.feet).length() / 8.0);
                 Some(Obstacle { normal, depth, face: support.face, slope: Some(support) })
@@ -156,6 +177,46 @@ impl<'a> Scene<'a, '_> {
             _ => Some(self.off_slope(support, support.slopes, support.tip - to.y, by)),
         }
         .map_or(Ok(Stance::airborne(to)), Err)
+    }
+
+    /// The lowest and the highest that the feet may be put, given the highest `ledge` and the cone's overlap with its
+    /// support.
+    #[inline(always)]
+    fn reach(
+        &self,
+        from: &Stance<'a>,
+        to: Vec3,
+        (gait, ledge): (Gait, f32),
+        (support, overlap): (&Support<'a>, f32),
+    ) -> [f32; 2] {
+        let (Body { step, snap, slope, skin, .. }, by) = (self.body, plan(to - from.feet));
+        // How far the faces under the tip explain a change of height. A grid has no ledges at all.
+        let (before, after, climb) =
+            (gradient(from.ground).dot(by), gradient(Some(*support)).dot(by), slope * by.length());
+        let is_on_grid = |ground: &Support<'_>| {
+            ground.touch == Touch::Tip
+                && matches!(ground.face.shape, Shape::Grid(_))
+                && ground.face.layer == support.face.layer
+        };
+        let [fall, rise] = match is_on_grid(support) && from.ground.as_ref().is_some_and(is_on_grid) {
+            true => [-climb, climb],
+            false => [lesser(lesser(before, after), 0.0), greater(after, 0.0)],
+        };
+        match gait {
+            Gait::Walking => {
+                // A step is measured from where its own ground would be, at the ledge.
+                let foot = to.y + gradient(from.ground).dot(by + support.offset);
+                [to.y + fall - snap - skin, greater(greater(ledge, foot + step + skin), to.y + rise + skin)]
+            }
+            Gait::Flying if to.y <= from.feet.y => [to.y - skin, ledge + rise],
+            // Only a face that outruns a jump ends it.
+            Gait::Flying if overlap > 0.0 && support.touch == Touch::Tip => [to.y, ledge + rise],
+            Gait::Flying => [f32::INFINITY; 2],
+            Gait::Settling { rises } => [
+                to.y - climb - if rises { 0.0 } else { skin },
+                if overlap > 0.0 { ledge } else { to.y + climb + skin },
+            ],
+        }
     }
 
     /// The nearest surface within a cylinder, or else the edge of a higher tile over it.
@@ -167,13 +228,45 @@ impl<'a> Scene<'a, '_> {
         })
     }
 
-    /// Lowers the cone between two heights.
+    /// How much nearer a wall comes for each unit that its cylinder is drawn out, by a skin's width, to `taller`.
+    fn lean(&mut self, wall: &Wall<'a>, taller: Cylinder) -> f32 {
+        self.near.wall(taller).map_or(0.0, |nearer| (wall.distance - nearer.distance) / self.body.skin)
+    }
+
+    /// What is in the way of a head that rises, and how much nearer that comes for each unit that it rises. The head
+    /// keeps the skin's width under a ceiling, as the body does beside a wall.
     #[inline]
-    fn floor(&mut self, centre: Vec2, [low, high]: [f32; 2], gait: Gait) -> Floor<'a> {
-        let Body { radius, slope, skin, .. } = self.body;
-        // Hysteresis: a body that a move has left on its tip is on it still, though its place has been rounded.
-        let tolerance = if matches!(gait, Gait::Settling { .. }) { skin } else { skin / 2.0 };
-        self.lower(Cylinder { centre, radius, low, high }, Cone { slope, tolerance, ceiling: high })
+    fn over_head(&mut self, within: Cylinder) -> Option<(Wall<'a>, f32)> {
+        let skin = self.body.skin;
+        let higher = self.near.wall(Cylinder { high: within.high + skin, ..within })?;
+        let wall = if higher.distance == 0.0 { higher } else { self.near.wall(within)? };
+        Some((wall, (wall.distance - higher.distance) / skin))
+    }
+
+    /// Lowers the cone from the top of a cylinder.
+    #[inline]
+    fn floor(&mut self, feet: Vec3, within @ Cylinder { high, .. }: Cylinder, gait: Gait) -> Floor<'a> {
+        let Body { step, slope, cone: side, depth, skin, .. } = self.body;
+        let within = Cylinder { low: feet.y - depth - 4.0 * skin, ..within };
+        let cone = Cone {
+            slope,
+            tolerance: skin / 2.0,
+            span: [f32::NEG_INFINITY, high],
+            step: feet.y + step + skin,
+        };
+        let mut floor = self.lower(within, cone);
+        // Hysteresis: a body keeps what its last move left it on, though rounding its place has let a rival win.
+        if matches!(gait, Gait::Settling { .. })
+            && let Some(best) = floor.support
+            && (best.height - feet.y).abs() > skin
+            && (-side - 5.0 * skin..=2.0 * skin).contains(&(best.rank - feet.y))
+        {
+            let level = self.lower(within, Cone { span: [feet.y - skin, feet.y + skin], ..cone }).support;
+            floor.support = level
+                .filter(|level| level.touch != Touch::Steep && level.rank >= best.rank - skin / 2.0)
+                .or(floor.support);
+        }
+        floor
     }
 
     /// Ground that a grid extends beyond its border has no triangles, and meets only the tip.
@@ -208,7 +301,12 @@ impl<'a> Scene<'a, '_> {
         }
         let Body { slope, look_ahead, skin, .. } = self.body;
         let (radius, highest) = (0.6 * look_ahead, support.height + slope * look_ahead + skin);
-        let cone = Cone { slope, tolerance: skin / 2.0, ceiling: f32::INFINITY };
+        let cone = Cone {
+            slope,
+            tolerance: skin / 2.0,
+            span: [f32::NEG_INFINITY, f32::INFINITY],
+            step: f32::NEG_INFINITY,
+        };
         let mut last = support;
         for _ in 0..LOOKS {
             centre += last.offset + last.slopes.normalize_or_zero() * (0.8 * radius);
@@ -245,10 +343,13 @@ impl<'a> Scene<'a, '_> {
     fn off_slope(&self, support: Support<'a>, gradient: Vec2, excess: f32, by: Vec2) -> Obstacle<'a> {
         let (Body { radius, slope, skin, .. }, rate) = (self.body, gradient.length());
         let margin = if by == Vec2::ZERO { skin } else { lesser(skin / 2.0, by.length() / 8.0) };
-        let (normal, depth) = if excess > 0.0 && rate > slope / 64.0 {
+        let (normal, depth) = if excess > -margin * rate && rate > slope / 64.0 {
             let clear =
                 if support.touch == Touch::Edge { radius + skin - support.offset.length() } else { radius };
-            (-gradient / rate, lesser(excess / rate + margin, clear))
+            // A margin that drove it back past its start would cancel a slide at a small angle.
+            let (normal, depth) = (-gradient / rate, lesser(excess / rate, clear));
+            let gained = if by == Vec2::ZERO { margin } else { -normal.dot(by) - depth };
+            (normal, depth + clamp(gained, margin / 32.0, margin))
         } else {
             let normal = (-support.slopes).try_normalize().unwrap_or(-by.normalize_or_zero());
             (normal, greater(-normal.dot(by), margin))

@@ -8,14 +8,18 @@ use super::body::Body;
 use super::place::{Gait, Obstacle, Scene, Stance};
 use super::slide::Met;
 use crate::collide::body::Cylinder;
-use crate::math::lesser;
+use crate::math::{greater, lesser};
 use crate::motion::survey::{at_height, plan};
-use crate::{LayerId, Ray, Status};
+use crate::{LayerId, NO_INDEX, Ray, Status};
 
 /// Half of the directions in which a squeezed body looks for room, and how far, in radii.
 const WAYS: [Vec2; 4] =
     [Vec2::X, Vec2::Y, Vec2::splat(FRAC_1_SQRT_2), Vec2::new(FRAC_1_SQRT_2, -FRAC_1_SQRT_2)];
 const RINGS: [f32; 3] = [0.5, 1.0, 1.5];
+/// The axis must be free to go so much further than a place, for it to be tried.
+const CLEARANCE: f32 = 0.5;
+/// The thickest thing that an axis may leave through its side, in radii.
+const THIN: f32 = 1.2;
 
 impl<'a> Scene<'a, '_> {
     /// Its stance at the origin, or at the nearest place with room. The origin may be moved there.
@@ -52,7 +56,7 @@ impl<'a> Scene<'a, '_> {
     /// The height of ground that a grid extends over its feet, with none below them.
     fn under_clamped(&self) -> Option<f32> {
         let ground = self.kind.survey.look_at(self.origin);
-        (ground.status == Status::Clamped && ground.height > self.origin.y + self.body.step)
+        (ground.triangle == NO_INDEX && ground.height > self.origin.y + self.body.step)
             .then_some(ground.height)
     }
 
@@ -72,26 +76,39 @@ impl<'a> Scene<'a, '_> {
         }
     }
 
-    /// Whether no surface lies between the origin and a place. An axis that is inside something thin, such as a door,
-    /// may cross its sides.
-    #[inline(never)]
+    /// Whether no surface lies between the origin and a place, at the knee or at the head.
     fn can_reach(&mut self, feet: Vec3) -> bool {
-        let Body { radius, height, step, cone, skin, .. } = self.body;
-        // A grid that is gentle near the feet may have no triangles listed.
-        self.restart(self.origin, LayerId::NONE);
-        let side = at_height(plan(feet).normalize_or_zero() * (radius / 2.0), 0.0);
-        let knee = lesser(crate::math::greater(step, cone) + 4.0 * skin, height - skin);
-        [knee, height - skin].map(|y| Vec3::Y * y).into_iter().all(|axis| {
-            let is_inside = self.near.crosses(axis, axis + side) && self.near.crosses(axis, axis - side);
-            !self.near.crosses(if is_inside { axis + side } else { axis }, axis + feet)
-        })
+        let (knee, head) = (self.knee(), self.body.height - self.body.skin);
+        self.free_share(knee, feet) > 1.0 && self.free_share(head, feet) > 1.0
+    }
+
+    /// Above all that the cone may rest on.
+    fn knee(&self) -> f32 {
+        let Body { height, step, cone, skin, .. } = self.body;
+        lesser(greater(step, cone) + 4.0 * skin, height - skin)
+    }
+
+    /// How much of a move the axis can make at one height. If it is inside something thin, such as a door, it may cross
+    /// that thing's side.
+    #[inline(never)]
+    fn free_share(&mut self, y: f32, by: Vec3) -> f32 {
+        let (axis, length, thin) = (Vec3::Y * y, by.length(), THIN * self.body.radius);
+        let share = self.near.cast(axis, axis + by);
+        if share * length < thin && self.near.cast(axis, axis - by * (thin / length - share)) <= 1.0 {
+            let beyond = share + self.body.skin / length;
+            return beyond + (1.0 - beyond).abs() * self.near.cast(axis + by * beyond, axis + by);
+        }
+        share
     }
 
     /// The way out where pushing along the normals finds none.
     #[inline(never)]
     fn escape(&mut self, gait: Gait, met: &mut Met) -> Option<Stance<'a>> {
         let (Body { radius, height, step, skin, .. }, is_on_floor) = (self.body, self.is_on_floor());
+        // A grid that is gentle near the feet may have no triangles listed.
         self.restart(self.origin, LayerId::NONE);
+        let region = self.body.measures().region(Vec3::ZERO, Vec3::ZERO, skin);
+        self.near.expect(Cylinder { radius: region.radius + 1.6 * radius, ..region });
         let mut settle_at = |scene: &mut Self, feet| scene.slide(&Stance::airborne(feet), feet, gait, met);
         if let Some(cover) =
             self.near.wall(Cylinder { centre: Vec2::ZERO, radius: 0.0, low: step + skin, high: height })
@@ -110,19 +127,33 @@ impl<'a> Scene<'a, '_> {
                     met.add(&Obstacle { normal: Vec3::NEG_Y, depth: -y, face: cover.face, slope: None });
                 }
                 return Some(stance);
-            } else if self.near.crosses(Vec3::Y * (step + skin), Vec3::Y * height) {
+            } else if self.near.cast(Vec3::Y * (step + skin), Vec3::Y * height) <= 1.0 {
                 return None;
             }
         }
+        // One that was put in a steep pit has room higher up.
         let is_level = is_on_floor
             && self.kind.survey.look_at(self.origin + Vec3::Y * skin).normal[1] >= self.kind.survey.cos;
+        let (knee, furthest) = (self.knee(), RINGS[RINGS.len() - 1] + CLEARANCE);
+        let ways = WAYS.map(|way| {
+            [way, -way].map(|way| {
+                let way = at_height(way * radius, 0.0);
+                (way, self.free_share(knee, way * furthest) * furthest)
+            })
+        });
         RINGS.into_iter().find_map(|ring| {
-            let around =
-                WAYS.into_iter().flat_map(|way| [way, -way]).map(|way| at_height(way * (ring * radius), 0.0));
-            // One that was put in a steep pit has room higher up.
+            let around = ways
+                .as_flattened()
+                .iter()
+                .filter(|(_, free)| *free > ring + CLEARANCE)
+                .map(|(way, _)| way * ring);
             let places = around.chain((!is_level).then_some(Vec3::Y * (ring * ring * ring * 2.0 * radius)));
-            let freed =
-                places.filter_map(|feet| settle_at(self, feet).filter(|stance| self.can_reach(stance.feet)));
+            let freed = places.filter_map(|feet| {
+                let stance = settle_at(self, feet)?;
+                let has_room =
+                    self.place(&Stance::airborne(stance.feet), stance.feet, gait, 0.9 * skin).is_ok();
+                (has_room && self.can_reach(stance.feet)).then_some(stance)
+            });
             freed.reduce(
                 |nearest, next| if next.feet.length() < nearest.feet.length() { next } else { nearest },
             )

@@ -10,7 +10,7 @@ use super::body::Body;
 use super::place::{Gait, Obstacle, Scene, Stance};
 use crate::collide::Planes;
 use crate::collide::body::Cylinder;
-use crate::math::greater;
+use crate::math::{greater, lesser};
 use crate::motion::survey::{at_height, plan};
 
 /// The most places that one stride tries.
@@ -67,6 +67,11 @@ impl<'a> Scene<'a, '_> {
         let is_settling = matches!(gait, Gait::Settling { .. });
         let longest = if is_settling { radius + 2.0 * skin } else { asked.length() };
         let (mut planes, mut wish, mut by, mut rest) = (Planes::default(), asked, asked, None);
+        let mut contours = planes;
+        let solve = |planes: Planes, wish: Vec3| {
+            let nearest = |planes: Planes| planes.nearest_within(wish.as_dvec3(), longest.into());
+            Some(nearest(planes).or_else(|| nearest(planes.relaxed(0.45 * f64::from(skin))))?.as_vec3())
+        };
         for _ in 1..TURNS {
             let mut least = obstacle.normal.dot(by) + obstacle.depth;
             if by.y > 0.0 && obstacle.slope.is_none() {
@@ -76,25 +81,27 @@ impl<'a> Scene<'a, '_> {
             planes.add(obstacle.normal.as_dvec3(), least.into());
             if obstacle.normal.y > 0.0 {
                 // Pushing into a slope does not hold a fall up.
-                let downhill = plan(obstacle.normal).normalize_or_zero();
-                wish += at_height(downhill * greater(-downhill.dot(plan(wish)), 0.0), 0.0);
+                contours.add(obstacle.normal.with_y(0.0).as_dvec3(), 0.0);
+                wish = contours.nearest(asked.as_dvec3())?.as_vec3();
                 rest = Some((Footing::Sliding, obstacle.slope));
             }
-            let mut allowed = planes;
-            if let Some((footing, _)) = &mut rest {
-                match planes.wedge(slope.into()).map(|crease| crease.as_vec3()) {
-                    // It walks along the gully that holds it up.
-                    Some(crease) => {
-                        let along = crease * (crease.dot(asked.with_y(0.0)) - crease.y * asked.y);
-                        (wish, *footing) = (along + Vec3::Y * asked.y, Footing::Grounded);
-                    }
-                    None => allowed.add(DVec3::NEG_Y, 0.0),
+            by = solve(if rest.is_some() { planes.with(DVec3::NEG_Y, 0.0) } else { planes }, wish)?;
+            if let Some((footing, _)) = &mut rest
+                && let Some(crease) = planes.wedge(by.as_dvec3(), f64::from(2.0 * skin), slope.into())
+            {
+                // It walks along the gully that holds it up. Near the limit it only stays, or it would climb and slip.
+                let (crease, fall) = (crease.as_vec3(), Vec3::Y * asked.y);
+                (wish, *footing) =
+                    (fall + crease * (crease.dot(asked.with_y(0.0)) - crease.y * asked.y), Footing::Grounded);
+                by = solve(planes, wish)?;
+                if by.y > 0.8 * slope * plan(by).length() {
+                    (wish, by) = (fall, solve(planes.with(DVec3::NEG_Y, 0.0), fall)?);
                 }
             }
-            by = allowed.nearest_within(wish.as_dvec3(), longest.into())?.as_vec3();
-            // What is left of a push into a corner is rounding.
-            let is_still = !is_settling
-                && (by.dot(wish) <= 0.0 || by.length() < crate::math::lesser(skin, longest) / 64.0);
+            // What is left of a push into a corner is rounding, and what is left of a fall into a pit is the skin.
+            let least_move =
+                if rest.is_some() { lesser(skin, longest / 8.0) } else { lesser(skin, longest) / 64.0 };
+            let is_still = !is_settling && (by.dot(wish) <= 0.0 || by.length() < least_move);
             let placed =
                 if is_still { Ok(*from) } else { self.place(from, from.feet + by, gait, skin / 2.0) };
             match (placed, rest) {

@@ -1,6 +1,9 @@
 //! The columns of a batch of walkers.
 
+use std::ops::Range;
+
 use crate::batch::{Coded, coded_columns};
+use crate::collide::body::BODIES;
 use crate::{Column, ColumnMut, Error};
 
 /// How a walker's move ended. With anything but `Moved`, the move was not made.
@@ -110,6 +113,29 @@ impl<'a> Moves<'a> {
             [*x.as_column().get(lane), *y.as_column().get(lane), *z.as_column().get(lane)],
             [*dx.get(lane), *dz.get(lane)],
         )
+    }
+
+    /// Copies the positions and the moves of some lanes.
+    pub(super) fn copy_to(&self, lanes: Range<usize>, [x, y, z, dx, _, dz]: &mut [[f32; BODIES]; 6]) {
+        let columns = self.position.iter().map(ColumnMut::as_column).chain(self.by);
+        columns.zip([x, y, z, dx, dz]).for_each(|(column, values)| column.copy_to(lanes.clone(), values));
+    }
+
+    /// Answers some lanes as if all were on open ground, from their feet and their normals.
+    pub(super) fn set_open(
+        &mut self,
+        lanes: Range<usize>,
+        [x, y, z, normal @ ..]: &[[f32; BODIES]; 6],
+        offset: f32,
+    ) {
+        let y = y.map(|y| y + offset);
+        let columns = self.position.iter_mut().chain(self.normal.iter_mut().flatten());
+        columns
+            .zip([x, &y, z].into_iter().chain(normal))
+            .for_each(|(column, values)| column.copy_from(lanes.clone(), values));
+        self.outcome
+            .iter_mut()
+            .for_each(|column| column.fill(lanes.clone(), Outcome::Moved, Outcome::Moved as u8));
     }
 
     #[inline(always)]

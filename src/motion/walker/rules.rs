@@ -1,11 +1,11 @@
 //! A walker's settings, checked and in the form that a stride needs.
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
 use super::settings::Walker;
-use crate::collide::body::{Course, Cylinder};
+use crate::collide::body::Measures;
 use crate::math::{greater, lesser};
-use crate::motion::survey::{Survey, skin_width};
+use crate::motion::survey::Survey;
 use crate::{Error, Ground};
 
 /// Bounds the time that one lane can take.
@@ -62,29 +62,12 @@ impl<'a> Rules<'a> {
         ((feet * 0.0).element_sum() + dx * 0.0 + dz * 0.0 == 0.0).then_some(feet)
     }
 
-    /// Holds what a move on gentle ground tests, from feet at zero.
     #[inline(always)]
-    pub(super) fn region(&self, by: Vec2, tolerance: f32) -> Cylinder {
-        let (run, spare) = (by.length(), 4.0 * tolerance + self.walker.stride / 64.0);
-        let (climb, top) =
-            (self.survey.climb * run + spare, greater(self.eye.unwrap_or(0.0), self.walker.step));
-        Cylinder { centre: by * 0.5, radius: run * 0.51 + spare, low: -climb, high: top + climb }
-    }
-
-    #[inline(always)]
-    pub(super) fn course(&self, unit @ (_, by): ([f32; 3], [f32; 2])) -> Course {
-        let (Some(feet), Walker { step, max_drop, stride, .. }) = (self.feet(unit), self.walker) else {
-            return Course::NONE;
-        };
-        let tolerance = skin_width(feet, stride) / 2.0;
-        let Cylinder { radius, low, high, .. } =
-            self.region(by.into(), tolerance + self.tolerance_at(feet.y));
-        // So gentle that no stride is in doubt, whatever the slopes at its ends.
-        let slope = lesser(
-            lesser(step - 2.0 * tolerance, max_drop) / lesser(4.0 * radius, 2.0 * stride),
-            self.survey.climb,
-        );
-        let reach = if radius < MAX_STRIDES / 4.0 * stride { radius } else { f32::NAN };
-        Course { feet: feet.into(), slope, by, reach, low, high, tolerance }
+    pub(super) fn measures(&self) -> Measures {
+        let (Walker { step, max_drop, stride, .. }, climb) = (self.walker, self.survey.climb);
+        // A stride on such ground is in no doubt, whatever the slopes at its ends.
+        let gentle = lesser(lesser(step, max_drop) / (2.0 * stride), climb);
+        let height = greater(self.eye.unwrap_or(0.0), step);
+        Measures { size: stride, radius: 0.0, spare: 0.0, depth: 0.0, height, climb, gentle }
     }
 }

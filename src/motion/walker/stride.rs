@@ -9,9 +9,9 @@ use glam::{Vec2, Vec3};
 use super::foothold::Foothold;
 use super::moves::{Outcome, Walked};
 use super::rules::{FINEST, MAX_STRIDES, Rules};
-use crate::collide::body::{Cylinder, Surroundings};
+use crate::collide::body::{Cylinder, Surroundings, skin_width};
 use crate::math::{greater, lesser};
-use crate::motion::survey::{plan, skin_width};
+use crate::motion::survey::plan;
 
 /// A walker among its surroundings.
 pub(super) struct Walk<'a, 'b> {
@@ -41,7 +41,7 @@ impl Rules<'_> {
     #[inline(always)]
     pub(super) fn strides(&self, by: [f32; 2]) -> f32 {
         let strides = Vec2::from(by).length() / self.walker.stride;
-        if strides <= 1.0 { f32::from(strides > 0.0) } else { strides.ceil() }
+        if strides <= 1.0 { f32::from(by != [0.0; 2]) } else { strides.ceil() }
     }
 }
 
@@ -49,7 +49,7 @@ impl Walk<'_, '_> {
     pub(super) fn walk(&mut self, position: [f32; 3], by @ [dx, dz]: [f32; 2]) -> Walked {
         let (rules, Vec3 { x, z, .. }) = (self.rules, self.origin);
         let standing = |at: &Foothold| Walked {
-            position: [at.x, at.height + rules.walker.offset, at.z],
+            position: [at.x + 0.0, at.height + rules.walker.offset, at.z + 0.0],
             normal: at.normal,
             outcome: Outcome::Moved,
         };
@@ -140,16 +140,10 @@ impl Walk<'_, '_> {
         let skin = greater(skin_width(self.origin, rules.walker.stride), tolerance);
         let (knee, lift) = (rules.walker.step + 2.0 * skin, greater(lift, 0.0));
         let [from, to] = [here, next].map(|end| Vec3::new(end.x, end.height, end.z) - self.origin);
-        let region = rules.region(plan(to - from), skin);
-        near.expect(Cylinder {
-            centre: region.centre + plan(from),
-            low: region.low + lesser(from.y, to.y),
-            high: region.high + greater(from.y, to.y),
-            ..region
-        });
+        near.expect(rules.measures().region(from, to - from, skin));
         let eye = rules.eye.filter(|&eye| eye > knee);
         let mut is_blocked =
-            |above: f32| near.crosses(from + Vec3::Y * above, to.with_y(from.y + above + lift));
+            |above: f32| near.cast(from + Vec3::Y * above, to.with_y(from.y + above + lift)) <= 1.0;
         let high = greater(from.y + lift, to.y) + eye.unwrap_or(knee);
         let over = Cylinder { centre: plan(to), radius: 0.0, low: to.y + skin, high };
         let is_walled = is_blocked(knee)

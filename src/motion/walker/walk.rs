@@ -6,7 +6,7 @@ use super::rules::Rules;
 use super::settings::Walker;
 use super::stride::Walk;
 use crate::batch::chunks;
-use crate::collide::body::{BODIES, Open};
+use crate::collide::body::{BODIES, Block};
 use crate::motion::survey::Crowd;
 use crate::query::in_blocks;
 use crate::{Error, Ground, LayerId, Output};
@@ -93,61 +93,115 @@ impl<'a> Rules<'a> {
     }
 
     fn run(&self, mut moves: Moves<'_>) -> usize {
-        let (mut units, mut walked) = ([Unit::default(); BODIES], [Walked::INVALID; BODIES]);
-        let (mut crowd, mut stopped) = (self.survey.crowd(), 0);
+        let mut crowd = self.survey.crowd(self.measures());
+        let (mut answers, mut stopped) = ([(0, Walked::INVALID); BODIES], 0);
         for lanes in chunks(moves.len(), BODIES) {
-            lanes.clone().zip(&mut units).for_each(|(lane, unit)| *unit = moves.get(lane));
-            stopped += self.walk_block(&mut crowd, &units[..lanes.len()], &mut walked[..lanes.len()]);
-            lanes.zip(&walked).for_each(|(lane, walked)| moves.set(lane, walked));
+            let fill = |block: &mut Block<'a>| moves.copy_to(lanes.clone(), &mut block.moves);
+            let answers = self.walk_block(
+                &mut crowd,
+                (lanes.len(), fill),
+                &|row| moves.get(lanes.start + row),
+                &mut answers,
+            );
+            if let Some(block) = crowd.block().filter(|_| answers.len() < lanes.len()) {
+                moves.set_open(lanes.clone(), &block.ends, self.walker.offset);
+            }
+            for (row, walked) in answers {
+                stopped += usize::from(walked.outcome != Outcome::Moved);
+                moves.set(lanes.start + row, walked);
+            }
         }
         stopped
     }
 
     #[inline(never)]
-    fn run_structs(&self, units: &[Unit], walked: &mut [Walked]) -> usize {
-        self.walk_block(&mut self.survey.crowd(), units, walked)
-    }
-
-    /// Answers the lanes on open ground. The rest are packed together for their first two looks, which for most are all.
-    #[inline(never)]
-    fn walk_block(&self, crowd: &mut Crowd<'a>, units: &[Unit], walked: &mut [Walked]) -> usize {
-        let (walls, mut waiting, mut len) = (self.walker.walls, [0; BODIES], 0);
-        if walls {
-            crowd.search(units.iter().map(|&unit| self.course(unit)));
-        }
-        let mut looks = [Looks([[0.0; BODIES]; 7]), Looks([[0.0; BODIES]; 7])];
-        for (lane, (&unit @ (position @ [x, _, z], [dx, dz]), walked)) in
-            units.iter().zip(&mut *walked).enumerate()
-        {
-            if let Some(Open { height, normal, .. }) = crowd.open(lane) {
-                let [x, z] = if self.strides([dx, dz]) > 0.0 { [x + dx, z + dz] } else { [x, z] };
-                *walked =
-                    Walked { position: [x, height + self.walker.offset, z], normal, outcome: Outcome::Moved };
-            } else if let Some(feet) = self.feet(unit) {
-                looks[0].aim(len, self.first_look(feet));
-                (waiting[len], len) = (lane as u8, len + 1);
-            } else {
-                *walked = Walked { position, ..Walked::INVALID };
+    fn run_structs(&self, units: &[Unit], all: &mut [Walked]) -> usize {
+        let mut crowd = self.survey.crowd(self.measures());
+        let mut answers = [(0, Walked::INVALID); BODIES];
+        let fill = |Block { moves: [x, y, z, dx, _, dz], .. }: &mut Block<'a>| {
+            units
+                .iter()
+                .enumerate()
+                .for_each(|(row, &unit)| ([x[row], y[row], z[row]], [dx[row], dz[row]]) = unit);
+        };
+        let answers = self.walk_block(&mut crowd, (units.len(), fill), &|row| units[row], &mut answers);
+        if let Some(Block { ends: [x, y, z, nx, ny, nz], .. }) = crowd.block() {
+            for (row, walked) in all.iter_mut().enumerate() {
+                let (position, normal) =
+                    ([x[row], y[row] + self.walker.offset, z[row]], [nx[row], ny[row], nz[row]]);
+                *walked = Walked { position, normal, outcome: Outcome::Moved };
             }
         }
-        let waiting = waiting[..len].iter().map(|&lane| usize::from(lane)).enumerate();
-        looks[0].look(self, len);
-        for (row, lane) in waiting.clone() {
-            let (([x, y, z], by @ [dx, dz]), start) = (units[lane], looks[0].get(row));
+        answers.iter().for_each(|&(row, walked)| all[row] = walked);
+        answers.iter().filter(|(_, walked)| walked.outcome != Outcome::Moved).count()
+    }
+
+    /// Answers those of `len` rows that are not on open ground.
+    #[inline(always)]
+    fn walk_block<'s>(
+        &self,
+        crowd: &mut Crowd<'a>,
+        (len, fill): (usize, impl FnOnce(&mut Block<'a>)),
+        unit: &dyn Fn(usize) -> Unit,
+        answers: &'s mut [(usize, Walked); BODIES],
+    ) -> &'s [(usize, Walked)] {
+        let mut count = 0;
+        let mut wait = |row| (answers[count].0, count) = (row, count + 1);
+        if self.walker.walls {
+            let rows = crowd.search(len, |block| {
+                fill(block);
+                block.moves[1].iter_mut().for_each(|y| *y -= self.walker.offset);
+            });
+            rows.iter().filter(|&row| !crowd.is_open(row)).for_each(wait);
+        } else {
+            (0..len).for_each(&mut wait);
+        }
+        self.walk_rows(crowd, unit, &mut answers[..count]);
+        &answers[..count]
+    }
+
+    /// The rows are packed together for their first two looks, which for most are all.
+    #[inline(never)]
+    fn walk_rows(
+        &self,
+        crowd: &mut Crowd<'a>,
+        unit: &dyn Fn(usize) -> Unit,
+        answers: &mut [(usize, Walked)],
+    ) {
+        if answers.is_empty() {
+            return;
+        }
+        let (mut looks, mut units) =
+            ([Looks([[0.0; BODIES]; 7]), Looks([[0.0; BODIES]; 7])], [Unit::default(); BODIES]);
+        for (index, &(row, _)) in answers.iter().enumerate() {
+            units[index] = unit(row);
+            let [x, y, z] = units[index].0;
+            looks[0].aim(index, self.first_look([x, y - self.walker.offset, z].into()));
+        }
+        looks[0].look(self, answers.len());
+        for (index, &([x, y, z], by @ [dx, dz])) in units[..answers.len()].iter().enumerate() {
+            let (start, share) = (looks[0].get(index), 1.0 / self.strides(by));
             let here =
                 if start.height.is_nan() { Foothold::level([x, y - self.walker.offset, z]) } else { start };
-            let share = 1.0 / self.strides(by);
-            looks[1].aim(row, self.next_look(&here, [x + dx * share, z + dz * share]));
+            looks[1].aim(index, self.next_look(&here, [x + dx * share, z + dz * share]));
         }
-        looks[1].look(self, len);
-        for (row, lane) in waiting {
-            let (position @ [x, y, z], by) = units[lane];
-            let origin = [x, y - self.walker.offset, z].into();
-            let near = if walls { Some(crowd.surroundings(lane, origin, self.walker.stride)) } else { None };
-            let looks = [Some(looks[0].get(row)), Some(looks[1].get(row))];
-            walked[lane] = Walk { rules: self, near, origin, looks }.walk(position, by);
+        looks[1].look(self, answers.len());
+        for (index, ((row, walked), &unit @ (position, by))) in answers.iter_mut().zip(&units).enumerate() {
+            *walked = self.feet(unit).map_or(Walked { position, ..Walked::INVALID }, |origin| {
+                let near = if self.walker.walls {
+                    Some(crowd.surroundings(*row, origin, self.walker.stride))
+                } else {
+                    None
+                };
+                Walk {
+                    rules: self,
+                    near,
+                    origin,
+                    looks: [Some(looks[0].get(index)), Some(looks[1].get(index))],
+                }
+                .walk(position, by)
+            });
         }
-        walked.iter().filter(|walked| walked.outcome != Outcome::Moved).count()
     }
 }
 

@@ -7,7 +7,6 @@ use super::collector::Collector;
 use crate::batch::{BLOCK, Found, LaneSet, Points, SurfacePoint, chunks};
 use crate::geometry::PACKET;
 use crate::math::greater;
-
 use crate::mesh::{Occupancy, PAIRS, TriangleMesh};
 use crate::simd::{By, Floats, Ints, MAX_WIDTH, Mask, Owners, Queue, Scratch, Simd, dispatch, step};
 use crate::terrain::index::PairPacket;
@@ -127,7 +126,9 @@ impl Collector<'_, '_> {
         if let Some(packet) = tilted.as_mut().filter(|packet| packet.len > 0) {
             self.answer_tilted(plumbs, packet);
         }
-        self.answer_upright(plumbs, (pairs, &owners), others);
+        if others != LaneSet::first(pairs.len) {
+            self.answer_upright(plumbs, (pairs, &owners), others);
+        }
     }
 
     /// Answers the pairs but for the rows of `others`.

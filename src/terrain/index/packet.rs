@@ -10,6 +10,7 @@ use crate::terrain::layers::layer::Layer;
 use crate::terrain::layers::transform::Transforms;
 
 /// Up to [`PACKET`] pairs, all with grids or all with meshes.
+#[derive(Clone, Copy)]
 pub(crate) struct PairPacket<'a> {
     pub(crate) len: usize,
     pub(crate) lanes: [u32; PACKET],

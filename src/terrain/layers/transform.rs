@@ -86,19 +86,25 @@ impl Transform {
     /// The ground's own axes in the world, scale included.
     #[inline]
     pub(crate) fn axes(&self) -> [[f32; 3]; 3] {
-        let ([x, y, z, w], [cos, sin]) = (self.rotation.map(f64::from), [self.cos, self.sin].map(f64::from));
-        let mut axes = [[cos, 0.0, -sin], [0.0, 1.0, 0.0], [sin, 0.0, cos]].map(DVec3::from);
-        if self.is_rolled() {
-            // In this form a quarter turn gives exact zeros, so walls stay vertical.
-            let [xx, yy, zz, ww] = [x * x, y * y, z * z, w * w];
-            axes = [
-                [(ww - yy) + (xx - zz), 2.0 * (x * y + w * z), 2.0 * (x * z - w * y)],
-                [2.0 * (x * y - w * z), (ww - xx) + (yy - zz), 2.0 * (y * z + w * x)],
-                [2.0 * (x * z + w * y), 2.0 * (y * z - w * x), (ww - xx) + (zz - yy)],
-            ]
-            .map(|axis| DVec3::from(axis) * (1.0 / (xx + yy + zz + ww)));
+        let (Self { cos, sin, .. }, [wide, high, deep]) = (*self, self.scales());
+        if !self.is_rolled() {
+            return [
+                [cos * wide, 0.0 * wide, -sin * wide],
+                [0.0 * high, high, 0.0 * high],
+                [sin * deep, 0.0 * deep, cos * deep],
+            ];
         }
-        [0, 1, 2].map(|axis| narrow(axes[axis] * f64::from(self.scales()[axis])))
+        let DQuat { x, y, z, w } = self.quaternion();
+
+        // In this form a quarter turn gives exact zeros, so walls stay vertical.
+        let [xx, yy, zz, ww] = [x * x, y * y, z * z, w * w];
+        let per_square = 1.0 / (xx + yy + zz + ww);
+        let axis = |axis, scale: f32| narrow(DVec3::from_array(axis) * per_square * f64::from(scale));
+        [
+            axis([(ww - yy) + (xx - zz), 2.0 * (x * y + w * z), 2.0 * (x * z - w * y)], wide),
+            axis([2.0 * (x * y - w * z), (ww - xx) + (yy - zz), 2.0 * (y * z + w * x)], high),
+            axis([2.0 * (x * z + w * y), 2.0 * (y * z - w * x), (ww - xx) + (zz - yy)], deep),
+        ]
     }
 
     /// In every lane. It must not be tilted.

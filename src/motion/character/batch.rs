@@ -1,0 +1,187 @@
+//! A block of characters: the broad phase answers those on open ground, and the rest move among their triangles.
+
+use super::answers::{Advanced, Footing};
+use super::body::Kind;
+use super::motions::{Motion, Motions};
+use super::place::Scene;
+use crate::batch::{Coded, LaneSet, chunks};
+use crate::collide::body::{BODIES, Block, skin_width};
+use crate::motion::survey::Crowd;
+use crate::{Bodies, Error, LayerId, Output};
+
+pub(super) const BLANK: Advanced = Advanced::unmoved([0.0; 3], Footing::Invalid);
+
+/// The answer of a lane that is not on open ground.
+#[derive(Clone, Copy)]
+struct Answer {
+    row: usize,
+    moved: Advanced,
+    /// Its radius, if its feet are on the very point under them.
+    on_tip: Option<f32>,
+}
+
+type Answers = [Answer; BODIES];
+
+impl<'a> Kind<'a> {
+    pub(super) fn run(&self, mut motions: Motions<'_>) -> usize {
+        let mut crowd = self.survey.crowd(self.body.measures());
+        let mut answers = [Answer { row: 0, moved: BLANK, on_tip: None }; BODIES];
+        let mut hindered = 0;
+        for lanes in chunks(motions.len(), BODIES) {
+            let motion = |row| motions.get(lanes.start + row);
+            let rows = crowd.search(lanes.len(), |block| {
+                if motions.copy_to(lanes.clone(), &mut block.moves) {
+                    (0..lanes.len()).for_each(|row| self.measure(block, row, &motion(row)));
+                }
+            });
+            let answers = self.answer(&mut crowd, rows, motion, &mut answers);
+            crowd.block().into_iter().for_each(|block| motions.set_open(lanes.clone(), block));
+            for Answer { row, moved, .. } in answers {
+                hindered += usize::from(moved.was_hindered());
+                motions.set(lanes.start + row, moved);
+            }
+        }
+        hindered
+    }
+
+    #[inline(never)]
+    pub(super) fn run_structs(&self, motions: &[Motion], all: &mut [Advanced]) -> usize {
+        let mut crowd = self.survey.crowd(self.body.measures());
+        let mut answers = [Answer { row: 0, moved: BLANK, on_tip: None }; BODIES];
+        let rows = crowd.search(motions.len(), |block| {
+            motions.iter().enumerate().for_each(|(row, motion)| self.list(block, row, motion))
+        });
+        let answers = self.answer(&mut crowd, rows, |row| motions[row], &mut answers);
+        if let Some(block @ Block { ends: [x, y, z, nx, ny, nz], .. }) = crowd.block() {
+            for (row, moved) in all.iter_mut().enumerate() {
+                let ((layer, material), normal) = (block.ground(row), [nx[row], ny[row], nz[row]]);
+                *moved = Advanced {
+                    normal,
+                    layer,
+                    material,
+                    ..Advanced::unmoved([x[row], y[row], z[row]], Footing::Grounded)
+                };
+            }
+        }
+        answers.iter().for_each(|answer| all[answer.row] = answer.moved);
+        answers.iter().filter(|answer| answer.moved.was_hindered()).count()
+    }
+
+    pub(super) fn find_room(
+        &self,
+        bodies: Bodies<'_>,
+        mut room: Coded<'_, bool, u8>,
+    ) -> Result<usize, Error> {
+        bodies.check()?;
+        Error::check_length("room", room.len(), bodies.len())?;
+        let (mut crowd, mut cramped) = (self.survey.crowd(self.body.measures()), 0);
+        for lanes in chunks(bodies.len(), BODIES) {
+            let motion = |row| {
+                let (feet, [radius, height, _]) = bodies.get(lanes.start + row);
+                Motion::new(feet, [0.0; 3]).radius(radius).height(height)
+            };
+            room.fill(lanes.clone(), true, 1);
+            let fill =
+                |block: &mut Block<'a>| (0..lanes.len()).for_each(|row| self.list(block, row, &motion(row)));
+            for row in crowd.search(lanes.len(), fill).iter() {
+                let has_room =
+                    self.scene(&mut crowd, row, &motion(row)).is_some_and(|mut scene| scene.has_room());
+                room.set(lanes.start + row, has_room, has_room.into());
+                cramped += usize::from(!has_room);
+            }
+        }
+        Ok(cramped)
+    }
+
+    #[inline(always)]
+    fn list(&self, block: &mut Block<'a>, row: usize, motion: &Motion) {
+        let [x, y, z, dx, dy, dz] = &mut block.moves;
+        ([x[row], y[row], z[row]], [dx[row], dy[row], dz[row]]) = (motion.position, motion.by);
+        self.measure(block, row, motion);
+    }
+
+    /// Gives a lane its own size. One that is carried gathers its own surroundings, where it is put down.
+    #[inline(always)]
+    fn measure(&self, block: &mut Block<'a>, row: usize, motion: &Motion) {
+        match self.sized(motion).filter(|_| motion.carry == [0.0; 3]) {
+            Some(body) if motion.radius.is_some() || motion.height.is_some() => {
+                block.set_measures(row, body.measures())
+            }
+            Some(_) => {}
+            None => block.moves[0][row] = f32::NAN,
+        }
+    }
+
+    #[inline]
+    fn scene<'b>(&'b self, crowd: &'b mut Crowd<'a>, row: usize, motion: &Motion) -> Option<Scene<'a, 'b>> {
+        let (body, origin) = (self.body(motion)?, motion.position.into());
+        Some(Scene { kind: self, body, near: crowd.surroundings(row, origin, body.radius), origin })
+    }
+
+    /// Moves those of the `rows` that are not on open ground.
+    #[inline]
+    fn answer<'s>(
+        &self,
+        crowd: &mut Crowd<'a>,
+        rows: LaneSet,
+        motion: impl Fn(usize) -> Motion,
+        answers: &'s mut Answers,
+    ) -> &'s [Answer] {
+        let mut len = 0;
+        for row in rows.iter() {
+            if crowd.is_open(row) {
+                continue;
+            }
+            let motion = motion(row);
+            let invalid = (Advanced::unmoved(motion.position, Footing::Invalid), None);
+            let (moved, on_tip) =
+                self.scene(crowd, row, &motion).map_or(invalid, |mut scene| scene.advance(&motion));
+            (answers[len], len) = (Answer { row, moved, on_tip }, len + 1);
+        }
+        self.name_grounds(&mut answers[..len]);
+        &answers[..len]
+    }
+
+    /// Takes the feet that are on a face through a height query together, so that they have its very bits.
+    #[inline(never)]
+    fn name_grounds(&self, answers: &mut [Answer]) {
+        let len = answers.iter().filter(|answer| answer.on_tip.is_some()).count();
+        if len == 0 {
+            return;
+        }
+        let (mut columns, mut layers, mut materials) =
+            ([[0.0; BODIES]; 7], [LayerId::NONE; BODIES], [0; BODIES]);
+        let [x, y, z, height, nx, ny, nz] = columns.each_mut().map(|column| &mut column[..len]);
+        for (row, look) in
+            answers.iter().filter_map(|answer| Some(answer.moved.ceiling_for(answer.on_tip?))).enumerate()
+        {
+            [x[row], y[row], z[row]] = look;
+        }
+        let output = Output::new().height(height).normal(nx, ny, nz);
+        self.survey.look([x, y, z], output.layer(&mut layers[..len]).material(&mut materials[..len]));
+        for (row, (radius, moved)) in
+            answers.iter_mut().filter_map(|answer| Some((answer.on_tip?, &mut answer.moved))).enumerate()
+        {
+            moved.stand_on(radius, (height[row], [nx[row], ny[row], nz[row]], layers[row], materials[row]));
+        }
+    }
+}
+
+impl Advanced {
+    /// Where to look down from for the ground that its feet are on.
+    pub(super) fn ceiling_for(&self, radius: f32) -> [f32; 3] {
+        let [x, y, z] = self.position;
+        [x, y + skin_width(self.position.into(), radius) / 2.0, z]
+    }
+
+    /// Takes a height query's answer, unless that is other ground: a body also stands on faces that are no floors.
+    pub(super) fn stand_on(
+        &mut self,
+        radius: f32,
+        (height, normal, layer, material): (f32, [f32; 3], LayerId, u8),
+    ) {
+        if (height - self.position[1]).abs() <= skin_width(self.position.into(), radius) / 2.0 {
+            (self.position[1], self.normal, self.layer, self.material) = (height, normal, layer, material);
+        }
+    }
+}
