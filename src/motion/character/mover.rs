@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::answers::{Advanced, Footing};
 use super::motions::Motion;
 use super::place::{Gait, Scene, Stance};
-use super::slide::Met;
+use super::slide::{Met, SETTLED_GAP};
 use crate::LayerId;
 use crate::collide::body::Touch;
 use crate::math::lesser;
@@ -65,7 +65,7 @@ impl<'a> Scene<'a, '_> {
             &Stance::airborne(Vec3::ZERO),
             Vec3::ZERO,
             Gait::Settling { rises: false },
-            self.body.skin / 2.0,
+            self.body.skin * SETTLED_GAP,
         )
         .is_ok()
     }

@@ -15,6 +15,8 @@ use crate::motion::survey::{at_height, plan};
 
 /// The most places that one stride tries.
 const TURNS: usize = 8;
+/// The share of the skin that is left of any stride's gap once its end has been rounded.
+pub(super) const SETTLED_GAP: f32 = 0.375;
 /// Halvings of a stride that find a ceiling to within the skin.
 const BISECTIONS: usize = 8;
 
@@ -49,7 +51,7 @@ impl<'a> Scene<'a, '_> {
     ) -> Option<Stance<'a>> {
         // A turned stride aims at the whole skin but may settle for half, which rounding cannot deny it.
         let is_settling = matches!(gait, Gait::Settling { .. });
-        match self.place(from, goal, gait, self.body.skin * if is_settling { 0.5 } else { 0.875 }) {
+        match self.place(from, goal, gait, self.body.skin * if is_settling { SETTLED_GAP } else { 0.875 }) {
             Ok(stance) => Some(stance),
             Err(obstacle) => self.turn(from, (goal, gait), obstacle, met),
         }
@@ -94,9 +96,10 @@ impl<'a> Scene<'a, '_> {
                 (wish, *footing) =
                     (fall + crease * (crease.dot(asked.with_y(0.0)) - crease.y * asked.y), Footing::Grounded);
                 by = solve(planes, wish)?;
-                if by.y > 0.8 * slope * plan(by).length() {
-                    (wish, by) = (fall, solve(planes.with(DVec3::NEG_Y, 0.0), fall)?);
-                }
+                if by.y > 0.8 * slope * plan(by).length() || plan(by).dot(plan(asked)) <= 0.0 {
+    let sunk = solve(planes.with(DVec3::NEG_Y, 0.0), fall)?;
+    (wish, by) = (fall, if -sunk.y > slope * plan(sunk).length() { sunk } else { Vec3::ZERO });
+}
             }
             // What is left of a push into a corner is rounding, and what is left of a fall into a pit is the skin.
             let least_move =
