@@ -28,16 +28,17 @@ fn answers(
 ) -> String {
     let mut text = String::new();
     let body = Character::new(radius, height).step(step).max_slope(slope).backend(backend);
+    let extent = ground.bounds().map_or(Vec::new(), |bounds| [bounds.min, bounds.max].concat());
     let refusal = body.advance_each(
         ground,
         units,
         |&unit| unit,
-        |(from, _), moved| {
+        |unit @ (from, _), moved| {
             let [x, y, z] = moved.position;
-            // Far from zero, f32 cannot hold the gap.
+            // Far from zero, or on a triangle that reaches that far, f32 cannot hold the gap.
             if from != moved.position
                 && !matches!(moved.footing, Footing::Invalid | Footing::Stuck)
-                && [x, y, z].iter().all(|part| part.abs() < 1e4 * radius)
+                && [x, y, z].iter().chain(&extent).all(|part| part.abs() < 1e4 * radius)
             {
                 // The largest sphere under the top of its head. A grid's facets stray on a patch that is twisted enough.
                 let climb = slope.min(1.33).tan();
@@ -46,7 +47,7 @@ fn answers(
                 assert!(
                     hit.status == Status::Miss
                         || (hit.object == NO_INDEX && hit.distance > head - 0.4 * radius),
-                    "{moved:?}"
+                    "{body:?} {unit:?}: {moved:?} {hit:?}"
                 );
             }
             text += &format!("{moved:?}");

@@ -68,14 +68,15 @@ fn best_layer(
     };
     let own = claims.filter_map(answer);
     let extended = nearest.map(|layer| (layer, own_point(layer, at))).filter_map(answer);
-    let kept = (own.clone().filter(|answer| !yields(answer, own.clone(), at)))
-        .chain(extended.clone().filter(|answer| !yields(answer, extended.clone(), at)));
-    let merit = |Answer { layer, point, .. }: &Answer<'_>| match point.triangle {
-        _ if point.height > ceiling => (0, -point.height, Reverse(layer.id())),
-        CLAMPED => (1, point.height, Reverse(layer.id())),
-        _ => (2, point.height, Reverse(layer.id())),
+    let kept = (own.clone().filter(|answer| !yields(answer, own.clone(), at)).map(|answer| (2, answer)))
+        .chain(
+            extended.clone().filter(|answer| !yields(answer, extended.clone(), at)).map(|answer| (1, answer)),
+        );
+    let merit = |&(class, Answer { layer, point, .. }): &(u8, Answer<'_>)| match point.height > ceiling {
+        true => (0, -point.height, Reverse(layer.id())),
+        false => (class, point.height, Reverse(layer.id())),
     };
-    let best = kept.reduce(|best, next| if merit(&next) > merit(&best) { next } else { best })?;
+    let (_, best) = kept.reduce(|best, next| if merit(&next) > merit(&best) { next } else { best })?;
     Some((in_layer(layers, best.layer, best.asked, ceiling, normals)?, best.layer))
 }
 

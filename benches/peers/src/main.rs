@@ -63,6 +63,10 @@ fn compare(options: &Options) -> Outcome {
 
     let mut report = Report::default();
     rows::run(options, &mut report)?;
+    #[cfg(feature = "jolt")]
+    if rows::walks::run(options)? && report.rows.is_empty() {
+        return Ok(());
+    }
     if report.rows.is_empty() {
         return Err("no row matches the filters".into());
     }

@@ -2,8 +2,8 @@
 //!
 //! Pieces are ordered by one number, their *rank*: the travel before the contact or, for those touched from
 //! the start, minus the reciprocal of their distance, which puts the nearest first at any scale. Ties go to
-//! the lowest triangle number, so the answer depends neither on the order of the offers nor on what was
-//! skipped.
+//! the lowest triangle number, and among a patch's facets to the least corners, so the answer depends neither on the
+//! order of the offers nor on what was skipped.
 
 use glam::DVec3;
 
@@ -120,7 +120,10 @@ impl Search {
     pub(in crate::collide) fn offer_facet(&mut self, number: u32, corners: [DVec3; 3], error: f64) {
         let shape = Triangle::new(corners, self.sphere.centre);
         let Some(rank) = self.rank(&shape, 0.0) else { return };
-        if rank == self.limit && self.winner.is_some_and(|(winner, _)| winner <= number) {
+        let order = |number: u32, corners: [DVec3; 3]| (number, corners.map(|corner| corner.to_array()));
+        if rank == self.limit
+            && self.winner.is_some_and(|(winner, own)| order(winner, own) <= order(number, corners))
+        {
             return;
         }
         // A moving sphere that would only graze the facet, by less than its slack, passes it.

@@ -91,15 +91,20 @@ impl<'a> Scene<'a, '_> {
             if let Some((footing, _)) = &mut rest
                 && let Some(crease) = planes.wedge(by.as_dvec3(), f64::from(2.0 * skin), slope.into())
             {
-                // It walks along the gully that holds it up. Near the limit it only stays, or it would climb and slip.
+                // It walks along the gully that holds it up, and climbs only if its push leads off neither side. Near the
+                // limit it only stays, or it would climb and slip.
                 let (crease, fall) = (crease.as_vec3(), Vec3::Y * asked.y);
+                let level = plan(contours.nearest(asked.as_dvec3())?.as_vec3());
+                let push =
+                    at_height(if level.length() < longest / 1024.0 { plan(asked) } else { level }, 0.0);
                 (wish, *footing) =
-                    (fall + crease * (crease.dot(asked.with_y(0.0)) - crease.y * asked.y), Footing::Grounded);
+                    (fall + crease * (crease.dot(push) - crease.y * asked.y), Footing::Grounded);
                 by = solve(planes, wish)?;
-                if by.y > 0.8 * slope * plan(by).length() || plan(by).dot(plan(asked)) <= 0.0 {
-    let sunk = solve(planes.with(DVec3::NEG_Y, 0.0), fall)?;
-    (wish, by) = (fall, if -sunk.y > slope * plan(sunk).length() { sunk } else { Vec3::ZERO });
-}
+                if by.y > 0.8 * slope * plan(by).length() || by.dot(push) <= 0.0 {
+                    let sunk = solve(planes.with(DVec3::NEG_Y, 0.0), fall)?;
+                    (wish, by) =
+                        (fall, if -sunk.y > slope * plan(sunk).length() { sunk } else { Vec3::ZERO });
+                }
             }
             // What is left of a push into a corner is rounding, and what is left of a fall into a pit is the skin.
             let least_move =

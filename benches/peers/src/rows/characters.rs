@@ -17,7 +17,7 @@ use crate::report::{Report, Row};
 
 /// Radius, height and step.
 pub const SIZES: [f32; 3] = [0.3, 1.8, 0.4];
-const PERSON: Character = Character::new(SIZES[0], SIZES[1]).step(SIZES[2]);
+pub const PERSON: Character = Character::new(SIZES[0], SIZES[1]).step(SIZES[2]);
 const CHARACTERS: usize = 2048;
 const SPEED: f32 = 0.08;
 const FALL: f32 = -0.02;
@@ -120,7 +120,7 @@ pub fn race(
 }
 
 /// Places on any storey where a character stands free.
-fn standing_places(
+pub fn standing_places(
     [ground, floors]: [&dyn Ground; 2],
     area: Area,
     random: &mut Random,

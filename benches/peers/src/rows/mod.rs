@@ -13,6 +13,8 @@ mod small;
 mod town;
 #[cfg(feature = "jolt")]
 mod valley;
+#[cfg(feature = "jolt")]
+pub mod walks;
 
 use groundline::{Ground, Probes};
 
