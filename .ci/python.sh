@@ -2,7 +2,7 @@
 # The Python package: its lints and tests, and the four ways to install it.
 
 # The linters are pinned, since a new version brings new rules.
-PYTHON_TOOLS=(maturin mypy==2.5.0 pillow ruff==0.17.8)
+PYTHON_TOOLS=(maturin mypy==2.5.0 pillow pyproj ruff==0.17.8)
 
 # Switches this step to an environment with the tools and all the package's extras, but not the package.
 use_python_tools() {

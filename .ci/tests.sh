@@ -45,6 +45,15 @@ step_terrains() {
     check_terrains "$TARGET_DIR/debug/groundline"
 }
 
+# Coordinate systems against PROJ, and saved and packed files against GDAL.
+step_maps() {
+    show cargo "${TESTED_BUILD[@]}"
+    cp "$TARGET_DIR/debug/groundline" "${scratch:?}"
+    use_python_tools
+    # -rP shows how many systems were refused.
+    PATH=$scratch:$PATH PYTHONDONTWRITEBYTECODE=1 show pytest --quiet -rPfE --tb=short -p no:cacheprovider .ci/maps
+}
+
 step_release_terrains() {
     native_cargo test --test golden --no-run
     check_terrains "$TARGET_DIR/native/release/groundline"
@@ -53,7 +62,7 @@ step_release_terrains() {
 # Real terrain files with independently computed answers. They are kept outside the repository.
 check_terrains() {
     local terrains=${TERRAINS:-../shared/terrains} set status=$NOTHING_RAN
-    for set in "$terrains" "$(dirname "$terrains")/more-terrains"; do
+    for set in "$terrains" "$(dirname "$terrains")"/{more-terrains,maps}; do
         if [[ ! -e $terrains/check || ! -e $set/cases.tsv ]]; then
             not_run "the check against real terrain files: there is no $set, or no $terrains/check"
         elif ! show python3 "$terrains/check" "$1" --set "$set"; then

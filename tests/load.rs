@@ -13,7 +13,9 @@ fn file_error<T: std::fmt::Debug>(result: Result<T, Error>) -> FileError {
 
 #[test]
 fn the_features_reach_every_reader() {
-    for extension in "3ds asc bmp exr gltf hgt jpeg npy obj pgm ply png raw stl tga tiff x xyz".split(' ') {
+    for extension in
+        "3ds asc bmp dae exr gltf hgt jpeg npy obj pgm ply png raw stl tga tiff vrt x xyz".split(' ')
+    {
         let options = Options::new().format(Format::from_extension(extension).unwrap());
         let error = file_error(io::read_bytes(b"notes", "a", &options));
         assert!(!error.cause().contains("cargo feature"), "{error}");
@@ -82,5 +84,35 @@ fn a_loaded_file_is_added_to_a_terrain_as_it_is() {
         let (mut terrain, [x, _, z]) = (groundline::Terrain::new(), loaded.bounds().unwrap().min);
         terrain.add(name, loaded, groundline::Placement::new([9.0, 1.0, 0.0]).scale(2.0)).unwrap();
         assert_eq!(terrain.height_at(2.0 * x + 10.0, 2.0 * z + 1.0), Some(5.0), "{name}");
+    }
+}
+
+#[test]
+fn a_point_of_the_map_has_its_true_slope() {
+    // 20 degrees tall, and rising by 1000 m with each degree to the east.
+    let values = [0., 1000.].repeat(21);
+    let file = io::read_array(values, 2, [0., 1., 0., 70.5, 0., -1.], "EPSG:4326", &Options::new());
+    let ground = file.unwrap().build().unwrap();
+    // The width of a degree there.
+    for (latitude, width) in [(50., 71_695.75), (60., 55_800.), (70., 38_186.54)] {
+        let (height, [x, y, z]) = ground.sample_on_map([1., latitude]).unwrap();
+        assert_eq!((height, z), (500., 0.));
+        approx::assert_relative_eq!(-x / y, 1000. / width, max_relative = 1e-5);
+    }
+    assert_eq!(ground.sample_on_map([2., 60.]), None);
+}
+
+#[test]
+fn a_saved_grid_loads_as_the_same_ground() {
+    let builder = groundline::HeightGrid::builder(3, 2).spacing(0.1, 7.).origin([-3.3, 0., 9.]);
+    let grid = builder
+        .surface(Surface::Triangles(Diagonal::Anti))
+        .build(&[-32768., 1., f32::NAN, 3., 4., 5.])
+        .unwrap();
+    for name in ["saved.tif", "saved.r32"] {
+        let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+        assert_eq!(io::save(&path, &grid, None).unwrap(), None);
+        let loaded = io::load(&path, &Options::new()).unwrap();
+        assert_eq!((loaded.grid().unwrap().triangles(), loaded.warnings()), (grid.triangles(), &[][..]));
     }
 }

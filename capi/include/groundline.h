@@ -656,8 +656,9 @@ groundline_result groundline_load_bytes(const void *bytes,
 groundline_result groundline_warnings(const struct groundline_ground *ground,
                                       const char **warnings);
 
-// Turns a loaded heightmap's own map coordinates, easting and northing or longitude and latitude, into the
-// ground's x and z. Nothing is reprojected.
+// Turns a loaded file's own map coordinates, easting and northing or longitude and latitude, into the
+// ground's x and z. Nothing is reprojected. A mesh has a map if it lay so far from zero that it was moved: its
+// easting is the file's x, and its northing the file's -z.
 groundline_result groundline_from_map(const struct groundline_ground *ground,
                                       double east,
                                       double north,

@@ -205,7 +205,7 @@ unsafe fn read_path<'a>(name: &str, path: *const c_char) -> Result<&'a Path> {
 
 fn handle(file: FileData, winding: Winding) -> Result<*mut groundline_ground> {
     let lines: Vec<_> = file.warnings().iter().map(|warning| format!("{warning}\n")).collect();
-    let map = file.heights().and_then(|heights| heights.map());
+    let map = file.map();
     let kind = match (file.mesh(), winding) {
         (Some(_), Winding::Auto) => file.build()?.into_mesh().map(Arc::new).map(Kind::Mesh),
         (Some(mesh), _) => Some(Kind::Mesh(Arc::new(mesh.builder().floor_winding(winding).build()?))),
@@ -271,13 +271,14 @@ pub unsafe extern "C" fn groundline_warnings(
 
 unsafe fn map_of(ground: *const groundline_ground) -> Result<MapFrame> {
     // SAFETY: the C contract.
-    (unsafe { groundline_ground::shared("ground", ground) }?.map).ok_or_else(|| {
-        GROUNDLINE_ERROR_KIND.because("the ground is not from a heightmap that gives its place on a map")
+    (unsafe { groundline_ground::shared("ground", ground) }?.map.clone()).ok_or_else(|| {
+        GROUNDLINE_ERROR_KIND.because("the ground is not from a file that gives its place on a map")
     })
 }
 
-/// Turns a loaded heightmap's own map coordinates, easting and northing or longitude and latitude, into the
-/// ground's x and z. Nothing is reprojected.
+/// Turns a loaded file's own map coordinates, easting and northing or longitude and latitude, into the
+/// ground's x and z. Nothing is reprojected. A mesh has a map if it lay so far from zero that it was moved: its
+/// easting is the file's x, and its northing the file's -z.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn groundline_from_map(
     ground: *const groundline_ground,

@@ -16,6 +16,8 @@ pub(crate) struct Channels {
     pub grey_tolerance: f32,
     /// Maps use alpha as a mask; paint programs leave anything in it.
     pub is_map: bool,
+    /// Whether the alpha stands for a PNG's transparent colour, which is its no-data value.
+    pub has_key_colour: bool,
     /// The stored value that the file says is no data.
     pub nodata: Option<f32>,
 }
@@ -29,6 +31,7 @@ impl Channels {
         white: None,
         grey_tolerance: 0.0,
         is_map: false,
+        has_key_colour: false,
         nodata: None,
     };
 }
@@ -37,8 +40,24 @@ impl Channels {
 enum Rule {
     Channel(usize),
     Grey,
+    Packed(Packing),
+}
+
+/// A height in the three bytes of a colour.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Packing {
     TerrainRgb,
     Terrarium,
+}
+
+impl Packing {
+    pub fn height(self, [red, green, blue]: [f32; 3]) -> f32 {
+        let packed = f64::from(65536.0 * red + 256.0 * green + blue);
+        match self {
+            Self::TerrainRgb => (packed / 10.0 - 10000.0) as f32,
+            Self::Terrarium => (packed / 256.0 - 32768.0) as f32,
+        }
+    }
 }
 
 /// Applies the `encoding` option to one pixel after another.
@@ -79,8 +98,8 @@ impl Picker {
             {
                 return refuse("it needs red, green and blue of 8 bits each");
             }
-            Some(Encoding::TerrainRgb) => Rule::TerrainRgb,
-            Some(Encoding::Terrarium) => Rule::Terrarium,
+            Some(Encoding::TerrainRgb) => Rule::Packed(Packing::TerrainRgb),
+            Some(Encoding::Terrarium) => Rule::Packed(Packing::Terrarium),
             Some(Encoding::Red | Encoding::Green | Encoding::Blue) if !channels.is_colour && bands > 1 => {
                 return refuse("the bands are not colours, so choose one by its number");
             }
@@ -102,7 +121,7 @@ impl Picker {
             },
         };
         let mut void_colour = None;
-        if matches!(rule, Rule::TerrainRgb | Rule::Terrarium) {
+        if matches!(rule, Rule::Packed(_)) {
             (channels.white, channels.is_map) = (None, true);
             // A value that no band can store, such as -10000, is left to stand for a height.
             let is_byte = |value: &f32| f32::from(*value as u8) == *value;
@@ -117,8 +136,13 @@ impl Picker {
         match self.rule {
             Rule::Channel(only) => Some(only),
             Rule::Grey => Some(0),
-            Rule::TerrainRgb | Rule::Terrarium => None,
+            Rule::Packed(_) => None,
         }
+    }
+
+    /// Whether a pixel is one sample, and that is its height.
+    pub fn is_plain(&self) -> bool {
+        self.channels.count == 1 && self.rule == Rule::Channel(0)
     }
 
     /// Whether [`Self::height`] looks at this channel.
@@ -134,17 +158,11 @@ impl Picker {
                 return f32::NAN;
             }
         }
-        let packed = || f64::from(65536.0 * channel(0) + 256.0 * channel(1) + channel(2));
         let is_all = |void: Option<f32>| void.is_some_and(|void| (0..3).all(|band| channel(band) == void));
         match self.rule {
             Rule::Channel(only) => channel(only),
-            Rule::TerrainRgb | Rule::Terrarium
-                if is_all(self.channels.nodata) || is_all(self.void_colour) =>
-            {
-                f32::NAN
-            }
-            Rule::TerrainRgb => (packed() / 10.0 - 10000.0) as f32,
-            Rule::Terrarium => (packed() / 256.0 - 32768.0) as f32,
+            Rule::Packed(_) if is_all(self.channels.nodata) || is_all(self.void_colour) => f32::NAN,
+            Rule::Packed(packing) => packing.height([0, 1, 2].map(channel)),
             Rule::Grey => {
                 let [r, g, b] = [0, 1, 2].map(channel);
                 let tint = (r - g).abs().max((b - g).abs());
@@ -168,6 +186,7 @@ impl Picker {
         }
         match (self.transparent, self.channels.is_map) {
             (0, _) => {}
+            (_, true) if self.channels.has_key_colour => {}
             (count, true) => context.warn(None, format!("{count} transparent pixels were made holes")),
             (count, false) => {
                 context.warn(
@@ -178,6 +197,8 @@ impl Picker {
         }
         Ok(Raster {
             nodata: self.band().and(self.channels.nodata),
+            band: self.band().unwrap_or(0),
+            packing: if let Rule::Packed(packing) = self.rule { Some(packing) } else { None },
             is_option_applied: self.void_colour.is_some(),
             ..Raster::new(columns, values).with_white(self.channels.white)
         })

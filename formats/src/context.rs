@@ -1,5 +1,6 @@
 //! What every reader is handed: the options, the limits, and a place for its notes.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use super::{FileError, FileErrorKind, Note, OptionName, Options, Place};
@@ -21,6 +22,12 @@ pub(crate) fn ambiguous(option: OptionName, cause: impl Into<String>) -> Box<Fil
 
 pub(crate) fn bad_option(option: OptionName, cause: impl Into<String>) -> Box<FileError> {
     FileError::new(FileErrorKind::BadOption, cause).mended_by(option)
+}
+
+/// Turns a panic in another crate's decoder into an error.
+pub(crate) fn contained<T>(decode: impl FnOnce() -> Parsed<T>) -> Parsed<T> {
+    catch_unwind(AssertUnwindSafe(decode))
+        .unwrap_or_else(|_| Err(malformed("the decoder failed on damaged data")))
 }
 
 pub(crate) fn offset(bytes: usize) -> Place {
@@ -84,13 +91,34 @@ pub(crate) struct Context<'a> {
     pub name: &'a Path,
     /// Whether `name` is a real path, so that files beside it may be opened.
     pub on_disk: bool,
+    /// Whether the file is one of a mosaic's.
+    pub is_tile: bool,
+    /// Whether only the size and the place are wanted, so that a reader may leave the samples out.
+    pub is_outline: bool,
     pub warnings: Vec<Note>,
     pub assumptions: Vec<Note>,
 }
 
 impl<'a> Context<'a> {
     pub fn new(options: &'a Options, name: &'a Path, on_disk: bool) -> Self {
-        Self { options, name, on_disk, warnings: Vec::new(), assumptions: Vec::new() }
+        Self {
+            options,
+            name,
+            on_disk,
+            is_tile: false,
+            is_outline: false,
+            warnings: Vec::new(),
+            assumptions: Vec::new(),
+        }
+    }
+
+    /// Runs `read` with other options or another name, and keeps its notes.
+    pub fn within<T>(&mut self, options: &Options, name: &Path, read: impl FnOnce(&mut Context) -> T) -> T {
+        let mut inner = Context { options, name, warnings: Vec::new(), assumptions: Vec::new(), ..*self };
+        let result = read(&mut inner);
+        self.warnings.append(&mut inner.warnings);
+        self.assumptions.append(&mut inner.assumptions);
+        result
     }
 
     pub fn warn(&mut self, option: impl Into<Option<OptionName>>, text: impl Into<String>) {

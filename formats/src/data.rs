@@ -64,6 +64,14 @@ impl FileData {
     pub fn heights(&self) -> Option<&HeightData> {
         if let Content::Heights(heights) = &self.content { Some(heights) } else { None }
     }
+
+    /// Where the ground lies on its map, if it has one.
+    pub fn map(&self) -> Option<MapFrame> {
+        match &self.content {
+            Content::Mesh(mesh) => mesh.map(),
+            Content::Heights(heights) => heights.map(),
+        }
+    }
 }
 
 /// The samples of a heightmap.
@@ -74,6 +82,7 @@ pub struct HeightData {
     pub(crate) spacing: [f32; 2],
     pub(crate) origin: [f32; 3],
     pub(crate) map: Option<MapFrame>,
+    pub(crate) surface: Option<String>,
 }
 
 impl HeightData {
@@ -109,6 +118,11 @@ impl HeightData {
 
     /// Where the samples lie on the map, if the file says.
     pub fn map(&self) -> Option<MapFrame> {
-        self.map
+        self.map.clone()
+    }
+
+    /// The name of the surface between the samples, if the file was saved with one.
+    pub fn surface_name(&self) -> Option<&str> {
+        self.surface.as_deref()
     }
 }

@@ -55,9 +55,15 @@ pub enum Format {
     Npy,
     /// Text rows of x, y and height, on a lattice. Feature `xyz`.
     Xyz,
+    /// COLLADA .dae. Feature `dae`.
+    Collada,
+    /// GDAL's virtual raster: a mosaic of local files. Feature `vrt`.
+    Vrt,
+    /// No file, but an array of the caller's. Feature `crs`.
+    Array,
 }
 
-const EXTENSIONS: [(&str, Format); 27] = [
+const EXTENSIONS: [(&str, Format); 29] = [
     ("obj", Format::Obj),
     ("x", Format::DirectX),
     ("3ds", Format::ThreeDs),
@@ -85,12 +91,14 @@ const EXTENSIONS: [(&str, Format); 27] = [
     ("tga", Format::Tga),
     ("npy", Format::Npy),
     ("xyz", Format::Xyz),
+    ("dae", Format::Collada),
+    ("vrt", Format::Vrt),
 ];
 
 /// Files that people try, by how they start, and what to do with them.
 const NOT_READ: [(&[u8], &str); 10] = [
     (b"PK\x03\x04", "a ZIP archive; unpack it first"),
-    (b"\x1F\x8B\x08", "compressed with gzip; unpack it first"),
+    (b"\x1F\x8B\x08", "compressed with gzip; unpack it first, or turn on the cargo feature `gzip`"),
     (b"version https://git-lfs", "a Git LFS pointer; fetch the real file with `git lfs pull`"),
     (b"<!DOCTYPE html", "a web page; download the terrain again"),
     (b"<html", "a web page; download the terrain again"),
@@ -109,16 +117,17 @@ impl Format {
 
     /// Whether files of this format hold triangles rather than a lattice of heights.
     pub fn is_mesh(self) -> bool {
-        matches!(self, Self::Obj | Self::DirectX | Self::ThreeDs | Self::Gltf | Self::Stl | Self::Ply)
+        matches!(
+            self,
+            Self::Obj | Self::DirectX | Self::ThreeDs | Self::Gltf | Self::Stl | Self::Ply | Self::Collada
+        )
     }
 
     pub(crate) fn has_channels(self) -> bool {
-        matches!(self, Self::Png | Self::Bmp | Self::Jpeg | Self::Tiff | Self::Exr | Self::Pgm | Self::Tga)
-    }
-
-    /// Whether map programs put world files or .prj files beside it.
-    pub(crate) fn has_sidecars(self) -> bool {
-        self.has_channels() || matches!(self, Self::Asc | Self::Xyz)
+        matches!(
+            self,
+            Self::Png | Self::Bmp | Self::Jpeg | Self::Tiff | Self::Exr | Self::Pgm | Self::Tga | Self::Vrt
+        )
     }
 
     pub(crate) fn is_headerless(self) -> bool {
@@ -149,10 +158,13 @@ impl Format {
             Self::Tga => ("TGA", "tga"),
             Self::Npy => ("NumPy .npy", "npy"),
             Self::Xyz => ("XYZ grid", "xyz"),
+            Self::Collada => ("COLLADA", "dae"),
+            Self::Vrt => ("GDAL .vrt", "vrt"),
+            Self::Array => ("an array", "crs"),
         }
     }
 
-    fn from_name(name: &Path) -> Option<Self> {
+    pub(crate) fn from_name(name: &Path) -> Option<Self> {
         Self::from_extension(name.extension()?.to_str()?)
     }
 
@@ -240,6 +252,10 @@ impl Format {
         if let Some(json) = head.trim_ascii_start().strip_prefix(b"{") {
             let has = |key: &[u8]| json.windows(key.len()).any(|window| window == key);
             return (has(b"\"asset\"") || has(b"\"accessors\"")).then_some(Self::Gltf);
+        }
+        if head.trim_ascii_start().starts_with(b"<") {
+            let has = |tag: &[u8]| head.windows(tag.len()).any(|window| window == tag);
+            return has(b"<COLLADA").then_some(Self::Collada).or(has(b"<VRTDataset").then_some(Self::Vrt));
         }
         text::lines(&head).find_map(|(number, line)| {
             let mut words = text::words(line);

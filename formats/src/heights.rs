@@ -1,7 +1,7 @@
 //! From stored values to heights in metres: by the options if they give a scale, else by what the file states.
 
 use super::OptionName;
-use super::context::{Context, Parsed, bad_option};
+use super::context::{Context, Parsed, bad_option, malformed};
 use super::geo::crs::Crs;
 
 /// What a file says of its stored values.
@@ -22,7 +22,11 @@ pub(crate) fn scale(
     context: &mut Context,
 ) -> Parsed<()> {
     let [scale, offset] = stated.scale.unwrap_or([1.0, 0.0]);
-    let formula = [scale, offset, crs.height_unit.unwrap_or(1.0)];
+    let unit = match crs.height_unit.clone() {
+        Some(Err(error)) if context.options.keeps_stated_scale() => return Err(error),
+        unit => unit.and_then(Result::ok).unwrap_or(1.0),
+    };
+    let formula = [scale, offset, if crs.measures_depth { -unit } else { unit }];
     let option = if let Some(scale) = context.options.height_scale {
         values.iter_mut().for_each(|value| *value *= scale);
         OptionName::HeightScale
@@ -35,12 +39,7 @@ pub(crate) fn scale(
         stretch(values, levels, range, context);
         OptionName::HeightRange
     } else {
-        if crs.measures_depth {
-            context.warn_of_heights(
-                "the file's values are depths, but were read as heights; a negative scale turns them",
-            );
-        }
-        if !apply_stated(values, formula, context) {
+        if !apply_stated(values, formula, context)? {
             let range = stated.white.map(|white| format!(", on a scale of 0 to {white}")).unwrap_or_default();
             context.assume(OptionName::HeightScale, format!("heights are the stored values{range}"));
             return Ok(());
@@ -60,15 +59,16 @@ pub(crate) fn scale(
 const NEUTRAL: [f64; 3] = [1.0, 0.0, 1.0];
 
 fn in_words([scale, offset, unit]: [f64; 3]) -> String {
-    let unit = if unit == 1.0 { String::new() } else { format!(", in units of {unit:.7} m") };
-    format!("the stored values with the scale {scale} and the offset {offset}{unit}")
+    let depths = if unit < 0.0 { ", as depths" } else { "" };
+    let unit = if unit.abs() == 1.0 { String::new() } else { format!(", in units of {:.7} m", unit.abs()) };
+    format!("the stored values with the scale {scale} and the offset {offset}{unit}{depths}")
 }
 
 /// Returns whether there was anything to apply.
-fn apply_stated(values: &mut [f32], mut formula: [f64; 3], context: &mut Context) -> bool {
+fn apply_stated(values: &mut [f32], mut formula: [f64; 3], context: &mut Context) -> Parsed<bool> {
     if !(formula[0] * formula[2]).is_normal() || !formula[1].is_finite() {
-        context.warn_of_heights(format!("the file's heights, {}, are of no use", in_words(formula)));
-        return false;
+        let cause = format!("the file's heights, {}, are of no use; give their scale", in_words(formula));
+        return Err(malformed(cause).mended_by(OptionName::HeightScale));
     }
     // An origin at height 0 only places the map in plan.
     if formula[1] != 0.0 && context.options.origin.is_some_and(|[_, y, _]| y != 0.0) {
@@ -79,12 +79,12 @@ fn apply_stated(values: &mut [f32], mut formula: [f64; 3], context: &mut Context
         formula[1] = 0.0;
     }
     if formula == NEUTRAL {
-        return false;
+        return Ok(false);
     }
     context.assume(OptionName::HeightScale, format!("heights became metres from {}", in_words(formula)));
     let [scale, offset, unit] = formula;
-    values.iter_mut().for_each(|value| *value = ((f64::from(*value) * scale + offset) * unit) as f32);
-    true
+    values.iter_mut().for_each(|value| *value = ((f64::from(*value) * scale + offset) * unit + 0.0) as f32);
+    Ok(true)
 }
 
 fn stretch(values: &mut [f32], [black, white]: [f32; 2], [low, high]: [f32; 2], context: &mut Context) {

@@ -1,9 +1,10 @@
 //! SRTM .hgt: one degree of big-endian 16-bit heights, whose position is in the file's name.
 
 use super::context::{Context, Parsed};
-use super::geo::crs::{Crs, Horizontal};
+use super::geo::crs::{Crs, System};
 use super::geo::transform::GeoTransform;
-use super::raster::{Raster, VOID, headerless_size, wrong_length};
+use super::holes::VOID;
+use super::raster::{Raster, headerless_size, wrong_length};
 use super::{ByteOrder, memory, text};
 
 /// Beyond 50 degrees of latitude, a tile may have half as many columns as rows.
@@ -35,7 +36,7 @@ pub(crate) fn read(bytes: &[u8], context: &mut Context) -> Parsed<Raster> {
     Ok(Raster {
         nodata: Some(VOID),
         transform: Some(GeoTransform { is_placed: corner.is_some(), ..transform.anchored_at_centre() }),
-        crs: Crs { horizontal: Some(Horizontal::DEGREES), ..Crs::default() },
+        crs: Crs::of(Ok(System::wgs_84())),
         ..Raster::new(size[0], values)
     })
 }

@@ -24,8 +24,12 @@ mod channels;
 #[cfg(feature = "png")]
 mod colours;
 mod context;
+#[cfg(feature = "dae")]
+mod dae;
 mod data;
 mod disk;
+#[cfg(feature = "raw")]
+mod envi;
 mod error;
 #[cfg(feature = "exr")]
 mod exr;
@@ -33,12 +37,18 @@ mod format;
 mod geo;
 #[cfg(feature = "gltf")]
 mod gltf;
+#[cfg(feature = "gzip")]
+mod gzip;
 #[cfg(feature = "_reader")]
 mod heights;
 #[cfg(feature = "hgt")]
 mod hgt;
+#[cfg(feature = "_reader")]
+mod holes;
 mod memory;
 mod mesh_data;
+#[cfg(feature = "_reader")]
+mod mosaic;
 #[cfg(feature = "npy")]
 mod npy;
 #[cfg(feature = "obj")]
@@ -49,14 +59,17 @@ mod options;
 mod picture;
 #[cfg(feature = "ply")]
 mod ply;
-#[cfg(any(feature = "obj", feature = "ply", feature = "x"))]
+#[cfg(any(feature = "dae", feature = "obj", feature = "ply", feature = "x"))]
 mod polygon;
 #[cfg(feature = "_reader")]
 mod raster;
 #[cfg(feature = "raw")]
 mod raw;
 mod read;
+#[cfg(all(feature = "png", feature = "tiff"))]
+mod save;
 mod scene;
+mod source;
 #[cfg(feature = "stl")]
 mod stl;
 #[cfg(feature = "_reader")]
@@ -80,6 +93,11 @@ pub use data::{Content, FileData, HeightData, Note};
 pub use error::{FileError, FileErrorKind, OptionName, Place};
 pub use format::Format;
 pub use geo::frame::MapFrame;
+pub use geo::units::by_name as length_unit;
 pub use mesh_data::{MeshData, MeshObject};
 pub use options::{ByteOrder, Encoding, Options, UpAxis};
-pub use read::{read, read_bytes};
+#[cfg(feature = "crs")]
+pub use read::read_array;
+pub use read::{read, read_bytes, read_tiles};
+#[cfg(all(feature = "png", feature = "tiff"))]
+pub use save::{Heightmap, Levels};

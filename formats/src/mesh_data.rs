@@ -3,12 +3,18 @@
 use glam::{DAffine3, DMat3, DVec3};
 
 use super::context::{Context, Parsed, malformed};
-use super::{OptionName, Options, UpAxis, memory};
+use super::{MapFrame, OptionName, Options, UpAxis, memory};
+
+/// Within this distance of zero, `f32` rounds by half a thousandth at most, and a mesh is never moved.
+const NEAR: f64 = 16_384.0;
+/// From this distance on, `f32` steps by more than a hundredth, which spoils queries even if no vertex is rounded.
+const FAR: f64 = 131_072.0;
 
 /// The objects of a mesh file, with every transform applied.
 #[derive(Clone, Debug, PartialEq)]
 pub struct MeshData {
     objects: Vec<MeshObject>,
+    pub(crate) map: Option<MapFrame>,
 }
 
 /// One object of a mesh file. It has at least one triangle, and only the vertices that its triangles use.
@@ -23,6 +29,11 @@ impl MeshData {
     /// The objects, in the file's order.
     pub fn objects(&self) -> &[MeshObject] {
         &self.objects
+    }
+
+    /// The way back to the file's own coordinates, if the mesh lay so far from zero that it was moved.
+    pub fn map(&self) -> Option<MapFrame> {
+        self.map.clone()
     }
 
     /// The number of triangles in all objects.
@@ -157,19 +168,30 @@ impl<'a> Assembler<'a> {
         memory::push(&mut self.objects, MeshObject { name, positions, triangles })
     }
 
+    /// A mesh that `f32` would spoil gets a map and no objects: it must be read again, less the map's shift. That
+    /// spares all other meshes a copy in `f64`.
     pub fn finish(self, context: &mut Context) -> Parsed<MeshData> {
         if self.objects.is_empty() {
             return Err(malformed("the file has no faces"));
         }
         let [low, high] = self.bounds;
-        if self.worst_rounding > 1e-5 * (high - low).max_element() {
+        let size = (high - low).max_element();
+        let is_spoilt = self.worst_rounding > 1e-5 * size;
+        let distance = low.x.max(-high.x).max(low.z).max(-high.z);
+        if self.options.offset.is_none() && distance > size && distance >= if is_spoilt { NEAR } else { FAR }
+        {
+            let middle = low.midpoint(high);
+            let shift = [middle.x, middle.z].map(|at| if size >= 1.0 { at.round() } else { at });
+            return Ok(MeshData { objects: Vec::new(), map: Some(MapFrame::of_mesh(shift, self.bounds)) });
+        }
+        if is_spoilt {
             let (error, x, z) = (self.worst_rounding, low.x, low.z);
             let text = format!(
                 "the mesh lies so far from zero (x {x:.0}, z {z:.0}) that f32 moves vertices by up to {error:.1e}"
             );
             context.warn(OptionName::Offset, text);
         }
-        Ok(MeshData { objects: self.objects })
+        Ok(MeshData { objects: self.objects, map: None })
     }
 }
 

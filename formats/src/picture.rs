@@ -67,7 +67,23 @@ fn read_pgm(bytes: &[u8], context: &Context) -> Parsed<Pixels> {
 }
 
 pub(crate) fn read(bytes: &[u8], format: Format, context: &mut Context) -> Parsed<Raster> {
-    let Pixels { size: [columns, _], colour, bytes: pixels, white } = read_pixels(bytes, format, context)?;
+    let pixels = match bytes {
+        // A TGA of grey in 16 bits, none of which are alpha.
+        [_, _, 3 | 11, ..]
+            if format == Format::Tga && matches!(bytes.get(16..18), Some([16, own]) if own & 15 == 0) =>
+        {
+            read_wide_tga(bytes, context)?
+        }
+        _ => read_pixels(bytes, format, context)?,
+    };
+    let Pixels { size: [columns, _], colour, bytes: mut pixels, mut white } = pixels;
+    // The decoder stretches a PNG's grey of under 8 bits to fill a byte.
+    if let (Format::Png, Some(&[bits @ (1 | 2 | 4), 0])) = (format, bytes.get(24..26)) {
+        let highest = (1_u8 << bits) - 1;
+        pixels.iter_mut().for_each(|sample| *sample /= 255 / highest);
+        white = highest.into();
+    }
+    let has_key_colour = format == Format::Png && has_png_chunk(bytes, b"tRNS");
     // The tolerance allows for dithering, and for the noise of a JPEG's colour planes.
     let grey_tolerance = if format == Format::Jpeg { 12.0 } else { 2.0 };
     let channel_count = usize::from(colour.channel_count());
@@ -78,6 +94,8 @@ pub(crate) fn read(bytes: &[u8], format: Format, context: &mut Context) -> Parse
         alpha: colour.has_alpha().then_some(channel_count - 1),
         white: Some(white),
         grey_tolerance,
+        is_map: has_key_colour,
+        has_key_colour,
         ..Channels::PLAIN
     };
     let mut picker = Picker::new(channels, context)?;
@@ -91,6 +109,28 @@ pub(crate) fn read(bytes: &[u8], format: Format, context: &mut Context) -> Parse
         memory::collect(pixels.map(|pixel| picker.height(|channel| pixel[channel].into())))?
     };
     picker.finish(columns, values, context)
+}
+
+/// The decoder knows such a file only as grey and alpha, which have the same layout.
+fn read_wide_tga(bytes: &[u8], context: &Context) -> Parsed<Pixels> {
+    let mut with_alpha = memory::collect(bytes.iter().copied())?;
+    with_alpha[17] |= 8;
+    let mut pixels = read_pixels(&with_alpha, Format::Tga, context)?;
+    pixels
+        .bytes
+        .as_chunks_mut()
+        .0
+        .iter_mut()
+        .for_each(|pair| *pair = u16::from_le_bytes(*pair).to_ne_bytes());
+    Ok(Pixels { colour: image::ColorType::L16, white: 65535.0, ..pixels })
+}
+
+/// Whether such a chunk comes before the pixels.
+fn has_png_chunk(bytes: &[u8], kind: &[u8; 4]) -> bool {
+    let next = |chunk: &&[u8]| Some(12 + u64::from(u32::from_be_bytes(*chunk.first_chunk()?)));
+    let chunks =
+        std::iter::successors(bytes.get(8..), |chunk| chunk.get(usize::try_from(next(chunk)?).ok()?..));
+    chunks.map_while(|chunk| chunk.get(4..8)).take_while(|own| own != b"IDAT").any(|own| own == kind)
 }
 
 fn decode(decoder: impl ImageDecoder, size: [u32; 2], options: &Options) -> Parsed<Pixels> {

@@ -101,7 +101,10 @@ fn read_binary(file: &[u8], header: &Header, body: &mut Body, context: &Context)
         .windows(END.len() + 1)
         .position(is_end)
         .ok_or_else(|| malformed("a binary PLY needs an ASCII header"))?;
-    let after = &file[end + 1 + END.len()..];
+    let mut after = &file[end + 1 + END.len()..];
+    while let [b' ' | b'\t', rest @ ..] = after {
+        after = rest;
+    }
     let mut rest = after.strip_prefix(b"\r\n").or(after.get(1..)).unwrap_or_default();
     let parser = Parser::<Row>::new();
     for element in header.elements.values().filter(|element| !element.properties.is_empty()) {

@@ -25,22 +25,43 @@ impl Triangulator {
         memory::reserve(triangles, count.saturating_sub(2))?;
         self.flat.clear();
         memory::reserve(&mut self.flat, count)?;
-        let hub = if count > 3 && self.flatten(face, positions) { self.hub() } else { Some(0) };
+        let hub = if count > 3 && self.flatten(face, count, positions) { self.hub() } else { Some(0) };
         if let Some(hub) = hub {
             triangles.extend((2..count).map(|k| [hub, hub + k - 1, hub + k].map(|i| face[i % count])));
             return Ok(());
         }
-        if count > MOST_CLIPPED_CORNERS {
-            let cause = format!(
-                "a concave face of {count} corners is beyond the limit of {MOST_CLIPPED_CORNERS}; export triangles"
-            );
-            return Err(FileError::new(FileErrorKind::Limit, cause));
-        }
-        memory::check_free(count * BYTES_A_CORNER)?;
+        check_clipping(count)?;
         let distinct: Vec<_> = (0..count).filter(|&i| self.flat[i] != self.flat[(i + 1) % count]).collect();
         self.flat = distinct.iter().map(|&i| self.flat[i]).collect();
-        self.clip_ears();
+        self.clip_ears(&[]);
+        self.crossed_faces += usize::from(!self.is_covered());
         triangles.extend(self.pieces.iter().map(|piece| piece.map(|i| face[distinct[i]])));
+        Ok(())
+    }
+
+    /// Like [`cut`](Self::cut), for a face that may have holes.
+    pub fn cut_around(
+        &mut self,
+        outline: &[u32],
+        holes: &[Vec<u32>],
+        positions: &[DVec3],
+        triangles: &mut Vec<[u32; 3]>,
+    ) -> Parsed<()> {
+        let holes = || holes.iter().filter(|hole| hole.len() >= 3);
+        if holes().count() == 0 || outline.len() < 3 {
+            return self.cut(outline, positions, triangles);
+        }
+        check_clipping(outline.len() + holes().map(Vec::len).sum::<usize>())?;
+        let (mut face, mut starts) = (outline.to_vec(), Vec::new());
+        for hole in holes() {
+            starts.push(face.len());
+            face.extend(hole);
+        }
+        self.flat.clear();
+        if self.flatten(&face, outline.len(), positions) && self.flat.iter().all(|point| point.is_finite()) {
+            self.clip_ears(&starts);
+            memory::extend(triangles, self.pieces.iter().map(|piece| piece.map(|i| face[i])))?;
+        }
         Ok(())
     }
 
@@ -68,9 +89,10 @@ impl Triangulator {
     }
 
     /// Drops the axis nearest to the face's normal, leaving it counter-clockwise. False if it has no normal.
-    fn flatten(&mut self, face: &[u32], positions: &[DVec3]) -> bool {
+    /// The first `outer` corners are its outline.
+    fn flatten(&mut self, face: &[u32], outer: usize, positions: &[DVec3]) -> bool {
         let point = |corner: u32| positions[corner as usize] - positions[face[0] as usize];
-        let normal: DVec3 = face.windows(2).map(|edge| point(edge[0]).cross(point(edge[1]))).sum();
+        let normal: DVec3 = face[..outer].windows(2).map(|edge| point(edge[0]).cross(point(edge[1]))).sum();
         if !normal.is_finite() || normal == DVec3::ZERO {
             return false;
         }
@@ -102,11 +124,21 @@ impl Triangulator {
         (whole - covered).abs() <= 1e-6 * whole
     }
 
-    fn clip_ears(&mut self) {
+    /// `holes` are the corners at which holes start.
+    fn clip_ears(&mut self, holes: &[usize]) {
         let mut ears: Vec<usize> = Vec::new();
-        earcut::Earcut::new().earcut(self.flat.iter().map(DVec2::to_array), &[], &mut ears);
+        earcut::Earcut::new().earcut(self.flat.iter().map(DVec2::to_array), holes, &mut ears);
         let wound = |&[a, b, c]: &[usize; 3]| if self.area([a, b, c]) < 0.0 { [a, c, b] } else { [a, b, c] };
         self.pieces = ears.as_chunks().0.iter().map(wound).collect();
-        self.crossed_faces += usize::from(!self.is_covered());
     }
+}
+
+fn check_clipping(count: usize) -> Parsed<()> {
+    if count > MOST_CLIPPED_CORNERS {
+        let cause = format!(
+            "a concave face of {count} corners is beyond the limit of {MOST_CLIPPED_CORNERS}; export triangles"
+        );
+        return Err(FileError::new(FileErrorKind::Limit, cause));
+    }
+    memory::check_free(count * BYTES_A_CORNER)
 }

@@ -1,35 +1,43 @@
 //! The steps that every heightmap reader shares: holes, scale, row order and spacing.
 
-use super::context::{Context, Parsed, ambiguous, bad_option};
+use std::sync::Arc;
+
+use super::channels::Packing;
+use super::context::{Context, Parsed, ambiguous, bad_option, unsupported};
 use super::geo::cell;
-use super::geo::crs::{Crs, Horizontal};
-use super::geo::frame::MapFrame;
+use super::geo::crs::{Crs, Kind, System};
+use super::geo::frame::{Lattice, Layout, MapFrame};
+use super::geo::settings::Settings;
 use super::geo::transform::GeoTransform;
 use super::heights::{self, Stated};
-use super::{Content, HeightData, OptionName};
+use super::{Content, HeightData, OptionName, holes};
 
-/// The void of SRTM, which many files derived from it keep without saying so.
-pub(crate) const VOID: f32 = -32768.0;
-/// What other programs write for a void. Unlike [`VOID`], some can be true depths.
-const USUAL_VOIDS: [f32; 5] = [-999.0, -9999.0, -32767.0, -99999.0, -999_999.0];
-
-/// Samples as the file stores them, top row first.
+/// Samples as the file stores them, first row first.
+#[derive(Default)]
 pub(crate) struct Raster {
-    pub columns: usize,
+    /// The columns and the rows.
+    pub size: [usize; 2],
     pub values: Vec<f32>,
     pub stated: Stated,
+    /// The band that the values are from, counted from 0.
+    pub band: usize,
+    /// How the values were packed into three bands, if they were.
+    pub packing: Option<Packing>,
     /// The value that the file says is no data.
     pub nodata: Option<f32>,
-    /// Whether the `nodata` option has been applied already, to the colours that the values were packed in.
+    /// Whether the `nodata` option has been applied already.
     pub is_option_applied: bool,
+    /// Whether the values are those of tiles, whose holes and stated scales have been applied.
+    pub is_mosaic: bool,
     pub transform: Option<GeoTransform>,
+    pub has_control_points: bool,
     pub crs: Crs,
+    pub settings: Settings,
 }
 
 impl Raster {
     pub fn new(columns: usize, values: Vec<f32>) -> Self {
-        let (stated, nodata, is_option_applied, transform, crs) = Default::default();
-        Self { columns, values, stated, nodata, is_option_applied, transform, crs }
+        Self { size: [columns, values.len() / columns], values, ..Self::default() }
     }
 
     /// For samples of an unsigned type whose highest value is `white`.
@@ -38,97 +46,115 @@ impl Raster {
     }
 
     pub fn finish(mut self, context: &mut Context) -> Parsed<Content> {
-        let options = context.options;
-        let extent = self.make_holes(context)?;
-        heights::scale(&mut self.values, extent, self.stated, &self.crs, context)?;
-        if options.flip_rows {
-            self.values.reverse();
-            self.values.chunks_exact_mut(self.columns).for_each(<[f32]>::reverse);
+        let extent = if self.is_mosaic {
+            holes::replace(&mut self.values, None)
+        } else {
+            holes::make(&mut self, context)?
+        };
+        if extent[0] > extent[1] {
+            context.warn(None, "every sample is no-data, so there is no ground");
         }
-        let (spacing, map) = self.place(context)?;
-        Ok(Content::Heights(HeightData {
-            columns: self.columns,
-            values: self.values,
-            spacing,
-            origin: options.origin.unwrap_or_default(),
-            map,
-        }))
+        if !self.is_mosaic || !context.options.keeps_stated_scale() {
+            heights::scale(&mut self.values, extent, self.stated, &self.crs, context)?;
+        }
+        self.turn_north_up();
+        let flip_rows = context.options.flip_rows != self.settings.flip_rows;
+        if flip_rows {
+            self.reverse_rows();
+        }
+        let origin = context.options.origin.unwrap_or_else(|| self.own_origin());
+        let (spacing, map) = self.place(origin, flip_rows, context)?;
+        let Self { size: [columns, _], values, settings: Settings { surface, .. }, .. } = self;
+        Ok(Content::Heights(HeightData { columns, values, spacing, origin, map, surface }))
+    }
+
+    /// Reorders the samples so that columns run eastward, and the ground is no mirror image of the map.
+    pub fn turn_north_up(&mut self) {
+        let (Some(mut transform), [columns, rows]) = (self.transform, self.size) else { return };
+        if transform.across.x < 0.0 {
+            self.values.chunks_exact_mut(columns).for_each(<[f32]>::reverse);
+            transform = transform.with_columns_reversed(columns);
+        }
+        if transform.across.perp_dot(transform.down) > 0.0 {
+            self.reverse_rows();
+            transform = transform.with_rows_reversed(rows);
+        }
+        self.transform = Some(transform);
+    }
+
+    fn reverse_rows(&mut self) {
+        self.values.reverse();
+        self.values.chunks_exact_mut(self.size[0]).for_each(<[f32]>::reverse);
+    }
+
+    /// Zero, unless the file was saved from a ground that lay elsewhere.
+    fn own_origin(&self) -> [f32; 3] {
+        let [x, z] = match (self.settings.shift, self.transform) {
+            (Some([x, z]), Some(transform)) => {
+                let first = transform.at([0.5; 2]);
+                [(first.x - x) as f32, (0.0 - first.y - z) as f32]
+            }
+            _ => self.settings.origin.unwrap_or_default(),
+        };
+        [x, 0.0, z]
     }
 
     /// The spacing, and the place on the map.
-    fn place(&self, context: &mut Context) -> Parsed<([f32; 2], Option<MapFrame>)> {
-        let (options, size) = (context.options, [self.columns, self.values.len() / self.columns]);
-        let Some(transform) = self.transform else {
-            context.assume_of_spacing("the file gives no cell size, so the spacing is 1");
-            return Ok((options.spacing.unwrap_or([1.0; 2]), None));
+    fn place(
+        &self,
+        [x, _, z]: [f32; 3],
+        flip_rows: bool,
+        context: &mut Context,
+    ) -> Parsed<([f32; 2], Option<MapFrame>)> {
+        let (size, given) = (self.size, context.options.spacing.or(self.settings.spacing));
+        let usable = |spacing: [f32; 2]| match spacing.iter().all(|&side| side.is_normal() && side > 0.0) {
+            false if context.options.spacing.is_none() => Err(useless_cell(spacing)),
+            _ => Ok(spacing),
         };
-        let horizontal = self.crs.horizontal.unwrap_or_else(|| cell::guess_unit(&transform, size, context));
-        let spacing = options.spacing;
-        let [x, z] = cell::in_metres(&transform, size, horizontal, context).map(|side| side as f32);
-        if spacing.is_none() && ![x, z].iter().all(|&side| side.is_normal() && side > 0.0) {
-            return Err(useless_cell([x, z]));
-        }
-        let is_metric = !matches!(horizontal, Horizontal::Projected { unit, .. } if unit != 1.0);
-        if !is_metric && spacing.is_none() && self.crs.height_unit.is_none() {
+        let Some(transform) = self.transform else {
+            if self.has_control_points && given.is_none() {
+                let cause =
+                    "the map is placed by control points; rectify it with gdalwarp, or give the cell size";
+                return Err(unsupported(cause).mended_by(OptionName::Spacing));
+            }
+            context.assume_of_spacing("the file gives no cell size, so the spacing is 1");
+            return Ok((usable(given.unwrap_or([1.0; 2]))?, None));
+        };
+        let system = match self.crs.horizontal.clone() {
+            None => cell::guess_system(&transform, size, context),
+            Some(Err(_)) if given.is_some() => System::new(Kind::Local { unit: 1.0 }, ""),
+            Some(system) => system?,
+        };
+        let spacing = usable(match given {
+            Some(spacing) => spacing,
+            None if !transform.is_sound() => transform.cell().map(|_| 0.0),
+            None => cell::in_metres(&transform, size, &system, context)?.map(|side| side as f32),
+        })?;
+        let is_metric = system.linear_unit().is_none_or(|unit| unit == 1.0);
+        if !is_metric && given.is_none() && self.crs.height_unit.is_none() {
             context.warn_of_heights("the cell size became metres, but the file gives its heights no unit");
         }
-        let spacing = spacing.unwrap_or([x, z]);
-        let map = MapFrame::new(transform, horizontal, size, spacing, options);
-        if map.is_some() {
-            let [x, y] = transform.at([0.5; 2]).to_array().map(|value| (value * 1e6).round() / 1e6);
-            let text =
-                format!("the ground starts at the origin; on the map, its first sample is at {x}, {y}");
-            context.assume(OptionName::Origin, text);
+        if !transform.is_placed || !transform.is_sound() {
+            return Ok((spacing, None));
         }
-        Ok((spacing, map))
-    }
-
-    /// Returns the lowest and the highest sample that is left.
-    fn make_holes(&mut self, context: &mut Context) -> Parsed<[f32; 2]> {
-        let asked = context.options.nodata.filter(|_| !self.is_option_applied).map(|value| value as f32);
-        let may_guess = !asked.is_some_and(f32::is_nan);
-        let (mut matched, mut guessed, mut guess) = (false, 0_usize, 0.0);
-        let [mut low, mut high] = [f32::INFINITY, f32::NEG_INFINITY];
-        for (index, value) in self.values.iter_mut().enumerate() {
-            matched |= Some(*value) == asked;
-            if Some(*value) == asked || Some(*value) == self.nodata || value.is_nan() {
-                *value = f32::NAN;
-            } else if value.is_infinite() {
-                let (column, row) = (index % self.columns, index / self.columns);
-                let cause = format!("the sample at column {column}, row {row} is {value}");
-                return Err(ambiguous(OptionName::Nodata, cause));
-            } else if may_guess && (*value == VOID || value.abs() > 1e30) {
-                guessed += 1;
-                guess = std::mem::replace(value, f32::NAN);
-            } else {
-                [low, high] = [low.min(*value), high.max(*value)];
-            }
+        if transform.across.y != 0.0 || transform.down.x != 0.0 {
+            context.assume(None, "the map is turned against north, and x and z follow its columns and rows");
         }
-        if guessed > 0 {
-            let text =
-                format!("{guessed} samples of {guess:?} are not tagged as no-data, but were made holes");
-            context.warn(OptionName::Nodata, text);
-        }
-        if let Some(value) = asked.filter(|_| may_guess && !matched) {
-            context.warn(OptionName::Nodata, format!("no sample has the no-data value {value:?}"));
-        }
-        if may_guess && USUAL_VOIDS.contains(&low) {
-            let next = self.values.iter().copied().filter(|&value| value > low).fold(f32::INFINITY, f32::min);
-            // A sea floor has other samples near its deepest, and a void has none.
-            if next > low / 2.0 {
-                self.values.iter_mut().filter(|value| **value == low).for_each(|value| *value = f32::NAN);
-                let text = format!("samples of {low} are not tagged as no-data, but were made holes");
-                context.warn(OptionName::Nodata, text);
-                low = next;
-            } else {
-                context
-                    .warn(OptionName::Nodata, format!("{low} was kept as a height, but looks like no-data"));
-            }
-        }
-        if low > high {
-            context.warn(None, "every sample is no-data, so there is no ground");
-        }
-        Ok([low, high])
+        let [east, north] = transform.at([0.5; 2]).to_array().map(|value| (value * 1e6).round() / 1e6);
+        let text =
+            format!("the ground starts at the origin; on the map, its first sample is at {east}, {north}");
+        context.assume(OptionName::Origin, text);
+        let lattice = Lattice {
+            transform,
+            size,
+            flip_rows,
+            spacing,
+            is_spacing_given: given.is_some(),
+            origin: [x, z],
+        };
+        let is_as_saved = given.is_none() && !flip_rows && context.options.origin.is_none();
+        let shift = self.settings.shift.filter(|&shift| is_as_saved && shift != [0.0; 2]);
+        Ok((spacing, Some(MapFrame { system: Arc::new(system), layout: Layout::Grid(lattice), shift })))
     }
 }
 

@@ -1,22 +1,22 @@
-//! From a path or bytes to the reader of their format.
+//! From a path or bytes to plain triangles or heights.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
-use super::context::{Context, Parsed, malformed, unsupported};
-use super::disk::read_screened;
-use super::format::HEAD;
-use super::{Content, FileData, FileError, FileErrorKind, Format, Options};
+use super::context::{Context, Parsed};
+use super::source::{self, Source};
+use super::{Content, FileData, FileError, Format, Options};
 
-/// Reads a terrain file into plain triangles or heights.
+/// Reads a terrain file into plain triangles or heights. A folder or a `.vrt` gives the mosaic of its tiles.
 ///
 /// # Errors
 /// If the file cannot be opened, is damaged, unsupported, ambiguous or beyond a limit, or if
 /// an option does not fit it.
 pub fn read(path: impl AsRef<Path>, options: &Options) -> Result<FileData, Box<FileError>> {
     let path = path.as_ref();
-    let bytes = read_screened(path, options, HEAD, |head, length| screen(head, length, path, options));
-    let data = bytes.and_then(|bytes| parse(&bytes, path, true, options));
+    if path.is_dir() {
+        return read_tiles([path], options);
+    }
+    let data = gather(path, true, options, |context| source::open(context, content));
     data.map_err(|error| error.in_file(path))
 }
 
@@ -30,106 +30,89 @@ pub fn read_bytes(
     options: &Options,
 ) -> Result<FileData, Box<FileError>> {
     let name = name.as_ref();
-    parse(bytes, name, false, options).map_err(|error| error.in_file(name))
+    gather(name, false, options, |context| source::unpack(bytes, context, content))
+        .map_err(|error| error.in_file(name))
 }
 
-/// Refuses a file that is beyond a limit by its `head` and its `length`, so that the rest need not be read.
-fn screen(head: &[u8], length: usize, name: &Path, options: &Options) -> Parsed<()> {
-    options.check_values()?;
-    let context = &mut Context::new(options, name, false);
-    let format = Format::detect(head, context)?;
-    options.check_fit(format)?;
-    match format {
-        #[cfg(feature = "raw")]
-        Format::Raw | Format::R8 | Format::R16 | Format::R32 => {
-            super::raw::check_length(length, format, context)
-        }
-        #[cfg(feature = "hgt")]
-        Format::Hgt => super::hgt::size(length, context).map(drop),
-        #[cfg(feature = "stl")]
-        Format::Stl => {
-            super::stl::binary_count(head, length).map_or(Ok(()), |count| options.check_triangles(count))
-        }
-        // A reader checks its header against the limits first. Any other complaint is of the missing rest.
-        _ if length > 64 * HEAD => match run_reader(format, head, context) {
-            Err(error) if error.kind() == FileErrorKind::Limit => Err(error),
-            _ => Ok(()),
-        },
-        _ => Ok(()),
-    }
+/// Reads heightmaps on one lattice as one, with one map. A folder stands for the heightmaps in it. What no tile
+/// covers is holes, and where tiles overlap the last one that has a height wins.
+///
+/// # Errors
+/// As [`read`]; also if a tile has no place on a map, or another coordinate system or lattice than the first.
+pub fn read_tiles(
+    paths: impl IntoIterator<Item: AsRef<Path>>,
+    options: &Options,
+) -> Result<FileData, Box<FileError>> {
+    let paths: Vec<_> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
+    let name = paths.first().map_or(Path::new("tiles"), |path| path);
+    #[cfg(not(feature = "_reader"))]
+    let data: Parsed<FileData> =
+        Err(super::context::unsupported("tiles need the cargo feature of their format"));
+    #[cfg(feature = "_reader")]
+    let data = gather(name, true, options, |context| {
+        let (format, raster) = super::mosaic::of_files(&paths, context)?;
+        Ok((format, raster.finish(context)?))
+    });
+    data.map_err(|error| error.in_file(name))
 }
 
-fn parse(bytes: &[u8], name: &Path, on_disk: bool, options: &Options) -> Parsed<FileData> {
+/// Takes an array of your own as the heightmap of a GeoTIFF. Feature `crs`.
+///
+/// `values` has rows of `columns` samples, and NaN is a hole. `geotransform` is GDAL's: the easting of the first
+/// pixel's corner, its steps by column and by row, and then those three of the northing. `system` is an EPSG code
+/// such as `EPSG:32632` or `EPSG:2263+6360`, well-known text, or a PROJ string.
+///
+/// # Errors
+/// If the values make no rows, the geotransform has no inverse, or the system is not understood.
+#[cfg(feature = "crs")]
+pub fn read_array(
+    values: Vec<f32>,
+    columns: usize,
+    geotransform: [f64; 6],
+    system: &str,
+    options: &Options,
+) -> Result<FileData, Box<FileError>> {
+    use super::context::malformed;
+    use super::geo::{definition, transform::GeoTransform};
+
+    let name = Path::new("array");
+    let data = gather(name, false, options, |context| {
+        options.check_fit(Format::Array)?;
+        if columns == 0 || !values.len().is_multiple_of(columns) {
+            return Err(malformed(format!("{} values make no rows of {columns}", values.len())));
+        }
+        options.check_size(columns, values.len() / columns)?;
+        let transform = GeoTransform::from_gdal(geotransform)
+            .ok_or_else(|| malformed(format!("the geotransform {geotransform:?} has no inverse")))?;
+        let mut raster = super::raster::Raster::new(columns, values);
+        (raster.transform, raster.crs) = (Some(transform), definition::parse(system));
+        Ok((Format::Array, raster.finish(context)?))
+    });
+    data.map_err(|error| error.in_file(name))
+}
+
+/// What `read` gives, with the notes that it took.
+fn gather(
+    name: &Path,
+    on_disk: bool,
+    options: &Options,
+    read: impl FnOnce(&mut Context) -> Parsed<(Format, Content)>,
+) -> Parsed<FileData> {
     options.check_values()?;
-    options.check_bytes(bytes.len() as u64)?;
     let mut context = Context::new(options, name, on_disk);
-    let format = Format::detect(bytes, &mut context)?;
-    options.check_fit(format)?;
-    let content = run_reader(format, bytes, &mut context)?;
+    let (format, content) = read(&mut context)?;
     Ok(FileData { format, content, warnings: context.warnings, assumptions: context.assumptions })
 }
 
-#[cfg(not(feature = "_reader"))]
-fn run_reader(format: Format, _: &[u8], _: &mut Context) -> Parsed<Content> {
-    Err(needs_feature(format))
-}
-
-#[cfg(feature = "_reader")]
-#[allow(unreachable_code, reason = "in a build with no heightmap reader")]
-fn run_reader(format: Format, bytes: &[u8], context: &mut Context) -> Parsed<Content> {
-    let mut raster: super::raster::Raster = match format {
-        #[cfg(feature = "obj")]
-        Format::Obj => return super::obj::read(bytes, context).map(Content::Mesh),
-        #[cfg(feature = "x")]
-        Format::DirectX => return super::x::read(bytes, context).map(Content::Mesh),
-        #[cfg(feature = "3ds")]
-        Format::ThreeDs => return super::three_ds::read(bytes, context).map(Content::Mesh),
-        #[cfg(feature = "gltf")]
-        Format::Gltf => return contained(|| super::gltf::read(bytes, context)).map(Content::Mesh),
-        #[cfg(feature = "stl")]
-        Format::Stl => return super::stl::read(bytes, context).map(Content::Mesh),
-        #[cfg(feature = "ply")]
-        Format::Ply => return contained(|| super::ply::read(bytes, context)).map(Content::Mesh),
-        #[cfg(feature = "png")]
-        Format::Png => contained(|| super::picture::read(bytes, format, context))?,
-        #[cfg(feature = "bmp")]
-        Format::Bmp => contained(|| super::picture::read(bytes, format, context))?,
-        #[cfg(feature = "jpeg")]
-        Format::Jpeg => contained(|| super::picture::read(bytes, format, context))?,
-        #[cfg(feature = "pgm")]
-        Format::Pgm => contained(|| super::picture::read(bytes, format, context))?,
-        #[cfg(feature = "tga")]
-        Format::Tga => contained(|| super::picture::read(bytes, format, context))?,
-        #[cfg(feature = "tiff")]
-        Format::Tiff => contained(|| super::tiff::read(bytes, context))?,
-        #[cfg(feature = "exr")]
-        Format::Exr => contained(|| super::exr::read(bytes, context))?,
-        #[cfg(feature = "raw")]
-        Format::Raw | Format::R8 | Format::R16 | Format::R32 => super::raw::read(bytes, format, context)?,
-        #[cfg(feature = "hgt")]
-        Format::Hgt => super::hgt::read(bytes, context)?,
-        #[cfg(feature = "asc")]
-        Format::Asc => super::asc::read(bytes, context)?,
-        #[cfg(feature = "npy")]
-        Format::Npy => super::npy::read(bytes, context)?,
-        #[cfg(feature = "xyz")]
-        Format::Xyz => super::xyz::read(bytes, context)?,
-        #[allow(unreachable_patterns, reason = "reached when a reader's feature is off")]
-        _ => return Err(needs_feature(format)),
+fn content(source: Source, context: &mut Context) -> Parsed<(Format, Content)> {
+    let content = match source.format {
+        format if format.is_mesh() => Content::Mesh(source.mesh(context)?),
+        #[cfg(feature = "vrt")]
+        Format::Vrt => super::mosaic::of_vrt(source.bytes, context)?.finish(context)?,
+        #[cfg(feature = "_reader")]
+        _ => source.raster(context)?.finish(context)?,
+        #[cfg(not(feature = "_reader"))]
+        format => return Err(source::needs_feature(format)),
     };
-    if format.has_sidecars() {
-        super::geo::sidecars::complete(&mut raster.transform, &mut raster.crs, context)?;
-    }
-    raster.finish(context)
-}
-
-fn needs_feature(format: Format) -> Box<FileError> {
-    let (name, feature) = format.names();
-    unsupported(format!("the file is {name}, which needs groundline's cargo feature `{feature}`"))
-}
-
-/// Turns a panic in another crate's decoder into an error.
-fn contained<T>(decode: impl FnOnce() -> Parsed<T>) -> Parsed<T> {
-    catch_unwind(AssertUnwindSafe(decode))
-        .unwrap_or_else(|_| Err(malformed("the decoder failed on damaged data")))
+    Ok((source.format, content))
 }

@@ -1,4 +1,4 @@
-//! The node graphs of .x, .3ds and glTF, flattened without recursion and only after their size is known.
+//! The node graphs of .x, .3ds, COLLADA and glTF, flattened without recursion and only after their size is known.
 
 use glam::DAffine3;
 

@@ -1,4 +1,4 @@
-//! Reads arbitrary bytes as RAW, .hgt and .asc.
+//! Reads arbitrary bytes as RAW, .hgt and .asc, and as gzip if they start so.
 
 #![no_main]
 

@@ -72,6 +72,7 @@ struct Defaults {
     file_up: Option<UpAxis>,
     /// A picture or a map starts with its top row, which belongs at the far end of y. An array starts at the origin.
     flip_rows: bool,
+    offset: Option<[f64; 3]>,
 }
 
 impl Defaults {
@@ -79,6 +80,7 @@ impl Defaults {
         format.filter(|_| up == Up::Z).map_or_else(Self::default, |format| Self {
             file_up: matches!(format, Format::Obj | Format::Ply).then_some(UpAxis::Z),
             flip_rows: !format.is_mesh() && format != Format::Npy,
+            offset: None,
         })
     }
 }
@@ -92,7 +94,7 @@ fn options(given: &ReadOptions<'_>, defaults: Defaults) -> PyResult<Options> {
         .with(file_up.transpose()?.or(defaults.file_up), Options::up)
         .mirror_z(given.mirror)
         .with(given.scale, Options::scale)
-        .with(given.offset, Options::offset)
+        .with(given.offset.or(defaults.offset), Options::offset)
         .with(given.spacing, |options, [x, z]| options.spacing(x, z))
         .with(given.origin, Options::origin)
         .with(given.height_scale, Options::height_scale)
@@ -136,6 +138,10 @@ pub fn read<'py>(
     let defaults = Defaults::new(Some(file.format()), up);
     if defaults != guess {
         file = read(defaults)?;
+    }
+    // Python moves a far mesh by an anchor of its own.
+    if file.mesh().is_some_and(|mesh| mesh.map().is_some()) {
+        file = read(Defaults { offset: Some([0.0; 3]), ..defaults })?;
     }
     let found = PyDict::new(py);
     found.set_item("warnings", texts(file.warnings(), up))?;

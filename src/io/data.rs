@@ -3,12 +3,12 @@
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
-use groundline_formats::{self as formats, Format, Note};
+use groundline_formats::{self as formats, Format, MapFrame, Note};
 
-use super::Options;
+use super::{Options, surfaces};
 use crate::{Error, HeightGrid, HeightGridBuilder, Outside, Surface, TriangleMesh, TriangleMeshBuilder};
 
-/// Reads a terrain file into plain triangles or heights.
+/// Reads a terrain file into plain triangles or heights. A folder or a `.vrt` gives the mosaic of its tiles.
 ///
 /// # Errors
 /// [`Error::File`] if the file cannot be opened, is damaged, unsupported, ambiguous or beyond a limit, or if
@@ -23,6 +23,32 @@ pub fn read(path: impl AsRef<Path>, options: &Options) -> Result<FileData, Error
 /// position of an .hgt tile.
 pub fn read_bytes(bytes: &[u8], name: impl AsRef<Path>, options: &Options) -> Result<FileData, Error> {
     FileData::new(formats::read_bytes(bytes, &name, &options.reader)?, name.as_ref(), options)
+}
+
+/// Reads heightmaps on one lattice as one, with one map. [More](formats::read_tiles).
+///
+/// # Errors
+/// As [`read`]; also if a tile has no place on a map, or another coordinate system or lattice than the first.
+pub fn read_tiles(paths: impl IntoIterator<Item: AsRef<Path>>, options: &Options) -> Result<FileData, Error> {
+    let paths: Vec<_> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
+    FileData::new(formats::read_tiles(&paths, &options.reader)?, &paths[0], options)
+}
+
+/// Takes an array of your own as a map, from GDAL's six numbers and a coordinate system such as `EPSG:32632`.
+/// Feature `crs`. [More](formats::read_array).
+///
+/// # Errors
+/// [`Error::File`] if the values make no rows, the geotransform has no inverse, or the system is not understood.
+#[cfg(feature = "crs")]
+pub fn read_array(
+    values: Vec<f32>,
+    columns: usize,
+    geotransform: [f64; 6],
+    system: &str,
+    options: &Options,
+) -> Result<FileData, Error> {
+    let file = formats::read_array(values, columns, geotransform, system, &options.reader)?;
+    FileData::new(file, Path::new("array"), options)
 }
 
 /// A file that has been read, with the options applied.
@@ -57,8 +83,11 @@ impl FileData {
                 parallel: options.parallel,
             }),
             formats::Content::Heights(heights) => Content::Heights(HeightData {
+                surface: options
+                    .surface
+                    .or(heights.surface_name().and_then(surfaces::by_name))
+                    .unwrap_or_default(),
                 heights,
-                surface: options.surface.unwrap_or_default(),
                 outside: options.outside.unwrap_or_default(),
             }),
         };
@@ -78,6 +107,14 @@ impl FileData {
     /// The heights, if the file is a heightmap.
     pub fn heights(&self) -> Option<&HeightData> {
         if let Content::Heights(heights) = &self.content { Some(heights) } else { None }
+    }
+
+    /// Where the ground lies on its map, if it has one.
+    pub fn map(&self) -> Option<MapFrame> {
+        match &self.content {
+            Content::Mesh(mesh) => mesh.map(),
+            Content::Heights(heights) => heights.map(),
+        }
     }
 
     /// The geometry, without the notes.

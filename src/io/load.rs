@@ -4,11 +4,12 @@ use std::path::Path;
 
 use groundline_formats::{FileError, FileErrorKind, Format, MapFrame, Note, OptionName};
 
-use super::{Content, FileData, Options, read, read_bytes};
+use super::{Content, FileData, Options, read, read_bytes, read_tiles};
 use crate::query::{Sealed, View};
-use crate::{Error, Ground, HeightGrid, TriangleMesh};
+use crate::{Error, Ground, HeightGrid, Probe, TriangleMesh};
 
-/// Reads a terrain file and builds its ground: a [`TriangleMesh`] or a [`HeightGrid`].
+/// Reads a terrain file and builds its ground: a [`TriangleMesh`] or a [`HeightGrid`]. A folder or a `.vrt`
+/// gives one grid of all its tiles.
 ///
 /// # Errors
 /// [`Error::File`], for the reasons of [`read`] and of the ground's builder.
@@ -19,6 +20,11 @@ pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Loaded, Error> 
 /// Like [`load`], for a file in memory. See [`read_bytes`] for `name`.
 pub fn load_bytes(bytes: &[u8], name: impl AsRef<Path>, options: &Options) -> Result<Loaded, Error> {
     read_bytes(bytes, name, options)?.build()
+}
+
+/// Like [`load`], for heightmaps on one lattice, which become one grid. See [`read_tiles`].
+pub fn load_tiles(paths: impl IntoIterator<Item: AsRef<Path>>, options: &Options) -> Result<Loaded, Error> {
+    read_tiles(paths, options)?.build()
 }
 
 /// The [`Ground`] of a file, with what its reader noted.
@@ -50,7 +56,7 @@ impl FileData {
             }
         };
         let ground = ground.map_err(|error| refusal(&error).in_file(&self.path))?;
-        let map = self.heights().and_then(|heights| heights.map());
+        let map = self.map();
         Ok(Loaded {
             ground,
             format: self.format,
@@ -111,7 +117,16 @@ impl Loaded {
 
     /// Turns the file's own map coordinates into the ground's x and z and back, if it knows its place.
     pub fn map(&self) -> Option<MapFrame> {
-        self.map
+        self.map.clone()
+    }
+
+    /// The height and the [true normal](MapFrame::true_normal) at a point of the map. `None` where there is no
+    /// ground, or if the file has no map.
+    pub fn sample_on_map(&self, point: [f64; 2]) -> Option<(f32, [f32; 3])> {
+        let map = self.map.as_ref()?;
+        let [x, z] = map.to_ground(point);
+        let found = self.sample_at(Probe::new(x, z));
+        found.status.is_ground().then(|| (found.height, map.true_normal(point, found.normal)))
     }
 
     /// See [`FileData::format`].

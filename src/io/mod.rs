@@ -17,13 +17,23 @@ mod load;
 #[cfg(feature = "png")]
 mod normal_map;
 mod options;
+#[cfg(all(feature = "png", feature = "tiff"))]
+mod save;
+mod surfaces;
 
-pub use data::{Content, FileData, HeightData, MeshData, read, read_bytes};
+#[cfg(feature = "crs")]
+pub use data::read_array;
+pub use data::{Content, FileData, HeightData, MeshData, read, read_bytes, read_tiles};
+#[cfg(all(feature = "png", feature = "tiff"))]
+pub use groundline_formats::Levels;
 pub use groundline_formats::{
     ByteOrder, Encoding, FileError, FileErrorKind, Format, MapFrame, MeshObject, Note, OptionName, Place,
     UpAxis,
 };
-pub use load::{Loaded, load, load_bytes};
+pub use load::{Loaded, load, load_bytes, load_tiles};
 #[cfg(feature = "png")]
 pub use normal_map::NormalMapFormat;
 pub use options::Options;
+#[cfg(all(feature = "png", feature = "tiff"))]
+pub use save::save;
+pub use surfaces::{SURFACES, surface_name};

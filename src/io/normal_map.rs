@@ -15,6 +15,7 @@ use crate::{Error, NormalLayout, NormalMap};
 pub struct NormalMapFormat {
     layout: NormalLayout,
     flip_rows: bool,
+    mirror_z: bool,
     sixteen_bits: bool,
     limits: Options,
 }
@@ -25,10 +26,15 @@ impl NormalMapFormat {
         Self { layout, ..Self::default() }
     }
 
-    /// Whether the bottom row has the least z. The normals themselves are unchanged, so a map whose heightmap
-    /// is flipped too needs a layout with the opposite sign of z. Default: off.
+    /// Whether the bottom row has the least z. The normals themselves are unchanged. Default: off.
     pub fn flip_rows(self, flip_rows: bool) -> Self {
         Self { flip_rows, ..self }
+    }
+
+    /// Whether the picture is of the ground mirrored in z: its rows are flipped, and its normals with them. Use it
+    /// for the normal map of a heightmap that is loaded with `flip_rows`. Default: off.
+    pub fn mirror_z(self, mirror_z: bool) -> Self {
+        Self { mirror_z, ..self }
     }
 
     /// Whether to save 16 bits a channel. The default, 8, turns a normal by up to 0.4 degrees.
@@ -66,7 +72,7 @@ impl NormalMapFormat {
         let pixel = |index| {
             let normal = map.stored_normal(index % columns, self.picture_row(index / columns, rows));
             // A hole is level, for the sake of programs that ignore alpha.
-            let [red, green, blue] = self.layout.encode(normal.unwrap_or([0.0, 1.0, 0.0]));
+            let [red, green, blue] = self.layout.encode(self.mirrored(normal.unwrap_or([0.0, 1.0, 0.0])));
             [red, green, blue, f32::from(normal.is_some())]
         };
         Ok(write_png(path.as_ref(), [columns, rows], self.sixteen_bits, &pixel)?)
@@ -83,12 +89,16 @@ impl NormalMapFormat {
     }
 
     fn picture_row(&self, row: usize, rows: usize) -> usize {
-        if self.flip_rows { rows - 1 - row } else { row }
+        if self.flip_rows || self.mirror_z { rows - 1 - row } else { row }
+    }
+
+    fn mirrored(&self, [x, y, z]: [f32; 3]) -> [f32; 3] {
+        [x, y, if self.mirror_z { -z } else { z }]
     }
 
     fn normal(&self, picture: &Colours, index: usize) -> Option<[f32; 3]> {
         let [colour @ .., alpha] = picture.pixel(index);
-        (colour != [0.0; 3] && alpha != 0.0).then(|| self.layout.decode(colour))
+        (colour != [0.0; 3] && alpha != 0.0).then(|| self.mirrored(self.layout.decode(colour)))
     }
 
     /// A photograph, or a map in another layout, would tilt every body wrongly in silence.

@@ -192,18 +192,32 @@ fn a_bad_spacing_is_refused() {
 }
 
 #[test]
-fn a_saved_heightmap_loads_again_with_the_options_that_are_printed() {
+fn a_saved_heightmap_loads_again_with_no_options_or_with_those_that_are_printed() {
     let folder = Folder::new();
     folder.write_grid("holed.asc", 3, &[-4.0, 2.0, 3.0, 4.0, 5.5, 6.0, 7.0, 8.0, -9.0]);
     let points = "x,z\n0.3,0.6\n1.7,0.2\n1.9,1.9\n";
-    for source in
-        ["ramp.obj --lattice", "storeys.obj --bake 0.5,2", "holed.asc --origin 0,50,0 --surface anti"]
-    {
+    for source in [
+        "ramp.obj --lattice",
+        "storeys.obj --bake 0.5,2",
+        "holed.asc --origin 0,50,0 --surface anti",
+        "holed.asc --origin -1,0,-0.5 --spacing 2,3 --flip-rows",
+    ] {
         let before = folder.run(&format!("sample {source} --fallback -1"), points).ok();
-        for (file, tolerance) in [("map.r32", 0.0), ("map.png", 3e-4), ("map.r16", 3e-4), ("map.raw", 3e-4)] {
+        for (file, tolerance) in
+            [("map.tif", 0.0), ("map.r32", 0.0), ("map.png", 3e-4), ("map.r16", 3e-4), ("map.raw", 3e-4)]
+        {
             let options = folder.run(&format!("convert {source} -o {file}"), "").ok().out;
-            let after = folder.run(&format!("sample {file} {options} --fallback -1"), points).ok();
-            assert_close(&after.numbers("height"), &before.numbers("height"), tolerance);
+            let check = |options: &str| {
+                let after = folder.run(&format!("sample {file} {options} --fallback -1"), points).ok();
+                assert_close(&after.numbers("height"), &before.numbers("height"), tolerance);
+                assert_eq!(after.err, "");
+            };
+            check("");
+            check(&options);
+            for suffix in [".aux.xml", ".hdr"] {
+                _ = std::fs::remove_file(folder.path(&format!("{file}{suffix}")));
+            }
+            check(&options);
         }
     }
 }

@@ -82,7 +82,7 @@ fn plot_names_its_file_and_spares_the_others() {
     let picture = folder.read("ramp-slope.png");
     folder.write("bad.csv", "x,z\n1,one\n");
     folder
-        .run("plot ramp.obj --show slope --pixels 64 --points bad.csv", "")
+        .run("plot ramp.obj --show slope --pixels 64 --points bad.csv -o ramp-slope.png", "")
         .fails_with(&["bad.csv", "line 2"]);
     folder.run("plot ramp-slope.png -o ramp-slope.png", "").fails_with(&["is an input"]);
     assert_eq!(folder.read("ramp-slope.png"), picture);

@@ -133,15 +133,112 @@ fn a_table_with_z_up_has_the_axes_of_its_file() {
 }
 
 #[test]
-fn a_normal_map_flipped_with_its_heightmap_is_warned_of_until_it_is_mended() {
+fn a_normal_map_flipped_with_its_heightmap_tilts_as_the_ground_does() {
     let folder = site();
-    folder.run("normals site.asc --spacing 50 --normal-layout opengl --sixteen-bits -o n.png", "").ok();
     let sample = |options: &str| {
         folder.run(&format!("sample site.asc --spacing 50 --flip-rows {options}"), "x,z\n0.1,0.1\n").ok()
     };
-    let flipped = "--normal-map n.png --normal-flip-rows --normal-layout";
-    assert_has(&sample(&format!("{flipped} opengl")).err, &["mirrored in z", "--normal-layout x,z,y"]);
-    let mended = sample(&format!("{flipped} x,z,y"));
-    assert_close(&mended.numbers("nz"), &sample("").numbers("nz"), 1e-3);
-    assert_eq!(mended.err, "");
+    // Made of the file as it is, and made of the flipped ground.
+    for made in ["", "--flip-rows --normal-flip-rows"] {
+        let save =
+            format!("normals site.asc --spacing 50 {made} --normal-layout opengl --sixteen-bits -o n.png");
+        folder.run(&save, "").ok();
+        let mapped = sample("--normal-map n.png --normal-flip-rows --normal-layout opengl");
+        assert_close(&mapped.numbers("nz"), &sample("").numbers("nz"), 1e-3);
+        assert_eq!(mapped.err, "");
+    }
+}
+
+#[test]
+fn tilt_in_map_coordinates_is_along_the_maps_axes() {
+    // One plane, which rises by 0.5 to the east and 0.25 to the north: north up, south up and turned.
+    let folder = Folder::new();
+    let table = "easting,northing,yaw\n100,200,0\n100,200,1\n100,200,-2.5\n";
+    let tilts = |[a, b, c, d]: [f32; 4], options: &str| {
+        let steps = (0..9).map(|index| [index % 3 - 1, index / 3 - 1].map(|line| line as f32));
+        let heights = steps.map(|[i, j]| 0.5 * (a * i + b * j) + 0.25 * (c * i + d * j));
+        folder.write("plane.r32", heights.flat_map(f32::to_le_bytes).collect::<Vec<_>>());
+        folder.write("plane.wld", format!("{a} {c} {b} {d} {} {}", 100.0 - a - b, 200.0 - c - d));
+        let run = folder.run(&format!("sample plane.r32 --byte-order little {options}"), table).ok();
+        ["nx", "ny", "nz", "pitch", "roll"].map(|name| run.numbers(name)).concat()
+    };
+    let expected = tilts([5., 0., 0., -5.], "");
+    assert_close(&[expected[0] / expected[3], expected[6] / expected[3]], &[-0.5, 0.25], 1e-6);
+    for transform in [[5., 0., 0., 5.], [4., 3., 3., -4.], [-3., 8., 4., 6.]] {
+        for options in ["", "--flip-rows", "--footprint 2,1"] {
+            assert_close(&tilts(transform, options), &expected, 1e-5);
+        }
+    }
+}
+
+#[test]
+fn a_far_mesh_takes_and_gives_its_own_coordinates() {
+    // The plane y = x - 465000.
+    let folder = Folder::new();
+    let corners = "v 465000.1 0.1 -5012008\nv 465000.1 0.1 -5012000\nv 465008.1 8.1 -5012000\nv 465008.1 8.1 -5012008\n";
+    folder.write("far.obj", format!("{corners}f 1 2 3 4"));
+    folder.run("convert far.obj --bake 1 -o far.tif", "").ok();
+    for file in ["far.obj", "far.tif"] {
+        for (options, table) in [
+            ("", "x,z\n465003.21,-5012004.321"),
+            ("", "easting,northing\n465003.21,5012004.321"),
+            ("--table-up z", "x,y\n465003.21,5012004.321"),
+        ] {
+            let run = folder.run(&format!("sample {file} {options}"), table).ok();
+            assert_has(&run.out, &[table.lines().last().unwrap()]);
+            assert_close(&run.numbers("height"), &[3.21], 1e-5);
+        }
+        let run =
+            folder.run(&format!("cast {file}"), "x,y,z,dx,dy,dz\n465000.25,3.25,-5012004.125,1,0,0").ok();
+        assert_has(&run.out, &[",465003.25,3.25,-5012004.125,"]);
+        assert_has(&folder.run(&format!("info {file}"), "").ok().out, &["x 465000.1 to 465008.1"]);
+        let plot =
+            format!("plot {file} --pixels 64 --region 465001,-5012005,465004,-5012001 --points - -o a.png");
+        assert_eq!(folder.run(&plot, "x,z\n465003,-5012004").ok().err, "wrote a.png\n");
+    }
+}
+
+#[test]
+fn tiles_are_joined_from_a_list() {
+    let folder = site();
+    folder.write("east.asc", SITE.replace("465000", "465000.75"));
+    let run =
+        folder.run("sample site.asc --tiles east.asc", "easting,northing\n465000.75,5012000.375\n").ok();
+    assert_eq!(run.numbers("height"), [4.]);
+    folder.run("sample site.asc --tiles east.asc -o east.asc", "").fails_with(&["is an input"]);
+}
+
+#[test]
+fn a_column_in_another_unit_than_the_terrains_is_refused() {
+    let folder = site();
+    folder.run("sample ramp.obj", "x (ft),z (ft)\n1,1\n").fails_with(&["x in ft", "metres"]);
+    folder.run("sample ramp.obj", "x,z,y\nm,m,cm\n1,1,1\n").fails_with(&["y in cm"]);
+    folder.run("cast ramp.obj", "x,y,z,dx,dy,dz,length [km]\n1,9,1,0,-1,0,1\n").fails_with(&["length in km"]);
+    let table = |unit| format!("easting ({unit}),northing ({unit})\n465000.125,5012000.125\n");
+    folder.run("sample site.asc", table("ft")).fails_with(&["easting in ft"]);
+    folder.write("site.prj", r#"LOCAL_CS["site",UNIT["US survey foot",0.3048006096]]"#);
+    assert_eq!(folder.run("sample site.asc", table("ft")).ok().numbers("height"), [20.]);
+    folder.run("sample site.asc", table("m")).fails_with(&["easting in m", "0.3048"]);
+}
+
+#[test]
+fn plot_writes_over_a_file_only_if_it_is_named() {
+    let folder = site();
+    folder.write("site-height.png", "mine");
+    folder.run("plot site.asc --pixels 64", "").fails_with(&["site-height.png exists", "--output"]);
+    assert_eq!(folder.read("site-height.png"), b"mine");
+    folder.run("plot site.asc --pixels 64 -o site-height.png", "").ok();
+    assert!(folder.read("site-height.png").starts_with(b"\x89PNG"));
+}
+
+#[test]
+fn convert_leaves_no_sidecar_of_the_file_that_it_replaces() {
+    let folder = site();
+    folder.write("out.tif.aux.xml", "<PAMDataset><GeoTransform>0,9,0,0,0,-9</GeoTransform></PAMDataset>");
+    folder.run("convert site.asc -o out.tif", "").ok();
+    assert_has(&folder.run("info out.tif", "").ok().out, &["0.25, 0.25"]);
+    // If a sidecar cannot be written, the file stays as it was.
+    std::fs::create_dir(folder.path("out.png.aux.xml")).unwrap();
+    folder.write("out.png", "old").run("convert site.asc -o out.png", "").fails_with(&["out.png.aux.xml"]);
+    assert_eq!(folder.read("out.png"), b"old");
 }

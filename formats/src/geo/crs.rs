@@ -1,36 +1,160 @@
-//! As much of a coordinate reference system as it takes to get metres.
+//! A coordinate reference system, as the one thing that a ground needs of it: how many metres a step is.
+
+#[cfg(feature = "crs")]
+use std::sync::Arc;
+
+use glam::{DMat2, DVec2};
+
+#[cfg(feature = "crs")]
+use super::projection::Projection;
+use crate::context::Parsed;
 
 /// What a file states. `None` is left unsaid.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Crs {
-    pub horizontal: Option<Horizontal>,
-    /// In metres.
-    pub height_unit: Option<f64>,
+    /// An error counts only if no option replaces the cell size.
+    pub horizontal: Option<Parsed<System>>,
+    /// In metres. An error counts only if no option replaces the scale of heights.
+    pub height_unit: Option<Parsed<f64>>,
     pub measures_depth: bool,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) enum Horizontal {
+impl Crs {
+    pub fn of(horizontal: Parsed<System>) -> Self {
+        Self { horizontal: Some(horizontal), ..Self::default() }
+    }
+
+    /// With what it leaves unsaid taken from `other`.
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            horizontal: self.horizontal.or(other.horizontal),
+            height_unit: self.height_unit.or(other.height_unit),
+            measures_depth: self.measures_depth || other.measures_depth,
+        }
+    }
+}
+
+/// A horizontal coordinate system.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct System {
+    pub kind: Kind,
+    /// The system as GDAL reads it: an EPSG code, well-known text or a PROJ string. Empty if it is a guess.
+    pub definition: String,
+    /// The GeoTIFF keys that spell it out, which say more of its datum than `definition`.
+    pub keys: Option<KeyTags>,
+}
+
+/// The three GeoTIFF tags that hold the keys.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct KeyTags {
+    /// For each key: its number, the tag that holds its value, a count, and the value or its index.
+    pub entries: Vec<[u16; 4]>,
+    pub reals: Vec<f64>,
+    pub texts: Vec<u8>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Kind {
     /// Longitude and latitude, in a unit of so many degrees.
     Geographic { unit: f64, body: Ellipsoid },
-    /// Easting and northing, in a unit of so many metres.
-    Projected { unit: f64, projection: Projection },
+    /// A plane, in a unit of so many metres.
+    Local { unit: f64 },
+    #[cfg(feature = "crs")]
+    Projected(Arc<Projection>),
 }
 
-impl Horizontal {
-    pub const DEGREES: Self = Self::Geographic { unit: 1.0, body: Ellipsoid::WGS_84 };
-    pub const METRES: Self = Self::Projected { unit: 1.0, projection: Projection::TrueToScale };
+impl System {
+    pub fn new(kind: Kind, definition: impl Into<String>) -> Self {
+        Self { kind, definition: definition.into(), keys: None }
+    }
+
+    pub fn wgs_84() -> Self {
+        Self::new(Kind::Geographic { unit: 1.0, body: Ellipsoid::WGS_84 }, "EPSG:4326")
+    }
+
+    pub fn geographic(unit: f64, body: Ellipsoid) -> Self {
+        let (radius, flattening) = (body.radius, 1.0 - (1.0 - body.eccentricity_squared).sqrt());
+        let inverse = if flattening > 0.0 { flattening.recip() } else { 0.0 };
+        let definition = format!(
+            r#"GEOGCS["unknown",DATUM["unknown",SPHEROID["unknown",{radius},{inverse}]],PRIMEM["unknown",0],UNIT["unknown",{}]]"#,
+            unit.to_radians()
+        );
+        Self::new(Kind::Geographic { unit, body }, definition)
+    }
+
+    pub fn local(unit: f64) -> Self {
+        let name = if unit == 1.0 { "metre" } else { "unknown" };
+        Self::new(Kind::Local { unit }, format!(r#"LOCAL_CS["Local",UNIT["{name}",{unit}]]"#))
+    }
+
+    /// Its EPSG code, if its definition is one, or ends in one.
+    pub fn code(&self) -> Option<u16> {
+        let text = &self.definition;
+        let cited = || {
+            let (before, code) = text.strip_suffix("]]")?.rsplit_once("[\"EPSG\",")?;
+            (before.ends_with(",AUTHORITY") || before.ends_with(",ID")).then_some(code.trim_matches('"'))
+        };
+        text.strip_prefix("EPSG:").or_else(cited)?.parse().ok()
+    }
+
+    /// A PROJ string is wrapped as GDAL wraps one.
+    pub fn well_known_text(&self) -> String {
+        let text = &self.definition;
+        match (&self.kind, self.linear_unit()) {
+            _ if !text.starts_with('+') => text.clone(),
+            (&Kind::Geographic { unit, body }, _) => Self::geographic(unit, body).definition,
+            (_, unit) => format!(
+                r#"PROJCS["unknown",{},PROJECTION["custom_proj4"],UNIT["unknown",{}],EXTENSION["PROJ4","{text}"]]"#,
+                Self::geographic(1.0, Ellipsoid::WGS_84).definition,
+                unit.unwrap_or(1.0)
+            ),
+        }
+    }
+
+    /// In metres. `None` for angles.
+    pub fn linear_unit(&self) -> Option<f64> {
+        match &self.kind {
+            Kind::Geographic { .. } => None,
+            Kind::Local { unit } => Some(*unit),
+            #[cfg(feature = "crs")]
+            Kind::Projected(projection) => Some(projection.unit()),
+        }
+    }
+
+    /// The Jacobian from map coordinates to metres on the ground at `point`, in a frame whose first axis lies
+    /// along the easting. `None` where the projection has no inverse.
+    pub fn metric(&self, point: DVec2) -> Option<DMat2> {
+        match &self.kind {
+            #[cfg(feature = "_reader")]
+            Kind::Geographic { unit, body } => {
+                let cos = libm::cos((point.y * unit).clamp(-90.0, 90.0).to_radians());
+                let [across, along] = body.or_standard_earth().curvature(cos);
+                Some(DMat2::from_diagonal(DVec2::new(across * cos, along) * unit.to_radians()))
+            }
+            #[cfg(not(feature = "_reader"))]
+            Kind::Geographic { .. } => None,
+            Kind::Local { unit } => Some(DMat2::from_diagonal(DVec2::splat(*unit))),
+            #[cfg(feature = "crs")]
+            Kind::Projected(projection) => projection.metric(point),
+        }
+    }
+
+    /// Whether both put `point` at the same place, however they are spelt.
+    pub fn agrees_with(&self, other: &Self, point: DVec2) -> bool {
+        let is_near = |a: f64, b: f64| (a / b - 1.0).abs() < 1e-7;
+        match (&self.kind, &other.kind) {
+            #[cfg(feature = "crs")]
+            (Kind::Projected(own), Kind::Projected(other)) => own.agrees_with(other, point),
+            (Kind::Geographic { unit, body }, Kind::Geographic { unit: other, body: other_body }) => {
+                is_near(*unit, *other) && is_near(body.radius, other_body.radius)
+            }
+            (Kind::Local { unit }, Kind::Local { unit: other }) => is_near(*unit, *other),
+            _ => false,
+        }
+    }
 }
 
-#[derive(Clone, Copy)]
-pub(crate) enum Projection {
-    /// UTM, national grids and the like, whose error of scale is too small to matter to a slope.
-    TrueToScale,
-    Mercator(Mercator),
-    Equirectangular,
-}
-
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Ellipsoid {
     /// At the equator, in metres.
     pub radius: f64,
@@ -46,7 +170,8 @@ impl Ellipsoid {
         Self { radius, eccentricity_squared: flattening * (2.0 - flattening) }
     }
 
-    /// Any model of the Earth becomes WGS 84, so that a cell's size does not hang on the datum.
+    /// Any model of the Earth becomes WGS 84. A projection's sphere, such as Web Mercator's, is only a device of
+    /// its formula: its latitudes are those of the ellipsoid.
     pub fn or_standard_earth(self) -> Self {
         if (self.radius / Self::WGS_84.radius - 1.0).abs() < 0.01 { Self::WGS_84 } else { self }
     }
@@ -56,63 +181,5 @@ impl Ellipsoid {
         let w = 1.0 - self.eccentricity_squared * (1.0 - cos * cos);
         let across = self.radius / w.sqrt();
         [across, across * (1.0 - self.eccentricity_squared) / w]
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Mercator {
-    pub body: Ellipsoid,
-    /// Web Mercator puts the ellipsoid's latitudes into the sphere's formula.
-    pub is_web: bool,
-    /// The scale at the equator.
-    pub scale: f64,
-    /// The equator's northing, in the map's unit.
-    pub false_northing: f64,
-}
-
-#[cfg(feature = "_reader")]
-impl Mercator {
-    pub const WORLD: Self = Self { body: Ellipsoid::WGS_84, is_web: false, scale: 1.0, false_northing: 0.0 };
-    pub const WEB: Self = Self { is_web: true, ..Self::WORLD };
-
-    /// The Mercator projections among the EPSG's systems, and Esri's 54004.
-    pub fn by_code(code: u64) -> Option<Self> {
-        Some(match code {
-            3785 | 3857 => Self::WEB,
-            3349 | 3395 | 3832 | 54004 => Self::WORLD,
-            3388 => Self::WORLD.true_at(42.0),
-            3752 | 3994 => Self::WORLD.true_at(-41.0),
-            5641 => Self { false_northing: 1e7, ..Self::WORLD.true_at(-2.0) },
-            2934 | 3000..=3002 | 5329..=5331 | 21100 | 25700 => {
-                Self { scale: 0.997, false_northing: 9e5, ..Self::WORLD }
-            }
-            _ => return None,
-        })
-    }
-
-    /// Whether a system's name is one of Web Mercator's many.
-    pub fn is_named_web(name: &str) -> bool {
-        let name = name.to_ascii_lowercase().replace([' ', '_', '-'], "");
-        ["pseudomercator", "webmercator", "popularvisualisation", "mercatorauxiliarysphere", "googlemaps"]
-            .iter()
-            .any(|alias| name.contains(alias))
-    }
-
-    /// With a standard parallel, in degrees.
-    pub fn true_at(self, latitude: f64) -> Self {
-        let cos = libm::cos(latitude.to_radians());
-        Self { scale: self.scale * cos * self.body.curvature(cos)[0] / self.body.radius, ..self }
-    }
-
-    /// The length on the ground of a metre of easting and of northing, so many metres north of the equator.
-    pub fn ground_per_metre(self, northing: f64) -> [f64; 2] {
-        let equator = self.body.radius * self.scale;
-        let isometric = northing / equator;
-        let e = if self.is_web { 0.0 } else { self.body.eccentricity_squared.sqrt() };
-        // The latitude's sine by fixed-point iteration, whose error shrinks by e squared a step.
-        let sin = (0..8).fold(0.0, |sin, _| libm::tanh(isometric + e * libm::atanh(e * sin)));
-        let cos = (1.0 - sin * sin).sqrt();
-        let [across, along] = self.body.curvature(cos).map(|radius| radius * cos / equator);
-        [across, if self.is_web { along } else { across }]
     }
 }

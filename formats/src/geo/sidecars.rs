@@ -2,38 +2,44 @@
 
 use std::path::PathBuf;
 
-use glam::DVec2;
-
-use super::crs::Crs;
-use super::prj;
+use super::crs::{Crs, Kind, System};
+use super::definition;
+use super::pam::{self, Band};
 use super::transform::GeoTransform;
-use crate::context::{Context, Parsed};
+use crate::context::{Context, Parsed, malformed};
 use crate::disk::read_file;
-use crate::{OptionName, text, xml};
+use crate::raster::Raster;
+use crate::xml::Document;
+use crate::{OptionName, text};
 
-/// Fills in what the heightmap itself left unsaid.
-pub(crate) fn complete(
-    transform: &mut Option<GeoTransform>,
-    crs: &mut Crs,
-    context: &mut Context,
-) -> Parsed<()> {
-    if transform.is_none() {
-        *transform = world_file(context)?;
+/// As in GDAL, an `.aux.xml` overrides what the heightmap says, and the others fill in what it leaves unsaid.
+pub(crate) fn apply(raster: &mut Raster, context: &mut Context) -> Parsed<()> {
+    if let Some((name, xml)) = read(&[own_extension(context) + ".aux.xml"], context)? {
+        apply_auxiliary(&xml, raster).map_err(|error| error.about(&name))?;
     }
-    let auxiliary = auxiliary_system(context)?;
-    if transform.is_none() || crs.horizontal.is_some() {
+    if raster.transform.is_none_or(|own| !own.is_placed) {
+        raster.transform = world_file(context)?.or(raster.transform);
+    }
+    let has_system =
+        !matches!(raster.crs.horizontal, None | Some(Ok(System { kind: Kind::Local { .. }, .. })));
+    if raster.transform.is_none() || has_system || raster.settings.is_saved() {
         return Ok(());
     }
-    let Some((name, text)) = read(&["prj".into()], context)?.or(auxiliary) else { return Ok(()) };
-    let stated = prj::parse(&text);
-    if stated.horizontal.is_none() {
-        context.warn_of_spacing(format!(
-            "the coordinate system in {name} is not understood, and was not applied"
-        ));
+    if let Some((name, text)) = read(&["prj".into()], context)? {
+        let (mut stated, own) = (definition::parse(&text), std::mem::take(&mut raster.crs));
+        let horizontal = stated.horizontal.take().map(|system| system.map_err(|error| error.about(&name)));
+        raster.crs = Crs { horizontal, ..Crs::default() }.or(own).or(stated);
     }
-    crs.horizontal = stated.horizontal;
-    crs.height_unit = crs.height_unit.or(stated.height_unit);
-    crs.measures_depth |= stated.measures_depth;
+    Ok(())
+}
+
+fn apply_auxiliary(xml: &str, raster: &mut Raster) -> Parsed<()> {
+    let document = Document::parse(xml)?;
+    pam::apply_dataset(document.root(), raster)?;
+    let number = (raster.band + 1).to_string();
+    if let Some(band) = document.root().children("PAMRasterBand").find(|band| band.has("band", &number)) {
+        Band::read(band)?.override_in(raster);
+    }
     Ok(())
 }
 
@@ -50,7 +56,7 @@ pub(crate) fn own_extension(context: &Context) -> String {
 }
 
 /// The name and the text. One that cannot be read is an error, as the map would be wrong without it.
-fn read(extensions: &[String], context: &Context) -> Parsed<Option<(String, String)>> {
+pub(crate) fn read(extensions: &[String], context: &Context) -> Parsed<Option<(String, String)>> {
     let Some(path) = find(extensions, context) else { return Ok(None) };
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let text = read_file(&path, context.options).and_then(|bytes| text::lossy(&text::decode(&bytes)?));
@@ -65,42 +71,18 @@ fn world_file(context: &mut Context) -> Parsed<Option<GeoTransform>> {
     let Some((name, text)) = read(&[short, own + "w", "wld".into()], context)? else { return Ok(None) };
     let words = text::words(text.as_bytes()).map(|word| text::name(word).replace(',', "."));
     let numbers: Vec<f64> = words.map_while(|word| word.parse().ok()).take(6).collect();
-    let transform = match numbers.as_chunks().0 {
-        &[across, down, centre] => {
-            let [across, down, corner] = [across, down, centre].map(DVec2::from);
-            Some(GeoTransform { corner, across, down, is_placed: true }.anchored_at_centre())
+    let transform = match numbers[..] {
+        [a, c, b, d, x, y] => {
+            GeoTransform::from_gdal([x, a, b, y, c, d]).map(GeoTransform::anchored_at_centre)
         }
         _ => None,
     };
-    let transform =
-        transform.filter(|own| own.corner.is_finite() && own.across.perp_dot(own.down).is_normal());
-    match transform {
-        Some(_) => context.assume(None, format!("the map is placed by {name}")),
-        None => context.warn(
-            OptionName::Spacing,
-            format!("{name} does not hold the six numbers of a world file, and was not applied"),
-        ),
+    if transform.is_some() {
+        context.assume(None, format!("the map is placed by {name}"));
+    } else if context.options.spacing.is_none() {
+        let cause =
+            format!("{name} does not hold the six numbers of a world file; mend it, or give the cell size");
+        return Err(malformed(cause).mended_by(OptionName::Spacing));
     }
     Ok(transform)
-}
-
-/// GDAL keeps here what a format has no room for. Only the coordinate system is taken.
-fn auxiliary_system(context: &mut Context) -> Parsed<Option<(String, String)>> {
-    let Some((name, xml)) = read(&[own_extension(context) + ".aux.xml"], context)? else { return Ok(None) };
-    let find = |element| xml::find(&xml, element, |_| true).map_err(|error| error.about(&name));
-    let options = context.options;
-    let is_scaled = options.height_scale.is_some() || options.height_range.is_some();
-    for (element, option, is_given) in [
-        ("GeoTransform", OptionName::Spacing, options.spacing.is_some()),
-        ("NoDataValue", OptionName::Nodata, options.nodata.is_some()),
-        ("Scale", OptionName::HeightScale, is_scaled),
-        ("Offset", OptionName::Origin, is_scaled),
-        ("UnitType", OptionName::HeightScale, is_scaled),
-    ] {
-        if let Some(value) = find(element)?.filter(|_| !is_given) {
-            let value = text::quote(value.as_bytes());
-            context.warn(option, format!("{name} gives the {element} {value}, which was not applied"));
-        }
-    }
-    Ok(find("SRS")?.map(|system| (name, system)))
 }

@@ -20,6 +20,29 @@ impl GeoTransform {
         Self { corner: corner.into(), across, down, is_placed: true }
     }
 
+    /// From GDAL's six numbers. `None` unless it can be inverted.
+    pub fn from_gdal([x, a, b, y, c, d]: [f64; 6]) -> Option<Self> {
+        let [corner, across, down] = [[x, y], [a, c], [b, d]].map(DVec2::from);
+        Some(Self { corner, across, down, is_placed: true }).filter(Self::is_sound)
+    }
+
+    pub fn to_gdal(self) -> [f64; 6] {
+        [self.corner.x, self.across.x, self.down.x, self.corner.y, self.across.y, self.down.y]
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.corner.is_finite() && self.across.perp_dot(self.down).is_normal()
+    }
+
+    /// For the same map with its `columns` in reverse order.
+    pub fn with_columns_reversed(self, columns: usize) -> Self {
+        Self { corner: self.at([columns as f64, 0.0]), across: DVec2::ZERO - self.across, ..self }
+    }
+
+    pub fn with_rows_reversed(self, rows: usize) -> Self {
+        Self { corner: self.at([0.0, rows as f64]), down: DVec2::ZERO - self.down, ..self }
+    }
+
     /// For a file whose position is that of the first pixel's centre.
     pub fn anchored_at_centre(self) -> Self {
         Self { corner: self.at([-0.5; 2]), ..self }

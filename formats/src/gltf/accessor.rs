@@ -88,7 +88,7 @@ impl Elements<'_> {
                 }
             }
         }
-        self.dense.map_or(&[0; 16], |dense| dense.get(index))
+        self.dense.map_or(&[0; 64], |dense| dense.get(index))
     }
 
     /// An element of [`Accessors::vectors`] with the same `N`.
@@ -150,6 +150,11 @@ impl<'a> Accessors<'a> {
     /// An accessor of vectors of `N` floats, or of integers that stand for them.
     pub fn vectors<const N: usize>(&self, accessor: usize) -> Parsed<Elements<'_>> {
         self.elements(accessor, &format!("VEC{N}"), |component| Ok(N * component.size()?))
+    }
+
+    /// An accessor of matrices, each a vector of 16 by columns.
+    pub fn matrices(&self, accessor: usize) -> Parsed<Elements<'_>> {
+        self.elements(accessor, "MAT4", |component| Ok(16 * component.size()?))
     }
 
     pub fn indices(&self, accessor: usize) -> Parsed<Elements<'_>> {

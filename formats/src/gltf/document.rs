@@ -16,6 +16,7 @@ pub(super) struct Document {
     pub scenes: Vec<Scene>,
     pub nodes: Vec<Node>,
     pub meshes: Vec<Mesh>,
+    pub skins: Vec<Skin>,
     pub accessors: Vec<Accessor>,
     pub buffer_views: Vec<View>,
     pub buffers: Vec<Buffer>,
@@ -76,6 +77,30 @@ pub(super) struct Attributes {
     pub rotation: Option<usize>,
     #[serde(default, deserialize_with = "whole")]
     pub scale: Option<usize>,
+    #[serde(default, deserialize_with = "whole")]
+    joints_0: Option<usize>,
+    #[serde(default, deserialize_with = "whole")]
+    weights_0: Option<usize>,
+    #[serde(default, deserialize_with = "whole")]
+    joints_1: Option<usize>,
+    #[serde(default, deserialize_with = "whole")]
+    weights_1: Option<usize>,
+}
+
+impl Attributes {
+    /// The accessors of each set of four joints, and of their weights.
+    pub fn influences(&self) -> impl Iterator<Item = (usize, usize)> + use<> {
+        self.joints_0.zip(self.weights_0).into_iter().chain(self.joints_1.zip(self.weights_1))
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Skin {
+    #[serde(default, deserialize_with = "whole")]
+    pub joints: Vec<usize>,
+    #[serde(default, deserialize_with = "whole")]
+    pub inverse_bind_matrices: Option<usize>,
 }
 
 #[derive(Default, Deserialize)]
@@ -93,6 +118,8 @@ pub(super) struct Primitive {
     pub indices: Option<usize>,
     #[serde(default, deserialize_with = "whole")]
     pub mode: Option<u32>,
+    #[serde(default)]
+    pub targets: Vec<Attributes>,
     #[serde(default)]
     pub extensions: PrimitiveExtensions,
 }

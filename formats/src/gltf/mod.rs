@@ -2,6 +2,7 @@
 
 mod accessor;
 mod buffers;
+mod deform;
 mod document;
 #[cfg(feature = "draco")]
 mod draco;
@@ -11,12 +12,13 @@ mod views;
 
 use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 
-use super::context::{Context, Parsed, malformed};
+use super::context::{Context, Parsed, malformed, unsupported};
 use super::mesh_data::{Assembler, Shape, mirrors};
 use super::scene::{self, MAX_INSTANCES, Node};
 use super::{MeshData, Options, UpAxis, memory, text};
 use accessor::{Accessors, Elements};
 use buffers::Buffers;
+use deform::Pose;
 use document::{Attributes, Document, Draco, Mesh, Primitive, element};
 use views::Views;
 
@@ -39,22 +41,42 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Parsed<MeshData> {
     let counts: Vec<_> = document.meshes.iter().enumerate().map(count).collect::<Parsed<_>>()?;
     let mut nodes = nodes(&document, &accessors)?;
     let roots = roots(&document, &mut nodes, context)?;
+    let world = if document.skins.is_empty() { Vec::new() } else { deform::world_transforms(&nodes)? };
     hide(&document, &mut nodes, context);
-    warn_of_deformers(&document, context);
 
-    let mut shapes: Vec<Option<Shape>> = document.meshes.iter().map(|_| None).collect();
+    // A shape for each mesh, and one more for each node that poses its mesh in a way of its own.
+    let mut uses = memory::collect(
+        document.meshes.iter().enumerate().map(|(index, mesh)| (index, &mesh.weights, None)),
+    )?;
+    for (source, node) in document.nodes.iter().zip(&mut nodes) {
+        if let [mesh] = &mut node.shapes[..]
+            && (source.weights.is_some() || source.skin.is_some())
+        {
+            let weights = source.weights.as_ref().unwrap_or(&document.meshes[*mesh].weights);
+            memory::push(&mut uses, (*mesh, weights, source.skin))?;
+            *mesh = uses.len() - 1;
+        }
+    }
+    let counts = memory::collect(uses.iter().map(|&(mesh, ..)| counts[mesh]))?;
+    let mut shapes: Vec<Option<Shape>> = memory::collect(uses.iter().map(|_| None))?;
     let mut assembler = Assembler::new(context, UpAxis::Y);
     scene::flatten(nodes, &roots, &counts, context.options, |instance| {
-        let mesh = &document.meshes[instance.shape];
+        let (index, weights, skin) = uses[instance.shape];
+        let mesh = &document.meshes[index];
         let shape = match &mut shapes[instance.shape] {
             Some(shape) => shape,
             unread => {
-                unread.insert(shape(mesh, &accessors, context.options).map_err(in_mesh(instance.shape))?)
+                let pose = Pose::new(&document, weights, skin, &world, &accessors)?;
+                unread.insert(shape(mesh, &pose, &accessors, context.options).map_err(in_mesh(index))?)
             }
         };
         let names = [&instance.node.name, mesh.name.as_deref().unwrap_or_default(), instance.inherited_name];
         let name = names.into_iter().find(|name| !name.is_empty()).unwrap_or_default();
-        assembler.add(name, shape, instance.transform, mirrors(instance.transform))
+        // Joints put a skinned mesh in the world, wherever its own node is.
+        let is_skinned =
+            skin.is_some() && mesh.primitives.iter().any(|own| own.attributes.influences().count() > 0);
+        let transform = if is_skinned { DAffine3::IDENTITY } else { instance.transform };
+        assembler.add(name, shape, transform, mirrors(instance.transform))
     })?;
     assembler.finish(context)
 }
@@ -165,21 +187,6 @@ fn hide(document: &Document, nodes: &mut [Node], context: &mut Context) {
     }
 }
 
-fn warn_of_deformers(document: &Document, context: &mut Context) {
-    let is_morphed = |weights: &Vec<f64>| weights.iter().any(|&weight| weight != 0.0);
-    if document.nodes.iter().any(|node| node.skin.is_some()) {
-        context.warn(None, "skinned meshes were read in their bind pose, at their node");
-    }
-    let mut weights = document
-        .nodes
-        .iter()
-        .flat_map(|node| &node.weights)
-        .chain(document.meshes.iter().map(|mesh| &mesh.weights));
-    if weights.any(is_morphed) {
-        context.warn(None, "morph targets were not applied");
-    }
-}
-
 /// Points and lines have none.
 fn triangle_count(primitive: &Primitive, accessors: &Accessors) -> Parsed<u32> {
     let Some(positions) = primitive.attributes.position else { return Ok(0) };
@@ -208,12 +215,18 @@ fn packed<'a>(primitive: &'a Primitive, accessors: &Accessors) -> Option<&'a Dra
     primitive.extensions.draco.as_ref().filter(|_| !is_stored)
 }
 
-fn shape(mesh: &Mesh, accessors: &Accessors, options: &Options) -> Parsed<Shape> {
+fn shape(mesh: &Mesh, pose: &Pose, accessors: &Accessors, options: &Options) -> Parsed<Shape> {
     let mut shape = Shape::default();
     for primitive in &mesh.primitives {
         let count = triangle_count(primitive, accessors)?;
         let Some(positions) = primitive.attributes.position.filter(|_| count > 0) else { continue };
+        let deformer = pose.of(primitive, accessors.count(positions)?, accessors)?;
         match packed(primitive, accessors) {
+            Some(_) if deformer.is_some() => {
+                return Err(unsupported(
+                    "a skin or morph of Draco data is not read; export it without Draco",
+                ));
+            }
             #[cfg(feature = "draco")]
             Some(draco) => {
                 draco::append(&mut shape, draco, positions, count, accessors, options)?;
@@ -221,7 +234,7 @@ fn shape(mesh: &Mesh, accessors: &Accessors, options: &Options) -> Parsed<Shape>
             }
             #[cfg(not(feature = "draco"))]
             Some(_) => {
-                return Err(super::context::unsupported(
+                return Err(unsupported(
                     "it is packed with Draco, which needs groundline's cargo feature `draco`",
                 ));
             }
@@ -241,7 +254,10 @@ fn shape(mesh: &Mesh, accessors: &Accessors, options: &Options) -> Parsed<Shape>
         if let Some(corner) = triangles.as_flattened().iter().find(|&&corner| corner >= positions.count) {
             return Err(malformed(format!("a face uses vertex {corner}, but there are {}", positions.count)));
         }
-        shape.append(triangles, |index| positions.vector(index).into())?;
+        shape.append(triangles, |index| {
+            let position = positions.vector(index).into();
+            deformer.as_ref().map_or(position, |deformer| deformer.apply(index, position))
+        })?;
     }
     Ok(shape)
 }

@@ -1,6 +1,7 @@
 //! The strips or tiles of a TIFF, decoded one at a time.
 
 use super::codec::Codec;
+use super::lerc;
 use super::samples::SampleType;
 use super::tags::{Directory, byte_count};
 use crate::channels::Picker;
@@ -16,10 +17,15 @@ const TILE_COLUMNS: u16 = 322;
 const TILE_ROWS: u16 = 323;
 const TILE_OFFSETS: u16 = 324;
 const TILE_LENGTHS: u16 = 325;
+const LERC_PARAMETERS: u16 = 50674;
+
+const LERC: u64 = 34887;
 
 pub(super) struct Chunks<'a> {
     pub sample: SampleType,
     codec: Codec,
+    /// Whether what the codec gives is packed with LERC in turn.
+    is_lerc: bool,
     size: [usize; 2],
     chunk_size: [usize; 2],
     /// Either the channels lie in planes, each with chunks of its own, or they share each pixel.
@@ -32,8 +38,15 @@ pub(super) struct Chunks<'a> {
 impl<'a> Chunks<'a> {
     /// Checks that every chunk is in the file, and that unpacking them all stays within the limits.
     pub fn new(tags: &Directory<'a>, size: [usize; 2], channels: usize, options: &Options) -> Parsed<Self> {
-        let codec = Codec::new(tags.integer(COMPRESSION)?.unwrap_or(1))?;
-        let sample = SampleType::new(tags, codec != Codec::None && codec != Codec::PackBits)?;
+        let compression = tags.integer(COMPRESSION)?.unwrap_or(1);
+        let is_lerc = compression == LERC;
+        let codec = match is_lerc.then(|| tags.integers(LERC_PARAMETERS)).transpose()?.as_deref() {
+            None => Codec::new(compression)?,
+            Some([_, 1, ..]) => Codec::Deflate,
+            Some([_, 2, ..]) => Codec::Zstd,
+            Some(_) => Codec::None,
+        };
+        let sample = SampleType::new(tags, !is_lerc && codec != Codec::None && codec != Codec::PackBits)?;
         let side = |tag| tags.integer(tag).map(|side| side.map(|side| byte_count(side, 1)));
         let chunk_size = match side(TILE_COLUMNS)? {
             Some(columns) => [columns, side(TILE_ROWS)?.unwrap_or(0)],
@@ -67,7 +80,16 @@ impl<'a> Chunks<'a> {
         if packed.saturating_sub(tags.file.len() as u64) / 2 > unpacked {
             return Err(malformed("the strips or tiles overlap"));
         }
-        Ok(Self { sample, codec, size, chunk_size, planes, channels_in_plane: channels / planes, stored })
+        Ok(Self {
+            sample,
+            codec,
+            is_lerc,
+            size,
+            chunk_size,
+            planes,
+            channels_in_plane: channels / planes,
+            stored,
+        })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -78,7 +100,8 @@ impl<'a> Chunks<'a> {
     pub fn read(&self, picker: &mut Picker, has_nodata: bool) -> Parsed<Vec<f32>> {
         let ([columns, rows], [chunk_columns, chunk_rows]) = (self.size, self.chunk_size);
         let (across, per_plane) = (columns.div_ceil(chunk_columns), self.stored.len() / self.planes);
-        let row_bytes = (chunk_columns * self.channels_in_plane * self.sample.bits).div_ceil(8);
+        let sample = if self.is_lerc { SampleType::FLOAT } else { self.sample };
+        let row_bytes = (chunk_columns * self.channels_in_plane * sample.bits).div_ceil(8);
         let used: Vec<_> = (0..self.planes).filter(|&plane| self.planes == 1 || picker.uses(plane)).collect();
         let (mut values, mut lines) = (Vec::new(), vec![Vec::new(); self.planes]);
         for position in 0..per_plane {
@@ -92,26 +115,26 @@ impl<'a> Chunks<'a> {
                 if packed.is_empty() {
                     return memory::zeroed(row_bytes * height);
                 }
-                // The codecs grow their output by doubling.
-                memory::check_free(
-                    (row_bytes * chunk_rows)
-                        .min(packed.len().saturating_mul(self.codec.best_ratio()))
-                        .saturating_mul(2),
-                )?;
-                let bytes = self.codec.unpack(packed, row_bytes * chunk_rows);
+                let bytes = self.unpack(packed, row_bytes * chunk_rows)?;
                 let bytes = bytes.filter(|bytes| bytes.len() >= row_bytes * height);
                 bytes.ok_or_else(|| malformed("a strip or tile is damaged or cut short").at(place))
             };
             let mut unpacked: Vec<_> = stored().map(unpack).collect::<Parsed<_>>()?;
             self.grow(&mut values, top + height)?;
             for row in 0..height {
-                for (&plane, bytes) in used.iter().zip(&mut unpacked) {
-                    let stored_row = &mut bytes[row * row_bytes..][..row_bytes];
-                    lines[plane].clear();
-                    memory::reserve(&mut lines[plane], row_bytes * 8 / self.sample.bits)?;
-                    self.sample.read_row(stored_row, self.channels_in_plane, &mut lines[plane]);
+                let values = &mut values[(top + row) * columns + left..][..width];
+                if picker.is_plain() {
+                    sample.read_row(&mut unpacked[0][row * row_bytes..][..row_bytes], 1, values);
+                    continue;
                 }
-                for (pixel, value) in values[(top + row) * columns + left..][..width].iter_mut().enumerate() {
+                for (&plane, bytes) in used.iter().zip(&mut unpacked) {
+                    let (line, length) = (&mut lines[plane], width * self.channels_in_plane);
+                    if line.len() != length {
+                        *line = memory::zeroed(length)?;
+                    }
+                    sample.read_row(&mut bytes[row * row_bytes..][..row_bytes], self.channels_in_plane, line);
+                }
+                for (pixel, value) in values.iter_mut().enumerate() {
                     *value = picker.height(|channel| match self.planes {
                         1 => lines[0][pixel * self.channels_in_plane + channel],
                         _ => lines[channel][pixel],
@@ -121,6 +144,20 @@ impl<'a> Chunks<'a> {
         }
         self.grow(&mut values, rows)?;
         Ok(values)
+    }
+
+    /// At most about `length` bytes. `None` if the data is damaged.
+    fn unpack(&self, packed: &[u8], length: usize) -> Parsed<Option<Vec<u8>>> {
+        // A LERC blob of doubles that would not shrink has twice the bytes of the floats, and a header and a mask.
+        let length = if self.is_lerc { length.saturating_mul(3).saturating_add(4096) } else { length };
+        // The codecs grow their output by doubling.
+        memory::check_free(
+            length.min(packed.len().saturating_mul(self.codec.best_ratio())).saturating_mul(2),
+        )?;
+        match self.codec.unpack(packed, length) {
+            Some(blob) if self.is_lerc => lerc::decode(&blob, self.chunk_size, self.channels_in_plane),
+            bytes => Ok(bytes),
+        }
     }
 
     /// Lengthens `values` to `rows` with holes, never reserving more than the whole picture.

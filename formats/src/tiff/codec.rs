@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
+use flate2::{Decompress, FlushDecompress, Status};
 use weezl::{BitOrder, LzwStatus};
 
 use crate::context::{DEFLATE_RATIO, Parsed, unsupported};
@@ -27,7 +27,6 @@ impl Codec {
             2..=4 => "CCITT fax",
             6 | 7 => "JPEG",
             34712 => "JPEG 2000",
-            34887 => "LERC",
             34925 => "LZMA",
             50001 => "WebP",
             50002 | 52546 => "JPEG XL",
@@ -54,11 +53,7 @@ impl Codec {
         match self {
             Self::None => Some(packed[..limit.min(packed.len())].to_vec()),
             Self::Lzw => lzw(packed, limit),
-            // One byte of room lets the stream end, so that its checksum is tested.
-            Self::Deflate => match decompress_to_vec_zlib_with_limit(packed, limit + 1) {
-                Ok(bytes) => Some(bytes),
-                Err(error) => (error.status == TINFLStatus::HasMoreOutput).then_some(error.output),
-            },
+            Self::Deflate => inflate(packed, limit),
             Self::PackBits => pack_bits(packed, limit),
             Self::Zstd => {
                 let mut bytes = Vec::new();
@@ -71,6 +66,21 @@ impl Codec {
             }
         }
     }
+}
+
+fn inflate(packed: &[u8], limit: usize) -> Option<Vec<u8>> {
+    let (mut decoder, mut bytes) = (Decompress::new(true), Vec::new());
+    // One byte of room lets the stream end, so that its checksum is tested.
+    while bytes.len() <= limit {
+        let (read, written) = (decoder.total_in() as usize, bytes.len());
+        bytes.reserve_exact((limit + 1 - written).min(written.max(packed.len().saturating_mul(16)).max(1)));
+        match decoder.decompress_vec(&packed[read..], &mut bytes, FlushDecompress::None).ok()? {
+            Status::StreamEnd => break,
+            _ if bytes.len() < bytes.capacity() => return None,
+            _ => {}
+        }
+    }
+    Some(bytes)
 }
 
 fn lzw(mut packed: &[u8], limit: usize) -> Option<Vec<u8>> {

@@ -1,12 +1,14 @@
-//! GDAL's own tags: no-data, and each band's scale, offset and unit.
+//! GDAL's own tags: no-data, and the metadata that holds each band's scale, offset and unit.
 
 use super::tags::Directory;
 use crate::context::{Context, Parsed, malformed};
-use crate::geo::units;
-use crate::{OptionName, text, xml};
+use crate::geo::pam::{self, Band};
+use crate::geo::settings::Settings;
+use crate::xml::{self, Document};
+use crate::{OptionName, text};
 
-const METADATA: u16 = 42112;
-const NODATA: u16 = 42113;
+pub(super) const METADATA: u16 = 42112;
+pub(super) const NODATA: u16 = 42113;
 
 pub(super) fn nodata(tags: &Directory) -> Parsed<Option<f32>> {
     let word = tags.text(NODATA)?;
@@ -20,41 +22,31 @@ pub(super) fn nodata(tags: &Directory) -> Parsed<Option<f32>> {
     }
 }
 
-/// What the metadata says of one band.
-pub(super) struct Band {
-    /// The scale and the offset.
-    pub scale: Option<[f64; 2]>,
-    /// In metres.
-    pub unit: Option<f64>,
-}
-
-impl Band {
-    pub fn read(tags: &Directory, band: usize, context: &mut Context) -> Parsed<Self> {
-        let (metadata, band) = (tags.text(METADATA)?, band.to_string());
-        let mut item = |role: &str, parse: fn(&str) -> Option<f64>| {
-            let found = xml::find(&metadata, "Item", |tag| {
-                xml::has(tag, "role", role) == Some(true) && xml::has(tag, "sample", &band) != Some(false)
-            });
-            let value = match found {
-                Ok(Some(value)) => value,
-                Err(error) if context.options.keeps_stated_scale() => {
-                    return Err(error.about("GDAL's metadata").mended_by(OptionName::HeightScale));
-                }
-                _ => return Ok(None),
-            };
-            Ok(parse(&value).or_else(|| {
-                let value = text::quote(value.as_bytes());
-                context.warn_of_heights(format!(
-                    "the heights' {role} {value} is not understood, and was not applied"
-                ));
-                None
-            }))
+/// What the metadata says of one band, and of the ground.
+pub(super) fn metadata(tags: &Directory, band: usize, context: &Context) -> Parsed<(Band, Settings)> {
+    let (metadata, band) = (tags.text(METADATA)?, band.to_string());
+    let read = || {
+        let document = Document::parse(&metadata)?;
+        let items = || document.root().children("Item").filter(|item| !item.text().is_empty());
+        let of_band = |role| {
+            let mut items = items().filter(|item| item.attribute("sample").is_none_or(|own| own == band));
+            items.find(|item| item.has("role", role)).map(|item| item.text())
         };
-        let number = |word: &str| word.replace(',', ".").parse().ok();
-        let (scale, offset) = (item("scale", number)?, item("offset", number)?);
-        Ok(Self {
+        let number = |role| of_band(role).map(|word| xml::number(role, word)).transpose();
+        let (scale, offset) = (number("scale")?, number("offset")?);
+        let band = Band {
+            nodata: None,
             scale: scale.or(offset).map(|_| [scale.unwrap_or(1.0), offset.unwrap_or(0.0)]),
-            unit: item("unittype", units::by_name)?,
-        })
+            unit: of_band("unittype").and_then(pam::height_unit),
+        };
+        let item = |key: &str| items().find(|item| item.has("name", key)).map(|item| item.text().to_owned());
+        Parsed::Ok((band, Settings::read(item)?))
+    };
+    match metadata.contains('<').then(read) {
+        Some(Err(error)) if context.options.keeps_stated_scale() => {
+            Err(error.about("GDAL's metadata").mended_by(OptionName::HeightScale))
+        }
+        Some(Ok(found)) => Ok(found),
+        _ => Ok(Default::default()),
     }
 }

@@ -6,7 +6,6 @@ use crate::channels::{Channels, Picker};
 use crate::context::{Context, Parsed, unsupported};
 use crate::disk::read_file;
 use crate::geo::sidecars;
-use crate::{FileErrorKind, OptionName};
 
 const SUBFILE_TYPE: u16 = 254;
 const REDUCED: u64 = 1;
@@ -31,17 +30,10 @@ pub(super) fn apply(first: &Directory, values: &mut [f32], context: &mut Context
     } else {
         return Ok(());
     };
-    match mask {
-        Ok(mask) => {
-            let voids = values.iter_mut().zip(mask).filter(|(_, mask)| *mask == 0.0);
-            let count = voids.map(|(value, _)| *value = f32::NAN).count();
-            context.assume(None, format!("{name} made holes of {count} samples"));
-        }
-        Err(error) if error.kind() == FileErrorKind::Unsupported => {
-            context.warn(OptionName::Nodata, format!("{name} was not applied: {}", error.cause()));
-        }
-        Err(error) => return Err(error.about(&name)),
-    }
+    let voids =
+        values.iter_mut().zip(mask.map_err(|error| error.about(&name))?).filter(|(_, mask)| *mask == 0.0);
+    let count = voids.map(|(value, _)| *value = f32::NAN).count();
+    context.assume(None, format!("{name} made holes of {count} samples"));
     Ok(())
 }
 

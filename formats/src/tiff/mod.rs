@@ -7,13 +7,18 @@ mod chunks;
 mod codec;
 mod gdal;
 mod geokeys;
+mod lerc;
 mod mask;
 mod samples;
+mod system;
 mod tags;
+#[cfg(feature = "png")]
+pub(crate) mod write;
 
 use super::OptionName;
 use super::channels::{Channels, Picker};
 use super::context::{Context, Parsed, malformed, unsupported};
+use super::geo::crs::Crs;
 use super::raster::Raster;
 use chunks::Chunks;
 use geokeys::GeoKeys;
@@ -54,17 +59,20 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Parsed<Raster> {
         white: chunks.sample.white(),
         grey_tolerance: 0.0,
         is_map: true,
+        has_key_colour: false,
         nodata,
     };
     let mut picker = Picker::new(channels, context)?;
     if chunks.is_empty() {
         return Err(malformed("the file stores none of its strips or tiles"));
     }
-    let values = chunks.read(&mut picker, nodata.is_some())?;
-    let band = picker.band();
-    let mut raster = picker.finish(size[0], values, context)?;
+    let values = if context.is_outline { Vec::new() } else { chunks.read(&mut picker, nodata.is_some())? };
+    let mut raster = Raster { size, ..picker.finish(size[0], values, context)? };
+    georeference(tags, &mut raster, context)?;
+    if context.is_outline {
+        return Ok(raster);
+    }
     mask::apply(tags, &mut raster.values, context)?;
-    georeference(tags, band, &mut raster, context)?;
 
     if photometric == PALETTE {
         apply_palette(&tags.integers(COLOUR_MAP)?, &mut raster, context);
@@ -83,22 +91,16 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Parsed<Raster> {
     Ok(raster)
 }
 
-/// Heights that are packed into colours have no `band`, and are in metres whatever the file says of its bands.
-fn georeference(
-    tags: &Directory,
-    band: Option<usize>,
-    raster: &mut Raster,
-    context: &mut Context,
-) -> Parsed<()> {
+fn georeference(tags: &Directory, raster: &mut Raster, context: &mut Context) -> Parsed<()> {
     let keys = GeoKeys::read(tags)?;
-    raster.transform = keys.transform(context);
-    let Some(band) = band else {
-        raster.crs = keys.crs(None, context);
-        raster.crs.height_unit = Some(1.0);
+    (raster.transform, raster.has_control_points) = (keys.transform(), keys.has_tie_points());
+    // Heights that are packed into colours are in metres, whatever the file says of its bands.
+    if raster.packing.is_some() {
+        raster.crs = Crs { height_unit: Some(Ok(1.0)), measures_depth: false, ..keys.horizontal() };
         return Ok(());
-    };
-    let metadata = gdal::Band::read(tags, band, context)?;
-    raster.crs = keys.crs(metadata.unit, context);
+    }
+    let (metadata, settings) = gdal::metadata(tags, raster.band, context)?;
+    (raster.crs, raster.settings) = (keys.crs(metadata.unit), settings);
     let is_stated = |scale: &[f64; 2]| *scale != [1.0, 0.0];
     raster.stated.scale = metadata.scale.filter(is_stated).or_else(|| keys.height_scale(context));
     Ok(())

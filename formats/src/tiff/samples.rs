@@ -1,7 +1,6 @@
 //! The sample types and predictors of a TIFF.
 
 use super::tags::{Directory, unsigned};
-use crate::binary::first_bytes;
 use crate::context::{Parsed, malformed, unsupported};
 
 const BITS_PER_SAMPLE: u16 = 258;
@@ -34,6 +33,10 @@ pub(super) struct SampleType {
 }
 
 impl SampleType {
+    /// Little-endian `f32`.
+    pub const FLOAT: Self =
+        Self { bits: 32, kind: Kind::Float, predictor: Predictor::None, is_big_endian: false };
+
     pub fn new(tags: &Directory, is_compressed: bool) -> Parsed<Self> {
         let shared = |tag| match &tags.integers(tag)?[..] {
             [] => Ok(1),
@@ -68,53 +71,88 @@ impl SampleType {
         (self.kind == Kind::Unsigned && self.bits <= 16).then(|| ((1_u32 << self.bits) - 1) as f32)
     }
 
-    /// Replaces `values` with the samples of a stored `row` that has `channels` to a pixel.
-    pub fn read_row(self, row: &mut [u8], channels: usize, values: &mut Vec<f32>) {
-        match self.bits {
-            8 => self.read_whole::<1>(row, channels, values),
-            16 => self.read_whole::<2>(row, channels, values),
-            32 => self.read_whole::<4>(row, channels, values),
-            64 => self.read_whole::<8>(row, channels, values),
-            bits => values.extend((0..row.len() * 8 / bits).map(|index| {
-                let (start, end) = (index * bits, (index + 1) * bits);
-                let spanned = unsigned(&row[start / 8..end.div_ceil(8)], true);
-                (spanned >> (end.next_multiple_of(8) - end) & ((1 << bits) - 1)) as f32
-            })),
+    /// Fills `values` with the first samples of a stored `row` that has `channels` to a pixel.
+    pub fn read_row(self, row: &mut [u8], channels: usize, values: &mut [f32]) {
+        // Each type gets loops of its own, with no branch in them, so that they vectorise.
+        match (self.kind, self.bits) {
+            (Kind::Unsigned, 8) => self.read_whole::<1>(row, channels, values, |bits| (bits as u8).into()),
+            (Kind::Unsigned, 16) => self.read_whole::<2>(row, channels, values, |bits| (bits as u16).into()),
+            (Kind::Unsigned, 32) => self.read_whole::<4>(row, channels, values, |bits| bits as u32 as f32),
+            (Kind::Unsigned, 64) => self.read_whole::<8>(row, channels, values, |bits| bits as f32),
+            (Kind::Signed, 8) => self.read_whole::<1>(row, channels, values, |bits| (bits as i8).into()),
+            (Kind::Signed, 16) => self.read_whole::<2>(row, channels, values, |bits| (bits as i16).into()),
+            (Kind::Signed, 32) => self.read_whole::<4>(row, channels, values, |bits| bits as i32 as f32),
+            (Kind::Signed, _) => self.read_whole::<8>(row, channels, values, |bits| bits as i64 as f32),
+            (Kind::Float, 16) => {
+                self.read_whole::<2>(row, channels, values, |bits| half::f16::from_bits(bits as u16).to_f32())
+            }
+            (Kind::Float, 32) => {
+                self.read_whole::<4>(row, channels, values, |bits| f32::from_bits(bits as u32))
+            }
+            (Kind::Float, _) => {
+                self.read_whole::<8>(row, channels, values, |bits| f64::from_bits(bits) as f32)
+            }
+            (Kind::Unsigned, bits) => {
+                for (index, value) in values.iter_mut().enumerate() {
+                    let (start, end) = (index * bits, (index + 1) * bits);
+                    let spanned = unsigned(&row[start / 8..end.div_ceil(8)], true);
+                    *value = (spanned >> (end.next_multiple_of(8) - end) & ((1 << bits) - 1)) as f32;
+                }
+            }
         }
     }
 
-    fn read_whole<const WIDTH: usize>(self, row: &mut [u8], channels: usize, values: &mut Vec<f32>) {
+    /// `convert` gives the sample that is in the lowest `WIDTH` bytes of a number.
+    fn read_whole<const WIDTH: usize>(
+        self,
+        row: &mut [u8],
+        channels: usize,
+        values: &mut [f32],
+        convert: impl Fn(u64) -> f32,
+    ) {
         let count = row.len() / WIDTH;
-        let stored = |row: &[u8], index: usize| {
-            unsigned(&first_bytes::<WIDTH>(&row[index * WIDTH..]), self.is_big_endian)
-        };
-        match self.predictor {
-            Predictor::None => values.extend((0..count).map(|index| self.value::<WIDTH>(stored(row, index)))),
-            Predictor::Samples => {
-                let mut sums = vec![0_u64; channels];
-                values.extend((0..count).zip((0..channels).cycle()).map(|(index, channel)| {
-                    sums[channel] = sums[channel].wrapping_add(stored(row, index));
-                    self.value::<WIDTH>(sums[channel])
-                }));
+        if self.predictor == Predictor::Bytes {
+            running_sums(row, channels);
+            let planes: [&[u8]; WIDTH] = std::array::from_fn(|plane| &row[plane * count..][..values.len()]);
+            for (index, value) in values.iter_mut().enumerate() {
+                *value = convert(planes.iter().fold(0, |bits, plane| bits << 8 | u64::from(plane[index])));
             }
-            Predictor::Bytes => {
-                (channels..row.len())
-                    .for_each(|index| row[index] = row[index].wrapping_add(row[index - channels]));
-                let gather = |index| std::array::from_fn::<_, WIDTH, _>(|plane| row[plane * count + index]);
-                values.extend((0..count).map(|index| self.value::<WIDTH>(unsigned(&gather(index), true))));
+            return;
+        }
+        let samples = row.as_chunks_mut::<WIDTH>().0;
+        if self.is_big_endian {
+            samples.iter_mut().for_each(|sample| sample.reverse());
+        }
+        let widen = |sample: &[u8; WIDTH]| {
+            let mut bytes = [0; 8];
+            bytes[..WIDTH].copy_from_slice(sample);
+            u64::from_le_bytes(bytes)
+        };
+        if self.predictor == Predictor::None {
+            return values
+                .iter_mut()
+                .zip(&*samples)
+                .for_each(|(value, sample)| *value = convert(widen(sample)));
+        }
+        for channel in 0..channels {
+            let mut sum = 0_u64;
+            for index in (channel..values.len().min(samples.len())).step_by(channels) {
+                sum = sum.wrapping_add(widen(&samples[index]));
+                values[index] = convert(sum);
             }
         }
     }
+}
 
-    /// The sample in the lowest `WIDTH` bytes of `bits`.
-    fn value<const WIDTH: usize>(self, bits: u64) -> f32 {
-        let spare = 64 - 8 * WIDTH;
-        match (self.kind, WIDTH) {
-            (Kind::Unsigned, _) => (bits << spare >> spare) as f32,
-            (Kind::Signed, _) => ((bits << spare).cast_signed() >> spare) as f32,
-            (Kind::Float, 2) => half::f16::from_bits(bits as u16).to_f32(),
-            (Kind::Float, 4) => f32::from_bits(bits as u32),
-            (Kind::Float, _) => f64::from_bits(bits) as f32,
-        }
+/// Adds to each byte all those a multiple of `stride` before it. The sum stays in a register: through memory, each
+/// byte would wait for the store of the last.
+fn running_sums(bytes: &mut [u8], stride: usize) {
+    let add = |sum: u8, byte: &mut u8| {
+        *byte = byte.wrapping_add(sum);
+        *byte
+    };
+    match stride {
+        1 => _ = bytes.iter_mut().fold(0, add),
+        _ => (0..stride).for_each(|start| _ = bytes[start..].iter_mut().step_by(stride).fold(0, add)),
     }
 }

@@ -1,7 +1,7 @@
 //! The rows of an XYZ file, below any title and header.
 
 use crate::context::{Context, Parsed, malformed};
-use crate::geo::crs::{Crs, Horizontal, Projection};
+use crate::geo::crs::{Crs, System};
 use crate::geo::units;
 use crate::text::{self, Numbers};
 use crate::{FileError, Place, memory};
@@ -109,8 +109,8 @@ pub(super) fn read(text: &[u8], context: &mut Context) -> Parsed<(Vec<Point>, Cr
     }
     let header =
         titles.iter().rev().find_map(|&(_, line)| Some((line, Header::read(line, splitter, width)?)));
-    let is_skipped =
-        |&&(_, line): &&(u64, &[u8])| !is_comment(line) && header.is_none_or(|(header, _)| header != line);
+    let heading = header.as_ref().map(|&(line, _)| line);
+    let is_skipped = |&&(_, line): &&(u64, &[u8])| !is_comment(line) && heading != Some(line);
     if let Some((number, line)) = titles.iter().rfind(is_skipped) {
         context.warn(None, format!("line {number}, {}, was skipped as a title", text::quote(line)));
     }
@@ -121,9 +121,7 @@ pub(super) fn read(text: &[u8], context: &mut Context) -> Parsed<(Vec<Point>, Cr
         header.map_or(Header { order: [0, 1, 2], crs: Crs::default() }, |(_, header)| header);
 
     let (mut points, mut numbers) = (Vec::new(), Numbers::default());
-    for (line, row) in
-        lines.filter(|&(_, row)| !is_comment(row) && header.is_none_or(|(header, _)| header != row))
-    {
+    for (line, row) in lines.filter(|&(_, row)| !is_comment(row) && heading != Some(row)) {
         let refuse = |cause: String| malformed(cause).at(Place::Line(line));
         let cells = splitter.split(row);
         if cells.is_empty() {
@@ -165,7 +163,6 @@ fn is_gap(cell: &[u8]) -> bool {
     cell.is_empty() || text::is_blank(cell)
 }
 
-#[derive(Clone, Copy)]
 struct Header {
     /// The cells of x, y and the height.
     order: [usize; 3],
@@ -182,9 +179,14 @@ impl Header {
             let [name, unit] = [name, unit].map(|part| part.trim_matches(|c: char| !c.is_alphanumeric()));
             // Between blanks, the "#" of "# x y z" and the "(m)" of "z (m)" head no cell.
             if !name.is_empty() || !is_blanks {
-                columns.push((name.to_owned(), units::by_name(unit)));
+                // A unit may also follow the name, as in "elevation_ft" or "height in feet".
+                let (first, rest) = name.split_once(['_', ' ', '.', '/']).unwrap_or((name, ""));
+                columns.push(match units::in_phrase(rest) {
+                    Some(unit) => (first.to_owned(), Some(unit)),
+                    None => (name.to_owned(), units::in_phrase(unit)),
+                });
             } else if let Some(last) = columns.last_mut() {
-                last.1 = units::by_name(unit);
+                last.1 = units::in_phrase(unit);
             }
         }
         columns.truncate(width);
@@ -193,10 +195,10 @@ impl Header {
         let (x, y) = (find(NAMES[0])?, find(NAMES[1])?);
         let height = find(NAMES[2]).or((0..width).find(|cell| width == 3 && ![x, y].contains(cell)))?;
         let horizontal = match &columns[x] {
-            (name, _) if name.starts_with('l') => Some(Horizontal::DEGREES),
-            (_, unit) => unit.map(|unit| Horizontal::Projected { unit, projection: Projection::TrueToScale }),
+            (name, _) if name.starts_with('l') => Some(Ok(System::wgs_84())),
+            (_, unit) => unit.map(|unit| Ok(System::local(unit))),
         };
-        let height_unit = columns.get(height).and_then(|&(_, unit)| unit);
+        let height_unit = columns.get(height).and_then(|&(_, unit)| unit).map(Ok);
         Some(Self { order: [x, y, height], crs: Crs { horizontal, height_unit, measures_depth: false } })
     }
 }

@@ -126,3 +126,17 @@ fn xyz_errors_give_the_line() {
         );
     }
 }
+
+#[test]
+fn a_unit_may_follow_a_name_in_an_xyz_header() {
+    for (header, height, side) in [
+        ("x,y,elevation_ft", 30.48, 10.),
+        ("Easting_ft,Northing_ft,Height in feet", 30.48, 3.048),
+        ("x,y,z (ft NAVD88)", 30.48, 10.),
+        ("x,y,elev_navd88_cm", 1., 10.),
+        ("x,y,height in 2020", 100., 10.),
+    ] {
+        let data = read("a.xyz", format!("{header}\n0,0,100\n10,0,100\n0,10,100\n10,10,100"));
+        assert_eq!((heights(&data)[0], spacing(&data)), (height, [side; 2]), "{header}");
+    }
+}

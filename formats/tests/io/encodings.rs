@@ -22,7 +22,7 @@ fn utf_32(text: &str) -> [Vec<u8>; 2] {
 
 #[test]
 fn a_byte_order_mark_is_followed() {
-    assert_eq!(texts().count(), 7);
+    assert_eq!(texts().count(), 8);
     for (name, text) in texts() {
         let marked = format!("\u{FEFF}{text}");
         for bytes in utf_16(&marked).into_iter().chain([marked.into()]) {

@@ -27,15 +27,17 @@ fn each_form_gives_the_same_terrain() {
             approx::assert_abs_diff_eq!(&heights(&data)[..], &expected[..], epsilon = tolerance);
             assert_eq!(spacing(&data) == [1.0; 2], data.format != Format::Hgt, "{name}");
         }
-        assert_eq!(data.warnings.len(), usize::from(data.format == Format::Hgt), "{name}");
+        assert_eq!(data.warnings, [], "{name}");
     }
 }
 
 #[test]
 fn content_tells_the_format_before_the_extension_in_any_case() {
-    for (name, write) in ALL {
-        let (bytes, format) =
-            (write(RIDGES), Format::from_extension(name.rsplit('.').next().unwrap()).unwrap());
+    for (name, write) in ALL.into_iter().filter(|(name, _)| !name.ends_with(".gz")) {
+        let (bytes, format) = (
+            write(RIDGES),
+            Format::from_extension(name.rsplit('.').next().unwrap()).unwrap(),
+        );
         assert_eq!(read(&name.to_uppercase(), &bytes).format, format);
         if matches!(format, Format::R16 | Format::R32 | Format::Hgt | Format::Tga | Format::Xyz)
             || name == "binary.stl"
@@ -116,6 +118,10 @@ fn limits_can_be_lowered_and_are_exact() {
 #[ignore = "not a check: it writes the seeds of the readers' fuzz targets into fuzz/corpus"]
 fn write_fuzz_seeds() {
     let corpus = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../fuzz/corpus");
+    let write = |target: &str, name: &str, bytes: &[u8]| {
+        std::fs::create_dir_all(corpus.join(target)).unwrap();
+        std::fs::write(corpus.join(target).join(name), bytes).unwrap();
+    };
     let polygons = (
         "polygons.obj",
         b"v 0 0 0\nv 0 0 4\nv 1 0 1\nv 4 0 0\nv 2 0 -1\ng a\nf 1/1 2//1 3 \\\n4 -1 # end\n".into(),
@@ -138,6 +144,8 @@ fn write_fuzz_seeds() {
         ),
         ("metadata.tif", georeferencing::scaled_by_metadata().write()),
         ("masked.tif", georeferencing::masked(Some(2))),
+        ("parts.dae", dae::parts().into()),
+        ("skinned.glb", gltf::skinned()),
         ("text.pgm", b"P2\n# note\n2 2\n999\n1 2 3 4\n".into()),
         ("header.xyz", b"Site\nlat;lon;z\n1;1;0,5\n1;2;\n3;1;2\n".into()),
     ];
@@ -148,6 +156,7 @@ fn write_fuzz_seeds() {
             Format::DirectX => "read_x",
             Format::ThreeDs => "read_3ds",
             Format::Gltf => "read_gltf",
+            Format::Collada => "read_dae",
             Format::Stl | Format::Ply => "read_stl_ply",
             Format::Npy | Format::Xyz => "read_arrays",
             Format::Tiff => "read_tiff",
@@ -156,7 +165,21 @@ fn write_fuzz_seeds() {
             }
             _ => "read_samples",
         };
-        std::fs::create_dir_all(corpus.join(target)).unwrap();
-        std::fs::write(corpus.join(target).join(name), bytes).unwrap();
+        write(target, name, &bytes);
     }
+    for (index, (system, _)) in systems::FEET.iter().enumerate() {
+        write("read_system", &format!("feet-{index}"), system.as_bytes());
+    }
+    write(
+        "read_system",
+        "arc-info",
+        b"Projection ALBERS\nUnits FEET\nParameters\n29 30 0\n45 30 0\n-96 0 0\n23 0 0\n0\n0",
+    );
+    write("read_sidecars", "a.aux.xml", systems::AUXILIARY.as_bytes());
+    write(
+        "read_sidecars",
+        "a.vrt",
+        mosaics::vrt(&mosaics::source("tile.r8", [0, 0, 2, 2], [1, 0, 2, 2], "")).as_bytes(),
+    );
+    write("read_sidecars", "a.hdr", b"ENVI\nsamples = 2\nlines = 2\ndata type = 1\nbyte order = 0\n");
 }

@@ -1,7 +1,7 @@
-//! Units, scales, masks and map coordinates: what a file states is applied, or warned of.
+//! Units, scales, masks and map coordinates: what a file states is applied, or refused.
 
 use approx::{assert_abs_diff_eq, assert_relative_eq};
-use groundline_formats::{Encoding, MapFrame};
+use groundline_formats::Encoding;
 use image::ImageFormat;
 
 use super::*;
@@ -35,17 +35,6 @@ fn assert_assumed(data: &FileData, text: &str) {
     assert!(data.assumptions.iter().any(|note| note.text().contains(text)), "{:?}", data.assumptions);
 }
 
-fn map(data: &FileData) -> MapFrame {
-    data.heights().unwrap().map().unwrap()
-}
-
-/// Reads the first of `files`, with the rest beside it.
-fn read_among(test: &str, files: &[(&str, &[u8])], options: Options) -> Result<FileData, Box<FileError>> {
-    let folder = folder(test);
-    files.iter().for_each(|(name, bytes)| std::fs::write(folder.join(name), bytes).unwrap());
-    groundline_formats::read(folder.join(files[0].0), &options)
-}
-
 #[test]
 fn heights_become_metres_by_the_vertical_system_or_unit() {
     let cases = [
@@ -61,8 +50,14 @@ fn heights_become_metres_by_the_vertical_system_or_unit() {
         assert_assumed(&data, "heights became metres");
     }
     assert_eq!(heights(&read("a.tif", utm([1., 0.], &[[4096, 5703]]).write()))[0], 100.);
-    warning(&read("a.tif", utm([1., 0.], &[[4099, 9999]]).write()), "unit 9999");
-    warning(&read("a.tif", utm([1., 0.], &[[4096, 5715]]).write()), "depths");
+    for (key, height) in [([4096, 5715], -100.), ([4096, 8051], -30.48)] {
+        assert_eq!(heights(&read("a.tif", utm([1., 0.], &[key]).write()))[0], height);
+    }
+    for (key, cause) in [([4099, 9999], "unit 9999"), ([4096, 1234], "EPSG:1234")] {
+        let file = utm([1., 0.], &[key]).write();
+        assert_eq!(refusal("a.tif", &file, cause).option(), Some(OptionName::HeightScale));
+        assert_eq!(heights(&read_with("a.tif", &file, Options::new().height_scale(2.)))[0], 200.);
+    }
     warning(&read("a.tif", utm([0., 0.], &[[3076, 9002]]).write()), "gives its heights no unit");
 }
 
@@ -150,7 +145,7 @@ fn a_mask_in_the_file_or_beside_it_makes_holes() {
     }
     let beside =
         |mask: &[u8]| read_among("mask", &[("a.tif", &picture), ("a.tif.msk", mask)], Options::new());
-    warning(&beside(&Tiff::new([2, 2], vec![0.; 4]).write()).unwrap(), "not applied");
+    failure(beside(&Tiff::new([2, 2], vec![0.; 4]).write()), "of the picture's size");
     assert!(beside(b"II*\0").unwrap_err().cause().contains("a.tif.msk"));
 }
 
@@ -158,21 +153,20 @@ fn a_mask_in_the_file_or_beside_it_makes_holes() {
 fn mercator_cells_shrink_with_latitude() {
     // The northings of 60 degrees, and the ground under 100 m there, are PROJ's.
     let (web, world) = (8_399_737.89, 8_362_698.55);
-    let false_origin = [(3092, 0.5), (3083, 1e6)];
+    let false_origin = [(3092, 0.25), (3083, 1e6)];
     for (northing, codes, reals, expected) in [
         (web, [3072, 3857], &[][..], [50.1259, 50.0416]),
         (-web, [3072, 3785], &[], [50.1259, 50.0416]),
         (world, [3072, 3395], &[], [50.1259; 2]),
-        (world / 2.0 + 1e6, [3075, 7], &false_origin, [100.2519; 2]),
+        (world / 4.0 + 1e6, [3075, 7], &false_origin, [200.5039; 2]),
         (world * 0.501_259_4, [3075, 7], &[(3078, 60.0)], [100.0; 2]),
     ] {
         let tiff = geotiff([0., northing + 100., 0.], [100., 100., 0.], &[[1024, 1], codes], reals);
         let data = read("a.tif", tiff.write());
         assert_abs_diff_eq!(&spacing(&data)[..], &expected[..], epsilon = 2e-4);
-        assert_assumed(&data, "Mercator");
     }
     let wide = geotiff([0., web, 0.], [1e5, 1e5, 0.], &[[1024, 1], [3072, 3857]], &[]);
-    warning(&read("a.tif", wide.write()), "scale differs");
+    assert_assumed(&read("a.tif", wide.write()), "scale differs");
 }
 
 #[test]
@@ -217,9 +211,6 @@ fn a_world_file_places_a_picture_and_a_prj_gives_its_unit() {
         read_among("world", &[("a.png", &png), ("a.pgw", world), extra], Options::new()).unwrap()
     };
     assert_eq!(spacing(&with(("a.prj", br#"PROJCS["x",UNIT["Foot",0.3048]]"#))), [9.144, 6.096]);
-    warning(&with(("a.prj", b"EPSG:2263")), "not understood");
-    warning(&with(("a.pgw", b"30 0 0")), "six numbers");
-    warning(&with(("a.png.aux.xml", b"<PAMDataset><Scale>0.1</Scale></PAMDataset>")), "Scale \"0.1\"");
     let latin_1 = b"PROJCS[\"R\xE9union\",UNIT[\"Foot\",0.3048]]";
     let escaped =
         b"<P><!-- <SRS>x</SRS> --><SRS a='1'>PROJCS[&#34;\xE9&quot;,UNIT[&quot;ft&quot;,0.3048]]</SRS></P>";
@@ -227,13 +218,16 @@ fn a_world_file_places_a_picture_and_a_prj_gives_its_unit() {
         assert_eq!(spacing(&with(sidecar)), [9.144, 6.096]);
     }
     let unmarked: Vec<_> = world.iter().flat_map(|&byte| [byte, 0]).collect();
-    for (sidecar, cause) in
-        [(("a.pgw", &unmarked[..]), "save it as UTF-8"), (("a.png.aux.xml", b"<P><SRS>"), "XML")]
-    {
-        let error = read_among("world", &[("a.png", &png), sidecar], Options::new()).unwrap_err();
+    for (sidecar, cause) in [
+        (("a.pgw", &unmarked[..]), "save it as UTF-8"),
+        (("a.png.aux.xml", b"<P><SRS>"), "XML"),
+        (("a.pgw", b"30 0 0"), "six numbers"),
+        (("a.prj", b"UTM, I think"), "not understood"),
+    ] {
+        let error = read_among("world", &[("a.png", &png), ("a.pgw", world), sidecar], Options::new()).unwrap_err();
         assert!(error.cause().starts_with(sidecar.0) && error.cause().contains(cause), "{error}");
     }
-    let nested = "<a>".repeat(200_000);
+    let nested = "<a>".repeat(200_000) + &"</a>".repeat(200_000);
     assert_eq!(spacing(&with(("a.png.aux.xml", nested.as_bytes()))), [30., 20.]);
     let own =
         read_among("world", &[("a.tif", &utm([0., 0.], &[]).write()), ("a.tfw", world)], Options::new());
@@ -260,6 +254,12 @@ fn a_prj_may_be_arc_infos_or_name_a_vertical_system_or_mercator() {
         ),
         (59., sphere, 500_f32.to_radians(), 10.),
         (1315.958, &format!(r#"PROJCS["x",{sphere},PROJECTION["Mercator_1SP"],UNIT["metre",1]]"#), 0.5, 10.),
+        (
+            8_362_697.55,
+            "Projection MERCATOR\nUnits METERS\nParameters\n0 0 0.0 /* meridian\n0 0 0\n0\n0\n",
+            0.501_259_9,
+            10.,
+        ),
         (
             1315.958,
             &format!(r#"PROJCS["x",{sphere},PROJECTION["Transverse_Mercator"],UNIT["metre",1]]"#),

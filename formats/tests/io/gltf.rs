@@ -168,16 +168,58 @@ fn shared_nodes_cannot_blow_a_file_up() {
     refusal("a.glb", chain(256, 1), "nesting");
 }
 
+/// A triangle whose first corner a morph target lifts by 2. Its last corner hangs on two joints, the others on one.
+pub fn posed(nodes: serde_json::Value) -> Vec<u8> {
+    let mut gltf = Gltf::new(&CORNERS, &FACE);
+    let mut accessor = |bytes: &[u8], component: u32, kind: &str, count: usize| {
+        let view = gltf.add_view(bytes);
+        let all = gltf.json["accessors"].as_array_mut().unwrap();
+        all.push(json!({"bufferView": view, "componentType": component, "type": kind, "count": count}));
+        all.len() - 1
+    };
+    let floats = crate::files::float_bytes;
+    let lift = accessor(&floats(&[0., 2., 0., 0., 0., 0., 0., 0., 0.]), 5126, "VEC3", 3);
+    let joints = accessor(&[0, 1, 0, 0].repeat(3), 5121, "VEC4", 3);
+    let weights = accessor(&floats(&[1., 0., 0., 0., 1., 0., 0., 0., 0.5, 0.5, 0., 0.]), 5126, "VEC4", 3);
+    let lowered = |y| [1., 0., 0., 0., 0., 1., 0., 0., 0., 0., 1., 0., 0., y, 0., 1.];
+    let inverses = accessor(&floats([lowered(0.), lowered(-1.)].as_flattened()), 5126, "MAT4", 2);
+    gltf.json["meshes"][0] = json!({"weights": [0.5], "primitives": [{
+        "attributes": {"POSITION": 0, "JOINTS_0": joints, "WEIGHTS_0": weights}, "targets": [{"POSITION": lift}],
+    }]});
+    gltf.json["skins"] = json!([{"joints": [1, 2], "inverseBindMatrices": inverses}]);
+    (gltf.json["nodes"], gltf.json["scenes"][0]["nodes"]) = (nodes, json!([0, 1]));
+    gltf.glb()
+}
+
+pub fn skinned() -> Vec<u8> {
+    posed(json!([
+        {"mesh": 0, "skin": 0, "translation": [50, 50, 50]},
+        {"translation": [0, 10, 0], "children": [2]},
+        {"translation": [0, 5, 0]},
+    ]))
+}
+
+#[test]
+fn a_mesh_is_morphed_by_its_default_weights_and_stands_where_its_joints_put_it() {
+    let levels =
+        |file| triangles(&read("a.glb", file)).iter().map(|t| t.map(|[_, y, _]| y)).collect::<Vec<_>>();
+    assert_eq!(
+        levels(posed(json!([{"mesh": 0}, {"mesh": 0, "weights": [2]}]))),
+        [[1., 0., 0.], [4., 0., 0.]]
+    );
+    assert_eq!(triangles(&read("a.glb", skinned())), [[[0., 11., 0.], [0., 10., 1.], [1., 12., 0.]]]);
+    refusal("a.glb", posed(json!([{"mesh": 0, "skin": 0}, {}])), "node 2 does not exist");
+}
+
 #[test]
 fn what_is_left_out_is_reported() {
     let data = read(
         "a.glb",
         triangle(|json| {
             (json["scenes"], json["scene"]) = (json!([{}, {"nodes": [0]}]), 1.into());
-            json["nodes"][0] = json!({"mesh": 0, "skin": 0, "weights": [0.5]});
         }),
     );
-    ["only scene 1", "bind pose", "morph"].into_iter().for_each(|text| _ = warning(&data, text));
+    warning(&data, "only scene 1");
     assert_eq!(triangles(&read("a.glb", triangle(|json| json["scenes"] = json!([])))), [CORNERS]);
 }
 

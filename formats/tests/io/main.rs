@@ -1,6 +1,7 @@
 //! The file readers, on small files that the tests write.
 
 mod arrays;
+mod dae;
 mod encodings;
 mod every_format;
 mod files;
@@ -9,19 +10,21 @@ mod gltf;
 mod maps;
 #[cfg(target_os = "linux")]
 mod memory;
+mod mosaics;
 mod obj;
 mod options;
 mod packed_gltf;
 mod pictures;
 mod raw;
 mod stl_ply;
+mod systems;
 mod three_ds;
 mod tiff;
 mod x;
 
 use std::path::PathBuf;
 
-use groundline_formats::{FileData, FileError, OptionName, Options};
+use groundline_formats::{FileData, FileError, MapFrame, OptionName, Options};
 
 /// One triangle that faces up.
 const CORNERS: [[f32; 3]; 3] = [[0., 0., 0.], [0., 0., 1.], [1., 0., 0.]];
@@ -98,6 +101,25 @@ fn heights(data: &FileData) -> Vec<f32> {
 
 fn spacing(data: &FileData) -> [f32; 2] {
     data.heights().unwrap().spacing()
+}
+
+fn map(data: &FileData) -> MapFrame {
+    data.map().unwrap()
+}
+
+/// Reads the first of `files`, with the rest beside it.
+fn read_among(test: &str, files: &[(&str, &[u8])], options: Options) -> Result<FileData, Box<FileError>> {
+    let folder = folder(test);
+    files.iter().for_each(|(name, bytes)| std::fs::write(folder.join(name), bytes).unwrap());
+    groundline_formats::read(folder.join(files[0].0), &options)
+}
+
+/// The option of an error that mentions `cause`.
+#[track_caller]
+fn failure(result: Result<FileData, Box<FileError>>, cause: &str) -> Option<OptionName> {
+    let error = result.unwrap_err();
+    assert!(error.cause().contains(cause), "{error}");
+    error.option()
 }
 
 /// An empty folder for one test.

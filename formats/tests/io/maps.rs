@@ -84,3 +84,18 @@ fn asc_errors_give_the_line() {
     refusal("a.asc", "ncols 16385\nnrows 16385\n1", "cut short");
     assert_eq!(refusal("a.asc", grid_at("900", -1.0), "cell size").option(), Some(OptionName::Spacing));
 }
+
+#[test]
+fn gzip_is_unpacked_within_the_limit() {
+    use crate::files::gzip;
+
+    let members = [gzip(b"ncols 2\nnrows 2\n"), gzip(b"1 2 3 4")].concat();
+    assert_eq!(heights(&read("a.asc.gz", members)), [1., 2., 3., 4.]);
+    let zeros = gzip(&vec![0; 2 * 1201 * 1201]);
+    for options in [Options::new().max_bytes(1 << 20), Options::new().max_samples(1 << 20)] {
+        let used =
+            allocation_counter::measure(|| _ = refusal_with("N44W072.hgt.gz", &zeros, options, "limit"));
+        assert!(used.bytes_max < 1 << 20, "{}", used.bytes_max);
+    }
+    refusal("N44W072.hgt.gz", &zeros[..99], "cut short");
+}

@@ -14,9 +14,17 @@ fn a_mesh_is_turned_mirrored_scaled_and_moved_in_that_order() {
 }
 
 #[test]
-fn an_offset_saves_the_detail_of_map_coordinates() {
+fn a_far_mesh_is_moved_near_zero_unless_an_offset_is_given() {
     let file = "v 5000000.1 0 0\nv 5000000.1 0 1\nv 5000001.1 0 0\nf 1 2 3";
-    assert_eq!(warning(&read("a.obj", file), "far from zero"), Some(OptionName::Offset));
+    let moved = read("a.obj", file);
+    assert_near(&triangles(&moved), &[CORNERS.map(|[x, y, z]| [x - 0.9, y, z - 1.])]);
+    assert_eq!((map(&moved).shift(), moved.warnings.len()), (Some([5_000_001., 1.]), 0));
+    assert_eq!(map(&moved).to_ground([5_000_000.75, -0.25]), [-0.25, -0.75]);
+    assert_eq!(map(&moved).to_map([-0.25, -0.75]), [5_000_000.75, -0.25]);
+    // A prop at its place in a level stays there.
+    assert_eq!(read("a.obj", file.replace("500000", "300")).map(), None);
+    let kept = read_with("a.obj", file, Options::new().offset([0.; 3]));
+    assert_eq!((warning(&kept, "far from zero"), kept.map()), (Some(OptionName::Offset), None));
     let data = read_with("a.obj", file, Options::new().offset([-5000000.1, 0., 0.]));
     assert_near(&triangles(&data), &[CORNERS]);
     assert_eq!(data.warnings, []);
@@ -64,7 +72,7 @@ fn untagged_voids_are_holes_or_are_reported() {
 fn an_option_that_does_not_fit_the_file_is_refused() {
     use OptionName as Name;
     let (meshes, pictures, bare) =
-        ("obj x 3ds gltf glb stl ply", "png bmp jpg tif exr pgm tga", "r16 r32 hgt");
+        ("obj x 3ds gltf glb stl ply dae", "png bmp jpg tif exr pgm tga", "r16 r32 hgt gz");
     let grids = &format!("{pictures} {bare} asc npy xyz")[..];
     let new = Options::new;
     let cases = [

@@ -9,16 +9,20 @@ use crate::files::{exr, integer_bytes, picture};
 
 /// A PNG that the usual encoder cannot write. `rows` include their filter bytes.
 fn png(size: [u32; 2], depth: u8, palette: &[u8], rows: &[u8]) -> Vec<u8> {
+    png_with(size, [depth, 3], (b"PLTE", palette), rows)
+}
+
+fn png_with(size: [u32; 2], [depth, colour_type]: [u8; 2], extra: (&[u8], &[u8]), rows: &[u8]) -> Vec<u8> {
     let chunk = |kind: &[u8], data: &[u8]| {
         let body = [kind, data].concat();
         let step = |crc: u32, _| (crc >> 1) ^ (0xEDB8_8320 * (crc & 1));
         let crc = !body.iter().fold(!0, |crc, &byte| (0..8).fold(crc ^ u32::from(byte), step));
         [&(data.len() as u32).to_be_bytes()[..], &body, &crc.to_be_bytes()].concat()
     };
-    let header = [size.map(u32::to_be_bytes).as_flattened(), &[depth, 3, 0, 0, 0]].concat();
+    let header = [size.map(u32::to_be_bytes).as_flattened(), &[depth, colour_type, 0, 0, 0]].concat();
     let data = miniz_oxide::deflate::compress_to_vec_zlib(rows, 6);
     let chunks =
-        [chunk(b"IHDR", &header), chunk(b"PLTE", palette), chunk(b"IDAT", &data), chunk(b"IEND", &[])];
+        [chunk(b"IHDR", &header), chunk(extra.0, extra.1), chunk(b"IDAT", &data), chunk(b"IEND", &[])];
     [b"\x89PNG\r\n\x1A\n".to_vec(), chunks.concat()].concat()
 }
 
@@ -124,5 +128,33 @@ fn an_exrs_red_beats_the_y_of_a_layer_of_normals() {
         let channels = [("N.X", 0.1), ("N.Y", 0.9), ("N.Z", 0.2), (red, 7.0)]
             .map(|(name, value)| (name, vec![value; 4]));
         assert_eq!(heights(&read("a.exr", files::exr([2, 2], channels))), [7.0; 4]);
+    }
+}
+
+#[test]
+fn a_png_keeps_its_stored_grey_and_its_transparent_value_is_a_hole() {
+    for (depth, rows, expected) in [
+        (1, &[0, 0b0100_0000, 0, 0b1000_0000][..], [0., 1., 1., 0.]),
+        (2, &[0, 0b0001_0000, 0, 0b1011_0000], [0., 1., 2., 3.]),
+        (4, &[0, 0x01, 0, 0x7F], [0., 1., 7., 15.]),
+        (8, &[0, 0, 1, 0, 7, 255], [0., 1., 7., 255.]),
+        (16, &[0, 0, 0, 0, 1, 0, 1, 1, 255, 255], [0., 1., 257., 65535.]),
+    ] {
+        let plain = png_with([2, 2], [depth, 0], (b"tEXt", b"a\0tRNS"), rows);
+        assert_eq!(heights(&read("a.png", &plain)), expected);
+        assert!(heights(&read_with("a.png", &plain, Options::new().height_range(0., 9.))).contains(&9.));
+        let keyed = read("a.png", png_with([2, 2], [depth, 0], (b"tRNS", &[0, 1]), rows));
+        assert_eq!(heights(&keyed), expected.map(|value| if value == 1. { HOLE } else { value }));
+        assert_eq!(keyed.warnings, []);
+    }
+}
+
+#[test]
+fn a_tga_may_have_sixteen_bits_of_grey() {
+    let header = |kind| [0, 0, kind, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 2, 0, 16, 0];
+    let plain = [&header(3)[..], &[1, 1, 1, 1, 2, 0, 255, 255]].concat();
+    let runs = [&header(11)[..], &[0x81, 1, 1, 0x01, 2, 0, 255, 255]].concat();
+    for file in [plain, runs] {
+        assert_eq!(heights(&read("a.tga", file)), [2., 65535., 257., 257.]);
     }
 }

@@ -97,3 +97,13 @@ fn ply_errors_name_the_cause_and_the_place() {
         refusal("a.ply", ply(form, &CORNERS, &[[0, 1, 3]]), "vertex 3");
     }
 }
+
+#[test]
+fn blanks_may_follow_the_end_of_a_ply_header() {
+    for encoding in ["ascii", "binary_little_endian"] {
+        let mut file = crate::files::meshes::ply(encoding, &CORNERS, &FACE);
+        let end = file.windows(10).position(|window| window == b"end_header").unwrap() + 10;
+        file.splice(end..end, *b" \t");
+        assert_eq!(triangles(&read("a.ply", file)), [CORNERS]);
+    }
+}

@@ -97,7 +97,6 @@ fn the_cell_size_becomes_metres() {
     // At 60 degrees north, a degree is 55,800 m from west to east and 111,412 m from south to north.
     let data = read("a.tif", geographic().write());
     assert_abs_diff_eq!(&spacing(&data)[..], &[27_900.0, 55_706.0][..], epsilon = 0.5);
-    assert_eq!(warning(&data, "degrees"), Some(OptionName::Spacing));
     let data = read_with("a.tif", geographic().write(), Options::new().spacing(2., 3.));
     assert_eq!((spacing(&data), data.warnings.len()), ([2., 3.], 0));
 
@@ -106,16 +105,17 @@ fn the_cell_size_becomes_metres() {
     let data = read("a.tif", mapped([10., 10.], &[[1024, 1], [3076, 9002], [4099, 9002]]).write());
     assert_eq!((spacing(&data), heights(&data)[0]), ([3.048; 2], 30.48));
     warning(&read("a.tif", mapped([3., 3.], &[[1024, 1], [3072, 2227]]).write()), "no unit");
-    warning(&read("a.tif", mapped([3., -3.], &[[1024, 1]]).write()), "southern");
     let turned =
         read("a.tif", tagged([1.; 4], [(34264, Doubles(vec![4., 3., 0., 900., 3., -4., 0., 900.]))]).write());
-    assert_eq!((spacing(&turned), warning(&turned, "turned")), ([5.; 2], None));
+    assert_eq!((spacing(&turned), turned.warnings.len()), ([5.; 2], 0));
 }
 
 #[test]
 fn what_cannot_be_read_is_named() {
     let refused = |tag, value, cause| refusal("a.tif", tagged([1.; 4], [(tag, value)]).write(), cause);
-    refused(259, Shorts(vec![34887]), "LERC");
+    refused(259, Shorts(vec![34925]), "LZMA");
+    refused(259, Shorts(vec![34887]), "damaged");
+    refused(33922, Doubles(vec![0.; 18]), "control points");
     refused(339, Shorts(vec![6]), "sample format 6");
     refused(256, Longs(vec![100_000_000]), "damaged or cut short");
     refused(256, Longs(vec![200_000_000]), "beyond the limit");
@@ -123,4 +123,10 @@ fn what_cannot_be_read_is_named() {
     refused(273, Longs(vec![9999]), "cut short");
     refused(279, Longs(vec![0]), "stores none");
     refused(42113, Text("none"), "no-data tag");
+}
+
+#[test]
+fn the_mask_of_lerc_marks_voids() {
+    let file = Tiff { compression: 34887, tile: Some(16), ..Tiff::new([2, 2], vec![1.5, f64::NAN, 3., 4.]) };
+    assert_eq!(heights(&read("a.tif", file.write())), [1.5, HOLE, 3., 4.]);
 }

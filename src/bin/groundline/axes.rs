@@ -39,3 +39,8 @@ impl Up {
 pub fn opposite(value: f32) -> f32 {
     0.0 - value
 }
+
+/// A table's coordinates, times `sign`, as those of a ground that has lost `shift`.
+pub fn shifted(coordinates: &[f64], sign: f64, shift: f64) -> Vec<f32> {
+    coordinates.iter().map(|at| (sign * at - shift) as f32).collect()
+}

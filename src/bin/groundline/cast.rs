@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use anyhow::Result;
 use groundline::{Backend, Hits, Rays, Status};
 
+use crate::axes::{Up, shifted};
 use crate::input::{Input, TableArgs};
 use crate::output;
 use crate::rows::Rows;
 use crate::table::Column;
-use crate::terrain::TerrainArgs;
+use crate::terrain::{TerrainArgs, unshifted};
 use crate::values::Given;
 
 const COLUMNS: [Column; 8] = [
@@ -57,11 +58,17 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     if let Some(path) = &args.output {
-        output::check_not_an_input(path, [Some(&args.terrain.path), args.rays.as_ref()])?;
+        output::check_not_an_input(path, args.terrain.paths().chain(&args.rays))?;
     }
     let terrain = args.terrain.open()?;
-    let input = Input::open(args.rays.as_deref(), &[COLUMNS], &args.table, args.keep_columns)?;
-    let up = args.table.table_up;
+    let (up, mut columns) = (args.table.table_up, COLUMNS);
+    // In the table's axes.
+    let shift = terrain.shift().map(|[x, z]| if up == Up::Z { [x, -z, 0.0] } else { [x, 0.0, z] });
+    if shift.is_some() {
+        columns[..3].iter_mut().for_each(|column| *column = Column::double(column.name));
+    }
+    let input = Input::open(args.rays.as_deref(), &[columns], &args.table, args.keep_columns)?;
+    input.check_unit(&["x", "y", "z", "length", "radius"], Some(1.0))?;
 
     let mut rows =
         Rows::new("status,distance,x,y,z,nx,ny,nz,object", &input.table.kept_names(), terrain.mesh())?;
@@ -70,6 +77,9 @@ pub fn run(args: &Args) -> Result<()> {
     output::to(args.output.as_deref(), |out| {
         input.for_each_batch(!output::is_terminal(args.output.as_deref()), |batch| {
             let [x, y, z, dx, dy, dz, length, radius] = &mut batch.singles();
+            if let Some(shift) = shift {
+                [*x, *y, *z] = [0, 1, 2].map(|axis| shifted(&batch.columns[axis], 1.0, shift[axis]));
+            }
             up.to_ground([x, y, z]);
             up.to_ground([dx, dy, dz]);
             let rays = Rays::new([x, y, z], [dx, dy, dz]).lengths(length).radii(radius);
@@ -85,7 +95,11 @@ pub fn run(args: &Args) -> Result<()> {
                 let [distance, x, y, z, nx, ny, nz] = answers.each_ref().map(|values| values[lane]);
                 rows.word(status[lane].name())?;
                 rows.numbers([distance])?;
-                rows.numbers(up.to_table([x, y, z]))?;
+                let point = up.to_table([x, y, z]);
+                match shift {
+                    Some(shift) => rows.numbers([0, 1, 2].map(|axis| unshifted(point[axis], shift[axis]))),
+                    None => rows.numbers(point),
+                }?;
                 rows.numbers(up.to_table([nx, ny, nz]))?;
                 rows.end(object[lane], &batch.kept, lane)?;
             }

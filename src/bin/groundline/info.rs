@@ -42,6 +42,7 @@ pub fn run(args: &Args) -> Result<()> {
         report.line("size", terrain.size_in_words())?;
         match terrain.ground().bounds() {
             Some(Bounds { min, max, .. }) => {
+                let [min, max] = [min, max].map(|corner| terrain.in_file(corner));
                 let ranges =
                     [0, 1, 2].map(|axis| format!("{} {} to {}", ["x", "y", "z"][axis], min[axis], max[axis]));
                 report.line("bounds", ranges.join(", "))?;
@@ -52,10 +53,10 @@ pub fn run(args: &Args) -> Result<()> {
             report.line("map", crate::points::map_extent(&map))?;
         }
         if let Some(conversion) = &terrain.conversion {
-            report.line("converted", format_args!("from a mesh; {}", terrain::worst_error(conversion)))?;
+            report.line("converted", format_args!("from a mesh; {}", terrain.worst_error(conversion)))?;
         }
         if let Some(grid) = terrain.grid() {
-            report.grid(grid)?;
+            report.grid(grid, terrain.in_file(grid.origin()))?;
         }
         if let Some(mesh) = terrain.mesh() {
             report.mesh(mesh)?;
@@ -76,11 +77,14 @@ impl Report<'_> {
         writeln!(self.0, "{label:<10} {}", printable(&value.to_string()))
     }
 
-    fn grid(&mut self, grid: &HeightGrid) -> io::Result<()> {
-        let ([across, down], [x, y, z]) = (grid.spacing(), grid.origin());
+    fn grid(&mut self, grid: &HeightGrid, [x, y, z]: [String; 3]) -> io::Result<()> {
+        let [across, down] = grid.spacing();
         self.line("spacing", format_args!("{across}, {down}"))?;
         self.line("origin", format_args!("{x}, {y}, {z}"))?;
-        self.line("surface", terrain::surface_name(grid.surface()).unwrap_or("a diagonal for each cell"))?;
+        self.line(
+            "surface",
+            groundline::io::surface_name(grid.surface()).unwrap_or("a diagonal for each cell"),
+        )?;
         match terrain::holes(grid).count() {
             0 => self.line("holes", "none")?,
             holes => {

@@ -69,6 +69,26 @@ impl<const N: usize> Input<N> {
         Ok(Self { name, table, length, bytes_read, typed })
     }
 
+    /// Refuses a header that gives one of `columns` another unit of length than `expected`, which is in metres.
+    pub fn check_unit(&self, columns: &[&str], expected: Option<f64>) -> Result<()> {
+        for (column, name) in columns.iter().filter_map(|&column| Some((column, self.table.unit(column)?))) {
+            // A header's "ft" stands for the survey foot as often as for the international one.
+            let fits = |unit: f64| expected.is_some_and(|expected| (unit / expected - 1.0).abs() < 1e-4);
+            let own = match expected {
+                Some(1.0) => "metres".to_owned(),
+                Some(unit) => format!("units of {unit:.4} m"),
+                None => "degrees".to_owned(),
+            };
+            ensure!(
+                groundline_formats::length_unit(name).is_none_or(fits),
+                "{}: the header gives {column} in {name}, but the terrain is in {own}; convert the column, or take \
+                 the unit out of the header if it is the terrain's own",
+                self.name
+            );
+        }
+        Ok(())
+    }
+
     /// Hands `each` the rows in order. Rows above a bad one are handed over before its error.
     pub fn for_each_batch(
         mut self,

@@ -9,6 +9,7 @@ mod input;
 mod memory;
 mod nearest;
 mod normals;
+mod on_map;
 mod output;
 mod plot;
 mod points;
@@ -26,8 +27,9 @@ use clap::Parser;
 
 const EXAMPLES: &str = "\
 Terrain files:
-  meshes       .obj .gltf .glb .x .3ds .stl .ply
+  meshes       .obj .gltf .glb .dae .x .3ds .stl .ply
   heightmaps   .png .bmp .jpg .tga .pgm .tif .exr .raw .r16 .r32 .hgt .asc .xyz .npy
+  mosaics      a folder of tiles, or a .vrt
 
 Examples:
   groundline info island.glb

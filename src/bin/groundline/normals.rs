@@ -57,49 +57,51 @@ impl PictureArgs {
     }
 
     /// The map at `path`, if any, stretched over the terrain.
-    pub fn load(&self, path: Option<&PathBuf>, terrain: &Opened) -> Result<Option<NormalMap>> {
+    pub fn load(
+        &self,
+        path: Option<&PathBuf>,
+        terrain: &Opened,
+        is_terrain_flipped: bool,
+    ) -> Result<Option<NormalMap>> {
         let Some(path) = path else {
             let is_described = self.normal_layout.is_some() || self.normal_flip_rows;
             ensure!(!is_described, "--normal-layout and --normal-flip-rows need --normal-map");
             return Ok(None);
         };
-        let map = self.format().load(path).map_err(|error| match &error {
-            Error::File(file) if file.kind() == FileErrorKind::BadOption => {
-                anyhow!("{error} (see --normal-layout)")
-            }
-            _ => error.into(),
-        })?;
         let Bounds { min, max, .. } = terrain.bounds()?;
-        Ok(Some(map.covering([min[0], min[2]], [max[0], max[2]])?))
-    }
-
-    /// For a heightmap whose rows are flipped. Flipping its normal map's too moves the normals but does not turn
-    /// them, so warns unless their tilt along z goes with the terrain's own.
-    pub fn check_flip(&self, map: &NormalMap, terrain: &Opened) -> Result<()> {
-        if !self.normal_flip_rows {
-            return Ok(());
-        }
-        let [x, z] = terrain::spread_points(terrain.bounds()?, 64);
-        let tilts = |probes| {
-            let [mut nx, mut ny, mut nz] = std::array::from_fn(|_| vec![0.0; x.len()]);
-            terrain.ground().sample(probes, Output::new().normal(&mut nx, &mut ny, &mut nz)).map(|_| nz)
+        let load = |format: NormalMapFormat| {
+            let map = format.load(path).map_err(|error| match &error {
+                Error::File(file) if file.kind() == FileErrorKind::BadOption => {
+                    anyhow!("{error} (see --normal-layout)")
+                }
+                _ => error.into(),
+            })?;
+            anyhow::Ok(map.covering([min[0], min[2]], [max[0], max[2]])?)
         };
-        let (own, mapped) = (tilts(Probes::new(&x, &z))?, tilts(Probes::new(&x, &z).normal_map(map))?);
-        if own.iter().zip(mapped).map(|(own, mapped)| own * mapped).sum::<f32>() <= 0.0 {
-            let layout = self.normal_layout.unwrap_or_default().to_string();
-            output::warn(format_args!(
-                "the rows of the heightmap and of its normal map are both flipped, so the tilt is mirrored in z; \
-                 --normal-layout {} mends it",
-                layout.replace('z', "-z").replace("--", "")
-            ));
+        let map = load(self.format())?;
+        // Flipping a heightmap mirrors it, so its normal map must be mirrored too, unless that was made of the
+        // flipped ground.
+        if is_terrain_flipped && self.normal_flip_rows && !tilts_with(&map, terrain)? {
+            return load(self.format().mirror_z(true)).map(Some);
         }
-        Ok(())
+        Ok(Some(map))
     }
+}
+
+/// Whether the map's tilt along z correlates with the terrain's own.
+fn tilts_with(map: &NormalMap, terrain: &Opened) -> Result<bool> {
+    let [x, z] = terrain::spread_points(terrain.bounds()?, 64);
+    let tilts = |probes| {
+        let [mut nx, mut ny, mut nz] = std::array::from_fn(|_| vec![0.0; x.len()]);
+        terrain.ground().sample(probes, Output::new().normal(&mut nx, &mut ny, &mut nz)).map(|_| nz)
+    };
+    let (own, mapped) = (tilts(Probes::new(&x, &z))?, tilts(Probes::new(&x, &z).normal_map(map))?);
+    Ok(own.iter().zip(mapped).map(|(own, mapped)| own * mapped).sum::<f32>() > 0.0)
 }
 
 pub fn run(args: &Args) -> Result<()> {
     output::check_png_name(&args.output)?;
-    output::check_not_an_input(&args.output, [Some(&args.terrain.path)])?;
+    output::check_not_an_input(&args.output, args.terrain.paths())?;
     let terrain = args.terrain.open()?;
     let Bounds { min, max, .. } = terrain.bounds()?;
     let [columns, rows] =

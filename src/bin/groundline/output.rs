@@ -53,10 +53,9 @@ pub fn is_terminal(path: Option<&Path>) -> bool {
     named_file(path).is_none() && io::stdout().is_terminal()
 }
 
-pub fn check_not_an_input<const N: usize>(output: &Path, inputs: [Option<&PathBuf>; N]) -> Result<()> {
+pub fn check_not_an_input<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
     let Ok(target) = output.canonicalize() else { return Ok(()) };
-    let clash =
-        inputs.into_iter().flatten().any(|input| input.canonicalize().is_ok_and(|input| input == target));
+    let clash = inputs.into_iter().any(|input| input.canonicalize().is_ok_and(|input| input == target));
     ensure!(!clash, "{} is an input, and would be overwritten; give --output another name", output.display());
     Ok(())
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use groundline::Bounds;
 use groundline::io::MapFrame;
 
-use crate::axes::{Up, opposite};
+use crate::axes::{Up, opposite, shifted};
 use crate::input::{Input, TableArgs};
 use crate::output;
 use crate::table::Column;
@@ -50,11 +50,14 @@ impl PointTable {
             let yaw = Column::optional("yaw", 0.0, &["heading", "bearing", "angle"]);
             [first, second, Column::optional(height, NO_CEILING, &[]), yaw]
         };
-        let forms =
-            [plan.map(Column::required)].into_iter().chain(ON_MAP.map(|names| names.map(Column::double)));
+        let shift = terrain.shift();
+        let own = plan.map(if shift.is_some() { Column::double } else { Column::required });
+        let forms = [own].into_iter().chain(ON_MAP.map(|names| names.map(Column::double)));
         let input = Input::open(path, &forms.map(form).collect::<Vec<_>>(), args, keep)?;
         let [first, second, ..] = input.table.columns().map(|column| column.name);
         let map = ([first, second] != plan).then(|| check_map(&input, plan, terrain)).transpose()?;
+        input.check_unit(&[height], Some(1.0))?;
+        input.check_unit(&[first, second], map.as_ref().map_or(Some(1.0), MapFrame::unit))?;
         Ok(Self { input, names: [first, second, height], map, up })
     }
 
@@ -66,15 +69,18 @@ impl PointTable {
         mut each: impl FnMut(Points) -> Result<bool>,
     ) -> Result<()> {
         let Self { input, names: [first, second, _], map, up } = self;
-        let (name, mut has_ground) = (input.name.clone(), false);
+        let (name, shift, mut has_ground) = (input.name.clone(), terrain.shift(), false);
         let mut ranges = [[f64::INFINITY, f64::NEG_INFINITY]; 2];
         input.for_each_batch(show_progress, |batch| {
             let given = [&batch.columns[0][..], &batch.columns[1][..]];
             let [mut x, mut z, y, yaw] = batch.singles();
-            if let Some(map) = map {
+            if let Some(map) = &map {
                 for row in 0..x.len() {
                     [x[row], z[row]] = map.to_ground([given[0][row], given[1][row]]);
                 }
+            } else if let Some(shift) = shift {
+                x = shifted(given[0], 1.0, shift[0]);
+                z = shifted(given[1], if up == Up::Z { -1.0 } else { 1.0 }, shift[1]);
             } else if up == Up::Z {
                 z.iter_mut().for_each(|z| *z = opposite(*z));
             }
@@ -150,16 +156,22 @@ fn no_ground(
     up: Up,
     terrain: &Opened,
 ) -> String {
-    let table = format!("the table has {}", in_words(names, ranges, map.is_some()));
+    let table =
+        format!("the table has {}", in_words(names, ranges, map.is_some() || terrain.shift().is_some()));
     if let Some(map) = map {
         return format!("{table}, and the terrain {}", in_words(names, map_ranges(&map), true));
     }
     let Some(Bounds { min, max, .. }) = terrain.ground().bounds() else {
         return format!("{table}, and the terrain is all holes");
     };
-    let second = if up == Up::Z { [max[2], min[2]].map(opposite) } else { [min[2], max[2]] };
-    let own = in_words(names, [[min[0], max[0]], second].map(|range| range.map(f64::from)), false);
-    let advice = terrain.file.map().map(|map| {
+    let [x, z] = terrain.shift().unwrap_or_default();
+    let [x, z] = [(0, x), (2, z)].map(|(axis, shift)| [min[axis], max[axis]].map(|at| f64::from(at) + shift));
+    let own = in_words(
+        names,
+        [x, if up == Up::Z { [0.0 - z[1], 0.0 - z[0]] } else { z }],
+        terrain.shift().is_some(),
+    );
+    let advice = terrain.file.map().filter(|map| map.shift().is_none()).map(|map| {
         format!(
             "; for its map coordinates ({}), name the columns {}",
             map_extent(&map),

@@ -12,7 +12,7 @@ use crate::points::{NO_CEILING, PointTable, Points};
 use crate::rows::Rows;
 use crate::terrain::TerrainArgs;
 use crate::values::{self, Given};
-use crate::{nearest, output};
+use crate::{nearest, on_map, output};
 
 const USUAL_STEP: f32 = 0.5;
 /// A full turn, as it may be rounded.
@@ -21,7 +21,8 @@ const MOST_RADIANS: f32 = 6.31;
 const EXAMPLES: &str = "\
 Input:   a table with the columns x and z, and optionally y and yaw. Angles are radians unless --degrees.
          y is the height of the feet: ground above y + STEP is passed over.
-         easting,northing or lon,lat in place of x,z are the coordinates of the terrain's own map.
+         easting,northing or lon,lat in place of x,z are the coordinates of the terrain's own map;
+         slopes are then true at each point, with x along the easting and z against the northing.
 Output:  CSV, a row for each point: x,z,status,height,nx,ny,nz,pitch,roll,object
          The status is hit, clamped, buried (all ground is above y + STEP), miss or invalid.
 
@@ -90,23 +91,19 @@ struct Query {
 pub fn run(args: &Args) -> Result<()> {
     let query = &args.query;
     if let Some(path) = &query.output {
-        output::check_not_an_input(
-            path,
-            [Some(&args.terrain.path), args.points.as_ref(), query.normal_map.as_ref()],
-        )?;
+        output::check_not_an_input(path, args.terrain.paths().chain(&args.points).chain(&query.normal_map))?;
     }
     let terrain = args.terrain.open()?;
-    let normal_map = query.picture.load(query.normal_map.as_ref(), &terrain)?;
-    if let Some(map) = normal_map.as_ref().filter(|_| args.terrain.heightmap.flip_rows) {
-        query.picture.check_flip(map, &terrain)?;
-    }
+    let normal_map =
+        query.picture.load(query.normal_map.as_ref(), &terrain, args.terrain.heightmap.flip_rows)?;
     let for_grids = "--nearest is for heightmaps; a mesh becomes one with --lattice or --bake";
     let nearest_in = query.nearest.then(|| terrain.grid().context(for_grids)).transpose()?;
     let table = PointTable::open(args.points.as_deref(), &args.table, query.keep_columns, &terrain)?;
     query.check_fit(&table)?;
-    let (up, [first, second, upward], is_on_map) = (args.table.table_up, table.names, table.map.is_some());
+    let (up, [first, second, upward], map) = (args.table.table_up, table.names, table.map.clone());
+    let is_double = map.is_some() || terrain.shift().is_some();
     let has = |name| table.input.table.unit(name).is_some();
-    let (has_y, has_yaw) = (has(upward), has("yaw") || up == Up::Z);
+    let (has_y, has_yaw) = (has(upward), has("yaw") || up == Up::Z || map.is_some());
     let name = table.input.name.clone();
     let mut is_unit_assumed =
         !query.degrees && !table.input.table.unit("yaw").is_some_and(|unit| unit.starts_with("rad"));
@@ -131,10 +128,14 @@ pub fn run(args: &Args) -> Result<()> {
             status.resize(x.len(), Status::Miss);
             object.resize(x.len(), 0);
             yaw.iter_mut().for_each(|yaw| *yaw = up.yaw(*yaw, query.degrees));
+            let plan = |lane: usize| given.map(|column| column[lane]);
+            let turned: Option<Vec<_>> = map.as_ref().map(|map| {
+                yaw.iter().enumerate().map(|(lane, &yaw)| on_map::yaw_on_ground(map, plan(lane), yaw)).collect()
+            });
             let stored = nearest_in.map(|grid| nearest::snap(grid, &mut x, &mut z)).unwrap_or_default();
             let [height, nx, ny, nz, pitch, roll] = &mut answers;
             let output = Output::new().height(height).normal(nx, ny, nz).pitch(pitch).roll(roll);
-            let probes = query.probes(&x, &z, has_y.then_some(&y), has_yaw.then_some(&yaw));
+            let probes = query.probes(&x, &z, has_y.then_some(&y), has_yaw.then_some(turned.as_ref().unwrap_or(&yaw)));
             let probes = probes.given(normal_map.as_ref(), Probes::normal_map);
             terrain.ground().sample(probes, output.status(&mut status).object(&mut object))?;
 
@@ -149,13 +150,14 @@ pub fn run(args: &Args) -> Result<()> {
                         height[lane] = stored + query.above.unwrap_or(0.0);
                     }
                 }
-                let plan = given.map(|column| column[lane]);
-                if is_on_map { rows.numbers(plan) } else { rows.numbers(plan.map(|at| at as f32)) }?;
+                let plan = plan(lane);
+                if is_double { rows.numbers(plan) } else { rows.numbers(plan.map(|at| at as f32)) }?;
                 rows.word(status[lane].name())?;
                 let fell_back_on_no_y = height[lane] == NO_CEILING && y[lane] == NO_CEILING;
                 rows.numbers([if fell_back_on_no_y { f32::NAN } else { height[lane] }])?;
-                rows.numbers(up.to_table([nx[lane], ny[lane], nz[lane]]))?;
-                let tilt = [pitch[lane], roll[lane]];
+                let own = ([nx[lane], ny[lane], nz[lane]], [pitch[lane], roll[lane]]);
+                let (normal, tilt) = map.as_ref().map_or(own, |map| on_map::true_tilt(map, plan, yaw[lane], own));
+                rows.numbers(up.to_table(normal))?;
                 rows.numbers(if query.degrees { tilt.map(f32::to_degrees) } else { tilt })?;
                 rows.end(object[lane], kept, lane)?;
             }

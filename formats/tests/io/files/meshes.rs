@@ -67,3 +67,29 @@ pub fn ply<T: Copy + Into<f64>, const N: usize>(
     row(&[(26.0, 1)]);
     file
 }
+
+/// A geometry called `g` with these `faces`, and a scene with these `nodes`.
+pub fn collada(asset: &str, positions: &[[f32; 3]], faces: &str, nodes: &str) -> String {
+    let numbers: Vec<_> = positions.as_flattened().iter().map(f32::to_string).collect();
+    format!(
+        r##"<?xml version="1.0"?>
+<COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema"><asset>{asset}</asset>
+<library_geometries><geometry id="g"><mesh><source id="s"><float_array id="a">{}</float_array>
+<technique_common><accessor source="#a" count="{}" stride="3"/></technique_common></source>
+<vertices id="v"><input semantic="POSITION" source="#s"/></vertices>{faces}</mesh></geometry></library_geometries>
+<library_nodes><node id="part"><instance_geometry url="#g"/></node></library_nodes>
+<library_visual_scenes><visual_scene id="scene">{nodes}</visual_scene></library_visual_scenes>
+<scene><instance_visual_scene url="#scene"/></scene></COLLADA>"##,
+        numbers.join(" "),
+        positions.len()
+    )
+}
+
+pub fn dae(positions: &[[f32; 3]], triangles: &[[u32; 3]]) -> String {
+    let corners: Vec<_> = triangles.as_flattened().iter().map(u32::to_string).collect();
+    let faces = format!(
+        r##"<triangles><input semantic="VERTEX" source="#v"/><p>{}</p></triangles>"##,
+        corners.join(" ")
+    );
+    collada("", positions, &faces, r##"<node><instance_geometry url="#g"/></node>"##)
+}

@@ -8,7 +8,7 @@ pub mod tiff;
 pub mod x;
 
 use std::fmt::Write;
-use std::io::Cursor;
+use std::io::{Cursor, Read};
 
 use exr::prelude::{AnyChannel, AnyChannels, Encoding, FlatSamples, Image, WritableImage};
 use image::{DynamicImage, GrayImage, ImageFormat};
@@ -22,7 +22,7 @@ pub struct Ridges {
 pub type Writer = fn(Ridges) -> Vec<u8>;
 
 /// A name and a writer for each form of each format.
-pub const ALL: [(&str, Writer); 32] = [
+pub const ALL: [(&str, Writer); 35] = [
     ("text.obj", Ridges::obj),
     ("text.x", |ridges| x::text(&x::mesh("", &ridges.positions(), &ridges.triangles()))),
     ("binary.x", |ridges| x::binary(&ridges.positions(), &ridges.triangles(), 4)),
@@ -44,6 +44,7 @@ pub const ALL: [(&str, Writer); 32] = [
     ("text.ply", |ridges| meshes::ply("ascii", &ridges.positions(), &ridges.triangles())),
     ("little.ply", |ridges| meshes::ply("binary_little_endian", &ridges.positions(), &ridges.triangles())),
     ("big.ply", |ridges| meshes::ply("binary_big_endian", &ridges.positions(), &ridges.triangles())),
+    ("text.dae", |ridges| meshes::dae(&ridges.positions(), &ridges.triangles()).into()),
     ("grey.tga", |ridges| ridges.picture(ImageFormat::Tga)),
     ("grey.pgm", |ridges| format!("P5 {0} {0} 200\n", ridges.side).bytes().chain(ridges.heights()).collect()),
     ("float.npy", |ridges| {
@@ -59,12 +60,16 @@ pub const ALL: [(&str, Writer); 32] = [
         tiff::Tiff { compression: 8, predictor: 3, tile: Some(16), ..ridges.tiff() }.write()
     }),
     ("big.tif", |ridges| tiff::Tiff { compression: 5, is_big: true, ..ridges.tiff() }.write()),
+    ("lerc.tif", |ridges| tiff::Tiff { compression: 34887, tile: Some(16), ..ridges.tiff() }.write()),
     ("float.exr", |ridges| {
         exr([ridges.side as usize; 2], [("Y", ridges.heights().map(f32::from).collect())])
     }),
     ("little.r16", |ridges| ridges.heights().flat_map(|height| u16::from(height).to_le_bytes()).collect()),
     ("little.r32", |ridges| ridges.heights().flat_map(|height| f32::from(height).to_le_bytes()).collect()),
     ("N00E000.hgt", |ridges| ridges.heights().flat_map(|height| i16::from(height).to_be_bytes()).collect()),
+    ("N00E000.hgt.gz", |ridges| {
+        gzip(&ridges.heights().flat_map(|height| i16::from(height).to_be_bytes()).collect::<Vec<_>>())
+    }),
     ("grid.asc", Ridges::asc),
 ];
 
@@ -158,6 +163,12 @@ pub fn exr<const N: usize>(size: [usize; 2], channels: [(&str, Vec<f32>); N]) ->
     let mut file = Cursor::new(Vec::new());
     image.write().non_parallel().to_buffered(&mut file).unwrap();
     file.into_inner()
+}
+
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut packed = Vec::new();
+    flate2::read::GzEncoder::new(bytes, flate2::Compression::fast()).read_to_end(&mut packed).unwrap();
+    packed
 }
 
 pub fn npy(kind: &str, is_fortran: &str, shape: &str, data: &[u8]) -> Vec<u8> {

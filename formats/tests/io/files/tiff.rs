@@ -84,6 +84,13 @@ impl Tiff {
                 weezl::encode::Encoder::with_tiff_size_switch(weezl::BitOrder::Msb, 8).encode(&bytes).unwrap()
             }
             8 => miniz_oxide::deflate::compress_to_vec_zlib(&bytes, 1),
+            34887 => {
+                let values: Vec<_> =
+                    bytes.as_chunks().0.iter().map(|&quad| f32::from_le_bytes(quad)).collect();
+                let (side, mut mask) = (self.tile.unwrap() as u32, lerc::bitmask::BitMask::new(values.len()));
+                (0..values.len()).filter(|&at| !values[at].is_nan()).for_each(|at| mask.set_valid(at));
+                lerc::encode_slice_masked(side, side, &values, &mask, lerc::Precision::Lossless).unwrap()
+            }
             32773 => bytes.chunks(5).flat_map(run).collect(),
             50000 => {
                 ruzstd::encoding::compress_to_vec(&bytes[..], ruzstd::encoding::CompressionLevel::Fastest)

@@ -31,7 +31,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The PNG to write [default: NAME-SHOW.png in the current folder]
+    /// The PNG to write [default: NAME-SHOW.png in the current folder, unless it exists]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// What the colours stand for
@@ -41,8 +41,8 @@ pub struct Args {
     #[arg(long, default_value_t = 900, value_parser = clap::value_parser!(u32).range(64..=8192))]
     pixels: u32,
     /// Show only the rectangle between two corners
-    #[arg(long, value_name = "X0,Z0,X1,Z1", value_parser = values::finite::<f32, 4>, allow_hyphen_values = true)]
-    region: Option<[f32; 4]>,
+    #[arg(long, value_name = "X0,Z0,X1,Z1", value_parser = values::finite::<f64, 4>, allow_hyphen_values = true)]
+    region: Option<[f64; 4]>,
     /// Show the highest ground at or below this height, to see under roofs
     #[arg(long, value_name = "Y", value_parser = values::number, allow_hyphen_values = true)]
     below: Option<f32>,
@@ -67,7 +67,12 @@ pub fn run(args: &Args) -> Result<()> {
     let stem = args.terrain.path.file_stem().unwrap_or_default().to_string_lossy();
     let path = args.output.clone().unwrap_or_else(|| format!("{stem}-{word}.png").into());
     output::check_png_name(&path)?;
-    output::check_not_an_input(&path, [Some(&args.terrain.path), args.points.as_ref()])?;
+    output::check_not_an_input(&path, args.terrain.paths().chain(&args.points))?;
+    ensure!(
+        args.output.is_some() || path.symlink_metadata().is_err(),
+        "{} exists; to write over it, or elsewhere, name a file with --output",
+        path.display()
+    );
     ensure!(args.range.is_none_or(|[low, high]| low < high), "--range must go from low to high");
 
     let terrain = args.terrain.open()?;
@@ -77,7 +82,9 @@ pub fn run(args: &Args) -> Result<()> {
     let title = args.terrain.path.file_name().unwrap_or_default().to_string_lossy();
     let storey = args.below.map(|y| format!("; ground at or below y = {y}")).unwrap_or_default();
     let subtitle = format!("{caption}{storey}. {}", terrain.size_in_words());
-    let axes = Axes::new(survey.window);
+    let [x, z] = terrain.shift().unwrap_or_default();
+    let axes =
+        Axes::new(Window { x: survey.window.x.moved(x), z: survey.window.z.moved(z), ..survey.window });
     let (width, height) = (survey.window.columns as i32, survey.window.rows as i32);
     let map = Area { left: axes.left_margin(), top: 3 * LINE_HEIGHT + 10, width, height };
     let legend_left = map.right() + 44;
@@ -106,7 +113,10 @@ pub fn run(args: &Args) -> Result<()> {
 impl Args {
     fn window(&self, terrain: &Opened) -> Result<Window> {
         let [x0, z0, x1, z1] = match self.region {
-            Some(region @ [x0, z0, x1, z1]) => {
+            Some([x0, z0, x1, z1]) => {
+                let [x, z] = terrain.shift().unwrap_or_default();
+                let region @ [x0, z0, x1, z1] = [x0 - x, z0 - z, x1 - x, z1 - z].map(|at| at as f32);
+                ensure!(region.iter().all(|at| at.is_finite()), "--region is too far from zero");
                 ensure!(
                     x0 != x1 && z0 != z1,
                     "--region has no area; it takes two opposite corners, X0,Z0,X1,Z1"

@@ -32,6 +32,10 @@ impl Scale {
         Self { low: low - padding, high: high + padding }
     }
 
+    pub fn moved(self, by: f64) -> Self {
+        Self { low: self.low + by, high: self.high + by }
+    }
+
     pub fn span(self) -> f64 {
         self.high - self.low
     }

@@ -2,22 +2,10 @@
 
 use std::path::PathBuf;
 
-use groundline::io::{ByteOrder, Encoding, Format, OptionName, Options, UpAxis};
-use groundline::{Diagonal, Outside, Surface};
+use groundline::io::{ByteOrder, Encoding, Format, OptionName, Options, SURFACES, UpAxis};
+use groundline::{Outside, Surface};
 
 use crate::values::{self, Given, one_of};
-
-pub const SURFACES: [(&str, Surface); 9] = [
-    ("bilinear", Surface::Bilinear),
-    ("main", Surface::Triangles(Diagonal::Main)),
-    ("anti", Surface::Triangles(Diagonal::Anti)),
-    ("checkerboard", Surface::Triangles(Diagonal::Checkerboard)),
-    ("checkerboard-anti", Surface::Triangles(Diagonal::CheckerboardAnti)),
-    ("rows", Surface::Triangles(Diagonal::Rows)),
-    ("rows-anti", Surface::Triangles(Diagonal::RowsAnti)),
-    ("columns", Surface::Triangles(Diagonal::Columns)),
-    ("columns-anti", Surface::Triangles(Diagonal::ColumnsAnti)),
-];
 
 const ENCODINGS: [(&str, Encoding); 6] = [
     ("terrain-rgb", Encoding::TerrainRgb),
@@ -30,7 +18,7 @@ const ENCODINGS: [(&str, Encoding); 6] = [
 
 #[derive(clap::Args)]
 pub struct TerrainArgs {
-    /// A mesh or a heightmap
+    /// A mesh, a heightmap, or a folder or .vrt of tiles
     #[arg(value_name = "TERRAIN", help_heading = None)]
     pub path: PathBuf,
     #[command(flatten)]
@@ -44,7 +32,7 @@ pub struct TerrainArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Meshes")]
 pub struct MeshArgs {
-    /// The axis that points up in the file [default: z for .3ds and .stl, else y]
+    /// The axis that points up in the file [default: a .dae's own, z for .3ds and .stl, else y]
     #[arg(long, value_name = "AXIS", ignore_case = true, value_parser = one_of(&[("y", UpAxis::Y), ("z", UpAxis::Z)]))]
     up: Option<UpAxis>,
     /// Negate z, to change handedness
@@ -76,6 +64,9 @@ pub struct MeshArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Heightmaps")]
 pub struct HeightmapArgs {
+    /// Further tiles or folders, to join with TERRAIN into one map
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    pub tiles: Vec<PathBuf>,
     /// The distance between samples [default: the file's cell size in metres, else 1]
     #[arg(long, value_name = "S|SX,SZ", value_parser = values::spacing, allow_hyphen_values = true)]
     spacing: Option<[f32; 2]>,
@@ -142,10 +133,15 @@ fn encoding(text: &str) -> Result<Encoding, String> {
 
 fn format(text: &str) -> Result<Format, &'static str> {
     Format::from_extension(text.trim_start_matches('.'))
-        .ok_or("expected obj, gltf, glb, x, 3ds, stl, ply, png, bmp, jpg, tga, pgm, tif, exr, raw, r8, r16, r32, hgt, asc, xyz or npy")
+        .ok_or("expected obj, gltf, glb, dae, x, 3ds, stl, ply, png, bmp, jpg, tga, pgm, tif, exr, raw, r8, r16, r32, hgt, asc, xyz, npy or vrt")
 }
 
 impl TerrainArgs {
+    /// The files and folders that are named.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        std::iter::once(&self.path).chain(&self.heightmap.tiles)
+    }
+
     pub fn options(&self) -> Options {
         let Self { mesh, heightmap, file, .. } = self;
         // When a mesh becomes a grid, these describe that grid and not the file.

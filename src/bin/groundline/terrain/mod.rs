@@ -5,7 +5,7 @@ mod args;
 use anyhow::{Context, Result, anyhow};
 use groundline::convert::{Bake, Conversion, Lattice};
 use groundline::io::{self, Loaded};
-use groundline::{Bounds, Error, Ground, HeightGrid, Surface, TriangleMesh};
+use groundline::{Bounds, Error, Ground, HeightGrid, TriangleMesh};
 
 use crate::values::Given;
 use crate::{output, progress};
@@ -29,7 +29,7 @@ impl TerrainArgs {
             output::note(format_args!(
                 "{name}: made into {}; {}",
                 terrain.size_in_words(),
-                worst_error(conversion)
+                terrain.worst_error(conversion)
             ));
         }
         Ok(terrain)
@@ -37,7 +37,11 @@ impl TerrainArgs {
 
     pub fn open_quietly(&self) -> Result<Opened> {
         let spinner = progress::spinner(&format!("loading {}", self.path.display()));
-        let file = io::load(&self.path, &self.options()).map_err(in_terms_of_flags)?;
+        let file = match self.heightmap.tiles.is_empty() {
+            true => io::load(&self.path, &self.options()),
+            false => io::load_tiles(self.paths(), &self.options()),
+        };
+        let file = file.map_err(in_terms_of_flags)?;
         spinner.set_message("making a grid");
         let conversion = self.convert(&file).with_context(|| self.path.display().to_string())?;
         Ok(Opened { file, conversion })
@@ -98,16 +102,28 @@ impl Opened {
             None => output::count(self.mesh().map_or(0, TriangleMesh::triangle_count), "triangle"),
         }
     }
+
+    /// What the file's own x and z have beyond the ground's, if it was moved near zero.
+    pub fn shift(&self) -> Option<[f64; 2]> {
+        self.file.map()?.shift()
+    }
+
+    /// A point of the ground in the file's own coordinates, to be printed.
+    pub fn in_file(&self, point: [f32; 3]) -> [String; 3] {
+        let Some([x, z]) = self.shift() else { return point.map(|at| at.to_string()) };
+        [unshifted(point[0], x).to_string(), point[1].to_string(), unshifted(point[2], z).to_string()]
+    }
+
+    pub fn worst_error(&self, conversion: &Conversion) -> String {
+        let place = conversion.worst_error_at().map(|[x, z]| self.in_file([x, 0.0, z]));
+        let place = place.map_or(" (exact)".into(), |[x, _, z]| format!(" at x = {x}, z = {z}"));
+        format!("worst height error {}{place}", conversion.worst_error())
+    }
 }
 
-pub fn worst_error(conversion: &Conversion) -> String {
-    let place = conversion.worst_error_at().map(|[x, z]| format!(" at x = {x}, z = {z}"));
-    format!("worst height error {}{}", conversion.worst_error(), place.unwrap_or_else(|| " (exact)".into()))
-}
-
-/// What `--surface` calls it; `None` for a choice in each cell.
-pub fn surface_name(surface: Surface) -> Option<&'static str> {
-    args::SURFACES.into_iter().find(|&(_, known)| known == surface).map(|(name, _)| name)
+/// To a millionth, since the further digits are only those of the rounding to `f32`.
+pub fn unshifted(coordinate: f32, shift: f64) -> f64 {
+    ((f64::from(coordinate) + shift) * 1e6).round() / 1e6
 }
 
 /// The column and row of each sample, row by row.

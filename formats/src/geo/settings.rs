@@ -1,0 +1,65 @@
+//! What a saved heightmap must say of its ground that a map cannot: items of GDAL's metadata, under our own keys.
+
+use crate::context::{Parsed, malformed};
+use crate::text;
+
+const SURFACE: &str = "GROUNDLINE_SURFACE";
+const SHIFT: &str = "GROUNDLINE_SHIFT";
+const SPACING: &str = "GROUNDLINE_SPACING";
+const ORIGIN: &str = "GROUNDLINE_ORIGIN";
+const FLIP_ROWS: &str = "GROUNDLINE_FLIP_ROWS";
+
+#[derive(Clone, Default)]
+pub(crate) struct Settings {
+    /// Every file that we save has it.
+    pub surface: Option<String>,
+    /// If the map's coordinates are the ground's own x and -z, what those have less. Unlike an origin, it stays
+    /// true when another program crops the map.
+    pub shift: Option<[f64; 2]>,
+    /// The options that a map was loaded with.
+    pub spacing: Option<[f32; 2]>,
+    pub origin: Option<[f32; 2]>,
+    pub flip_rows: bool,
+}
+
+impl Settings {
+    pub fn read(item: impl Fn(&str) -> Option<String>) -> Parsed<Self> {
+        let pair = |key| {
+            let parse = |value: &str| {
+                let (x, z) = value.split_once(',')?;
+                Some([x.parse::<f64>().ok()?, z.parse().ok()?])
+                    .filter(|pair| pair.iter().all(|at| at.abs() < 1e38))
+            };
+            let refusal = |value: &str| {
+                malformed(format!("{key} is {}, not two numbers", text::quote(value.as_bytes())))
+            };
+            item(key).map(|value| parse(&value).ok_or_else(|| refusal(&value))).transpose()
+        };
+        let singles = |pair: [f64; 2]| pair.map(|value| value as f32);
+        Ok(Self {
+            surface: item(SURFACE),
+            shift: pair(SHIFT)?,
+            spacing: pair(SPACING)?.map(singles),
+            origin: pair(ORIGIN)?.map(singles),
+            flip_rows: item(FLIP_ROWS).is_some(),
+        })
+    }
+
+    /// Whether we saved the file, so that nothing is left to guess.
+    pub fn is_saved(&self) -> bool {
+        self.surface.is_some()
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let pair = |[x, z]: [f64; 2]| format!("{x},{z}");
+        let singles = |values: [f32; 2]| pair(values.map(f64::from));
+        let items = [
+            (SURFACE, self.surface.clone()),
+            (SHIFT, self.shift.map(pair)),
+            (SPACING, self.spacing.map(singles)),
+            (ORIGIN, self.origin.map(singles)),
+            (FLIP_ROWS, self.flip_rows.then(|| "YES".to_owned())),
+        ];
+        items.into_iter().filter_map(|(key, value)| Some((key, value?)))
+    }
+}

@@ -1,0 +1,112 @@
+//! Saves a heightmap so that it loads as the same ground with no options, here and in GDAL.
+
+mod levels;
+mod sidecars;
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::context::unsupported;
+use super::geo::crs::System;
+use super::geo::frame::Layout;
+use super::geo::settings::Settings;
+use super::geo::transform::GeoTransform;
+use super::{FileError, Format, MapFrame, tiff, write_atomically};
+pub use levels::Levels;
+
+/// A grid of heights, to be saved. Features `png` and `tiff`.
+pub struct Heightmap<'a> {
+    /// The columns and the rows.
+    pub size: [usize; 2],
+    /// The height at a column and a row. NaN is a hole.
+    pub height: &'a dyn Fn(usize, usize) -> f32,
+    /// The distance between samples along x and z.
+    pub spacing: [f32; 2],
+    /// The x and z of the first sample.
+    pub origin: [f32; 2],
+    /// The name of the surface between the samples.
+    pub surface: &'a str,
+    /// The map of the file that the grid was loaded or made from.
+    pub map: Option<&'a MapFrame>,
+}
+
+impl std::fmt::Debug for Heightmap<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Heightmap").field("size", &self.size).finish_non_exhaustive()
+    }
+}
+
+impl Heightmap<'_> {
+    /// Saves it in the format of the extension. Returns how the heights were rounded, if the format has 16 bits.
+    ///
+    /// # Errors
+    /// If the extension is of no format that is written, the map is that of another grid, or a file cannot be
+    /// written. A file that was there is then left whole.
+    pub fn save(&self, path: &Path) -> Result<Option<Levels>, Box<FileError>> {
+        use Format::*;
+        let Some(format @ (Tiff | R32 | R16 | Raw | Png)) = Format::from_name(path) else {
+            return Err(unsupported("a heightmap is saved as .tif, .r32, .png, .r16 or .raw").in_file(path));
+        };
+        let (transform, system, settings) = self.place().map_err(|error| error.in_file(path))?;
+        let place = (&transform, &system, &settings);
+        let levels = matches!(format, R16 | Raw | Png).then(|| Levels::of(self.heights()));
+        let sidecars = sidecars::of(format, self.size, place, levels.as_ref());
+        let samples = |out: &mut dyn Write| match &levels {
+            None if format == Tiff => tiff::write::write(out, self.size, self.heights(), place),
+            None => self.heights().try_for_each(|height| out.write_all(&height.to_le_bytes())),
+            Some(levels) if format == Png => self.write_png(out, levels),
+            Some(levels) => {
+                self.heights().try_for_each(|height| out.write_all(&levels.code(height).to_le_bytes()))
+            }
+        };
+        // The sidecars are replaced only once the samples are written, and the file itself only once they are.
+        let saved = write_atomically(path, |out| {
+            samples(out)?;
+            out.flush()?;
+            sidecars::replace(path, &sidecars)
+        });
+        saved.map(|()| levels).map_err(|error| FileError::io(&error).about("cannot write it").in_file(path))
+    }
+
+    fn heights(&self) -> impl Iterator<Item = f32> {
+        (0..self.size[1]).flat_map(move |row| (0..self.size[0]).map(move |column| (self.height)(column, row)))
+    }
+
+    /// With no map, or a mesh's, the easting is the ground's own x and the northing its -z.
+    fn place(&self) -> Result<(GeoTransform, System, Settings), Box<FileError>> {
+        let settings = Settings { surface: Some(self.surface.to_owned()), ..Settings::default() };
+        let shift = self.map.and_then(MapFrame::shift);
+        let Some(MapFrame { system, layout: Layout::Grid(lattice), shift: None }) = self.map else {
+            let ([x, z], [by_x, by_z]) = (self.origin.map(f64::from), shift.unwrap_or_default());
+            let transform = GeoTransform::north_up([x + by_x, 0.0 - (z + by_z)], self.spacing.map(f64::from));
+            let settings = Settings { shift: Some([by_x, by_z]), ..settings };
+            return Ok((transform.anchored_at_centre(), System::local(1.0), settings));
+        };
+        if (lattice.size, lattice.spacing, lattice.origin) != (self.size, self.spacing, self.origin) {
+            return Err(unsupported("the map is that of a grid with another size, spacing or origin"));
+        }
+        let settings = Settings {
+            spacing: lattice.is_spacing_given.then_some(self.spacing),
+            origin: Some(self.origin).filter(|&origin| origin != [0.0; 2]),
+            flip_rows: lattice.flip_rows,
+            ..settings
+        };
+        let transform = if lattice.flip_rows {
+            lattice.transform.with_rows_reversed(self.size[1])
+        } else {
+            lattice.transform
+        };
+        Ok((transform, System::clone(system), settings))
+    }
+
+    fn write_png(&self, out: &mut dyn Write, levels: &Levels) -> io::Result<()> {
+        let mut encoder = png::Encoder::new(out, self.size[0] as u32, self.size[1] as u32);
+        encoder.set_color(png::ColorType::Grayscale);
+        encoder.set_depth(png::BitDepth::Sixteen);
+        let mut writer = encoder.write_header()?;
+        let mut pixels = writer.stream_writer_with_size(1 << 16)?;
+        self.heights().try_for_each(|height| pixels.write_all(&levels.code(height).to_be_bytes()))?;
+        pixels.finish()?;
+        Ok(writer.finish()?)
+    }
+}

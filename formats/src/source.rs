@@ -1,0 +1,174 @@
+//! From a file's bytes, unpacked if need be, to the reader of their format.
+
+use super::context::{Context, Parsed, contained, unsupported};
+use super::disk::read_screened;
+use super::format::HEAD;
+#[cfg(feature = "_reader")]
+use super::raster::Raster;
+use super::{FileError, FileErrorKind, Format, MeshData};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Source<'a> {
+    pub bytes: &'a [u8],
+    pub format: Format,
+}
+
+/// Hands `read` the file that `context` names.
+pub(crate) fn open<T>(
+    context: &mut Context,
+    read: impl FnOnce(Source, &mut Context) -> Parsed<T>,
+) -> Parsed<T> {
+    #[cfg(feature = "raw")]
+    let completed = match Format::from_name(context.name) {
+        Some(Format::Raw | Format::R8 | Format::R16 | Format::R32) => super::envi::complete(context)?,
+        _ => None,
+    };
+    #[cfg(not(feature = "raw"))]
+    let completed: Option<super::Options> = None;
+    let (options, name) = (completed.as_ref().unwrap_or(context.options), context.name);
+    context.within(options, name, |context| {
+        let bytes = read_screened(name, options, HEAD, |head, length| screen(head, length, context))?;
+        unpack(&bytes, context, read)
+    })
+}
+
+/// Hands `read` the bytes, or what they unpack to.
+pub(crate) fn unpack<T>(
+    bytes: &[u8],
+    context: &mut Context,
+    read: impl FnOnce(Source, &mut Context) -> Parsed<T>,
+) -> Parsed<T> {
+    context.options.check_bytes(bytes.len() as u64)?;
+    #[cfg(feature = "gzip")]
+    if super::gzip::is_packed(bytes, context.name, context.options) {
+        return context.within(context.options, &super::gzip::inner_name(context.name), |context| {
+            let bytes =
+                super::gzip::unpack(bytes, context.options, |head, length| screen(head, length, context))?;
+            read(Source::new(&bytes, context)?, context)
+        });
+    }
+    read(Source::new(bytes, context)?, context)
+}
+
+/// Refuses a file that is beyond a limit by its `head` and its `length`, so that the rest need not be read.
+fn screen(head: &[u8], length: usize, context: &Context) -> Parsed<()> {
+    let options = context.options;
+    #[cfg(feature = "gzip")]
+    if super::gzip::is_packed(head, context.name, options) {
+        return Ok(());
+    }
+    let context = &mut Context::new(options, context.name, false);
+    let source = Source::new(head, context)?;
+    let outcome = match source.format {
+        #[cfg(feature = "raw")]
+        Format::Raw | Format::R8 | Format::R16 | Format::R32 => {
+            return super::raw::check_length(length, source.format, context);
+        }
+        #[cfg(feature = "hgt")]
+        Format::Hgt => return super::hgt::size(length, context).map(drop),
+        #[cfg(feature = "stl")]
+        Format::Stl => {
+            return super::stl::binary_count(head, length)
+                .map_or(Ok(()), |count| options.check_triangles(count));
+        }
+        format if format.is_mesh() && length > 64 * HEAD => source.mesh_as_placed(context).map(drop),
+        #[cfg(feature = "_reader")]
+        _ if length > 64 * HEAD => source.raster(context).map(drop),
+        _ => Ok(()),
+    };
+    // A reader checks its header against the limits first. Any other complaint is of the missing rest.
+    outcome.or_else(|error| if error.kind() == FileErrorKind::Limit { Err(error) } else { Ok(()) })
+}
+
+impl<'a> Source<'a> {
+    fn new(bytes: &'a [u8], context: &mut Context) -> Parsed<Self> {
+        let format = Format::detect(bytes, context)?;
+        context.options.check_fit(format)?;
+        Ok(Self { bytes, format })
+    }
+
+    /// Near zero, if `f32` would spoil it where it is.
+    pub fn mesh(self, context: &mut Context) -> Parsed<MeshData> {
+        let mesh = self.mesh_as_placed(context)?;
+        let Some([x, z]) = mesh.map.as_ref().and_then(|map| map.shift) else { return Ok(mesh) };
+        let options = context.options.clone().offset([-x, 0.0, -z]);
+        let mut moved = self.mesh_as_placed(&mut Context::new(&options, context.name, context.on_disk))?;
+        moved.map = mesh.map;
+        context.assume(
+            super::OptionName::Offset,
+            format!(
+                "the mesh lies too far from zero for f32, so x {x}, z {z} became zero; its map leads back"
+            ),
+        );
+        Ok(moved)
+    }
+
+    fn mesh_as_placed(self, context: &mut Context) -> Parsed<MeshData> {
+        let Self { bytes, format } = self;
+        match format {
+            #[cfg(feature = "obj")]
+            Format::Obj => super::obj::read(bytes, context),
+            #[cfg(feature = "x")]
+            Format::DirectX => super::x::read(bytes, context),
+            #[cfg(feature = "3ds")]
+            Format::ThreeDs => super::three_ds::read(bytes, context),
+            #[cfg(feature = "gltf")]
+            Format::Gltf => contained(|| super::gltf::read(bytes, context)),
+            #[cfg(feature = "stl")]
+            Format::Stl => super::stl::read(bytes, context),
+            #[cfg(feature = "ply")]
+            Format::Ply => contained(|| super::ply::read(bytes, context)),
+            #[cfg(feature = "dae")]
+            Format::Collada => super::dae::read(bytes, context),
+            _ => Err(needs_feature(format)),
+        }
+    }
+
+    /// The stored samples of one heightmap, with all that it and its sidecars say of them.
+    #[cfg(feature = "_reader")]
+    #[allow(unreachable_code, reason = "in a build with no heightmap reader")]
+    pub fn raster(self, context: &mut Context) -> Parsed<Raster> {
+        let Self { bytes, format } = self;
+        let mut raster: Raster = match format {
+            #[cfg(feature = "png")]
+            Format::Png => contained(|| super::picture::read(bytes, format, context))?,
+            #[cfg(feature = "bmp")]
+            Format::Bmp => contained(|| super::picture::read(bytes, format, context))?,
+            #[cfg(feature = "jpeg")]
+            Format::Jpeg => contained(|| super::picture::read(bytes, format, context))?,
+            #[cfg(feature = "pgm")]
+            Format::Pgm => contained(|| super::picture::read(bytes, format, context))?,
+            #[cfg(feature = "tga")]
+            Format::Tga => contained(|| super::picture::read(bytes, format, context))?,
+            #[cfg(feature = "tiff")]
+            Format::Tiff => contained(|| super::tiff::read(bytes, context))?,
+            #[cfg(feature = "exr")]
+            Format::Exr => contained(|| super::exr::read(bytes, context))?,
+            #[cfg(feature = "raw")]
+            Format::Raw | Format::R8 | Format::R16 | Format::R32 => super::raw::read(bytes, format, context)?,
+            #[cfg(feature = "hgt")]
+            Format::Hgt => super::hgt::read(bytes, context)?,
+            #[cfg(feature = "asc")]
+            Format::Asc => super::asc::read(bytes, context)?,
+            #[cfg(feature = "npy")]
+            Format::Npy => super::npy::read(bytes, context)?,
+            #[cfg(feature = "xyz")]
+            Format::Xyz => super::xyz::read(bytes, context)?,
+            _ if format == Format::Array
+                || (context.is_tile && (format.is_mesh() || format == Format::Vrt)) =>
+            {
+                return Err(unsupported(format!(
+                    "{format} is not read as a tile; name files that hold heights"
+                )));
+            }
+            _ => return Err(needs_feature(format)),
+        };
+        super::geo::sidecars::apply(&mut raster, context)?;
+        Ok(raster)
+    }
+}
+
+pub(crate) fn needs_feature(format: Format) -> Box<FileError> {
+    let (name, feature) = format.names();
+    unsupported(format!("the file is {name}, which needs groundline's cargo feature `{feature}`"))
+}
