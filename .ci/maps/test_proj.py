@@ -31,7 +31,10 @@ def systems(kinds, count, seed):
 def measure(crs, area, chance):
     """A geotransform somewhere in the area of use, a cell's true sides there, and the cosine between them."""
     west, east = area.west, area.east + 360 * (area.east < area.west)
-    place = [low + (high - low) * chance.uniform(0.2, 0.8) for low, high in ((west, east), (area.south, area.north))]
+    place = [
+        low + (high - low) * chance.uniform(0.2, 0.8)
+        for low, high in ((west, east), (area.south, area.north))
+    ]
     # With the system's own ellipsoid and no shift of datum, which is what a scale depends on.
     ellipsoid = crs.ellipsoid
     degrees = pyproj.CRS(proj="longlat", a=ellipsoid.semi_major_metre, b=ellipsoid.semi_minor_metre)
@@ -41,7 +44,10 @@ def measure(crs, area, chance):
     # The latitudes of a map on a sphere are those of the ellipsoid.
     is_sphere = ellipsoid.semi_major_metre == ellipsoid.semi_minor_metre
     geod = pyproj.Geod(ellps="WGS84") if is_sphere else crs.get_geod()
-    ends = [[to_map.transform(*(middle + way * step), direction="INVERSE") for way in (-0.5, 0.5)] for step in cell * np.eye(2)]
+    ends = [
+        [to_map.transform(*(middle + way * step), direction="INVERSE") for way in (-0.5, 0.5)]
+        for step in cell * np.eye(2)
+    ]
     (azimuth_x, _, width), (azimuth_y, _, height) = (geod.inv(*start, *end) for start, end in ends)
     transform = rasterio.Affine(cell, 0, middle[0] - cell * SIDE / 2, 0, -cell, middle[1] + cell * SIDE / 2)
     return transform, np.array([width, height]), np.cos(np.radians(azimuth_x - azimuth_y))

@@ -102,7 +102,7 @@ impl Options {
         Self { format: Some(format), ..self }
     }
 
-    /// Meshes: the axis that points up in the file. Default: z for .3ds and STL, else y.
+    /// Meshes: the axis that points up in the file. Default: a .dae's own, z for .3ds and STL, else y.
     pub fn up(self, axis: UpAxis) -> Self {
         Self { up: Some(axis), ..self }
     }
@@ -117,7 +117,8 @@ impl Options {
         Self { scale: Some(scale), ..self }
     }
 
-    /// Meshes: added last, but before rounding to `f32`, so map coordinates keep their detail. Default: zero.
+    /// Meshes: added last, but before rounding to `f32`, so map coordinates keep their detail. Default: zero,
+    /// or for a mesh that `f32` would spoil, what moves it near zero.
     pub fn offset(self, offset: [f64; 3]) -> Self {
         Self { offset: Some(offset), ..self }
     }

@@ -7,11 +7,14 @@ Each allocates its result. Each side's best call counts, as in the Rust benchmar
 """
 
 import argparse
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
+import rasterio
 import trimesh
 from numpy.typing import NDArray
 from scipy import ndimage
@@ -121,12 +124,32 @@ def scan_row(heights: Floats) -> Row:
     )
 
 
+def file_row(heights: Floats, folder: Path) -> Row:
+    """Ours also builds its grid, and then copies the heights out of it."""
+    path, place = folder / "dem.tif", rasterio.Affine(10, 0, 465_000, 0, -10, 5_012_000)
+    layout = {"compress": "deflate", "predictor": 3, "tiled": True}
+    with rasterio.open(
+        path, "w", "GTiff", *heights.shape, 1, "EPSG:32632", place, "float32", **layout
+    ) as file:
+        file.write(heights, 1)
+
+    def read(_: int) -> Floats:
+        with rasterio.open(path) as file:
+            return file.read(1)
+
+    return Row(
+        "loading a Deflate GeoTIFF", "rasterio", 1, lambda _: groundline.load(path, up="y").heights, read
+    )
+
+
 def rows() -> Iterator[Row]:
     heights = fractal(1025)
     yield grid_row("heights on a grid", heights, BATCHES, BATCH)
     yield mesh_row(fractal(257))
     yield scan_row(heights)
     yield grid_row("a call with one point", heights, 2000, 1)
+    with tempfile.TemporaryDirectory() as folder:
+        yield file_row(fractal(2049), Path(folder))
 
 
 def seconds(side: Callable[[int], object], batch: int) -> float:

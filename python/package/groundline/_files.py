@@ -53,7 +53,7 @@ def load(
 
     Heightmaps: GeoTIFF, .asc, .hgt, .xyz, .npy, PNG, BMP, JPEG, TGA, PGM, EXR and RAW. They come out in
     metres, with a corner at the origin and x to the east. One that knows its place on the globe has a `map`.
-    Meshes: OBJ, glTF, GLB, STL, PLY, .3ds and .x.
+    Meshes: OBJ, glTF, GLB, COLLADA, STL, PLY, .3ds and .x.
 
     Args:
         path: The file.
