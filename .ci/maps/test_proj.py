@@ -16,8 +16,7 @@ from pyproj.database import query_crs_info
 from pyproj.enums import PJType
 
 COUNT = int(os.environ.get("SYSTEMS", 400))
-# We measure on WGS 84 and PROJ here on each system's own ellipsoid, which differ by up to this.
-TOLERANCE = 4e-4
+TOLERANCE = 1e-4
 SIDE = 4
 # Heights rise by these shares of a cell's true size, with each column and each row.
 RISE = np.array([0.3, -0.5])
@@ -110,8 +109,8 @@ def test_cells_and_slopes_are_true(form, tmp_path):
             middle = transform * (SIDE / 2, SIDE / 2)
             [[_, *normal]] = sample(path, "lon,lat" if crs.is_geographic else "easting,northing", [middle])
         except RefusedError as error:
-            assert "--spacing" in str(error)
-            refused.append(info.code)
+            # A refusal must name the way out.
+            (refused if "--spacing" in str(error) else wrong).append(info.code)
             continue
         is_left_alone = np.allclose(found, 100, rtol=1e-6) and np.allclose(cell, 100, rtol=0.01 + TOLERANCE)
         slopes = np.array([RISE[0], (RISE[1] + RISE[0] * skew) / np.sqrt(1 - skew**2)])

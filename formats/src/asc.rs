@@ -21,6 +21,9 @@ pub(crate) fn read(bytes: &[u8], context: &mut Context) -> Parsed<Raster> {
     let header = Header::read(&mut words, &mut numbers)?;
     let size = [side(header.columns, "ncols")?, side(header.rows, "nrows")?];
     let count = context.options.check_size(size[0], size[1])?;
+    if context.is_outline {
+        return Ok(Raster { transform: header.transform(size[1], context)?, ..Raster::outline(size) });
+    }
 
     let promise = format!("{} x {} samples that the header promises", size[0], size[1]);
     let mut values = memory::with_capacity(count.min(text.len() / 2))?;

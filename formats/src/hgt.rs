@@ -23,7 +23,11 @@ pub(crate) fn read(bytes: &[u8], context: &mut Context) -> Parsed<Raster> {
     let is_little = context.options.byte_order == Some(ByteOrder::Little);
     let sample =
         |&pair| f32::from(if is_little { i16::from_le_bytes(pair) } else { i16::from_be_bytes(pair) });
-    let values = memory::collect(bytes.as_chunks().0.iter().map(sample))?;
+    let values = if context.is_outline {
+        Vec::new()
+    } else {
+        memory::collect(bytes.as_chunks().0.iter().map(sample))?
+    };
 
     let name = context.name.file_name().unwrap_or_default().as_encoded_bytes().to_ascii_uppercase();
     let corner = name.windows(7).find_map(south_west_corner);
@@ -37,7 +41,8 @@ pub(crate) fn read(bytes: &[u8], context: &mut Context) -> Parsed<Raster> {
         nodata: Some(VOID),
         transform: Some(GeoTransform { is_placed: corner.is_some(), ..transform.anchored_at_centre() }),
         crs: Crs::of(Ok(System::wgs_84())),
-        ..Raster::new(size[0], values)
+        values,
+        ..Raster::outline(size)
     })
 }
 

@@ -21,16 +21,23 @@ pub(crate) struct Pixels {
     pub white: f32,
 }
 
-pub(crate) fn read_pixels(bytes: &[u8], format: Format, context: &Context) -> Parsed<Pixels> {
+/// Checked against the limits.
+fn header(bytes: &[u8], format: Format, options: &Options) -> Parsed<(ImageFormat, Header)> {
     let (codec, header) = match format {
-        #[cfg(feature = "pgm")]
-        Format::Pgm => return read_pgm(bytes, context),
         Format::Tga => (ImageFormat::Tga, tga_header(bytes)?),
         Format::Png => (ImageFormat::Png, png_header(bytes)?),
         Format::Bmp => (ImageFormat::Bmp, bmp_header(bytes)?),
         _ => (ImageFormat::Jpeg, jpeg_header(bytes)?),
     };
-    header.check(bytes, context.options)?;
+    header.check(bytes, options).map(|()| (codec, header))
+}
+
+pub(crate) fn read_pixels(bytes: &[u8], format: Format, context: &Context) -> Parsed<Pixels> {
+    #[cfg(feature = "pgm")]
+    if format == Format::Pgm {
+        return read_pgm(bytes, context);
+    }
+    let (codec, header) = header(bytes, format, context.options)?;
     if format == Format::Jpeg {
         // Its decoder keeps two bytes for each coefficient, and a copy of the picture.
         memory::check_free(
@@ -67,6 +74,9 @@ fn read_pgm(bytes: &[u8], context: &Context) -> Parsed<Pixels> {
 }
 
 pub(crate) fn read(bytes: &[u8], format: Format, context: &mut Context) -> Parsed<Raster> {
+    if context.is_outline && format != Format::Pgm {
+        return Ok(Raster::outline(header(bytes, format, context.options)?.1.size.map(|side| side as usize)));
+    }
     let pixels = match bytes {
         // A TGA of grey in 16 bits, none of which are alpha.
         [_, _, 3 | 11, ..]

@@ -40,6 +40,11 @@ impl Raster {
         Self { size: [columns, values.len() / columns], values, ..Self::default() }
     }
 
+    /// With no samples yet, for a reader that is asked only for the outline.
+    pub fn outline(size: [usize; 2]) -> Self {
+        Self { size, ..Self::default() }
+    }
+
     /// For samples of an unsigned type whose highest value is `white`.
     pub fn with_white(self, white: Option<f32>) -> Self {
         Self { stated: Stated { white, ..self.stated }, ..self }

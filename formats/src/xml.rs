@@ -65,14 +65,12 @@ impl<'a> Document<'a> {
                 Event::Eof => return Err(damaged(&"it is cut short", xml.len() as u64)),
                 _ => continue,
             };
-            match open.last().map(|&index| &mut nodes[index].text) {
-                Some(text) if text.trim_ascii_start().is_empty() && piece.len() >= text.len() => {
-                    *text = piece
+            match (open.last().map(|&index| &mut nodes[index].text), piece) {
+                (Some(text), Cow::Borrowed(piece)) if text.is_empty() => {
+                    *text = piece.trim_ascii_start().into()
                 }
-                Some(text) if !text.trim_ascii_start().is_empty() || !piece.trim_ascii_start().is_empty() => {
-                    *text += piece;
-                }
-                _ => {}
+                (Some(text), piece) => *text += piece,
+                (None, _) => {}
             }
         }
     }

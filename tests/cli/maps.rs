@@ -164,6 +164,9 @@ fn tilt_in_map_coordinates_is_along_the_maps_axes() {
     };
     let expected = tilts([5., 0., 0., -5.], "");
     assert_close(&[expected[0] / expected[3], expected[6] / expected[3]], &[-0.5, 0.25], 1e-6);
+    // North up, the map's axes are the ground's own.
+    let own = folder.run("sample plane.r32 --byte-order little", "x,z,yaw\n5,5,0\n5,5,1\n5,5,-2.5\n").ok();
+    assert_close(&[own.numbers("pitch"), own.numbers("roll")].concat(), &expected[9..], 1e-6);
     for transform in [[5., 0., 0., 5.], [4., 3., 3., -4.], [-3., 8., 4., 6.]] {
         for options in ["", "--flip-rows", "--footprint 2,1"] {
             assert_close(&tilts(transform, options), &expected, 1e-5);

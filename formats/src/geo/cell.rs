@@ -48,7 +48,11 @@ pub(crate) fn in_metres(
     let nominal = system.linear_unit().map(|unit| stated * unit);
     let cell = nominal.filter(|&nominal| error(nominal, middle) <= TOLERANCE).unwrap_or(middle);
     if cell != stated {
-        let unit = system.linear_unit().map_or("degrees".to_owned(), |unit| format!("units of {unit:.7} m"));
+        let unit = match system.linear_unit() {
+            None => "degrees".to_owned(),
+            Some(1.0) => "the projection's metres".to_owned(),
+            Some(unit) => format!("units of {unit:.7} m"),
+        };
         let [x, z] = cell.to_array();
         context.assume_of_spacing(format!(
             "the cell size is in {unit}, and became {x:.3} by {z:.3} metres on the ground at the map's middle"

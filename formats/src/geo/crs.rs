@@ -170,10 +170,11 @@ impl Ellipsoid {
         Self { radius, eccentricity_squared: flattening * (2.0 - flattening) }
     }
 
-    /// Any model of the Earth becomes WGS 84. A projection's sphere, such as Web Mercator's, is only a device of
-    /// its formula: its latitudes are those of the ellipsoid.
+    /// A sphere of the Earth's size becomes WGS 84. A projection's sphere, such as Web Mercator's, is only a device
+    /// of its formula: its latitudes are those of the ellipsoid.
     pub fn or_standard_earth(self) -> Self {
-        if (self.radius / Self::WGS_84.radius - 1.0).abs() < 0.01 { Self::WGS_84 } else { self }
+        let is_earth = (self.radius / Self::WGS_84.radius - 1.0).abs() < 0.01;
+        if is_earth && self.eccentricity_squared == 0.0 { Self::WGS_84 } else { self }
     }
 
     /// The radii of curvature across and along the meridian, at the latitude whose cosine is `cos`.

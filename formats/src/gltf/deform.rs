@@ -5,19 +5,21 @@ use glam::{DAffine3, DMat4, DVec3};
 use super::accessor::{Accessors, Elements};
 use super::document::{Document, Primitive, element};
 use crate::context::{Parsed, malformed};
-use crate::memory;
 use crate::scene::Node;
+use crate::{FileError, FileErrorKind, memory};
+
+/// Each is read for each vertex, so with no limit a small file could take quadratic time.
+const MOST_TARGETS: usize = 1024;
 
 /// How one node bends its mesh.
-#[derive(Default)]
 pub(super) struct Pose<'a> {
-    weights: &'a [f64],
+    pub weights: &'a [f64],
     /// For each joint, from the bind pose to the world.
-    joints: Option<Vec<DAffine3>>,
+    pub joints: Option<&'a [DAffine3]>,
 }
 
 /// Each node's transform to the world. It ends on cycles too, which are refused later.
-pub(super) fn world_transforms(nodes: &[Node]) -> Parsed<Vec<DAffine3>> {
+fn world_transforms(nodes: &[Node]) -> Parsed<Vec<DAffine3>> {
     let (mut has_parent, mut is_done) =
         (memory::filled(false, nodes.len())?, memory::filled(false, nodes.len())?);
     nodes.iter().flat_map(|node| &node.children).for_each(|&child| has_parent[child] = true);
@@ -34,17 +36,14 @@ pub(super) fn world_transforms(nodes: &[Node]) -> Parsed<Vec<DAffine3>> {
     Ok(world)
 }
 
-impl<'a> Pose<'a> {
-    /// `world` is from [`world_transforms`].
-    pub fn new(
-        document: &'a Document,
-        weights: &'a [f64],
-        skin: Option<usize>,
-        world: &[DAffine3],
-        accessors: &Accessors,
-    ) -> Parsed<Self> {
-        let Some(skin) = skin else { return Ok(Self { weights, joints: None }) };
-        let skin = element(&document.skins, skin, "skin")?;
+/// The [`Pose::joints`] of each skin. An error counts only if the skin is used.
+pub(super) fn skins(
+    document: &Document,
+    nodes: &[Node],
+    accessors: &Accessors,
+) -> Parsed<Vec<Parsed<Vec<DAffine3>>>> {
+    let world = if document.skins.is_empty() { Vec::new() } else { world_transforms(nodes)? };
+    memory::collect(document.skins.iter().map(|skin| {
         let inverses = skin.inverse_bind_matrices.map(|accessor| accessors.matrices(accessor)).transpose()?;
         if inverses.as_ref().is_some_and(|inverses| (inverses.count as usize) < skin.joints.len()) {
             return Err(malformed("a skin has fewer matrices than joints"));
@@ -52,11 +51,13 @@ impl<'a> Pose<'a> {
         let joint = |(&node, index): (&usize, u32)| {
             let inverse =
                 inverses.as_ref().map_or(DMat4::IDENTITY, |all| DMat4::from_cols_array(&all.vector(index)));
-            Ok(*element(world, node, "node")? * DAffine3::from_mat4(inverse))
+            Ok(*element(&world, node, "node")? * DAffine3::from_mat4(inverse))
         };
-        Ok(Self { weights, joints: Some(memory::try_collect(skin.joints.iter().zip(0..).map(joint))?) })
-    }
+        memory::try_collect(skin.joints.iter().zip(0..).map(joint))
+    }))
+}
 
+impl Pose<'_> {
     /// `None` if the pose leaves the primitive, which has `count` vertices, as it is.
     pub fn of<'b>(
         &'b self,
@@ -75,12 +76,17 @@ impl<'a> Pose<'a> {
         let targets = memory::try_collect(
             targets.map(|(accessor, weight)| Ok((checked(accessors.vectors::<3>(accessor))?, weight))),
         )?;
+        if targets.len() > MOST_TARGETS {
+            let cause =
+                format!("{} morph targets in use are beyond the limit of {MOST_TARGETS}", targets.len());
+            return Err(FileError::new(FileErrorKind::Limit, cause));
+        }
         let mut influences = Vec::new();
         for (joints, weights) in primitive.attributes.influences().filter(|_| self.joints.is_some()) {
             influences
                 .push([checked(accessors.vectors::<4>(joints))?, checked(accessors.vectors::<4>(weights))?]);
         }
-        let joints = self.joints.as_deref().unwrap_or_default();
+        let joints = self.joints.unwrap_or_default();
         Ok((!targets.is_empty() || !influences.is_empty()).then_some(Deformer {
             targets,
             influences,

@@ -41,7 +41,7 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Parsed<MeshData> {
     let counts: Vec<_> = document.meshes.iter().enumerate().map(count).collect::<Parsed<_>>()?;
     let mut nodes = nodes(&document, &accessors)?;
     let roots = roots(&document, &mut nodes, context)?;
-    let world = if document.skins.is_empty() { Vec::new() } else { deform::world_transforms(&nodes)? };
+    let skins = deform::skins(&document, &nodes, &accessors)?;
     hide(&document, &mut nodes, context);
 
     // A shape for each mesh, and one more for each node that poses its mesh in a way of its own.
@@ -66,7 +66,8 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Parsed<MeshData> {
         let shape = match &mut shapes[instance.shape] {
             Some(shape) => shape,
             unread => {
-                let pose = Pose::new(&document, weights, skin, &world, &accessors)?;
+                let joints = skin.map(|skin| element(&skins, skin, "skin")?.as_deref().map_err(Clone::clone));
+                let pose = Pose { weights, joints: joints.transpose()? };
                 unread.insert(shape(mesh, &pose, &accessors, context.options).map_err(in_mesh(index))?)
             }
         };

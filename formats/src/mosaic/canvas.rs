@@ -62,13 +62,17 @@ fn pass_on(tile: Context, mosaic: &mut Context) {
 }
 
 /// The samples of a mosaic. Each tile has its own no-data value, scale and unit, which are applied on the way in.
-pub(super) struct Canvas(Raster);
+pub(super) struct Canvas {
+    whole: Raster,
+    tiles: usize,
+}
 
 impl Canvas {
     pub fn new(size: [usize; 2], options: &Options) -> Parsed<Self> {
         let count = options.check_size(size[0], size[1])?;
         options.check_bytes(4 * count as u64)?;
-        Ok(Self(Raster { is_mosaic: true, ..Raster::new(size[0], memory::filled(f32::NAN, count)?) }))
+        let whole = Raster { is_mosaic: true, ..Raster::new(size[0], memory::filled(f32::NAN, count)?) };
+        Ok(Self { whole, tiles: 0 })
     }
 
     /// Copies the columns and rows of `tile` that are in `window`, moved by `by`. Holes cover nothing.
@@ -86,7 +90,8 @@ impl Canvas {
             heights::scale(&mut tile.values, extent, tile.stated, &tile.crs, &mut context).map_err(about)?;
         }
         pass_on(context, mosaic);
-        let whole = &mut self.0;
+        self.tiles += 1;
+        let whole = &mut self.whole;
         whole.stated = Stated { white: tile.stated.white, scale: None };
         whole.crs = Crs { height_unit: tile.crs.height_unit.map(|_| Ok(1.0)), ..Crs::default() };
         let [columns, rows] = [0, 1].map(|axis| {
@@ -105,8 +110,11 @@ impl Canvas {
     }
 
     /// With the horizontal system and the position of `place`.
-    pub fn finish(self, place: Raster) -> Raster {
-        let crs = Crs { horizontal: place.crs.horizontal, ..self.0.crs };
-        Raster { transform: place.transform, crs, ..self.0 }
+    pub fn finish(self, place: Raster, context: &mut Context) -> Raster {
+        if self.tiles > 1 {
+            context.assume(None, format!("the ground is a mosaic of {} tiles", self.tiles));
+        }
+        let crs = Crs { horizontal: place.crs.horizontal, ..self.whole.crs };
+        Raster { transform: place.transform, crs, ..self.whole }
     }
 }

@@ -68,10 +68,9 @@ pub(crate) fn of_files(paths: &[PathBuf], context: &mut Context) -> Parsed<(Form
             context,
         )?;
     }
-    context.assume(None, format!("the ground is a mosaic of {} tiles", files.len()));
     let (format, lattice, place) = first.ok_or_else(|| malformed("there is no tile"))?;
     let transform = GeoTransform { corner: lattice.at(bounds[0].into()), ..lattice };
-    Ok((format, canvas.finish(Raster { transform: Some(transform), ..place })))
+    Ok((format, canvas.finish(Raster { transform: Some(transform), ..place }, context)))
 }
 
 /// By their names, in order. Hidden files are those of file managers, and a `.vrt` only repeats the others.

@@ -8,7 +8,7 @@ use crate::geo::crs::Crs;
 use crate::geo::pam::{self, Band};
 use crate::raster::Raster;
 use crate::xml::{Document, Element};
-use crate::{Encoding, FileError, OptionName, Options, holes, text};
+use crate::{Encoding, FileError, Format, OptionName, Options, holes, text};
 
 /// All else in a source changes its values in a way that is not followed here.
 const PLAIN_PARTS: [&str; 10] = [
@@ -70,8 +70,7 @@ pub(crate) fn of_vrt(bytes: &[u8], context: &mut Context) -> Parsed<Raster> {
         let by = [source.target[0] - left, source.target[1] - top];
         canvas.paste((&source.path, tile), [left..left + width, top..top + height], by, context)?;
     }
-    context.assume(None, format!("the ground is a mosaic of {} tiles", sources.len()));
-    Ok(canvas.finish(place))
+    Ok(canvas.finish(place, context))
 }
 
 /// The band whose sources hold the heights. With a colour encoding, the tiles of the first hold all colours.
@@ -133,7 +132,8 @@ impl Source {
         if window.is_some_and(|window| window[2..] != [width, height]) {
             return Err(resamples());
         }
-        let own_band = Encoding::Band(source.child_number("SourceBand")?.unwrap_or(1.0) as u16);
+        let band = source.child_number("SourceBand")?.unwrap_or(1.0) as u16;
+        let has_bands = band != 1 || Format::from_name(&path).is_some_and(Format::has_channels);
         let scale = [
             source.child_number("ScaleRatio")?.unwrap_or(1.0),
             source.child_number("ScaleOffset")?.unwrap_or(0.0),
@@ -143,7 +143,7 @@ impl Source {
                 .options
                 .encoding
                 .filter(|own| !matches!(own, Encoding::Band(_)))
-                .or(Some(own_band)),
+                .or(has_bands.then_some(Encoding::Band(band))),
             window,
             target: [left, top],
             target_size: target.map(|_| [width, height]),

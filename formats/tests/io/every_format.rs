@@ -34,10 +34,8 @@ fn each_form_gives_the_same_terrain() {
 #[test]
 fn content_tells_the_format_before_the_extension_in_any_case() {
     for (name, write) in ALL.into_iter().filter(|(name, _)| !name.ends_with(".gz")) {
-        let (bytes, format) = (
-            write(RIDGES),
-            Format::from_extension(name.rsplit('.').next().unwrap()).unwrap(),
-        );
+        let (bytes, format) =
+            (write(RIDGES), Format::from_extension(name.rsplit('.').next().unwrap()).unwrap());
         assert_eq!(read(&name.to_uppercase(), &bytes).format, format);
         if matches!(format, Format::R16 | Format::R32 | Format::Hgt | Format::Tga | Format::Xyz)
             || name == "binary.stl"

@@ -224,7 +224,8 @@ fn a_world_file_places_a_picture_and_a_prj_gives_its_unit() {
         (("a.pgw", b"30 0 0"), "six numbers"),
         (("a.prj", b"UTM, I think"), "not understood"),
     ] {
-        let error = read_among("world", &[("a.png", &png), ("a.pgw", world), sidecar], Options::new()).unwrap_err();
+        let error =
+            read_among("world", &[("a.png", &png), ("a.pgw", world), sidecar], Options::new()).unwrap_err();
         assert!(error.cause().starts_with(sidecar.0) && error.cause().contains(cause), "{error}");
     }
     let nested = "<a>".repeat(200_000) + &"</a>".repeat(200_000);

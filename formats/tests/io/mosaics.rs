@@ -145,3 +145,17 @@ fn a_vrt_that_does_more_than_copy_local_files_is_refused_by_name() {
     }
     refusal("a.vrt", plain, "read from its path");
 }
+
+#[test]
+fn tiles_may_be_of_any_format_with_a_place() {
+    let ridges = crate::files::Ridges { side: 2 };
+    let (png, world) = (ridges.picture(image::ImageFormat::Png), b"2 0 0 -2 500003 3999999");
+    let asc = b"ncols 2\nnrows 2\nxllcorner 500000\nyllcorner 3999996\ncellsize 2\n1 2 3 4";
+    let list = vrt(&(source("a.asc", WHOLE, WHOLE, "") + &source("b.png", WHOLE, [1, 0, 2, 2], "")));
+    let files = [("c.vrt", list.as_bytes()), ("a.asc", asc), ("b.png", &png), ("b.pgw", world)];
+    let by_vrt = read_among("formats", &files, Options::new()).unwrap();
+    assert_eq!(heights(&by_vrt), [1., 200., 199., 3., 197., 196.]);
+    let by_folder =
+        in_folder("formats", &files.map(|(name, bytes)| (name, bytes.into())), Options::new()).unwrap();
+    assert_eq!((heights(&by_folder), map(&by_folder).extent()), (heights(&by_vrt), map(&by_vrt).extent()));
+}

@@ -129,7 +129,8 @@ pub fn run(args: &Args) -> Result<()> {
             object.resize(x.len(), 0);
             yaw.iter_mut().for_each(|yaw| *yaw = up.yaw(*yaw, query.degrees));
             let plan = |lane: usize| given.map(|column| column[lane]);
-            let turned: Option<Vec<_>> = map.as_ref().map(|map| {
+            // Only feelers make the normal hang on the yaw.
+ let turned: Option<Vec<_>> = map.as_ref().filter(|_| query.footprint.is_some()).map(|map| {
                 yaw.iter().enumerate().map(|(lane, &yaw)| on_map::yaw_on_ground(map, plan(lane), yaw)).collect()
             });
             let stored = nearest_in.map(|grid| nearest::snap(grid, &mut x, &mut z)).unwrap_or_default();
@@ -155,8 +156,11 @@ pub fn run(args: &Args) -> Result<()> {
                 rows.word(status[lane].name())?;
                 let fell_back_on_no_y = height[lane] == NO_CEILING && y[lane] == NO_CEILING;
                 rows.numbers([if fell_back_on_no_y { f32::NAN } else { height[lane] }])?;
-                let own = ([nx[lane], ny[lane], nz[lane]], [pitch[lane], roll[lane]]);
-                let (normal, tilt) = map.as_ref().map_or(own, |map| on_map::true_tilt(map, plan, yaw[lane], own));
+                let (mut normal, mut tilt) = ([nx[lane], ny[lane], nz[lane]], [pitch[lane], roll[lane]]);
+                if let Some(map) = map.as_ref().filter(|_| status[lane].is_ground()) {
+                    normal = map.true_normal(plan, normal);
+                    tilt = on_map::tilt(normal, yaw[lane]);
+                }
                 rows.numbers(up.to_table(normal))?;
                 rows.numbers(if query.degrees { tilt.map(f32::to_degrees) } else { tilt })?;
                 rows.end(object[lane], kept, lane)?;
