@@ -57,9 +57,9 @@ def test_a_map_is_never_mirrored(tmp_path, up):
     )
 
 
-def test_degrees_give_a_warning_and_no_data_gives_holes(tmp_path):
+def test_guessed_degrees_give_a_warning_and_no_data_gives_holes(tmp_path):
     heights = np.array([[10, 20, 30], [40, 50, 60], [70, 80, -1]], np.int16)
-    path = write_map(tmp_path / "tile.tif", heights, Affine(0.01, 0, 8, 0, -0.01, 46), "EPSG:4326", nodata=-1)
+    path = write_map(tmp_path / "tile.tif", heights, Affine(0.01, 0, 8, 0, -0.01, 46), None, nodata=-1)
     with pytest.warns(groundline.FileWarning, match=r"tile\.tif: .*degrees") as caught:
         dem = groundline.load(path)
     assert caught[0].filename == __file__
