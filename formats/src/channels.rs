@@ -1,6 +1,7 @@
 //! From the channels of a pixel to one height.
 
 use super::context::{Context, Parsed, ambiguous, bad_option};
+use super::packing::Packing;
 use super::raster::Raster;
 use super::{Encoding, OptionName};
 
@@ -41,23 +42,6 @@ enum Rule {
     Channel(usize),
     Grey,
     Packed(Packing),
-}
-
-/// A height in the three bytes of a colour.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Packing {
-    TerrainRgb,
-    Terrarium,
-}
-
-impl Packing {
-    pub fn height(self, [red, green, blue]: [f32; 3]) -> f32 {
-        let packed = f64::from(65536.0 * red + 256.0 * green + blue);
-        match self {
-            Self::TerrainRgb => (packed / 10.0 - 10000.0) as f32,
-            Self::Terrarium => (packed / 256.0 - 32768.0) as f32,
-        }
-    }
 }
 
 /// Applies the `encoding` option to one pixel after another.

@@ -24,6 +24,13 @@ pub(crate) fn bad_option(option: OptionName, cause: impl Into<String>) -> Box<Fi
     FileError::new(FileErrorKind::BadOption, cause).mended_by(option)
 }
 
+pub(crate) fn unknown_system(what: impl std::fmt::Display) -> Box<FileError> {
+    unsupported(format!(
+        "the coordinate system is not understood: {what}; give the cell size, or reproject the map with gdalwarp"
+    ))
+    .mended_by(OptionName::Spacing)
+}
+
 /// Turns a panic in another crate's decoder into an error.
 pub(crate) fn contained<T>(decode: impl FnOnce() -> Parsed<T>) -> Parsed<T> {
     catch_unwind(AssertUnwindSafe(decode))

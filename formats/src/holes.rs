@@ -2,7 +2,6 @@
 
 use super::OptionName;
 use super::context::{Context, Parsed, ambiguous};
-use super::raster::Raster;
 
 /// The void of SRTM, which many files derived from it keep without saying so.
 pub(crate) const VOID: f32 = -32768.0;
@@ -12,15 +11,29 @@ const USUAL_VOIDS: [f32; 5] = [-999.0, -9999.0, -32767.0, -99999.0, -999_999.0];
 const HUGE: f32 = 1e30;
 const LANES: usize = 16;
 
+/// What is known of a heightmap's voids.
+pub(crate) struct Voids {
+    /// The value that the file says is no data.
+    pub tagged: Option<f32>,
+    pub is_option_applied: bool,
+    /// Whether the file is known to tag them all.
+    pub is_complete: bool,
+}
+
 /// Returns the lowest and the highest sample that is left.
-pub(crate) fn make(raster: &mut Raster, context: &mut Context) -> Parsed<[f32; 2]> {
+pub(crate) fn make(
+    samples: &mut [f32],
+    columns: usize,
+    voids: &Voids,
+    context: &mut Context,
+) -> Parsed<[f32; 2]> {
     let option = context.options.nodata.map(|value| value as f32);
-    let asked = option.filter(|_| !raster.is_option_applied);
-    let may_guess = !option.is_some_and(f32::is_nan) && !raster.settings.is_saved();
+    let asked = option.filter(|_| !voids.is_option_applied);
+    let may_guess = !option.is_some_and(f32::is_nan) && !voids.is_complete;
     let (mut matched, mut guessed, mut guess) = (false, 0_usize, 0.0);
     let [mut low, mut high] = [f32::INFINITY, f32::NEG_INFINITY];
-    for (row, values) in raster.values.chunks_mut(raster.size[0]).enumerate() {
-        let [mut least, mut most] = replace(values, raster.nodata.filter(|&own| Some(own) != asked));
+    for (row, values) in samples.chunks_mut(columns).enumerate() {
+        let [mut least, mut most] = replace(values, voids.tagged.filter(|&own| Some(own) != asked));
         // Most rows cannot hold another void, and need no second look.
         let may_hold = |void: f32| (least..=most).contains(&void);
         if asked.is_some_and(may_hold) || may_hold(VOID) || least < -HUGE || most > HUGE {
@@ -47,14 +60,14 @@ pub(crate) fn make(raster: &mut Raster, context: &mut Context) -> Parsed<[f32; 2
         context.warn(OptionName::Nodata, format!("no sample has the no-data value {value:?}"));
     }
     if may_guess && USUAL_VOIDS.contains(&low) {
-        let next = raster.values.iter().copied().filter(|&value| value > low).fold(f32::INFINITY, f32::min);
+        let next = samples.iter().copied().filter(|&value| value > low).fold(f32::INFINITY, f32::min);
         // A sea floor has other samples near its deepest, and a void has none.
         if next > low / 2.0 {
             context.warn(
                 OptionName::Nodata,
                 format!("samples of {low} are not tagged as no-data, but were made holes"),
             );
-            return Ok(replace(&mut raster.values, Some(low)));
+            return Ok(replace(samples, Some(low)));
         }
         context.warn(OptionName::Nodata, format!("{low} was kept as a height, but looks like no-data"));
     }

@@ -55,6 +55,8 @@ mod npy;
 mod obj;
 mod option_checks;
 mod options;
+#[cfg(feature = "_reader")]
+mod packing;
 #[cfg(any(feature = "png", feature = "bmp", feature = "jpeg", feature = "pgm", feature = "tga"))]
 mod picture;
 #[cfg(feature = "ply")]

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::channels::Packing;
 use super::context::{Context, Parsed, ambiguous, bad_option, unsupported};
 use super::geo::cell;
 use super::geo::crs::{Crs, Kind, System};
@@ -10,6 +9,7 @@ use super::geo::frame::{Lattice, Layout, MapFrame};
 use super::geo::settings::Settings;
 use super::geo::transform::GeoTransform;
 use super::heights::{self, Stated};
+use super::packing::Packing;
 use super::{Content, HeightData, OptionName, holes};
 
 /// Samples as the file stores them, first row first.
@@ -51,11 +51,8 @@ impl Raster {
     }
 
     pub fn finish(mut self, context: &mut Context) -> Parsed<Content> {
-        let extent = if self.is_mosaic {
-            holes::replace(&mut self.values, None)
-        } else {
-            holes::make(&mut self, context)?
-        };
+        let extent =
+            if self.is_mosaic { holes::replace(&mut self.values, None) } else { self.make_holes(context)? };
         if extent[0] > extent[1] {
             context.warn(None, "every sample is no-data, so there is no ground");
         }
@@ -71,6 +68,13 @@ impl Raster {
         let (spacing, map) = self.place(origin, flip_rows, context)?;
         let Self { size: [columns, _], values, settings: Settings { surface, .. }, .. } = self;
         Ok(Content::Heights(HeightData { columns, values, spacing, origin, map, surface }))
+    }
+
+    /// Returns the lowest and the highest sample that is left.
+    pub fn make_holes(&mut self, context: &mut Context) -> Parsed<[f32; 2]> {
+        let (tagged, is_option_applied) = (self.nodata, self.is_option_applied);
+        let voids = holes::Voids { tagged, is_option_applied, is_complete: self.settings.is_saved() };
+        holes::make(&mut self.values, self.size[0], &voids, context)
     }
 
     /// Reorders the samples so that columns run eastward, and the ground is no mirror image of the map.

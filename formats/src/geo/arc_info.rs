@@ -1,9 +1,9 @@
 //! The .prj of ArcInfo: a keyword and a value on each line, then parameters that have no names.
 
-use super::crs::{Crs, Ellipsoid, System};
-use super::definition::not_understood;
-use super::{projection, units};
-use crate::context::Parsed;
+use super::crs::{Crs, System};
+use super::ellipsoid::Ellipsoid;
+use super::units;
+use crate::context::{Parsed, unknown_system};
 
 /// ArcInfo's name, PROJ's, and the order of the parameters.
 const PROJECTIONS: [(&str, &str, &str); 4] = [
@@ -25,7 +25,7 @@ pub(crate) fn parse(text: &str) -> Option<Crs> {
         ("GEOGRAPHIC", None | Some("DD")) => Ok(System::wgs_84()),
         (name, unit) => match unit.map_or(Some(1.0), length) {
             Some(unit) => projected(name, unit, &text),
-            None => Err(not_understood(format!("the unit {:.40}", unit.unwrap_or_default()))),
+            None => Err(unknown_system(format!("the unit {:.40}", unit.unwrap_or_default()))),
         },
     };
     Some(Crs { height_unit: value("ZUNITS").and_then(length).map(Ok), ..Crs::of(horizontal) })
@@ -49,11 +49,11 @@ fn projected(name: &str, unit: f64, text: &str) -> Parsed<System> {
     let fits =
         |(known, _, keys): &(&str, &str, &str)| *known == name && keys.split(' ').count() == values.len();
     let Some((_, method, keys)) = PROJECTIONS.into_iter().find(fits) else {
-        return Err(not_understood(format!("ArcInfo's {name:.40} with {} parameters", values.len())));
+        return Err(unknown_system(format!("ArcInfo's {name:.40} with {} parameters", values.len())));
     };
     let terms: Vec<_> = keys.split(' ').zip(values).map(|(key, value)| format!("+{key}={value}")).collect();
     let text = format!("+proj={method} {} +to_meter={unit} +ellps=WGS84", terms.join(" "));
-    projection::system(&text, &text)
+    System::of_proj_string(&text, &text)
 }
 
 /// One number, or degrees, minutes and seconds, before any comment.

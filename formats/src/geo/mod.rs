@@ -7,11 +7,12 @@ pub(super) mod cell;
 pub(super) mod crs;
 #[cfg(feature = "crs")]
 pub(super) mod definition;
+pub(super) mod ellipsoid;
 pub(super) mod frame;
 #[cfg(feature = "_reader")]
 pub(super) mod pam;
 #[cfg(feature = "crs")]
-pub(super) mod projection;
+mod projection;
 #[cfg(feature = "_reader")]
 pub(super) mod settings;
 #[cfg(feature = "_reader")]

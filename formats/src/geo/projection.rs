@@ -1,15 +1,13 @@
 //! A map projection's scale at any place, measured through `proj4rs`.
 
 use std::fmt;
-use std::sync::Arc;
 
 use glam::{DMat2, DVec2, DVec3};
 use proj4rs::Proj;
 use proj4rs::transform::transform;
 
-use super::crs::{Ellipsoid, Kind, System};
-use super::definition::not_understood;
-use crate::context::{Parsed, contained};
+use super::ellipsoid::Ellipsoid;
+use crate::context::{Parsed, contained, unknown_system};
 
 /// The step of the central differences, as a share of the body's radius: 640 m on the Earth. A shorter one would
 /// measure the noise of the iterative inverses.
@@ -25,27 +23,6 @@ pub(crate) struct Projection {
     body: Ellipsoid,
 }
 
-/// The system of a PROJ string, which is `definition` to GDAL.
-pub(crate) fn system(text: &str, definition: &str) -> Parsed<System> {
-    let text = without(text, &DATUM_TERMS);
-    let parse = |text: &str| {
-        contained(|| {
-            Proj::from_proj_string(text).map_err(|error| not_understood(format!("{text:.200} ({error})")))
-        })
-    };
-    let (plane, angles) = (parse(&text)?, parse("+proj=longlat +R=1")?);
-    let (major, minor) = plane.ellipse_parameters();
-    let body = Ellipsoid::new(major, if minor < major { major / (major - minor) } else { 0.0 });
-    if plane.is_latlong() {
-        return Ok(System::new(Kind::Geographic { unit: 1.0, body }, definition));
-    }
-    if plane.is_geocent() || !plane.has_inverse() {
-        return Err(not_understood(format!("{text:.200} is no map projection with an inverse")));
-    }
-    let projection = Projection { text, plane, angles, body: body.or_standard_earth() };
-    Ok(System::new(Kind::Projected(Arc::new(projection)), definition))
-}
-
 fn without(text: &str, keys: &[&str]) -> String {
     let is_kept = |term: &&str| !keys.iter().any(|key| term.split('=').next().map(str::trim) == Some(key));
     // A plus sign may also start a value or an exponent.
@@ -56,15 +33,35 @@ fn without(text: &str, keys: &[&str]) -> String {
 }
 
 impl Projection {
+    pub fn new(proj_string: &str) -> Parsed<Self> {
+        let text = without(proj_string, &DATUM_TERMS);
+        let parse = |text: &str| {
+            contained(|| {
+                Proj::from_proj_string(text).map_err(|error| unknown_system(format!("{text:.200} ({error})")))
+            })
+        };
+        let (plane, angles) = (parse(&text)?, parse("+proj=longlat +R=1")?);
+        if plane.is_geocent() || !plane.has_inverse() {
+            return Err(unknown_system(format!("{text:.200} is no map projection with an inverse")));
+        }
+        let (major, minor) = plane.ellipse_parameters();
+        let body = Ellipsoid::new(major, if minor < major { major / (major - minor) } else { 0.0 });
+        Ok(Self { text, plane, angles, body: body.or_standard_earth() })
+    }
+
+    /// The body, if the coordinates are longitude and latitude on it.
+    pub fn geographic_body(&self) -> Option<Ellipsoid> {
+        self.plane.is_latlong().then_some(self.body)
+    }
+
     /// In metres.
     pub fn unit(&self) -> f64 {
         self.plane.to_meter()
     }
 
-    /// The same projection with coordinates in another unit.
-    pub fn in_unit(&self, unit: f64) -> Parsed<System> {
-        let text = format!("{} +to_meter={unit}", without(&self.text, &["units", "to_meter"]));
-        system(&text, &text)
+    /// The PROJ string of the same projection with coordinates in another unit.
+    pub fn in_unit(&self, unit: f64) -> String {
+        format!("{} +to_meter={unit}", without(&self.text, &["units", "to_meter"]))
     }
 
     /// The point in geocentric coordinates, which unlike angles are smooth at the poles and the antimeridian.

@@ -5,10 +5,9 @@ use std::fmt;
 
 use proj4wkt::parser::{self, Attribute, Processor};
 
-use super::crs::{Crs, Ellipsoid, Kind, System};
-use super::definition::{self, not_understood};
-use super::projection;
-use crate::context::{Parsed, contained};
+use super::crs::{Crs, Kind, System};
+use super::ellipsoid::Ellipsoid;
+use crate::context::{Parsed, contained, unknown_system};
 
 /// The parser recurses. A compound system within a bound one has 9 levels.
 const MOST_LEVELS: i32 = 24;
@@ -57,7 +56,7 @@ fn tree(text: &str) -> Parsed<Node> {
         *level += i32::from(byte == b'[') - i32::from(byte == b']');
         Some(*level)
     });
-    let damaged = || not_understood("its well-known text is damaged");
+    let damaged = || unknown_system("its well-known text is damaged");
     // Esri lists the vertical system after the horizontal one, with nothing around them.
     let list = format!("LIST[{text}]");
     match levels.all(|level| level <= MOST_LEVELS) {
@@ -99,7 +98,7 @@ fn horizontal(node: &Node) -> Parsed<System> {
         let unit = if (unit - 1.0).abs() < 1e-6 { 1.0 } else { unit };
         Kind::Geographic { unit, body: node.ellipsoid().unwrap_or(Ellipsoid::WGS_84) }
     } else {
-        return Err(not_understood(format!("a {:.40} is no system of a map", node.keyword)));
+        return Err(unknown_system(format!("a {:.40} is no system of a map", node.keyword)));
     };
     Ok(System::new(kind, definition))
 }
@@ -107,22 +106,20 @@ fn horizontal(node: &Node) -> Parsed<System> {
 fn projected(node: &Node, definition: &str) -> Parsed<System> {
     // GDAL adds a PROJ string where the rest is only nearly right, as for Web Mercator.
     if let Some(extension) = node.child(&["EXTENSION"]).filter(|extension| extension.has(0, "PROJ4")) {
-        return projection::system(extension.text(1), definition);
+        return System::of_proj_string(extension.text(1), definition);
     }
     let translated = contained(|| {
         proj4wkt::wkt_to_projstring(definition).map_err(|_| {
             let method = node.child(&["CONVERSION"]).unwrap_or(node).child(&["PROJECTION", "METHOD"]);
             let method = method.map_or("", |method| method.text(0));
-            not_understood(format!("{:.100}, in the projection \"{method:.100}\"", node.text(0)))
+            unknown_system(format!("{:.100}, in the projection \"{method:.100}\"", node.text(0)))
         })
     });
     let code = node.child(&["ID", "AUTHORITY"]).filter(|id| id.has(0, "EPSG"));
     match translated {
-        Ok(text) => projection::system(&text, definition),
+        Ok(text) => System::of_proj_string(&text, definition),
         // `proj4rs` has a few national projections that `proj4wkt` cannot name.
-        Err(error) => {
-            code.and_then(|id| definition::as_proj_string(id.text(1).parse().ok()?)?.ok()).ok_or(error)
-        }
+        Err(error) => code.and_then(|id| System::of_old_code(id.text(1).parse().ok()?)?.ok()).ok_or(error),
     }
 }
 

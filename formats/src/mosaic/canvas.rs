@@ -7,7 +7,7 @@ use crate::context::{Context, Parsed};
 use crate::geo::crs::Crs;
 use crate::heights::Stated;
 use crate::raster::Raster;
-use crate::{Format, Note, Options, heights, holes, memory, source};
+use crate::{Format, Note, Options, heights, memory, source};
 
 /// How far a tile may be off the lattice, in cells. Headers round their corners and cell sizes.
 pub(super) const TOLERANCE: f64 = 0.02;
@@ -85,7 +85,7 @@ impl Canvas {
     ) -> Parsed<()> {
         let mut context = Context { is_tile: true, ..Context::new(mosaic.options, path, true) };
         let about = |error: Box<crate::FileError>| error.about(&label(path));
-        let extent = holes::make(&mut tile, &mut context).map_err(about)?;
+        let extent = tile.make_holes(&mut context).map_err(about)?;
         if mosaic.options.keeps_stated_scale() {
             heights::scale(&mut tile.values, extent, tile.stated, &tile.crs, &mut context).map_err(about)?;
         }

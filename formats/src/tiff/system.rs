@@ -1,10 +1,11 @@
 //! The horizontal coordinate system that GeoTIFF keys name, cite or spell out.
 
 use super::geokeys::*;
-use crate::context::Parsed;
-use crate::geo::crs::{Crs, Ellipsoid, Kind, System};
-use crate::geo::definition::{self, not_understood};
-use crate::geo::{projection, units};
+use crate::context::{Parsed, unknown_system};
+use crate::geo::crs::{Crs, Kind, System};
+use crate::geo::definition;
+use crate::geo::ellipsoid::Ellipsoid;
+use crate::geo::units;
 
 const AXIS_UNITS: u16 = 2052;
 const ANGULAR_UNITS: u16 = 2054;
@@ -64,7 +65,8 @@ impl GeoKeys {
     fn in_stated_unit(&self, system: System) -> Parsed<System> {
         match (&system.kind, self.linear_unit()) {
             (Kind::Projected(own), Some(Ok(unit))) if (unit / own.unit() - 1.0).abs() > 1e-7 => {
-                Ok(self.with_keys(own.in_unit(unit)?))
+                let text = own.in_unit(unit);
+                Ok(self.with_keys(System::of_proj_string(&text, &text)?))
             }
             _ => Ok(system),
         }
@@ -108,7 +110,7 @@ impl GeoKeys {
     fn linear_unit(&self) -> Option<Parsed<f64>> {
         let code = self.code(LINEAR_UNITS);
         let unit = code.and_then(units::by_code).or(self.real(LINEAR_UNIT_SIZE));
-        unit.map(Ok).or(code.map(|code| Err(not_understood(format!("the cell size is in unit {code}")))))
+        unit.map(Ok).or(code.map(|code| Err(unknown_system(format!("the cell size is in unit {code}")))))
     }
 
     fn spelt_out(&self) -> Parsed<System> {
@@ -120,14 +122,14 @@ impl GeoKeys {
             // The zones of the State Plane system, whose scale is within a thousandth of 1.
             (_, None | Some(10101..=15999)) => return Ok(System::local(unit)),
             (_, Some(code)) => {
-                return Err(not_understood(format!("the keys give only the conversion {code}")));
+                return Err(unknown_system(format!("the keys give only the conversion {code}")));
             }
         };
         let body =
             if let Kind::Geographic { body, .. } = self.geographic().kind { body } else { Ellipsoid::WGS_84 };
         let (major, minor) = (body.radius, body.radius * (1.0 - body.eccentricity_squared).sqrt());
         let text = format!("+proj={terms} +a={major} +b={minor} +to_meter={unit}");
-        projection::system(&text, &text)
+        System::of_proj_string(&text, &text)
     }
 
     /// PROJ's name and parameters for a method of the GeoTIFF specification.
@@ -173,7 +175,7 @@ impl GeoKeys {
             26 => format!("nzmg {origin}"),
             27 => format!("tmerc +axis=wsu {origin}"),
             28 => format!("cea {true_at}"),
-            _ => return Err(not_understood(format!("GeoTIFF's projection method {method}"))),
+            _ => return Err(unknown_system(format!("GeoTIFF's projection method {method}"))),
         };
         let [x, y] = [EASTING, NORTHING].map(|keys| any(&keys).unwrap_or(0.0) * unit);
         Ok(format!("{terms} +lon_0={longitude} +x_0={x} +y_0={y}"))
