@@ -27,6 +27,9 @@ pub(crate) fn apply(raster: &mut Raster, context: &mut Context) -> Parsed<()> {
     }
     if let Some((name, text)) = read(&["prj".into()], context)? {
         let (mut stated, own) = (definition::parse(&text), std::mem::take(&mut raster.crs));
+        if stated.horizontal.is_none() {
+            context.warn_of_spacing(format!("{name} names no horizontal coordinate system"));
+        }
         let horizontal = stated.horizontal.take().map(|system| system.map_err(|error| error.about(&name)));
         raster.crs = Crs { horizontal, ..Crs::default() }.or(own).or(stated);
     }

@@ -211,6 +211,7 @@ fn a_world_file_places_a_picture_and_a_prj_gives_its_unit() {
         read_among("world", &[("a.png", &png), ("a.pgw", world), extra], Options::new()).unwrap()
     };
     assert_eq!(spacing(&with(("a.prj", br#"PROJCS["x",UNIT["Foot",0.3048]]"#))), [9.144, 6.096]);
+    warning(&with(("a.prj", b"")), "names no horizontal");
     let latin_1 = b"PROJCS[\"R\xE9union\",UNIT[\"Foot\",0.3048]]";
     let escaped =
         b"<P><!-- <SRS>x</SRS> --><SRS a='1'>PROJCS[&#34;\xE9&quot;,UNIT[&quot;ft&quot;,0.3048]]</SRS></P>";
