@@ -1,9 +1,10 @@
 //! SRTM .hgt: one degree of big-endian 16-bit heights, whose position is in the file's name.
 
 use super::context::{Context, Parsed};
-use super::geo::crs::{Crs, Horizontal};
+use super::geo::crs::{Crs, System};
 use super::geo::transform::GeoTransform;
-use super::raster::{Raster, VOID, headerless_size, wrong_length};
+use super::holes::VOID;
+use super::raster::{Raster, headerless_size, wrong_length};
 use super::{ByteOrder, memory, text};
 
 /// Beyond 50 degrees of latitude, a tile may have half as many columns as rows.
@@ -22,7 +23,11 @@ pub(crate) fn read(bytes: &[u8], context: &mut Context) -> Parsed<Raster> {
     let is_little = context.options.byte_order == Some(ByteOrder::Little);
     let sample =
         |&pair| f32::from(if is_little { i16::from_le_bytes(pair) } else { i16::from_be_bytes(pair) });
-    let values = memory::collect(bytes.as_chunks().0.iter().map(sample))?;
+    let values = if context.is_outline {
+        Vec::new()
+    } else {
+        memory::collect(bytes.as_chunks().0.iter().map(sample))?
+    };
 
     let name = context.name.file_name().unwrap_or_default().as_encoded_bytes().to_ascii_uppercase();
     let corner = name.windows(7).find_map(south_west_corner);
@@ -35,8 +40,9 @@ pub(crate) fn read(bytes: &[u8], context: &mut Context) -> Parsed<Raster> {
     Ok(Raster {
         nodata: Some(VOID),
         transform: Some(GeoTransform { is_placed: corner.is_some(), ..transform.anchored_at_centre() }),
-        crs: Crs { horizontal: Some(Horizontal::DEGREES), ..Crs::default() },
-        ..Raster::new(size[0], values)
+        crs: Crs::of(Ok(System::wgs_84())),
+        values,
+        ..Raster::outline(size)
     })
 }
 
