@@ -4,9 +4,9 @@
 //!     cargo run --release --example crowd                prints what happened
 //!     cargo run --release --example crowd -- crowd.gif   also draws it
 
-#[allow(dead_code, reason = "the benchmarks use the rest")]
 #[path = "../../benches/common/mod.rs"]
 mod common;
+#[allow(dead_code, reason = "the other examples draw more shapes")]
 #[path = "../common/mod.rs"]
 mod drawing;
 mod level;

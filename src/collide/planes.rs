@@ -89,11 +89,15 @@ impl Planes {
         self
     }
 
+    /// The normals of those within `gap` of a move.
+    pub(crate) fn touched(&self, by: DVec3, gap: f64) -> impl Iterator<Item = DVec3> {
+        self.all().iter().filter(move |plane| plane.depth(by) >= -gap).map(|plane| plane.normal)
+    }
+
     /// If those within `gap` of a move hold a body up, with no way down that is steeper than `slope`, the direction of
     /// their crease.
     pub(crate) fn wedge(&self, by: DVec3, gap: f64, slope: f64) -> Option<DVec3> {
-        let touched = self.all().iter().filter(|plane| plane.depth(by) >= -gap);
-        let touched = touched.fold(Self::default(), |planes, plane| planes.with(plane.normal, 0.0));
+        let touched = self.touched(by, gap).fold(Self::default(), |planes, normal| planes.with(normal, 0.0));
         // The length of what is left of a fall is the sine of its slope.
         let sine = touched.nearest(DVec3::NEG_Y)?.length_squared();
         let last = touched.all().last()?.normal;

@@ -156,7 +156,6 @@ impl<'a> Layers<'a> {
             radius: sphere.radius / unit,
             magnitude: greater(sphere.magnitude / unit, magnitude(centre)),
             stretch,
-            ..sphere
         }
     }
 }

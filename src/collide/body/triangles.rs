@@ -102,10 +102,9 @@ impl<'a> Triangles<'a> {
         // A sorting network, which spares every pass a search for the corner in the middle.
         for (low, high) in [(0, 1), (1, 2), (0, 1)] {
             let swaps = corners[low][1].gt(corners[high][1]);
-            for axis in 0..3 {
-                let (first, second) = (corners[low][axis], corners[high][axis]);
-                (corners[low][axis], corners[high][axis]) =
-                    (swaps.select(second, first), swaps.select(first, second));
+            let (below, above) = corners.split_at_mut(high);
+            for (first, second) in below[low].iter_mut().zip(&mut above[0]) {
+                (*first, *second) = (swaps.select(*second, *first), swaps.select(*first, *second));
             }
         }
         let (kept, end) = (meet(&corners, near) & !numbers.equals(NO_INDEX), self.len.min(CAPACITY));

@@ -94,13 +94,23 @@ impl<'a> Scene<'a, '_> {
                 // It walks along the gully that holds it up, and climbs only if its push leads off neither side. Near the
                 // limit it only stays, or it would climb and slip.
                 let (crease, fall) = (crease.as_vec3(), Vec3::Y * asked.y);
-                let level = plan(contours.nearest(asked.as_dvec3())?.as_vec3());
-                let push =
-                    at_height(if level.length() < longest / 1024.0 { plan(asked) } else { level }, 0.0);
+                let lead = |contours: Planes| {
+                    let level = plan(contours.nearest(asked.as_dvec3())?.as_vec3());
+                    Some(at_height(if level.length() < longest / 1024.0 { plan(asked) } else { level }, 0.0))
+                };
+                let push = lead(contours)?;
                 (wish, *footing) =
                     (fall + crease * (crease.dot(push) - crease.y * asked.y), Footing::Grounded);
                 by = solve(planes, wish)?;
-                if by.y > 0.8 * slope * plan(by).length() || by.dot(push) <= 0.0 {
+                // A pit has several gullies, and the sides that count are those of the one that it takes.
+                let sides =
+                    planes.touched(by.as_dvec3(), f64::from(skin / 8.0)).filter(|normal| normal.y > 0.0);
+                let sides =
+                    sides.fold(Planes::default(), |sides, normal| sides.with(normal.with_y(0.0), 0.0));
+                if by.y > 0.8 * slope * plan(by).length()
+                    || by.dot(push) <= 0.0
+                    || by.dot(lead(sides)?) <= 0.0
+                {
                     let sunk = solve(planes.with(DVec3::NEG_Y, 0.0), fall)?;
                     (wish, by) =
                         (fall, if -sunk.y > slope * plan(sunk).length() { sunk } else { Vec3::ZERO });
