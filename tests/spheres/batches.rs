@@ -114,6 +114,17 @@ fn grids_give_the_bits_of_the_reference() {
 }
 
 #[test]
+fn a_tie_between_the_facets_of_one_patch_has_one_winner() {
+    // A saddle is its own mirror image in both diagonals, so a sphere on one is as near to two facets.
+    let saddle = HeightGrid::builder(2, 2).spacing(4.0, 4.0).build(&[0.0, 6.0, 6.0, 0.0]).unwrap();
+    let lanes: Vec<_> = (0..64_u8)
+        .map(|lane| (f32::from(lane / 4) / 4.0, f32::from(lane % 4)))
+        .map(|(along, lift)| [along, 3.25 + lift, along, 0.0, -1.0, 0.0, 9.0, 0.5 + lift])
+        .collect();
+    Lanes(from_fn(|field| lanes.iter().map(|lane| lane[field]).collect())).check(&saddle, "a saddle");
+}
+
+#[test]
 fn meshes_give_the_bits_of_the_reference() {
     let random = &mut Random::new(51);
     for (name, soup, scale) in soups(random) {
