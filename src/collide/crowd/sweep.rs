@@ -25,6 +25,8 @@ struct Sums<I> {
     push: [I; 2],
     overlaps: I,
     peers: I,
+    /// The peers, with those that count in another strip. Without them a pile's second strip would never stop.
+    met: I,
 }
 
 impl<'a> Entries<'a> {
@@ -77,8 +79,9 @@ impl<'a> Entries<'a> {
 
     pub(super) fn sweep(&self, engine: Engine, sums: &mut [Sum]) {
         dispatch!(engine, |s| for at in s.vectors(sums.len()) {
-            let Sums { push: [x, z], overlaps, peers } =
+            let Sums { push: [x, z], overlaps, peers, met } =
                 step!(s, self.meet(s, MAX_WIDTH + at, s.live(at, sums.len())));
+            let peers = met.at_most(CROWDED).eq(met).select(peers, met);
             let (x, z, overlaps, peers) =
                 (s.spill_int(x), s.spill_int(z), s.spill_int(overlaps), s.spill_int(peers));
             let seeds: &[u32] = bytemuck::must_cast_slice(&self.bodies[6][MAX_WIDTH + at..]);
@@ -98,7 +101,7 @@ impl<'a> Entries<'a> {
         let (own, bucket) =
             (crate::math::vector::load(s, &self.bodies, at), s.load(self.buckets, at).to_bits());
         let (west, east, zero) = (s.load(self.west, at), own[0] + own[2] * 1.001, s.splat_int(0));
-        let mut sums = Sums { push: [zero; 2], overlaps: zero, peers: zero };
+        let mut sums = Sums { push: [zero; 2], overlaps: zero, peers: zero, met: zero };
         for eastward in [true, false] {
             let (mut going, mut other) = (live, at);
             loop {
@@ -112,13 +115,13 @@ impl<'a> Entries<'a> {
                 going = going
                     & is_near
                     & ((theirs ^ bucket) >> 1).equals(0)
-                    & sums.peers.at_most(CROWDED).eq(sums.peers);
+                    & sums.met.at_most(CROWDED).eq(sums.met);
                 if !going.any() {
                     break;
                 }
                 // A pair that is in several strips counts in the first.
-                let counts = going & (theirs | bucket).has(1);
-                step!(s, sums.add(own, crate::math::vector::load(s, &self.bodies, other), counts));
+                let counts = (theirs | bucket).has(1);
+                step!(s, sums.add(own, crate::math::vector::load(s, &self.bodies, other), [going, counts]));
             }
         }
         sums
@@ -136,11 +139,12 @@ impl<I: Ints> Sums<I> {
         &mut self,
         [x, z, radius, feet, head, lightness, seed]: [I::F; 7],
         other: [I::F; 7],
-        counts: I::M,
+        [going, counts]: [I::M; 2],
     ) {
         let (mut way, reach, zero) = ([x - other[0], z - other[1]], radius + other[2], x.splat(0.0));
         let square = way[0] * way[0] + way[1] * way[1];
-        let overlaps = counts & square.lt(reach * reach) & feet.lt(other[4]) & other[3].lt(head);
+        let meets = going & square.lt(reach * reach) & feet.lt(other[4]) & other[3].lt(head);
+        let (overlaps, is_peer) = (meets & counts, meets & (other[2] * 2.0).ge(radius));
         let (distance, on_one_spot) = (square.sqrt(), overlaps & square.eq(zero));
         let mut length = distance;
         if on_one_spot.any() {
@@ -158,6 +162,7 @@ impl<I: Ints> Sums<I> {
             *sum = overlaps.select(*sum + fixed, *sum);
         }
         self.overlaps = overlaps.select(self.overlaps + 1, self.overlaps);
-        self.peers = (overlaps & (other[2] * 2.0).ge(radius)).select(self.peers + 1, self.peers);
+        self.peers = (is_peer & counts).select(self.peers + 1, self.peers);
+        self.met = is_peer.select(self.met + 1, self.met);
     }
 }
