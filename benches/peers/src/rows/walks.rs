@@ -11,7 +11,7 @@ use crate::Outcome;
 use crate::common::random::Random;
 use crate::options::Options;
 
-/// Each walk is this many moves straight ahead, with a steady fall.
+/// Each walk is this many moves straight ahead, with a steady fall when off the ground.
 const MOVES: usize = 60;
 const SPEED: f32 = 0.05;
 const FALL: f32 = 0.1;
@@ -47,7 +47,10 @@ fn compare(name: &str, scene: crate::common::scenes::MeshScene) -> Outcome {
             let moved = PERSON.advance_one(&mesh, *feet, *by)?;
             (*feet, *contact) = (moved.position, moved.contact.map(|contact| contact.normal));
         }
-        jolt.advance(SIZES, &mut theirs, &moves);
+        // Jolt leaves it to the game to clear the fall of one that stands, which would else slide downhill.
+        let held =
+            |(lane, &[x, y, z]): (usize, &[f32; 3])| [x, if jolt.is_grounded(lane) { 0.0 } else { y }, z];
+        jolt.advance(SIZES, &mut theirs, &Vec::from_iter(moves.iter().enumerate().map(held)));
     }
     let (floor, mut counts) = (mesh.bounds().map_or(0.0, |bounds| bounds.min[1]), [0; 3]);
     for (lane, start) in starts.iter().map(|&start| Vec3::from(start)).enumerate() {

@@ -34,6 +34,7 @@ unsafe extern "C" {
         moves: *const Vector,
         count: usize,
     );
+    fn jolt_is_grounded(world: *const c_void, at: usize) -> bool;
 }
 
 /// A `PhysicsSystem`, which lives as long as this does.
@@ -80,6 +81,12 @@ impl World {
         assert_eq!(feet.len(), moves.len());
         // SAFETY: the world is alive and not shared between threads, and both slices have that length.
         unsafe { jolt_advance(self.0, &sizes, feet.as_mut_ptr(), moves.as_ptr(), feet.len()) };
+    }
+
+    /// Whether this character's last move ended on ground that it can walk on.
+    pub fn is_grounded(&self, character: usize) -> bool {
+        // SAFETY: the world is alive, and checks the number.
+        unsafe { jolt_is_grounded(self.0, character) }
     }
 }
 

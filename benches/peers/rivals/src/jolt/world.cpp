@@ -126,4 +126,9 @@ void jolt_advance(World *world, const float *sizes, Float3 *feet, const Float3 *
         character.GetPosition().StoreFloat3(&feet[at]);
     }
 }
+
+// False for a character that has never moved.
+bool jolt_is_grounded(const World *world, size_t at) {
+    return at < world->characters.size() && world->characters[at]->GetGroundState() == CharacterBase::EGroundState::OnGround;
+}
 }
