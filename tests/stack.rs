@@ -1,9 +1,9 @@
 //! Queries fit on a small thread. It matters most unoptimised: `cargo test --profile dev --test stack`.
 
 use groundline::{
-    Backend, Character, Diagonal, Footprint, Ground, HeightGrid, Hit, Hits, Motions, Moves, Normals, Output,
-    Outside, Placement, Probe, Probes, Ray, Rays, Scan, SharedGround, Status, Surface, Terrain, TriangleMesh,
-    Walker,
+    Backend, Bodies, Character, Diagonal, Footprint, Ground, HeightGrid, Hit, Hits, Motions, Moves, Normals,
+    Output, Outside, Placement, Probe, Probes, Ray, Rays, Scan, Separation, SharedGround, Status, Surface,
+    Terrain, TriangleMesh, Walker,
 };
 
 /// As docs/guide.md states them. Only the unoptimised build needs the larger.
@@ -55,6 +55,9 @@ fn query(world: &Terrain, backend: Backend) {
     assert!(Walker::new().backend(backend).walk(world, moves).unwrap() < UNITS);
     let motions = Motions::new([&mut x, &mut y, &mut z], [&[0.1; UNITS], &down, &[0.1; UNITS]]);
     assert!(Character::new(0.3, 1.8).backend(backend).advance(world, motions).unwrap() < UNITS);
+    let (bodies, [mut dx, mut dz]) = (Bodies::new([&x, &y, &z], 0.3, 1.8), [[0.0; UNITS]; 2]);
+    Character::new(0.3, 1.8).backend(backend).has_room(world, bodies, &mut [false; UNITS]).unwrap();
+    Separation::new(UNITS).unwrap().backend(backend).push_apart(bodies, [&mut dx, &mut dz]).unwrap();
     let scan = Scan::new(Probes::new(&x, &z).below(&y, 0.1).backend(backend), &[[1.0, 2.0]]);
     assert!(world.scan(scan, &mut pitch).unwrap().misses() < UNITS);
 }

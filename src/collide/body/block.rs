@@ -286,15 +286,17 @@ impl<'a> Block<'a> {
             .zip(&pairs.layers[..pairs.len])
             .for_each(|(grid, layer)| *grid = layer.grid().unwrap_or(first));
         dispatch!(self.nearby.engine, |s| for at in s.vectors(pairs.len) {
-            let (tiles, frame) = layers.terrain.grids.index.tiles::<_, 3>(s, s.load_int(&pairs.slots, at));
+            let (tiles, frame) =
+                step!(s, layers.terrain.grids.index.tiles::<_, 3>(s, s.load_int(&pairs.slots, at)));
             let (tiles, owners) = ((tiles, frame, 2.0 * pairs.tolerance), (each(&grids), s.lane_numbers(at)));
-            let courses = self.load(s, s.load_int(&pairs.lanes, at));
+            let courses = step!(s, self.load(s, s.load_int(&pairs.lanes, at)));
             if is_early {
                 step!(s, prefetch(s, tiles, owners, courses));
                 continue;
             }
             let pair = |row: usize| (pairs.lanes[at + row] as usize, Some(pairs.layers[at + row]));
-            self.add_grids(s, enter!(s, judge(s, tiles, owners, courses)), s.live(at, pairs.len), pair);
+            let verdicts = enter!(s, judge(s, tiles, owners, courses));
+            step!(s, self.add_grids(s, verdicts, s.live(at, pairs.len), pair));
         });
     }
 

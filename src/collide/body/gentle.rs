@@ -55,16 +55,16 @@ pub(super) fn prefetch<'a, S: Simd>(
     }
 }
 
-/// Within `border` of its edge, a tile's ground may be its neighbour's.
+/// Whether a grid comes near each course, and whether all its cells there are gentle. Within `border` of its edge, a
+/// tile's ground may be its neighbour's.
 #[inline(always)]
-pub(super) fn judge<'a, S: Simd>(
+fn judge_cells<'a, S: Simd>(
     s: S,
-    (tiles, frame, border): (Tiles<S::F>, Frame<S::F>, f32),
+    (tiles, frame, border): &(Tiles<S::F>, Frame<S::F>, f32),
     owners: (impl Owners<'a, HeightGrid>, S::I),
-    courses @ [[x, y, z, limit], [dx, dz, reach, low], [_, tolerance, ..]]: Courses<S::F>,
-) -> Verdicts<S::F> {
-    let (start, end) = (frame.own_point([x, z], true), frame.own_point([x + dx, z + dz], true));
-    let ([first, last], [middle @ .., own_reach]) = step!(s, cells(&tiles, &frame, courses));
+    courses @ [[x, y, z, limit], [_, _, reach, low], [_, tolerance, ..]]: Courses<S::F>,
+) -> ([S::M; 2], [[S::I; 2]; 2]) {
+    let ([first, last], [middle @ .., own_reach]) = step!(s, cells(tiles, frame, courses));
     let (size, own_size) = (x.abs() + z.abs() + reach, middle[0].abs() + middle[1].abs());
     let more = [(last[0] - first[0]).to_float(), (last[1] - first[1]).to_float()];
     let is_small = more[0].max(more[1]).lt(s.splat(MAX_CELLS));
@@ -96,8 +96,21 @@ pub(super) fn judge<'a, S: Simd>(
         & slope.le(limit * 0.98)
         & rounding.le(tolerance)
         & (own_size * (128.0 * f32::EPSILON)).le(along_x.spacing.min(along_z.spacing))
-        & tiles.depth(middle).gt(own_reach + border);
-    let is_gentle = is_gentle & !step!(s, tiles.have_cuts(s, owners, [first, last], is_gentle));
+        & tiles.depth(middle).gt(own_reach + *border);
+    ([is_near, is_gentle], [first, last])
+}
+
+#[inline(always)]
+pub(super) fn judge<'a, S: Simd>(
+    s: S,
+    tile: (Tiles<S::F>, Frame<S::F>, f32),
+    owners: (impl Owners<'a, HeightGrid>, S::I),
+    courses @ [[x, y, z, _], [dx, dz, ..], [_, tolerance, ..]]: Courses<S::F>,
+) -> Verdicts<S::F> {
+    let (([is_near, is_gentle], cells), (tiles, frame, _)) =
+        (step!(s, judge_cells(s, &tile, owners, courses)), &tile);
+    let (start, end) = (frame.own_point([x, z], true), frame.own_point([x + dx, z + dz], true));
+    let is_gentle = is_gentle & !step!(s, tiles.have_cuts(s, owners, cells, is_gentle));
     let above = y - frame.world_height(step!(s, tiles.surface(s, owners, start, Detail::Height)).height);
     let own = step!(s, tiles.surface(s, owners, end, Detail::Face));
     Verdicts {

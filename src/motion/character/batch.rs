@@ -74,7 +74,8 @@ impl<'a> Kind<'a> {
     ) -> Result<usize, Error> {
         bodies.check()?;
         Error::check_length("room", room.len(), bodies.len())?;
-        let (mut crowd, mut cramped) = (self.survey.crowd(self.body.measures()), 0);
+        let mut crowd = self.survey.crowd(self.body.measures());
+        let mut cramped = 0;
         for lanes in chunks(bodies.len(), BODIES) {
             let motion = |row| {
                 let (feet, [radius, height, _]) = bodies.get(lanes.start + row);
