@@ -31,6 +31,7 @@ fn world(mesh_cells: usize) -> Terrain {
     world
 }
 
+#[inline(never)]
 fn query(world: &Terrain, backend: Backend) {
     let (mut x, mut z): (Vec<_>, Vec<_>) =
         (0..UNITS).map(|unit| ((unit % 20) as f32 - 2.0, (unit % 9) as f32)).unzip();
@@ -55,11 +56,22 @@ fn query(world: &Terrain, backend: Backend) {
     assert!(Walker::new().backend(backend).walk(world, moves).unwrap() < UNITS);
     let motions = Motions::new([&mut x, &mut y, &mut z], [&[0.1; UNITS], &down, &[0.1; UNITS]]);
     assert!(Character::new(0.3, 1.8).backend(backend).advance(world, motions).unwrap() < UNITS);
-    let (bodies, [mut dx, mut dz]) = (Bodies::new([&x, &y, &z], 0.3, 1.8), [[0.0; UNITS]; 2]);
+    let (bodies, [mut dx, mut dz]) =
+        (Bodies::new([&x, &y, &z], 0.3, 1.8), [(); 2].map(|()| vec![0.0; UNITS]));
     Character::new(0.3, 1.8).backend(backend).has_room(world, bodies, &mut [false; UNITS]).unwrap();
     Separation::new(UNITS).unwrap().backend(backend).push_apart(bodies, [&mut dx, &mut dz]).unwrap();
     let scan = Scan::new(Probes::new(&x, &z).below(&y, 0.1).backend(backend), &[[1.0, 2.0]]);
     assert!(world.scan(scan, &mut pitch).unwrap().misses() < UNITS);
+}
+
+#[inline(never)]
+fn query_structs(world: &Terrain, backend: Backend) {
+    let units = || (0..UNITS).map(|unit| [(unit % 20) as f32 - 2.0, 0.25, (unit % 9) as f32]);
+    let (walker, person) = (Walker::new().backend(backend), Character::new(0.3, 1.8).backend(backend));
+    assert!(walker.walk_each(world, units(), |&feet| (feet, [1.0; 2]), |_, _| ()).unwrap() < UNITS);
+    assert!(
+        person.advance_each(world, units(), |&feet| (feet, [0.1, -1.0, 0.1]), |_, _| ()).unwrap() < UNITS
+    );
 }
 
 #[test]
@@ -69,6 +81,7 @@ fn feelers_casts_and_walkers_fit_on_a_small_stack() {
         let work = || {
             let (small, large) = (world(8), world(32));
             Backend::available().for_each(|backend| query(&small, backend));
+            Backend::available().for_each(|backend| query_structs(&small, backend));
             // A large mesh has a kernel of its own. The reference has none, and would try every triangle.
             let kernels = Backend::available().filter(|&backend| backend != Backend::Reference);
             kernels.for_each(|backend| query(&large, backend));

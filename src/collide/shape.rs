@@ -13,6 +13,7 @@ use crate::simd::{Engine, Mask, Simd, Staging, dispatch, enter, set_bits};
 
 impl Shape<'_> {
     /// Gives `take` the hit of each of the `lanes` that has one. They must be valid spheres, moving or at rest.
+    #[inline(never)]
     pub(crate) fn touch_block(
         self,
         engine: Engine,

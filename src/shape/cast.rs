@@ -18,6 +18,7 @@ const BLOCKED: Hit = Hit { status: Status::Hit, ..Hit::MISS };
 impl Shape<'_> {
     /// Gives `take` the first hit of each of the `lanes` that has one. They must be valid rays with no radius. With
     /// `any`, only the status is right.
+    #[inline(never)]
     pub(crate) fn cast_block(
         self,
         engine: Engine,

@@ -23,7 +23,7 @@ use crate::terrain::{Kinds, Layer, PairPacket, SEGMENTS, Transform, View};
 /// The most moves in a block.
 pub(crate) const BODIES: usize = SEGMENTS;
 /// The lanes whose pieces do not fit gather their own.
-const PIECES: usize = 6 * BODIES;
+const PIECES: usize = 4 * BODIES;
 /// In place of a leaf's index: a grid's cells, or a grid that is gentle and so needs none.
 const CELLS: u32 = u32::MAX;
 const GENTLE: u32 = u32::MAX - 1;
@@ -33,6 +33,7 @@ const END: u16 = u16::MAX;
 
 /// A link of a lane's list. A ground that is not a terrain has no layer.
 #[derive(Clone, Copy)]
+#[repr(C, packed(2))]
 struct Piece<'a> {
     layer: Option<&'a Layer>,
     leaf: u32,

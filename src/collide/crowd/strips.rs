@@ -125,6 +125,7 @@ impl Strips {
 }
 
 impl Part<'_> {
+    #[cfg_attr(not(feature = "rayon"), allow(clippy::only_used_in_recursion))]
     fn sweep(self, engine: Engine, units: &[Unit], parallel: bool) {
         let Self { start, ends, keys, sums, columns } = self;
         let buckets = ends.partition_point(|&end| end as usize - start < keys.len() / 2);

@@ -35,8 +35,9 @@ impl<'a> Kind<'a> {
                 }
             });
             let answers = self.answer(&mut crowd, rows, motion, &mut answers);
+            self.name_grounds(answers);
             crowd.block().into_iter().for_each(|block| motions.set_open(lanes.clone(), block));
-            for Answer { row, moved, .. } in answers {
+            for Answer { row, moved, .. } in &*answers {
                 hindered += usize::from(moved.was_hindered());
                 motions.set(lanes.start + row, moved);
             }
@@ -46,12 +47,25 @@ impl<'a> Kind<'a> {
 
     #[inline(never)]
     pub(super) fn run_structs(&self, motions: &[Motion], all: &mut [Advanced]) -> usize {
-        let mut crowd = self.survey.crowd(self.body.measures());
         let mut answers = [Answer { row: 0, moved: BLANK, on_tip: None }; BODIES];
+        let answers = self.answer_structs(motions, all, &mut answers);
+        self.name_grounds(answers);
+        answers.iter().for_each(|answer| all[answer.row] = answer.moved);
+        answers.iter().filter(|answer| answer.moved.was_hindered()).count()
+    }
+
+    /// Not inlined, so that the block has left the stack before the height query.
+    #[inline(never)]
+    fn answer_structs<'s>(
+        &self,
+        motions: &[Motion],
+        all: &mut [Advanced],
+        answers: &'s mut Answers,
+    ) -> &'s mut [Answer] {
+        let mut crowd = self.survey.crowd(self.body.measures());
         let rows = crowd.search(motions.len(), |block| {
             motions.iter().enumerate().for_each(|(row, motion)| self.list(block, row, motion))
         });
-        let answers = self.answer(&mut crowd, rows, |row| motions[row], &mut answers);
         if let Some(block @ Block { ends: [x, y, z, nx, ny, nz], .. }) = crowd.block() {
             for (row, moved) in all.iter_mut().enumerate() {
                 let ((layer, material), normal) = (block.ground(row), [nx[row], ny[row], nz[row]]);
@@ -63,8 +77,7 @@ impl<'a> Kind<'a> {
                 };
             }
         }
-        answers.iter().for_each(|answer| all[answer.row] = answer.moved);
-        answers.iter().filter(|answer| answer.moved.was_hindered()).count()
+        self.answer(&mut crowd, rows, |row| motions[row], answers)
     }
 
     pub(super) fn find_room(
@@ -127,7 +140,7 @@ impl<'a> Kind<'a> {
         rows: LaneSet,
         motion: impl Fn(usize) -> Motion,
         answers: &'s mut Answers,
-    ) -> &'s [Answer] {
+    ) -> &'s mut [Answer] {
         let mut len = 0;
         for row in rows.iter() {
             if crowd.is_open(row) {
@@ -139,8 +152,7 @@ impl<'a> Kind<'a> {
                 self.scene(crowd, row, &motion).map_or(invalid, |mut scene| scene.advance(&motion));
             (answers[len], len) = (Answer { row, moved, on_tip }, len + 1);
         }
-        self.name_grounds(&mut answers[..len]);
-        &answers[..len]
+        &mut answers[..len]
     }
 
     /// Takes the feet that are on a face through a height query together, so that they have its very bits.

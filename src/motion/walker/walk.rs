@@ -5,7 +5,7 @@ use super::moves::{Moves, Outcome, Walked};
 use super::rules::Rules;
 use super::settings::Walker;
 use super::stride::Walk;
-use crate::batch::chunks;
+use crate::batch::{LaneSet, chunks};
 use crate::collide::body::{BODIES, Block};
 use crate::motion::survey::Crowd;
 use crate::query::in_blocks;
@@ -94,21 +94,18 @@ impl<'a> Rules<'a> {
 
     fn run(&self, mut moves: Moves<'_>) -> usize {
         let mut crowd = self.survey.crowd(self.measures());
-        let (mut answers, mut stopped) = ([(0, Walked::INVALID); BODIES], 0);
+        let mut answers = [Walked::INVALID; BODIES];
+        let mut stopped = 0;
         for lanes in chunks(moves.len(), BODIES) {
             let fill = |block: &mut Block<'a>| moves.copy_to(lanes.clone(), &mut block.moves);
-            let answers = self.walk_block(
-                &mut crowd,
-                (lanes.len(), fill),
-                &|row| moves.get(lanes.start + row),
-                &mut answers,
-            );
-            if let Some(block) = crowd.block().filter(|_| answers.len() < lanes.len()) {
+            let rows = self.search(&mut crowd, lanes.len(), fill);
+            self.walk_rows(&mut crowd, rows, &|row| moves.get(lanes.start + row), &mut answers);
+            if let Some(block) = crowd.block().filter(|_| rows != LaneSet::first(lanes.len())) {
                 moves.set_open(lanes.clone(), &block.ends, self.walker.offset);
             }
-            for (row, walked) in answers {
-                stopped += usize::from(walked.outcome != Outcome::Moved);
-                moves.set(lanes.start + row, walked);
+            for row in rows.iter() {
+                stopped += usize::from(answers[row].outcome != Outcome::Moved);
+                moves.set(lanes.start + row, &answers[row]);
             }
         }
         stopped
@@ -117,14 +114,13 @@ impl<'a> Rules<'a> {
     #[inline(never)]
     fn run_structs(&self, units: &[Unit], all: &mut [Walked]) -> usize {
         let mut crowd = self.survey.crowd(self.measures());
-        let mut answers = [(0, Walked::INVALID); BODIES];
         let fill = |Block { moves: [x, y, z, dx, _, dz], .. }: &mut Block<'a>| {
             units
                 .iter()
                 .enumerate()
                 .for_each(|(row, &unit)| ([x[row], y[row], z[row]], [dx[row], dz[row]]) = unit);
         };
-        let answers = self.walk_block(&mut crowd, (units.len(), fill), &|row| units[row], &mut answers);
+        let rows = self.search(&mut crowd, units.len(), fill);
         if let Some(Block { ends: [x, y, z, nx, ny, nz], .. }) = crowd.block() {
             for (row, walked) in all.iter_mut().enumerate() {
                 let (position, normal) =
@@ -132,32 +128,25 @@ impl<'a> Rules<'a> {
                 *walked = Walked { position, normal, outcome: Outcome::Moved };
             }
         }
-        answers.iter().for_each(|&(row, walked)| all[row] = walked);
-        answers.iter().filter(|(_, walked)| walked.outcome != Outcome::Moved).count()
+        self.walk_rows(&mut crowd, rows, &|row| units[row], all);
+        rows.iter().filter(|&row| all[row].outcome != Outcome::Moved).count()
     }
 
-    /// Answers those of `len` rows that are not on open ground.
+    /// Those of `len` rows that are not on open ground.
     #[inline(always)]
-    fn walk_block<'s>(
-        &self,
-        crowd: &mut Crowd<'a>,
-        (len, fill): (usize, impl FnOnce(&mut Block<'a>)),
-        unit: &dyn Fn(usize) -> Unit,
-        answers: &'s mut [(usize, Walked); BODIES],
-    ) -> &'s [(usize, Walked)] {
-        let mut count = 0;
-        let mut wait = |row| (answers[count].0, count) = (row, count + 1);
-        if self.walker.walls {
-            let rows = crowd.search(len, |block| {
+    fn search(&self, crowd: &mut Crowd<'a>, len: usize, fill: impl FnOnce(&mut Block<'a>)) -> LaneSet {
+        if !self.walker.walls {
+            return LaneSet::first(len);
+        }
+        let (mut open, rows) = (
+            LaneSet::default(),
+            crowd.search(len, |block| {
                 fill(block);
                 block.moves[1].iter_mut().for_each(|y| *y -= self.walker.offset);
-            });
-            rows.iter().filter(|&row| !crowd.is_open(row)).for_each(wait);
-        } else {
-            (0..len).for_each(&mut wait);
-        }
-        self.walk_rows(crowd, unit, &mut answers[..count]);
-        &answers[..count]
+            }),
+        );
+        rows.iter().for_each(|row| open.add(row, crowd.is_open(row).into()));
+        rows.without(open)
     }
 
     /// The rows are packed together for their first two looks, which for most are all.
@@ -165,31 +154,31 @@ impl<'a> Rules<'a> {
     fn walk_rows(
         &self,
         crowd: &mut Crowd<'a>,
+        rows: LaneSet,
         unit: &dyn Fn(usize) -> Unit,
-        answers: &mut [(usize, Walked)],
+        answers: &mut [Walked],
     ) {
-        if answers.is_empty() {
+        let len = rows.iter().count();
+        if len == 0 {
             return;
         }
-        let (mut looks, mut units) =
-            ([Looks([[0.0; BODIES]; 7]), Looks([[0.0; BODIES]; 7])], [Unit::default(); BODIES]);
-        for (index, &(row, _)) in answers.iter().enumerate() {
-            units[index] = unit(row);
-            let [x, y, z] = units[index].0;
+        let mut looks = [const { Looks([[0.0; BODIES]; 7]) }; 2];
+        for (index, ([x, y, z], _)) in rows.iter().map(unit).enumerate() {
             looks[0].aim(index, self.first_look([x, y - self.walker.offset, z].into()));
         }
-        looks[0].look(self, answers.len());
-        for (index, &([x, y, z], by @ [dx, dz])) in units[..answers.len()].iter().enumerate() {
+        looks[0].look(self, len);
+        for (index, ([x, y, z], by @ [dx, dz])) in rows.iter().map(unit).enumerate() {
             let (start, share) = (looks[0].get(index), 1.0 / self.strides(by));
             let here =
                 if start.height.is_nan() { Foothold::level([x, y - self.walker.offset, z]) } else { start };
             looks[1].aim(index, self.next_look(&here, [x + dx * share, z + dz * share]));
         }
-        looks[1].look(self, answers.len());
-        for (index, ((row, walked), &unit @ (position, by))) in answers.iter_mut().zip(&units).enumerate() {
-            *walked = self.feet(unit).map_or(Walked { position, ..Walked::INVALID }, |origin| {
+        looks[1].look(self, len);
+        for (index, row) in rows.iter().enumerate() {
+            let unit @ (position, by) = unit(row);
+            answers[row] = self.feet(unit).map_or(Walked { position, ..Walked::INVALID }, |origin| {
                 let near = if self.walker.walls {
-                    Some(crowd.surroundings(*row, origin, self.walker.stride))
+                    Some(crowd.surroundings(row, origin, self.walker.stride))
                 } else {
                     None
                 };
