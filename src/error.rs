@@ -48,6 +48,20 @@ pub enum Error {
         limit: f32,
     },
 
+    /// A height is outside the levels of a compact grid.
+    #[error("the height at column {column}, row {row} is {value:?}, but the compact grid holds only {:?} to {:?}", range[0], range[1])]
+    #[non_exhaustive]
+    Level {
+        /// The sample's column.
+        column: usize,
+        /// The sample's row.
+        row: usize,
+        /// Its height, after scale and origin.
+        value: f32,
+        /// The grid's lowest and highest level.
+        range: [f32; 2],
+    },
+
     /// A mesh's vertex is not finite, or too far away.
     #[error("vertex {vertex}{} is {position:?}, but must be finite and within 1e18 of 0", of_object(object))]
     #[non_exhaustive]
@@ -107,7 +121,7 @@ pub enum ErrorKind {
     Length,
     /// [`Error::Setting`].
     Setting,
-    /// [`Error::Height`].
+    /// [`Error::Height`] and [`Error::Level`].
     Height,
     /// [`Error::Vertex`].
     Vertex,
@@ -131,7 +145,7 @@ impl Error {
         match self {
             Self::Length { .. } => ErrorKind::Length,
             Self::Setting { .. } => ErrorKind::Setting,
-            Self::Height { .. } => ErrorKind::Height,
+            Self::Height { .. } | Self::Level { .. } => ErrorKind::Height,
             Self::Vertex { .. } => ErrorKind::Vertex,
             Self::Index { .. } => ErrorKind::Index,
             Self::Layer { .. } => ErrorKind::Layer,

@@ -25,6 +25,7 @@
 //! | shoot, pick and see | [`Ground::cast`] with [`Rays`] and [`Hits`]; [`Ground::blocked`] |
 //! | collide | [`Rays::radius`], [`Ground::overlap`], [`Model`] |
 //! | move people and cameras | [`Character`], [`Walker`], [`Separation`], [`FirstPerson`], [`CameraSphere`], [`ChaseBoom`] |
+//! | run a strategy game | [`Viewsheds`], [`Ground::survey`], [`Passability`], [`Rays::gravity`], [`AirSurface`] |
 //!
 //! Queries allocate nothing, keep no state and give the same bits on every [`Backend`] and platform. A bad
 //! lane is [`Status::Invalid`] and spoils no other; a bad setting or bad data is an [`Error`].
@@ -46,11 +47,12 @@ mod query;
 mod reference;
 mod shape;
 mod simd;
+mod strategy;
 mod terrain;
 
 pub use batch::{
-    Alignment, Ball, Bodies, Bounds, Footprint, Forward, Hit, Hits, Normals, Orientations, Output, Probe,
-    Probes, Ray, Rays, Sample, Scan, Spheres, Status, Summary, Tilt, answers,
+    Alignment, Areas, Ball, Bodies, Bounds, Footprint, Forward, Hit, Hits, Normals, Orientations, Output,
+    Probe, Probes, Ray, Rays, Sample, Scan, Sites, Spheres, Status, Summary, Tilt, answers,
 };
 pub use error::{Error, ErrorKind};
 pub use grid::{Diagonal, HeightGrid, HeightGridBuilder, Outside, SampleOrder, Surface};
@@ -64,6 +66,7 @@ pub use motion::{
 pub use normal_map::{NormalLayout, NormalMap};
 pub use query::{Ground, cast_each, sample_each};
 pub use simd::{Backend, Column, ColumnMut, Fields};
+pub use strategy::{AirSurface, Observers, Passability, Passage, Raster, Viewsheds};
 pub use terrain::{Layer, LayerSelection, Placement, Region, SharedGround, Terrain};
 
 #[cfg(doctest)]

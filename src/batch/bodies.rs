@@ -1,6 +1,6 @@
 //! The places and sizes of a batch of units.
 
-use super::amount::Amount;
+use super::amount::{Amount, Rule};
 use crate::Error;
 use crate::simd::Column;
 
@@ -74,22 +74,15 @@ impl<'a> Bodies<'a> {
     /// A lane's feet; and its radius, height and weight.
     #[inline(always)]
     pub(crate) fn get(&self, lane: usize) -> ([f32; 3], [f32; 3]) {
-        let size = |size: Amount<Column<'_>>| match size {
-            Amount::Same(value) => value,
-            Amount::Each(values) => *values.get(lane),
-        };
         let ([x, y, z], [radius, height, weight]) = (self.feet, self.sizes);
-        ([*x.get(lane), *y.get(lane), *z.get(lane)], [size(radius), size(height), size(weight)])
+        ([*x.get(lane), *y.get(lane), *z.get(lane)], [radius.get(lane), height.get(lane), weight.get(lane)])
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
         Error::check_length("y", self.feet[1].len(), self.len())?;
         Error::check_length("z", self.feet[2].len(), self.len())?;
-        let names = [("radius", "radii"), ("height", "heights"), ("weight", "weights")];
-        self.sizes.iter().zip(names).try_for_each(|(size, (one, many))| match *size {
-            Amount::Each(values) => Error::check_length(many, values.len(), self.len()),
-            Amount::Same(value) if value > 0.0 && value.is_finite() => Ok(()),
-            Amount::Same(value) => Err(Error::setting(one, value, "finite and above 0")),
-        })
+        let names = [["radius", "radii"], ["height", "heights"], ["weight", "weights"]];
+        let rule: Rule = (|value| value > 0.0 && value.is_finite(), "finite and above 0");
+        self.sizes.iter().zip(names).try_for_each(|(size, names)| size.check(names, self.len(), rule))
     }
 }

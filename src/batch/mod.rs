@@ -3,10 +3,12 @@
 mod alignment;
 mod amount;
 pub mod answers;
+mod areas;
 mod block;
 mod bodies;
 mod bounds;
 mod columns;
+mod curve;
 mod footprint;
 mod hits;
 mod lane_set;
@@ -15,18 +17,23 @@ mod output;
 mod probes;
 mod rays;
 mod scan;
+mod sight;
 mod single;
+mod sites;
 mod spheres;
 mod status;
 
 pub use alignment::{Alignment, Orientations, Tilt};
-pub(crate) use amount::{Amount, MAX_RADIUS, is_radius};
+pub(crate) use amount::{Amount, MAX_RADIUS, Rule, is_radius};
+pub(crate) use areas::Area;
+pub use areas::Areas;
 pub(crate) use block::{
     BLOCK, CLAMPED, Detail, Found, Points, Sink, Storeys, SurfacePoint, SurfaceVector, chunks,
 };
 pub use bodies::Bodies;
 pub use bounds::Bounds;
 pub(crate) use columns::{Coded, coded_columns, plain_columns};
+pub(crate) use curve::Curve;
 pub use footprint::Footprint;
 pub(crate) use footprint::ramp_parts;
 pub use hits::{Hit, Hits};
@@ -38,6 +45,9 @@ pub(crate) use probes::{Heading, OwnSettings, Settings};
 pub(crate) use rays::RayBlock;
 pub use rays::{Ray, Rays};
 pub use scan::Scan;
+pub(crate) use sight::{Eye, Sight};
 pub use single::{Probe, Sample};
+pub(crate) use sites::Site;
+pub use sites::Sites;
 pub use spheres::{Ball, Spheres};
 pub use status::{Status, Summary};

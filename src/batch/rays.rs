@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::amount::{Amount, check_radius, is_radius};
+use super::curve::Curve;
 use crate::Error;
 use crate::math::widen;
 use crate::simd::{Backend, Column, Staging, prefetch};
@@ -17,6 +18,7 @@ pub struct Ray {
     pub(crate) ends_at_aim: bool,
     pub(crate) length: f32,
     pub(crate) radius: f32,
+    pub(crate) curve: Curve,
     pub(crate) backend: Option<Backend>,
 }
 
@@ -25,7 +27,15 @@ impl Ray {
     #[inline]
     pub fn new(origin: impl Into<[f32; 3]>, direction: impl Into<[f32; 3]>) -> Self {
         let (origin, aim) = (origin.into(), direction.into());
-        Self { origin, aim, ends_at_aim: false, length: f32::INFINITY, radius: 0.0, backend: None }
+        Self {
+            origin,
+            aim,
+            ends_at_aim: false,
+            length: f32::INFINITY,
+            radius: 0.0,
+            curve: Curve::Straight,
+            backend: None,
+        }
     }
 
     /// The line between two different points, both included.
@@ -46,6 +56,18 @@ impl Ray {
         Self { radius, ..self }
     }
 
+    /// Makes it the arc of a projectile; see [`Rays::gravity`].
+    #[inline]
+    pub fn gravity(self, gravity: f32) -> Self {
+        Self { curve: Curve::Gravity(gravity), ..self }
+    }
+
+    /// Allows for a planet's curvature; see [`Rays::planet_radius`].
+    #[inline]
+    pub fn planet_radius(self, radius: f32) -> Self {
+        Self { curve: Curve::Planet(radius), ..self }
+    }
+
     /// Forces a back end. The default is [`Backend::best`].
     #[inline]
     pub fn backend(self, backend: Backend) -> Self {
@@ -63,7 +85,7 @@ impl Ray {
     pub(crate) fn as_block(&self) -> RayBlock<'_> {
         let [origin, aim] = [&self.origin, &self.aim].map(|point| point.each_ref().map(std::slice::from_ref));
         let (length, radius) = (Amount::Same(self.length), Amount::Same(self.radius));
-        RayBlock { origin, aim, ends_at_aim: self.ends_at_aim, length, radius }
+        RayBlock { origin, aim, ends_at_aim: self.ends_at_aim, length, radius, curve: self.curve }
     }
 
     #[inline]
@@ -71,19 +93,26 @@ impl Ray {
         let finite = |point: [f32; 3]| point[0].is_finite() & point[1].is_finite() & point[2].is_finite();
         let still = if self.ends_at_aim { self.origin } else { [0.0; 3] };
         let moves = (self.aim[0] != still[0]) | (self.aim[1] != still[1]) | (self.aim[2] != still[2]);
-        finite(self.origin) & finite(self.aim) & moves & (self.length >= 0.0) & is_radius(self.radius)
+        finite(self.origin)
+            & finite(self.aim)
+            & (moves | self.curve.pulls())
+            & (self.length >= 0.0)
+            & is_radius(self.radius)
     }
 
     /// Whether its settings pass, without allocating an error's message.
     #[inline]
     pub(crate) fn is_accepted(&self) -> bool {
-        (self.length >= 0.0) & is_radius(self.radius) && self.backend.is_none_or(Backend::is_available)
+        (self.length >= 0.0) & is_radius(self.radius)
+            && self.curve.fits(self.ends_at_aim, self.radius != 0.0)
+            && self.backend.is_none_or(Backend::is_available)
     }
 
-    /// Refuses the length and the radius that a batch would refuse.
+    /// Refuses the settings that a batch would refuse.
     #[inline]
     pub(crate) fn check(&self) -> Result<(), Error> {
         Error::check_not_negative("length", self.length)?;
+        self.curve.check(self.ends_at_aim, self.radius != 0.0)?;
         check_radius(self.radius)
     }
 }
@@ -108,6 +137,7 @@ pub(crate) struct RayColumns<C> {
     pub(crate) ends_at_aim: bool,
     pub(crate) length: Amount<C>,
     pub(crate) radius: Amount<C>,
+    pub(crate) curve: Curve,
 }
 
 /// The rays that a kernel sees.
@@ -179,6 +209,31 @@ impl<'a> Rays<'a> {
         Self { columns: RayColumns { radius: Amount::Each(radii.into()), ..self.columns }, ..self }
     }
 
+    /// Makes each ray the arc of a projectile that falls along -Y with this acceleration. Its direction is then its
+    /// velocity, which may be zero, and **lengths and distances are times of flight**. The hit is the root of a
+    /// quadratic, so nothing is too thin to stop it. It replaces any [`planet_radius`](Self::planet_radius).
+    ///
+    /// ```
+    /// use groundline::{Ground, HeightGrid, Ray};
+    ///
+    /// let field = HeightGrid::builder(2, 2).spacing(100.0, 100.0).build(&[0.0; 4])?;
+    /// let hit = field.cast_one(Ray::new([0.0, 15.0, 1.0], [20.0, 10.0, 0.0]).gravity(10.0));
+    /// assert_eq!((hit.distance, hit.point), (3.0, [60.0, 0.0, 1.0]));
+    /// # Ok::<(), groundline::Error>(())
+    /// ```
+    #[inline]
+    pub fn gravity(self, gravity: f32) -> Self {
+        Self { columns: RayColumns { curve: Curve::Gravity(gravity), ..self.columns }, ..self }
+    }
+
+    /// Takes the ground for a map of a planet of this radius, on which it drops away from a straight line by
+    /// `d * d / (2 * radius)` at a distance `d` in plan. A line [`between`](Self::between) two points still joins them.
+    /// It replaces any [`gravity`](Self::gravity).
+    #[inline]
+    pub fn planet_radius(self, radius: f32) -> Self {
+        Self { columns: RayColumns { curve: Curve::Planet(radius), ..self.columns }, ..self }
+    }
+
     /// Forces a back end. The default is [`Backend::best`].
     #[inline]
     pub fn backend(self, backend: Backend) -> Self {
@@ -223,7 +278,8 @@ impl<'a> Rays<'a> {
 
     /// With `at_rest`, they are [`Spheres`](crate::Spheres).
     pub(crate) fn check(&self, at_rest: bool) -> Result<(), Error> {
-        let RayColumns { origin, aim, ends_at_aim, length, radius } = self.columns;
+        let RayColumns { origin, aim, ends_at_aim, length, radius, curve } = self.columns;
+        curve.check(ends_at_aim, !matches!(radius, Amount::Same(0.0)))?;
         let names = match ends_at_aim {
             _ if at_rest => [["centre x", "centre y", "centre z"]; 2],
             true => [["from x", "from y", "from z"], ["to x", "to y", "to z"]],
@@ -247,14 +303,15 @@ impl<C> RayColumns<C> {
     /// With no end but the aim, and no radius.
     #[inline(always)]
     pub(crate) fn new(origin: [C; 3], aim: [C; 3], ends_at_aim: bool) -> Self {
-        Self { origin, aim, ends_at_aim, length: Amount::Same(f32::INFINITY), radius: Amount::Same(0.0) }
+        let (length, radius) = (Amount::Same(f32::INFINITY), Amount::Same(0.0));
+        Self { origin, aim, ends_at_aim, length, radius, curve: Curve::Straight }
     }
 
     #[inline(always)]
     fn map<D>(self, mut change: impl FnMut(C) -> D) -> RayColumns<D> {
         let (origin, aim) = (self.origin.map(&mut change), self.aim.map(&mut change));
         let (length, radius) = (self.length.map(&mut change), self.radius.map(change));
-        RayColumns { origin, aim, ends_at_aim: self.ends_at_aim, length, radius }
+        RayColumns { origin, aim, ends_at_aim: self.ends_at_aim, length, radius, curve: self.curve }
     }
 }
 
@@ -275,6 +332,6 @@ impl RayBlock<'_> {
         let point = |[x, y, z]: [&[f32]; 3]| [x[lane], y[lane], z[lane]];
         let (origin, aim, length, radius) =
             (point(self.origin), point(self.aim), self.length.at(lane), self.radius.at(lane));
-        Ray { origin, aim, ends_at_aim: self.ends_at_aim, length, radius, backend: None }
+        Ray { origin, aim, ends_at_aim: self.ends_at_aim, length, radius, curve: self.curve, backend: None }
     }
 }

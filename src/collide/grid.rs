@@ -35,12 +35,7 @@ impl<F: Floats> Tiles<F> {
         // The rows' cache misses would otherwise come one after another.
         for row in 0..FAN as u32 - 1 {
             let row = more_rows.ge(s.splat(row as f32)).select(first[1] + row, last[1]);
-            owners.0.prefetch(
-                s,
-                owners.1,
-                HeightGrid::corner_floats,
-                (row * self.row_length() + first[0]) << 1,
-            );
+            self.prefetch(s, owners, [first[0], row]);
         }
         // A path that passes the hull of the cell that it starts over is on one side of any surface within that hull.
         let under = self.bilinear_height(s, owners, [x, z]);
@@ -155,7 +150,7 @@ impl HeightGrid {
             |index: usize| [columns.start + index % columns.len(), rows.start + index / columns.len()];
         for (index, rank) in ranks.iter_mut().enumerate() {
             let [column, row] = child(index);
-            let [low, high] = below.range(column, row);
+            let [low, high] = self.block_range(below, [column, row]);
             if low <= high {
                 let line = |axis: &Axis, block: usize| axis.line((block << shift).min(axis.samples - 1));
                 let min = [line(&self.x, column), low, line(&self.z, row)];

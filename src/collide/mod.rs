@@ -1,4 +1,4 @@
-//! What lies near a sphere or an upright [`body`], and the narrow phase: the one home of both.
+//! What lies near a sphere, a box or an upright [`body`], and the narrow phase: the one home of all three.
 //!
 //! A packet of spheres, or of a terrain's pairs, first goes through a conservative f32 [`filter`], a vector at a time,
 //! which drops most of them and never one that could touch. Those that are left get the [`exact`] search.
@@ -15,6 +15,7 @@ mod grid;
 mod mesh;
 mod mesh_pairs;
 mod planes;
+mod prism;
 mod shape;
 mod terrain;
 
@@ -23,3 +24,4 @@ pub(crate) use exact::search::Search;
 pub(crate) use exact::sphere::{Contact, Sphere};
 pub(crate) use filter::Filter;
 pub(crate) use planes::Planes;
+pub(crate) use prism::Prism;

@@ -20,13 +20,16 @@ impl Line {
     /// From the ray's start, in world units.
     #[inline(always)]
     pub(crate) fn distance(&self, t: f64) -> f64 {
+        if self.is_curved {
+            return t * self.scale;
+        }
         (t + self.skipped) * DVec3::from(self.direction).length() * self.scale
     }
 
     /// The answer for an intersection of this line.
     #[inline]
     pub(crate) fn hit(&self, intersection: &Intersection, hit_point: &HitPoint, object: u32) -> Hit {
-        let (normal, direction) = (DVec3::from(hit_point.normal), DVec3::from(self.direction));
+        let (normal, direction) = (DVec3::from(hit_point.normal), self.heading(intersection.t));
         let (distance, point, normal) = if intersection.is_buried() {
             (0.0, widen(self.start), normal * normal.y.signum())
         } else {

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::batch::{Bounds, Ray};
+use crate::batch::{Bounds, Curve, Ray};
 use crate::math::{greater, lesser, widen};
 
 /// The exact tests' error, 2^-40. An intersection lies off its triangle or patch by less than this share of
@@ -12,7 +12,7 @@ pub(crate) const ROUNDING: f64 = 1.0 / (1_u64 << 40) as f64;
 /// An origin that is further away than this many times the ground's size is moved closer, along the line.
 pub(crate) const FAR: f64 = 4096.0;
 
-/// The points `origin + t * direction` for `t` from 0 to `reach`.
+/// The points `origin + t * direction + t * t * bend` for `t` from 0 to `reach`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Line {
     /// Where the ray starts: `origin` as an f32, unless `origin` has been moved closer.
@@ -20,13 +20,17 @@ pub(crate) struct Line {
     pub(crate) origin: [f64; 3],
     /// Not normalised, as rounding it would make a ray that is aimed at a vertex pass beside it.
     pub(crate) direction: [f64; 3],
+    /// Zero unless it [is curved](Self::is_curved).
+    pub(crate) bend: [f64; 3],
+    /// It is an arc, or a sight line over a planet.
+    pub(crate) is_curved: bool,
     /// Finite; negative if the ray ends before `origin`.
     pub(crate) reach: f64,
     /// The axis of the direction's largest part.
     pub(crate) major: usize,
     /// The `t` from `start` to `origin`.
     pub(super) skipped: f64,
-    /// World units in one of the ground's own.
+    /// World units in one of the ground's own; or if it is curved, the distance to report for each unit of `t`.
     pub(super) scale: f64,
     /// The ray's length in world units, made finite.
     pub(super) length: f32,
@@ -58,12 +62,16 @@ impl Line {
         ray: &Ray,
         bounds: &Bounds,
         (start, origin): ([f32; 3], DVec3),
-        turn: Option<(impl FnOnce(DVec3) -> DVec3, f64)>,
+        turn: Option<(impl Fn(DVec3) -> DVec3, f64)>,
     ) -> Self {
         let mut line = Self { start, ..Self::unmoved(ray) };
         if let Some((turn, scale)) = turn {
             let direction = turn(line.direction.into());
-            line.scale = scale * DVec3::from(line.direction).length() / direction.length();
+            if line.is_curved {
+                (line.scale, line.bend) = (scale * line.scale, (turn(line.bend.into()) * scale).into());
+            } else {
+                line.scale = scale * DVec3::from(line.direction).length() / direction.length();
+            }
             (line.direction, line.major, line.reach) =
                 (direction.into(), major_axis(direction), line.reach / scale);
         }
@@ -75,16 +83,25 @@ impl Line {
         line
     }
 
+    /// In the world, from where the ray starts.
     #[inline(always)]
-    fn unmoved(ray: &Ray) -> Self {
-        let (origin, direction) = (widen(ray.origin), ray.path());
+    pub(crate) fn unmoved(ray: &Ray) -> Self {
+        let (origin, mut direction) = (widen(ray.origin), ray.path());
+        let bend = match ray.curve {
+            Curve::Straight => 0.0,
+            Curve::Gravity(gravity) => -0.5 * f64::from(gravity),
+            Curve::Planet(radius) => 0.5 * direction.with_y(0.0).length_squared() / f64::from(radius),
+        };
+        let is_curved = ray.curve != Curve::Straight;
+        let pace = || if matches!(ray.curve, Curve::Gravity(_)) { 1.0 } else { ray.path().length() };
+        direction.y -= if ray.ends_at_aim { bend } else { 0.0 };
         let length = if ray.length < f32::MAX { ray.length } else { f32::MAX };
         let reach = if ray.ends_at_aim && ray.length == f32::INFINITY {
             1.0
         } else {
             // Half an f32 step further, so that a ray whose length is a hit's rounded distance finds that hit
             // again.
-            f64::from(length) * (1.0 + 0.5 * f64::from(f32::EPSILON)) / direction.length()
+            f64::from(length) * (1.0 + 0.5 * f64::from(f32::EPSILON)) / pace()
         };
         Self {
             start: ray.origin,
@@ -92,7 +109,9 @@ impl Line {
             direction: direction.into(),
             reach: if ray.ends_at_aim { lesser(reach, 1.0) } else { reach },
             major: major_axis(direction),
-            scale: 1.0,
+            bend: [0.0, bend, 0.0],
+            is_curved,
+            scale: if is_curved { pace() } else { 1.0 },
             skipped: 0.0,
             length,
             is_sheltered: false,
@@ -105,7 +124,7 @@ impl Line {
         let sides = widen(bounds.max) - widen(bounds.min);
         let far = FAR * (sides.x + sides.y + sides.z);
         let away = (DVec3::from(self.origin) - widen(bounds.min)).abs();
-        if away.x + away.y + away.z > far {
+        if away.x + away.y + away.z > far && !self.is_curved {
             self.approach(bounds, far);
         }
     }
@@ -143,7 +162,14 @@ impl Line {
 
     #[inline(always)]
     pub(crate) fn at(&self, t: f64) -> [f64; 3] {
-        (DVec3::from(self.origin) + t * DVec3::from(self.direction)).into()
+        (DVec3::from(self.origin) + t * self.heading(0.5 * t)).into()
+    }
+
+    /// Its direction at `t`, which is also its mean direction up to twice that.
+    #[inline(always)]
+    pub(crate) fn heading(&self, t: f64) -> DVec3 {
+        let direction = DVec3::from(self.direction);
+        if self.is_curved { direction + 2.0 * t * DVec3::from(self.bend) } else { direction }
     }
 
     /// The other two axes, then the major one.

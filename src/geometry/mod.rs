@@ -8,6 +8,7 @@ mod hit;
 mod intersections;
 mod line;
 mod packet;
+mod parabola;
 mod patch;
 mod triangle;
 

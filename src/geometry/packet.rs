@@ -82,8 +82,10 @@ impl Sorted {
                 (RayVector::load(s, rays, at), s.splat(0.0));
             let (live, all_spheres) =
                 (s.live(at, rays.len()), s.mask(if all_spheres { u32::MAX } else { 0 }));
-            let (mut valid, mut moves) =
-                (live & length.ge(zero) & radius.ge(zero) & radius.le(s.splat(MAX_RADIUS)), all_spheres);
+            let (mut valid, mut moves) = (
+                live & length.ge(zero) & radius.ge(zero) & radius.le(s.splat(MAX_RADIUS)),
+                all_spheres | s.mask(if rays.curve.pulls() { u32::MAX } else { 0 }),
+            );
             for axis in 0..3 {
                 valid = valid & origin[axis].is_finite() & s.load(rays.aim[axis], at).is_finite();
                 moves = moves | !direction[axis].eq(zero);

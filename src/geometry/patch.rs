@@ -1,12 +1,13 @@
 //! A line against a bilinear patch.
 //!
-//! The line is clipped to the cell in plan. There its height above the patch is a quadratic in `t`, whose
+//! The line is clipped to the cell in plan. There its height above the patch is a quadratic in `t`, even for an arc, whose
 //! roots are the intersections. Two cells work out the same `t` and the same height on the side that they
 //! share, so one of them always sees a change of sign, and no line slips between them.
 
 use super::hit::HitPoint;
 use super::intersections::Intersections;
 use super::line::{Line, ROUNDING};
+use super::parabola::roots;
 use crate::math::{greater, lesser};
 
 /// One cell of a grid.
@@ -67,20 +68,24 @@ impl Patch {
         let along_a_side = x.runs_along_a_side() || z.runs_along_a_side();
         let within_reach = |t: f64| if t > line.reach && self.holds_end(line) { line.reach } else { t };
         if dx == 0.0 && dz == 0.0 {
-            let t = (self.height(x.start, z.start) - oy) / dy;
-            return intersections.offer(within_reach(t), number, along_a_side);
+            let below = self.height(x.start, z.start) - oy;
+            let times = if line.is_curved { roots(line.bend[1], dy, -below) } else { [below / dy, f64::NAN] };
+            return times
+                .into_iter()
+                .for_each(|t| intersections.offer(within_reach(t), number, along_a_side));
         }
         let enter = greater(greater(x.times[0], z.times[0]), 0.0);
         let exit = lesser(x.times[1], z.times[1]);
         if enter > exit {
             return;
         }
-        let (u, v) = (x.fraction(enter, 0), z.fraction(enter, 0));
-        let first = (oy + enter * dy) - self.height(u, v);
-        let last = (oy + exit * dy) - self.height(x.fraction(exit, 1), z.fraction(exit, 1));
+        let (u, v, lift) = (x.fraction(enter, 0), z.fraction(enter, 0), line.bend[1]);
+        let first = (oy + enter * (dy + enter * lift)) - self.height(u, v);
+        let last = (oy + exit * (dy + exit * lift)) - self.height(x.fraction(exit, 1), z.fraction(exit, 1));
         // After `enter` by `s`, the line is above the patch by `first + slope * s + bend * s * s`.
         let [rise_x, rise_z] = self.rises(u, v);
-        let (slope, bend) = (dy - (rise_x * x.rate + rise_z * z.rate), -self.twist() * x.rate * z.rate);
+        let slope = (dy + 2.0 * enter * lift) - (rise_x * x.rate + rise_z * z.rate);
+        let bend = -(self.twist() * x.rate * z.rate - lift);
         let discriminant = slope * slope - 4.0 * bend * first;
         // The root at which that height falls (-1) or rises (1) through zero, by the form of the quadratic
         // formula that has no cancellation.

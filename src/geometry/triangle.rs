@@ -8,8 +8,9 @@ use glam::DVec3;
 
 use super::hit::HitPoint;
 use super::intersections::Intersections;
-use super::line::Line;
-use crate::math::{greater, lesser, widen};
+use super::line::{Line, ROUNDING};
+use super::parabola::roots;
+use crate::math::{greater, lesser, magnitude, widen};
 
 /// An intersection this near an end of the line, as a share of the corners' depths, may be on either side of it.
 const NEAR_AN_END: f64 = 1e-9;
@@ -29,6 +30,9 @@ impl Triangle {
     /// Offers the intersection, from either side. A line in the triangle's plane has none.
     #[inline]
     pub(crate) fn intersect(&self, line: &Line, number: u32, intersections: &mut Intersections<'_>) {
+        if line.is_curved {
+            return self.intersect_curve(line, number, intersections);
+        }
         let ([i, j, k], Line { origin, direction, .. }) = (line.axes(), line);
         // The shear is scaled so as to need no division. A corner right on the line then lands exactly on
         // zero.
@@ -68,6 +72,29 @@ impl Triangle {
             }
         }
         intersections.offer(t, number, on_edge);
+    }
+
+    /// Offers the roots of a parabola's distance from the plane that lie within the edges. Those are moved outward by far
+    /// more than the rounding, so that no curve slips between two triangles.
+    #[inline(never)]
+    fn intersect_curve(&self, line: &Line, number: u32, intersections: &mut Intersections<'_>) {
+        let [a, b, c] = self.0.map(|corner| widen(corner) - DVec3::from(line.origin));
+        let (normal, direction, (low, high)) =
+            ((b - a).cross(c - a), DVec3::from(line.direction), (a.min(b).min(c), a.max(b).max(c)));
+        for t in roots(normal.dot(line.bend.into()), normal.dot(direction), -normal.dot(a)) {
+            let point = t * line.heading(0.5 * t);
+            let tolerance = ROUNDING * (magnitude(low) + magnitude(high) + t * magnitude(direction));
+            let is_inside = |(from, to): (DVec3, DVec3)| {
+                let inward = normal.cross(to - from);
+                inward.dot(point - from) >= -tolerance * inward.length()
+            };
+            // The box blunts the tips of a sliver.
+            if magnitude(point - point.clamp(low, high)) <= tolerance
+                && [(a, b), (b, c), (c, a)].into_iter().all(is_inside)
+            {
+                intersections.offer(t, number, false);
+            }
+        }
     }
 
     /// Whether the line meets the plane at or within its `end`, though the rounded `t` lies just beyond. The exact

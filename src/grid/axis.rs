@@ -42,13 +42,27 @@ impl Axis {
     pub(super) const MAX_SAMPLES: usize = 1 << 22;
     const MAX_COORDINATE: f32 = 1e37;
 
+    /// The x and the z axis of a lattice.
+    pub(crate) fn both(
+        [columns, rows]: [usize; 2],
+        origin: [f32; 2],
+        spacing: [f32; 2],
+    ) -> Result<[Self; 2], Error> {
+        let x = Self::new(columns, origin[0], spacing[0], ["columns", "origin x", "spacing x"])?;
+        let z = Self::new(rows, origin[1], spacing[1], ["rows", "origin z", "spacing z"])?;
+        // This keeps every index into a grid's storage within 31 bits.
+        if columns as u64 * rows as u64 > 1 << 30 {
+            return Err(Error::setting(
+                "the grid's size",
+                format_args!("{columns} by {rows}"),
+                "at most 2^30 samples",
+            ));
+        }
+        Ok([x, z])
+    }
+
     /// `names` are those of the count, the origin and the spacing, for errors.
-    pub(super) fn new(
-        samples: usize,
-        origin: f32,
-        spacing: f32,
-        names: [&'static str; 3],
-    ) -> Result<Self, Error> {
+    fn new(samples: usize, origin: f32, spacing: f32, names: [&'static str; 3]) -> Result<Self, Error> {
         if !(2..=Self::MAX_SAMPLES).contains(&samples) {
             return Err(Error::setting(
                 names[0],

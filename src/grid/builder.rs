@@ -2,15 +2,14 @@
 
 use super::axis::Axis;
 use super::flags::CellFlags;
-use super::pyramid::Pyramid;
+use super::levels::Levels;
+use super::pyramid::{EMPTY, Pyramid, union};
 use super::rectangle::places;
-use super::storage::HeightGrid;
+use super::samples::Samples;
+use super::storage::{HeightGrid, height_limit};
 use super::surface::{Diagonal, Outside, SampleOrder, Surface};
 use crate::Error;
 use crate::simd::{large_vec, table};
-
-/// Keeps every index into the storage within 31 bits.
-const MAX_SAMPLES: u64 = 1 << 30;
 
 /// The settings of a [`HeightGrid`]. They are checked by [`build`](Self::build).
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +25,8 @@ pub struct HeightGridBuilder<'a> {
     diagonals: Option<&'a [bool]>,
     cut: Option<&'a [bool]>,
     materials: Option<&'a [u8]>,
+    compact: bool,
+    levels: Option<[f32; 2]>,
 }
 
 impl HeightGrid {
@@ -43,6 +44,8 @@ impl HeightGrid {
             diagonals: None,
             cut: None,
             materials: None,
+            compact: false,
+            levels: None,
         }
     }
 }
@@ -96,14 +99,39 @@ impl<'a> HeightGridBuilder<'a> {
         Self { materials: Some(materials), ..self }
     }
 
+    /// Stores each height as the nearest of 65,536 levels, which takes 2.9 bytes a sample in place of 9.3. The answers
+    /// are those of a plain grid of the [stored heights](HeightGrid::stored_height). Default false.
+    ///
+    /// [`build_u16`](Self::build_u16) keeps its samples as they are. [`build`](Self::build) takes the least power of
+    /// two that spans the heights for a scale. A later edit must keep to those levels, so to leave it room, give
+    /// [`compact_levels`](Self::compact_levels).
+    pub fn compact(self, compact: bool) -> Self {
+        Self { compact, levels: self.levels.filter(|_| compact), ..self }
+    }
+
+    /// Makes it [`compact`](Self::compact), with the levels `k * scale + offset` for `k` from 0 to 65,535. They are
+    /// heights after the height scale and the origin. Give all tiles of a world the same, so that their borders meet.
+    pub fn compact_levels(self, scale: f32, offset: f32) -> Self {
+        Self { compact: true, levels: Some([scale, offset]), ..self }
+    }
+
     /// Copies `columns * rows` samples into a grid. A NaN sample is a hole: it removes the bilinear cells or
     /// the triangles that touch it.
     ///
     /// # Errors
     /// A size, spacing, origin or scale out of range; a slice of the wrong length; a height that is infinite,
-    /// or above 5e17 times the spacing; too little memory.
+    /// or above 5e17 times the spacing, or outside the levels of a compact grid; too little memory.
     pub fn build(self, heights: &[f32]) -> Result<HeightGrid, Error> {
-        self.pack(heights)
+        self.pack(heights, || {
+            let heights = heights.iter().map(|value| value * self.height_scale + self.origin[1]);
+            let [low, high] =
+                heights.filter(|height| height.is_finite()).fold(EMPTY, |range, at| union(range, [at; 2]));
+            // Level ground still gets a cell's width of room each way.
+            Levels::fitted(
+                if low <= high { [low, high] } else { [0.0; 2] },
+                2.0 * self.spacing[0].min(self.spacing[1]),
+            )
+        })
     }
 
     /// [`build`](Self::build) from 16-bit samples, which usually want a [`height_scale`](Self::height_scale).
@@ -111,13 +139,19 @@ impl<'a> HeightGridBuilder<'a> {
     /// # Errors
     /// As for `build`.
     pub fn build_u16(self, heights: &[u16]) -> Result<HeightGrid, Error> {
-        self.pack(heights)
+        self.pack(heights, || [self.height_scale, self.origin[1]])
     }
 
-    fn pack<T: Copy + Into<f32>>(self, values: &[T]) -> Result<HeightGrid, Error> {
-        let mut grid = self.empty_grid(values.len())?;
+    /// `levels` gives those of a compact grid that was given none.
+    fn pack<T: Copy + Into<f32>>(
+        self,
+        values: &[T],
+        levels: impl FnOnce() -> [f32; 2],
+    ) -> Result<HeightGrid, Error> {
+        let mut grid = self.empty_grid(values.len(), levels)?;
         let [columns, rows] = self.size;
-        let limit = grid.height_limit();
+        let [low, high] =
+            grid.samples.levels.map_or([-grid.height_limit(), grid.height_limit()], Levels::range);
         let (mut previous, mut heights) = (table(0.0, [columns, 1])?, table(0.0, [columns, 1])?);
         for row in 0..rows {
             let value = |column| -> f32 { values[self.order.index([column, row], self.size)].into() };
@@ -131,19 +165,15 @@ impl<'a> HeightGridBuilder<'a> {
                 }
             }
             // No early exit, so that the usual row is checked in vectors.
-            if !heights.iter().fold(true, |plain, height| plain & (height.abs() <= limit)) {
-                // An infinite value times a scale of zero must not pass for a hole.
-                let bad =
-                    (0..columns).find(|&column| heights[column].abs() > limit || value(column).is_infinite());
-                if let Some(column) = bad {
-                    let value = if heights[column].is_nan() { value(column) } else { heights[column] };
-                    return Err(Error::Height { column, row, value, limit });
+            if !heights.iter().fold(true, |plain, &height| plain & (height >= low) & (height <= high)) {
+                for (column, &height) in heights.iter().enumerate() {
+                    // An infinite value times a scale of zero must not pass for a hole.
+                    let is_hidden = height.is_nan() && value(column).is_infinite();
+                    grid.check_height([column, row], if is_hidden { value(column) } else { height })?;
+                    grid.nan_samples += usize::from(height.is_nan());
                 }
-                grid.nan_samples += heights.iter().filter(|height| height.is_nan()).count();
             }
-            if row > 0 {
-                grid.pairs.extend(previous.iter().zip(&heights).map(|(&low, &high)| [low, high]));
-            }
+            grid.samples.push_row(row, &previous, &heights);
             std::mem::swap(&mut previous, &mut heights);
         }
         let cells = [columns - 1, rows - 1];
@@ -167,15 +197,9 @@ impl<'a> HeightGridBuilder<'a> {
     }
 
     /// Checks everything but the heights themselves, and makes room for them.
-    fn empty_grid(&self, heights: usize) -> Result<HeightGrid, Error> {
+    fn empty_grid(&self, heights: usize, levels: impl FnOnce() -> [f32; 2]) -> Result<HeightGrid, Error> {
         let [columns, rows] = self.size;
-        let x = Axis::new(columns, self.origin[0], self.spacing[0], ["columns", "origin x", "spacing x"])?;
-        let z = Axis::new(rows, self.origin[2], self.spacing[1], ["rows", "origin z", "spacing z"])?;
-        let too_large =
-            |requirement| Error::setting("the grid's size", format_args!("{columns} by {rows}"), requirement);
-        if columns as u64 * rows as u64 > MAX_SAMPLES {
-            return Err(too_large("at most 2^30 samples"));
-        }
+        let [x, z] = Axis::both(self.size, [self.origin[0], self.origin[2]], self.spacing)?;
         for (name, value) in [("origin y", self.origin[1]), ("height scale", self.height_scale)] {
             if !value.is_finite() {
                 return Err(Error::setting(name, value, "finite"));
@@ -195,7 +219,9 @@ impl<'a> HeightGridBuilder<'a> {
             ));
         }
         let (cells, no_memory) = (columns * (rows - 1), || Error::no_memory("the grid's size", self.size));
-        let pairs = large_vec(cells).ok_or_else(no_memory)?;
+        let levels = self.compact.then(|| self.levels.unwrap_or_else(levels));
+        let levels =
+            levels.map(|[scale, offset]| Levels::new(scale, offset, height_limit(&x, &z))).transpose()?;
         let Self { surface, outside, origin: [_, origin_y, _], .. } = *self;
         Ok(HeightGrid {
             x,
@@ -203,7 +229,7 @@ impl<'a> HeightGridBuilder<'a> {
             origin_y,
             surface,
             outside,
-            pairs,
+            samples: Samples::new(self.size, levels).ok_or_else(no_memory)?,
             cuts: CellFlags::new(cells).ok_or_else(no_memory)?,
             diagonals: self
                 .diagonals
@@ -217,7 +243,7 @@ impl<'a> HeightGridBuilder<'a> {
             cut_cells: 0,
             cut_bounds: None,
             materials: large_vec(self.materials.map_or(0, <[u8]>::len)).ok_or_else(no_memory)?,
-            pyramid: Pyramid::new([columns - 1, rows - 1]).ok_or_else(no_memory)?,
+            pyramid: Pyramid::new([columns - 1, rows - 1], self.compact).ok_or_else(no_memory)?,
         })
     }
 }

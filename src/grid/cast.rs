@@ -10,6 +10,7 @@ use std::slice::{from_mut, from_ref};
 use super::cell::Corners;
 use super::clipped_ray::{ClippedRay, Stretch, Strips};
 use super::pyramid::{Level, Pyramid};
+use super::samples::first_word;
 use super::storage::HeightGrid;
 use super::surface::Surface;
 use crate::batch::Detail;
@@ -177,7 +178,8 @@ impl HeightGrid {
                     walking ^= 1 << lane;
                 } else if lines.len() > 1 {
                     let [column, row] = walk.open_cells(s).place(&walk.ray);
-                    s.prefetch(&grids[lane].pairs, grids[lane].cell_index(column.to_int(), row.to_int()));
+                    let (grid, cells) = (grids[lane], grids[lane].cell_index(column.to_int(), row.to_int()));
+                    s.prefetch(grid.corner_floats(), first_word(grid.packing(s).0, cells));
                 }
             }
             for lane in set_bits(walking) {
@@ -241,7 +243,12 @@ impl HeightGrid {
             );
             let gain = plane.gain([s.splat(x.change), s.splat(y.change), s.splat(z.change)]);
             // The clearance is linear along the line, so it is least at one end.
-            let least = first + (from * gain).min(to * gain);
+            let least = match ray.bulge(Stretch { from, to }) {
+                Some([at_from, at_to, stray]) => {
+                    first + (from * gain + at_from).min(to * gain + at_to) - stray
+                }
+                None => first + (from * gain).min(to * gain),
+            };
             open = open | (strips.live & !least.gt(plane.steepness() * ray.blur() + y.margin));
             strips.step_across();
         }
@@ -293,17 +300,17 @@ impl HeightGrid {
         let Corners { c00, c01, c10, c11 } = self.corners(s, column.to_int(), row.to_int());
         let (rise_x, rise_z) = (c10 - c00, c01 - c00);
         let twist = (c11 - c01) - rise_x;
-        let [x, y, z] = ray.tracks;
+        let ([x, _, z], [y0, y1, error]) = (ray.tracks, ray.heights(stretch));
         let (u0, u1) = (x.at(stretch.from) - column, x.at(stretch.to) - column);
         let (v0, v1) = (z.at(stretch.from) - row, z.at(stretch.to) - row);
-        let above0 = (y.at(stretch.from) - c00) - (u0 * rise_x + v0 * (rise_z + u0 * twist));
-        let above1 = (y.at(stretch.to) - c00) - (u1 * rise_x + v1 * (rise_z + u1 * twist));
+        let above0 = (y0 - c00) - (u0 * rise_x + v0 * (rise_z + u0 * twist));
+        let above1 = (y1 - c00) - (u1 * rise_x + v1 * (rise_z + u1 * twist));
         // Only the two ends were tested. Between them a patch is a parabola, which strays from its chord by
         // the sag. Triangles stray from the patch by a further quarter of the twist.
         let folded = f32::from(u8::from(self.surface != Surface::Bilinear));
         let sag = twist.abs() * (((u1 - u0) * (v1 - v0)).abs() + folded) * 0.25;
         let steepness = rise_x.abs() + rise_z.abs() + twist.abs();
-        let margin = sag + steepness * ray.blur() + y.margin;
+        let margin = sag + steepness * ray.blur() + error;
         (above0.gt(margin) & above1.gt(margin)) | (above0.lt(-margin) & above1.lt(-margin))
     }
 }
@@ -313,13 +320,14 @@ impl HeightGrid {
 #[inline(always)]
 fn strips_within_ranges<S: Simd>(s: S, ray: &ClippedRay, level: &Level, first: i32) -> u32 {
     let mut strips = ray.strips(s, first, level.shift);
-    let [low, high] = ray.tracks[1].range(strips.stretch);
+    let [from, to, margin] = ray.heights(strips.stretch);
+    let (low, high) = (from.min(to) - margin, from.max(to) + margin);
     let mut open = s.mask(0);
     while strips.live.any() {
         let [column, row] = strips.place(ray);
         let block = row.to_int() * level.size[0] as u32 + column.to_int();
         let [least, greatest, ..] = s.gather_quads(level.ranges.as_flattened(), block << 1);
-        open = open | (strips.live & low.le(greatest) & high.ge(least));
+        open = open | (strips.live & !low.gt(greatest) & !high.lt(least));
         strips.step_across();
     }
     open.bits()

@@ -3,6 +3,7 @@
 use wide::f32x4;
 
 use super::axis::{Axis, Span};
+use super::samples::read_corners;
 use super::storage::HeightGrid;
 use super::surface::{Outside, Surface};
 use crate::batch::CLAMPED;
@@ -235,9 +236,25 @@ impl HeightGrid {
 
     #[inline(always)]
     pub(super) fn corners<S: Simd>(&self, s: S, column: S::I, row: S::I) -> Corners<S::F> {
-        let [c00, c01, c10, c11] =
-            s.gather_quads(self.pairs.as_flattened(), self.cell_index(column, row) << 1);
+        let [c00, c01, c10, c11] = self.corners_of(s, self.cell_index(column, row));
         Corners { c00, c01, c10, c11 }
+    }
+
+    #[inline(always)]
+    pub(super) fn corners_of<S: Simd>(&self, s: S, cells: S::I) -> [S::F; 4] {
+        read_corners(
+            s,
+            self.packing(s),
+            cells,
+            #[inline(always)]
+            |index| s.gather_quads(self.samples.floats(), index),
+        )
+    }
+
+    /// Whether it is compact, and the length of a row.
+    #[inline(always)]
+    pub(super) fn packing<S: Simd>(&self, s: S) -> (S::M, S::I) {
+        (s.mask(if self.samples.levels.is_some() { u32::MAX } else { 0 }), s.splat_int(self.columns() as u32))
     }
 
     /// The triangle at a place, if the surface has triangles.

@@ -3,6 +3,8 @@
 //! A place on it is a *share*, from 0 where it enters the box to 1 where it leaves or ends. So f32 stays
 //! precise however far away the line began.
 
+use glam::DVec3;
+
 use super::axis::Axis;
 use super::storage::HeightGrid;
 use crate::geometry::{Intersections, Line, ROUNDING};
@@ -66,6 +68,8 @@ impl Track {
 pub(super) struct ClippedRay {
     /// Along x and z in cells, and along y in world units.
     pub(super) tracks: [Track; 3],
+    /// An arc is `share * (1 - share)` times this above its track along y, which is its chord.
+    arch: f32,
     /// Whichever of x and z changes more, mirrored so that it rises, and the other of the two.
     along: Track,
     across: Track,
@@ -106,8 +110,12 @@ impl ClippedRay {
         let inside = |point: [f64; 3]| {
             (0..3).fold(true, |inside, axis| inside & (point[axis] >= min[axis]) & (point[axis] <= max[axis]))
         };
+        if line.is_curved {
+            let slack = slack + line.origin[1].abs() * ROUNDING;
+            let span = line.span_within([DVec3::from(min) - slack, DVec3::from(max) + slack]);
+            (enter, exit) = (greater(span[0], enter), lesser(span[1], exit));
         // Most sight lines need no clipping, and its divisions would hold up all that follows.
-        if !(inside(line.origin) & inside(line.at(exit))) {
+        } else if !(inside(line.origin) & inside(line.at(exit))) {
             // The patch test's error in height follows the height itself, not only the distance from the
             // origin.
             let slacks = [slack, slack + line.origin[1].abs() * ROUNDING, slack];
@@ -141,8 +149,12 @@ impl ClippedRay {
             }
         };
         let (x, z) = (in_cells(0, &grid.x), in_cells(2, &grid.z));
-        let (height, rise) = (start[1] as f32, change(1) as f32);
-        let margin = COARSE * (height.abs() + rise.abs()) + (2.0 * slack) as f32 + f32::MIN_POSITIVE;
+        let (height, rise) =
+            (start[1] as f32, ((exit - enter) * line.heading(0.5 * (enter + exit)).y) as f32);
+        let arch = (line.bend[1] * (enter - exit) * (exit - enter)) as f32;
+        let slack = if line.is_curved { slack + (exit * line.direction[1]).abs() * ROUNDING } else { slack };
+        let margin =
+            COARSE * (height.abs() + rise.abs() + arch.abs()) + (2.0 * slack) as f32 + f32::MIN_POSITIVE;
 
         let along_z = z.change.abs() > x.change.abs();
         let (columns, rows) = (grid.columns() as i32 - 1, grid.rows() as i32 - 1);
@@ -156,6 +168,7 @@ impl ClippedRay {
         let (first, last) = std::hint::select_unpredictable(sign > 0.0, (low, high), (!high, !low));
         Some(Self {
             tracks: [x, Track { start: height, change: rise, per_cell: 0.0, margin }, z],
+            arch,
             along: Track {
                 start: sign * along.start,
                 change: sign * along.change,
@@ -170,6 +183,28 @@ impl ClippedRay {
             end: 1.0,
             times: [enter, exit],
         })
+    }
+
+    /// For an arc, how far it is above its track at each end of a stretch, and the most that it strays from the straight
+    /// line between those.
+    #[inline(always)]
+    pub(super) fn bulge<F: Floats>(&self, Stretch { from, to }: Stretch<F>) -> Option<[F; 3]> {
+        if self.arch == 0.0 {
+            return None;
+        }
+        let stray = (to - from) * (to - from) * (0.25 * self.arch.abs());
+        Some([(from - from * from) * self.arch, (to - to * to) * self.arch, stray])
+    }
+
+    /// Its heights at each end of a stretch, and how far the true ones may be from the straight line between those.
+    #[inline(always)]
+    pub(super) fn heights<F: Floats>(&self, stretch: Stretch<F>) -> [F; 3] {
+        let y = self.tracks[1];
+        let [from, to, margin] = [y.at(stretch.from), y.at(stretch.to), stretch.to.splat(y.margin)];
+        match self.bulge(stretch) {
+            Some(bulge) => [from + bulge[0], to + bulge[1], margin + bulge[2]],
+            None => [from, to, margin],
+        }
     }
 
     /// The error in height that the margins in plan cause, for each unit of a cell's steepness.

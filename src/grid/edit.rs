@@ -2,21 +2,24 @@
 
 use std::ops::Range;
 
-use super::rectangle::{CellBounds, Rectangle, check_rectangle, places};
+use super::rectangle::{CellBounds, Rectangle, places};
 use super::storage::{CUT, ENCLOSED, HeightGrid};
 use crate::Error;
+use crate::simd::has_room;
 
 /// A change that a grid has accepted, and so cannot fail on it.
 pub(crate) enum Edit<'a> {
     Heights(Rectangle, &'a [f32]),
     Cuts(Rectangle, &'a [bool]),
+    Materials(Rectangle, &'a [u8]),
 }
 
 impl HeightGrid {
     /// Replaces a rectangle of samples, at a cost that follows the rectangle. Nothing is allocated.
     ///
     /// `heights` run x fastest, and are as [`stored_height`](Self::stored_height) gives them: the builder's
-    /// scale, origin and order are not applied. NaN makes a hole, and a number fills one.
+    /// scale, origin and order are not applied. NaN makes a hole, and a number fills one. A compact
+    /// grid rounds each to its nearest level.
     ///
     /// ```
     /// use groundline::{Ground, HeightGrid};
@@ -29,7 +32,7 @@ impl HeightGrid {
     ///
     /// # Errors
     /// A range that runs backwards or off the grid; a slice of the wrong length; a height that the builder
-    /// would refuse.
+    /// would refuse, such as one outside the levels of a compact grid.
     pub fn set_heights(
         &mut self,
         columns: Range<usize>,
@@ -54,32 +57,59 @@ impl HeightGrid {
         self.accept_cuts([columns, rows], cut).map(|edit| self.apply(edit))
     }
 
+    /// Replaces the materials of a rectangle's cells, x fastest. A grid that had none takes a byte a cell for them.
+    ///
+    /// # Errors
+    /// As for [`set_cut_cells`](Self::set_cut_cells); too little memory.
+    pub fn set_materials(
+        &mut self,
+        columns: Range<usize>,
+        rows: Range<usize>,
+        materials: &[u8],
+    ) -> Result<(), Error> {
+        self.accept_materials([columns, rows], materials).map(|edit| self.apply(edit))
+    }
+
     pub(crate) fn accept_heights<'a>(
         &self,
         samples: Rectangle,
         heights: &'a [f32],
     ) -> Result<Edit<'a>, Error> {
-        check_rectangle(&samples, [self.columns(), self.rows()], ["columns", "rows"])?;
-        Error::check_length("heights", heights.len(), samples[0].len() * samples[1].len())?;
-        let limit = self.height_limit();
-        if let Some(at) = heights.iter().position(|height| height.abs() > limit) {
-            let (column, row) =
-                (samples[0].start + at % samples[0].len(), samples[1].start + at / samples[0].len());
-            return Err(Error::Height { column, row, value: heights[at], limit });
-        }
+        self.check_samples(&samples, heights.len())?;
+        places(&samples)
+            .zip(heights)
+            .try_for_each(|(sample, &height)| self.check_height(sample.into(), height))?;
         Ok(Edit::Heights(samples, heights))
     }
 
     pub(crate) fn accept_cuts<'a>(&self, cells: Rectangle, cut: &'a [bool]) -> Result<Edit<'a>, Error> {
-        check_rectangle(&cells, [self.columns() - 1, self.rows() - 1], ["cell columns", "cell rows"])?;
-        Error::check_length("cut cells", cut.len(), cells[0].len() * cells[1].len())?;
+        self.check_cells(&cells, "cut cells", cut.len())?;
         Ok(Edit::Cuts(cells, cut))
+    }
+
+    pub(crate) fn accept_materials<'a>(
+        &self,
+        cells: Rectangle,
+        materials: &'a [u8],
+    ) -> Result<Edit<'a>, Error> {
+        self.check_cells(&cells, "materials", materials.len())?;
+        if self.materials.is_empty() && !has_room(self.columns() * self.rows()) {
+            return Err(Error::no_memory("the grid's size", [self.columns(), self.rows()]));
+        }
+        Ok(Edit::Materials(cells, materials))
     }
 
     pub(crate) fn apply(&mut self, edit: Edit<'_>) {
         let had_holes = self.has_holes();
         let [columns, rows] = match edit {
-            Edit::Heights(_, []) | Edit::Cuts(_, []) => return,
+            Edit::Heights(_, []) | Edit::Cuts(_, []) | Edit::Materials(_, []) => return,
+            Edit::Materials(cells, materials) => {
+                let width = self.columns() - 1;
+                self.materials.resize(width * (self.rows() - 1), 0);
+                let cells = places(&cells).zip(materials);
+                return cells
+                    .for_each(|((column, row), &material)| self.materials[row * width + column] = material);
+            }
             Edit::Heights(samples, heights) => {
                 places(&samples)
                     .zip(heights)
@@ -101,18 +131,11 @@ impl HeightGrid {
         self.refresh_pyramid(widened(columns, self.columns()), widened(rows, self.rows()));
     }
 
-    /// Writes both copies of a sample.
     #[inline]
     fn store(&mut self, column: usize, row: usize, height: f32) {
-        let (at, height) = (row * self.columns() + column, height + 0.0);
         self.nan_samples += usize::from(height.is_nan());
         self.nan_samples -= usize::from(self.height(column, row).is_nan());
-        if let Some(pair) = self.pairs.get_mut(at) {
-            pair[0] = height;
-        }
-        if let Some(before) = at.checked_sub(self.columns()) {
-            self.pairs[before][1] = height;
-        }
+        self.samples.set(column, row, height + 0.0);
     }
 
     /// Cuts or restores a rectangle of cells, and updates [`ENCLOSED`] in every cell that this can affect.

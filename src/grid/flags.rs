@@ -2,7 +2,7 @@
 
 use crate::simd::{Floats, Scalar, Simd};
 
-/// `BITS`, a power of two, for each cell. Cells are numbered as the grid's `pairs` are.
+/// `BITS`, a power of two, for each cell. A cell is numbered as its first sample is.
 #[derive(Clone, Default)]
 pub(super) struct CellFlags<const BITS: u32>(Vec<u32>);
 

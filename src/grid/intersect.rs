@@ -93,11 +93,9 @@ impl HeightGrid {
     #[inline(always)]
     fn cell_corners(&self, column: usize, row: usize) -> [[[f32; 3]; 2]; 2] {
         let [near, far] = [self.z.line(row), self.z.line(row + 1)];
-        let side = |column: usize| {
-            let (x, [low, high]) = (self.x.line(column), self.pairs[row * self.columns() + column]);
-            [[x, low, near], [x, high, far]]
-        };
-        [side(column), side(column + 1)]
+        let ([left, right], [c00, c01, c10, c11]) =
+            ([self.x.line(column), self.x.line(column + 1)], self.samples.cell(column, row));
+        [[[left, c00, near], [left, c01, far]], [[right, c10, near], [right, c11, far]]]
     }
 
     #[inline(always)]

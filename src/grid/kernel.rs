@@ -7,8 +7,10 @@
 use std::mem::MaybeUninit;
 
 use super::cell::{Corners, Fractions, Lattice, triangle_number};
+use super::levels::Levels;
 use super::rectangle::CellBounds;
 use super::rim::may_be_on_rim;
+use super::samples::{codes, first_word, heights, may_have_holes};
 use super::storage::{CUT, HeightGrid};
 use crate::batch::{BLOCK, CLAMPED, Detail, Sink, SurfaceVector};
 use crate::math::Slopes;
@@ -21,28 +23,32 @@ const LEAD: usize = 128;
 const MOST_VECTORS: usize = 16;
 
 /// The kernel for one kind of grid. A `PLAIN` one is [uniform](Lattice::is_uniform), and has no holes and a
-/// rule for its diagonals, which saves four divisions and every branch.
+/// rule for its diagonals, which saves four divisions and every branch. `COMPACT` is only for a plain one: the others
+/// look at the grid.
 #[derive(Clone, Copy)]
-pub(super) struct Kernel<'a, const PLAIN: bool, const TRIANGLES: bool> {
+pub(super) struct Kernel<'a, const PLAIN: bool, const COMPACT: bool, const TRIANGLES: bool> {
     grid: &'a HeightGrid,
     lattice: Lattice,
     diagonals: Option<[u32; 3]>,
     has_holes: bool,
+    levels: Option<Levels>,
     cut_bounds: Option<CellBounds>,
 }
 
 /// Evaluates `$call` with `$kernel` as the type of [`Kernel`] that fits the grid.
 macro_rules! with_kernel {
     ($grid:expr, $kernel:ident => $call:expr) => {
-        match ($crate::grid::kernel::is_plain($grid), $grid.surface != $crate::grid::surface::Surface::Bilinear) {
-            (true, false) => with_kernel!(@ true, false, $kernel => $call),
-            (true, true) => with_kernel!(@ true, true, $kernel => $call),
-            (false, false) => with_kernel!(@ false, false, $kernel => $call),
-            (false, true) => with_kernel!(@ false, true, $kernel => $call),
+        match ($crate::grid::kernel::kind($grid), $grid.surface != $crate::grid::surface::Surface::Bilinear) {
+            ([true, false], false) => with_kernel!(@ true, false, false, $kernel => $call),
+            ([true, false], true) => with_kernel!(@ true, false, true, $kernel => $call),
+            ([true, true], false) => with_kernel!(@ true, true, false, $kernel => $call),
+            ([true, true], true) => with_kernel!(@ true, true, true, $kernel => $call),
+            ([false, _], false) => with_kernel!(@ false, false, false, $kernel => $call),
+            ([false, _], true) => with_kernel!(@ false, false, true, $kernel => $call),
         }
     };
-    (@ $plain:literal, $triangles:literal, $kernel:ident => $call:expr) => {{
-        type $kernel<'a> = $crate::grid::kernel::Kernel<'a, $plain, $triangles>;
+    (@ $plain:literal, $compact:literal, $triangles:literal, $kernel:ident => $call:expr) => {{
+        type $kernel<'a> = $crate::grid::kernel::Kernel<'a, $plain, $compact, $triangles>;
         $call
     }};
 }
@@ -57,7 +63,7 @@ struct Located<F: Floats> {
     anti: F::M,
 }
 
-/// What else must be known of them on a grid that is not plain.
+/// What else must be known of them on a grid that is compact, or not plain.
 #[derive(Clone, Copy)]
 struct Irregular<F: Floats> {
     runs: [F; 2],
@@ -65,18 +71,26 @@ struct Irregular<F: Floats> {
     may_be_cut: F::M,
 }
 
+/// Whether a grid is plain, and whether it is compact.
 #[inline(always)]
-pub(super) fn is_plain(grid: &HeightGrid) -> bool {
-    grid.lattice().is_uniform() & !grid.has_holes() & grid.parity.is_some()
+pub(super) fn kind(grid: &HeightGrid) -> [bool; 2] {
+    [grid.lattice().is_uniform() & !grid.has_holes() & grid.parity.is_some(), grid.samples.levels.is_some()]
 }
 
-impl<'a, const PLAIN: bool, const TRIANGLES: bool> Kernel<'a, PLAIN, TRIANGLES> {
+impl<'a, const PLAIN: bool, const COMPACT: bool, const TRIANGLES: bool>
+    Kernel<'a, PLAIN, COMPACT, TRIANGLES>
+{
     #[inline(always)]
     pub(super) fn new(grid: &'a HeightGrid) -> Self {
         // A plain grid has a rule anyway. Saying so removes the branch.
         let diagonals = if PLAIN { Some(grid.parity.unwrap_or_default()) } else { grid.parity };
         let (has_holes, cut_bounds) = (!PLAIN && grid.has_holes(), grid.cut_bounds.filter(|_| !PLAIN));
-        Self { grid, lattice: grid.lattice(), diagonals, has_holes, cut_bounds }
+        let levels = if PLAIN {
+            COMPACT.then(|| grid.samples.levels.unwrap_or_default())
+        } else {
+            grid.samples.levels
+        };
+        Self { grid, lattice: grid.lattice(), diagonals, has_holes, levels, cut_bounds }
     }
 
     /// Sets a bit in `rims` for each lane that may be on a rim, and counts the misses among the others.
@@ -89,27 +103,33 @@ impl<'a, const PLAIN: bool, const TRIANGLES: bool> Kernel<'a, PLAIN, TRIANGLES> 
         mut sink: impl Sink,
         rims: &mut [u32],
     ) -> usize {
-        let (len, z, pairs) = (x.len(), &z[..x.len()], self.grid.pairs.as_flattened());
+        let (len, z, table, is_compact) =
+            (x.len(), &z[..x.len()], self.grid.samples.floats(), self.levels.is_some());
         // A grid that fits the near caches gains nothing from prefetches.
-        let far = size_of_val(pairs) > S::NEAR_CACHE;
+        let far = size_of_val(table) > S::NEAR_CACHE;
         let is_quick = S::WIDTH == MAX_WIDTH || K::DETAIL == Detail::Height;
         let lead = if is_quick { LEAD } else { LEAD / 2 }.min(MOST_VECTORS * S::WIDTH);
         let mut misses = 0;
-        let mut cells = Lookups::<1, LEAD>::new(pairs);
+        let mut cells =
+            Lookups::<1, LEAD>::with_second(table, if is_compact { self.lattice.x.samples / 2 } else { 0 });
         let mut room = ([MaybeUninit::uninit(); MOST_VECTORS], [MaybeUninit::uninit(); MOST_VECTORS]);
         let mut waiting = (
             Fifo::new(&mut room.0[..lead / S::WIDTH]),
             Fifo::<Irregular<_>>::new(&mut room.1[..lead / S::WIDTH]),
         );
 
-        // The three steps. They are macros, as closures could not share the state.
+        // The steps. They are macros, as closures could not share the state.
         macro_rules! locate {
             ($at:expr) => {{
                 let (located, irregular) =
                     step!(s, self.locate(s, s.load(x, $at), s.load(z, $at), K::DETAIL));
                 waiting.0.push(located);
-                cells.aim(s, $at % lead, irregular.cell << 1);
-                if !PLAIN {
+                cells.aim(
+                    s,
+                    $at % lead,
+                    first_word(s.mask(if is_compact { u32::MAX } else { 0 }), irregular.cell),
+                );
+                if !PLAIN || COMPACT {
                     waiting.1.push(irregular);
                 }
                 // The caller's columns are read in bursts too short for the hardware prefetcher.
@@ -117,10 +137,29 @@ impl<'a, const PLAIN: bool, const TRIANGLES: bool> Kernel<'a, PLAIN, TRIANGLES> 
                 prefetch(z, $at + BLOCK);
             }};
         }
+        macro_rules! fetch {
+            ($at:expr) => {
+                match far {
+                    true if is_compact => cells.prefetch_both(s, $at % lead),
+                    true => cells.prefetch(s, $at % lead),
+                    false => {}
+                }
+            };
+        }
         macro_rules! blend {
             ($at:expr) => {{
-                let irregular = if PLAIN { None } else { Some(waiting.1.pop()) };
-                step!(s, self.blend(s, &waiting.0.pop(), irregular, cells.read(s, $at % lead)[0], K::DETAIL))
+                let irregular = if PLAIN && !COMPACT { None } else { Some(waiting.1.pop()) };
+                let [mut corners] = step!(s, cells.read(s, $at % lead));
+                if let Some((levels, Irregular { cell, .. })) = self.levels.zip(irregular) {
+                    corners = step!(
+                        s,
+                        self.decode(s, levels, [corners, cells.read_second(s, $at % lead)[0]], cell)
+                    );
+                }
+                step!(
+                    s,
+                    self.blend(s, &waiting.0.pop(), if PLAIN { None } else { irregular }, corners, K::DETAIL)
+                )
             }};
         }
         macro_rules! hand_on {
@@ -139,8 +178,8 @@ impl<'a, const PLAIN: bool, const TRIANGLES: bool> Kernel<'a, PLAIN, TRIANGLES> 
         let mut done = 0;
         for at in s.vectors(len.min(lead)) {
             locate!(at);
-            if far {
-                cells.prefetch_before(s, at);
+            if at > 0 {
+                fetch!(at - S::WIDTH);
             }
         }
         if len == 0 {
@@ -149,9 +188,7 @@ impl<'a, const PLAIN: bool, const TRIANGLES: bool> Kernel<'a, PLAIN, TRIANGLES> 
         let mut blended = blend!(0);
         // The first test follows from the second. It is spelt out so that the stores need none of their own.
         while s.is_whole(done, len) && s.is_whole(done + lead, len) {
-            if far {
-                cells.prefetch(s, (done + lead - S::WIDTH) % lead);
-            }
+            fetch!(done + lead - S::WIDTH);
             let next = blend!(done + S::WIDTH);
             hand_on!(done, blended);
             locate!(done + lead);
@@ -174,8 +211,17 @@ impl<'a, const PLAIN: bool, const TRIANGLES: bool> Kernel<'a, PLAIN, TRIANGLES> 
     #[inline(always)]
     pub(super) fn run_once<S: Simd>(self, s: S, x: S::F, z: S::F) -> (SurfaceVector<S::F>, S::M) {
         let (located, irregular) = self.locate(s, x, z, Detail::Face);
-        let corners = s.gather_quads(self.grid.pairs.as_flattened(), irregular.cell << 1);
-        self.blend(s, &located, Some(irregular), corners, Detail::Face)
+        self.blend(s, &located, Some(irregular), self.grid.corners_of(s, irregular.cell), Detail::Face)
+    }
+
+    /// A compact grid's corners, from its two rows.
+    #[inline(always)]
+    fn decode<S: Simd>(&self, s: S, levels: Levels, rows: [[S::F; 4]; 2], cells: S::I) -> [S::F; 4] {
+        let codes = codes(rows, cells, s.splat_int(self.lattice.x.samples as u32));
+        if self.has_holes && may_have_holes(codes).any() {
+            return self.grid.corners_of(s, cells);
+        }
+        heights(codes, s.splat(levels.scale), s.splat(levels.offset))
     }
 
     #[inline(always)]

@@ -1,5 +1,6 @@
 //! Height grids: storage, builder and kernels.
 
+mod area;
 mod axis;
 mod bounding_plane;
 mod builder;
@@ -12,11 +13,15 @@ mod export;
 mod flags;
 mod intersect;
 mod kernel;
+mod levels;
+mod outline;
 mod pyramid;
 mod ranges;
+mod read;
 mod rectangle;
 mod rim;
 mod sample;
+mod samples;
 mod smooth;
 mod storage;
 mod surface;
@@ -27,8 +32,10 @@ pub use builder::HeightGridBuilder;
 pub(crate) use clearance::Tolerances;
 pub(crate) use edit::Edit;
 pub(crate) use export::halves;
+pub(crate) use outline::Outline;
 pub(crate) use pyramid::Pyramid;
 pub(crate) use rectangle::places;
+pub(crate) use samples::{first_word, read_corners};
 pub(crate) use smooth::{Beyond, Ring, is_outermost};
 pub use storage::HeightGrid;
 pub use surface::{Diagonal, Outside, SampleOrder, Surface};

@@ -17,7 +17,7 @@ pub(crate) struct Level {
     pub(crate) size: [usize; 2],
     /// The least and greatest corner of each block's cells, x fastest. Samples that are not ground are left
     /// out, and a block with no sample has its least above its greatest. One more at the end lets any
-    /// block be read as four floats.
+    /// block be read as four floats. A compact grid keeps none for its finest level.
     pub(crate) ranges: Vec<[f32; 2]>,
 }
 
@@ -43,11 +43,6 @@ pub(super) fn union(range: [f32; 2], other: [f32; 2]) -> [f32; 2] {
 }
 
 impl Level {
-    #[inline]
-    pub(crate) fn range(&self, column: usize, row: usize) -> [f32; 2] {
-        self.ranges[row * self.size[0] + column]
-    }
-
     /// The blocks along an axis that hold any of these samples, of which there must be one.
     pub(super) fn holding(&self, axis: usize, samples: &Range<usize>) -> Range<usize> {
         samples.start.saturating_sub(1) >> self.shift
@@ -67,15 +62,20 @@ impl Pyramid {
     pub(super) const MAX_LEVELS: usize = Axis::MAX_SAMPLES.ilog(Self::FAN) as usize;
 
     /// Empty blocks for a grid of this many cells. `None` if the memory is not to be had.
-    pub(super) fn new(mut size: [usize; 2]) -> Option<Self> {
+    pub(super) fn new(mut size: [usize; 2], compact: bool) -> Option<Self> {
         let mut levels: Vec<Level> = Vec::new();
         while levels.is_empty() || size != [1, 1] {
             size = size.map(|count| count.div_ceil(Self::FAN));
             let shift = (levels.len() as u32 + 1) * Self::FAN.ilog2();
-            levels.push(Level { shift, size, ranges: filled_vec(EMPTY, size[0] * size[1] + 1)? });
+            let is_kept = !(compact && levels.is_empty()) || size == [1, 1];
+            levels.push(Level {
+                shift,
+                size,
+                ranges: filled_vec(EMPTY, usize::from(is_kept) * (size[0] * size[1] + 1))?,
+            });
         }
         let (planes, planes_a_row) =
-            (filled_vec([0.0; 2], levels[0].ranges.len())?, levels[0].size[0] as u32);
+            (filled_vec([0.0; 2], levels[0].size[0] * levels[0].size[1] + 1)?, levels[0].size[0] as u32);
         Some(Self { levels, planes, planes_a_row, top: EMPTY })
     }
 

@@ -23,6 +23,13 @@ impl HeightGrid {
         Ok((range[0] <= range[1]).then_some(range))
     }
 
+    /// The lowest and the highest ground of a block.
+    #[inline]
+    pub(crate) fn block_range(&self, level: &Level, block @ [column, row]: [usize; 2]) -> [f32; 2] {
+        let kept = level.ranges.get(row * level.size[0] + column).copied();
+        kept.unwrap_or_else(|| self.range_of_samples(self.block_samples(level.shift, block)))
+    }
+
     fn range_in_block(&self, level: usize, block: [usize; 2], wanted: &[Range<usize>; 2]) -> [f32; 2] {
         let own = self.block_samples(self.pyramid.levels[level].shift, block);
         let shared =
@@ -31,7 +38,7 @@ impl HeightGrid {
             return EMPTY;
         }
         if shared == own {
-            return self.pyramid.levels[level].range(block[0], block[1]);
+            return self.block_range(&self.pyramid.levels[level], block);
         }
         let Some(below) = level.checked_sub(1) else { return self.range_of_samples(shared) };
         let children = blocks_within(&self.pyramid.levels[below], block);
@@ -47,11 +54,12 @@ impl HeightGrid {
         let smallest = blocks(&self.pyramid.levels[0]);
         dispatch!(Engine::best(), |s| self.refresh_smallest_blocks(s, smallest));
         for index in 1..self.pyramid.levels.len() {
-            let [.., below, level] = &mut self.pyramid.levels[..=index] else { continue };
-            for (column, row) in places(&blocks(level)) {
+            for (column, row) in places(&blocks(&self.pyramid.levels[index])) {
+                let below = &self.pyramid.levels[index - 1];
                 let children =
-                    blocks_within(below, [column, row]).map(|[column, row]| below.range(column, row));
-                level.ranges[row * level.size[0] + column] = children.fold(EMPTY, union);
+                    blocks_within(below, [column, row]).map(|child| self.block_range(below, child));
+                let (range, level) = (children.fold(EMPTY, union), &mut self.pyramid.levels[index]);
+                level.ranges[row * level.size[0] + column] = range;
             }
         }
         self.pyramid.top = self.pyramid.levels.last().map_or(EMPTY, |level| level.ranges[0]);
@@ -73,7 +81,11 @@ impl HeightGrid {
                         range =
                             self.range_of_samples(self.block_samples(Pyramid::FAN.ilog2(), [column, row]));
                     }
-                    self.pyramid.levels[0].ranges[row * width + column] = range;
+                    self.pyramid.levels[0]
+                        .ranges
+                        .get_mut(row * width + column)
+                        .into_iter()
+                        .for_each(|kept| *kept = range);
                     self.pyramid.planes[row * width + column] = [height[lane], slopes[lane]];
                 }
             }
@@ -104,7 +116,7 @@ impl HeightGrid {
     /// Whether any ground touches a sample.
     fn is_ground(&self, column: usize, row: usize) -> bool {
         let (x, z) = (column.min(self.columns() - 2), row.min(self.rows() - 2));
-        let corners = self.pairs[z * self.columns() + x..][..2].as_flattened();
+        let corners = self.samples.cell(x, z);
         let whole = !corners.iter().sum::<f32>().is_nan() && !self.is_cut(x, z);
         whole || self.sample_point(self.x.line(column), self.z.line(row), Detail::Height).is_some()
     }

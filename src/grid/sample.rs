@@ -100,8 +100,7 @@ impl HeightGrid {
     /// A cell's corners, unless it has a hole.
     #[inline(always)]
     fn whole_cell(&self, column: usize, row: usize) -> Option<Corners<One>> {
-        let cell = row * self.columns() + column;
-        let &[[c00, c01], [c10, c11]] = self.pairs.get(cell..cell + 2)? else { return None };
+        let [c00, c01, c10, c11] = self.samples.cell(column, row);
         if self.has_holes() && ((c00 + c01 + c10 + c11).is_nan() || self.is_cut(column, row)) {
             return None;
         }

@@ -6,7 +6,9 @@ use super::axis::Axis;
 use super::flags::CellFlags;
 use super::pyramid::Pyramid;
 use super::rectangle::{CellBounds, places};
+use super::samples::Samples;
 use super::surface::{Outside, Surface};
+use crate::Error;
 use crate::batch::Bounds;
 use crate::math::{Checksum, MAX_SLOPE};
 use crate::simd::{Ints, Scalar, Simd};
@@ -22,9 +24,7 @@ pub struct HeightGrid {
     pub(super) origin_y: f32,
     pub(super) surface: Surface,
     pub(super) outside: Outside,
-    /// For each sample but those of the last row, its world height and that of the sample one row on. So a
-    /// cell's four corners are one 16-byte load.
-    pub(super) pairs: Vec<[f32; 2]>,
+    pub(super) samples: Samples,
     /// [`CUT`] and [`ENCLOSED`]. They always have their room, so that an edit allocates nothing.
     pub(super) cuts: Cuts,
     /// The [parity rule](crate::Diagonal::parity) of the diagonals, unless they are given cell by cell.
@@ -47,6 +47,12 @@ pub(super) const CUT: u32 = 1;
 /// The cell is cut, and so are those that share its low-x side, its low-z side and the corner between them.
 /// No point that falls in it is on a rim.
 pub(super) const ENCLOSED: u32 = 2;
+
+/// The greatest magnitude of a height: it keeps sums of heights finite and slopes within [`MAX_SLOPE`].
+#[inline]
+pub(super) fn height_limit(x: &Axis, z: &Axis) -> f32 {
+    (x.narrowest.min(z.narrowest) * (0.5 * MAX_SLOPE)).min(1e37)
+}
 
 impl HeightGrid {
     /// The count of samples along x.
@@ -83,6 +89,11 @@ impl HeightGrid {
         self.outside
     }
 
+    /// The scale and the offset of a [compact](crate::HeightGridBuilder::compact) grid's levels.
+    pub fn compact_levels(&self) -> Option<[f32; 2]> {
+        self.samples.levels.map(|levels| [levels.scale, levels.offset])
+    }
+
     /// A sample's world height, after scale and origin. `None` for a hole, and off the grid.
     #[inline]
     pub fn stored_height(&self, column: usize, row: usize) -> Option<f32> {
@@ -99,7 +110,7 @@ impl HeightGrid {
     /// The memory that the grid holds, in bytes.
     pub fn memory_bytes(&self) -> usize {
         size_of::<Self>()
-            + size_of_val(&self.pairs[..])
+            + size_of_val(self.samples.floats())
             + self.cuts.memory_bytes()
             + self.diagonals.memory_bytes()
             + self.pyramid.memory_bytes()
@@ -139,8 +150,7 @@ impl HeightGrid {
     /// A sample's world height, NaN for a hole. The sample must exist.
     #[inline]
     pub(crate) fn height(&self, column: usize, row: usize) -> f32 {
-        let pair_row = row.min(self.rows() - 2);
-        self.pairs[pair_row * self.columns() + column][row - pair_row]
+        self.samples.get(column, row)
     }
 
     #[inline]
@@ -153,9 +163,23 @@ impl HeightGrid {
         self.nan_samples + self.cut_cells > 0
     }
 
-    /// The greatest magnitude of a height: it keeps sums of heights finite and slopes within [`MAX_SLOPE`].
+    #[inline]
     pub(super) fn height_limit(&self) -> f32 {
-        (self.x.narrowest.min(self.z.narrowest) * (0.5 * MAX_SLOPE)).min(1e37)
+        height_limit(&self.x, &self.z)
+    }
+
+    /// Refuses a height that it cannot hold.
+    #[inline]
+    pub(super) fn check_height(&self, [column, row]: [usize; 2], value: f32) -> Result<(), Error> {
+        match self.samples.levels {
+            Some(levels) if !levels.holds(value) => {
+                Err(Error::Level { column, row, value, range: levels.range() })
+            }
+            _ if value.abs() > self.height_limit() => {
+                Err(Error::Height { column, row, value, limit: self.height_limit() })
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Whether the main diagonal splits the cell. Bilinear cells count as main.
@@ -201,6 +225,7 @@ impl fmt::Debug for HeightGrid {
             .field("origin", &self.origin())
             .field("surface", &self.surface)
             .field("outside", &self.outside)
+            .field("compact_levels", &self.compact_levels())
             .finish_non_exhaustive()
     }
 }

@@ -6,6 +6,7 @@ use super::axis::Ruler;
 use super::cell::{Corners, Fractions, triangle_number};
 use super::rectangle::places;
 use super::rim::may_be_on_rim;
+use super::samples::{first_word, read_corners};
 use super::storage::{CUT, HeightGrid};
 use super::surface::Surface;
 use crate::batch::{CLAMPED, Detail, SurfaceVector};
@@ -21,6 +22,7 @@ pub(super) const TRIANGLES: u32 = 1 << 24;
 /// The grid has cuts or diagonals that must be read cell by cell.
 const FLAGGED: u32 = 1 << 25;
 pub(super) const ANTI: u32 = 1 << 26;
+const COMPACT: u32 = 1 << 27;
 
 /// What locating a point needs to know of a grid.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -82,14 +84,16 @@ impl HeightGrid {
         let parity = (by_column | by_row << 1 | flip << 2) << PARITY_SHIFT;
         let triangles = if self.surface == Surface::Bilinear { 0 } else { TRIANGLES };
         let flagged = if self.cut_cells > 0 || self.parity.is_none() { FLAGGED } else { 0 };
-        let cells = [(self.columns() as u32 - 1) | parity, (self.rows() as u32 - 1) | triangles | flagged];
+        let compact = if self.samples.levels.is_some() { COMPACT } else { 0 };
+        let cells =
+            [(self.columns() as u32 - 1) | parity, (self.rows() as u32 - 1) | triangles | flagged | compact];
         Tile { origin: [self.x.origin, self.z.origin], spacing: self.spacing(), cells }
     }
 
-    /// A cell's corners are the four floats at twice the index that [`Tiles::locate`] gives.
+    /// The table that [`read_corners`] reads.
     #[inline(always)]
     pub(crate) fn corner_floats(&self) -> &[f32] {
-        self.pairs.as_flattened()
+        self.samples.floats()
     }
 
     /// What to add to the flags of a lane that is [flagged](Cells::flagged).
@@ -122,6 +126,12 @@ impl<F: Floats> Tiles<F> {
         (self.cells[0] & COUNT) + 1
     }
 
+    /// Which are compact, and the length of a row.
+    #[inline(always)]
+    pub(crate) fn packing(&self) -> (F::M, F::I) {
+        (self.cells[1].has(COMPACT), self.row_length())
+    }
+
     /// The column and row of the cell that each point falls in, or of the nearest.
     #[inline(always)]
     pub(crate) fn cell_at(&self, [x, z]: [F; 2]) -> [F::I; 2] {
@@ -130,18 +140,50 @@ impl<F: Floats> Tiles<F> {
 
     /// The corners of a cell of each lane's grid, by x and then by z.
     #[inline(always)]
-    pub(crate) fn corners<'a, S: Simd<F = F, I = F::I>>(
+    pub(crate) fn corners<'a, S: Simd<F = F, I = F::I, M = F::M>>(
+        &self,
+        s: S,
+        owners: (impl Owners<'a, HeightGrid>, S::I),
+        [column, row]: [S::I; 2],
+    ) -> [F; 4] {
+        self.corners_of(s, owners, row * self.row_length() + column)
+    }
+
+    #[inline(always)]
+    fn corners_of<'a, S: Simd<F = F, I = F::I, M = F::M>>(
+        &self,
+        s: S,
+        (grids, lanes): (impl Owners<'a, HeightGrid>, S::I),
+        cells: S::I,
+    ) -> [F; 4] {
+        read_corners(
+            s,
+            self.packing(),
+            cells,
+            #[inline(always)]
+            |index| grids.records::<S, 1>(s, lanes, HeightGrid::corner_floats, index)[0],
+        )
+    }
+
+    /// Hints that a cell's corners will soon be read.
+    #[inline(always)]
+    pub(crate) fn prefetch<'a, S: Simd<F = F, I = F::I>>(
         &self,
         s: S,
         (grids, lanes): (impl Owners<'a, HeightGrid>, S::I),
         [column, row]: [S::I; 2],
-    ) -> [F; 4] {
-        grids.records::<S, 1>(s, lanes, HeightGrid::corner_floats, (row * self.row_length() + column) << 1)[0]
+    ) {
+        grids.prefetch(
+            s,
+            lanes,
+            HeightGrid::corner_floats,
+            first_word(self.packing().0, row * self.row_length() + column),
+        );
     }
 
     /// The height of the bilinear patch over each point's cell, whatever the surface and the cuts.
     #[inline(always)]
-    pub(crate) fn bilinear_height<'a, S: Simd<F = F, I = F::I>>(
+    pub(crate) fn bilinear_height<'a, S: Simd<F = F, I = F::I, M = F::M>>(
         &self,
         s: S,
         owners: (impl Owners<'a, HeightGrid>, S::I),
@@ -171,7 +213,7 @@ impl<F: Floats> Tiles<F> {
             }
             cells.flags = cells.flags | s.load_int(&flags, 0);
         }
-        cells.blend(grids.records::<S, 1>(s, lanes, HeightGrid::corner_floats, index << 1)[0], detail).0
+        cells.blend(self.corners_of(s, (grids, lanes), index), detail).0
     }
 
     /// Which of the `live` rectangles, from a first column and row to a last, have a cut cell.

@@ -5,14 +5,18 @@ use super::bvh::packet::Filters;
 use super::bvh::tree::Leaf;
 use super::bvh::visits::Room;
 use super::storage::TriangleMesh;
-use crate::batch::Bounds;
+use crate::batch::{Bounds, Curve};
 use crate::geometry::{FAR, Intersection, Intersections, Line, Packet, RayVector};
 use crate::math::vector::dot;
+use crate::math::{magnitude, widen};
 use crate::simd::{Engine, Floats, Mask, Simd, dispatch, enter, prefetch, set_bits};
 
 impl TriangleMesh {
     /// Searches the packet's rays, but for those that cannot be filtered.
     pub(crate) fn cast_packet(&self, engine: Engine, packet: &mut Packet<'_>, room: &mut Room) {
+        if packet.rays.curve != Curve::Straight {
+            return packet.searched = 0;
+        }
         let mut filters = Filters::default();
         dispatch!(engine, |s| {
             for at in s.vectors(packet.len()) {
@@ -36,12 +40,34 @@ impl TriangleMesh {
 
     /// Offers every intersection that is still wanted.
     pub(crate) fn cast_line(&self, engine: Engine, line: &Line, intersections: &mut Intersections<'_>) {
+        if line.is_curved {
+            return self.cast_curve(engine, line, intersections);
+        }
         let (Some(bvh), filter) = (&self.bvh, Filter::new(line, intersections)) else { return };
         let exact = &mut |leaf: &Leaf, slots| {
             leaf.intersect(slots, line, intersections);
             if intersections.is_done() { -1.0 } else { depth_beyond(line, intersections.reach()) }
         };
         dispatch!(engine, |s| bvh.descend(s, filter, exact));
+    }
+
+    /// The filters follow a curve's chords in turn.
+    #[inline(never)]
+    fn cast_curve(&self, engine: Engine, line: &Line, intersections: &mut Intersections<'_>) {
+        let (Some(bvh), Some(Bounds { min, max })) = (&self.bvh, self.extent) else { return };
+        let error = (f64::from(self.magnitude) + magnitude(line.origin.into())) * 1e-9;
+        let span = line.span_within([widen(min) - error, widen(max) + error]);
+        for (chord, end) in (0..).map_while(|number| line.chord(span, number)) {
+            let exact = &mut |leaf: &Leaf, slots| {
+                leaf.intersect(slots, line, intersections);
+                if intersections.is_done() { -1.0 } else { f32::INFINITY }
+            };
+            let filter = Filter::of_chord(&chord);
+            dispatch!(engine, |s| bvh.descend(s, filter, exact));
+            if intersections.is_done() || intersections.reach() < end {
+                return;
+            }
+        }
     }
 }
 

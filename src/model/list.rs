@@ -2,7 +2,7 @@
 
 use super::Model;
 use crate::Error;
-use crate::batch::{Ball, Hit, Hits, Ray, RayBlock, Rays, Spheres, Summary};
+use crate::batch::{Ball, Curve, Hit, Hits, Ray, RayBlock, Rays, Spheres, Summary};
 use crate::collide::{Contact, Filter, Sphere};
 use crate::geometry::Sorted;
 use crate::math::vector::{difference, dot};
@@ -54,7 +54,11 @@ impl<'a> Models<'a> {
     /// One ray's first hit. What [`cast`](Self::cast) would refuse is [`Invalid`](crate::Status::Invalid)
     /// here.
     pub fn cast_one(&self, ray: Ray) -> Hit {
-        if ray.is_accepted() { self.try_cast_one(ray).unwrap_or(Hit::INVALID) } else { Hit::INVALID }
+        if ray.is_accepted() && ray.curve == Curve::Straight {
+            self.try_cast_one(ray).unwrap_or(Hit::INVALID)
+        } else {
+            Hit::INVALID
+        }
     }
 
     /// [`cast_one`](Self::cast_one), with the reason for a refusal.
@@ -115,8 +119,12 @@ fn keep_first(sphere: Sphere, (number, model): (u32, &Model), first: &mut Option
 }
 
 impl Target for Models<'_> {
-    fn check(self) -> Result<(), Error> {
-        Ok(())
+    fn check(self, curve: Curve) -> Result<(), Error> {
+        if curve == Curve::Straight {
+            Ok(())
+        } else {
+            Err(Error::setting("the ray's curve", curve, "straight for models"))
+        }
     }
 
     /// The broad phase needs no index: each model's bounding sphere is tested against a vector of paths at a time, and first

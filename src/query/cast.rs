@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 
 use super::view::View;
 use crate::Error;
-use crate::batch::{Hit, Hits, LaneSet, Ray, RayBlock, Rays, Status, Summary, chunks};
+use crate::batch::{Curve, Hit, Hits, LaneSet, Ray, RayBlock, Rays, Status, Summary, chunks};
 use crate::collide::Sphere;
 use crate::geometry::Sorted;
 use crate::simd::{Backend, Engine, Runner, Staging};
@@ -15,8 +15,8 @@ const SMALLEST_BLOCK: usize = 4;
 
 /// What rays and spheres meet. The lanes that it is given are valid. With `any`, only a hit's status need be right.
 pub(crate) trait Target: Copy + Sync {
-    /// Refuses one that lacks what rays and spheres need.
-    fn check(self) -> Result<(), Error>;
+    /// Refuses one that lacks what rays and spheres need, or that takes no such curve.
+    fn check(self, curve: Curve) -> Result<(), Error>;
     /// Gives `take` the hit of each lane that has one.
     fn answer_block(
         self,
@@ -60,14 +60,14 @@ impl Query {
     #[inline]
     pub(crate) fn one(self, target: impl Target, ray: &Ray, any: bool) -> Result<Hit, Error> {
         ray.check()?;
-        Ok(Caster::new(target, ray.backend)?.one(self, ray, any))
+        Ok(Caster::new(target, ray.backend, ray.curve)?.one(self, ray, any))
     }
 }
 
 impl<T: Target> Caster<T> {
     #[inline]
-    pub(super) fn new(target: T, backend: Option<Backend>) -> Result<Self, Error> {
-        target.check()?;
+    pub(super) fn new(target: T, backend: Option<Backend>, curve: Curve) -> Result<Self, Error> {
+        target.check(curve)?;
         Ok(Self { target, runner: Runner::choose(backend)? })
     }
 
@@ -79,7 +79,7 @@ impl<T: Target> Caster<T> {
     ) -> Result<Self, Error> {
         rays.check(query == Query::Overlap)?;
         hits.check(rays.len())?;
-        Self::new(target, rays.backend)
+        Self::new(target, rays.backend, rays.columns.curve)
     }
 
     /// Answers a batch that has been checked.
@@ -128,7 +128,7 @@ impl<T: Target> Caster<T> {
 
 impl Target for View<'_> {
     #[inline]
-    fn check(self) -> Result<(), Error> {
+    fn check(self, _: Curve) -> Result<(), Error> {
         self.check_rays()
     }
 
@@ -188,7 +188,7 @@ impl View<'_> {
     }
 
     pub(super) fn cast_all(self, ray: &Ray, hits: &mut [Hit]) -> Result<usize, Error> {
-        let runner = Caster::new(self, ray.backend)?.runner;
+        let runner = Caster::new(self, ray.backend, ray.curve)?.runner;
         ray.check()?;
         // A count has no way to say `Invalid`, and zero would read as a clear line.
         if !ray.is_valid() {
@@ -196,6 +196,9 @@ impl View<'_> {
         }
         if ray.radius > 0.0 {
             return Err(Error::setting("radius", ray.radius, "0 for `cast_all`"));
+        }
+        if ray.curve != Curve::Straight {
+            return Err(Error::setting("the ray's curve", ray.curve, "straight for `cast_all`"));
         }
         let count = match self {
             _ if hits.is_empty() => 0,

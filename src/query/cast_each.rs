@@ -4,13 +4,13 @@ use super::cast::{Caster, Query};
 use super::ground::Ground;
 use super::structs::{STRUCTS, in_blocks};
 use super::view::View;
-use crate::batch::{Amount, Hit, Ray, RayBlock, Status, Summary};
+use crate::batch::{Amount, Curve, Hit, Ray, RayBlock, Status, Summary};
 
 /// [`Ground::cast`] for units that are stored as structs. `read` gives a unit's ray, which may have a radius, and
 /// `write` gets the unit back with its hit. They are called as for [`sample_each`](crate::sample_each).
 ///
 /// As with [`Ground::cast_one`], what `cast` would refuse is [`Status::Invalid`]. A change between endless rays and
-/// lines between points, or of back end, ends a batch, which is right but slow.
+/// lines between points, or of curve or back end, ends a batch, which is right but slow.
 ///
 /// ```
 /// use groundline::{HeightGrid, Ray, cast_each};
@@ -32,8 +32,12 @@ pub fn cast_each<U>(
     write: impl FnMut(U, Hit),
 ) -> Summary {
     let mut summary = Summary::default();
+    // A radius makes a curve invalid, so it must not share that one's block.
+    let kind = |ray: &Ray| {
+        (ray.ends_at_aim, ray.backend, ray.curve, ray.curve == Curve::Straight || ray.radius == 0.0)
+    };
     in_blocks(units, (read, write), (Ray::new([0.0; 3], [0.0; 3]), Hit::MISS), |rays, mut hits| {
-        for alike in rays.chunk_by(|a, b| (a.ends_at_aim, a.backend) == (b.ends_at_aim, b.backend)) {
+        for alike in rays.chunk_by(|a, b| kind(a) == kind(b)) {
             summary +=
                 cast_alike(ground.view(), alike, hits.split_off_mut(..alike.len()).unwrap_or_default());
         }
@@ -51,9 +55,18 @@ fn cast_alike(view: View<'_>, rays: &[Ray], hits: &mut [Hit]) -> Summary {
         (length[lane], radius[lane]) = (ray.length, ray.radius);
     }
     let (length, radius, ends_at_aim) = (Amount::Each(&*length), Amount::Each(&*radius), rays[0].ends_at_aim);
-    let block = RayBlock { origin: [x, y, z], aim: [aim_x, aim_y, aim_z], ends_at_aim, length, radius };
-    let caster = Caster::new(view, rays[0].backend);
-    hits.fill(if caster.is_ok() { Hit::MISS } else { Hit::INVALID });
+    let block = RayBlock {
+        origin: [x, y, z],
+        aim: [aim_x, aim_y, aim_z],
+        ends_at_aim,
+        length,
+        radius,
+        curve: rays[0].curve,
+    };
+    let caster = Caster::new(view, rays[0].backend, rays[0].curve)
+        .ok()
+        .filter(|_| rays[0].curve.fits(ends_at_aim, rays[0].radius != 0.0));
+    hits.fill(if caster.is_some() { Hit::MISS } else { Hit::INVALID });
     caster
         .iter()
         .for_each(|caster| caster.run_block(Query::Cast, &block, false, &mut |lane, hit| hits[lane] = *hit));

@@ -7,11 +7,14 @@ use super::view::View;
 use super::{one_unit, sample};
 use crate::Error;
 use crate::batch::{
-    Ball, Bounds, Hit, Hits, Output, Probe, Probes, Ray, Rays, Sample, Scan, Spheres, Status, Summary,
+    Areas, Ball, Bounds, Hit, Hits, Output, Probe, Probes, Ray, Rays, Sample, Scan, Sites, Spheres, Status,
+    Summary,
 };
 use crate::grid::HeightGrid;
+use crate::ids::LayerId;
 use crate::mesh::TriangleMesh;
 use crate::shape::Shape;
+use crate::simd::Column;
 use crate::terrain::{LayerSelection, Terrain};
 
 /// Something to stand on: a [`HeightGrid`], a [`TriangleMesh`] or a
@@ -253,6 +256,57 @@ pub trait Ground: Sealed + Send + Sync {
     #[inline]
     fn try_overlap_one(&self, ball: Ball) -> Result<Hit, Error> {
         self.view().try_cast_one(Query::Overlap, &ball.as_ray(), false)
+    }
+
+    /// Finds the lowest and the highest ground, the steepest slope and any hole in each of a batch of sites. A site's
+    /// ground is that of every cell that it overlaps, of all the grids; meshes play no part.
+    ///
+    /// ```
+    /// use groundline::{Areas, Ground, HeightGrid, Sites};
+    ///
+    /// let grid = HeightGrid::builder(3, 2).build(&[0.0, 1.0, 5.0, 0.0, 1.0, 5.0])?;
+    /// let (mut highest, mut hole) = ([0.0; 2], [false; 2]);
+    /// let sites = Sites::rectangles(&[0.5, 2.0], &[0.5, 0.5], 1.0, 1.0);
+    /// grid.survey(sites, Areas::new().highest(&mut highest).hole(&mut hole))?;
+    /// assert_eq!((highest, hole), ([1.0, 5.0], [false, true]));
+    /// # Ok::<(), groundline::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Columns of unequal length, a bad setting, or a ground that is one mesh. Nothing has then been written.
+    #[inline]
+    fn survey(&self, sites: Sites<'_>, mut areas: Areas<'_>) -> Result<Summary, Error> {
+        Ok(self.view().survey(self.view().check_survey(&sites, &areas)?, &sites, &mut areas))
+    }
+
+    /// [`survey`](Self::survey) on rayon's threads.
+    ///
+    /// # Errors
+    /// As for `survey`.
+    #[cfg(feature = "rayon")]
+    #[inline]
+    fn par_survey(&self, sites: Sites<'_>, areas: Areas<'_>) -> Result<Summary, Error> {
+        self.view().par_survey(sites, areas)
+    }
+
+    /// Finds the layers that each site touches, as a box or a cylinder between a bottom and a top: a mesh if one of its
+    /// triangles does, and a grid if its [highest](Areas::highest) ground there reaches the bottom.
+    ///
+    /// `layers` is cleared, and gets each such lane and layer, in order; it allocates only if it must grow. A lane's status
+    /// is `Hit`, `Miss`, or `Invalid`, as it also is if its heights are not finite or run backwards.
+    ///
+    /// # Errors
+    /// Columns of unequal length, a bad setting, or a mesh built without [`rays`](crate::TriangleMeshBuilder::rays).
+    /// Nothing has then been written.
+    #[inline]
+    fn touching(
+        &self,
+        sites: Sites<'_>,
+        heights: [Column<'_>; 2],
+        status: &mut [Status],
+        layers: &mut Vec<(usize, LayerId)>,
+    ) -> Result<Summary, Error> {
+        self.view().touching(&sites, heights, status, layers)
     }
 
     /// The box around the ground, walls included, or `None` if it is empty or all holes.

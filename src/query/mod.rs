@@ -15,6 +15,7 @@ mod parallel;
 mod pipeline;
 mod sample;
 mod scan;
+mod sites;
 mod store;
 mod storey;
 mod structs;
@@ -27,5 +28,6 @@ pub use ground::Ground;
 pub(crate) use ground::Sealed;
 #[cfg(feature = "rayon")]
 pub(crate) use parallel::{Split, share};
+pub(crate) use sites::SiteBlock;
 pub(crate) use structs::in_blocks;
 pub(crate) use view::View;

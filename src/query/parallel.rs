@@ -6,7 +6,7 @@ use super::cast::{Caster, Query, Target};
 use super::sample;
 use super::view::View;
 use crate::Error;
-use crate::batch::{BLOCK, Hits, Output, Probes, Rays, Scan, Summary};
+use crate::batch::{Areas, BLOCK, Hits, Output, Probes, Rays, Scan, Sites, Summary};
 
 /// Waking the pool can take 125 microseconds, in which one thread does about this many plain grid lanes.
 const SERIAL_WORK: usize = 1 << 17;
@@ -35,7 +35,7 @@ macro_rules! split_by_split_at {
         }
     )*};
 }
-split_by_split_at!(Probes, Output, Rays, Hits);
+split_by_split_at!(Probes, Output, Rays, Hits, Sites, Areas);
 
 /// Runs a batch of `len` lanes in pieces, and adds up the results. A lane takes as long as `work` plain grid
 /// lanes.
@@ -92,7 +92,7 @@ pub(crate) fn scan(view: View<'_>, scan: Scan<'_>, heights: &mut [f32]) -> Resul
     }))
 }
 
-/// A ray takes about as long as this many plain grid lanes.
+/// A ray or a site takes about as long as this many plain grid lanes.
 const WORK_A_RAY: usize = 64;
 
 impl Query {
@@ -110,6 +110,13 @@ impl Query {
 }
 
 impl View<'_> {
+    pub(super) fn par_survey(self, sites: Sites<'_>, areas: Areas<'_>) -> Result<Summary, Error> {
+        let runner = self.check_survey(&sites, &areas)?;
+        Ok(share((sites, areas), sites.len(), WORK_A_RAY, &|(sites, mut areas)| {
+            self.survey(runner, &sites, &mut areas)
+        }))
+    }
+
     pub(super) fn par_cast(
         self,
         query: Query,

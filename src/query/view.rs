@@ -138,6 +138,14 @@ impl<'a> View<'a> {
         }
     }
 
+    #[inline]
+    pub(crate) fn has_meshes(self) -> bool {
+        match self {
+            Self::Shape(shape) => shape.has_storeys(),
+            Self::Terrain(layers) => layers.tiers(&layers.terrain.meshes.index).next().is_some(),
+        }
+    }
+
     /// Whether any of it goes on beyond its border.
     #[inline]
     pub(crate) fn clamps(self) -> bool {

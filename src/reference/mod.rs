@@ -3,6 +3,7 @@
 //! It shares data and constants with the kernels, and no formula but the exact tests of orientation, rays and
 //! spheres, which are scalar on every back end. Every back end must give its bits.
 
+pub(crate) mod area;
 pub(crate) mod body;
 pub(crate) mod exhaustive;
 mod footprint;
@@ -18,3 +19,4 @@ pub(crate) mod separation;
 pub(crate) mod smoothing;
 mod terrain;
 pub(crate) mod trig;
+pub(crate) mod viewshed;

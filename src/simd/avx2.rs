@@ -95,6 +95,15 @@ unsafe impl Simd for Avx2 {
         }
     }
 
+    #[inline(always)]
+    fn permute(self, [low, high]: [F; 2], index: I) -> F {
+        F(proven!({
+            let (low, high) =
+                (_mm256_permutevar8x32_ps(low.0, index.0), _mm256_permutevar8x32_ps(high.0, index.0));
+            _mm256_blendv_ps(low, high, (index << 28).as_float_bits().0)
+        }))
+    }
+
     /// Eight loads: on most CPUs that stop at AVX2, the gather instruction is slower.
     #[inline(always)]
     fn gather_int(self, data: &[u32], index: I) -> I {

@@ -241,6 +241,17 @@ impl<'a, T> From<ColumnMut<'a, T>> for Column<'a, T> {
     }
 }
 
+macro_rules! from_slices {
+    ($($values:ty $(, $len:ident)?;)*) => {$(
+        impl<'a, T $(, const $len: usize)?> From<&'a $values> for Column<'a, T> {
+            fn from(values: &'a $values) -> Self {
+                Self::new(values)
+            }
+        }
+    )*};
+}
+from_slices!([T]; Vec<T>; [T; N], N;);
+
 impl<T> Copy for Strided<T> {}
 impl<T> Clone for Strided<T> {
     fn clone(&self) -> Self {

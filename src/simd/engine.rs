@@ -108,6 +108,11 @@ impl Runner {
             Some(backend) => Engine::of(backend).map(Self::Kernels).ok_or_else(|| unavailable(backend)),
         }
     }
+
+    /// For the steps that the reference shares.
+    pub(crate) fn engine(self) -> Engine {
+        if let Self::Kernels(engine) = self { engine } else { Engine::Scalar(Scalar) }
+    }
 }
 
 #[cold]

@@ -4,6 +4,7 @@ use std::ptr::NonNull;
 use std::sync::Arc;
 
 use super::memory::prefetch_address;
+use super::traits::{MAX_WIDTH, Simd};
 
 /// The table of a place that has none, so that reading its first record takes the same branch as any other read.
 static BLANK: [f32; 4] = [0.0; 4];
@@ -89,6 +90,16 @@ impl<T: Shelved> Shelf<T> {
         // the item moves. The item has not been lent mutably since, so the `Arc` is still there and shared.
         let table = self.tables.get(place as usize).map(|table| unsafe { table.as_ref() });
         table.and_then(|table| table.get(index..index.wrapping_add(4))?.first_chunk()).unwrap_or(&BLANK)
+    }
+
+    /// A [`quad`](Self::quad) from each lane's place.
+    #[inline(always)]
+    pub(crate) fn quads<S: Simd>(&self, s: S, places: &[u32; MAX_WIDTH], index: S::I) -> [S::F; 4] {
+        let index = s.spill_int(index);
+        s.transpose(
+            #[inline(always)]
+            |lane| std::array::from_ref(self.quad(places[lane], index[lane] as usize)),
+        )[0]
     }
 
     pub(crate) fn memory_bytes(&self) -> usize {

@@ -80,6 +80,37 @@ pub(crate) unsafe trait Simd: Copy {
         self.gather_records::<1>(data, index)[0]
     }
 
+    /// [`gather_quads`](Self::gather_quads) for indices that mostly lie just after the first lane's. A wide back end then
+    /// loads those values whole, and permutes them.
+    #[inline(always)]
+    fn gather_quads_near(self, data: &[f32], index: Self::I) -> [Self::F; 4] {
+        let first = self.spill_int(index)[0];
+        let (offsets, span) = (index - first, 2 * Self::WIDTH);
+        if Self::WIDTH > 4
+            && !(!offsets.at_most(span as u32 - 2).eq(offsets)).any()
+            && let Some(window) = data.get(first as usize..).and_then(|rest| rest.get(..span + 2))
+        {
+            let (front, next) = ([self.load(window, 0), self.load(window, Self::WIDTH)], offsets + 1);
+            let back = [self.load(window, 2), self.load(window, Self::WIDTH + 2)];
+            return [
+                self.permute(front, offsets),
+                self.permute(front, next),
+                self.permute(back, offsets),
+                self.permute(back, next),
+            ];
+        }
+        self.gather_quads(data, index)
+    }
+
+    /// For each index, which must be below twice the width, that lane of two vectors.
+    #[inline(always)]
+    fn permute(self, table: [Self::F; 2], index: Self::I) -> Self::F {
+        let mut lanes = [0.0; 2 * MAX_WIDTH];
+        self.store(&mut lanes, 0, table[0]);
+        self.store(&mut lanes, Self::WIDTH, table[1]);
+        self.gather(&lanes, index)
+    }
+
     /// The inverse of [`gather_quads`](Self::gather_quads): writes a quad for each lane, from the lane `at` on.
     /// A quad is one load for a later gather, where four columns would be four.
     #[inline(always)]

@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::layers::frame::greatest_within;
+use crate::Error;
 use crate::batch::Bounds;
 use crate::math::widen;
 use crate::simd::{Floats, Scalar, Simd};
@@ -29,6 +30,16 @@ impl Rect {
     #[inline]
     pub(crate) fn under(&Bounds { min, max }: &Bounds) -> Self {
         Self { min: [min[0], min[2]], max: [max[0], max[2]] }
+    }
+
+    /// Refuses a caller's region that is not finite or runs backwards.
+    pub(crate) fn checked(self) -> Result<Self, Error> {
+        let Self { min, max } = self;
+        let is_sound =
+            (0..2).all(|axis| min[axis].is_finite() && max[axis].is_finite() && min[axis] <= max[axis]);
+        is_sound
+            .then_some(self)
+            .ok_or_else(|| Error::setting("the region", [min, max], "finite, with its least x and z first"))
     }
 
     /// Its corners at height zero.

@@ -6,16 +6,17 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 /// A part of `src/` may import only from itself and from those before it.
-const LAYERS: &str = "ids error simd math batch geometry grid mesh shape terrain collide reference query model normal_map convert motion io bin lib";
+const LAYERS: &str = "ids error simd math batch geometry grid mesh shape terrain collide reference query model normal_map convert motion strategy io bin lib";
 
 /// The reference is an oracle only while the product takes no arithmetic from it. These dispatch to it.
-const MAY_IMPORT_REFERENCE: [&str; 6] = [
+const MAY_IMPORT_REFERENCE: [&str; 7] = [
     "src/reference/",
     "src/query/dispatch.rs",
     "src/motion/smoothing.rs",
     "src/motion/alignment.rs",
     "src/motion/separation.rs",
     "src/motion/survey.rs",
+    "src/strategy/viewshed/worker.rs",
 ];
 
 fn read(file: &str) -> Option<String> {

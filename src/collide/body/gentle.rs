@@ -46,12 +46,12 @@ fn cells<F: Floats>(
 pub(super) fn prefetch<'a, S: Simd>(
     s: S,
     (tiles, frame, _): (Tiles<S::F>, Frame<S::F>, f32),
-    (grids, lanes): (impl Owners<'a, HeightGrid>, S::I),
+    owners: (impl Owners<'a, HeightGrid>, S::I),
     courses: Courses<S::F>,
 ) {
     let ([[west, north], [east, south]], _) = cells(&tiles, &frame, courses);
     for (column, row) in [(west, north), (east + 1, north), (west, south), (east + 1, south)] {
-        grids.prefetch(s, lanes, HeightGrid::corner_floats, (row * tiles.row_length() + column) << 1);
+        tiles.prefetch(s, owners, [column, row]);
     }
 }
 

@@ -6,6 +6,7 @@
 use glam::DVec3;
 
 use super::tree::{FAN, Leaf, Node};
+use crate::batch::Ray;
 use crate::geometry::{Intersections, Line};
 use crate::ids::NO_INDEX;
 use crate::simd::{Floats, Ints, Mask, Simd};
@@ -60,6 +61,21 @@ impl Filter {
             from: (intersections.from() * scale) as f32 * (1.0 - ERROR),
             reach: depth_beyond(line, intersections.reach()),
         }
+    }
+
+    /// For all that is within a chord's radius of it.
+    pub(in crate::mesh) fn of_chord(chord: &Ray) -> Self {
+        let mut line = Line::unmoved(chord);
+        if line.direction == [0.0; 3] {
+            (line.direction[0], line.reach) = (1.0, 0.0);
+        }
+        let filter = Self::new(&line, &Intersections::nearest(&line, &mut []));
+        let padded = |side: f32| {
+            [0, 1, 2].map(|axis| {
+                chord.origin[axis] + side * (1.5 * chord.radius).copysign(line.direction[axis] as f32)
+            })
+        };
+        Self { origins: [padded(1.0), padded(-1.0)], origin_error: 2.0 * chord.radius, ..filter }
     }
 
     /// The slab test: which of a vector of a node's boxes the line may enter, and a depth that is not past

@@ -4,7 +4,7 @@
 
 use super::collector::Collector;
 use crate::batch::{BLOCK, CLAMPED, LaneSet};
-use crate::grid::Ring;
+use crate::grid::{Ring, first_word, read_corners};
 use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, NAN, Scratch, Simd, dispatch, prefetch, set_bits, step};
 use crate::terrain::layers::layer::MESH;
 
@@ -47,10 +47,11 @@ impl Collector<'_, '_> {
             & (surface.triangle >> 1).eq(cells.near_triangle >> 1)
             & !surface.triangle.equals(CLAMPED);
         let (slots, indices) = (regular.select(slots, 0), regular.select(indices, 0));
-        let (lanes, cell, row) = (s.spill_int(slots), s.spill_int(indices), s.spill_int(tiles.row_length()));
-        for lane in 0..S::WIDTH {
-            for index in [cell[lane].wrapping_sub(row[lane]), cell[lane].wrapping_add(row[lane])] {
-                prefetch(self.layers.terrain.grids.layers.quad(lanes[lane], (index << 1) as usize), 0);
+        let (lanes, cell, (compact, row)) = (s.spill_int(slots), s.spill_int(indices), tiles.packing());
+        for cells in [indices - row, indices + row] {
+            let words = s.spill_int(first_word(compact, cells));
+            for lane in 0..S::WIDTH {
+                prefetch(self.layers.terrain.grids.layers.quad(lanes[lane], words[lane] as usize), 0);
             }
         }
         if (regular & cells.flagged()).any() {
@@ -97,12 +98,14 @@ impl Collector<'_, '_> {
             (indices, [u, v], flags, surface.triangle),
             &beyond,
             #[inline(always)]
-            |indices: S::I| {
-                let indices = s.spill_int(indices << 1);
-                s.transpose(
+            |cells| {
+                read_corners(
+                    s,
+                    tiles.packing(),
+                    cells,
                     #[inline(always)]
-                    |lane| std::array::from_ref(grids.layers.quad(lanes[lane], indices[lane] as usize)),
-                )[0]
+                    |index| grids.layers.quads(s, &lanes, index),
+                )
             },
         );
         let slopes = frame.world_slopes(slopes);

@@ -8,7 +8,7 @@
 use super::borders::{Borders, HIGH, LOW, OUTSIDE};
 use super::collector::Collector;
 use crate::batch::{BLOCK, CLAMPED, LaneSet, SurfacePoint, SurfaceVector};
-use crate::grid::{Cells, Ruler, Tiles, tolerance};
+use crate::grid::{Cells, Ruler, Tiles, first_word, read_corners, tolerance};
 use crate::simd::{
     Floats, Ints, MAX_WIDTH, Mask, NAN, Queue, Scratch, Simd, dispatch, enter, prefetch, set_bits, step,
 };
@@ -28,6 +28,8 @@ struct Located<'a, F: Floats> {
     lanes: [u32; MAX_WIDTH],
     slots: [u32; MAX_WIDTH],
     indices: [u32; MAX_WIDTH],
+    packing: (F::M, F::I),
+    /// Unless any grid is compact.
     corners: [&'a [f32; 4]; MAX_WIDTH],
 }
 
@@ -129,7 +131,9 @@ impl<'a> Collector<'a, '_> {
         let (zero, none) = (s.splat(0.0), s.splat_int(0));
         let cells = Cells { fractions: [zero; 2], runs: [zero; 2], near_triangle: none, flags: none };
         let (numbers, corners) = ([0; MAX_WIDTH], [&[0.0; 4]; MAX_WIDTH]);
-        let mut ring = [Located { cells, lanes: numbers, slots: numbers, indices: numbers, corners }; LEAD];
+        let packing = (s.mask(0), none);
+        let mut ring =
+            [Located { cells, lanes: numbers, slots: numbers, indices: numbers, packing, corners }; LEAD];
         for turn in 0..count + LEAD - 1 {
             if turn < count {
                 let (at, located) = (turn * S::WIDTH, &mut ring[turn % LEAD]);
@@ -184,15 +188,24 @@ impl<'a> Collector<'a, '_> {
             on = on & near;
         }
         (cells.flags, cells.fractions[0]) = (on.select(cells.flags, 0), on.select(cells.fractions[0], NAN));
-        located.cells = cells;
+        (located.cells, located.packing) = (cells, (on & tiles.packing().0, tiles.row_length()));
         s.store_int(&mut located.slots, 0, on.select(slots, 0));
         s.store_int(&mut located.indices, 0, on.select(indices, 0));
     }
 
     /// Finds the corners, and hints that they will soon be read.
     #[inline(always)]
-    fn aim<S: Simd>(&self, _: S, located: &mut Located<'a, S::F>) {
-        let shelf = &self.layers.terrain.grids.layers;
+    fn aim<S: Simd>(&self, s: S, located: &mut Located<'a, S::F>) {
+        let (shelf, (compact, row_length)) = (&self.layers.terrain.grids.layers, located.packing);
+        if compact.any() {
+            let cells = s.load_int(&located.indices, 0);
+            for cells in [cells, compact.select(cells + row_length, cells), s.splat_int(0)] {
+                let words = s.spill_int(first_word(compact, cells));
+                (0..S::WIDTH)
+                    .for_each(|lane| prefetch(shelf.quad(located.slots[lane], words[lane] as usize), 0));
+            }
+            return;
+        }
         for lane in 0..S::WIDTH {
             located.corners[lane] = shelf.quad(located.slots[lane], 2 * located.indices[lane] as usize);
             prefetch(located.corners[lane], 0);
@@ -228,10 +241,21 @@ impl<'a> Collector<'a, '_> {
             cells.flags = cells.flags | s.load_int(&flags, 0);
             cells.fractions[0] = (!s.mask(refused)).select(cells.fractions[0], NAN);
         }
-        let [corners] = s.transpose(
-            #[inline(always)]
-            |lane| std::array::from_ref(located.corners[lane]),
-        );
+        let corners = if located.packing.0.any() {
+            let shelf = &self.layers.terrain.grids.layers;
+            read_corners(
+                s,
+                located.packing,
+                s.load_int(&located.indices, 0),
+                #[inline(always)]
+                |index| shelf.quads(s, &located.slots, index),
+            )
+        } else {
+            s.transpose(
+                #[inline(always)]
+                |lane| std::array::from_ref(located.corners[lane]),
+            )[0]
+        };
         let (mut surface, on_rim) = step!(s, cells.blend(corners, self.points.detail));
         if turned {
             let frame = self.layers.terrain.grids.index.turns(s, slots);

@@ -11,9 +11,10 @@ use super::pages::Pages;
 use super::pairs::{ANY_PAGE, BroadPhase, Pairs, Room, Volumes};
 use super::storage::Index;
 use super::tier::Tier;
-use crate::batch::{LaneSet, Ray, RayBlock};
-use crate::geometry::{PACKET, RayVector};
+use crate::batch::{Amount, Curve, LaneSet, Ray, RayBlock};
+use crate::geometry::{Line, PACKET, RayVector};
 use crate::math::vector::{dot, scaled};
+use crate::math::widen;
 use crate::shape::Midphase;
 use crate::simd::{Engine, Floats, Ints, MAX_WIDTH, Mask, Queue, Scalar, Scratch, Simd, dispatch, step};
 use crate::terrain::layers::layer::Layer;
@@ -32,6 +33,7 @@ const FIRST_STRETCH: [f32; 2] = [8.0, 3.0];
 pub(crate) enum Kinds {
     All,
     Meshes,
+    Grids,
 }
 
 pub(crate) struct Segments<'a> {
@@ -46,17 +48,89 @@ pub(crate) struct Segments<'a> {
     /// Of the tier being searched. All that is under a grid counts as in it.
     layout: Layout,
     has_grids: bool,
+    /// If the segments are chords: the distance along each lane's whole curve beyond which nothing is wanted.
+    limits: Option<&'a mut [f32]>,
 }
 
 impl<'a> Layers<'a> {
     /// Gives `narrow_phase` every pair of one of the `lanes`, which must be valid, and a layer that it may meet.
     /// There may be up to [`SEGMENTS`] rays. A line between a point and itself is at rest.
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn for_each_pair(
         self,
         engine: Engine,
         kinds: Kinds,
         (rays, lanes): (&RayBlock<'_>, LaneSet),
+        narrow_phase: &mut dyn FnMut(&mut Segments<'_>, &PairPacket<'a>),
+    ) {
+        match rays.curve {
+            Curve::Straight => self.pair_segments(engine, kinds, (rays, lanes, None), narrow_phase),
+            _ => self.pair_curves(engine, kinds, (rays, lanes), narrow_phase),
+        }
+    }
+
+    /// A round for each of the curves' chords, which the narrow phase filters by. It may get a pair in several rounds.
+    #[inline(never)]
+    fn pair_curves(
+        self,
+        engine: Engine,
+        kinds: Kinds,
+        (rays, mut lanes): (&RayBlock<'_>, LaneSet),
+        narrow_phase: &mut dyn FnMut(&mut Segments<'_>, &PairPacket<'a>),
+    ) {
+        let (len, Extent { rect, bottom, top, .. }) = (rays.len(), self.hull(kinds));
+        let (mut room, mut spans) = (Scratch::<9, SEGMENTS>::new(), [[0.0; 2]; SEGMENTS]);
+        let [mut chords @ .., limits] = room.lanes(len);
+        limits.fill(f32::INFINITY);
+        lanes = lanes.without(lanes.without(LaneSet::first(len)));
+        for number in 0.. {
+            let mut flying = LaneSet::default();
+            for lane in lanes.iter().filter(|&lane| limits[lane] >= 0.0) {
+                let line = Line::unmoved(&rays.lane(lane));
+                if number == 0 {
+                    // All that is under a grid counts as in it.
+                    let low = [rect.min[0], bottom.min(line.start[1]), rect.min[1]];
+                    spans[lane] = line.span_within([widen(low), widen([rect.max[0], top, rect.max[1]])]);
+                }
+                let next = line.chord(spans[lane], number).filter(|_| chords[7][lane] <= limits[lane]);
+                let Some((Ray { origin: [x, y, z], aim: [a, b, c], radius, .. }, end)) = next else {
+                    continue;
+                };
+                let row = [x, y, z, a, b, c, radius, line.distance(end) as f32];
+                chords.iter_mut().zip(row).for_each(|(column, value)| column[lane] = value);
+                flying.add(lane, 1);
+            }
+            if flying == LaneSet::default() {
+                return;
+            }
+            let [x, y, z, a, b, c, radii, _] = chords.each_ref().map(|column| &column[..len]);
+            let chords =
+                RayBlock { radius: Amount::Each(radii), ..RayBlock::new([x, y, z], [a, b, c], true) };
+            self.pair_segments(engine, kinds, (&chords, flying, Some(limits)), narrow_phase);
+            lanes = flying;
+        }
+    }
+
+    /// Meshes come first, as their pairs cost less, and a hit on one shortens the rest.
+    fn tiers_of(self, kinds: Kinds) -> impl Iterator<Item = (&'a Index, &'a Tier)> + Clone {
+        let indexes =
+            [(&self.terrain.meshes.index, Kinds::Grids), (&self.terrain.grids.index, Kinds::Meshes)];
+        let wanted = indexes.into_iter().filter(move |&(_, other)| kinds != other);
+        wanted.flat_map(move |(index, _)| self.tiers(index).map(move |tier| (index, tier)))
+    }
+
+    /// A box around the layers of some kinds.
+    #[inline]
+    pub(crate) fn hull(self, kinds: Kinds) -> Extent {
+        self.tiers_of(kinds).fold(Extent::EMPTY, |hull, (index, tier)| hull.union(&tier.hull(&index.extents)))
+    }
+
+    #[inline(never)]
+    fn pair_segments(
+        self,
+        engine: Engine,
+        kinds: Kinds,
+        (rays, lanes, limits): (&RayBlock<'_>, LaneSet, Option<&mut [f32]>),
         narrow_phase: &mut dyn FnMut(&mut Segments<'_>, &PairPacket<'a>),
     ) {
         // Vectors would only wait on their own stores.
@@ -65,18 +139,19 @@ impl<'a> Layers<'a> {
         let [starts, courses, stretches] =
             room.lanes(4 * rays.len().next_multiple_of(engine.width())).map(|quads| quads.as_chunks_mut().0);
         let layout = Layout::even([0.0; 2], 1.0);
-        let mut segments =
-            Segments { engine, len: rays.len(), starts, courses, stretches, layout, has_grids: false };
-        // Meshes come first, as their pairs cost less, and a hit on one shortens the rest.
-        let indexes = [&self.terrain.meshes.index, &self.terrain.grids.index];
-        let tiers = indexes
-            .into_iter()
-            .take(if kinds == Kinds::Meshes { 1 } else { 2 })
-            .flat_map(|index| self.tiers(index).map(move |tier| (index, tier)));
-        let world =
-            tiers.clone().map(|(index, tier)| tier.hull(&index.extents).magnitude()).fold(0.0, f32::max);
+        let mut segments = Segments {
+            engine,
+            len: rays.len(),
+            starts,
+            courses,
+            stretches,
+            layout,
+            has_grids: false,
+            limits,
+        };
+        let world = self.hull(kinds).magnitude();
         dispatch!(engine, |s| segments.load(s, (rays, lanes), world));
-        for (index, tier) in tiers {
+        for (index, tier) in self.tiers_of(kinds) {
             segments.search(self, (index, tier), &mut |segments, pairs| {
                 self.in_packets(segments, pairs, tier.tolerance, narrow_phase)
             });
@@ -155,6 +230,12 @@ impl Segments<'_> {
     /// Nothing further along a lane is wanted; or with a negative distance, nothing at all.
     #[inline(always)]
     pub(crate) fn shorten(&mut self, lane: usize, distance: f32) {
+        if let Some(limits) = &mut self.limits {
+            limits[lane] = limits[lane].min(distance);
+            if distance >= 0.0 {
+                return;
+            }
+        }
         let reach = &mut self.courses[lane][3];
         *reach = crate::math::lesser(distance * (1.0 + ERROR), *reach);
     }

@@ -42,6 +42,20 @@ impl Terrain {
         self.edit(layer, |grid| grid.accept_cuts([columns, rows], cut))
     }
 
+    /// [`HeightGrid::set_materials`] on a layer's grid; otherwise as [`set_heights`](Self::set_heights).
+    ///
+    /// # Errors
+    /// A stale handle; a layer that is a mesh; too little memory for a copy; and as for the grid's method.
+    pub fn set_materials(
+        &mut self,
+        layer: LayerId,
+        columns: Range<usize>,
+        rows: Range<usize>,
+        materials: &[u8],
+    ) -> Result<(), Error> {
+        self.edit(layer, |grid| grid.accept_materials([columns, rows], materials))
+    }
+
     fn edit<'a>(
         &mut self,
         layer: LayerId,

@@ -106,6 +106,8 @@ pub struct Layer {
     /// Where the terrain keeps it, which is how the index knows it.
     pub(crate) slot: u32,
     pub(crate) transform: Transform,
+    /// What rounding has taken from its offset in [shifts](crate::Terrain::shift).
+    pub(crate) residual: [f32; 3],
     /// How far a grid's borders may be from where they were meant to be, in its own units along its own axes.
     pub(crate) tolerances: [f32; 2],
     pub(crate) mask: u32,
@@ -181,14 +183,24 @@ impl Layer {
 
     pub(crate) fn new(name: String, ground: Shared, placement: Placement, id: LayerId, slot: u32) -> Self {
         let (transform, tolerances, name) = (placement.0, [0.0; 2], name.into());
-        let mut layer =
-            Self { ground, id, slot, transform, tolerances, mask: 1, enabled: true, tilted: false, name };
+        let mut layer = Self {
+            ground,
+            id,
+            slot,
+            transform,
+            residual: [0.0; 3],
+            tolerances,
+            mask: 1,
+            enabled: true,
+            tilted: false,
+            name,
+        };
         layer.place(placement);
         layer
     }
 
     pub(crate) fn place(&mut self, Placement(transform): Placement) {
-        self.transform = transform;
+        (self.transform, self.residual) = (transform, [0.0; 3]);
         match &self.ground {
             Shared::Mesh(mesh) => self.tilted = has_other_floors(mesh, &transform),
             Shared::Grid(grid) => {

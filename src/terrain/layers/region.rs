@@ -9,6 +9,7 @@ use super::selection::Layers;
 use super::storage::Terrain;
 use crate::Error;
 use crate::grid::{Edit, HeightGrid, places};
+use crate::ids::LayerId;
 use crate::math::{narrow, widen};
 use crate::simd::large_vec;
 use crate::terrain::rect::Rect;
@@ -122,22 +123,62 @@ impl Terrain {
         region: Region,
         cut: impl Fn(f32, f32, bool) -> bool,
     ) -> Result<(), Error> {
-        let mut edits = Vec::new();
+        self.edit_cells(region, HeightGrid::is_cut, cut, HeightGrid::accept_cuts)
+    }
+
+    /// Gives every cell whose centre is in a region the material `material(x, z, old)`.
+    ///
+    /// # Errors
+    /// As for [`edit_cut_cells`](Self::edit_cut_cells).
+    pub fn edit_materials(
+        &mut self,
+        region: Region,
+        material: impl Fn(f32, f32, u8) -> u8,
+    ) -> Result<(), Error> {
+        let old = |grid: &HeightGrid, column, row| grid.material(column, row).unwrap_or(0);
+        self.edit_cells(region, old, material, HeightGrid::accept_materials)
+    }
+
+    /// Each grid that an edit of a region may change, in the order added, with the columns and the rows of its samples
+    /// there. Its cells are those between them. Read them with [`HeightGrid::read_heights`] and its kin, to draw, save
+    /// or send; [`set_heights`](Self::set_heights) and its kin then restore them bit for bit.
+    ///
+    /// # Errors
+    /// A region that is not finite or runs backwards.
+    pub fn samples_in(&self, region: Region) -> Result<Vec<(LayerId, [Range<usize>; 2])>, Error> {
+        let parts = self.parts(&region, 2.0)?.into_iter().filter(|part| region.admits(part.layer));
+        let mut samples: Vec<_> = parts.map(|part| (part.layer.id, part.samples)).collect();
+        samples.sort_unstable_by_key(|&(layer, _)| layer);
+        Ok(samples)
+    }
+
+    fn edit_cells<T: PartialEq>(
+        &mut self,
+        region: Region,
+        old: impl Fn(&HeightGrid, usize, usize) -> T,
+        change: impl Fn(f32, f32, T) -> T,
+        accept: for<'a> fn(&HeightGrid, [Range<usize>; 2], &'a [T]) -> Result<Edit<'a>, Error>,
+    ) -> Result<(), Error> {
+        let mut changed = Vec::new();
         let parts = self.parts(&region, 0.0)?.into_iter();
         for Part { layer, grid, samples } in parts.filter(|part| region.admits(part.layer)) {
             let cells = samples.map(|samples| samples.start..samples.end - 1);
             let new = |(column, row)| {
                 let [first, last] = [0, 1].map(|step| layer.vertex(grid, [column + step, row + step], 0.0));
-                let ([x, _, z], old) = (narrow(first.midpoint(last)), grid.is_cut(column, row));
-                if region.rect.holds([x, z]) { cut(x, z, old) } else { old }
+                let ([x, _, z], old) = (narrow(first.midpoint(last)), old(grid, column, row));
+                if region.rect.holds([x, z]) { change(x, z, old) } else { old }
             };
-            let cuts = tabulate(&cells, new)?;
-            if places(&cells).zip(&cuts).any(|((column, row), &new)| new != grid.is_cut(column, row)) {
-                edits.push((layer.slot, cells, cuts));
+            let values = tabulate(&cells, new)?;
+            if places(&cells).zip(&values).any(|((column, row), new)| *new != old(grid, column, row)) {
+                changed.push((layer.slot, cells, values));
             }
         }
-        self.check_room_to_edit(edits.iter().map(|edit| edit.0))?;
-        edits.into_iter().for_each(|(slot, cells, cuts)| self.apply(slot, Edit::Cuts(cells, &cuts)));
+        let edits = changed
+            .iter()
+            .filter_map(|(slot, cells, values)| Some(accept(self.at(*slot).grid()?, cells.clone(), values)));
+        let edits: Vec<_> = edits.collect::<Result<_, _>>()?;
+        self.check_room_to_edit(changed.iter().map(|change| change.0))?;
+        changed.iter().zip(edits).for_each(|(change, edit)| self.apply(change.0, edit));
         Ok(())
     }
 
@@ -164,11 +205,7 @@ impl Terrain {
     /// The samples of the cells that a region overlaps, once it has grown by some of each grid's tolerances. Masks play
     /// no part.
     fn parts(&self, region: &Region, tolerances: f32) -> Result<Vec<Part<'_>>, Error> {
-        let Rect { min, max } = region.rect;
-        if !(0..2).all(|axis| min[axis].is_finite() && max[axis].is_finite() && min[axis] <= max[axis]) {
-            return Err(Error::setting("the region", [min, max], "finite, with its least x and z first"));
-        }
-        let slots = self.grids.index.meeting(&region.rect).into_iter();
+        let slots = self.grids.index.meeting(&region.rect.checked()?).into_iter();
         let part = |slot| {
             let (layer, grid) = (self.at(slot), self.at(slot).grid()?);
             let corners = region.rect.corners().map(|corner| narrow(layer.transform.own_exact(corner)));

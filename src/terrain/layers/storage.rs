@@ -10,6 +10,7 @@ use super::transform::Transform;
 use crate::Error;
 use crate::grid::HeightGrid;
 use crate::ids::LayerId;
+use crate::math::{narrow, widen};
 use crate::mesh::TriangleMesh;
 use crate::simd::{Shelf, has_room};
 use crate::terrain::index::storage::Index;
@@ -155,6 +156,35 @@ impl Terrain {
             layer,
             Placement(Transform { offset: offset.into(), ..self.layer(layer)?.transform }),
         )
+    }
+
+    /// Moves every layer, for a world that outgrows f32: keep the origin near the player, and move the units as far.
+    ///
+    /// Each offset's rounding is carried to the next shift, so tiles that go far away and come back still meet. The
+    /// cost is that of adding every layer.
+    ///
+    /// # Errors
+    /// An offset that would not be finite or within 1e18 of 0. No layer has then moved.
+    pub fn shift(&mut self, by: impl Into<[f32; 3]>) -> Result<(), Error> {
+        let by = widen(by.into());
+        let moved = |layer: &Layer| {
+            let exact = widen(layer.offset()) + widen(layer.residual) + by;
+            let offset = narrow(exact);
+            (Placement(Transform { offset, ..layer.transform }), narrow(exact - widen(offset)))
+        };
+        Placement::new(narrow(by)).check()?;
+        self.layers().try_for_each(|layer| moved(layer).0.check())?;
+        // The index starts afresh: its pages and its tolerances suit where the layers were.
+        (self.grids.index, self.meshes.index, self.clamping_sides) = Default::default();
+        for slot in self.slot_of.clone().into_values() {
+            let (placement, residual) = moved(self.at(slot));
+            self.update(slot, |layer| {
+                layer.place(placement);
+                layer.residual = residual;
+            });
+            self.set_listed(slot, true);
+        }
+        Ok(())
     }
 
     /// Switches a layer off, so that no query sees it, or on again. Edits still reach it.

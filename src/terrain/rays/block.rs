@@ -6,7 +6,7 @@
 
 use std::mem::MaybeUninit;
 
-use crate::batch::{Bounds, Hit, LaneSet, RayBlock, Status};
+use crate::batch::{Bounds, Curve, Hit, LaneSet, RayBlock, Status};
 use crate::geometry::{PACKET, Packet, RayVector};
 use crate::grid::{HeightGrid, Tolerances};
 use crate::math::vector::scaled;
@@ -72,7 +72,12 @@ impl<'a> Collector<'a, '_> {
             }
             let reach = leaf.keep_nearest(slots, packet, row);
             blocked.add(lane, (packet.hit >> row & 1) * u32::from(packet.any));
-            if reach < 0.0 { -1.0 } else { packet.lines[row].distance(reach) as f32 }
+            match reach < 0.0 {
+                true => -1.0,
+                // The filter follows a chord, whose distances are not the curve's.
+                false if packet.lines[row].is_curved => f32::INFINITY,
+                false => packet.lines[row].distance(reach) as f32,
+            }
         };
         let unfiltered = dispatch!(engine, |s| pairs.search_trees(
             s,
@@ -170,10 +175,15 @@ impl<'a> Collector<'a, '_> {
                 (start[axis] + pace[axis] * enter, start[axis] + pace[axis] * leave);
         }
         let size = start[0].abs() + start[1].abs() + start[2].abs() + leave * transforms.per_unit;
+        let mut place = size * Transforms::<S::F>::ERROR;
+        if self.packet.rays.curve != Curve::Straight {
+            // A chord's ends are rounded, but it strays from its curve only along y.
+            place = place + (origin[0].abs() + origin[2].abs() + length) * transforms.per_unit * f32::EPSILON;
+        }
         let tolerances = Tolerances {
-            // The radius is endless if f32 cannot hold the ray.
-            place: size * Transforms::<S::F>::ERROR + radius,
-            height: origin[1].abs() * transforms.per_unit * (16.0 * f32::EPSILON),
+            place,
+            // The radius is a chord's, or endless if f32 cannot hold the ray.
+            height: (origin[1].abs() * (16.0 * f32::EPSILON) + radius) * transforms.per_unit,
             border: 2.0 * pairs.tolerance,
         };
         let (tiles, _) = self.layers.terrain.grids.index.tiles::<S, 2>(s, s.load_int(&pairs.slots, at));

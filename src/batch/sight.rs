@@ -1,0 +1,36 @@
+//! What the sweep of a viewshed's wedge is given. Its first axis runs along the rows, and its second across them.
+
+/// An observer on a raster.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Eye {
+    /// As a column and a row, with fractions.
+    pub(crate) place: [f32; 2],
+    pub(crate) y: f32,
+    pub(crate) radius: f32,
+}
+
+/// What all observers share.
+pub(crate) struct Sight {
+    pub(crate) size: [usize; 2],
+    pub(crate) spacing: [f32; 2],
+    pub(crate) target: f32,
+    /// How far the planet drops away, for each square of a distance.
+    pub(crate) drop: f32,
+    /// Whether the points on a wedge's two edges are its own, or its neighbours'.
+    pub(crate) has_diagonals: bool,
+}
+
+impl Sight {
+    /// The gaps between the rays of a wedge, at first. With its two edges, they fill the widest vector.
+    pub(crate) const FIRST_RAYS: usize = 15;
+    /// A horizon that hides nothing. It is finite, so that it can be interpolated.
+    pub(crate) const NO_HORIZON: f32 = -1e30;
+    /// A row that is nearer to the eye than this is its own ground, and hides nothing.
+    pub(crate) const NEAREST: f32 = 0.25;
+
+    /// The gaps between the rays at a distance in rows. They double, so that no two rays are more than a point apart.
+    #[inline(always)]
+    pub(crate) fn rays(distance: f32) -> usize {
+        Self::FIRST_RAYS * ((distance * (2.0 / Self::FIRST_RAYS as f32)) as usize + 1).next_power_of_two()
+    }
+}

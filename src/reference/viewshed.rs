@@ -1,0 +1,54 @@
+//! A wedge of a viewshed, with every ray and every point of every row.
+
+use crate::batch::{Eye, Sight};
+use crate::math::{clamp, greater};
+
+/// `side` is 1 for the rows from the eye's on, and -1 for those before.
+pub(crate) fn wedge(
+    (sight, eye, side): (&Sight, &Eye, isize),
+    horizon: &mut [f32],
+    height: impl Fn(usize, usize) -> f32,
+    mut see: impl FnMut(usize, usize),
+) {
+    let ([columns, rows], [x, z], mut rays) = (sight.size, eye.place, Sight::FIRST_RAYS);
+    let between = |at: f32, most: usize, value: &dyn Fn(usize) -> f32| {
+        let before = (at as usize).min(most);
+        value(before) + (value(before + 1) - value(before)) * (at - before as f32)
+    };
+    horizon.fill(Sight::NO_HORIZON);
+    for row in (0..rows)
+        .map(|step| if side > 0 { step } else { rows - 1 - step })
+        .filter(|&row| (row as f32 >= z) == (side > 0))
+    {
+        let distance = (row as f32 - z).abs();
+        while rays < Sight::rays(distance) {
+            (0..=2 * rays)
+                .rev()
+                .for_each(|ray| horizon[ray] = between(ray as f32 * 0.5, rays, &|ray| horizon[ray]));
+            rays *= 2;
+        }
+        let (per_row, half, ahead) =
+            (1.0 / greater(distance, 1e-6), rays as f32 * 0.5, distance * sight.spacing[1]);
+        let square = |aside: f32| (aside * sight.spacing[0]) * (aside * sight.spacing[0]) + ahead * ahead;
+        for column in 0..columns {
+            let aside = column as f32 - x;
+            let is_own = aside.abs() < distance || (aside.abs() == distance && sight.has_diagonals);
+            if is_own && square(aside) <= eye.radius * eye.radius {
+                let slope =
+                    ((height(column, row) - (eye.y - sight.target)) - square(aside) * sight.drop) * per_row;
+                let ray = clamp(aside * (half * per_row) + half, 0.0, rays as f32);
+                if slope >= between(ray, rays, &|ray| horizon[ray]) {
+                    see(column, row);
+                }
+            }
+        }
+        for (ray, steepest) in horizon[..=rays].iter_mut().enumerate().filter(|_| distance >= Sight::NEAREST)
+        {
+            let aside = (ray as f32 - half) * (distance / half);
+            let ground = between(clamp(aside + x, 0.0, (columns - 1) as f32), columns - 2, &|column| {
+                height(column, row)
+            });
+            *steepest = greater(((ground - eye.y) - square(aside) * sight.drop) * per_row, *steepest);
+        }
+    }
+}

@@ -1,0 +1,323 @@
+//! A path finder's map of where a kind of unit can go.
+
+use std::f32::consts::FRAC_PI_2;
+use std::ops::Range;
+
+use super::raster::Raster;
+use crate::batch::{Area, LaneSet, Site};
+use crate::math::trig::sin_cos_one;
+use crate::query::SiteBlock;
+use crate::shape::Shape;
+use crate::simd::Runner;
+use crate::terrain::{Kinds, Rect, SEGMENTS};
+use crate::{Backend, Error, Ground, NO_INDEX, Outcome, Output, Probes, Walker};
+
+/// Whether a unit can be in a cell of a raster, or the first reason why not.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(u8)]
+#[non_exhaustive]
+pub enum Passage {
+    /// It can.
+    Open = 0,
+    /// Some of the cell is a hole, or off the map.
+    #[default]
+    NoGround = 1,
+    /// Some of it is too far under the water.
+    Deep = 2,
+    /// Some of it is too steep.
+    Steep = 3,
+    /// A prop stands in it.
+    Blocked = 4,
+    /// It is the edge of a floor that an open cell beside it is too far below.
+    Ledge = 5,
+}
+
+/// What a kind of unit can cross. It fills a map with a [`Passage`] for each cell of a [`Raster`].
+///
+/// A cell is judged by the highest floor at its centre if that is a prop's and will do, as a bridge's deck will, and
+/// otherwise by all of the grids' ground in it, so that units pass under a tree but not through its trunk.
+///
+/// ```
+/// use groundline::{HeightGrid, Passability, Passage::*, Raster};
+///
+/// let land = HeightGrid::builder(4, 3).spacing(4.0, 4.0).build(&[-2.0, 0.0, 0.0, 9.0].repeat(3))?;
+/// let mut map = [NoGround; 6];
+/// Passability::new(0.6, 0.3, 2.0).water(0.0, 1.0).fill(&land, Raster::of_cells(&land)?, &mut map)?;
+/// assert_eq!(map[..3], [Deep, Open, Steep]);
+/// # Ok::<(), groundline::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Passability {
+    max_slope: f32,
+    step: f32,
+    height: f32,
+    water: Option<[f32; 2]>,
+    backend: Option<Backend>,
+}
+
+impl Passability {
+    /// For a unit that climbs slopes of up to `max_slope` radians and ledges of up to `step`, and needs a `height` of
+    /// headroom, which must be above the step.
+    pub const fn new(max_slope: f32, step: f32, height: f32) -> Self {
+        Self { max_slope, step, height, water: None, backend: None }
+    }
+
+    /// It wades in water at this `level` up to this `depth`. If the sea is a layer, mask that out of the ground.
+    pub const fn water(self, level: f32, depth: f32) -> Self {
+        Self { water: Some([level, depth]), ..self }
+    }
+
+    /// Forces a back end; see [`Probes::backend`].
+    pub const fn backend(self, backend: Backend) -> Self {
+        Self { backend: Some(backend), ..self }
+    }
+
+    /// Writes the whole map. It allocates nothing.
+    ///
+    /// # Errors
+    /// A map of the wrong size, a bad setting, or a mesh built without rays. Nothing has then been written.
+    pub fn fill(&self, ground: &dyn Ground, raster: Raster, map: &mut [Passage]) -> Result<(), Error> {
+        Judge::new(self, ground, raster, map.len())?.fill([0..raster.columns(), 0..raster.rows()], map)
+    }
+
+    /// [`fill`](Self::fill) on rayon's threads.
+    ///
+    /// # Errors
+    /// As for `fill`.
+    #[cfg(feature = "rayon")]
+    pub fn par_fill(&self, ground: &dyn Ground, raster: Raster, map: &mut [Passage]) -> Result<(), Error> {
+        use rayon::prelude::*;
+        const ROWS: usize = 64;
+        let (judge, columns) = (Judge::new(self, ground, raster, map.len())?, raster.columns());
+        let bands = map.par_chunks_mut(ROWS * columns).enumerate();
+        bands.try_for_each(|(band, map)| {
+            judge.fill([0..columns, band * ROWS..band * ROWS + map.len() / columns], map)
+        })
+    }
+
+    /// Brings a map up to date after a change to the ground between a least and a greatest x and z, at a cost that follows
+    /// that rectangle. It gives the columns and the rows that were written.
+    ///
+    /// # Errors
+    /// As for [`fill`](Self::fill); a rectangle that is not finite or runs backwards.
+    pub fn refill(
+        &self,
+        ground: &dyn Ground,
+        raster: Raster,
+        [min, max]: [[f32; 2]; 2],
+        map: &mut [Passage],
+    ) -> Result<[Range<usize>; 2], Error> {
+        let judge = Judge::new(self, ground, raster, map.len())?;
+        // A sample shapes the grid's cells around it, which count for the raster's cells near them, and their neighbours.
+        let rect = Rect { min, max }.checked()?;
+        let (sites, mut widest) =
+            ([Site::square(rect.centre(), rect.sides().map(|side| side / 2.0))], 0.0_f32);
+        ground.view().for_each_site_pair(
+            judge.block(&sites, LaneSet::first(1)),
+            Kinds::Grids,
+            None,
+            &mut |pairs| {
+                for &(_, shape, layer) in pairs {
+                    let Shape::Grid(grid) = shape else { continue };
+                    widest = widest
+                        .max((grid.x.spacing + grid.z.spacing) * layer.map_or(1.0, |layer| layer.scale()));
+                }
+            },
+        );
+        let grown = |corner: [f32; 2], side: f32| {
+            [0, 1].map(|axis| corner[axis] + side * (widest + judge.margin + raster.axes[axis].spacing))
+        };
+        let cells = raster.near(grown(min, -1.0), grown(max, 1.0));
+        judge.fill(cells.clone(), &mut map[cells[1].start * raster.columns()..]).map(|()| cells)
+    }
+}
+
+/// Some cells of a row, and the height of the floor in each.
+#[derive(Clone, Copy)]
+struct Row {
+    passages: [Passage; SEGMENTS],
+    floors: [f32; SEGMENTS],
+    on_props: LaneSet,
+}
+
+/// Settings that have been checked.
+struct Judge<'a> {
+    unit: &'a Passability,
+    ground: &'a dyn Ground,
+    raster: Raster,
+    runner: Runner,
+    /// The greatest rise over run.
+    grade: f32,
+    /// Ground that is too steep is only a step if all within this distance of its cell is nearly level.
+    margin: f32,
+    /// No floor may be lower.
+    deepest: f32,
+}
+
+impl<'a> Judge<'a> {
+    fn new(unit: &'a Passability, ground: &'a dyn Ground, raster: Raster, len: usize) -> Result<Self, Error> {
+        Error::check_length("the map", len, raster.count())?;
+        Error::check_angle("max slope", unit.max_slope, FRAC_PI_2)?;
+        Error::check_finite_not_negative("step", unit.step)?;
+        if !(unit.height > unit.step && unit.height.is_finite()) {
+            return Err(Error::setting("height", unit.height, "finite and above the step"));
+        }
+        if let Some(water) = unit.water.filter(|&[level, depth]| !(level.is_finite() && depth >= 0.0)) {
+            return Err(Error::setting("the water", water, "a finite level and a depth of zero or more"));
+        }
+        ground.view().check_rays()?;
+        let (runner, (sin, cos)) = (Runner::choose(unit.backend)?, sin_cos_one(unit.max_slope));
+        let (grade, deepest) =
+            (sin / cos.max(1e-9), unit.water.map_or(f32::NEG_INFINITY, |[level, depth]| level - depth));
+        Ok(Self { unit, ground, raster, runner, grade, margin: unit.step / grade.max(1.0 / 16.0), deepest })
+    }
+
+    fn block<'b>(&self, sites: &'b [Site], lanes: LaneSet) -> SiteBlock<'b> {
+        SiteBlock { runner: self.runner, sites, lanes }
+    }
+
+    /// `map` starts at the first of the rows. It goes down strips of columns, with a cell more on each side for ledges.
+    fn fill(&self, [columns, rows]: [Range<usize>; 2], map: &mut [Passage]) -> Result<(), Error> {
+        let blank = Row {
+            passages: [Passage::NoGround; SEGMENTS],
+            floors: [0.0; SEGMENTS],
+            on_props: LaneSet::default(),
+        };
+        for first in columns.clone().step_by(SEGMENTS - 2).filter(|_| !rows.is_empty()) {
+            let own = first..columns.end.min(first + SEGMENTS - 2);
+            let strip = first.saturating_sub(1)..self.raster.columns().min(own.end + 1);
+            let judge = |row: usize| {
+                if row < self.raster.rows() { self.judge(strip.clone(), row, blank) } else { Ok(blank) }
+            };
+            let mut window = [blank, judge(rows.start.wrapping_sub(1))?, judge(rows.start)?];
+            for row in rows.clone() {
+                window = [window[1], window[2], judge(row + 1)?];
+                for column in own.clone() {
+                    let lane = column - strip.start;
+                    let (passage, at) =
+                        (window[1].passages[lane], (row - rows.start) * self.raster.columns() + column);
+                    let is_ledge = passage == Passage::Open && self.is_ledge(&window, lane, [column, row])?;
+                    map[at] = if is_ledge { Passage::Ledge } else { passage };
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn judge(&self, columns: Range<usize>, row: usize, mut cells: Row) -> Result<Row, Error> {
+        // A little less than the cell, so that rounding takes in no neighbour.
+        let (len, half, view) =
+            (columns.len(), self.raster.axes.map(|axis| 0.49 * axis.spacing), self.ground.view());
+        let mut sites: [_; SEGMENTS] =
+            std::array::from_fn(|lane| Site::square(self.raster.position(columns.start + lane, row), half));
+        let (areas, mut steep) =
+            (view.areas(self.block(&sites[..len], LaneSet::first(len)), true), LaneSet::default());
+        for (lane, area) in areas[..len].iter().enumerate() {
+            cells.floors[lane] = area.lowest.midpoint(area.highest);
+            cells.passages[lane] = match area {
+                Area { has_hole, .. } if *has_hole || !area.has_ground() => Passage::NoGround,
+                Area { lowest, .. } if *lowest < self.deepest => Passage::Deep,
+                Area { steepness, .. } if *steepness > self.grade * self.grade => Passage::Steep,
+                _ => Passage::Open,
+            };
+            let may_be_step =
+                cells.passages[lane] == Passage::Steep && area.highest - area.lowest <= self.unit.step;
+            steep.add(lane, may_be_step.into());
+        }
+        if steep != LaneSet::default() {
+            steep.iter().for_each(|lane| sites[lane].half = half.map(|half| half + self.margin));
+            let around = view.areas(self.block(&sites[..len], steep), false);
+            for lane in steep.iter() {
+                let is_step = around[lane].highest - around[lane].lowest <= self.margin * self.grade;
+                (sites[lane].half, cells.passages[lane]) =
+                    (half, if is_step { Passage::Open } else { Passage::Steep });
+            }
+        }
+        if view.has_meshes() {
+            self.add_props(&sites[..len], &mut cells)?;
+        }
+        Ok(cells)
+    }
+
+    fn add_props(&self, sites: &[Site], cells: &mut Row) -> Result<(), Error> {
+        let (len, [mut x, mut z, mut tops, mut slopes], mut objects) =
+            (sites.len(), [[0.0; SEGMENTS]; 4], [0; SEGMENTS]);
+        sites.iter().enumerate().for_each(|(lane, site)| [x[lane], z[lane]] = site.centre);
+        let probes =
+            Probes::new(&x[..len], &z[..len]).backend(self.unit.backend.unwrap_or_else(Backend::best));
+        self.ground.sample(
+            probes,
+            Output::new().height(&mut tops[..len]).slope(&mut slopes[..len]).object(&mut objects[..len]),
+        )?;
+        // Those of some lanes in which nothing stands higher than a step above the floor, and a rise.
+        let with_room = |lanes: &dyn Fn(usize) -> bool, floors: &[f32; SEGMENTS], rise: f32| {
+            let (mut wanted, mut blocked) = (LaneSet::default(), LaneSet::default());
+            (0..len).for_each(|lane| wanted.add(lane, lanes(lane).into()));
+            let heights = floors.map(|floor| {
+                [floor + (self.unit.step + rise).min(self.unit.height), floor + self.unit.height]
+            });
+            let heights = heights.map(|[bottom, top]| [bottom.next_up().min(top), top]);
+            self.ground.view().for_each_touch(
+                self.block(sites, wanted),
+                Kinds::Meshes,
+                &heights,
+                &mut |lane, _| blocked.add(lane, 1),
+            );
+            wanted.without(blocked)
+        };
+        // A floor that goes on up, as stairs do, must not block its own cell.
+        let will_do = |lane: usize| {
+            objects[lane] != NO_INDEX && slopes[lane] <= self.unit.max_slope && tops[lane] >= self.deepest
+        };
+        cells.on_props = with_room(&will_do, &tops, self.grade * (sites[0].half[0] + sites[0].half[1]));
+        let is_open = |lane: usize| cells.passages[lane] == Passage::Open && !cells.on_props.has(lane);
+        let on_land = with_room(&is_open, &cells.floors, 0.0);
+        for lane in 0..len {
+            let (passage, is_prop) = (&mut cells.passages[lane], objects[lane] != NO_INDEX);
+            match *passage {
+                _ if cells.on_props.has(lane) => (*passage, cells.floors[lane]) = (Passage::Open, tops[lane]),
+                Passage::Open if !on_land.has(lane) => *passage = Passage::Blocked,
+                Passage::NoGround if is_prop && tops[lane] < self.deepest => *passage = Passage::Deep,
+                Passage::NoGround if is_prop => {
+                    *passage = if will_do(lane) { Passage::Blocked } else { Passage::Steep }
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether an open cell is beside one from which it cannot be reached. Among props a walker tells stairs from a wall.
+    fn is_ledge(&self, window: &[Row; 3], lane: usize, [column, row]: [usize; 2]) -> Result<bool, Error> {
+        let (floor, step, [x, z]) =
+            (window[1].floors[lane], self.unit.step, self.raster.axes.map(|axis| axis.spacing));
+        for (other, down) in window.iter().zip([-z, 0.0, z]) {
+            for (beside, across) in [(lane.wrapping_sub(1), -x), (lane, 0.0), (lane + 1, x)] {
+                if other.passages.get(beside) != Some(&Passage::Open) || floor - other.floors[beside] <= step
+                {
+                    continue;
+                }
+                let distance = (across * across + down * down).sqrt();
+                if floor - other.floors[beside] > step + self.grade * distance {
+                    return Ok(true);
+                }
+                if window[1].on_props.has(lane) || other.on_props.has(beside) {
+                    let walker = Walker::new().step(step).max_drop(step).max_slope(self.unit.max_slope);
+                    let walker = Walker {
+                        backend: self.unit.backend,
+                        ..walker.stride((0.5 * step).max(distance / 32.0))
+                    };
+                    let [x, z] = self.raster.position(column, row);
+                    let mut feet = [x + across, other.floors[beside], z + down];
+                    if walker.walk_one(self.ground, &mut feet, [-across, -down])? != Outcome::Moved
+                        || feet[1] < floor - step
+                    {
+                        return Ok(true);
+                    }
+                }
+            }
+        }
+        Ok(false)
+    }
+}

@@ -1,0 +1,150 @@
+//! A direct-mapped cache of a raster's heights and counts, in bands of rows.
+//!
+//! Observers overlap, so each point is sampled once for all of them. It is filled in the orientation of the sweep, so that
+//! every wedge runs along rows, and a map of any size takes a few megabytes.
+
+use std::ops::Range;
+
+use crate::batch::BLOCK;
+use crate::grid::Axis;
+use crate::simd::{MAX_WIDTH, large_vec};
+
+/// The rows of a band, and the columns of each of the blocks that it is sampled in.
+pub(super) const SIDE: usize = BLOCK.isqrt();
+/// The points that are kept, unless that would be fewer than [`LEAST_BANDS`].
+const BUDGET: usize = 9 << 17;
+const LEAST_BANDS: usize = 16;
+const NONE: usize = usize::MAX;
+
+/// Lends the caller's map, under a lock if threads share it.
+pub(super) type Access<'a> = &'a mut dyn FnMut(&mut dyn FnMut(&mut [u8]));
+
+/// Where heights come from and counts go.
+pub(super) struct Source<'a, 'b> {
+    pub(super) axes: [Axis; 2],
+    pub(super) heights: &'a dyn Fn(&[f32], &[f32], &mut [f32]),
+    /// The steps in the map from a column to the next, and from a row to the next.
+    pub(super) strides: [usize; 2],
+    pub(super) map: Access<'b>,
+}
+
+#[derive(Clone)]
+pub(super) struct Bands {
+    heights: Vec<f32>,
+    counts: Vec<u32>,
+    /// The band in each slot.
+    held: Vec<usize>,
+    /// For each block of each slot. The counts of the others are zero.
+    is_sampled: Vec<bool>,
+}
+
+/// The values in a row, with room for the vectors that overshoot it; and the count of slots.
+#[inline(always)]
+pub(super) fn layout([columns, rows]: [usize; 2]) -> [usize; 2] {
+    let stride = columns.next_multiple_of(SIDE) + 3 * MAX_WIDTH;
+    [stride, (BUDGET / (SIDE * stride)).max(LEAST_BANDS).min(rows.div_ceil(SIDE))]
+}
+
+impl Bands {
+    /// Room for a raster in either orientation.
+    pub(super) fn new([columns, rows]: [usize; 2]) -> Option<Self> {
+        fn filled<T: Clone>(value: T, len: usize) -> Option<Vec<T>> {
+            large_vec(len).map(|mut values| (values.resize(len, value), values).1)
+        }
+        let ([stride, slots], [other_stride, other_slots]) =
+            (layout([columns, rows]), layout([rows, columns]));
+        let len = (stride * slots).max(other_stride * other_slots) * SIDE;
+        let held = filled(NONE, slots.max(other_slots))?;
+        Some(Self {
+            heights: filled(0.0, len)?,
+            counts: filled(0, len)?,
+            held,
+            is_sampled: filled(false, len / BLOCK)?,
+        })
+    }
+
+    /// The rows of a band, with at least these columns sampled.
+    #[inline(always)]
+    pub(super) fn band(
+        &mut self,
+        [stride, slots]: [usize; 2],
+        band: usize,
+        columns: Range<usize>,
+        source: &mut Source<'_, '_>,
+    ) -> (&[f32], &mut [u32]) {
+        let slot = if band < slots { band } else { band % slots };
+        if self.held[slot] != band {
+            self.flush(slot, source);
+            self.held[slot] = band;
+        }
+        for block in columns.start / SIDE..columns.end.div_ceil(SIDE) {
+            if !self.is_sampled[slot * (stride / SIDE) + block] {
+                self.sample([stride, slot, block], source);
+            }
+        }
+        (
+            &self.heights[slot * SIDE * stride..][..SIDE * stride],
+            &mut self.counts[slot * SIDE * stride..][..SIDE * stride],
+        )
+    }
+
+    #[inline(never)]
+    fn sample(&mut self, [stride, slot, block]: [usize; 3], source: &Source<'_, '_>) {
+        let lines = |axis: &Axis, first: usize| -> [f32; SIDE] {
+            std::array::from_fn(|step| axis.line((first * SIDE + step).min(axis.samples - 1)))
+        };
+        let (along, across) = (
+            [lines(&source.axes[0], block); SIDE],
+            lines(&source.axes[1], self.held[slot]).map(|line| [line; SIDE]),
+        );
+        let mut heights = [[0.0; SIDE]; SIDE];
+        (source.heights)(along.as_flattened(), across.as_flattened(), heights.as_flattened_mut());
+        for (row, heights) in heights.iter().enumerate() {
+            self.heights[(slot * SIDE + row) * stride + block * SIDE..][..SIDE].copy_from_slice(heights);
+        }
+        self.is_sampled[slot * (stride / SIDE) + block] = true;
+    }
+
+    /// Adds a slot's counts to the map, and empties it.
+    #[inline(never)]
+    fn flush(&mut self, slot: usize, source: &mut Source<'_, '_>) {
+        let (band, size @ [columns, rows]) =
+            (std::mem::replace(&mut self.held[slot], NONE), source.axes.map(|axis| axis.samples));
+        let ([stride, _], [along, across]) = (layout(size), source.strides);
+        if band == NONE {
+            return;
+        }
+        (source.map)(&mut |map| {
+            let blocks = self.is_sampled[slot * (stride / SIDE)..][..stride / SIDE].iter_mut().enumerate();
+            for first in
+                blocks.filter_map(|(block, is_sampled)| std::mem::take(is_sampled).then_some(block * SIDE))
+            {
+                let mut bytes = [[0; SIDE]; SIDE];
+                for (row, bytes) in bytes.iter_mut().enumerate() {
+                    let counts = &mut self.counts[(slot * SIDE + row) * stride + first..][..SIDE];
+                    bytes
+                        .iter_mut()
+                        .zip(counts)
+                        .for_each(|(byte, count)| *byte = std::mem::take(count).min(255) as u8);
+                }
+                let ([mut len, mut lines], mut step) =
+                    ([SIDE.min(columns - first), SIDE.min(rows - band * SIDE)], across);
+                if along != 1 {
+                    bytes = std::array::from_fn(|column| std::array::from_fn(|row| bytes[row][column]));
+                    (len, lines, step) = (lines, len, along);
+                }
+                for (line, bytes) in bytes[..lines].iter().enumerate() {
+                    let counts = &mut map[first * along + band * SIDE * across + line * step..][..len];
+                    counts
+                        .iter_mut()
+                        .zip(bytes)
+                        .for_each(|(count, &more)| *count = count.saturating_add(more));
+                }
+            }
+        });
+    }
+
+    pub(super) fn flush_all(&mut self, source: &mut Source<'_, '_>) {
+        (0..self.held.len()).for_each(|slot| self.flush(slot, source));
+    }
+}

@@ -1,0 +1,135 @@
+//! One thread's share of a call: the wedges along one axis, for some of the observers.
+
+use std::ops::Range;
+
+use super::bands::{Access, Bands, Source};
+use super::observers::{HEIGHT, Observers};
+use super::sweep::sweep;
+use crate::batch::{BLOCK, Eye, Sight, chunks};
+use crate::simd::{MAX_WIDTH, Runner, dispatch, filled_vec};
+use crate::strategy::raster::Raster;
+use crate::{Backend, Error, Ground, Output, Probes, Status, reference};
+
+/// So many observers are sorted at a time.
+const SORTED: usize = 1 << 14;
+
+/// A call that has been checked.
+pub(super) struct Job<'a> {
+    pub(super) ground: &'a dyn Ground,
+    pub(super) observers: Observers<'a>,
+    pub(super) raster: Raster,
+    pub(super) runner: Runner,
+}
+
+impl Job<'_> {
+    fn heights(&self, x: &[f32], z: &[f32], heights: &mut [f32]) {
+        let probes = Probes::new(x, z).backend(self.observers.backend.unwrap_or_else(Backend::best));
+        self.ground
+            .sample(probes, Output::new().height(heights))
+            .expect("the lengths and the back end were checked");
+    }
+
+    /// Gives `take` each lane's eye, or its status if it has none.
+    pub(super) fn for_each_eye(&self, lanes: Range<usize>, mut take: impl FnMut(usize, Result<Eye, Status>)) {
+        let (Observers { place, y, radius, eye, .. }, [mut x, mut z, mut feet]) =
+            (self.observers, [[0.0; BLOCK]; 3]);
+        for block in chunks(lanes.len(), BLOCK).map(|rows| lanes.start + rows.start..lanes.start + rows.end) {
+            place[0].copy_to(block.clone(), &mut x);
+            place[1].copy_to(block.clone(), &mut z);
+            match y {
+                Some(y) => y.copy_to(block.clone(), &mut feet),
+                None => self.heights(&x[..block.len()], &z[..block.len()], &mut feet[..block.len()]),
+            }
+            for (row, lane) in block.enumerate() {
+                let (radius, eye, is_height) = (radius.get(lane), eye.get(lane), HEIGHT.0);
+                let is_valid = x[row].is_finite()
+                    && z[row].is_finite()
+                    && radius >= 0.0
+                    && is_height(eye)
+                    && (y.is_none() || is_height(feet[row]));
+                let place = self.raster.place([x[row], z[row]]).filter(|_| !feet[row].is_nan());
+                let eye = place.map(|place| Eye { place, y: feet[row] + eye, radius }).ok_or(Status::Miss);
+                take(lane, if is_valid { eye } else { Err(Status::Invalid) });
+            }
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Worker {
+    eyes: Vec<Eye>,
+    horizon: Vec<f32>,
+    bands: Bands,
+}
+
+impl Worker {
+    pub(super) fn new(raster: Raster) -> Result<Self, Error> {
+        let size = [raster.columns(), raster.rows()];
+        let rays = Sight::rays(size[0].max(size[1]) as f32) + 4 * MAX_WIDTH;
+        let new = || {
+            Some(Self {
+                eyes: filled_vec(Eye::default(), SORTED)?,
+                horizon: filled_vec(0.0, rays)?,
+                bands: Bands::new(size)?,
+            })
+        };
+        new().ok_or_else(|| Error::no_memory("the raster's size", size))
+    }
+
+    /// Rows run along the axis `across`, and the wedges open along the other.
+    pub(super) fn run(&mut self, job: &Job<'_>, across: usize, lanes: Range<usize>, map: Access<'_>) {
+        let axes = [job.raster.axes[across], job.raster.axes[1 - across]];
+        let sight = Sight {
+            size: axes.map(|axis| axis.samples),
+            spacing: axes.map(|axis| axis.spacing),
+            target: job.observers.target,
+            drop: 0.5 / job.observers.planet_radius,
+            has_diagonals: across == 0,
+        };
+        let heights = &|u: &[f32], v: &[f32], heights: &mut [f32]| {
+            if across == 0 { job.heights(u, v, heights) } else { job.heights(v, u, heights) }
+        };
+        let strides = if across == 0 { [1, axes[0].samples] } else { [axes[1].samples, 1] };
+        let mut source = Source { axes, heights, strides, map };
+        for part in chunks(lanes.len(), SORTED) {
+            let mut count = 0;
+            job.for_each_eye(lanes.start + part.start..lanes.start + part.end, |_, eye| {
+                let Ok(eye) = eye else { return };
+                (self.eyes[count], count) =
+                    (Eye { place: [eye.place[across], eye.place[1 - across]], ..eye }, count + 1);
+            });
+            // Neighbours come one after another, so that they find their bands in the CPU's cache.
+            let eyes = &mut self.eyes[..count];
+            eyes.sort_unstable_by_key(|eye| {
+                u64::from(eye.place[1] as u32 / 64) << 32 | u64::from(eye.place[0] as u32)
+            });
+            for (eye, side) in eyes.iter().flat_map(|eye| [(eye, 1), (eye, -1)]) {
+                match job.runner {
+                    Runner::Kernels(engine) => dispatch!(engine, |s| sweep(
+                        s,
+                        (&sight, eye, side),
+                        &mut self.horizon,
+                        (&mut self.bands, &mut source)
+                    )),
+                    Runner::Reference => (source.map)(&mut |map| {
+                        let height = |column: usize, row: usize| {
+                            let mut height = [0.0];
+                            heights(&[axes[0].line(column)], &[axes[1].line(row)], &mut height);
+                            height[0]
+                        };
+                        reference::viewshed::wedge(
+                            (&sight, eye, side),
+                            &mut self.horizon,
+                            height,
+                            |column, row| {
+                                let count = &mut map[column * strides[0] + row * strides[1]];
+                                *count = count.saturating_add(1);
+                            },
+                        );
+                    }),
+                }
+            }
+        }
+        self.bands.flush_all(&mut source);
+    }
+}

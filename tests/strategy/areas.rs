@@ -1,0 +1,223 @@
+//! Surveys: against polygons in f64, tiles against the whole grid, and every back end against the reference.
+
+use glam::DVec2;
+use groundline::{
+    Areas, Backend, Column, ColumnMut, ErrorKind, Ground, HeightGrid, Probe, Sites, Status, Surface,
+};
+
+use crate::common::bits::simd_backends;
+use crate::common::random::Random;
+use crate::common::scenes::{GridPlan, SURFACES, Soup, grid_point};
+use crate::land::{hills, whole_and_tiles};
+use crate::worlds::World;
+
+/// The x, z, yaw, width and length of some sites, and whether the widths are the radii of discs.
+pub struct Plots(pub [Vec<f32>; 5], pub bool);
+
+impl Plots {
+    pub fn random(random: &mut Random, count: usize, [low, high]: [f32; 2], size: f32) -> Self {
+        let turns = (0..count)
+            .map(|_| [0.0, std::f32::consts::FRAC_PI_2, random.between(-7.0, 7.0)][random.below(4).min(2)])
+            .collect();
+        let [x, z, width, length] = [[low, high], [low, high], [0.01, size], [0.01, size]]
+            .map(|[low, high]| random.lane(count, low, high));
+        Self([x, z, turns, width, length], random.one_in(3))
+    }
+
+    pub fn sites(&self) -> Sites<'_> {
+        let [x, z, yaw, width, length] = &self.0;
+        let sites = Sites::discs(x, z, 1.0).yaw(yaw);
+        if self.1 { sites.radii(width) } else { sites.sizes(width, length) }
+    }
+
+    /// How far apart a site and a convex polygon are, or less than zero if they overlap.
+    pub fn gap(&self, lane: usize, polygon: &[DVec2]) -> f64 {
+        let [x, z, yaw, width, length] = self.0.each_ref().map(|column| f64::from(column[lane]));
+        let points: Vec<_> = polygon.iter().map(|&point| point - DVec2::new(x, z)).collect();
+        let sides = [DVec2::new(yaw.cos(), -yaw.sin()), DVec2::new(yaw.sin(), yaw.cos())];
+        let edges = points.iter().flat_map(|&from| points.iter().map(move |&to| (to - from).perp()));
+        let axes = edges
+            .chain(points.iter().copied())
+            .chain(sides)
+            .chain(sides.map(|side| -side))
+            .filter_map(DVec2::try_normalize);
+        let reach = |axis: DVec2| {
+            if self.1 {
+                width
+            } else {
+                (axis.dot(sides[0]).abs() * width + axis.dot(sides[1]).abs() * length) / 2.0
+            }
+        };
+        axes.map(|axis| {
+            points.iter().map(|point| point.dot(axis)).fold(f64::INFINITY, f64::min) - reach(axis)
+        })
+        .fold(f64::NEG_INFINITY, f64::max)
+    }
+}
+
+/// Each lane's status, whether it has a hole, and the bits of its lowest, its highest and its slope.
+fn survey(ground: &dyn Ground, sites: Sites<'_>, len: usize) -> Vec<(Status, bool, [u32; 3])> {
+    let (mut status, mut hole, mut floats) =
+        (vec![Status::Buried; len], vec![false; len], vec![[0.0; 3]; len]);
+    let [lowest, highest, slope] = ColumnMut::new(&mut floats).parts();
+    let areas = Areas::new()
+        .status(&mut status)
+        .hole(&mut hole)
+        .lowest_column(lowest)
+        .highest_column(highest)
+        .slope_column(slope);
+    let summary = ground.survey(sites, areas).unwrap();
+    assert_eq!(summary.misses(), status.iter().filter(|&&status| status != Status::Hit).count());
+    let ([mut lowest, mut highest], mut holes) = ([(); 2].map(|()| vec![0.0; len]), vec![false; len]);
+    ground.survey(sites, Areas::new().lowest(&mut lowest).highest(&mut highest).hole(&mut holes)).unwrap();
+    let answers: Vec<_> =
+        (0..len).map(|lane| (status[lane], hole[lane], floats[lane].map(f32::to_bits))).collect();
+    for (lane, &(_, hole, [low, high, _])) in answers.iter().enumerate() {
+        assert_eq!(
+            (holes[lane], lowest[lane].to_bits(), highest[lane].to_bits()),
+            (hole, low, high),
+            "without slopes"
+        );
+    }
+    answers
+}
+
+/// The lowest, the highest, the steepest and whether there is a hole, among the cells that are within `margin` of a site.
+fn brute_force(grid: &HeightGrid, plots: &Plots, lane: usize, margin: f64) -> ([f32; 3], bool) {
+    let (mut found, mut hole) = ([f32::INFINITY, f32::NEG_INFINITY, 0.0], false);
+    for (column, row) in (-2..grid.columns() as i32 + 1)
+        .flat_map(|column| (-2..grid.rows() as i32 + 1).map(move |row| (column, row)))
+    {
+        let place = |[x, z]: [f32; 2]| grid_point(grid, column as f32 + x, row as f32 + z);
+        let corners = [[0.0, 0.0], [0.0, 1.0], [1.0, 1.0], [1.0, 0.0]];
+        if plots.gap(lane, &corners.map(|corner| DVec2::from(place(corner).map(f64::from)))) >= margin {
+            continue;
+        }
+        let (column, row, mut cut) = (column as usize, row as usize, [true]);
+        if column < grid.columns() - 1 && row < grid.rows() - 1 {
+            grid.read_cut_cells(column..column + 1, row..row + 1, &mut cut).unwrap();
+        }
+        let heights: Vec<_> = corners
+            .iter()
+            .filter(|_| !cut[0])
+            .filter_map(|&[x, z]| grid.stored_height(column + x as usize, row + z as usize))
+            .collect();
+        heights.iter().for_each(|&height| found = [found[0].min(height), found[1].max(height), found[2]]);
+        hole |= heights.len() < 4;
+        for near in [[1e-4, 2e-4], [1e-4, 0.9998], [0.9999, 2e-4], [0.9999, 0.9998]]
+            .into_iter()
+            .filter(|_| heights.len() == 4)
+        {
+            let [x, z] = place(near);
+            found[2] = found[2].max(grid.sample_at(Probe::new(x, z)).normal[1].acos());
+        }
+    }
+    (found, hole)
+}
+
+#[test]
+fn an_area_is_that_of_the_cells_that_its_polygon_overlaps() {
+    let (random, mut decided) = (&mut Random::new(1), 0);
+    for (number, surface) in SURFACES.into_iter().enumerate() {
+        let plan = GridPlan {
+            spacing: [0.7, 1.1],
+            origin: [-1.3, 0.0, -0.2],
+            holes: number % 3 == 1,
+            cuts: number % 3 == 2,
+            ..GridPlan::whole([21, 13], surface)
+        };
+        let (grid, plots) = (plan.build(random), Plots::random(random, 24, [-3.0, 15.0], 7.0));
+        for (lane, (status, hole, bits)) in survey(&grid, plots.sites(), 24).into_iter().enumerate() {
+            let ([inner, outer], [lowest, highest, slope]) = (
+                [-3e-3, 0.0].map(|margin| brute_force(&grid, &plots, lane, margin)),
+                bits.map(f32::from_bits),
+            );
+            if inner != outer {
+                continue;
+            }
+            let ([low, high, steepest], has_hole) = inner;
+            decided += 1;
+            assert_eq!(
+                (status == Status::Hit, hole),
+                (low <= high, has_hole || low > high),
+                "{surface:?}, lane {lane}"
+            );
+            assert!(
+                low > high || ([lowest, highest] == [low, high] && (slope - steepest).abs() < 2e-3),
+                "{surface:?}, lane {lane}: {slope} {inner:?}"
+            );
+        }
+    }
+    assert!(decided > 220, "{decided}");
+}
+
+#[test]
+fn tiles_give_the_whole_grids_areas_and_a_missing_tile_is_a_hole() {
+    let random = &mut Random::new(2);
+    for (spacing, surface) in [(1.0, Surface::Bilinear), (0.977, SURFACES[3]), (0.1, SURFACES[2])] {
+        let mut heights = hills(random, 41);
+        heights[700] = f32::NAN;
+        let (mut whole, mut tiles) = whole_and_tiles(random, &heights, 8, spacing, surface);
+        let gone = tiles.sample_at(Probe::new(20.0 * spacing, 12.0 * spacing)).layer;
+        tiles.remove(gone).unwrap();
+        whole.set_cut_cells(16..24, 8..16, &[true; 64]).unwrap();
+        let mut plots = Plots::random(random, 600, [-2.0 * spacing, 42.0 * spacing], 14.0 * spacing);
+        // Half of them lie along the lines, as buildings do.
+        for column in [0, 1, 3, 4] {
+            plots.0[column][..300]
+                .iter_mut()
+                .for_each(|at| *at = ((*at / spacing / 2.0).round().max(1.0)) * 2.0 * spacing);
+        }
+        for (lane, pair) in
+            survey(&tiles, plots.sites(), 600).into_iter().zip(survey(&whole, plots.sites(), 600)).enumerate()
+        {
+            assert_eq!(pair.0, pair.1, "spacing {spacing}, lane {lane}");
+        }
+    }
+}
+
+#[test]
+fn every_back_end_gives_the_references_bits_among_turned_layers_and_awkward_lanes() {
+    let random = &mut Random::new(3);
+    for layers in [1, 9, 60] {
+        let world = World::turned(random, layers * 3, 12.0, false);
+        let plan = GridPlan { holes: layers == 9, ..GridPlan::whole([50, 40], random.pick(&SURFACES)) };
+        for ground in [&world.terrain as &dyn Ground, &world.terrain.masked(5), &plan.build(random)] {
+            let mut plots = Plots::random(random, 300, [-14.0, 30.0], 25.0);
+            (0..60).for_each(|lane| plots.0[lane % 5][lane * 5] = random.awkward());
+            let expected = survey(ground, plots.sites().backend(Backend::Reference), 300);
+            for backend in simd_backends() {
+                for (lane, found) in
+                    survey(ground, plots.sites().backend(backend), 300).into_iter().enumerate()
+                {
+                    assert_eq!(
+                        found,
+                        expected[lane],
+                        "{backend}, lane {lane}: {:?}",
+                        plots.0.each_ref().map(|column| column[lane])
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_bad_lane_has_a_status_and_a_bad_call_writes_nothing() {
+    let grid = HeightGrid::builder(3, 3).build(&[1.0; 9]).unwrap();
+    let places = [[1.0, 1.0], [9.0, 1.0], [f32::NAN, 1.0], [1.0, 1.0]];
+    let [x, z] = Column::new(&places).parts();
+    let found = survey(&grid, Sites::discs(x, z, 1.0).radii(&[1.0, 1.0, 1.0, 0.0]), 4);
+    let expected =
+        [(Status::Hit, false), (Status::Miss, true), (Status::Invalid, true), (Status::Invalid, true)];
+    assert_eq!(found.iter().map(|area| (area.0, area.1)).collect::<Vec<_>>(), expected);
+    let mut highest = [7.0; 4];
+    let mut refusal = |ground: &dyn Ground, sites| {
+        ground.survey(sites, Areas::new().highest(&mut highest)).unwrap_err().kind()
+    };
+    assert_eq!(refusal(&grid, Sites::discs(x, z, -1.0)), ErrorKind::Setting);
+    assert_eq!(refusal(&grid, Sites::discs(x, z, 1.0).yaw(&[0.0])), ErrorKind::Length);
+    assert_eq!(refusal(&grid, Sites::discs(&[0.0], &[0.0], 1.0)), ErrorKind::Length);
+    assert_eq!(refusal(&Soup::cube().build(), Sites::discs(x, z, 1.0)), ErrorKind::Setting);
+    assert_eq!(highest, [7.0; 4]);
+}
