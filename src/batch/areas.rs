@@ -36,6 +36,13 @@ impl Area {
     }
 }
 
+/// What must be right of an [`Area`], besides its heights.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Wants {
+    pub(crate) slopes: bool,
+    pub(crate) holes: bool,
+}
+
 /// The columns for a [survey](crate::Ground::survey) to fill, each as long as the sites. A lane with no ground has NaN
 /// for its heights and its slope, and has a hole.
 #[derive(Debug, Default)]
@@ -79,8 +86,8 @@ impl<'a> Areas<'a> {
         (Self { status, lowest, highest, slope, hole }, self)
     }
 
-    pub(crate) fn needs_slopes(&self) -> bool {
-        self.slope.is_some()
+    pub(crate) fn wants(&self) -> Wants {
+        Wants { slopes: self.slope.is_some(), holes: self.hole.is_some() }
     }
 
     pub(crate) fn check(&self, len: usize) -> Result<(), Error> {

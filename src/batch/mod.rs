@@ -25,8 +25,8 @@ mod status;
 
 pub use alignment::{Alignment, Orientations, Tilt};
 pub(crate) use amount::{Amount, MAX_RADIUS, Rule, is_radius};
-pub(crate) use areas::Area;
 pub use areas::Areas;
+pub(crate) use areas::{Area, Wants};
 pub(crate) use block::{
     BLOCK, CLAMPED, Detail, Found, Points, Sink, Storeys, SurfacePoint, SurfaceVector, chunks,
 };

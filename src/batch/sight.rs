@@ -10,6 +10,7 @@ pub(crate) struct Eye {
 }
 
 /// What all observers share.
+#[derive(Clone, Copy)]
 pub(crate) struct Sight {
     pub(crate) size: [usize; 2],
     pub(crate) spacing: [f32; 2],
@@ -23,14 +24,16 @@ pub(crate) struct Sight {
 impl Sight {
     /// The gaps between the rays of a wedge, at first. With its two edges, they fill the widest vector.
     pub(crate) const FIRST_RAYS: usize = 15;
+    /// The distance at which they first double.
+    pub(crate) const FIRST_ROWS: usize = 8;
     /// A horizon that hides nothing. It is finite, so that it can be interpolated.
     pub(crate) const NO_HORIZON: f32 = -1e30;
     /// A row that is nearer to the eye than this is its own ground, and hides nothing.
     pub(crate) const NEAREST: f32 = 0.25;
 
-    /// The gaps between the rays at a distance in rows. They double, so that no two rays are more than a point apart.
+    /// The gaps between the rays at a distance in rows. They double, so that two rays stay about a point apart or less.
     #[inline(always)]
     pub(crate) fn rays(distance: f32) -> usize {
-        Self::FIRST_RAYS * ((distance * (2.0 / Self::FIRST_RAYS as f32)) as usize + 1).next_power_of_two()
+        Self::FIRST_RAYS * (distance as usize / Self::FIRST_ROWS + 1).next_power_of_two()
     }
 }

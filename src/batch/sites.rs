@@ -26,32 +26,39 @@ pub struct Sites<'a> {
     /// The width and the length; or the radius, twice.
     sizes: [Amount<Column<'a>>; 2],
     yaw: Option<Column<'a>>,
-    are_discs: bool,
+    pub(crate) are_discs: bool,
     pub(crate) backend: Option<Backend>,
 }
 
-/// One of [`Sites`].
-#[derive(Clone, Copy, Default)]
+/// One of [`Sites`]. Kernels load it as two quads.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub(crate) struct Site {
     pub(crate) centre: [f32; 2],
     /// Half its size along its own x and z.
     pub(crate) half: [f32; 2],
-    /// Its +z axis.
+    /// Its +z axis, which for a disc is the world's.
     pub(crate) ahead: [f32; 2],
-    pub(crate) is_disc: bool,
+    padding: [f32; 2],
 }
 
 impl Site {
+    #[inline(always)]
+    pub(crate) fn new(centre: [f32; 2], half: [f32; 2], ahead: [f32; 2]) -> Self {
+        Self { centre, half, ahead, padding: [0.0; 2] }
+    }
+
     /// A rectangle along the world's axes.
+    #[inline(always)]
     pub(crate) fn square(centre: [f32; 2], half: [f32; 2]) -> Self {
-        Self { centre, half, ahead: [0.0, 1.0], is_disc: false }
+        Self::new(centre, half, [0.0, 1.0])
     }
 
     /// Half the size of the rectangle around it, along x and z.
     #[inline(always)]
     pub(crate) fn reach(&self) -> [f32; 2] {
         let ([across, along], [sin, cos]) = (self.half, [self.ahead[0].abs(), self.ahead[1].abs()]);
-        if self.is_disc { self.half } else { [cos * across + sin * along, sin * across + cos * along] }
+        [cos * across + sin * along, sin * across + cos * along]
     }
 }
 
@@ -119,13 +126,13 @@ impl<'a> Sites<'a> {
             let (rows, mut yaw) =
                 (lanes.start + at..lanes.end.min(lanes.start + at + engine.width()), [0.0; MAX_WIDTH]);
             self.yaw.iter().for_each(|column| column.copy_to(rows.clone(), &mut yaw));
-            let (sin, cos) = sin_cos(s.load(&yaw, 0));
+            let (sin, cos) = sin_cos(if self.are_discs { s.splat(0.0) } else { s.load(&yaw, 0) });
             let (sin, cos) = (s.spill(sin), s.spill(cos));
             for (row, lane) in rows.enumerate() {
                 let ([x, z], [width, length]) =
                     (self.centre.map(|column| *column.get(lane)), self.sizes.map(|size| size.get(lane)));
                 let (half, ahead) = ([width * share, length * share], [sin[row], cos[row]]);
-                sites[at + row] = Site { centre: [x, z], half, ahead, is_disc: self.are_discs };
+                sites[at + row] = Site::new([x, z], half, ahead);
                 let is_finite = x.is_finite() & z.is_finite() & yaw[row].is_finite();
                 valid.add(at + row, (is_finite & is_size(width) & is_size(length)).into());
             }

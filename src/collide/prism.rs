@@ -12,6 +12,7 @@ use crate::terrain::Transform;
 /// A site between two heights, its faces included, and the placement of the mesh that it is tested against.
 pub(crate) struct Prism<'a> {
     pub(crate) site: &'a Site,
+    pub(crate) is_disc: bool,
     pub(crate) heights: [f32; 2],
     pub(crate) transform: &'a Transform,
 }
@@ -38,12 +39,11 @@ impl Prism<'_> {
     }
 
     pub(crate) fn touches(&self, triangle: [[f32; 3]; 3]) -> bool {
-        let Site { centre: [x, z], half: [across, along], ahead, is_disc } = *self.site;
+        let Site { centre: [x, z], half: [across, along], ahead, .. } = *self.site;
         let ([sin, cos], mut polygon, mut len) = (ahead.map(f64::from), [DVec3::ZERO; 16], 3);
         for (vertex, corner) in polygon.iter_mut().zip(triangle) {
             let at = self.transform.world_exact(widen(corner)) - widen([x, 0.0, z]);
-            *vertex =
-                if is_disc { at } else { DVec3::new(at.x * cos - at.z * sin, at.y, at.x * sin + at.z * cos) };
+            *vertex = DVec3::new(at.x * cos - at.z * sin, at.y, at.x * sin + at.z * cos);
         }
         let [bottom, top] = self.heights;
         for (axis, side, limit) in [
@@ -65,7 +65,7 @@ impl Prism<'_> {
                 }
             }
         }
-        if !is_disc || len == 0 {
+        if !self.is_disc || len == 0 {
             return len > 0;
         }
         // What is left meets the disc if one of its edges does, or if the edges wind round the centre.

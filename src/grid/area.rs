@@ -1,97 +1,116 @@
-//! The range of heights, the steepest slope and the holes of the cells under a site, a vector of a row's cells at a time.
+//! The range of heights, the steepest slope and the holes of the cells under a vector of sites, each on its own grid.
 
-use super::outline::Outline;
-use super::samples::{first_word, read_corners};
+use super::outline::Outlines;
 use super::storage::{CUT, HeightGrid};
-use super::surface::Surface;
-use crate::batch::Area;
-use crate::simd::{Floats, Ints, Mask, NAN, Scalar, Simd, prefetch, step};
+use super::tile::{ANTI, TRIANGLES, Tiles};
+use crate::simd::{Floats, Ints, Mask, NAN, Owners, Simd, step};
 
-impl HeightGrid {
-    /// Hints that the cells under a site, or the first of a large one, will soon be read.
-    #[inline(always)]
-    pub(crate) fn prefetch_area(&self, &Outline { bounds: [[west, east], [north, south]], .. }: &Outline) {
-        let word = |column: i32, row: i32| {
-            let cell = self.cell_index(Scalar.splat_int(column as u32), Scalar.splat_int(row as u32));
-            first_word(self.packing(Scalar).0, cell).0 as usize
-        };
-        for row in north..=(south + 1).min(north + 32) {
-            let (first, last) = (word(west, row), word((east + 1).min(west + 32), row));
-            (first..last + 15).step_by(16).for_each(|word| prefetch(self.samples.floats(), word));
-        }
-    }
+/// What the cells under a vector of sites hold. Its first three are those of an [`Area`](crate::batch::Area).
+#[derive(Clone, Copy)]
+pub(crate) struct Survey<F: Floats> {
+    pub(crate) extremes: [F; 3],
+    pub(crate) has_hole: F::M,
+    /// For the borders at the least and the greatest x, and then z: the first and the last of the cells just beyond it that
+    /// the site overlaps. They run backwards if there is none.
+    pub(crate) beyond: [[F; 2]; 4],
+}
 
+impl<F: Floats> Tiles<F> {
     /// The slopes are left at zero unless they are wanted.
     #[inline(always)]
-    pub(crate) fn survey<S: Simd>(&self, s: S, outline: &Outline, wants_slopes: bool) -> Area {
-        let ([north, south], last_column) = (outline.bounds[1], (self.columns() - 2) as f32);
-        let (north, end) = (north.max(0) as usize, ((south + 1).max(0) as usize).min(self.rows() - 1));
-        let (mut found, mut holes) =
-            ([s.splat(f32::INFINITY), s.splat(f32::NEG_INFINITY), s.splat(0.0)], s.mask(0));
-        for top in (north..end).step_by(S::WIDTH) {
-            let [first, last] = outline.spans(self, s.lane_numbers(top).to_float());
-            let (firsts, ends) = (
-                s.spill_int(first.max(s.splat(0.0)).to_int()),
-                s.spill_int((last + 1.0).clamp(0.0, last_column + 1.0).to_int()),
-            );
-            for (lane, row) in (top..end).enumerate().take(S::WIDTH) {
-                for column in (firsts[lane]..ends[lane]).step_by(S::WIDTH) {
-                    // The lanes past the end repeat the last cell, which changes no extreme.
-                    let place =
-                        [s.lane_numbers(column as usize).at_most(ends[lane] - 1), s.splat_int(row as u32)];
-                    holes = holes | step!(s, self.add_cells(s, place, wants_slopes, &mut found));
-                }
-            }
-        }
-        let steepness = if wants_slopes { s.greatest(found[2]) } else { 0.0 };
-        Area {
-            lowest: -s.greatest(-found[0]),
-            highest: s.greatest(found[1]),
-            steepness,
-            has_hole: holes.any(),
-        }
-    }
-
-    /// Widens the lowest, the highest and the steepest, and gives the cells that have a hole.
-    #[inline(always)]
-    fn add_cells<S: Simd>(
+    pub(crate) fn survey<'a, S: Simd<F = F, I = F::I, M = F::M>>(
         &self,
         s: S,
-        [columns, rows]: [S::I; 2],
+        owners: (impl Owners<'a, HeightGrid>, S::I),
+        (outlines, live): (&Outlines<F>, S::M),
         wants_slopes: bool,
-        found: &mut [S::F; 3],
-    ) -> S::M {
-        let (cells, table, mut holes) = (self.cell_index(columns, rows), self.samples.floats(), s.mask(0));
-        let mut corners = read_corners(
-            s,
-            self.packing(s),
-            cells,
-            #[inline(always)]
-            |index| s.gather_quads_near(table, index),
-        );
-        if self.has_holes() {
-            let is_whole = !self.cut_flags(s, cells).has(CUT);
-            for corner in &mut corners {
-                *corner = is_whole.select(*corner, NAN);
-                holes = holes | !corner.is_number();
+    ) -> Survey<F> {
+        let (none @ [least, most], [columns, rows], zero) =
+            ([s.splat(f32::INFINITY), s.splat(f32::NEG_INFINITY)], outlines.counts, s.splat(0.0));
+        let mut found = Survey { extremes: [least, most, zero], has_hole: s.mask(0), beyond: [none; 4] };
+        // Heights alone are all among the corners of every second cell; and of every second row, where rows are alike.
+        let (is_whole, ring) = (!(live & self.flagged()).any(), s.splat(-1.0));
+        let stride = if wants_slopes || !is_whole { 1.0 } else { 2.0 };
+        let (mut row, last_row) = (outlines.rows[0].max(ring), outlines.rows[1].min(rows));
+        let mut going = live & row.le(last_row);
+        while going.any() {
+            let [first, last] = outlines.spans(row);
+            let is_on_grid = row.ge(zero) & row.lt(rows);
+            if (going & !(is_on_grid & first.ge(zero) & last.lt(columns))).any() {
+                for (side, [column, own_row]) in [[ring, ring], [columns, rows]].into_iter().enumerate() {
+                    let (is_beside, [top, bottom]) =
+                        (going & first.le(column) & last.ge(column), found.beyond[side]);
+                    found.beyond[side] = [is_beside.select(row.min(top), top), is_beside.select(row, bottom)];
+                    let (is_row, [left, right]) = (going & row.eq(own_row), found.beyond[2 + side]);
+                    found.beyond[2 + side] =
+                        [is_row.select(first.max(ring), left), is_row.select(last.min(columns), right)];
+                }
             }
+            let last_on_grid = last_row.min(rows - 1.0);
+            let next = (outlines.is_upright & is_on_grid)
+                .select((row + stride).min(last_on_grid).max(row + 1.0), row + 1.0);
+            let (first, last) = (first.max(zero), last.min(columns - 1.0));
+            let reads = going & is_on_grid & first.le(last);
+            if reads.any() {
+                let count = (s.greatest(reads.select(last - first, 0.0)) / stride).ceil() as u32 + 1;
+                let cells = [reads.select(first, 0.0), reads.select(last, 0.0), reads.select(row, 0.0)];
+                step!(
+                    s,
+                    self.survey_row(s, owners, (cells, reads), (count, stride, wants_slopes), &mut found)
+                );
+            }
+            (row, going) = (next, going & next.le(last_row));
         }
-        let [c00, c01, c10, c11] = corners;
-        (found[0], found[1]) =
-            (c00.min(c01.min(c10.min(c11.min(found[0])))), c00.max(c01.max(c10.max(c11.max(found[1])))));
-        if wants_slopes {
-            let (near, far) = ((c10 - c00) * self.x.per_unit, (c11 - c01) * self.x.per_unit);
-            let (left, right) = ((c01 - c00) * self.z.per_unit, (c11 - c10) * self.z.per_unit);
-            let (near, far, left, right) = (near * near, far * far, left * left, right * right);
-            // A triangle has one side along each axis, and a patch is steepest at a corner, where two sides meet.
-            let (main, anti) = ((near + right).max(far + left), (near + left).max(far + right));
-            let steepest = if self.surface == Surface::Bilinear {
-                main.max(anti)
-            } else {
-                self.anti(s, columns, rows).select(anti, main)
-            };
-            found[2] = (!holes).select(steepest, 0.0).max(found[2]);
+        found
+    }
+
+    /// A lane whose span has ended repeats its last cell, which changes no extreme.
+    #[inline(always)]
+    fn survey_row<'a, S: Simd<F = F, I = F::I, M = F::M>>(
+        &self,
+        s: S,
+        owners: (impl Owners<'a, HeightGrid>, S::I),
+        ([mut column, last, row], reads): ([F; 3], S::M),
+        (count, stride, wants_slopes): (u32, f32, bool),
+        found: &mut Survey<F>,
+    ) {
+        let ([mut lowest, mut highest, mut steepest], mut has_hole, row) =
+            (found.extremes, s.mask(0), row.to_int());
+        let start = row * self.row_length();
+        for _ in 0..count {
+            let own = column.min(last).to_int();
+            let (mut corners, mut flags) =
+                (step!(s, self.corners_of(s, owners, start + own)), s.splat_int(0));
+            if stride == 1.0 {
+                flags = step!(s, self.flags(s, owners, [own, row]));
+                for corner in &mut corners {
+                    *corner = (!flags.has(CUT)).select(*corner, NAN);
+                }
+            }
+            let [c00, c01, c10, c11] = corners;
+            let is_whole = ((c00 + c01) + (c10 + c11)).is_number();
+            // NaN changes neither.
+            lowest = c00.min(c01.min(c10.min(c11.min(s.splat(f32::INFINITY))))).min(lowest);
+            highest = c00.max(c01.max(c10.max(c11.max(s.splat(f32::NEG_INFINITY))))).max(highest);
+            if wants_slopes {
+                steepest = is_whole.select(self.steepness(corners, flags), 0.0).max(steepest);
+            }
+            (column, has_hole) = (column + stride, has_hole | !is_whole);
         }
-        holes
+        for (extreme, new) in found.extremes.iter_mut().zip([lowest, highest, steepest]) {
+            *extreme = reads.select(new, *extreme);
+        }
+        found.has_hole = found.has_hole | (reads & has_hole);
+    }
+
+    /// The square of a cell's greatest slope. A triangle has one side along each axis, and a patch is steepest at a corner,
+    /// where two sides meet.
+    #[inline(always)]
+    fn steepness(&self, [c00, c01, c10, c11]: [F; 4], flags: F::I) -> F {
+        let (near, far) = ((c10 - c00) * self.axes[0].per_unit, (c11 - c01) * self.axes[0].per_unit);
+        let (left, right) = ((c01 - c00) * self.axes[1].per_unit, (c11 - c10) * self.axes[1].per_unit);
+        let (near, far, left, right) = (near * near, far * far, left * left, right * right);
+        let (main, anti) = ((near + right).max(far + left), (near + left).max(far + right));
+        flags.has(TRIANGLES).select(flags.has(ANTI).select(anti, main), main.max(anti))
     }
 }

@@ -230,7 +230,11 @@ impl<'a> HeightGridBuilder<'a> {
             surface,
             outside,
             samples: Samples::new(self.size, levels).ok_or_else(no_memory)?,
-            cuts: CellFlags::new(cells).ok_or_else(no_memory)?,
+            cuts: if self.compact && self.cut.is_none() {
+                CellFlags::default()
+            } else {
+                CellFlags::new(cells).ok_or_else(no_memory)?
+            },
             diagonals: self
                 .diagonals
                 .map_or(Some(CellFlags::default()), |_| CellFlags::new(cells))

@@ -179,7 +179,7 @@ impl HeightGrid {
                 } else if lines.len() > 1 {
                     let [column, row] = walk.open_cells(s).place(&walk.ray);
                     let (grid, cells) = (grids[lane], grids[lane].cell_index(column.to_int(), row.to_int()));
-                    s.prefetch(grid.corner_floats(), first_word(grid.packing(s).0, cells));
+                    s.prefetch(grid.corner_floats(), first_word(grid.packing(s), cells));
                 }
             }
             for lane in set_bits(walking) {

@@ -15,7 +15,8 @@ pub(crate) enum Edit<'a> {
 }
 
 impl HeightGrid {
-    /// Replaces a rectangle of samples, at a cost that follows the rectangle. Nothing is allocated.
+    /// Replaces a rectangle of samples, at a cost that follows the rectangle. Nothing is allocated, but for a
+    /// compact grid's first hole.
     ///
     /// `heights` run x fastest, and are as [`stored_height`](Self::stored_height) gives them: the builder's
     /// scale, origin and order are not applied. NaN makes a hole, and a number fills one. A compact
@@ -43,7 +44,7 @@ impl HeightGrid {
     }
 
     /// Makes holes of a rectangle's cells where `cut` is true, and restores the others, at a cost that
-    /// follows the rectangle. `cut` runs x fastest. Nothing is allocated.
+    /// follows the rectangle. `cut` runs x fastest. Nothing is allocated, but the first time on a compact grid.
     ///
     /// # Errors
     /// A range that runs backwards or off the grid's `columns - 1` by `rows - 1` cells; a slice of the wrong
@@ -79,11 +80,13 @@ impl HeightGrid {
         places(&samples)
             .zip(heights)
             .try_for_each(|(sample, &height)| self.check_height(sample.into(), height))?;
+        self.check_room(self.samples.lacks_holes() && heights.iter().any(|height| height.is_nan()), 3)?;
         Ok(Edit::Heights(samples, heights))
     }
 
     pub(crate) fn accept_cuts<'a>(&self, cells: Rectangle, cut: &'a [bool]) -> Result<Edit<'a>, Error> {
         self.check_cells(&cells, "cut cells", cut.len())?;
+        self.check_room(self.cuts.memory_bytes() == 0, 1)?;
         Ok(Edit::Cuts(cells, cut))
     }
 
@@ -93,10 +96,16 @@ impl HeightGrid {
         materials: &'a [u8],
     ) -> Result<Edit<'a>, Error> {
         self.check_cells(&cells, "materials", materials.len())?;
-        if self.materials.is_empty() && !has_room(self.columns() * self.rows()) {
+        self.check_room(self.materials.is_empty(), 1)?;
+        Ok(Edit::Materials(cells, materials))
+    }
+
+    /// Refuses an edit that `grows` the grid, if there are not so many free bytes for each sample.
+    fn check_room(&self, grows: bool, bytes: usize) -> Result<(), Error> {
+        if grows && !has_room(self.columns() * self.rows() * bytes) {
             return Err(Error::no_memory("the grid's size", [self.columns(), self.rows()]));
         }
-        Ok(Edit::Materials(cells, materials))
+        Ok(())
     }
 
     pub(crate) fn apply(&mut self, edit: Edit<'_>) {
@@ -141,6 +150,7 @@ impl HeightGrid {
     /// Cuts or restores a rectangle of cells, and updates [`ENCLOSED`] in every cell that this can affect.
     pub(super) fn write_cuts(&mut self, cells: &Rectangle, is_cut: impl Fn(usize, usize) -> bool) {
         let width = self.columns();
+        self.cuts.grow(width * (self.rows() - 1));
         for (column, row) in places(cells) {
             let (was_cut, cut) = (self.is_cut(column, row), is_cut(column, row));
             self.cut_cells = self.cut_cells + usize::from(cut) - usize::from(was_cut);

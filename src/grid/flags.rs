@@ -16,6 +16,11 @@ impl<const BITS: u32> CellFlags<BITS> {
         bytemuck::allocation::try_zeroed_vec(cells.div_ceil(Self::PER_WORD as usize) + 3).ok().map(Self)
     }
 
+    /// Gives one that is empty its room.
+    pub(super) fn grow(&mut self, cells: usize) {
+        self.0.resize(cells.div_ceil(Self::PER_WORD as usize) + 3, 0);
+    }
+
     /// 16-byte loads, as they are faster than the gather instruction.
     #[inline(always)]
     pub(super) fn gather<S: Simd>(&self, s: S, cell: S::I) -> S::I {

@@ -10,7 +10,7 @@ use super::cell::{Corners, Fractions, Lattice, triangle_number};
 use super::levels::Levels;
 use super::rectangle::CellBounds;
 use super::rim::may_be_on_rim;
-use super::samples::{codes, first_word, heights, may_have_holes};
+use super::samples::{codes, first_code, heights, may_have_holes};
 use super::storage::{CUT, HeightGrid};
 use crate::batch::{BLOCK, CLAMPED, Detail, Sink, SurfaceVector};
 use crate::math::Slopes;
@@ -63,7 +63,7 @@ struct Located<F: Floats> {
     anti: F::M,
 }
 
-/// What else must be known of them on a grid that is compact, or not plain.
+/// What else must be known of them on a grid that is not plain.
 #[derive(Clone, Copy)]
 struct Irregular<F: Floats> {
     runs: [F; 2],
@@ -103,33 +103,27 @@ impl<'a, const PLAIN: bool, const COMPACT: bool, const TRIANGLES: bool>
         mut sink: impl Sink,
         rims: &mut [u32],
     ) -> usize {
-        let (len, z, table, is_compact) =
-            (x.len(), &z[..x.len()], self.grid.samples.floats(), self.levels.is_some());
+        let (len, z, table) = (x.len(), &z[..x.len()], self.grid.samples.codes());
         // A grid that fits the near caches gains nothing from prefetches.
         let far = size_of_val(table) > S::NEAR_CACHE;
         let is_quick = S::WIDTH == MAX_WIDTH || K::DETAIL == Detail::Height;
         let lead = if is_quick { LEAD } else { LEAD / 2 }.min(MOST_VECTORS * S::WIDTH);
         let mut misses = 0;
-        let mut cells =
-            Lookups::<1, LEAD>::with_second(table, if is_compact { self.lattice.x.samples / 2 } else { 0 });
+        let mut cells = Lookups::<1, LEAD, _>::new(table);
         let mut room = ([MaybeUninit::uninit(); MOST_VECTORS], [MaybeUninit::uninit(); MOST_VECTORS]);
         let mut waiting = (
             Fifo::new(&mut room.0[..lead / S::WIDTH]),
             Fifo::<Irregular<_>>::new(&mut room.1[..lead / S::WIDTH]),
         );
 
-        // The steps. They are macros, as closures could not share the state.
+        // The three steps. They are macros, as closures could not share the state.
         macro_rules! locate {
             ($at:expr) => {{
-                let (located, irregular) =
+                let (located, irregular, first) =
                     step!(s, self.locate(s, s.load(x, $at), s.load(z, $at), K::DETAIL));
                 waiting.0.push(located);
-                cells.aim(
-                    s,
-                    $at % lead,
-                    first_word(s.mask(if is_compact { u32::MAX } else { 0 }), irregular.cell),
-                );
-                if !PLAIN || COMPACT {
+                cells.aim(s, $at % lead, first);
+                if !PLAIN {
                     waiting.1.push(irregular);
                 }
                 // The caller's columns are read in bursts too short for the hardware prefetcher.
@@ -137,29 +131,11 @@ impl<'a, const PLAIN: bool, const COMPACT: bool, const TRIANGLES: bool>
                 prefetch(z, $at + BLOCK);
             }};
         }
-        macro_rules! fetch {
-            ($at:expr) => {
-                match far {
-                    true if is_compact => cells.prefetch_both(s, $at % lead),
-                    true => cells.prefetch(s, $at % lead),
-                    false => {}
-                }
-            };
-        }
         macro_rules! blend {
             ($at:expr) => {{
-                let irregular = if PLAIN && !COMPACT { None } else { Some(waiting.1.pop()) };
-                let [mut corners] = step!(s, cells.read(s, $at % lead));
-                if let Some((levels, Irregular { cell, .. })) = self.levels.zip(irregular) {
-                    corners = step!(
-                        s,
-                        self.decode(s, levels, [corners, cells.read_second(s, $at % lead)[0]], cell)
-                    );
-                }
-                step!(
-                    s,
-                    self.blend(s, &waiting.0.pop(), if PLAIN { None } else { irregular }, corners, K::DETAIL)
-                )
+                let irregular = if PLAIN { None } else { Some(waiting.1.pop()) };
+                let corners = step!(s, self.decode(s, cells.read(s, $at % lead)[0], irregular));
+                step!(s, self.blend(s, &waiting.0.pop(), irregular, corners, K::DETAIL))
             }};
         }
         macro_rules! hand_on {
@@ -178,8 +154,8 @@ impl<'a, const PLAIN: bool, const COMPACT: bool, const TRIANGLES: bool>
         let mut done = 0;
         for at in s.vectors(len.min(lead)) {
             locate!(at);
-            if at > 0 {
-                fetch!(at - S::WIDTH);
+            if far {
+                cells.prefetch_before(s, at);
             }
         }
         if len == 0 {
@@ -188,7 +164,9 @@ impl<'a, const PLAIN: bool, const COMPACT: bool, const TRIANGLES: bool>
         let mut blended = blend!(0);
         // The first test follows from the second. It is spelt out so that the stores need none of their own.
         while s.is_whole(done, len) && s.is_whole(done + lead, len) {
-            fetch!(done + lead - S::WIDTH);
+            if far {
+                cells.prefetch(s, (done + lead - S::WIDTH) % lead);
+            }
             let next = blend!(done + S::WIDTH);
             hand_on!(done, blended);
             locate!(done + lead);
@@ -210,22 +188,33 @@ impl<'a, const PLAIN: bool, const COMPACT: bool, const TRIANGLES: bool>
     /// One vector, with nothing to overlap. Also gives the lanes that may be on a rim.
     #[inline(always)]
     pub(super) fn run_once<S: Simd>(self, s: S, x: S::F, z: S::F) -> (SurfaceVector<S::F>, S::M) {
-        let (located, irregular) = self.locate(s, x, z, Detail::Face);
+        let (located, irregular, _) = self.locate(s, x, z, Detail::Face);
         self.blend(s, &located, Some(irregular), self.grid.corners_of(s, irregular.cell), Detail::Face)
     }
 
-    /// A compact grid's corners, from its two rows.
+    /// The corners that a cell's load holds.
     #[inline(always)]
-    fn decode<S: Simd>(&self, s: S, levels: Levels, rows: [[S::F; 4]; 2], cells: S::I) -> [S::F; 4] {
-        let codes = codes(rows, cells, s.splat_int(self.lattice.x.samples as u32));
-        if self.has_holes && may_have_holes(codes).any() {
-            return self.grid.corners_of(s, cells);
+    fn decode<S: Simd>(&self, s: S, quad: [S::F; 4], irregular: Option<Irregular<S::F>>) -> [S::F; 4] {
+        let Some(levels) = self.levels else { return quad };
+        let codes = codes(quad[0].to_bits(), quad[3].to_bits());
+        if let Some(Irregular { cell, .. }) = irregular
+            && self.has_holes
+            && may_have_holes(codes).any()
+        {
+            return self.grid.corners_of(s, cell);
         }
         heights(codes, s.splat(levels.scale), s.splat(levels.offset))
     }
 
+    /// Also gives where each cell starts in the table, in halves of words.
     #[inline(always)]
-    fn locate<S: Simd>(&self, s: S, x: S::F, z: S::F, detail: Detail) -> (Located<S::F>, Irregular<S::F>) {
+    fn locate<S: Simd>(
+        &self,
+        s: S,
+        x: S::F,
+        z: S::F,
+        detail: Detail,
+    ) -> (Located<S::F>, Irregular<S::F>, S::I) {
         let place = self.lattice.locate_as::<_, PLAIN>(x, z);
         let (column, row) = (place.x.cell, place.z.cell);
         let located = Located {
@@ -242,7 +231,10 @@ impl<'a, const PLAIN: bool, const COMPACT: bool, const TRIANGLES: bool>
             Some(bounds) => bounds.contain(column, row),
             None => s.mask(0),
         };
-        (located, Irregular { runs, cell: row * self.lattice.x.samples as u32 + column, may_be_cut })
+        let row_length = s.splat_int(self.lattice.x.samples as u32);
+        let cell = row * row_length + column;
+        let first = if self.levels.is_some() { first_code([column, row], row_length) } else { cell << 2 };
+        (located, Irregular { runs, cell, may_be_cut }, first)
     }
 
     /// The surface within each point's own cell, and where a neighbour may have the last word.

@@ -27,12 +27,13 @@ mod storage;
 mod surface;
 mod tile;
 
+pub(crate) use area::Survey;
 pub(crate) use axis::{Axis, Ruler, is_round};
 pub use builder::HeightGridBuilder;
 pub(crate) use clearance::Tolerances;
 pub(crate) use edit::Edit;
 pub(crate) use export::halves;
-pub(crate) use outline::Outline;
+pub(crate) use outline::Outlines;
 pub(crate) use pyramid::Pyramid;
 pub(crate) use rectangle::places;
 pub(crate) use samples::{first_word, read_corners};

@@ -1,14 +1,17 @@
 //! A grid's heights in one table of words, and the one way that kernels read a cell's corners from it.
 //!
 //! As f32, each sample but those of the last row lies beside the sample one row on. That doubles the memory, and makes
-//! a cell's four corners one 16-byte load. A *compact* table has a header, a 16-bit code for each sample, and then a
-//! bit for each that is a hole, so that all 65,536 codes are heights. Its corners take a load from each of two rows.
+//! a cell's four corners one 16-byte load. A *compact* table has a header, and then 16-bit codes in bands of five rows of
+//! cells, column by column. A band repeats the next one's first row, so that here too a cell is one load, and one cache
+//! miss. With its first hole it gains a bit for each sample, so that all 65,536 codes can be heights.
 
 use super::levels::{Levels, decode};
-use crate::simd::{Floats, Ints, Mask, NAN, Simd, enter, large_vec};
+use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, NAN, Simd, enter, large_vec};
 
-/// The scale, the offset and where the bits start, so that a lane needs nothing of its grid but the table.
+/// The words for the scale, the offset and where any bits start, so that a lane needs nothing of its grid but the table.
 const HEADER: u32 = 4;
+/// The rows of cells in a band. With one more, a cell would span more than 16 bytes.
+const BAND: u32 = 5;
 /// A hole has this code, so the bits are read only where it is met.
 const HOLE: u32 = Levels::LAST;
 
@@ -25,11 +28,10 @@ impl Samples {
         let Some(Levels { scale, offset }) = levels else {
             return Some(Self { words: large_vec(2 * columns * (rows - 1))?, size, levels });
         };
-        let bits = HEADER as usize + (columns * rows).div_ceil(2);
         // Any word can be read as the first of four.
-        let len = bits + (columns * rows).div_ceil(32) + 3;
+        let len = HEADER as usize + columns * (rows - 1).div_ceil(BAND as usize) * 3 + 3;
         let mut words = large_vec(len)?;
-        words.extend([scale.to_bits(), offset.to_bits(), bits as u32]);
+        words.extend([scale.to_bits(), offset.to_bits()]);
         words.resize(len, 0);
         Some(Self { words, size, levels })
     }
@@ -55,10 +57,29 @@ impl Samples {
             let pair_row = row.min(self.size[1] - 2);
             return self.floats()[2 * (pair_row * self.size[0] + column) + row - pair_row];
         };
-        let at = row * self.size[0] + column;
-        let code = self.words[HEADER as usize + at / 2] >> (at % 2 * 16) & Levels::LAST;
-        let is_hole = code == HOLE && self.words[self.words[2] as usize + at / 32] >> (at % 32) & 1 == 1;
+        let code = self.codes()[self.place(column, row, row.min(self.size[1] - 2) / BAND as usize)].into();
+        let (at, bits) = (row * self.size[0] + column, self.words[2] as usize);
+        let is_hole = code == HOLE && bits != 0 && self.words[bits + at / 32] >> (at % 32) & 1 == 1;
         if is_hole { NAN } else { levels.height(code) }
+    }
+
+    /// The table in halves of words. Kernels read two at once, which takes a little-endian target, as all of theirs are.
+    #[inline(always)]
+    pub(super) fn codes(&self) -> &[u16] {
+        const { assert!(cfg!(target_endian = "little")) };
+        bytemuck::must_cast_slice(&self.words)
+    }
+
+    /// Where a band that holds a sample has its code.
+    #[inline(always)]
+    fn place(&self, column: usize, row: usize, band: usize) -> usize {
+        2 * HEADER as usize + (band * self.size[0] + column) * (BAND as usize + 1) + row
+            - band * BAND as usize
+    }
+
+    /// Whether a hole would first need the bits.
+    pub(super) fn lacks_holes(&self) -> bool {
+        self.levels.is_some() && self.words[2] == 0
     }
 
     /// The corners of a cell that exists, by x and then by z.
@@ -87,19 +108,45 @@ impl Samples {
             }
             return;
         };
-        let (code, bits) = (if height.is_nan() { HOLE } else { levels.code(height) }, self.words[2] as usize);
-        let mut write = |word: usize, shift: usize, mask: u32, value: u32| {
-            self.words[word] = self.words[word] & !(mask << shift) | value << shift;
-        };
-        write(HEADER as usize + at / 2, at % 2 * 16, Levels::LAST, code);
-        write(bits + at / 32, at % 32, 1, height.is_nan().into());
+        let code = if height.is_nan() { HOLE } else { levels.code(height) };
+        for band in [row.min(self.size[1] - 2), row.saturating_sub(1)].map(|row| row / BAND as usize) {
+            let place = self.place(column, row, band);
+            bytemuck::must_cast_slice_mut(&mut self.words)[place] = code as u16;
+        }
+        if height.is_nan() && self.lacks_holes() {
+            let (len, more) = (self.words.len(), (self.size[0] * self.size[1]).div_ceil(32) + 3);
+            self.words.reserve_exact(more);
+            self.words.resize(len + more, 0);
+            self.words[2] = len as u32;
+        }
+        if let bits @ 1.. = self.words[2] as usize {
+            let word = &mut self.words[bits + at / 32];
+            *word = *word & !(1 << (at % 32)) | u32::from(height.is_nan()) << (at % 32);
+        }
     }
 }
 
-/// Where the first load of each cell starts. A cell is numbered as its first sample is.
+/// Where a compact table has the code of each cell's first corner. The others are 1, 6 and 7 further on.
 #[inline(always)]
-pub(crate) fn first_word<I: Ints>(compact: I::M, cells: I) -> I {
-    compact.select((cells >> 1) + HEADER, cells << 1)
+pub(super) fn first_code<I: Ints>([column, row]: [I; 2], row_length: I) -> I {
+    // Exact for every row that a grid can have.
+    let band = ((row.to_float() + 0.5) * (1.0 / BAND as f32)).to_int();
+    band * (row_length * (BAND + 1) - BAND) + (column << 2) + (column << 1) + row + 2 * HEADER
+}
+
+/// [`first_code`] of cells that are numbered as their first samples are. The quotient in f32 may be one off.
+#[inline(always)]
+fn first_code_of<I: Ints>(cells: I, row_length: I) -> I {
+    let row = (cells.to_float() / row_length.to_float()).clamp(0.0, 5e6).to_int();
+    let (rest, length) = ((cells - row * row_length).to_float(), row_length.to_float());
+    let row = rest.lt(rest.splat(0.0)).select(row - 1, rest.ge(length).select(row + 1, row));
+    first_code([cells - row * row_length, row], row_length)
+}
+
+/// Where the corners of each cell start.
+#[inline(always)]
+pub(crate) fn first_word<I: Ints>((compact, row_length): (I::M, I), cells: I) -> I {
+    if compact.any() { compact.select(first_code_of(cells, row_length) >> 1, cells << 1) } else { cells << 1 }
 }
 
 /// The corners of cells, by x and then by z. `quads` loads four words from each lane's table.
@@ -108,9 +155,14 @@ pub(crate) fn read_corners<S: Simd>(
     s: S,
     (compact, row_length): (S::M, S::I),
     cells: S::I,
-    quads: impl Fn(S::I) -> [S::F; 4],
+    quads: impl Fn(S::I) -> [S::F; 4] + Copy,
 ) -> [S::F; 4] {
-    if compact.any() { read_any_corners(s, (compact, row_length), cells, &quads) } else { quads(cells << 1) }
+    if compact.any() {
+        // As arrays, or the compiler passes the results of both branches through the same memory.
+        let [c00, c01, c10, c11] = &read_any_corners(s, (compact, row_length), cells, quads);
+        return [s.load(c00, 0), s.load(c01, 0), s.load(c10, 0), s.load(c11, 0)];
+    }
+    quads(cells << 1)
 }
 
 /// Out of line, so that it costs the many callers no registers.
@@ -119,37 +171,35 @@ fn read_any_corners<S: Simd>(
     s: S,
     (compact, row_length): (S::M, S::I),
     cells: S::I,
-    quads: &impl Fn(S::I) -> [S::F; 4],
-) -> [S::F; 4] {
+    quads: impl Fn(S::I) -> [S::F; 4],
+) -> [[f32; MAX_WIDTH]; 4] {
     enter!(s, {
-        let ([scale, offset, bits, _], first) = (quads(s.splat_int(0)), first_word(compact, cells));
-        let mut corners = quads(first);
-        let codes = codes([corners, quads(first + (row_length >> 1))], cells, row_length);
-        let mut heights = heights(codes, scale, offset);
-        if (compact & may_have_holes(codes)).any() {
-            for row in 0..2 {
-                let at = cells + row_length * row as u32;
-                let ([low, high, ..], shift) = (quads(bits.to_bits() + (at >> 5)), at & 31);
-                let holes = low.to_bits() >> shift | high.to_bits() << 1 << (shift ^ 31);
-                heights[row] = (!holes.has(1)).select(heights[row], NAN);
-                heights[row + 2] = (!holes.has(2)).select(heights[row + 2], NAN);
-            }
+        let ([scale, offset, bits, _], first) = (quads(s.splat_int(0)), first_code_of(cells, row_length));
+        let corners = quads(compact.select(first >> 1, cells << 1));
+        // Two codes from the middle of a word on.
+        let ([a, b, _, c], [d, ..], is_odd) = (corners, quads((first >> 1) + 4), first.has(1));
+        let near = is_odd.select(a.to_bits() >> 16 | b.to_bits() << 16, a.to_bits());
+        let codes = codes(near, is_odd.select(c.to_bits() >> 16 | d.to_bits() << 16, c.to_bits()));
+        let (mut heights, has_bits) = (heights(codes, scale, offset), compact & !bits.to_bits().equals(0));
+        for row in 0..if (has_bits & may_have_holes(codes)).any() { 2 } else { 0 } {
+            let at = cells + row_length * row as u32;
+            let ([low, high, ..], shift) = (quads(bits.to_bits() + (at >> 5)), at & 31);
+            let holes = has_bits.select(low.to_bits() >> shift | high.to_bits() << 1 << (shift ^ 31), 0);
+            heights[row] = (!holes.has(1)).select(heights[row], NAN);
+            heights[row + 2] = (!holes.has(2)).select(heights[row + 2], NAN);
         }
-        for corner in 0..4 {
-            corners[corner] = compact.select(heights[corner], corners[corner]);
+        let mut lanes = [[0.0; MAX_WIDTH]; 4];
+        for (corner, lanes) in lanes.iter_mut().enumerate() {
+            s.store(lanes, 0, compact.select(heights[corner], corners[corner]));
         }
-        corners
+        lanes
     })
 }
 
-/// The codes of cells' corners, from the loads at their [`first_word`] and half a row's length of words on.
+/// The codes of cells' corners, from the words that hold their two columns.
 #[inline(always)]
-pub(super) fn codes<F: Floats>([near, far]: [[F; 4]; 2], cells: F::I, row_length: F::I) -> [F::I; 4] {
-    let ([a, b], [c, d]) = ([near[0].to_bits(), near[1].to_bits()], [far[0].to_bits(), far[1].to_bits()]);
-    let (is_odd, has_odd_rows) = (cells.has(1), row_length.has(1));
-    let near = is_odd.select(a >> 16 | b << 16, a);
-    let far = (is_odd ^ has_odd_rows).select(c >> 16 | d << 16, is_odd.select(d, c));
-    [near & Levels::LAST, far & Levels::LAST, near >> 16, far >> 16]
+pub(super) fn codes<I: Ints>(left: I, right: I) -> [I; 4] {
+    [left & Levels::LAST, left >> 16, right & Levels::LAST, right >> 16]
 }
 
 /// The heights of codes, with no regard to holes.

@@ -25,7 +25,7 @@ pub struct HeightGrid {
     pub(super) surface: Surface,
     pub(super) outside: Outside,
     pub(super) samples: Samples,
-    /// [`CUT`] and [`ENCLOSED`]. They always have their room, so that an edit allocates nothing.
+    /// [`CUT`] and [`ENCLOSED`]. Unless it is compact they always have their room, so that an edit allocates nothing.
     pub(super) cuts: Cuts,
     /// The [parity rule](crate::Diagonal::parity) of the diagonals, unless they are given cell by cell.
     pub(super) parity: Option<[u32; 3]>,
@@ -159,7 +159,7 @@ impl HeightGrid {
     }
 
     #[inline]
-    pub(super) fn has_holes(&self) -> bool {
+    pub(crate) fn has_holes(&self) -> bool {
         self.nan_samples + self.cut_cells > 0
     }
 

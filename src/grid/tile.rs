@@ -113,6 +113,24 @@ impl<F: Floats> Tiles<F> {
         Self { axes: [x, Ruler::new(origin_z, spacing_z, (cells[1] & COUNT).to_float())], cells }
     }
 
+    /// Those of the vector of lanes at `at`.
+    #[inline(always)]
+    pub(crate) fn of<'a, S: Simd<F = F, I = F::I>>(
+        s: S,
+        grids: impl Owners<'a, HeightGrid>,
+        at: usize,
+    ) -> Self {
+        if let Some(grid) = grids.shared() {
+            return grid.tile().splat(s);
+        }
+        let mut words = [[0.0; MAX_WIDTH]; 6];
+        for lane in 0..S::WIDTH {
+            let tile: [f32; 6] = bytemuck::must_cast(grids.of(at + lane).tile());
+            words.iter_mut().zip(tile).for_each(|(column, word)| column[lane] = word);
+        }
+        Self::new(crate::math::vector::load(s, &words, 0))
+    }
+
     /// How far each point is inside the nearest border.
     #[inline(always)]
     pub(crate) fn depth(&self, [x, z]: [F; 2]) -> F {
@@ -150,7 +168,7 @@ impl<F: Floats> Tiles<F> {
     }
 
     #[inline(always)]
-    fn corners_of<'a, S: Simd<F = F, I = F::I, M = F::M>>(
+    pub(super) fn corners_of<'a, S: Simd<F = F, I = F::I, M = F::M>>(
         &self,
         s: S,
         (grids, lanes): (impl Owners<'a, HeightGrid>, S::I),
@@ -177,7 +195,7 @@ impl<F: Floats> Tiles<F> {
             s,
             lanes,
             HeightGrid::corner_floats,
-            first_word(self.packing().0, row * self.row_length() + column),
+            first_word(self.packing(), row * self.row_length() + column),
         );
     }
 
@@ -206,13 +224,7 @@ impl<F: Floats> Tiles<F> {
         detail: Detail,
     ) -> SurfaceVector<F> {
         let (mut cells, index) = self.locate(point);
-        if cells.flagged().any() {
-            let (lanes, index, mut flags) = (s.spill_int(lanes), s.spill_int(index), [0; MAX_WIDTH]);
-            for row in set_bits(cells.flagged().bits()) {
-                flags[row] = grids.of(lanes[row] as usize).flags_at(index[row]);
-            }
-            cells.flags = cells.flags | s.load_int(&flags, 0);
-        }
+        cells.flags = consult(s, (grids, lanes), cells.flags, index);
         cells.blend(self.corners_of(s, (grids, lanes), index), detail).0
     }
 
@@ -225,7 +237,7 @@ impl<F: Floats> Tiles<F> {
         [[west, north], [east, south]]: [[S::I; 2]; 2],
         live: S::M,
     ) -> S::M {
-        let (flagged, mut cut) = (live & self.cells[1].has(FLAGGED), 0);
+        let (flagged, mut cut) = (live & self.flagged(), 0);
         for row in set_bits(flagged.bits()) {
             let [lane, west, north, east, south] =
                 [lanes, west, north, east, south].map(|part| s.spill_int(part)[row] as usize);
@@ -235,20 +247,61 @@ impl<F: Floats> Tiles<F> {
         s.mask(cut)
     }
 
+    /// Where the grid has cuts or diagonals that must be read cell by cell.
+    #[inline(always)]
+    pub(super) fn flagged(&self) -> F::M {
+        self.cells[1].has(FLAGGED)
+    }
+
+    #[inline(always)]
+    fn flags_by_rule(&self, [column, row]: [F::I; 2]) -> F::I {
+        let parity = self.cells[0] >> PARITY_SHIFT;
+        let anti = ((column & parity) ^ (row & parity >> 1) ^ parity >> 2) & 1;
+        self.cells[1] & (TRIANGLES | FLAGGED) | anti << ANTI.ilog2()
+    }
+
+    /// All the flags of cells that exist.
+    #[inline(always)]
+    pub(super) fn flags<'a, S: Simd<F = F, I = F::I, M = F::M>>(
+        &self,
+        s: S,
+        owners: (impl Owners<'a, HeightGrid>, S::I),
+        cell: [S::I; 2],
+    ) -> S::I {
+        consult(s, owners, self.flags_by_rule(cell), cell[1] * self.row_length() + cell[0])
+    }
+
     /// Each point's cell and its index. A point beyond the border gets the nearest, as clamped ground.
     #[inline(always)]
     pub(crate) fn locate(&self, [x, z]: [F; 2]) -> (Cells<F>, F::I) {
         let (x, z) = (self.axes[0].locate(x), self.axes[1].locate(z));
-        let (number, parity) = (z.cell * (self.cells[0] & COUNT) + x.cell, self.cells[0] >> PARITY_SHIFT);
-        let anti = ((x.cell & parity) ^ (z.cell & parity >> 1) ^ parity >> 2) & 1;
+        let number = z.cell * (self.cells[0] & COUNT) + x.cell;
         let cells = Cells {
             fractions: [x.fraction, z.fraction],
             runs: [x.inside.select(x.width, f32::INFINITY), z.inside.select(z.width, f32::INFINITY)],
             near_triangle: (x.inside & z.inside).select(number << 1, CLAMPED),
-            flags: self.cells[1] & (TRIANGLES | FLAGGED) | anti << ANTI.ilog2(),
+            flags: self.flags_by_rule([x.cell, z.cell]),
         };
         (cells, number + z.cell)
     }
+}
+
+/// Adds those flags that are kept cell by cell.
+#[inline(always)]
+fn consult<'a, S: Simd>(
+    s: S,
+    (grids, lanes): (impl Owners<'a, HeightGrid>, S::I),
+    flags: S::I,
+    cells: S::I,
+) -> S::I {
+    if !flags.has(FLAGGED).any() {
+        return flags;
+    }
+    let (lanes, cells, mut more) = (s.spill_int(lanes), s.spill_int(cells), [0; MAX_WIDTH]);
+    for row in set_bits(flags.has(FLAGGED).bits()) {
+        more[row] = grids.of(lanes[row] as usize).flags_at(cells[row]);
+    }
+    flags | s.load_int(&more, 0)
 }
 
 impl<F: Floats> Cells<F> {

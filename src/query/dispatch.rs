@@ -1,14 +1,16 @@
 //! Sends a checked call to the kernels or to the reference. No other part of a query knows the reference.
 
+use std::slice::from_ref;
+
 use super::view::View;
 use super::{pipeline, scan};
-use crate::batch::{Area, Output, Probes, Scan, Summary};
+use crate::batch::{Area, Output, Probes, Scan, Site, Summary};
 use crate::collide::{Prism, SphereMidphase};
-use crate::grid::{HeightGrid, Outline};
+use crate::grid::{HeightGrid, Outlines, Survey, Tiles};
 use crate::mesh::TriangleMesh;
 use crate::reference::exhaustive::Exhaustive;
 use crate::reference::{area, lane};
-use crate::simd::{Runner, dispatch};
+use crate::simd::{Floats, MAX_WIDTH, Mask, Owners, Runner, Scalar, Simd, dispatch, enter, set_bits, step};
 
 impl Runner {
     #[inline(always)]
@@ -28,17 +30,54 @@ impl Runner {
         }
     }
 
-    /// The area of each outline on its grid.
-    pub(super) fn survey(self, pairs: &[(&HeightGrid, Outline)], wants_slopes: bool, areas: &mut [Area]) {
+    /// Gives `take` the number, the area and the runs beyond the borders of each site, which is in its grid's coordinates.
+    #[inline(always)]
+    pub(super) fn survey<'a>(
+        self,
+        grids: impl Owners<'a, HeightGrid>,
+        (sites, are_discs): (&[Site], bool),
+        wants_slopes: bool,
+        mut take: impl FnMut(usize, Area, Option<[[f32; 2]; 4]>),
+    ) {
         let Self::Kernels(engine) = self else {
-            return pairs
-                .iter()
-                .zip(areas)
-                .for_each(|((grid, outline), area)| *area = area::survey(grid, outline));
+            return sites.iter().enumerate().for_each(|(row, site)| {
+                let (tiles, site) = (
+                    grids.of(row).tile().splat(Scalar),
+                    Scalar.gather_records(bytemuck::must_cast_slice(from_ref(site)), Scalar.splat_int(0)),
+                );
+                let (area, beyond) = area::survey(grids.of(row), &Outlines::new(&tiles, site, are_discs));
+                take(row, area, Some(beyond));
+            });
         };
-        dispatch!(engine, |s| for (at, (grid, outline)) in pairs.iter().enumerate() {
-            pairs.get(at + 1).iter().for_each(|(grid, outline)| grid.prefetch_area(outline));
-            areas[at] = grid.survey(s, outline, wants_slopes);
+        dispatch!(engine, |s| for at in s.vectors(sites.len()) {
+            let (rows, live) = (s.lane_numbers(at), s.live(at, sites.len()));
+            let tiles = Tiles::of(s, grids, at);
+            let outlines = step!(
+                s,
+                Outlines::new(
+                    &tiles,
+                    s.gather_records(bytemuck::must_cast_slice(sites), rows << 3),
+                    are_discs
+                )
+            );
+            let Survey { extremes, has_hole, beyond } =
+                enter!(s, tiles.survey(s, (grids, rows), (&outlines, live), wants_slopes));
+            let (lowest, highest, steepness) =
+                (s.spill(extremes[0]), s.spill(extremes[1]), s.spill(extremes[2]));
+            let (mut runs, mut crosses) = ([[[0.0; MAX_WIDTH]; 2]; 4], 0);
+            for (run, [first, last]) in runs.iter_mut().zip(beyond) {
+                (*run, crosses) = ([s.spill(first), s.spill(last)], crosses | first.le(last).bits());
+            }
+            for row in set_bits(live.bits()) {
+                let has_hole = has_hole.bits() >> row & 1 == 1;
+                let area =
+                    Area { lowest: lowest[row], highest: highest[row], steepness: steepness[row], has_hole };
+                take(
+                    at + row,
+                    area,
+                    (crosses >> row & 1 == 1).then(|| runs.map(|run| run.map(|ends| ends[row]))),
+                );
+            }
         });
     }
 

@@ -3,13 +3,13 @@
 
 use super::view::View;
 use crate::Error;
-use crate::batch::{Amount, Area, Areas, LaneSet, RayBlock, Site, Sites, Status, Summary, chunks};
+use crate::batch::{Amount, Area, Areas, LaneSet, RayBlock, Site, Sites, Status, Summary, Wants, chunks};
 use crate::collide::Prism;
 use crate::geometry::PACKET;
-use crate::grid::{HeightGrid, Outline};
+use crate::grid::HeightGrid;
 use crate::ids::LayerId;
 use crate::shape::Shape;
-use crate::simd::{Column, Runner, Scratch};
+use crate::simd::{Column, Runner, Scratch, each};
 use crate::terrain::{Kinds, Layer, Layers, SEGMENTS, Transform};
 
 /// A lane, and a ground that may be near it, with its layer if that is a terrain's.
@@ -20,6 +20,7 @@ pub(crate) type Pair<'a> = (usize, Shape<'a>, Option<&'a Layer>);
 pub(crate) struct SiteBlock<'a> {
     pub(crate) runner: Runner,
     pub(crate) sites: &'a [Site],
+    pub(crate) are_discs: bool,
     pub(crate) lanes: LaneSet,
 }
 
@@ -42,8 +43,10 @@ impl<'a> View<'a> {
         let (mut sites, mut misses) = ([Site::default(); SEGMENTS], 0);
         for window in chunks(all.len(), SEGMENTS) {
             let lanes = all.load(runner.engine(), window.clone(), &mut sites);
-            let areas =
-                self.areas(SiteBlock { runner, sites: &sites[..window.len()], lanes }, output.needs_slopes());
+            let areas = self.areas(
+                SiteBlock { runner, sites: &sites[..window.len()], are_discs: all.are_discs, lanes },
+                output.wants(),
+            );
             for (row, lane) in window.enumerate() {
                 output.set(lane, status(lanes.has(row), areas[row].has_ground()), &areas[row]);
                 misses += usize::from(!areas[row].has_ground());
@@ -75,7 +78,7 @@ impl<'a> View<'a> {
                 (heights[row], statuses[lane]) = (span, status(is_valid, false));
                 lanes.add(row, is_valid.into());
             }
-            let block = SiteBlock { runner, sites: &sites[..window.len()], lanes };
+            let block = SiteBlock { runner, sites: &sites[..window.len()], are_discs: all.are_discs, lanes };
             self.for_each_touch(block, Kinds::All, &heights, &mut |row, layer| {
                 statuses[window.start + row] = Status::Hit;
                 layers.push((window.start + row, layer));
@@ -90,10 +93,10 @@ impl<'a> View<'a> {
     }
 
     /// What the cells of all grids under each site hold.
-    pub(crate) fn areas(self, block: SiteBlock<'_>, wants_slopes: bool) -> [Area; SEGMENTS] {
+    pub(crate) fn areas(self, block: SiteBlock<'_>, wants: Wants) -> [Area; SEGMENTS] {
         let mut areas = [Area::EMPTY; SEGMENTS];
         self.for_each_site_pair(block, Kinds::Grids, None, &mut |pairs| {
-            self.survey_pairs(block, pairs, wants_slopes, &mut |&(lane, ..), area| areas[lane].add(area));
+            self.survey_pairs(block, pairs, wants, &mut |&(lane, ..), area| areas[lane].add(area));
         });
         areas
     }
@@ -108,14 +111,19 @@ impl<'a> View<'a> {
     ) {
         let mut touch = |&(lane, _, layer): &Pair<'_>| take(lane, layer.map_or(LayerId::NONE, Layer::id));
         self.for_each_site_pair(block, kinds, Some(heights), &mut |pairs| {
-            self.survey_pairs(block, pairs, false, &mut |pair, area| {
+            self.survey_pairs(block, pairs, Wants::default(), &mut |pair, area| {
                 if area.highest >= heights[pair.0][0] {
                     touch(pair);
                 }
             });
             for pair @ &(lane, shape, layer) in pairs {
                 let transform = layer.map_or(&Transform::IDENTITY, |layer| &layer.transform);
-                let prism = Prism { site: &block.sites[lane], heights: heights[lane], transform };
+                let prism = Prism {
+                    site: &block.sites[lane],
+                    is_disc: block.are_discs,
+                    heights: heights[lane],
+                    transform,
+                };
                 if matches!(shape, Shape::Mesh(mesh) if block.runner.touches(&prism, mesh)) {
                     touch(pair);
                 }
@@ -173,29 +181,33 @@ impl<'a> View<'a> {
         self,
         block: SiteBlock<'_>,
         pairs: &[Pair<'a>],
-        wants_slopes: bool,
+        wants: Wants,
         take: &mut dyn FnMut(&Pair<'a>, Area),
     ) {
         let Shape::Grid(first) = pairs[0].1 else { return };
-        let (mut outlines, mut areas) = ([(first, Outline::default()); PACKET], [Area::EMPTY; PACKET]);
-        for (slot, &(lane, shape, layer)) in outlines.iter_mut().zip(pairs) {
-            let (grid, site) = (if let Shape::Grid(grid) = shape { grid } else { first }, block.sites[lane]);
-            *slot = (grid, Outline::new(grid, &layer.map_or(site, |layer| own_site(&layer.transform, site))));
+        let (mut grids, mut sites) = ([first; PACKET], [Site::default(); PACKET]);
+        for (row, &(lane, shape, layer)) in pairs.iter().enumerate() {
+            grids[row] = if let Shape::Grid(grid) = shape { grid } else { first };
+            sites[row] =
+                layer.map_or(block.sites[lane], |layer| own_site(&layer.transform, block.sites[lane]));
         }
-        block.runner.survey(&outlines[..pairs.len()], wants_slopes, &mut areas);
-        for ((pair, (grid, outline)), mut area) in pairs.iter().zip(&outlines).zip(areas) {
-            if !outline.is_within(grid) {
-                area.has_hole |= outline.beyond(grid).into_iter().flatten().any(|run| match (self, pair.2) {
-                    (Self::Terrain(layers), Some(layer)) => has_gap(layers, (layer, grid), run),
-                    _ => true,
-                });
-            }
-            if let Some(Layer { transform, .. }) = pair.2 {
-                [area.lowest, area.highest] =
-                    [area.lowest, area.highest].map(|height| height * transform.scale + transform.offset[1]);
-            }
-            take(pair, area);
-        }
+        let sites = (&sites[..pairs.len()], block.are_discs);
+        let Self::Terrain(layers) = self else {
+            return block.runner.survey(first, sites, wants.slopes, |row, area, beyond| {
+                let crosses = beyond.is_some_and(|runs| runs.iter().any(|[first, last]| first <= last));
+                take(&pairs[row], Area { has_hole: area.has_hole | crosses, ..area });
+            });
+        };
+        block.runner.survey(each(&grids), sites, wants.slopes, |row, mut area, beyond| {
+            let Some(layer @ Layer { transform, .. }) = pairs[row].2 else { return };
+            [area.lowest, area.highest] =
+                [area.lowest, area.highest].map(|height| height * transform.scale + transform.offset[1]);
+            let runs = beyond.filter(|_| wants.holes && !area.has_hole).into_iter().flatten().enumerate();
+            area.has_hole |= runs
+                .filter(|(_, [first, last])| first <= last)
+                .any(|(border, run)| has_gap(layers, (layer, grids[row]), border, run));
+            take(&pairs[row], area);
+        });
     }
 }
 
@@ -209,7 +221,7 @@ fn own_site(transform: &Transform, site: Site) -> Site {
     let (Transform { sin, cos, scale, .. }, [x, z]) = (*transform, site.ahead);
     let (half, ahead) =
         ([site.half[0] / scale, site.half[1] / scale], [x * cos - z * sin, x * sin + z * cos]);
-    Site { centre: transform.own_point(site.centre), half, ahead, ..site }
+    Site::new(transform.own_point(site.centre), half, ahead)
 }
 
 /// Whether any of a run of cells beyond a grid's border has no other grid under its centre. A neighbour is convex, so
@@ -217,19 +229,30 @@ fn own_site(transform: &Transform, site: Site) -> Site {
 fn has_gap(
     layers: Layers<'_>,
     own @ (layer, grid): (&Layer, &HeightGrid),
-    ends @ [first, last]: [[i32; 2]; 2],
+    border: usize,
+    run @ [first, last]: [f32; 2],
 ) -> bool {
-    let places = ends.map(|[column, row]| {
-        let line = |axis: usize, cell: i32| {
-            grid.axes()[axis].origin + (cell as f32 + 0.5) * grid.axes()[axis].spacing
-        };
-        let [x, _, z] = layer.transform.world_point([line(0, column), 0.0, line(1, row)]);
+    let places = run.map(|along| {
+        let mut cell = [along; 2];
+        cell[border / 2] =
+            if border.is_multiple_of(2) { -1.0 } else { (grid.axes()[border / 2].samples - 1) as f32 };
+        let [x, z] =
+            [0, 1].map(|axis| grid.axes()[axis].origin + (cell[axis] + 0.5) * grid.axes()[axis].spacing);
+        let [x, _, z] = layer.transform.world_point([x, 0.0, z]);
         [x, z]
     });
     let holds = |other: &Layer| places.iter().all(|&place| other.is_near(other.transform.own_point(place)));
-    let middle = |round: i32| [0, 1].map(|axis| (first[axis] + last[axis] + round).div_euclid(2));
-    let is_short = first[0].abs_diff(last[0]) + first[1].abs_diff(last[1]) < 2;
-    let halves = if is_short { [[first; 2], [last; 2]] } else { [[first, middle(0)], [middle(1), last]] };
+    // The cells at the corners are most often another tile's.
+    let middle = if first < 0.0 {
+        first
+    } else if last >= (grid.axes()[1 - border / 2].samples - 1) as f32 {
+        last - 1.0
+    } else {
+        first.midpoint(last).floor()
+    };
     !layers.grids_at(places[0]).any(holds)
-        && (first == last || halves.into_iter().any(|half| has_gap(layers, own, half)))
+        && (first == last
+            || [[first, middle], [middle + 1.0, last]]
+                .into_iter()
+                .any(|half| has_gap(layers, own, border, half)))
 }

@@ -30,12 +30,14 @@ pub(crate) fn wedge(
         let (per_row, half, ahead) =
             (1.0 / greater(distance, 1e-6), rays as f32 * 0.5, distance * sight.spacing[1]);
         let square = |aside: f32| (aside * sight.spacing[0]) * (aside * sight.spacing[0]) + ahead * ahead;
+        let drop = |aside: f32| if sight.drop == 0.0 { 0.0 } else { square(aside) * sight.drop };
+        let chord = (eye.radius * eye.radius - ahead * ahead).sqrt() / sight.spacing[0];
         for column in 0..columns {
             let aside = column as f32 - x;
-            let is_own = aside.abs() < distance || (aside.abs() == distance && sight.has_diagonals);
-            if is_own && square(aside) <= eye.radius * eye.radius {
-                let slope =
-                    ((height(column, row) - (eye.y - sight.target)) - square(aside) * sight.drop) * per_row;
+            if aside.abs() <= chord
+                && (aside.abs() < distance || (aside.abs() == distance && sight.has_diagonals))
+            {
+                let slope = ((height(column, row) - (eye.y - sight.target)) - drop(aside)) * per_row;
                 let ray = clamp(aside * (half * per_row) + half, 0.0, rays as f32);
                 if slope >= between(ray, rays, &|ray| horizon[ray]) {
                     see(column, row);
@@ -48,7 +50,7 @@ pub(crate) fn wedge(
             let ground = between(clamp(aside + x, 0.0, (columns - 1) as f32), columns - 2, &|column| {
                 height(column, row)
             });
-            *steepest = greater(((ground - eye.y) - square(aside) * sight.drop) * per_row, *steepest);
+            *steepest = greater(((ground - eye.y) - drop(aside)) * per_row, *steepest);
         }
     }
 }

@@ -2,6 +2,8 @@
 
 use std::arch::x86_64::*;
 
+use bytemuck::Pod;
+
 use super::memory::{is_whole, last_index, reload};
 use super::traits::{Floats, Ints, Mask, Simd};
 use super::x86::proven;
@@ -117,9 +119,9 @@ unsafe impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn transpose<'a, const QUADS: usize>(
+    fn transpose<'a, const QUADS: usize, Q: Pod>(
         self,
-        record: impl Fn(usize) -> &'a [[f32; 4]; QUADS],
+        record: impl Fn(usize) -> &'a [Q; QUADS],
     ) -> [[F; 4]; QUADS] {
         let mut quads = [[self.splat(0.0); 4]; QUADS];
         for lane in 0..4 {

@@ -39,7 +39,7 @@ pub(crate) trait Owners<'a, T: 'a>: Copy {
                     BLANK.as_ptr(),
                 );
                 // SAFETY: a whole record lies there, in the table or in `BLANK`; a quad is aligned as a float is.
-                unsafe { &*first.cast() }
+                unsafe { &*first.cast::<[[f32; 4]; QUADS]>() }
             },
         )
     }

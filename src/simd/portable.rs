@@ -2,6 +2,8 @@
 
 use wide::{f32x4, f64x4, u32x4};
 
+use bytemuck::Pod;
+
 use super::memory::is_whole;
 use super::traits::{Floats, Ints, Mask, Simd};
 
@@ -91,9 +93,9 @@ unsafe impl Simd for Portable {
     }
 
     #[inline(always)]
-    fn transpose<'a, const QUADS: usize>(
+    fn transpose<'a, const QUADS: usize, Q: Pod>(
         self,
-        record: impl Fn(usize) -> &'a [[f32; 4]; QUADS],
+        record: impl Fn(usize) -> &'a [Q; QUADS],
     ) -> [[F; 4]; QUADS] {
         let records = [record(0), record(1), record(2), record(3)];
         let mut quads = [[self.splat(0.0); 4]; QUADS];

@@ -1,5 +1,7 @@
 //! One lane, so that a single query or a rare case can run a kernel's formula without a block around it.
 
+use bytemuck::Pod;
+
 use super::portable::word;
 use super::traits::{Floats, Ints, Mask, Simd};
 
@@ -33,12 +35,12 @@ unsafe impl Simd for Scalar {
     }
 
     #[inline(always)]
-    fn transpose<'a, const QUADS: usize>(
+    fn transpose<'a, const QUADS: usize, Q: Pod>(
         self,
-        record: impl Fn(usize) -> &'a [[f32; 4]; QUADS],
+        record: impl Fn(usize) -> &'a [Q; QUADS],
     ) -> [[F; 4]; QUADS] {
         let record = record(0);
-        std::array::from_fn(|quad| record[quad].map(F))
+        std::array::from_fn(|quad| bytemuck::must_cast::<_, [f32; 4]>(record[quad]).map(F))
     }
 
     #[inline(always)]

@@ -2,6 +2,8 @@
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
+use bytemuck::Pod;
+
 use super::memory::{is_whole, last_index, prefetch, reload};
 
 /// The widest back end's lane count, which every other one divides.
@@ -44,24 +46,28 @@ pub(crate) unsafe trait Simd: Copy {
 
     /// `data[index]` for each lane. An index past the end reads the last value; `data` must not be empty.
     fn gather_int(self, data: &[u32], index: Self::I) -> Self::I;
-    /// Each lane's record, as a vector for each of its values.
-    fn transpose<'a, const QUADS: usize>(
+    /// Each lane's record, as a vector for each of its words. A quad is any 16 bytes.
+    fn transpose<'a, const QUADS: usize, Q: Pod>(
         self,
-        record: impl Fn(usize) -> &'a [[f32; 4]; QUADS],
+        record: impl Fn(usize) -> &'a [Q; QUADS],
     ) -> [[Self::F; 4]; QUADS];
 
-    /// `data[index..index + 4 * QUADS]` for each lane's index, [transposed](Self::transpose).
+    /// The record that starts at each lane's index, [transposed](Self::transpose).
     ///
     /// # Safety
-    /// A whole record must lie at every index.
+    /// A whole record must lie at every index, and the values must be aligned to two bytes or more.
     #[inline(always)]
-    unsafe fn read_records<const QUADS: usize>(self, data: &[f32], indices: &[u32]) -> [[Self::F; 4]; QUADS] {
+    unsafe fn read_records<const QUADS: usize>(
+        self,
+        data: &[impl Pod],
+        indices: &[u32],
+    ) -> [[Self::F; 4]; QUADS] {
         self.transpose(
             #[inline(always)]
             |lane| {
                 let index = if Self::WIDTH > 4 { reload(&indices[lane]) } else { indices[lane] as usize };
-                // SAFETY: the caller proves that the record ends within `data`; a quad is aligned as a float is.
-                unsafe { &*data.as_ptr().add(index).cast() }
+                // SAFETY: the caller proves that the record ends within `data`, and its alignment.
+                unsafe { &*data.as_ptr().add(index).cast::<[[u16; 8]; QUADS]>() }
             },
         )
     }
@@ -80,29 +86,21 @@ pub(crate) unsafe trait Simd: Copy {
         self.gather_records::<1>(data, index)[0]
     }
 
-    /// [`gather_quads`](Self::gather_quads) for indices that mostly lie just after the first lane's. A wide back end then
-    /// loads those values whole, and permutes them.
+    /// `data[index]` and `data[index + 1]`. A wide back end loads two vectors from the first lane's index on, and permutes
+    /// them, so `data` must have those, and a lane whose pair is not among them reads anything.
     #[inline(always)]
-    fn gather_quads_near(self, data: &[f32], index: Self::I) -> [Self::F; 4] {
-        let first = self.spill_int(index)[0];
-        let (offsets, span) = (index - first, 2 * Self::WIDTH);
-        if Self::WIDTH > 4
-            && !(!offsets.at_most(span as u32 - 2).eq(offsets)).any()
-            && let Some(window) = data.get(first as usize..).and_then(|rest| rest.get(..span + 2))
-        {
-            let (front, next) = ([self.load(window, 0), self.load(window, Self::WIDTH)], offsets + 1);
-            let back = [self.load(window, 2), self.load(window, Self::WIDTH + 2)];
-            return [
-                self.permute(front, offsets),
-                self.permute(front, next),
-                self.permute(back, offsets),
-                self.permute(back, next),
-            ];
+    fn gather_run(self, data: &[f32], index: Self::I) -> [Self::F; 2] {
+        if Self::WIDTH <= 4 {
+            let [here, next, ..] = self.gather_quads(data, index);
+            return [here, next];
         }
-        self.gather_quads(data, index)
+        let first = self.spill_int(index)[0];
+        let (run, offsets) = (&data[first as usize..][..2 * Self::WIDTH], index - first);
+        let table = [self.load(run, 0), self.load(run, Self::WIDTH)];
+        [self.permute(table, offsets), self.permute(table, offsets + 1)]
     }
 
-    /// For each index, which must be below twice the width, that lane of two vectors.
+    /// For each index below twice the width, that lane of two vectors.
     #[inline(always)]
     fn permute(self, table: [Self::F; 2], index: Self::I) -> Self::F {
         let mut lanes = [0.0; 2 * MAX_WIDTH];

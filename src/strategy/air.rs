@@ -1,7 +1,7 @@
 //! A smooth surface over the ground, for aircraft and cameras.
 
 use super::raster::Raster;
-use crate::batch::{LaneSet, Site, chunks};
+use crate::batch::{LaneSet, Site, Wants, chunks};
 use crate::grid::places;
 use crate::math::{greater, lesser};
 use crate::mesh::TriangleMesh;
@@ -94,8 +94,10 @@ fn find_tops(view: View<'_>, raster: Raster, tops: &mut [f32]) {
     for points in chunks(tops.len(), SEGMENTS) {
         let place = |at: usize| raster.position(at % raster.columns(), at / raster.columns());
         let sites: Vec<_> = points.clone().map(|at| Site::square(place(at), half)).collect();
-        let areas =
-            view.areas(SiteBlock { runner, sites: &sites, lanes: LaneSet::first(sites.len()) }, false);
+        let areas = view.areas(
+            SiteBlock { runner, sites: &sites, are_discs: false, lanes: LaneSet::first(sites.len()) },
+            Wants::default(),
+        );
         tops[points].iter_mut().zip(areas).for_each(|(top, area)| *top = area.highest);
     }
     let mut add = |mesh: &TriangleMesh, transform: &Transform| {

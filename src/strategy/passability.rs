@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 use std::ops::Range;
 
 use super::raster::Raster;
-use crate::batch::{Area, LaneSet, Site};
+use crate::batch::{Area, LaneSet, Site, Wants};
 use crate::math::trig::sin_cos_one;
 use crate::query::SiteBlock;
 use crate::shape::Shape;
@@ -174,7 +174,7 @@ impl<'a> Judge<'a> {
     }
 
     fn block<'b>(&self, sites: &'b [Site], lanes: LaneSet) -> SiteBlock<'b> {
-        SiteBlock { runner: self.runner, sites, lanes }
+        SiteBlock { runner: self.runner, sites, are_discs: false, lanes }
     }
 
     /// `map` starts at the first of the rows. It goes down strips of columns, with a cell more on each side for ledges.
@@ -211,8 +211,10 @@ impl<'a> Judge<'a> {
             (columns.len(), self.raster.axes.map(|axis| 0.49 * axis.spacing), self.ground.view());
         let mut sites: [_; SEGMENTS] =
             std::array::from_fn(|lane| Site::square(self.raster.position(columns.start + lane, row), half));
-        let (areas, mut steep) =
-            (view.areas(self.block(&sites[..len], LaneSet::first(len)), true), LaneSet::default());
+        let (areas, mut steep) = (
+            view.areas(self.block(&sites[..len], LaneSet::first(len)), Wants { slopes: true, holes: true }),
+            LaneSet::default(),
+        );
         for (lane, area) in areas[..len].iter().enumerate() {
             cells.floors[lane] = area.lowest.midpoint(area.highest);
             cells.passages[lane] = match area {
@@ -227,7 +229,7 @@ impl<'a> Judge<'a> {
         }
         if steep != LaneSet::default() {
             steep.iter().for_each(|lane| sites[lane].half = half.map(|half| half + self.margin));
-            let around = view.areas(self.block(&sites[..len], steep), false);
+            let around = view.areas(self.block(&sites[..len], steep), Wants::default());
             for lane in steep.iter() {
                 let is_step = around[lane].highest - around[lane].lowest <= self.margin * self.grade;
                 (sites[lane].half, cells.passages[lane]) =

@@ -67,7 +67,11 @@ fn assert_alike(random: &mut Random, grounds: [&dyn Ground; 2], points: &[[f32; 
     );
     for backend in simd_backends() {
         for query in &queries {
-            query.assert_same(&query.on(grounds[1], backend), &query.on(grounds[0], backend), backend);
+            query.assert_same(
+                &query.on(grounds[1], backend),
+                &Query::new(&units, query.settings).on(grounds[0], backend),
+                backend,
+            );
         }
         let [expected, found] = grounds.map(|ground| {
             let (mut floats, mut columns) = (Vec::new(), [(); 3].map(|()| vec![0.0; points.len()]));

@@ -5,8 +5,9 @@
 
 use std::ops::Range;
 
+use wide::u8x16;
+
 use crate::batch::BLOCK;
-use crate::grid::Axis;
 use crate::simd::{MAX_WIDTH, large_vec};
 
 /// The rows of a band, and the columns of each of the blocks that it is sampled in.
@@ -16,13 +17,16 @@ const BUDGET: usize = 9 << 17;
 const LEAST_BANDS: usize = 16;
 const NONE: usize = usize::MAX;
 
+pub(super) type Block = [[f32; SIDE]; SIDE];
+
 /// Lends the caller's map, under a lock if threads share it.
 pub(super) type Access<'a> = &'a mut dyn FnMut(&mut dyn FnMut(&mut [u8]));
 
 /// Where heights come from and counts go.
 pub(super) struct Source<'a, 'b> {
-    pub(super) axes: [Axis; 2],
-    pub(super) heights: &'a dyn Fn(&[f32], &[f32], &mut [f32]),
+    pub(super) size: [usize; 2],
+    /// Fills a block, given its columns and its rows.
+    pub(super) heights: &'a dyn Fn(&[[usize; SIDE]; 2], &mut Block),
     /// The steps in the map from a column to the next, and from a row to the next.
     pub(super) strides: [usize; 2],
     pub(super) map: Access<'b>,
@@ -90,15 +94,11 @@ impl Bands {
 
     #[inline(never)]
     fn sample(&mut self, [stride, slot, block]: [usize; 3], source: &Source<'_, '_>) {
-        let lines = |axis: &Axis, first: usize| -> [f32; SIDE] {
-            std::array::from_fn(|step| axis.line((first * SIDE + step).min(axis.samples - 1)))
-        };
-        let (along, across) = (
-            [lines(&source.axes[0], block); SIDE],
-            lines(&source.axes[1], self.held[slot]).map(|line| [line; SIDE]),
-        );
+        let lines = [(0, block), (1, self.held[slot])].map(|(axis, first)| {
+            std::array::from_fn(|step| (first * SIDE + step).min(source.size[axis] - 1))
+        });
         let mut heights = [[0.0; SIDE]; SIDE];
-        (source.heights)(along.as_flattened(), across.as_flattened(), heights.as_flattened_mut());
+        (source.heights)(&lines, &mut heights);
         for (row, heights) in heights.iter().enumerate() {
             self.heights[(slot * SIDE + row) * stride + block * SIDE..][..SIDE].copy_from_slice(heights);
         }
@@ -108,11 +108,14 @@ impl Bands {
     /// Adds a slot's counts to the map, and empties it.
     #[inline(never)]
     fn flush(&mut self, slot: usize, source: &mut Source<'_, '_>) {
-        let (band, size @ [columns, rows]) =
-            (std::mem::replace(&mut self.held[slot], NONE), source.axes.map(|axis| axis.samples));
+        let (band, size @ [columns, rows]) = (std::mem::replace(&mut self.held[slot], NONE), source.size);
         let ([stride, _], [along, across]) = (layout(size), source.strides);
         if band == NONE {
             return;
+        }
+        // A row's last vector may count points beyond its end.
+        for row in self.counts[slot * SIDE * stride..].chunks_mut(stride).take(SIDE) {
+            row[columns.next_multiple_of(SIDE)..][..MAX_WIDTH].fill(0);
         }
         (source.map)(&mut |map| {
             let blocks = self.is_sampled[slot * (stride / SIDE)..][..stride / SIDE].iter_mut().enumerate();
@@ -121,11 +124,12 @@ impl Bands {
             {
                 let mut bytes = [[0; SIDE]; SIDE];
                 for (row, bytes) in bytes.iter_mut().enumerate() {
-                    let counts = &mut self.counts[(slot * SIDE + row) * stride + first..][..SIDE];
-                    bytes
-                        .iter_mut()
-                        .zip(counts)
-                        .for_each(|(byte, count)| *byte = std::mem::take(count).min(255) as u8);
+                    let counts =
+                        self.counts[(slot * SIDE + row) * stride + first..].first_chunk_mut::<SIDE>();
+                    *bytes = counts.map(std::mem::take).unwrap_or_default().map(|count| count.min(255) as u8);
+                }
+                if bytes == [[0; SIDE]; SIDE] {
+                    continue;
                 }
                 let ([mut len, mut lines], mut step) =
                     ([SIDE.min(columns - first), SIDE.min(rows - band * SIDE)], across);
@@ -135,10 +139,17 @@ impl Bands {
                 }
                 for (line, bytes) in bytes[..lines].iter().enumerate() {
                     let counts = &mut map[first * along + band * SIDE * across + line * step..][..len];
-                    counts
-                        .iter_mut()
-                        .zip(bytes)
-                        .for_each(|(count, &more)| *count = count.saturating_add(more));
+                    match counts.first_chunk_mut() {
+                        Some(counts) => {
+                            *counts = u8x16::from_array(*counts)
+                                .saturating_add(u8x16::from_array(*bytes))
+                                .to_array()
+                        }
+                        None => counts
+                            .iter_mut()
+                            .zip(bytes)
+                            .for_each(|(count, &more)| *count = count.saturating_add(more)),
+                    }
                 }
             }
         });

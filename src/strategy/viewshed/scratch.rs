@@ -4,6 +4,9 @@ use std::fmt;
 
 use super::observers::Observers;
 use super::worker::{Job, Worker};
+use crate::grid::Axis;
+use crate::query::View;
+use crate::shape::Shape;
 use crate::simd::Runner;
 use crate::strategy::raster::Raster;
 use crate::{Error, Ground, Status, Summary};
@@ -115,7 +118,22 @@ impl Viewsheds {
         observers.check()?;
         Error::check_length("the map", map.len(), self.raster.count())?;
         Error::check_length("status", status.len(), observers.len())?;
-        let job = Job { ground, observers, raster: self.raster, runner: Runner::choose(observers.backend)? };
+        let lines = |axes: [Axis; 2]| axes.map(|axis| (axis.origin, axis.spacing, axis.samples));
+        let own_grid = match ground.view() {
+            View::Shape(Shape::Grid(grid))
+                if !grid.has_holes() && lines([grid.x, grid.z]) == lines(self.raster.axes) =>
+            {
+                Some(grid)
+            }
+            _ => None,
+        };
+        let job = Job {
+            ground,
+            own_grid,
+            observers,
+            raster: self.raster,
+            runner: Runner::choose(observers.backend)?,
+        };
         job.for_each_eye(0..status.len(), |lane, eye| status[lane] = eye.err().unwrap_or(Status::Hit));
         Ok((
             job,

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::bands::{Access, Bands, Source};
+use super::bands::{Access, Bands, Block, SIDE, Source};
 use super::observers::{HEIGHT, Observers};
 use super::sweep::sweep;
 use crate::batch::{BLOCK, Eye, Sight, chunks};
 use crate::simd::{MAX_WIDTH, Runner, dispatch, filled_vec};
 use crate::strategy::raster::Raster;
-use crate::{Backend, Error, Ground, Output, Probes, Status, reference};
+use crate::{Backend, Error, Ground, HeightGrid, Output, Probes, Status, reference};
 
 /// So many observers are sorted at a time.
 const SORTED: usize = 1 << 14;
@@ -19,14 +19,34 @@ pub(super) struct Job<'a> {
     pub(super) observers: Observers<'a>,
     pub(super) raster: Raster,
     pub(super) runner: Runner,
+    /// The ground, if it is a grid with no holes whose samples are the raster's points.
+    pub(super) own_grid: Option<&'a HeightGrid>,
 }
 
 impl Job<'_> {
-    fn heights(&self, x: &[f32], z: &[f32], heights: &mut [f32]) {
-        let probes = Probes::new(x, z).backend(self.observers.backend.unwrap_or_else(Backend::best));
+    /// The first of the columns lies along the axis `across`.
+    fn heights(&self, columns: [&[f32]; 2], across: usize, heights: &mut [f32]) {
+        let probes = Probes::new(columns[across], columns[1 - across])
+            .backend(self.observers.backend.unwrap_or_else(Backend::best));
         self.ground
             .sample(probes, Output::new().height(heights))
             .expect("the lengths and the back end were checked");
+    }
+
+    /// The heights of a block whose columns lie along the axis `across`. On a whole grid's own samples they need no query.
+    fn fill(&self, across: usize, [columns, rows]: &[[usize; SIDE]; 2], block: &mut Block) {
+        if let Some(grid) = self.own_grid {
+            let height =
+                |column, row| if across == 0 { grid.height(column, row) } else { grid.height(row, column) };
+            return block
+                .iter_mut()
+                .zip(rows)
+                .for_each(|(heights, &row)| *heights = columns.map(|column| height(column, row)));
+        }
+        let [along, down] = [across, 1 - across].map(|axis| self.raster.axes[axis]);
+        let (u, v) =
+            ([columns.map(|column| along.line(column)); SIDE], rows.map(|row| [down.line(row); SIDE]));
+        self.heights([u.as_flattened(), v.as_flattened()], across, block.as_flattened_mut());
     }
 
     /// Gives `take` each lane's eye, or its status if it has none.
@@ -38,7 +58,7 @@ impl Job<'_> {
             place[1].copy_to(block.clone(), &mut z);
             match y {
                 Some(y) => y.copy_to(block.clone(), &mut feet),
-                None => self.heights(&x[..block.len()], &z[..block.len()], &mut feet[..block.len()]),
+                None => self.heights([&x[..block.len()], &z[..block.len()]], 0, &mut feet[..block.len()]),
             }
             for (row, lane) in block.enumerate() {
                 let (radius, eye, is_height) = (radius.get(lane), eye.get(lane), HEIGHT.0);
@@ -86,11 +106,9 @@ impl Worker {
             drop: 0.5 / job.observers.planet_radius,
             has_diagonals: across == 0,
         };
-        let heights = &|u: &[f32], v: &[f32], heights: &mut [f32]| {
-            if across == 0 { job.heights(u, v, heights) } else { job.heights(v, u, heights) }
-        };
+        let heights = &|lines: &_, block: &mut _| job.fill(across, lines, block);
         let strides = if across == 0 { [1, axes[0].samples] } else { [axes[1].samples, 1] };
-        let mut source = Source { axes, heights, strides, map };
+        let mut source = Source { size: sight.size, heights, strides, map };
         for part in chunks(lanes.len(), SORTED) {
             let mut count = 0;
             job.for_each_eye(lanes.start + part.start..lanes.start + part.end, |_, eye| {
@@ -113,8 +131,8 @@ impl Worker {
                     )),
                     Runner::Reference => (source.map)(&mut |map| {
                         let height = |column: usize, row: usize| {
-                            let mut height = [0.0];
-                            heights(&[axes[0].line(column)], &[axes[1].line(row)], &mut height);
+                            let (mut height, [u, v]) = ([0.0], [[axes[0].line(column)], [axes[1].line(row)]]);
+                            job.heights([&u, &v], across, &mut height);
                             height[0]
                         };
                         reference::viewshed::wedge(

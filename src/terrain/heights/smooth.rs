@@ -47,9 +47,9 @@ impl Collector<'_, '_> {
             & (surface.triangle >> 1).eq(cells.near_triangle >> 1)
             & !surface.triangle.equals(CLAMPED);
         let (slots, indices) = (regular.select(slots, 0), regular.select(indices, 0));
-        let (lanes, cell, (compact, row)) = (s.spill_int(slots), s.spill_int(indices), tiles.packing());
+        let (lanes, cell, packing @ (_, row)) = (s.spill_int(slots), s.spill_int(indices), tiles.packing());
         for cells in [indices - row, indices + row] {
-            let words = s.spill_int(first_word(compact, cells));
+            let words = s.spill_int(first_word(packing, cells));
             for lane in 0..S::WIDTH {
                 prefetch(self.layers.terrain.grids.layers.quad(lanes[lane], words[lane] as usize), 0);
             }

@@ -196,15 +196,11 @@ impl<'a> Collector<'a, '_> {
     /// Finds the corners, and hints that they will soon be read.
     #[inline(always)]
     fn aim<S: Simd>(&self, s: S, located: &mut Located<'a, S::F>) {
-        let (shelf, (compact, row_length)) = (&self.layers.terrain.grids.layers, located.packing);
-        if compact.any() {
-            let cells = s.load_int(&located.indices, 0);
-            for cells in [cells, compact.select(cells + row_length, cells), s.splat_int(0)] {
-                let words = s.spill_int(first_word(compact, cells));
-                (0..S::WIDTH)
-                    .for_each(|lane| prefetch(shelf.quad(located.slots[lane], words[lane] as usize), 0));
-            }
-            return;
+        let shelf = &self.layers.terrain.grids.layers;
+        if located.packing.0.any() {
+            let words = s.spill_int(first_word(located.packing, s.load_int(&located.indices, 0)));
+            return (0..S::WIDTH)
+                .for_each(|lane| prefetch(shelf.quad(located.slots[lane], words[lane] as usize), 0));
         }
         for lane in 0..S::WIDTH {
             located.corners[lane] = shelf.quad(located.slots[lane], 2 * located.indices[lane] as usize);

@@ -181,8 +181,8 @@ impl<'a> Collector<'a, '_> {
             place = place + (origin[0].abs() + origin[2].abs() + length) * transforms.per_unit * f32::EPSILON;
         }
         let tolerances = Tolerances {
-            place,
             // The radius is a chord's, or endless if f32 cannot hold the ray.
+            place: radius.is_finite().select(place, radius),
             height: (origin[1].abs() * (16.0 * f32::EPSILON) + radius) * transforms.per_unit,
             border: 2.0 * pairs.tolerance,
         };
