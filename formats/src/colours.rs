@@ -41,13 +41,14 @@ impl Colours {
 
     /// The columns and the rows.
     pub fn size(&self) -> [usize; 2] {
-        self.0.size
+        self.0.orientation.sides(self.0.size)
     }
 
     /// Red, green, blue and alpha, from 0 to 1, of the pixel at `row * columns + column`. Row 0 is the top.
     #[inline]
     pub fn pixel(&self, index: usize) -> [f32; 4] {
-        let Pixels { colour, bytes, .. } = &self.0;
+        let Pixels { size, colour, bytes, orientation, .. } = &self.0;
+        let index = orientation.stored_index(index, *size);
         let share = |channel| {
             let at = index * usize::from(colour.channel_count()) + channel;
             match colour.bytes_per_pixel() > colour.channel_count() {

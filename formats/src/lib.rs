@@ -56,6 +56,8 @@ mod obj;
 mod option_checks;
 mod options;
 #[cfg(feature = "_reader")]
+mod orientation;
+#[cfg(feature = "_reader")]
 mod packing;
 #[cfg(any(feature = "png", feature = "bmp", feature = "jpeg", feature = "pgm", feature = "tga"))]
 mod picture;

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3};
 
-use super::context::{Context, Parsed, malformed};
+use super::context::{Context, Parsed, malformed, unsupported};
 use super::mesh_data::{Assembler, Shape, join_names};
 use super::polygon::Triangulator;
 use super::text::{self, Numbers};
@@ -85,6 +85,12 @@ impl Parser {
             b"f" | b"F" | b"fo" => self.face(words, line, options)?,
             b"o" | b"O" => (self.object, self.group, self.renamed) = (name(), String::new(), true),
             b"g" | b"G" => (self.group, self.renamed) = (name(), true),
+            b"surf" => {
+                return Err(unsupported("a free-form surface is not read; export the model as polygons"));
+            }
+            b"call" => {
+                return Err(unsupported("a call of another file is not read; export the model as one file"));
+            }
             _ if HARMLESS.split(' ').any(|known| known.as_bytes().eq_ignore_ascii_case(keyword)) => {}
             _ if keyword.iter().all(|&byte| byte == 0) => {}
             // It may be a damaged vertex, and skipping that would shift every later index.

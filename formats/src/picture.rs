@@ -7,10 +7,12 @@ use image::{ImageDecoder, ImageError, ImageFormat, ImageReader};
 use super::binary::Fields;
 use super::channels::{Channels, Picker};
 use super::context::{Context, DEFLATE_RATIO, Parsed, check_plausible, malformed, offset, unsupported};
+use super::geo::sidecars;
+use super::orientation::Orientation;
 use super::raster::Raster;
 use super::{FileError, FileErrorKind, Format, Options, memory};
 
-/// A decoded picture, row by row from the top.
+/// A decoded picture, row by row as it is stored.
 #[derive(Debug)]
 pub(crate) struct Pixels {
     pub size: [usize; 2],
@@ -19,6 +21,7 @@ pub(crate) struct Pixels {
     pub bytes: Vec<u8>,
     /// The highest value of a channel.
     pub white: f32,
+    pub orientation: Orientation,
 }
 
 /// Checked against the limits.
@@ -86,7 +89,7 @@ pub(crate) fn read(bytes: &[u8], format: Format, context: &mut Context) -> Parse
         }
         _ => read_pixels(bytes, format, context)?,
     };
-    let Pixels { size: [columns, _], colour, bytes: mut pixels, mut white } = pixels;
+    let Pixels { size: [columns, _], colour, bytes: mut pixels, mut white, orientation } = pixels;
     // The decoder stretches a PNG's grey of under 8 bits to fill a byte.
     if let (Format::Png, Some(&[bits @ (1 | 2 | 4), 0])) = (format, bytes.get(24..26)) {
         let highest = (1_u8 << bits) - 1;
@@ -104,7 +107,7 @@ pub(crate) fn read(bytes: &[u8], format: Format, context: &mut Context) -> Parse
         alpha: colour.has_alpha().then_some(channel_count - 1),
         white: Some(white),
         grey_tolerance,
-        is_map: has_key_colour,
+        is_map: has_key_colour || sidecars::has_position(context),
         has_key_colour,
         ..Channels::PLAIN
     };
@@ -118,7 +121,7 @@ pub(crate) fn read(bytes: &[u8], format: Format, context: &mut Context) -> Parse
         let pixels = pixels.chunks_exact(channel_count);
         memory::collect(pixels.map(|pixel| picker.height(|channel| pixel[channel].into())))?
     };
-    picker.finish(columns, values, context)
+    Ok(Raster { orientation, ..picker.finish(columns, values, context)? })
 }
 
 /// The decoder knows such a file only as grey and alpha, which have the same layout.
@@ -143,15 +146,16 @@ fn has_png_chunk(bytes: &[u8], kind: &[u8; 4]) -> bool {
     chunks.map_while(|chunk| chunk.get(4..8)).take_while(|own| own != b"IDAT").any(|own| own == kind)
 }
 
-fn decode(decoder: impl ImageDecoder, size: [u32; 2], options: &Options) -> Parsed<Pixels> {
+fn decode(mut decoder: impl ImageDecoder, size: [u32; 2], options: &Options) -> Parsed<Pixels> {
     if <[u32; 2]>::from(decoder.dimensions()) != size {
         return Err(malformed("the file gives two different sizes"));
     }
     options.check_bytes(decoder.total_bytes())?;
     let (colour, mut bytes) = (decoder.color_type(), memory::zeroed(decoder.total_bytes() as usize)?);
+    let orientation = Orientation::new(decoder.orientation().map_err(refusal)?.to_exif().into())?;
     decoder.read_image(&mut bytes).map_err(refusal)?;
     let white = if colour.bytes_per_pixel() > colour.channel_count() { 65535.0 } else { 255.0 };
-    Ok(Pixels { size: size.map(|side| side as usize), colour, bytes, white })
+    Ok(Pixels { size: size.map(|side| side as usize), colour, bytes, white, orientation })
 }
 
 fn refusal(error: ImageError) -> Box<FileError> {

@@ -9,6 +9,7 @@ use super::geo::frame::{Lattice, Layout, MapFrame};
 use super::geo::settings::Settings;
 use super::geo::transform::GeoTransform;
 use super::heights::{self, Stated};
+use super::orientation::Orientation;
 use super::packing::Packing;
 use super::{Content, HeightData, OptionName, holes};
 
@@ -29,6 +30,7 @@ pub(crate) struct Raster {
     pub is_option_applied: bool,
     /// Whether the values are those of tiles, whose holes and stated scales have been applied.
     pub is_mosaic: bool,
+    pub orientation: Orientation,
     pub transform: Option<GeoTransform>,
     pub has_control_points: bool,
     pub crs: Crs,
@@ -59,6 +61,7 @@ impl Raster {
         if !self.is_mosaic || !context.options.keeps_stated_scale() {
             heights::scale(&mut self.values, extent, self.stated, &self.crs, context)?;
         }
+        self.turn_upright(context)?;
         self.turn_north_up();
         let flip_rows = context.options.flip_rows != self.settings.flip_rows;
         if flip_rows {
@@ -75,6 +78,19 @@ impl Raster {
         let (tagged, is_option_applied) = (self.nodata, self.is_option_applied);
         let voids = holes::Voids { tagged, is_option_applied, is_complete: self.settings.is_saved() };
         holes::make(&mut self.values, self.size[0], &voids, context)
+    }
+
+    /// Puts a picture as it is shown. A map's position is that of its stored samples, as in GDAL, so however it is
+    /// shown, it is the same ground.
+    fn turn_upright(&mut self, context: &mut Context) -> Parsed<()> {
+        if self.orientation == Orientation::default() || self.transform.is_some_and(|own| own.is_placed) {
+            return Ok(());
+        }
+        context.assume(None, "the picture was turned or flipped as its orientation tag says");
+        self.values = self.orientation.show(&self.values, self.size)?;
+        self.size = self.orientation.sides(self.size);
+        self.transform = self.transform.map(|own| GeoTransform::unplaced(self.orientation.sides(own.cell())));
+        Ok(())
     }
 
     /// Reorders the samples so that columns run eastward, and the ground is no mirror image of the map.

@@ -67,11 +67,21 @@ pub(crate) fn read(extensions: &[String], context: &Context) -> Parsed<Option<(S
     Ok(Some((name, text)))
 }
 
+/// Whether a world file or an `.aux.xml` makes a map of the picture.
+pub(crate) fn has_position(context: &Context) -> bool {
+    let auxiliary = || read(&[own_extension(context) + ".aux.xml"], context).ok().flatten();
+    find(&world_extensions(context), context).is_some()
+        || auxiliary().is_some_and(|(_, xml)| xml.contains("<GeoTransform"))
+}
+
+fn world_extensions(context: &Context) -> [String; 3] {
+    let own = own_extension(context);
+    [own.chars().take(1).chain(own.chars().last()).chain(['w']).collect(), own + "w", "wld".into()]
+}
+
 /// Six numbers: the step of a column, the step of a row, and the centre of the first pixel.
 fn world_file(context: &mut Context) -> Parsed<Option<GeoTransform>> {
-    let own = own_extension(context);
-    let short: String = own.chars().take(1).chain(own.chars().last()).chain(['w']).collect();
-    let Some((name, text)) = read(&[short, own + "w", "wld".into()], context)? else { return Ok(None) };
+    let Some((name, text)) = read(&world_extensions(context), context)? else { return Ok(None) };
     let words = text::words(text.as_bytes()).map(|word| text::name(word).replace(',', "."));
     let numbers: Vec<f64> = words.map_while(|word| word.parse().ok()).take(6).collect();
     let transform = match numbers[..] {

@@ -20,6 +20,11 @@ impl GeoTransform {
         Self { corner: corner.into(), across, down, is_placed: true }
     }
 
+    /// Only the size of a cell.
+    pub fn unplaced(cell: [f64; 2]) -> Self {
+        Self { is_placed: false, ..Self::north_up([0.0; 2], cell) }
+    }
+
     /// From GDAL's six numbers. `None` unless it can be inverted.
     pub fn from_gdal([x, a, b, y, c, d]: [f64; 6]) -> Option<Self> {
         let [corner, across, down] = [[x, y], [a, c], [b, d]].map(DVec2::from);

@@ -1,7 +1,7 @@
 //! The GeoTIFF tags and keys: position, coordinate system, and the scale of heights.
 
 use super::tags::Directory;
-use crate::context::{Context, Parsed, unsupported};
+use crate::context::{Parsed, ambiguous, unsupported};
 use crate::geo::crs::{Crs, KeyTags};
 use crate::geo::transform::GeoTransform;
 use crate::geo::{definition, units};
@@ -85,9 +85,7 @@ impl GeoKeys {
             (&[dx, dy, ..], &[column, row, _, x, y, ..], _) => {
                 GeoTransform::north_up([x - column * dx, y + row * dy], [dx, dy])
             }
-            (&[dx, dy, ..], _, _) => {
-                GeoTransform { is_placed: false, ..GeoTransform::north_up([0.0; 2], [dx, dy]) }
-            }
+            (&[dx, dy, ..], _, _) => GeoTransform::unplaced([dx, dy]),
             (_, _, &[a, b, _, x, c, d, _, y, ..]) => GeoTransform {
                 corner: [x, y].into(),
                 across: [a, c].into(),
@@ -100,24 +98,32 @@ impl GeoKeys {
         Some(if is_point { transform.anchored_at_centre() } else { transform })
     }
 
-    /// The scale and the offset of the heights, which count only with a vertical system.
-    pub fn height_scale(&self, context: &mut Context) -> Option<[f64; 2]> {
-        let [scale, offset] = match (&self.pixel_scale[..], &self.tie_points[..]) {
-            (&[_, _, scale, ..], &[_, _, stored, _, _, height, ..]) => [scale, height - stored * scale],
-            (&[_, _, scale, ..], _) => [scale, 0.0],
-            _ => return None,
+    /// The scale and the offset of the heights. GeoTIFF gives them this meaning in any file; GDAL reads them only
+    /// beside a vertical system, and never from the matrix.
+    pub fn height_scale(&self) -> Parsed<Option<[f64; 2]>> {
+        let doubt = |what: String| {
+            let way_out = "give the heights' scale, which is 1 for the stored values";
+            Err(ambiguous(OptionName::HeightScale, format!("{what}; {way_out}")))
         };
-        if self.has_vertical_system() && scale != 0.0 {
-            return Some([scale, offset]);
+        let [scale, offset] = match (&self.pixel_scale[..], &self.tie_points[..], &self.matrix[..]) {
+            (&[_, _, scale, ..], &[_, _, stored, _, _, height, ..], _) => [scale, height - stored * scale],
+            (&[_, _, scale, ..], _, _) => [scale, 0.0],
+            ([], _, &[_, _, _, _, _, _, _, _, 0.0, 0.0, scale, offset, ..]) => [scale, offset],
+            ([], _, [_, _, _, _, _, _, _, _, _, _, _, _, ..]) => {
+                return doubt("the file's matrix tilts the map".into());
+            }
+            _ => return Ok(None),
+        };
+        let is_cell_size = self.transform().is_some_and(|own| own.cell().contains(&scale));
+        match [scale, offset] {
+            // A scale of 0 stands for a model with no third axis.
+            [0.0 | 1.0, 0.0] => Ok(None),
+            [0.0, _] => doubt(format!("the file ties its heights to {offset}, but gives them no z scale")),
+            _ if is_cell_size && scale != 1.0 && !self.has_vertical_system() => doubt(format!(
+                "the z scale {scale} may only repeat the cell size, as there is no vertical system"
+            )),
+            stated => Ok(Some(stated)),
         }
-        if (offset != 0.0 || ![0.0, 1.0].contains(&scale)) && context.options.keeps_stated_scale() {
-            let lack = if scale == 0.0 { "that scale means none" } else { "it names no vertical system" };
-            let text = format!(
-                "the file has the z scale {scale} and offset {offset}, which were not applied: {lack}"
-            );
-            context.warn(OptionName::HeightScale, text);
-        }
-        None
     }
 
     fn has_vertical_system(&self) -> bool {

@@ -19,6 +19,7 @@ use super::OptionName;
 use super::channels::{Channels, Picker};
 use super::context::{Context, Parsed, malformed, unsupported};
 use super::geo::crs::Crs;
+use super::orientation::Orientation;
 use super::raster::Raster;
 use chunks::Chunks;
 use geokeys::GeoKeys;
@@ -82,12 +83,7 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Parsed<Raster> {
             "the file shows low values as white; they were kept as low ground",
         );
     }
-    if tags.integer(ORIENTATION)?.is_some_and(|orientation| orientation != 1) {
-        context.warn(
-            OptionName::FlipRows,
-            "the file asks to be shown turned or flipped, but was read as stored",
-        );
-    }
+    raster.orientation = Orientation::new(tags.integer(ORIENTATION)?.unwrap_or(1))?;
     Ok(raster)
 }
 
@@ -102,7 +98,11 @@ fn georeference(tags: &Directory, raster: &mut Raster, context: &mut Context) ->
     let (metadata, settings) = gdal::metadata(tags, raster.band, context)?;
     (raster.crs, raster.settings) = (keys.crs(metadata.unit), settings);
     let is_stated = |scale: &[f64; 2]| *scale != [1.0, 0.0];
-    raster.stated.scale = metadata.scale.filter(is_stated).or_else(|| keys.height_scale(context));
+    raster.stated.scale = match metadata.scale.filter(is_stated) {
+        None if context.options.keeps_stated_scale() => keys.height_scale()?,
+        None => keys.height_scale().unwrap_or_default(),
+        scale => scale,
+    };
     Ok(())
 }
 

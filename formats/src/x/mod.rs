@@ -1,6 +1,7 @@
 //! DirectX .x: text or binary, plain or compressed.
 
 mod parser;
+mod skin;
 mod tokens;
 
 use std::borrow::Cow;

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use glam::{DAffine3, DMat4, DVec3};
 
+use super::skin::{Bone, Pose, Skin};
 use super::tokens::{Token, Tokens};
-use crate::context::{Context, Parsed, malformed};
+use crate::context::{Context, Parsed, malformed, unsupported};
 use crate::mesh_data::{Assembler, Shape, join_names};
 use crate::polygon::Triangulator;
 use crate::scene::{self, Node};
@@ -33,8 +34,8 @@ struct File {
     references: Vec<(usize, String)>,
     triangle_count: u64,
     triangulator: Triangulator,
-    is_skinned: bool,
-    has_patches: bool,
+    /// With the numbers of their meshes, in order. Those have no shape until all frames are read.
+    skins: Vec<(usize, Skin)>,
     has_stray_brace: bool,
 }
 
@@ -75,20 +76,21 @@ impl<'a, T: Tokens<'a>> Parser<'_, T> {
                         memory::push(&mut self.file.frames, Node { name, ..Node::default() })?;
                     }
                     b"mesh" => {
-                        let shape = self.mesh()?;
+                        let shape = self.mesh(parent)?;
                         self.file.attach(Item::Mesh(self.file.meshes.len()), parent)?;
                         memory::push(&mut self.file.meshes, (name, shape))?;
                     }
                     b"frametransformmatrix" => {
-                        // Rows for row vectors are columns for column vectors.
-                        let transform = DAffine3::from_mat4(DMat4::from_cols_array(&self.numbers()?));
-                        self.rest_of_block()?;
+                        let transform = self.matrix()?;
+                        while self.inner_block()?.is_some() {
+                            self.skip_block()?;
+                        }
                         parent.into_iter().for_each(|frame| self.file.frames[frame].transform = transform);
                     }
-                    kind => {
-                        self.file.has_patches |= kind.starts_with(b"patchmesh");
-                        self.skip_block()?;
+                    b"patchmesh" | b"patchmesh9" => {
+                        return Err(unsupported("a patch mesh is not read; export the model as polygons"));
                     }
+                    _ => _ = self.skip_block()?,
                 },
             }
         }
@@ -134,16 +136,13 @@ impl<'a, T: Tokens<'a>> Parser<'_, T> {
         Ok(first_word)
     }
 
-    /// Skips the blocks that follow a block's own numbers. A further number is an error.
-    fn rest_of_block(&mut self) -> Parsed<()> {
-        loop {
-            match self.head()? {
-                Head::Close => return Ok(()),
-                Head::End => return Err(expected("}", Token::End)),
-                Head::Block(kind, _) => self.file.is_skinned |= kind.eq_ignore_ascii_case(b"SkinWeights"),
-                Head::Reference => {}
-            }
-            self.skip_block()?;
+    /// Opens the next of the blocks that follow a block's own numbers, and gives its type. A further number is an error.
+    fn inner_block(&mut self) -> Parsed<Option<&'a [u8]>> {
+        match self.head()? {
+            Head::Close => Ok(None),
+            Head::End => Err(expected("}", Token::End)),
+            Head::Block(kind, _) => Ok(Some(kind)),
+            Head::Reference => Ok(Some(b"")),
         }
     }
 
@@ -175,7 +174,35 @@ impl<'a, T: Tokens<'a>> Parser<'_, T> {
         }
     }
 
-    fn mesh(&mut self) -> Parsed<Shape> {
+    fn matrix(&mut self) -> Parsed<DAffine3> {
+        // Rows for row vectors are columns for column vectors.
+        Ok(DAffine3::from_mat4(DMat4::from_cols_array(&self.numbers()?)))
+    }
+
+    /// The number of one of a mesh's vertices, as `user` gives it.
+    fn vertex(&mut self, user: &str, count: usize) -> Parsed<u32> {
+        match self.count()? {
+            vertex if (vertex as usize) < count => Ok(vertex),
+            vertex => Err(malformed(format!("{user} uses vertex {vertex}, but there are {count}"))),
+        }
+    }
+
+    fn bone(&mut self, vertex_count: usize) -> Parsed<Bone> {
+        let frame = match self.tokens.next()? {
+            Token::Quoted(name) | Token::Word(name) => text::name(name),
+            token => return Err(expected("the name of a bone", token)),
+        };
+        let mut weights = Vec::new();
+        for _ in 0..self.count()? {
+            memory::push(&mut weights, (self.vertex("a bone", vertex_count)?, 0.0))?;
+        }
+        for (_, weight) in &mut weights {
+            *weight = self.number()?;
+        }
+        Ok(Bone { frame, weights, offset: self.matrix()? })
+    }
+
+    fn mesh(&mut self, frame: Option<usize>) -> Parsed<Shape> {
         let mut positions = Vec::new();
         for _ in 0..self.count()? {
             memory::push(&mut positions, DVec3::from(self.numbers()?))?;
@@ -189,20 +216,23 @@ impl<'a, T: Tokens<'a>> Parser<'_, T> {
             self.options.check_triangles(self.file.triangle_count)?;
             face.clear();
             for _ in 0..size {
-                let corner = self.count()?;
-                if corner as usize >= positions.len() {
-                    return Err(malformed(format!(
-                        "a face uses vertex {corner}, but there are {}",
-                        positions.len()
-                    )));
-                }
-                memory::push(&mut face, corner)?;
+                memory::push(&mut face, self.vertex("a face", positions.len())?)?;
             }
             self.file.triangulator.cut(&face, &positions, &mut triangles)?;
         }
-        self.rest_of_block()?;
-        let mut shape = Shape::default();
-        shape.append(triangles, |index| positions[index as usize])?;
+        let (mut bones, mut shape) = (Vec::new(), Shape::default());
+        while let Some(kind) = self.inner_block()? {
+            if kind.eq_ignore_ascii_case(b"SkinWeights") {
+                memory::push(&mut bones, self.bone(positions.len())?)?;
+            }
+            self.skip_block()?;
+        }
+        if bones.is_empty() {
+            shape.append(triangles, |index| positions[index as usize])?;
+        } else {
+            let skin = Skin { positions, triangles, bones, frame };
+            memory::push(&mut self.file.skins, (self.file.meshes.len(), skin))?;
+        }
         Ok(shape)
     }
 }
@@ -266,15 +296,25 @@ impl File {
         Ok(())
     }
 
+    /// Gives the skinned meshes their shapes, which are in the world, and lists them.
+    fn pose_skins(&mut self) -> Parsed<Vec<usize>> {
+        if self.skins.is_empty() {
+            return Ok(Vec::new());
+        }
+        let pose = Pose::new(&self.frames)?;
+        memory::try_collect(self.skins.drain(..).map(|(mesh, skin)| {
+            self.meshes[mesh].1 = pose.of(skin)?;
+            Ok(mesh)
+        }))
+    }
+
     fn assemble(mut self, context: &mut Context) -> Parsed<MeshData> {
+        let skinned = self.pose_skins()?;
         self.resolve_references(context)?;
         self.triangulator.finish(context);
-        let warnings = [
-            (self.is_skinned, "skinned meshes were read in their bind pose"),
-            (self.has_patches, "patch meshes were skipped"),
-            (self.has_stray_brace, "a } closes no block, so frames may be nested wrongly"),
-        ];
-        warnings.into_iter().filter(|warning| warning.0).for_each(|(_, text)| context.warn(None, text));
+        if self.has_stray_brace {
+            context.warn(None, "a } closes no block, so frames may be nested wrongly");
+        }
         let root = |item| match item {
             Item::Frame(frame) => Ok(frame),
             Item::Mesh(mesh) => {
@@ -287,8 +327,10 @@ impl File {
         let mut assembler = Assembler::new(context, UpAxis::Y);
         scene::flatten(self.frames, &roots, &counts, context.options, |instance| {
             let (name, shape) = &self.meshes[instance.shape];
+            let is_skinned = skinned.binary_search(&instance.shape).is_ok();
+            let transform = if is_skinned { DAffine3::IDENTITY } else { instance.transform };
             // Exporters wind the faces of a mirrored frame for the mirrored result.
-            assembler.add(&join_names(instance.inherited_name, name), shape, instance.transform, false)
+            assembler.add(&join_names(instance.inherited_name, name), shape, transform, false)
         })?;
         assembler.finish(context)
     }

@@ -62,15 +62,32 @@ fn heights_become_metres_by_the_vertical_system_or_unit() {
 }
 
 #[test]
-fn a_z_scale_counts_only_with_a_vertical_system_and_after_no_data() {
+fn a_z_scale_is_applied_after_no_data_or_else_refused() {
     let mut tiff = utm([0.5, -30.], &[[4096, 8228]]);
     // The first stored value is what the second becomes before its unit.
     tiff.values = vec![70., 200., 300., 400.];
     tiff.tags.push((42113, Text("70")));
     assert_eq!(heights(&read("a.tif", tiff.write()))[..2], [HOLE, 21.336]);
-    for tiff in [utm([0.5, -30.], &[]), utm([0., -30.], &[[4096, 5703]])] {
+    let by_matrix = |z: [f64; 4]| {
+        let matrix = [[2., 0., 0., 5e5], [0., -2., 0., 4e6], z, [0., 0., 0., 1.]].concat();
+        Tiff { tags: vec![(34264, Doubles(matrix))], ..utm([0.; 2], &[]) }
+    };
+    for (tiff, height) in [
+        (utm([0.5, -30.], &[]), 20.),
+        (utm([2., 0.], &[[4096, 5703]]), 200.),
+        (by_matrix([0., 0., 0.5, -30.]), 20.),
+        (by_matrix([0.; 4]), 100.),
+    ] {
         let data = read("a.tif", tiff.write());
-        assert_eq!((heights(&data)[0], warning(&data, "not applied")), (100., Some(OptionName::HeightScale)));
+        assert_eq!((heights(&data)[0], data.warnings.len()), (height, 0));
+    }
+    for (tiff, cause) in [
+        (utm([2., 0.], &[]), "repeat the cell size"),
+        (utm([0., -30.], &[[4096, 5703]]), "no z scale"),
+        (by_matrix([0.1, 0., 1., 0.]), "tilts"),
+    ] {
+        assert_eq!(refusal("a.tif", tiff.write(), cause).option(), Some(OptionName::HeightScale));
+        assert_eq!(heights(&read_with("a.tif", tiff.write(), Options::new().height_scale(1.)))[0], 100.);
     }
 }
 

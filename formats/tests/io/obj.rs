@@ -133,9 +133,11 @@ fn errors_give_the_line() {
 }
 
 #[test]
-fn what_is_skipped_is_reported() {
-    let data = read("a.obj", format!("{VERTICES}surf 0 1 0 1\nf 1 2\nf 1 2 3"));
+fn what_is_skipped_is_reported_and_ground_that_would_be_lost_is_refused() {
+    refusal("a.obj", format!("{VERTICES}f 1 2 3\nsurf 0 1 0 1"), "free-form surface");
+    refusal("a.obj", format!("{VERTICES}f 1 2 3\ncall b.obj"), "another file");
+    let data = read("a.obj", format!("{VERTICES}tint 0 1 0 1\nf 1 2\nf 1 2 3"));
     assert_eq!(triangles(&data), [CORNERS]);
-    warning(&data, "\"surf\" on line 4");
+    warning(&data, "\"tint\" on line 4");
     warning(&data, "under 3 corners");
 }

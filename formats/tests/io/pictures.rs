@@ -85,12 +85,17 @@ fn colour_needs_an_encoding() {
 }
 
 #[test]
-fn transparency_makes_holes_only_in_map_tiles() {
+fn transparency_makes_holes_only_in_maps() {
     let painted =
         picture(GrayAlphaImage::from_vec(2, 2, vec![1, 0, 2, 255, 3, 255, 4, 9]).unwrap(), ImageFormat::Png);
     let data = read("a.png", &painted);
     assert_eq!(heights(&data), [1., 2., 3., 4.]);
     warning(&data, "transparent");
+    let auxiliary = "<PAMDataset><GeoTransform>500,2,0,900,0,-2</GeoTransform></PAMDataset>";
+    for (name, text) in [("a.pgw", "2 0 0 -2 500 900"), ("a.png.aux.xml", auxiliary)] {
+        let data = read_among("alpha", &[("a.png", &painted), (name, text.as_bytes())], Options::new());
+        assert_eq!(heights(&data.unwrap()), [HOLE, 2., 3., 4.]);
+    }
     assert_eq!(
         heights(&read_with("a.png", painted, Options::new().encoding(Encoding::Alpha))),
         [0., 255., 255., 9.]
@@ -157,4 +162,16 @@ fn a_tga_may_have_sixteen_bits_of_grey() {
     for file in [plain, runs] {
         assert_eq!(heights(&read("a.tga", file)), [2., 65535., 257., 257.]);
     }
+}
+
+#[test]
+fn exif_turns_a_heightmap_and_a_normal_map_alike() {
+    // One tag, which turns the picture a quarter clockwise.
+    let exif = (&b"eXIf"[..], &b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0"[..]);
+    let rows = [[1, 2, 3], [4, 5, 6]].map(|row| [vec![0], row.map(|grey| [grey; 3]).concat()].concat());
+    let (file, shown) = (png_with([3, 2], [8, 2], exif, &rows.concat()), [4., 1., 5., 2., 6., 3.]);
+    assert_eq!(heights(&read("a.png", &file)), shown);
+    let colours = groundline_formats::Colours::read_bytes(&file, "a.png".as_ref(), &Options::new()).unwrap();
+    assert_eq!(colours.size(), [2, 3]);
+    assert_eq!([0, 1, 2, 3, 4, 5].map(|index| colours.pixel(index)[0]), shown.map(|grey| grey / 255.));
 }

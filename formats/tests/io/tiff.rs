@@ -130,3 +130,34 @@ fn the_mask_of_lerc_marks_voids() {
     let file = Tiff { compression: 34887, tile: Some(16), ..Tiff::new([2, 2], vec![1.5, f64::NAN, 3., 4.]) };
     assert_eq!(heights(&read("a.tif", file.write())), [1.5, HOLE, 3., 4.]);
 }
+
+#[test]
+fn a_picture_is_read_as_it_is_shown_and_a_map_where_it_lies() {
+    let stored = vec![1., 2., 3., 4., 5., 6.];
+    let shown = [
+        [1., 2., 3., 4., 5., 6.],
+        [3., 2., 1., 6., 5., 4.],
+        [6., 5., 4., 3., 2., 1.],
+        [4., 5., 6., 1., 2., 3.],
+        [1., 4., 2., 5., 3., 6.],
+        [4., 1., 5., 2., 6., 3.],
+        [6., 3., 5., 2., 4., 1.],
+        [3., 6., 2., 5., 1., 4.],
+    ];
+    for (tag, expected) in (1..).zip(shown) {
+        let tags = vec![(274, Shorts(vec![tag])), (33550, Doubles(vec![5., 7., 0.]))];
+        let mut tiff = Tiff { tags, ..Tiff::new([3, 2], stored.clone()) };
+        let data = read("a.tif", tiff.write());
+        let layout = if tag < 5 { (3, [5., 7.]) } else { (2, [7., 5.]) };
+        assert_eq!((heights(&data), data.warnings.len()), (expected.into(), 0), "{tag}");
+        assert_eq!((data.heights().unwrap().columns(), spacing(&data)), layout);
+
+        let world = ("a.tfw", &b"5 0 0 -7 500000 4000000"[..]);
+        let placed = read_among("oriented", &[("a.tif", &tiff.write()), world], Options::new()).unwrap();
+        tiff.tags.push((33922, Doubles(vec![0., 0., 0., 5e5, 4e6, 0.])));
+        for data in [placed, read("a.tif", tiff.write())] {
+            assert_eq!((heights(&data), spacing(&data), data.warnings.len()), (shown[0].into(), [5., 7.], 0));
+        }
+    }
+    refusal("a.tif", tagged([1.; 4], [(274, Shorts(vec![9]))]).write(), "orientation is 9");
+}

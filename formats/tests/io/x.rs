@@ -58,13 +58,29 @@ fn a_mesh_appears_in_each_frame_that_refers_to_it_and_nowhere_else() {
 }
 
 #[test]
-fn polygons_are_cut_and_skins_are_reported() {
-    let data = read(
-        "a.x",
-        text("Mesh { 4; 0;0;4;, 1;0;1;, 4;0;0;, 0;0;0;; 2; 4;0,1,2,3;, 2;0,1;; SkinWeights { \"b\"; } }"),
-    );
+fn polygons_are_cut_and_patches_are_refused() {
+    let data = read("a.x", text("Mesh { 4; 0;0;4;, 1;0;1;, 4;0;0;, 0;0;0;; 2; 4;0,1,2,3;, 2;0,1;; }"));
     assert_eq!(triangles(&data).into_iter().map(plan_area).collect::<Vec<_>>(), [2., 2.]);
-    warning(&data, "bind pose");
+    refusal("a.x", text(&(triangle("") + "PatchMesh9 { }")), "patch mesh");
+}
+
+#[test]
+fn a_skinned_mesh_stands_where_its_bones_put_it() {
+    let raised = |y| matrix("1,0,0; 0,1,0; 0,0,1", &format!("0,{y},0"));
+    let bone = |name, weights, y| {
+        format!("SkinWeights {{ \"{name}\"; {weights}; 1,0,0,0, 0,1,0,0, 0,0,1,0, 0,{y},0,1;; }}")
+    };
+    let file = |bones: &[String]| {
+        let mesh = triangle("deck").replace('}', &(bones.concat() + "}"));
+        let skeleton = format!("Frame hip {{ {} Frame knee {{ {} }} }}", raised(10), raised(20));
+        text(&format!("Frame model {{ {} {mesh} }} {skeleton}", raised(100)))
+    };
+    // The first vertex follows the hip, the second is mostly the knee's, and the third has no weight.
+    let data = read("a.x", file(&[bone("hip", "2; 0,1; 1,0.25", -2), bone("knee", "1; 1; 0.75", -6)]));
+    assert_eq!(triangles(&data), [[[0., 8., 0.], [0., 20., 1.], [1., 100., 0.]]]);
+    assert_eq!(data.warnings, []);
+    refusal("a.x", file(&[bone("toe", "1; 0; 1", 0)]), "\"toe\", which is no frame");
+    refusal("a.x", file(&[bone("hip", "1; 3; 1", 0)]), "a bone uses vertex 3");
 }
 
 #[test]
