@@ -116,3 +116,22 @@ fn a_saved_grid_loads_as_the_same_ground() {
         assert_eq!((loaded.grid().unwrap().triangles(), loaded.warnings()), (grid.triangles(), &[][..]));
     }
 }
+
+#[test]
+fn flipped_rows_mirror_a_saved_surface() {
+    let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("mirrored.tif");
+    for (rows, (name, surface)) in [3, 4].into_iter().flat_map(|rows| io::SURFACES.map(|named| (rows, named)))
+    {
+        let heights: Vec<_> = (0..3 * rows).map(|index| (index * index * index % 13) as f32).collect();
+        let grid = groundline::HeightGrid::builder(3, rows).surface(surface).build(&heights).unwrap();
+        io::save(&path, &grid, None).unwrap();
+        let flipped = io::load(&path, &Options::new().flip_rows(true)).unwrap();
+        for [x, z] in (0..2 * (rows - 1)).map(|cell| [cell % 2, cell / 2].map(|line| line as f32 + 0.5)) {
+            assert_eq!(
+                flipped.height_at(x, (rows - 1) as f32 - z),
+                grid.height_at(x, z),
+                "{name}, {rows} rows"
+            );
+        }
+    }
+}

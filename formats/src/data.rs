@@ -83,6 +83,7 @@ pub struct HeightData {
     pub(crate) origin: [f32; 3],
     pub(crate) map: Option<MapFrame>,
     pub(crate) surface: Option<String>,
+    pub(crate) has_own_coordinates: bool,
 }
 
 impl HeightData {
@@ -119,6 +120,11 @@ impl HeightData {
     /// Where the samples lie on the map, if the file says.
     pub fn map(&self) -> Option<MapFrame> {
         self.map.clone()
+    }
+
+    /// Whether it was saved from a ground with no map, so that its easting is that ground's x and its northing the -z.
+    pub fn has_own_coordinates(&self) -> bool {
+        self.has_own_coordinates
     }
 
     /// The name of the surface between the samples, if the file was saved with one.

@@ -6,7 +6,7 @@ use super::context::{Context, Parsed, ambiguous, bad_option, unsupported};
 use super::geo::cell;
 use super::geo::crs::{Crs, Kind, System};
 use super::geo::frame::{Lattice, Layout, MapFrame};
-use super::geo::settings::Settings;
+use super::geo::settings::{Settings, mirrored_surface};
 use super::geo::transform::GeoTransform;
 use super::heights::{self, Stated};
 use super::orientation::Orientation;
@@ -69,8 +69,20 @@ impl Raster {
         }
         let origin = context.options.origin.unwrap_or_else(|| self.own_origin());
         let (spacing, map) = self.place(origin, flip_rows, context)?;
-        let Self { size: [columns, _], values, settings: Settings { surface, .. }, .. } = self;
-        Ok(Content::Heights(HeightData { columns, values, spacing, origin, map, surface }))
+        let Self { size: [columns, rows], values, settings: Settings { mut surface, shift, .. }, .. } = self;
+        if context.options.flip_rows {
+            surface = surface.map(|name| mirrored_surface(&name, rows));
+        }
+        let has_own_coordinates = shift.is_some() && map.is_some();
+        Ok(Content::Heights(HeightData {
+            columns,
+            values,
+            spacing,
+            origin,
+            map,
+            surface,
+            has_own_coordinates,
+        }))
     }
 
     /// Returns the lowest and the highest sample that is left.

@@ -16,8 +16,10 @@ const SNAP: f64 = 1e-4;
 ///
 /// Map coordinates are `[easting, northing]` in the file's unit, or `[longitude, latitude]`. Nothing is
 /// reprojected. Samples stand at pixel centres. The options' spacing, origin and row order are allowed for.
-/// A mesh's easting is its own x, and its northing its own -z. A clone is cheap.
+/// A mesh's easting is its own x, and its northing its own -z. A clone is cheap. The feature `serde` lets it be stored.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(into = "super::record::Record", try_from = "super::record::Record"))]
 pub struct MapFrame {
     pub(crate) system: Arc<System>,
     pub(crate) layout: Layout,
@@ -64,6 +66,17 @@ impl MapFrame {
     /// heightmap that was saved from one. `None` if the file has no x and z of its own.
     pub fn shift(&self) -> Option<[f64; 2]> {
         self.shift
+    }
+
+    /// The map of the same heights, built into a grid whose first sample has this x and z. A mesh's is unchanged.
+    #[must_use]
+    pub fn with_origin(self, origin: [f32; 2]) -> Self {
+        match self.layout {
+            Layout::Grid(lattice) if lattice.origin != origin => {
+                Self { layout: Layout::Grid(Lattice { origin, ..lattice }), shift: None, ..self }
+            }
+            _ => self,
+        }
     }
 
     /// The ground's x and z at a point of the map. A longitude may be off by whole turns: -70 is 290.

@@ -13,6 +13,8 @@ pub(super) mod frame;
 pub(super) mod pam;
 #[cfg(feature = "crs")]
 mod projection;
+#[cfg(feature = "serde")]
+mod record;
 #[cfg(feature = "_reader")]
 pub(super) mod settings;
 #[cfg(feature = "_reader")]

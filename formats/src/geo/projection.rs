@@ -49,6 +49,12 @@ impl Projection {
         Ok(Self { text, plane, angles, body: body.or_standard_earth() })
     }
 
+    /// What [`new`](Self::new) makes it from again.
+    #[cfg(feature = "serde")]
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     /// The body, if the coordinates are longitude and latitude on it.
     pub fn geographic_body(&self) -> Option<Ellipsoid> {
         self.plane.is_latlong().then_some(self.body)

@@ -63,3 +63,16 @@ impl Settings {
         items.into_iter().filter_map(|(key, value)| Some((key, value?)))
     }
 }
+
+/// The name of the same surface, once the order of its `rows` of samples is reversed.
+pub(crate) fn mirrored_surface(name: &str, rows: usize) -> String {
+    // A mirror swaps each cell's diagonal. A rule that alternates by rows swaps back, if the count of cells is even.
+    let swaps_back = !rows.is_multiple_of(2);
+    match name {
+        "main" => "anti".into(),
+        "anti" => "main".into(),
+        "checkerboard" | "checkerboard-anti" | "rows" | "rows-anti" if swaps_back => name.into(),
+        "checkerboard" | "rows" | "columns" => format!("{name}-anti"),
+        _ => name.trim_end_matches("-anti").into(),
+    }
+}

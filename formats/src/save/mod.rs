@@ -8,8 +8,8 @@ use std::path::Path;
 
 use super::context::unsupported;
 use super::geo::crs::System;
-use super::geo::frame::Layout;
-use super::geo::settings::Settings;
+use super::geo::frame::{Lattice, Layout};
+use super::geo::settings::{Settings, mirrored_surface};
 use super::geo::transform::GeoTransform;
 use super::{FileError, Format, MapFrame, tiff, write_atomically};
 pub use levels::Levels;
@@ -43,11 +43,49 @@ impl Heightmap<'_> {
     /// If the extension is of no format that is written, the map is that of another grid, or a file cannot be
     /// written. A file that was there is then left whole.
     pub fn save(&self, path: &Path) -> Result<Option<Levels>, Box<FileError>> {
+        self.write(path, self.map.and_then(MapFrame::shift))
+    }
+
+    /// [`save`](Self::save) for a program with coordinates of its own, which are the grid's x and z plus `shift`. They
+    /// place a grid that has no map. With `rows_run_north`, its second axis is the northing, and the file loads as
+    /// the same ground with the option `flip_rows`.
+    ///
+    /// # Errors
+    /// As for `save`.
+    pub fn save_from(
+        &self,
+        path: &Path,
+        [x, z]: [f64; 2],
+        rows_run_north: bool,
+    ) -> Result<Option<Levels>, Box<FileError>> {
+        let shift = self.map.map_or(Some([x, if rows_run_north { 0.0 - z } else { z }]), MapFrame::shift);
+        if !rows_run_north {
+            return self.write(path, shift);
+        }
+        let last = self.size[1].saturating_sub(1);
+        let map = self.map.map(|map| match map.layout {
+            Layout::Grid(own) => {
+                MapFrame { layout: Layout::Grid(Lattice { flip_rows: !own.flip_rows, ..own }), ..map.clone() }
+            }
+            Layout::Mesh(_) => map.clone(),
+        });
+        let mirrored = Heightmap {
+            height: &|column, row| (self.height)(column, last - row),
+            surface: &mirrored_surface(self.surface, self.size[1]),
+            map: map.as_ref(),
+            ..*self
+        };
+        let north = f64::from(self.origin[1]) + last as f64 * f64::from(self.spacing[1]);
+        let Some([x, z]) = shift else { return mirrored.write(path, None) };
+        Heightmap { origin: [self.origin[0], 0.0], ..mirrored }.write(path, Some([x, z - north]))
+    }
+
+    fn write(&self, path: &Path, shift: Option<[f64; 2]>) -> Result<Option<Levels>, Box<FileError>> {
         use Format::*;
         let Some(format @ (Tiff | R32 | R16 | Raw | Png)) = Format::from_name(path) else {
             return Err(unsupported("a heightmap is saved as .tif, .r32, .png, .r16 or .raw").in_file(path));
         };
-        let (transform, system, settings) = self.place().map_err(|error| error.in_file(path))?;
+        let (transform, system, settings) = self.place(shift).map_err(|error| error.in_file(path))?;
         let place = (&transform, &system, &settings);
         let levels = matches!(format, R16 | Raw | Png).then(|| Levels::of(self.heights()));
         let sidecars = sidecars::of(format, self.size, place, levels.as_ref());
@@ -73,9 +111,8 @@ impl Heightmap<'_> {
     }
 
     /// With no map, or a mesh's, the easting is the ground's own x and the northing its -z.
-    fn place(&self) -> Result<(GeoTransform, System, Settings), Box<FileError>> {
+    fn place(&self, shift: Option<[f64; 2]>) -> Result<(GeoTransform, System, Settings), Box<FileError>> {
         let settings = Settings { surface: Some(self.surface.to_owned()), ..Settings::default() };
-        let shift = self.map.and_then(MapFrame::shift);
         let Some(MapFrame { system, layout: Layout::Grid(lattice), shift: None }) = self.map else {
             let ([x, z], [by_x, by_z]) = (self.origin.map(f64::from), shift.unwrap_or_default());
             let transform = GeoTransform::north_up([x + by_x, 0.0 - (z + by_z)], self.spacing.map(f64::from));
