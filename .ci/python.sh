@@ -2,7 +2,7 @@
 # The Python package: its lints and tests, and the four ways to install it.
 
 # The linters are pinned, since a new version brings new rules.
-PYTHON_TOOLS=(maturin mypy==2.5.0 pillow pyproj ruff==0.17.8)
+PYTHON_TOOLS=('maturin[zig]' mypy==2.5.0 pillow pyproj ruff==0.17.8)
 
 # Switches this step to an environment with the tools and all the package's extras, but not the package.
 use_python_tools() {
@@ -58,7 +58,10 @@ step_python_installs() {
     awk '/^```python/ { inside = 1; next } inside && /^```/ { exit } inside' README.md docs/python.md \
         >"$scratch/first.py"
     grep -q groundline "$scratch/first.py"
-    use_from_pip "$scratch"/wheel/*.whl
+    # maturin refuses this tag for a library that needs a later glibc.
+    show maturin build --locked --profile dev --zig --compatibility manylinux2014 \
+        --manifest-path python/Cargo.toml --out "$scratch/manylinux"
+    use_from_pip "$scratch"/manylinux/*manylinux2014*.whl
     use_from_pip ./python
     use_from_pip "$scratch"/sdist/*.tar.gz
     use_from_pip "git+file://$checkout#subdirectory=python"

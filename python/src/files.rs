@@ -1,9 +1,10 @@
-//! Reads a terrain file into arrays, with y up, for the Python constructors to build from.
+//! Reads a terrain file into arrays, with y up, for the Python constructors to build from; and saves a grid.
 
 use std::path::PathBuf;
 
 use groundline::io::{self, ByteOrder, Content, Encoding, Format, Note, OptionName, Options, UpAxis};
-use numpy::{IntoPyArray, PyArrayMethods};
+use groundline_formats::Heightmap;
+use numpy::{IntoPyArray, PyArrayMethods, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -11,31 +12,55 @@ use pyo3::types::PyDict;
 use crate::axes::Up;
 use crate::builders::With;
 use crate::errors::{choose, exception, with_python_option};
+use crate::grid::sample;
+use crate::ground::Handle;
 use crate::map::MapFrame;
 use crate::memory;
+
+#[derive(FromPyObject)]
+pub enum Source<'py> {
+    File(PathBuf),
+    /// Heights, a geotransform and a coordinate system.
+    Array(PyReadonlyArray2<'py, f32>, [f64; 6], String),
+    Tiles(Vec<PathBuf>),
+}
 
 /// The options of the library's reader, in its axes.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct ReadOptions<'py> {
-    format: Option<String>,
-    file_up: Option<Bound<'py, PyAny>>,
-    mirror: bool,
-    scale: Option<[f64; 3]>,
-    offset: Option<[f64; 3]>,
-    floor_objects_containing: Vec<String>,
     spacing: Option<[f32; 2]>,
     origin: Option<[f32; 3]>,
     height_scale: Option<f32>,
-    height_range: Option<[f32; 2]>,
     flip_rows: Option<bool>,
-    encoding: Option<Bound<'py, PyAny>>,
     nodata: Option<f64>,
+    #[pyo3(default)]
+    format: Option<String>,
+    #[pyo3(default)]
+    file_up: Option<Bound<'py, PyAny>>,
+    #[pyo3(default)]
+    mirror: bool,
+    #[pyo3(default)]
+    scale: Option<[f64; 3]>,
+    #[pyo3(default)]
+    offset: Option<[f64; 3]>,
+    #[pyo3(default)]
+    floor_objects_containing: Vec<String>,
+    #[pyo3(default)]
+    height_range: Option<[f32; 2]>,
+    #[pyo3(default)]
+    encoding: Option<Bound<'py, PyAny>>,
+    #[pyo3(default)]
     size: Option<[usize; 2]>,
+    #[pyo3(default)]
     byte_order: Option<Bound<'py, PyAny>>,
+    #[pyo3(default)]
     max_samples: Option<u64>,
+    #[pyo3(default)]
     max_triangles: Option<u64>,
+    #[pyo3(default)]
     max_depth: Option<usize>,
+    #[pyo3(default)]
     max_bytes: Option<u64>,
 }
 
@@ -70,18 +95,22 @@ fn encoding(given: &Bound<'_, PyAny>) -> PyResult<Encoding> {
 struct Defaults {
     /// OBJ and PLY name no up axis, so they keep their coordinates.
     file_up: Option<UpAxis>,
-    /// A picture or a map starts with its top row, which belongs at the far end of y. An array starts at the origin.
+    /// A picture or a map starts with its top row, which belongs at the far end of y. An array with no map
+    /// starts at the origin.
     flip_rows: bool,
     offset: Option<[f64; 3]>,
 }
 
 impl Defaults {
-    fn new(format: Option<Format>, up: Up) -> Self {
-        format.filter(|_| up == Up::Z).map_or_else(Self::default, |format| Self {
+    fn new(format: Format, has_map: bool, up: Up) -> Self {
+        if up == Up::Y {
+            return Self::default();
+        }
+        Self {
             file_up: matches!(format, Format::Obj | Format::Ply).then_some(UpAxis::Z),
-            flip_rows: !format.is_mesh() && format != Format::Npy,
+            flip_rows: !format.is_mesh() && (has_map || format != Format::Npy),
             offset: None,
-        })
+        }
     }
 }
 
@@ -123,19 +152,29 @@ fn texts(notes: &[Note], up: Up) -> Vec<String> {
 #[pyfunction]
 pub fn read<'py>(
     py: Python<'py>,
-    path: PathBuf,
+    source: Source<'py>,
     given: ReadOptions<'py>,
     up: Up,
 ) -> PyResult<Bound<'py, PyDict>> {
     let read = |defaults| {
         let options = options(&given, defaults)?;
-        py.detach(|| io::read(&path, &options)).map_err(|error| exception(error, Up::Y))
+        let file = match &source {
+            Source::File(path) => py.detach(|| io::read(path, &options)),
+            Source::Tiles(paths) => py.detach(|| io::read_tiles(paths, &options)),
+            Source::Array(heights, geotransform, system) => {
+                let values = memory::collect("heights", heights.as_array().into_iter().copied())?;
+                let columns = heights.shape()[1];
+                py.detach(|| io::read_array(values, columns, *geotransform, system, &options))
+            }
+        };
+        file.map_err(|error| exception(error, Up::Y))
     };
     // The content decides the format, so a file with a misleading extension is read twice.
-    let extension = given.format.as_deref().or_else(|| path.extension()?.to_str());
-    let guess = Defaults::new(extension.and_then(Format::from_extension), up);
+    let path = if let Source::File(path) = &source { Some(path) } else { None };
+    let extension = given.format.as_deref().or_else(|| path?.extension()?.to_str());
+    let guess = Defaults::new(extension.and_then(Format::from_extension).unwrap_or(Format::Tiff), false, up);
     let mut file = read(guess)?;
-    let defaults = Defaults::new(Some(file.format()), up);
+    let defaults = Defaults::new(file.format(), file.map().is_some(), up);
     if defaults != guess {
         file = read(defaults)?;
     }
@@ -151,6 +190,9 @@ pub fn read<'py>(
             found.set_item("spacing", heights.spacing())?;
             found.set_item("origin", heights.origin())?;
             found.set_item("map", heights.map().map(MapFrame))?;
+            found.set_item("has_own_coordinates", heights.has_own_coordinates())?;
+            let is_known = |name: &&str| io::SURFACES.iter().any(|(known, _)| known == name);
+            found.set_item("surface", heights.surface_name().filter(is_known))?;
             let shape = [heights.rows(), heights.columns()];
             found.set_item("heights", heights.into_values().into_pyarray(py).reshape(shape)?)?;
         }
@@ -163,7 +205,32 @@ pub fn read<'py>(
             });
             found.set_item("objects", objects.collect::<PyResult<Vec<_>>>()?)?;
         }
-        _ => return Err(PyValueError::new_err(format!("{}: not a mesh or a heightmap", path.display()))),
+        _ => return Err(PyValueError::new_err("the file is not a mesh or a heightmap")),
     }
     Ok(found)
+}
+
+/// The file has the caller's columns and rows, and `surface` is in their terms.
+#[pyfunction]
+pub fn save(
+    py: Python<'_>,
+    handle: &Handle,
+    path: PathBuf,
+    surface: &str,
+    map: Option<&MapFrame>,
+) -> PyResult<()> {
+    let (grid, up, anchor) = (handle.grid()?, handle.up, handle.snapshot().site.anchor);
+    let saved = py.detach(|| {
+        let [x, _, z] = grid.origin();
+        let heightmap = Heightmap {
+            size: up.plan([grid.columns(), grid.rows()]),
+            height: &|column, row| sample(&grid, up, [column, row]),
+            spacing: up.plan(grid.spacing()),
+            origin: up.plan([x, z]),
+            surface,
+            map: map.map(|map| &map.0),
+        };
+        heightmap.save_from(&path, up.plan(anchor), up == Up::Z)
+    });
+    saved.map(drop).map_err(|error| exception(error.into(), Up::Y))
 }

@@ -69,17 +69,23 @@ pub fn grid(heights: PyReadonlyArray2<'_, f32>, settings: GridSettings<'_>, site
 
 #[pyfunction]
 pub fn grid_heights(py: Python<'_>, handle: &Handle, mut out: PyReadwriteArray2<'_, f32>) -> PyResult<()> {
-    let Shape::Grid(grid) = handle.snapshot().shape else {
-        return Err(PyTypeError::new_err("expected a grid"));
-    };
-    let mut heights = out.as_array_mut();
+    let (grid, columns) = (handle.grid()?, out.shape()[1]);
+    let rows = out.as_slice_mut()?.chunks_mut(columns);
     py.detach(|| {
-        for ((row, column), height) in heights.indexed_iter_mut() {
-            let [column, row] = handle.up.plan([column, row]);
-            *height = grid.stored_height(column, row).unwrap_or(f32::NAN);
+        for (row, heights) in rows.enumerate() {
+            for (column, height) in heights.iter_mut().enumerate() {
+                *height = sample(&grid, handle.up, [column, row]);
+            }
         }
     });
     Ok(())
+}
+
+/// The height at the caller's column and row, or NaN.
+#[inline]
+pub fn sample(grid: &HeightGrid, up: Up, at: [usize; 2]) -> f32 {
+    let [column, row] = up.plan(at);
+    grid.stored_height(column, row).unwrap_or(f32::NAN)
 }
 
 /// Edits a grid, or the grid of a terrain's layer. The patch is known to fit.

@@ -7,6 +7,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use groundline::{Error, Ground, HeightGrid, Terrain, TriangleMesh};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
 use crate::anchor::{Site, global};
@@ -54,6 +55,13 @@ impl Handle {
 
     pub fn lock(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn grid(&self) -> PyResult<Arc<HeightGrid>> {
+        match self.snapshot().shape {
+            Shape::Grid(grid) => Ok(grid),
+            _ => Err(PyTypeError::new_err("expected a grid")),
+        }
     }
 
     pub fn snapshot(&self) -> Snapshot {

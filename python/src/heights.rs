@@ -9,7 +9,7 @@ use pyo3::types::PyDict;
 use crate::builders::With;
 use crate::errors::choose;
 use crate::ground::{Handle, Snapshot};
-use crate::input::{Input, Positions, Rows, blocks, scalars};
+use crate::input::{Input, Positions, Rows, block, blocks, scalars};
 use crate::memory;
 use crate::output::{Field, borrow};
 
@@ -33,8 +33,7 @@ impl<'a> Batch<'a> {
 
     fn block(&mut self, lanes: &Range<usize>) -> Block<'_> {
         let [x, z] = self.points.slices(lanes.clone());
-        let [yaw, below] = [&mut self.yaw, &mut self.below]
-            .map(|input| input.as_mut().map(|input| input.slices(lanes.clone())[0]));
+        let [yaw, below] = [&mut self.yaw, &mut self.below].map(|input| block(input, lanes));
         Block { x, z, yaw, below, step: self.step, fallback: self.fallback }
     }
 }

@@ -47,6 +47,17 @@ impl Positions<'_> {
         };
         Input::new(rows, order, shift)
     }
+
+    /// The least and the greatest corner of those in f64 that are finite. Others have nothing to lose.
+    pub fn extent(&self) -> [[f64; 3]; 2] {
+        let Self::Double(rows) = self else { return [[0.0; 3]; 2] };
+        let ranges = array::from_fn(|part| {
+            let values =
+                rows.as_array().index_axis_move(Axis(1), part).into_iter().filter(|at| at.is_finite());
+            values.map(|&at| [at; 2]).reduce(|[low, high], [at, _]| [low.min(at), high.max(at)])
+        });
+        [0, 1].map(|end| ranges.map(|range: Option<[f64; 2]>| range.map_or(0.0, |range| range[end])))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -67,6 +78,11 @@ pub struct Input<'a, const N: usize> {
 
 pub fn scalars<'a>(rows: &'a Rows<'_>) -> Input<'a, 1> {
     Input::new(View::Single(rows.as_array()), [0], [0.0])
+}
+
+/// Some lanes of an optional column.
+pub fn block<'a>(each: &'a mut Option<Input<'_, 1>>, lanes: &Range<usize>) -> Option<&'a [f32]> {
+    each.as_mut().map(|input| input.slices(lanes.clone())[0])
 }
 
 pub fn directions<'a>(rows: &'a Rows<'_>, up: Up) -> Input<'a, 3> {

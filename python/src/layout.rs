@@ -5,60 +5,8 @@
 
 use std::collections::BTreeMap;
 
-use groundline::Placement;
-
-use crate::anchor::{Anchor, FARTHEST, ROUGH, Site, local, near};
-
-/// A layer's settings as the caller gave them, in the library's axes.
-#[derive(Clone, Copy)]
-pub struct Place {
-    pub site: Site,
-    pub offset: [f64; 3],
-    pub yaw: f64,
-    pub scale: f64,
-    pub is_enabled: bool,
-}
-
-impl Place {
-    /// Where the ground's anchor lands.
-    fn origin(&self) -> [f64; 2] {
-        let ([x, z], offset) = (self.site.anchor.map(|part| part * self.scale), self.offset);
-        // The library makes a near quarter turn exact. A yaw or a scale that it will refuse must not spoil the offset.
-        let (sin, cos) = match self.yaw.sin_cos() {
-            _ if [x, z] == [0.0; 2] || !(self.yaw + self.scale).is_finite() => return [offset[0], offset[2]],
-            (sin, cos) if sin.abs().min(cos.abs()) < 1e-6 => (sin.round(), cos.round()),
-            turn => turn,
-        };
-        [offset[0] + (x * cos + z * sin), offset[2] + (z * cos - x * sin)]
-    }
-
-    pub fn placement(&self, anchor: Anchor) -> Placement {
-        let [x, z] = self.origin();
-        let offset = [local(x, anchor[0]), self.offset[1] as f32, local(z, anchor[1])];
-        Placement::new(offset).yaw(self.yaw as f32).scale(self.scale as f32)
-    }
-
-    /// How far the ground is from a coordinate, at least.
-    fn gap(&self, axis: usize, at: f64) -> f64 {
-        (self.origin()[axis] - at).abs() - self.site.reach * self.scale
-    }
-
-    fn is_near(&self, axis: usize, at: f64) -> bool {
-        self.gap(axis, at) <= near(self.site.cell * self.scale)
-    }
-
-    /// A sea that spans the map is as well off with one anchor as with another.
-    fn has_a_say(&self) -> bool {
-        let is_on_the_map = self.origin().iter().all(|part| part.abs() < FARTHEST);
-        self.is_enabled && is_on_the_map && self.site.reach * self.scale < ROUGH
-    }
-
-    /// Whether f32 is rough where the layer is, even beside its own cells: a step of 1/128 of one or more.
-    pub fn is_stray(&self, anchor: Anchor) -> bool {
-        let limit = ROUGH.max(self.site.cell * self.scale * 131_072.0);
-        (0..2).any(|axis| self.gap(axis, anchor[axis]) > limit)
-    }
-}
+use crate::anchor::Anchor;
+use crate::place::Place;
 
 #[derive(Default)]
 pub struct Layout {
@@ -75,20 +23,26 @@ impl Layout {
         self.strays > 0
     }
 
-    /// Records a layer's new place, or its removal, and gives the anchor that the terrain should then have.
-    pub fn set(&mut self, layer: u32, place: Option<Place>, anchor: Anchor) -> Anchor {
-        let old = match place {
-            Some(place) => self.places.insert(layer, place),
-            None => self.places.remove(&layer),
-        };
-        let [lost, gained] =
-            [old, place].map(|place| place.is_some_and(|place| place.is_enabled && place.is_stray(anchor)));
-        self.strays = self.strays + usize::from(gained) - usize::from(lost);
+    /// Records layers' new places, or their removal, and gives the anchor that the terrain should then have.
+    pub fn set(&mut self, changes: impl IntoIterator<Item = (u32, Option<Place>)>, anchor: Anchor) -> Anchor {
+        let mut must_move = [false; 2];
+        for (layer, place) in changes {
+            let old = match place {
+                Some(place) => self.places.insert(layer, place),
+                None => self.places.remove(&layer),
+            };
+            let [lost, gained] = [old, place]
+                .map(|place| place.is_some_and(|place| place.is_enabled && place.is_stray(anchor)));
+            self.strays = self.strays + usize::from(gained) - usize::from(lost);
+            for (axis, at) in anchor.into_iter().enumerate() {
+                let wants_zero =
+                    |new: Place| new.is_near(axis, 0.0) || new.gap(axis, 0.0) < new.gap(axis, at);
+                must_move[axis] |= at != 0.0 && place.filter(Place::has_a_say).is_some_and(wants_zero);
+            }
+        }
         [0, 1].map(|axis| {
             let at = anchor[axis];
-            let wants_zero = |new: Place| new.is_near(axis, 0.0) || new.gap(axis, 0.0) < new.gap(axis, at);
-            let must_move = at != 0.0 && place.filter(Place::has_a_say).is_some_and(wants_zero);
-            if must_move || !self.has_keeper(axis, at) { self.choose(axis, at) } else { at }
+            if must_move[axis] || !self.has_keeper(axis, at) { self.choose(axis, at) } else { at }
         })
     }
 
@@ -110,7 +64,7 @@ impl Layout {
             return at;
         }
         let origins = (self.places.values().filter(|place| place.has_a_say()))
-            .map(|place| if place.is_near(axis, 0.0) { 0.0 } else { place.origin()[axis] });
+            .map(|place| if place.is_near(axis, 0.0) { 0.0 } else { place.along(axis) });
         let range = origins.map(|at| [at, at]).reduce(|[low, high], [at, _]| [low.min(at), high.max(at)]);
         range.map_or(0.0, |[low, high]| 0.0_f64.clamp(low, high))
     }

@@ -16,8 +16,10 @@ mod map;
 mod memory;
 mod mesh;
 mod output;
+mod place;
 mod rays;
 mod region;
+mod separation;
 mod terrain;
 
 #[pyo3::pymodule]
@@ -25,8 +27,8 @@ mod _native {
     #[pymodule_export]
     use crate::{
         anchor::Site,
-        characters::advance,
-        files::read,
+        characters::{advance, has_room},
+        files::{read, save},
         grid::{grid, grid_heights, set_heights},
         ground::Handle,
         heights::{height, sample, scan},
@@ -34,7 +36,8 @@ mod _native {
         mesh::mesh,
         rays::{blocked, cast},
         region::edit_heights,
-        terrain::{add_layer, layers, remove_layer, set_anchor, terrain, update_layer},
+        separation::Scratch,
+        terrain::{add_layer, layers, remove_layer, set_anchor, terrain, update_layers},
     };
 
     #[pymodule_export]

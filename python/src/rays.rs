@@ -1,22 +1,16 @@
 //! Rays and sight lines.
 
-use std::ops::Range;
-
 use groundline::{Hits, LayerId, Ray, Rays, Status};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::builders::With;
 use crate::ground::Handle;
-use crate::input::{self, Input, Positions, Rows, blocks, scalars};
+use crate::input::{self, Positions, Rows, block, blocks, scalars};
 use crate::output::{Field, PositionField, Staged, StagedVectors, borrow};
 
 /// A length or a radius: the setting for all rays, and one for each ray in its place.
 type Amount<'py> = (f32, Option<Rows<'py>>);
-
-fn block<'a>(each: &'a mut Option<Input<'_, 1>>, lanes: &Range<usize>) -> Option<&'a [f32]> {
-    each.as_mut().map(|input| input.slices(lanes.clone())[0])
-}
 
 #[pyfunction]
 pub fn cast(

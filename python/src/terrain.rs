@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use groundline::{Error, Layer, LayerId, SharedGround, Terrain};
+use numpy::PyReadonlyArray1;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
@@ -10,8 +11,9 @@ use crate::anchor::{Anchor, Site};
 use crate::axes::Up;
 use crate::errors::exception;
 use crate::ground::{Handle, Shape, State};
-use crate::layout::{Layout, Place};
+use crate::layout::Layout;
 use crate::memory;
+use crate::place::{Place, Placements, Turn};
 
 /// A terrain that is locked for a change.
 pub struct Locked<'a> {
@@ -38,9 +40,10 @@ pub fn change<T>(handle: &Handle, change: impl FnOnce(Locked<'_>) -> PyResult<T>
 }
 
 impl Locked<'_> {
-    /// Records a change that the library has accepted, and lets the anchor follow.
-    fn record(&mut self, layer: LayerId, place: Option<Place>) -> Result<(), Error> {
-        let anchor = self.layout.set(layer.number(), place, *self.anchor);
+    /// Records changes that the library has accepted, and lets the anchor follow.
+    fn record(&mut self, changes: impl IntoIterator<Item = (LayerId, Option<Place>)>) -> Result<(), Error> {
+        let numbered = changes.into_iter().map(|(layer, place)| (layer.number(), place));
+        let anchor = self.layout.set(numbered, *self.anchor);
         self.move_anchor(anchor)
     }
 
@@ -73,14 +76,11 @@ pub fn add_layer(
     handle: &Handle,
     ground: &Handle,
     name: String,
-    offset: [f64; 3],
-    yaw: f64,
-    scale: f64,
+    placement: Placements<'_>,
     mask: u32,
 ) -> PyResult<i32> {
     let ground = ground.snapshot();
-    let place =
-        Place { site: ground.site, offset: handle.up.to_library(offset), yaw, scale, is_enabled: true };
+    let place = placement.applied(0, Place::new(ground.site), handle.up);
     let ground: SharedGround = match ground.shape {
         Shape::Grid(grid) => grid.into(),
         Shape::Mesh(mesh) => mesh.into(),
@@ -92,7 +92,7 @@ pub fn add_layer(
         world
             .terrain
             .set_mask(layer, mask)
-            .and_then(|()| world.record(layer, Some(place)))
+            .and_then(|()| world.record([(layer, Some(place))]))
             .map_err(refusal)?;
         Ok(layer.number().cast_signed())
     })
@@ -102,37 +102,53 @@ pub fn add_layer(
 pub fn remove_layer(handle: &Handle, layer: i32) -> PyResult<()> {
     change(handle, |mut world| {
         let layer = layer_id(world.terrain, layer)?;
-        let removed = world.terrain.remove(layer).and_then(|_| world.record(layer, None));
+        let removed = world.terrain.remove(layer).and_then(|_| world.record([(layer, None)]));
         removed.map_err(|error| exception(error, handle.up))
     })
 }
 
+/// Changes all the layers, or none.
 #[pyfunction]
-pub fn update_layer(
+pub fn update_layers(
     handle: &Handle,
-    layer: i32,
-    offset: Option<[f64; 3]>,
-    yaw: Option<f64>,
-    scale: Option<f64>,
-    mask: Option<u32>,
-    enabled: Option<bool>,
+    layers: PyReadonlyArray1<'_, i32>,
+    placements: Placements<'_>,
+    masks: Option<PyReadonlyArray1<'_, u32>>,
+    enabled: Option<PyReadonlyArray1<'_, bool>>,
 ) -> PyResult<()> {
-    change(handle, |mut world| {
-        let layer = layer_id(world.terrain, layer)?;
-        let old = world.layout.places[&layer.number()];
-        let place = Place {
-            site: old.site,
-            offset: offset.map_or(old.offset, |offset| handle.up.to_library(offset)),
-            yaw: yaw.unwrap_or(old.yaw),
-            scale: scale.unwrap_or(old.scale),
-            is_enabled: enabled.unwrap_or(old.is_enabled),
-        };
-        // Only the placement can be refused, so it goes first.
-        (world.terrain.set_placement(layer, place.placement(*world.anchor)))
-            .and_then(|()| mask.map_or(Ok(()), |mask| world.terrain.set_mask(layer, mask)))
-            .and_then(|()| world.terrain.set_enabled(layer, place.is_enabled))
-            .and_then(|()| world.record(layer, Some(place)))
-            .map_err(|error| exception(error, handle.up))
+    let (py, layers, refusal) = (layers.py(), layers.as_slice()?, |error| exception(error, handle.up));
+    let masks = masks.as_ref().map(|masks| masks.as_slice()).transpose()?;
+    let enabled = enabled.as_ref().map(|enabled| enabled.as_slice()).transpose()?;
+    let mut changes = memory::room("layers", layers.len())?;
+    let refused = change(handle, |mut world| {
+        for (row, &number) in layers.iter().enumerate() {
+            let layer = layer_id(world.terrain, number)?;
+            let mut place = placements.applied(row, world.layout.places[&layer.number()], handle.up);
+            place.is_enabled = enabled.map_or(place.is_enabled, |enabled| enabled[row]);
+            changes.push((layer, place));
+        }
+        // Only a placement can be refused, so they go first, and the layout still has those to go back to.
+        for (row, (layer, place)) in changes.iter().enumerate() {
+            if let Err(error) = world.terrain.set_placement(*layer, place.placement(*world.anchor)) {
+                for (layer, _) in &changes[..row] {
+                    let old = world.layout.places[&layer.number()].placement(*world.anchor);
+                    world.terrain.set_placement(*layer, old).map_err(refusal)?;
+                }
+                return Ok(Some((layer.number(), error)));
+            }
+        }
+        for (row, &(layer, _)) in changes.iter().enumerate() {
+            masks.map_or(Ok(()), |masks| world.terrain.set_mask(layer, masks[row])).map_err(refusal)?;
+            enabled
+                .map_or(Ok(()), |enabled| world.terrain.set_enabled(layer, enabled[row]))
+                .map_err(refusal)?;
+        }
+        world.record(changes.iter().map(|&(layer, place)| (layer, Some(place)))).map_err(refusal)?;
+        Ok(None)
+    })?;
+    refused.map_or(Ok(()), |(layer, error)| {
+        let error = refusal(error);
+        Err(PyErr::from_type(error.get_type(py), format!("layer {layer}: {}", error.value(py))))
     })
 }
 
@@ -144,9 +160,10 @@ pub fn set_anchor(handle: &Handle, anchor: [f64; 2]) -> PyResult<()> {
     })
 }
 
-/// A layer's number; its name, offset, yaw, scale, mask and whether it is enabled; and if it is a grid, an
-/// address that is equal for layers that share one, and the grid.
-type Listed = (i32, (String, [f64; 3], f64, f64, u32, bool), Option<(usize, Handle)>);
+/// A layer's number; its name, mask and whether it is enabled; its offset, yaw, rotation and scales; and if it is a
+/// grid, an address that is equal for layers that share one, and the grid.
+type Listed =
+    (i32, (String, u32, bool), ([f64; 3], Option<f64>, [f64; 4], [f64; 3]), Option<(usize, Handle)>);
 
 #[pyfunction]
 pub fn layers(handle: &Handle) -> PyResult<Vec<Listed>> {
@@ -154,13 +171,20 @@ pub fn layers(handle: &Handle) -> PyResult<Vec<Listed>> {
         return Err(PyTypeError::new_err("expected a terrain"));
     };
     let list = |layer: &Layer| {
-        let Place { site, offset, yaw, scale, is_enabled } = layout.places[&layer.id().number()];
+        let place @ Place { site, offset, turn, scales, is_enabled } = layout.places[&layer.id().number()];
         let grid = layer
             .grid()
             .map(|grid| (Arc::as_ptr(grid).addr(), Handle::new(Shape::Grid(Arc::clone(grid)), site)));
-        let settings =
-            (layer.name().to_owned(), handle.up.to_caller(offset), yaw, scale, layer.mask(), is_enabled);
-        (layer.id().number().cast_signed(), settings, grid)
+        let [x, y, z, w] = place.quaternion();
+        let ([x, y, z], up) = (handle.up.to_caller([x, y, z]), handle.up);
+        let yaw = if let Turn::Yaw(yaw) = turn { Some(yaw) } else { None };
+        let placement = (up.to_caller(offset), yaw, [x, y, z, w], up.to_caller(scales));
+        (
+            layer.id().number().cast_signed(),
+            (layer.name().to_owned(), layer.mask(), is_enabled),
+            placement,
+            grid,
+        )
     };
     memory::collect("layers", terrain.layers().map(list))
 }

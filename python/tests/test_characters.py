@@ -57,3 +57,35 @@ def test_positions_can_be_moved_in_place():
     feet = np.array([[1, 1, 0], [2, 3, 0]], np.float32)
     PERSON.advance(flat(), feet, [1, 2, 0], out=Advanced(position=feet))
     assert_allclose(feet, [[2, 3, 0], [3, 5, 0]], atol=1e-4)
+
+
+def test_a_contact_names_what_was_met(room, up):
+    feet, moves = in_space([[5, 3], [1, 1], [3, 3]], 0, up), in_space([[2, 1], [0, 0], [1, 0]], [0, 1, 0], up)
+    moved = PERSON.advance(room, feet, moves)
+    assert_allclose(moved.contact_normal, in_space([[-1, 0], [0, 0], [0, 0]], [0, -1, 0], up), atol=1e-6)
+    assert_array_equal([moved.contact_layer, moved.contact_object], [[1, 2, -1], [0, 0, -1]])
+
+
+def test_each_may_have_its_own_size(room, up):
+    feet, moves = in_space([[5, 3], [5, 3], [1, 1]], 0, up), in_space([[2, 0], [2, 0], [0, 0]], [0, 0, 2], up)
+    moved = PERSON.advance(room, feet, moves, radius=[0.2, 0.8, 0.3], height=[1.8, 1.8, 1])
+    assert_allclose(moved.position, in_space([[5.8, 3], [5.2, 3], [1, 1]], [0, 0, 1], up), atol=0.01)
+    assert_array_equal(PERSON.has_room(room, feet), [True] * 3)
+    assert_array_equal(PERSON.has_room(room, feet, radius=[0.3, 1.05, 0.3], height=2.2), [True, False, False])
+
+
+def test_a_rider_is_carried_as_far_as_a_wall_lets_it(room, up):
+    feet, carry = in_space([[3, 4], [5, 4]] * 3000, 0, up), in_space([1.5, 0], -2, up)
+    last = PERSON.advance(room, feet, [0, 0, 0])
+    room.update(0, offset=carry)
+    room.update(1, offset=in_space([0, 0], -2, up))
+    ends = in_space([[4.5, 4], [5.7, 4]] * 3000, -2, up)
+    only = Advanced(position=np.empty_like(feet))
+    assert_allclose(
+        PERSON.advance(room, feet, [0, 0, 0], platform=0, carry=carry, out=only).position, ends, atol=0.01
+    )
+    moved = PERSON.advance(room, last.position, [0, 0, 0], platform=last.layer, carry=carry, out=last)
+    assert_allclose(moved.position, ends, atol=0.01)
+    assert (moved.footing == Footing.GROUNDED).all()
+    with pytest.raises(ValueError, match="given together"):
+        PERSON.advance(room, feet, [0, 0, 0], carry=carry)

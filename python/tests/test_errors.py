@@ -75,7 +75,7 @@ TYPE_ERRORS = {
     "radius must be a real number, not str": lambda: Character("wide", 2),
     "width must be a real number, not NoneType": lambda: Footprint(2, None),
     "floor_max_slope must be a real number": lambda: TriangleMesh(VERTICES, FACES, floor_max_slope="steep"),
-    "yaw must be a real number, not list": lambda: WORLD.update(0, yaw=[1, 2]),
+    "yaw must hold real numbers, not str": lambda: WORLD.update(0, yaw="1"),
     "footprint must be a groundline.Footprint": lambda: GRID.sample(POINTS, footprint=(2, 1)),
     "faces must hold integers": lambda: TriangleMesh(VERTICES, [[0.0, 1.0, 2.0]]),
     "each object must be a tuple": lambda: TriangleMesh.from_objects([(VERTICES, FACES)]),

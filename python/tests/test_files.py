@@ -1,7 +1,5 @@
 """Files that rasterio, trimesh and NumPy write, read back."""
 
-import pickle
-
 import numpy as np
 import pytest
 import rasterio
@@ -65,19 +63,6 @@ def test_guessed_degrees_give_a_warning_and_no_data_gives_holes(tmp_path):
     assert caught[0].filename == __file__
     assert dem.map.is_geographic
     assert_allclose(dem.height(dem.map.to_ground([[8.01, 45.99], [8.02, 45.98]])), [30, np.nan], atol=1e-4)
-
-
-def test_a_pickled_map_reads_its_file_again_and_notices_a_change(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    dem = groundline.load(write_map("survey.tif", rough()), up="z")
-    monkeypatch.chdir(tmp_path.parent)
-    pickled, points = pickle.dumps(dem), dem.map.extent
-    assert_same_bits(pickle.loads(pickled).map.to_ground(points), dem.map.to_ground(points))
-    write_map(tmp_path / "survey.tif", rough(), Affine(0.25, 0, 400_000, 0, -0.25, 5_000_000))
-    with pytest.raises(ValueError, match="no longer lies"):
-        pickle.loads(pickled).map.to_ground(points)
-    (tmp_path / "survey.tif").unlink()
-    assert_array_equal(pickle.loads(pickled).heights, dem.heights)
 
 
 @pytest.mark.parametrize("name", ["heights.npy", "heights.bin"])

@@ -40,6 +40,7 @@ def terrain(up):
     world.remove(5)
     world.update(0, enabled=False)
     world.update(3, mask=2)
+    world.update(2, offset=(9, 8, 7), rotation=(0.1, 0.2, 0.3, 1), scale=(-0.7, 1.1, 0.6))
     world.set_heights(4, 0, 0, rough(9, 9) + 4)
     return world
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from scenes import assert_same_bits, deck, flat, in_space, rough, scatter
+from scenes import assert_same_bits, deck, flat, in_space, rough, scatter, triangulate
 from scipy.spatial.transform import Rotation
 
 from groundline import HeightGrid, Terrain, TriangleMesh
@@ -34,6 +34,67 @@ def test_a_placement_scales_turns_and_moves(up):
         placed = Rotation.from_euler(up, yaw).apply(own * 2) + offset
         assert_allclose(world.height(np.delete(placed, axis, axis=1)), placed[:, axis], atol=1e-4)
         world.update(layer, **({"offset": (-1, 0, 3)} if offset[0] == 5 else {"yaw": -2}))
+
+
+@pytest.mark.parametrize("corner", [(0, 0), (465_000.3, 5_012_000.7)])
+def test_a_mesh_is_stretched_mirrored_and_tilted(up, corner):
+    vertices, faces = triangulate(rough(5, 6) / 9, (1, 2), lambda row, column: True, up)
+    vertices += in_space(corner, 0, up)
+    turn, scale = Rotation.from_rotvec([0.2, 0.3, -0.25]), (-2, 1.5, 0.75)
+    offset = np.array([5, 6, 7]) - turn.apply(vertices[0] * scale)
+    world = Terrain(up=up)
+    layer = world.add(TriangleMesh(vertices, faces, up=up), offset, rotation=turn.as_quat(), scale=scale)
+    centres, axis = (turn.apply(vertices * scale) + offset)[faces].mean(axis=1), "xyz".index(up)
+    assert_allclose(world.height(np.delete(centres, axis, axis=1)), centres[:, axis], atol=1e-4)
+
+    listed = world.layers[layer]
+    assert (listed.yaw, listed.rotation, listed.scale) == (None, tuple(turn.as_quat()), scale)
+    world.update(layer, yaw=0.5, scale=2)
+    listed = world.layers[layer]
+    assert (listed.yaw, listed.scale) == (0.5, 2)
+    assert_allclose(listed.rotation, Rotation.from_euler(up, 0.5).as_quat())
+
+
+def test_many_layers_move_as_one_at_a_time_would(up):
+    together, apart, slab = Terrain(up=up), Terrain(up=up), TriangleMesh(*deck(0, up), up=up)
+    for world in (together, apart) * 3:
+        world.add(slab)
+    layers, points = [2, 0, 1], scatter([0, 0], [20, 20])
+    offsets, scales = scatter([2, 2, 2], [9, 9, 9], 3), scatter([1, 1, 1], [3, 3, 3], 3, seed=2)
+    for settings in [
+        dict(offset=offsets, yaw=[0.1, 0.2, 0.3], scale=scales[0]),
+        dict(rotation=Rotation.from_rotvec(offsets / 30).as_quat(), scale=scales),
+        dict(mask=[1, 2, 3], enabled=[True, True, False]),
+    ]:
+        together.update(layers, **settings)
+        for row, layer in enumerate(layers):
+            apart.update(layer, **{name: values[row] for name, values in settings.items()})
+        assert_same_bits(together.masked(1).sample(points), apart.masked(1).sample(points))
+        assert together.layers == apart.layers
+    together.update(layers, offset=in_space([465_000.3, 5_012_000.7], 1, up), yaw=0, scale=1)
+    assert together.height([[465_000.31, 5_012_000.71], [465_000.29, 5_012_000.71]]) == pytest.approx(
+        [1, np.nan], nan_ok=True
+    )
+
+
+@pytest.mark.parametrize(
+    ("layers", "settings", "message"),
+    [
+        ([0, 1, 9], dict(), "no layer 9"),
+        ([0, 0, 2], dict(scale=[2, 3, 0]), "layer 2: .*scale"),
+        ([0, 1, 2], dict(rotation=[[0, 0, 0, 1], [0, 0, 1, 1], [1, 0, 0, 1]]), "layer 2: .*grid"),
+        ([0, 1, 2], dict(mask=[1, 2, -1]), "mask must be from 0"),
+        ([0, 1, 2], dict(yaw=[1, 2]), r"yaw must be a number or have shape \(3,\)"),
+        ([0, 1, 2], dict(yaw=1, rotation=[0, 0, 0, 1]), "not both"),
+    ],
+)
+def test_no_layer_moves_if_one_cannot(layers, settings, message):
+    world, points = tiles(rough(17, 17)), scatter([0, 0], [16, 16])
+    before = world.sample(points)
+    with pytest.raises(ValueError, match=message):
+        world.update(layers, offset=(1, 2, 3), enabled=False, **settings)
+    assert_same_bits(world.sample(points), before)
+    assert world.layers[0].offset == (0, 0, 0)
 
 
 def test_layers_are_masked_switched_and_removed():

@@ -9,13 +9,14 @@ array([ 1., nan], dtype=float32)
 """
 
 from ._character import Character
-from ._files import FileWarning, load
+from ._files import FileWarning, load, load_array
 from ._grid import HeightGrid
 from ._ground import Footprint, Ground
 from ._map import MapFrame
 from ._mesh import TriangleMesh
 from ._native import VERSION as _VERSION
 from ._results import Advanced, Footing, Hits, Sample, Status
+from ._separation import Separation
 from ._terrain import Layer, Terrain
 
 __version__ = _VERSION
@@ -32,10 +33,12 @@ __all__ = [
     "Layer",
     "MapFrame",
     "Sample",
+    "Separation",
     "Status",
     "Terrain",
     "TriangleMesh",
     "load",
+    "load_array",
 ]
 
 # So that help and error messages give the names that users import.

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Iterable
-from typing import Any, Literal, SupportsIndex, TypeAlias
+from typing import Any, Literal, SupportsIndex, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -11,14 +11,30 @@ Up: TypeAlias = Literal["y", "z"]
 Shape: TypeAlias = tuple[int, ...]
 Floats: TypeAlias = NDArray[np.float32]
 Positions: TypeAlias = NDArray[np.float32 | np.float64]
+Given = TypeVar("Given")
 
 FLOAT32, FLOAT64 = np.dtype(np.float32), np.dtype(np.float64)
+
+_DLPACK_CPU = 1
+
+
+def shared(name: str, value: Given) -> Given | NDArray[Any]:
+    """Another library's array as NumPy's, in the same memory, by DLPack. All else is left as it is."""
+    if isinstance(value, np.ndarray) or not hasattr(value, "__dlpack__"):
+        return value
+    tensor: Any = value
+    if tensor.__dlpack_device__()[0] != _DLPACK_CPU:
+        raise TypeError(f"{name} must be in the CPU's memory, but is on another device: copy it first")
+    try:
+        return np.from_dlpack(tensor)
+    except (BufferError, RuntimeError) as error:
+        raise TypeError(f"{name} cannot be shared by DLPack: {error}") from error
 
 
 def array_of(name: str, value: ArrayLike, kinds: str = "fiu", what: str = "real numbers") -> NDArray[Any]:
     """An array whose dtype is of one of NumPy's `kinds`. Nothing is copied."""
     try:
-        array = np.asarray(value)
+        array = np.asarray(shared(name, value))
     except ValueError as error:
         raise ValueError(f"{name} must be a rectangular array of {what}") from error
     # An empty list comes as float64.
@@ -56,6 +72,7 @@ def precision(value: ArrayLike) -> np.dtype[Any]:
 
 def places(name: str, value: ArrayLike, width: int) -> Positions:
     """`vectors` that are positions, and so are not rounded."""
+    value = shared(name, value)
     return vectors(name, value, width, precision(value))
 
 
@@ -66,27 +83,48 @@ def table(name: str, array: NDArray[Any], width: int) -> NDArray[Any]:
     return array.reshape(-1, width)
 
 
+def spread(name: str, array: NDArray[Any], shape: Shape, one: str = "a number") -> NDArray[Any]:
+    """Broadcasts values over a batch."""
+    try:
+        return array if array.shape == shape else np.broadcast_to(array, shape)
+    except ValueError:
+        raise ValueError(f"{name} must be {one} or have shape {shape}, not {array.shape}") from None
+
+
+def vector_per_unit(
+    name: str, value: ArrayLike, shape: Shape, width: int, dtype: np.dtype[Any] = FLOAT32
+) -> NDArray[Any]:
+    """One vector for each unit of a batch, as rows."""
+    return spread(name, vectors(name, value, width, dtype), (*shape, width), "one vector").reshape(-1, width)
+
+
 def per_unit(name: str, value: ArrayLike, shape: Shape) -> Floats:
     """One value for each unit of a batch, as a column."""
+    return spread(name, floats(name, value), shape).reshape(-1, 1)
+
+
+def optional_per_unit(name: str, value: ArrayLike | None, shape: Shape) -> Floats | None:
+    return None if value is None else per_unit(name, value, shape)
+
+
+def amount(name: str, value: ArrayLike, shape: Shape, stand_in: float = 0.0) -> tuple[float, Floats | None]:
+    """A setting for all units, which is an error if bad; or one for each, which spoils only its unit."""
     array = floats(name, value)
-    if array.shape != shape:
-        try:
-            array = np.broadcast_to(array, shape)
-        except ValueError:
-            raise ValueError(f"{name} must be a number or have shape {shape}, not {array.shape}") from None
-    return array.reshape(-1, 1)
+    return (float(array), None) if array.ndim == 0 else (stand_in, per_unit(name, array, shape))
 
 
-def pairs_in_space(**arguments: NDArray[Any]) -> tuple[Shape, NDArray[Any], NDArray[Any]]:
+def paired(**arguments: NDArray[Any]) -> tuple[Shape, NDArray[Any], NDArray[Any]]:
     """Two arrays of vectors, broadcast together: the batch's shape, and the rows of each."""
     first, second = arguments.values()
-    if first.shape != second.shape:
+    shape = first.shape[:-1]
+    if shape != second.shape[:-1]:
         try:
-            first, second = np.broadcast_arrays(first, second)
+            shape = np.broadcast_shapes(shape, second.shape[:-1])
         except ValueError:
             names, shapes = " and ".join(arguments), f"{first.shape} and {second.shape}"
             raise ValueError(f"{names} must have shapes that broadcast together, not {shapes}") from None
-    return first.shape[:-1], first.reshape(-1, 3), second.reshape(-1, 3)
+        first, second = (np.broadcast_to(each, (*shape, each.shape[-1])) for each in (first, second))
+    return shape, first.reshape(-1, first.shape[-1]), second.reshape(-1, second.shape[-1])
 
 
 def numbers(name: str, value: ArrayLike, count: int, *, or_one: bool = False) -> tuple[float, ...]:
@@ -125,11 +163,11 @@ def integer(name: str, value: SupportsIndex, low: int, high: int) -> int:
     return number
 
 
-def unsigned(name: str, value: ArrayLike, dtype: DTypeLike) -> NDArray[Any]:
-    """A contiguous copy as an unsigned type. A plain cast would wrap what does not fit."""
-    array, most = array_of(name, value, "iu", "integers"), np.iinfo(np.dtype(dtype).name).max
+def integers(name: str, value: ArrayLike, dtype: DTypeLike) -> NDArray[Any]:
+    """A contiguous copy as an integer type. A plain cast would wrap what does not fit."""
+    array, limits = array_of(name, value, "iu", "integers"), np.iinfo(np.dtype(dtype).name)
     for extreme in (array.min(), array.max()) if array.size else ():
-        integer(name, extreme, 0, most)
+        integer(name, extreme, limits.min, limits.max)
     return array.astype(dtype, order="C")
 
 

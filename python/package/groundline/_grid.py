@@ -1,5 +1,6 @@
 """Heights on a regular lattice."""
 
+import os
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self, TypeAlias
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arguments import Floats, Shape, Up, array_of, floats, integer, numbers, unsigned
+from ._arguments import Floats, Shape, Up, array_of, floats, integer, integers, numbers
 from ._ground import Ground
 
 Surface: TypeAlias = Literal[
@@ -111,7 +112,7 @@ class HeightGrid(Ground):
             None if cut is None else _flags("cut", cut, cells),
             None
             if materials is None
-            else unsigned("materials", _cells("materials", materials, cells), np.uint8),
+            else integers("materials", _cells("materials", materials, cells), np.uint8),
         )
         values = floats("heights", heights if isinstance(heights, np.ndarray) else samples)
         self._handle = _native.grid(np.ascontiguousarray(values), settings, settings.site(up))
@@ -153,6 +154,20 @@ class HeightGrid(Ground):
         running on another thread goes on with the old heights, and so does a terrain that holds this grid.
         """
         _native.set_heights(self._handle, None, *self._settings.patch(row, column, heights))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Saves a heightmap that GDAL reads, and that `load` with the same `up` reads as the same ground.
+
+        A ".tif" or ".r32" is exact, and a ".png", ".r16" or ".raw" has 16 bits. All but ".tif" get GDAL's
+        sidecars. The file keeps the heights, holes, spacing, surface and `map`; with no map, the ground's own
+        coordinates place it. It does not keep `outside`, `diagonals`, `cut` or `materials`, nor an `origin`
+        far from zero that was given to a map.
+
+        Raises:
+            OSError: It cannot be written. A file that was there is then left whole.
+        """
+        surface = "bilinear" if self._settings.surface == "per-cell" else self._settings.surface
+        _native.save(self._handle, os.fsdecode(path), surface, None if self.map is None else self.map._frame)
 
     def __repr__(self) -> str:
         (rows, columns), (across, along) = self.shape, self.spacing

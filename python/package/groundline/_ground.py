@@ -15,11 +15,12 @@ from ._arguments import (
     Positions,
     Shape,
     Up,
+    amount,
     check_numbers,
     check_optional_numbers,
     floats,
-    pairs_in_space,
-    per_unit,
+    optional_per_unit,
+    paired,
     places,
     table,
     vectors,
@@ -157,6 +158,15 @@ class Ground:
             lambda fields: _native.sample(self._handle, units, footprint, normals, fields),
         )
 
+    def sample_on_map(self, points: ArrayLike) -> Sample:
+        """The `height`, `status` and true `normal` at points of its `map`, (..., 2). See `MapFrame`."""
+        if self.map is None:
+            raise ValueError("the ground has no map: it is not a loaded heightmap that knows its place")
+        plan = self.map.to_ground(points)
+        found = self.sample(plan, out=Sample._empty(plan.shape[:-1], ("height", "normal", "status")))
+        found.normal = self.map.true_normal(points, found.normal)
+        return found
+
     def scan(
         self,
         points: ArrayLike,
@@ -208,10 +218,10 @@ class Ground:
                 and the point is where it touches.
             out: As for `sample`, with `Hits`.
         """
-        shape, starts, along = pairs_in_space(
+        shape, starts, along = paired(
             origins=places("origins", origins, 3), directions=vectors("directions", directions, 3)
         )
-        lengths, radii = _amount("length", length, shape), _amount("radius", radius, shape)
+        lengths, radii = amount("length", length, shape), amount("radius", radius, shape)
         inputs = (starts, along, *lengths, *radii)
         return fill_fields(
             Hits,
@@ -230,7 +240,7 @@ class Ground:
         Both ends belong to the line, so lift them to eye height. A line with a NaN or infinite end counts as
         blocked, and one with equal ends is tested as a point. `out` is as for `height`, but holds bools.
         """
-        shape, *lines = pairs_in_space(starts=places("starts", starts, 3), ends=places("ends", ends, 3))
+        shape, *lines = paired(starts=places("starts", starts, 3), ends=places("ends", ends, 3))
         answers = target("out", out, shape, np.dtype(np.bool_), lines)
         _native.blocked(self._handle, lines[0], lines[1], answers)
         return deliver(answers, out)
@@ -257,12 +267,5 @@ def _units(
     check_numbers(step=step, fallback=fallback)
     if below is None and step:
         raise ValueError("step needs below, the height of the feet that it is measured from")
-    yaws = None if yaw is None else per_unit("yaw", yaw, shape)
-    feet = None if below is None else per_unit("below", below, shape)
+    yaws, feet = optional_per_unit("yaw", yaw, shape), optional_per_unit("below", below, shape)
     return shape, (plan.reshape(-1, 2), yaws, feet, step, fallback)
-
-
-def _amount(name: str, value: ArrayLike, shape: Shape) -> tuple[float, Floats | None]:
-    """A setting for all rays, which is an error if bad; or one for each, which spoils only its ray."""
-    array = floats(name, value)
-    return (float(array), None) if array.ndim == 0 else (0.0, per_unit(name, array, shape))

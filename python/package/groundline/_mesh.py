@@ -14,10 +14,11 @@ from ._arguments import (
     array_of,
     check_optional_numbers,
     floats,
+    integers,
     precision,
+    shared,
     table,
     texts,
-    unsigned,
 )
 from ._ground import Ground
 
@@ -113,7 +114,7 @@ class TriangleMesh(Ground):
     ) -> None:
         check_optional_numbers(floor_max_slope=max_slope)
         copies = [_copy_object(given) for given in objects]
-        codes = None if materials is None else unsigned("materials", materials, np.uint8)
+        codes = None if materials is None else integers("materials", materials, np.uint8)
         if codes is not None and codes.ndim != 1:
             raise ValueError(f"materials must have shape (m,), one for each face, not {codes.shape}")
         settings = MeshSettings(copies, codes, texts("floor_objects_containing", floors), max_slope, winding)
@@ -158,12 +159,12 @@ def site_of(objects: list[Object], up: Up) -> _native.Site:
 def _copy_object(given: tuple[str, ArrayLike, ArrayLike]) -> Object:
     if not (isinstance(given, tuple | list) and len(given) == 3 and isinstance(given[0], str)):
         raise TypeError("each object must be a tuple of a name, vertices and faces")
-    name, vertices, faces = given
+    name, vertices, faces = given[0], shared("vertices", given[1]), given[2]
     indices = table("faces", array_of("faces", faces, "iu", "integers"), 3)
     if len(indices) > _MAX_FACES:
         raise ValueError(f"faces must number at most 2**26, not {len(indices)}")
     return (
         name,
         table("vertices", floats("vertices", vertices, precision(vertices)), 3).copy(),
-        unsigned("faces", indices, np.uint32),
+        integers("faces", indices, np.uint32),
     )

@@ -14,6 +14,7 @@ __all__ = [
     "VERSION",
     "Handle",
     "MapFrame",
+    "Scratch",
     "Site",
     "add_layer",
     "advance",
@@ -22,23 +23,29 @@ __all__ = [
     "edit_heights",
     "grid",
     "grid_heights",
+    "has_room",
     "height",
     "layers",
     "mesh",
     "read",
     "remove_layer",
     "sample",
+    "save",
     "scan",
     "set_anchor",
     "set_heights",
     "terrain",
-    "update_layer",
+    "update_layers",
 ]
 
 _Units: TypeAlias = tuple[Positions, Floats | None, Floats | None, float, float]
 _Amount: TypeAlias = tuple[float, Floats | None]
 _Fields: TypeAlias = dict[str, NDArray[Any]]
-_Listed: TypeAlias = tuple[int, tuple[str, list[float], float, float, int, bool], tuple[int, Handle] | None]
+_Sizes: TypeAlias = tuple[Floats | None, ...]
+_Placements: TypeAlias = tuple[NDArray[np.float64] | None, ...]
+_Placement: TypeAlias = tuple[list[float], float | None, list[float], list[float]]
+_Source: TypeAlias = str | list[str] | tuple[Floats, Sequence[float], str]
+_Listed: TypeAlias = tuple[int, tuple[str, int, bool], _Placement, tuple[int, Handle] | None]
 
 VERSION: str
 
@@ -56,29 +63,38 @@ class Handle:
 
 @final
 class MapFrame:
+    def __new__(cls, json: str) -> Self: ...
+    def __getnewargs__(self) -> tuple[str]: ...
+    def with_origin(self, origin: Sequence[float]) -> MapFrame: ...
     def to_ground(self, points: NDArray[np.float64], out: Floats) -> None: ...
     def to_map(self, points: Floats, out: NDArray[np.float64]) -> None: ...
     def extent(self) -> list[list[float]]: ...
-    def is_geographic(self) -> bool: ...
+    def unit(self) -> float | None: ...
+    def true_normal(self, points: NDArray[np.float64], normals: Floats, up: Up, out: Floats) -> None: ...
+    def step_on_ground(self, points: NDArray[np.float64], steps: Floats, up: Up, out: Floats) -> None: ...
+
+@final
+class Scratch:
+    def __new__(cls, up: Up) -> Self: ...
+    def push_apart(
+        self, positions: Positions, size: Sequence[float], sizes: _Sizes, weights: Floats | None, out: Floats
+    ) -> None: ...
 
 def grid(heights: Floats, settings: GridSettings, site: Site) -> Handle: ...
 def grid_heights(handle: Handle, out: Floats) -> None: ...
 def set_heights(handle: Handle, layer: int | None, row: int, column: int, patch: Floats) -> None: ...
 def mesh(settings: MeshSettings, site: Site) -> Handle: ...
-def read(path: str, given: dict[str, Any], up: Up) -> dict[str, Any]: ...
+def save(handle: Handle, path: str, surface: str, map: MapFrame | None) -> None: ...
+def read(source: _Source, given: dict[str, Any], up: Up) -> dict[str, Any]: ...
 def terrain(up: Up) -> Handle: ...
-def add_layer(
-    handle: Handle, ground: Handle, name: str, offset: Sequence[float], yaw: float, scale: float, mask: int
-) -> int: ...
+def add_layer(handle: Handle, ground: Handle, name: str, placement: _Placements, mask: int) -> int: ...
 def remove_layer(handle: Handle, layer: int) -> None: ...
-def update_layer(
+def update_layers(
     handle: Handle,
-    layer: int,
-    offset: Sequence[float] | None,
-    yaw: float | None,
-    scale: float | None,
-    mask: int | None,
-    enabled: bool | None,
+    layers: NDArray[np.int32],
+    placements: _Placements,
+    masks: NDArray[np.uint32] | None,
+    enabled: NDArray[np.bool_] | None,
 ) -> None: ...
 def set_anchor(handle: Handle, anchor: Sequence[float]) -> None: ...
 def layers(handle: Handle) -> list[_Listed]: ...
@@ -98,5 +114,14 @@ def cast(
 ) -> None: ...
 def blocked(handle: Handle, starts: Positions, ends: Positions, out: NDArray[np.bool_]) -> None: ...
 def advance(
-    handle: Handle, character: Character, positions: Positions, moves: Floats, out: _Fields
+    handle: Handle,
+    character: Character,
+    positions: Positions,
+    moves: Floats,
+    sizes: _Sizes,
+    rides: tuple[NDArray[np.int32], Floats] | None,
+    out: _Fields,
+) -> None: ...
+def has_room(
+    handle: Handle, character: Character, positions: Positions, sizes: _Sizes, out: NDArray[np.bool_]
 ) -> None: ...

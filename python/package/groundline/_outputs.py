@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arguments import FLOAT32, FLOAT64, Shape
+from ._arguments import FLOAT32, FLOAT64, Shape, shared
 from ._results import Fields
 
 Result = TypeVar("Result", bound=Fields)
@@ -22,6 +22,7 @@ def target(
     """
     if out is None:
         return np.empty(shape, dtype)
+    out = shared(name, out)
     if not isinstance(out, np.ndarray) or out.dtype != dtype:
         found = f"an array of {out.dtype}" if isinstance(out, np.ndarray) else type(out).__name__
         raise TypeError(f"{name} must be an array of {dtype}, not {found}")
@@ -36,8 +37,9 @@ def target(
 def deliver(filled: NDArray[Any], out: NDArray[Any] | None) -> NDArray[Any]:
     if out is None:
         return filled
-    if filled is not out:
-        out[...] = filled
+    place = shared("out", out)
+    if filled is not place and not np.may_share_memory(filled, place):
+        place[...] = filled
     return out
 
 
@@ -54,13 +56,7 @@ def fill_fields(
     `precisions` are the types of the ground's positions, and of those that the caller passed in.
     """
     if out is None:
-        out = kind.__new__(kind)
-        vars(out).update(
-            {
-                name: np.empty(shape + parts, precisions[0] if dtype is None else dtype)
-                for name, (dtype, parts) in kind._LAYOUT.items()
-            }
-        )
+        out = kind._empty(shape, kind._LAYOUT, precisions[0])
         query(vars(out))
         return out
     if not isinstance(out, kind):
@@ -71,7 +67,7 @@ def fill_fields(
             f"out.{name}",
             given[name],
             shape + parts,
-            _position_dtype(given[name], precisions) if dtype is None else dtype,
+            _position_dtype(shared(f"out.{name}", given[name]), precisions) if dtype is None else dtype,
             inputs,
         )
         for name, (dtype, parts) in kind._LAYOUT.items()

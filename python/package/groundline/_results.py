@@ -1,7 +1,8 @@
 """What queries return."""
 
+from collections.abc import Iterable
 from enum import IntEnum
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,9 +35,9 @@ class Footing(IntEnum):
     SLIDING = 2
     """Ground that is too steep, which turns its fall into a slide."""
     STUCK = 3
-    """It began inside something, and no place nearby has room for it. It stays where it was."""
+    """Something has moved into it, and no place nearby has room for it. It stays where it was."""
     INVALID = 4
-    """Its position or its move is NaN or infinite. It stays where it was."""
+    """Its position or a move is NaN or infinite, or its own size is out of range. It stays where it was."""
 
 
 # Each field's dtype, and the shape of one unit's value. A position's dtype depends on the ground.
@@ -60,6 +61,14 @@ class Fields:
                     f"{type(self).__name__} has no field {name!r}, only {', '.join(self._LAYOUT)}"
                 )
         vars(self).update(arrays)
+
+    @classmethod
+    def _empty(cls, shape: Shape, names: Iterable[str], positions: np.dtype[Any] = FLOAT32) -> Self:
+        fields = cls.__new__(cls)
+        for name in names:
+            dtype, parts = cls._LAYOUT[name]
+            vars(fields)[name] = np.empty(shape + parts, positions if dtype is None else dtype)
+        return fields
 
     def __repr__(self) -> str:
         with np.printoptions(threshold=12, edgeitems=2):
@@ -164,9 +173,15 @@ class Advanced(Fields):
     material: NDArray[np.uint8]
     """That ground's material, or 0."""
     wall: NDArray[np.bool_]
-    """Whether a wall, a ledge or steep ground turned or stopped the character."""
+    """Whether a wall, a ledge or steep ground turned, stopped or pushed the character."""
     ceiling: NDArray[np.bool_]
-    """Whether a ceiling cut its rise short."""
+    """Whether a ceiling cut its rise short, or pushed it down."""
+    contact_normal: Floats
+    """(..., 3): the unit direction from the last such wall or ceiling to the character, or zero."""
+    contact_layer: NDArray[np.int32]
+    """Its layer, or -1."""
+    contact_object: NDArray[np.int32]
+    """Its object, or -1."""
 
     _LAYOUT: ClassVar[Layout] = {
         "position": _POSITION,
@@ -176,4 +191,7 @@ class Advanced(Fields):
         "material": _BYTE,
         "wall": _FLAG,
         "ceiling": _FLAG,
+        "contact_normal": _VECTOR,
+        "contact_layer": _INDEX,
+        "contact_object": _INDEX,
     }

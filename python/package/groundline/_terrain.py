@@ -9,14 +9,19 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arguments import (
+    FLOAT64,
     Floats,
     Positions,
+    Shape,
     Up,
-    check_numbers,
-    check_optional_numbers,
+    array_of,
+    floats,
     integer,
+    integers,
     numbers,
     per_unit,
+    spread,
+    vector_per_unit,
 )
 from ._grid import GridSettings, HeightGrid
 from ._ground import Ground
@@ -31,8 +36,12 @@ class Layer:
     """In its own coordinates, with the terrain's edits. To edit it does not change the terrain."""
     name: str
     offset: tuple[float, ...]
-    yaw: float
-    scale: float
+    yaw: float | None
+    """None if it was given a rotation."""
+    rotation: tuple[float, ...]
+    """As it was given, or the quaternion of its yaw."""
+    scale: float | tuple[float, ...]
+    """One number, unless the axes differ."""
     mask: int
     enabled: bool
 
@@ -59,8 +68,9 @@ class Terrain(Ground):
         ground: HeightGrid | TriangleMesh,
         offset: ArrayLike = (0.0, 0.0, 0.0),
         *,
-        yaw: float = 0.0,
-        scale: float = 1.0,
+        yaw: float | None = None,
+        rotation: ArrayLike | None = None,
+        scale: ArrayLike = 1.0,
         name: str = "",
         mask: int = 1,
     ) -> int:
@@ -70,7 +80,9 @@ class Terrain(Ground):
             ground: Any number of layers can share it, with no copy. Later edits of it do not reach the
                 terrain.
             offset, yaw, scale: The ground is scaled about its own origin, turned about the up axis, then
-                moved. The offset may be in map coordinates.
+                moved. The offset may be in map coordinates. A mesh takes a scale for each of its axes, and a
+                negative one mirrors it.
+            rotation: In place of a yaw, a quaternion (x, y, z, w). It may tilt a mesh, but not a grid.
             name: For your own use.
             mask: 32 bits for `masked`.
         """
@@ -78,9 +90,8 @@ class Terrain(Ground):
             raise TypeError(f"ground must be a HeightGrid or a TriangleMesh, not {type(ground).__name__}")
         if ground.up != self.up:
             raise ValueError(f"ground must have up={self.up!r}, as the terrain has, not up={ground.up!r}")
-        check_numbers(yaw=yaw, scale=scale)
-        place = numbers("offset", offset, 3)
-        layer = _native.add_layer(self._handle, ground._handle, name, place, yaw, scale, _mask(mask))
+        placement = _placements((), offset, yaw, rotation, scale)
+        layer = _native.add_layer(self._handle, ground._handle, name, placement, _mask(mask))
         self._sources[layer] = ground._settings if isinstance(ground, HeightGrid) else ground
         self._next_number = max(self._next_number, layer + 1)
         return layer
@@ -92,27 +103,43 @@ class Terrain(Ground):
 
     def update(
         self,
-        layer: int,
+        layer: ArrayLike,
         *,
         offset: ArrayLike | None = None,
-        yaw: float | None = None,
-        scale: float | None = None,
-        mask: int | None = None,
-        enabled: bool | None = None,
+        yaw: ArrayLike | None = None,
+        rotation: ArrayLike | None = None,
+        scale: ArrayLike | None = None,
+        mask: ArrayLike | None = None,
+        enabled: ArrayLike | None = None,
     ) -> None:
-        """Changes the given settings of a layer. The cost does not grow with its size, so lifts can move."""
-        check_optional_numbers(yaw=yaw, scale=scale)
-        place = None if offset is None else numbers("offset", offset, 3)
-        bits = None if mask is None else _mask(mask)
-        _native.update_layer(self._handle, _number(layer), place, yaw, scale, bits, enabled)
+        """Changes the given settings of a layer, or of many. The cost does not grow with a ground's size.
+
+        Args:
+            layer: A number, or an array of them. If one layer's change is refused, none is made.
+            offset, yaw, rotation, mask, enabled: As for `add`: one value for all, or one for each layer.
+            scale: The same. For n layers, (n,) is one scale each, and (n, 3) or (1, 3) one for each axis.
+        """
+        layers = integers("layer", layer, np.int32)
+        shape, masks, flags = layers.shape, None, None
+        if mask is not None:
+            masks = spread("mask", integers("mask", mask, np.uint32), shape).ravel()
+        if enabled is not None:
+            flags = spread(
+                "enabled", array_of("enabled", enabled, "b", "bools") != 0, shape, "a bool"
+            ).ravel()
+        placements = _placements(shape, offset, yaw, rotation, scale)
+        _native.update_layers(self._handle, layers.ravel(), placements, masks, flags)
 
     @property
     def layers(self) -> dict[int, Layer]:
         """A new dict of all layers by their numbers, in the order of adding."""
         layers: dict[int, Layer] = {}
         grids: dict[int, HeightGrid] = {}
-        for number, (name, offset, yaw, scale, mask, enabled), grid in _native.layers(self._handle):
-            settings = name, tuple(offset), yaw, scale, mask, enabled
+        for number, (name, mask, enabled), (offset, yaw, rotation, scales), grid in _native.layers(
+            self._handle
+        ):
+            scale = scales[0] if len(set(scales)) == 1 else tuple(scales)
+            settings = name, tuple(offset), yaw, tuple(rotation), scale, mask, enabled
             # Another thread may be midway through adding or removing it.
             source = self._sources.get(number)
             if isinstance(source, TriangleMesh):
@@ -182,7 +209,15 @@ class Terrain(Ground):
             if layer is None:
                 self.remove(self.add(stand_in))
             else:
-                self.add(layer.ground, layer.offset, yaw=layer.yaw, scale=layer.scale, name=layer.name)
+                rotation = layer.rotation if layer.yaw is None else None
+                self.add(
+                    layer.ground,
+                    layer.offset,
+                    yaw=layer.yaw,
+                    rotation=rotation,
+                    scale=layer.scale,
+                    name=layer.name,
+                )
                 self.update(number, mask=layer.mask, enabled=layer.enabled)
         # A pickle from version 0.1.0 has none, and keeps the one that its layers gave it.
         if anchor is not None:
@@ -201,6 +236,29 @@ class LayerSelection(Ground):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Terrain.masked, (self._terrain, self._mask)
+
+
+def _placements(
+    shape: Shape,
+    offset: ArrayLike | None,
+    yaw: ArrayLike | None,
+    rotation: ArrayLike | None,
+    scale: ArrayLike | None,
+) -> tuple[NDArray[np.float64] | None, ...]:
+    """Each setting that is given, with a row for each layer."""
+    if yaw is not None and rotation is not None:
+        raise ValueError("give yaw or rotation, not both")
+    if yaw is not None:
+        yaw = spread("yaw", floats("yaw", yaw, FLOAT64), shape)[..., None]
+    if scale is not None:
+        scale = floats("scale", scale, FLOAT64)
+        if scale.ndim <= len(shape):
+            scale = spread("scale", scale, shape)[..., None].repeat(3, -1)
+    settings = ("offset", offset, 3), ("yaw", yaw, 1), ("rotation", rotation, 4), ("scale", scale, 3)
+    return tuple(
+        None if value is None else vector_per_unit(name, value, shape, width, FLOAT64)
+        for name, value, width in settings
+    )
 
 
 def _mask(mask: int) -> int:
