@@ -2,6 +2,7 @@
 # The C binding: its header, its tests, and its use from CMake.
 
 C_WARNINGS=(-Wall -Wextra -pedantic -Werror)
+FIRST_OUTPUT='y 1 and 3, pitch -0.245 and -0.018'
 
 # Builds the `answers` program, and with it an unoptimised groundline.
 CAPI_DEBUG_BUILD=(build --locked --manifest-path capi/Cargo.toml --target-dir "$TARGET_DIR/side" --example answers)
@@ -22,6 +23,9 @@ step_capi() {
     show cc -std=c99 "${C_WARNINGS[@]}" -g -fsanitize=address,undefined -fno-sanitize-recover=all -Icapi/include \
         capi/tests/*.c "$built/libgroundline_c.a" -Wl,--gc-sections -pthread -ldl -lm -o "${scratch:?}/tests"
     (cd "$scratch" && show "$built/examples/answers" && show ./tests)
+    show c++ -std=c++17 "${C_WARNINGS[@]}" -fsanitize=address -Icapi/include -x c++ capi/examples/first/main.c \
+        -x none "$built/libgroundline_c.a" -Wl,--gc-sections -pthread -ldl -lm -o "$scratch/first"
+    "$scratch/first" | grep -Fx "$FIRST_OUTPUT"
     C_LIBRARY=$built/libgroundline_c.a check_release c
 }
 
@@ -61,7 +65,7 @@ step_capi_example() {
         show cmake --build "$build/$example"
     done
 
-    "$build/first/first" | grep -Fx 'y 1 and 3, pitch -0.245 and -0.018'
+    "$build/first/first" | grep -Fx "$FIRST_OUTPUT"
     show cmake --build "$build/entt" --target compare | tee "$scratch/compare"
     # One sum of bits, seen twice.
     if [[ ! $(grep -o 'bits [0-9a-f]*$' "$scratch/compare" | uniq -c) =~ ^\ *2\ bits\ [0-9a-f]+$ ]]; then

@@ -1,13 +1,14 @@
 // groundline: batched SIMD terrain queries. Y is up, and angles are radians. docs/c.md is the manual.
 //
-// - Zero each descriptor, then set its `struct_size` to its `sizeof`. A field left at zero has its default.
+// - Start each descriptor from GROUNDLINE_DESCRIPTOR, or zero it and set its `struct_size` to its `sizeof`.
+//   A field left at zero has its default.
 // - A pointer must be null, or valid for as many values as the call is told of. None is kept after the call.
 // - A column is a pointer to the first unit's value, and a stride in bytes from one unit's to the next.
 //   One whose pointers are null is left out. An input with a stride of 0 gives every unit the same value.
 //   An output may lie over an input of the same unit.
 // - A call that fails has changed nothing, and `groundline_last_error` says why it failed.
 // - Any number of threads may share a `const groundline_ground *`. A call that takes one without `const`
-//   must have that ground to itself.
+//   must have that ground to itself, and so must one that takes a separation.
 
 #ifndef GROUNDLINE_H
 #define GROUNDLINE_H
@@ -16,6 +17,20 @@
 
 #include <stddef.h>
 #include <stdint.h>
+
+// A descriptor of this type, with its `struct_size` set and every other field at its default.
+#ifdef __cplusplus
+#define GROUNDLINE_DESCRIPTOR(type) ([] { type made{}; made.struct_size = sizeof made; return made; }())
+#else
+#define GROUNDLINE_DESCRIPTOR(type) ((type){.struct_size = sizeof(type)})
+#endif
+
+// The version of this header.
+#define GROUNDLINE_VERSION_MAJOR 0
+
+#define GROUNDLINE_VERSION_MINOR 1
+
+#define GROUNDLINE_VERSION_PATCH 0
 
 // One curved patch a cell.
 #define GROUNDLINE_SURFACE_BILINEAR 0
@@ -159,10 +174,10 @@
 // It is on ground that is too steep, which turns its fall into a slide.
 #define GROUNDLINE_FOOTING_SLIDING 2
 
-// It began inside something, with no room nearby, and is left where it was.
+// Something has moved into it, with no room nearby, and it is left where it was.
 #define GROUNDLINE_FOOTING_STUCK 3
 
-// Its position or its move is NaN or infinite, and it is left where it was.
+// Its position or a move is NaN or infinite, or its own size is out of range, and it is left where it was.
 #define GROUNDLINE_FOOTING_INVALID 4
 
 // What a call returns. Later versions may add codes.
@@ -204,6 +219,10 @@ typedef int32_t groundline_result;
 
 // A grid, a mesh or a terrain. Every query takes any of them. Release it with `groundline_free`.
 typedef struct groundline_ground groundline_ground;
+
+// Scratch memory for `groundline_push_apart`, of about 250 bytes a unit. It remembers nothing. Release it with
+// `groundline_separation_free`.
+typedef struct groundline_separation groundline_separation;
 
 // A number whose default is not 0. `{1, value}` gives any value. `{value}` and `{.value = value}` do too, but
 // C cannot tell `{0}` from a field that was left out, or `{1}` from `{1, 0}`.
@@ -315,7 +334,7 @@ typedef struct groundline_load_options {
     float height_range[2];
     // Heightmaps: nonzero puts the last row at the origin.
     uint8_t flip_rows;
-    // Heightmaps: a GROUNDLINE_SURFACE_ constant.
+    // Heightmaps: a GROUNDLINE_SURFACE_ constant. At 0, a file that groundline saved keeps its own.
     uint32_t surface;
     // Heightmaps: a GROUNDLINE_OUTSIDE_ constant.
     uint32_t outside;
@@ -338,7 +357,22 @@ typedef struct groundline_load_options {
     uint32_t floor_winding;
 } groundline_load_options;
 
-// Where a layer's ground stands: it is scaled about its own origin, turned about Y, and then moved.
+// Heights of your own, and their place on a map.
+typedef struct groundline_array_desc {
+    size_t struct_size;
+    size_t columns;
+    size_t rows;
+    // `columns * rows` samples, row by row. NaN is a hole.
+    const float *heights;
+    // GDAL's six numbers: the easting of the first pixel's corner, its steps by column and by row, and then those
+    // three of the northing.
+    double geotransform[6];
+    // The coordinate system: a code such as "EPSG:32632", well-known text, or a PROJ string.
+    const char *system;
+} groundline_array_desc;
+
+// Where a layer's ground stands: it is scaled about its own origin, rotated, and then moved. A mesh takes any
+// placement. A grid takes a turn about Y and one positive scale.
 typedef struct groundline_placement {
     size_t struct_size;
     float offset[3];
@@ -346,6 +380,10 @@ typedef struct groundline_placement {
     float yaw;
     // One factor for all three axes, from 1e-6 to 1e6. Default 1.
     struct groundline_optional scale;
+    // In place of `yaw`, unless all zeros: a quaternion's x, y, z and w.
+    float rotation[4];
+    // In place of `scale`, unless all zeros: a factor along each of the ground's own axes. A negative one mirrors.
+    float scales[3];
 } groundline_placement;
 
 // A rectangle of the world, its edges included, and the grids under it. Meshes play no part. An edit reaches
@@ -557,7 +595,7 @@ typedef struct groundline_character {
     uint32_t mask;
 } groundline_character;
 
-// Where a batch of characters is and how each wishes to move. The columns after those two are optional outputs.
+// Where a batch of characters is and how each wishes to move. The columns after those two are optional.
 typedef struct groundline_motions {
     size_t struct_size;
     size_t count;
@@ -569,15 +607,41 @@ typedef struct groundline_motions {
     struct groundline_bytes_mut footing;
     // The unit normal of the ground that the feet are on, or +Y.
     struct groundline_vectors_mut normal;
-    // That ground's layer, or GROUNDLINE_NO_INDEX.
+    // That ground's layer, or GROUNDLINE_NO_INDEX. With `carry` it is required, and is read first.
     struct groundline_u32s_mut layer;
     // That ground's material, or 0.
     struct groundline_bytes_mut material;
-    // 1 if a wall, a ledge or steep ground turned or stopped it, and else 0.
+    // 1 if a wall, a ledge or steep ground turned, stopped or pushed it, and else 0.
     struct groundline_bytes_mut wall;
-    // 1 if a ceiling cut its rise short, and else 0.
+    // 1 if a ceiling cut its rise short or pushed it down, and else 0.
     struct groundline_bytes_mut ceiling;
+    // The unit direction from the last such wall or ceiling to the character, or zero.
+    struct groundline_vectors_mut contact_normal;
+    // Its layer and its object, or GROUNDLINE_NO_INDEX.
+    struct groundline_u32s_mut contact_layer;
+    struct groundline_u32s_mut contact_object;
+    // Inputs: each one's own size, in place of the character's. One that crouches keeps its step.
+    struct groundline_floats radii;
+    struct groundline_floats heights;
+    // An input: how far the layer in `layer` has moved under each since its last move; zero for most. The ride is
+    // swept like any move, so a wall scrapes a rider off.
+    struct groundline_vectors carry;
 } groundline_motions;
+
+// A batch of upright cylinders, for `groundline_has_room` and `groundline_push_apart`.
+typedef struct groundline_bodies {
+    size_t struct_size;
+    size_t count;
+    // The feet.
+    struct groundline_vectors position;
+    // Each one's size; a stride of 0 gives one to all. `groundline_push_apart` requires both, and
+    // `groundline_has_room` takes the character's in place of one that is left out.
+    struct groundline_floats radii;
+    struct groundline_floats heights;
+    // For `groundline_push_apart`. Of two that overlap, the lighter gives way more, and one of infinite weight only
+    // to another. Default 1.
+    struct groundline_floats weights;
+} groundline_bodies;
 
 #ifdef __cplusplus
 extern "C" {
@@ -586,6 +650,9 @@ extern "C" {
 // Why this thread's latest failed call failed, in UTF-8; empty if none has. The text belongs to groundline,
 // and lasts until another call fails on this thread, or the thread ends.
 const char *groundline_last_error(void);
+
+// The version of the library that is linked, as "MAJOR.MINOR.PATCH". The text lasts as long as the library.
+const char *groundline_version(void);
 
 // Copies heights into a new grid.
 groundline_result groundline_grid_new(const struct groundline_grid_desc *desc,
@@ -639,7 +706,8 @@ groundline_result groundline_object_name(const struct groundline_ground *ground,
 groundline_result groundline_mesh_new(const struct groundline_mesh_desc *desc,
                                       struct groundline_ground **mesh);
 
-// Reads a heightmap or a mesh file into a new grid or mesh. `options` may be null. On Windows the path is UTF-8.
+// Reads a heightmap or a mesh file into a new grid or mesh. A folder or a .vrt gives one grid of all its tiles.
+// `options` may be null. On Windows the path is UTF-8.
 groundline_result groundline_load(const char *path,
                                   const struct groundline_load_options *options,
                                   struct groundline_ground **ground);
@@ -651,6 +719,23 @@ groundline_result groundline_load_bytes(const void *bytes,
                                         const char *name,
                                         const struct groundline_load_options *options,
                                         struct groundline_ground **ground);
+
+// `groundline_load` for `count` heightmaps on one lattice, which become one grid with one map.
+groundline_result groundline_load_tiles(const char *const *paths,
+                                        size_t count,
+                                        const struct groundline_load_options *options,
+                                        struct groundline_ground **ground);
+
+// `groundline_load` for an array, which is treated as a GeoTIFF's: it comes out in metres, and has a map.
+groundline_result groundline_load_array(const struct groundline_array_desc *desc,
+                                        const struct groundline_load_options *options,
+                                        struct groundline_ground **ground);
+
+// Saves a grid, with its map if it has one, as a heightmap that `groundline_load` and GDAL read as the same ground.
+// A ".tif" or ".r32" is exact, and a ".png", ".r16" or ".raw" has 16 bits; all but ".tif" get GDAL's sidecars. Cut
+// cells, materials and a diagonal for each cell are not kept.
+groundline_result groundline_save(const struct groundline_ground *grid,
+                                  const char *path);
 
 // Gives what may make a loaded ground differ from what its file's author meant, a line each: show these. The text
 // is empty if there is nothing, and lasts until the ground is freed.
@@ -673,6 +758,24 @@ groundline_result groundline_to_map(const struct groundline_ground *ground,
                                     double *east,
                                     double *north);
 
+// Gives the least and the greatest map coordinates of the samples or vertices: two numbers each.
+groundline_result groundline_map_extent(const struct groundline_ground *ground, double *min, double *max);
+
+// Turns the x, y and z of a normal that a query gave at a point of the map into the true normal there, with x along
+// the easting and z against the northing. A grid has one spacing and its own axes, but a map's scale changes from
+// place to place, and its rows may be turned.
+groundline_result groundline_true_normal(const struct groundline_ground *ground,
+                                         double east,
+                                         double north,
+                                         float *normal);
+
+// Turns a step or a heading at a point of the map, in true metres along the easting and against the northing, into
+// the ground's x and z.
+groundline_result groundline_step_on_ground(const struct groundline_ground *ground,
+                                            double east,
+                                            double north,
+                                            float *step);
+
 // Makes a terrain with no layers. A terrain joins grids and meshes into one ground, in which grids that adjoin
 // answer as one grid would.
 groundline_result groundline_terrain_new(struct groundline_ground **terrain);
@@ -692,6 +795,11 @@ groundline_result groundline_terrain_set_placement(struct groundline_ground *ter
                                                    uint32_t layer,
                                                    const struct groundline_placement *placement);
 
+// Gives a layer's `offset`, `rotation` and `scales`, and zeroes the other two. Set the `struct_size` first.
+groundline_result groundline_terrain_placement(const struct groundline_ground *terrain,
+                                               uint32_t layer,
+                                               struct groundline_placement *placement);
+
 // With 0, hides a layer from every query; with any other value, shows it again.
 groundline_result groundline_terrain_set_enabled(struct groundline_ground *terrain,
                                                  uint32_t layer,
@@ -702,7 +810,8 @@ groundline_result groundline_terrain_set_mask(struct groundline_ground *terrain,
                                               uint32_t layer,
                                               uint32_t mask);
 
-// Carries a rider's x, y and z along with a platform whose placement changes from `before` to `after`.
+// Moves a point's x, y and z along with a platform whose placement changes from `before` to `after`. For a rider,
+// give the difference as the `carry` of its next move.
 groundline_result groundline_carry(const struct groundline_placement *before,
                                    const struct groundline_placement *after,
                                    float *position);
@@ -760,6 +869,28 @@ groundline_result groundline_advance(const struct groundline_ground *ground,
                                      const struct groundline_character *character,
                                      const struct groundline_motions *motions,
                                      size_t *hindered);
+
+// Writes 1 to `room` for each body that would be clear of every wall and ceiling, as before standing up from a
+// crouch, and else 0. `cramped` may be null; it gets the count of those that have no room or are invalid.
+groundline_result groundline_has_room(const struct groundline_ground *ground,
+                                      const struct groundline_character *character,
+                                      const struct groundline_bodies *bodies,
+                                      struct groundline_bytes_mut room,
+                                      size_t *cramped);
+
+// Makes room for batches of up to `capacity` units: at most 2^24.
+groundline_result groundline_separation_new(size_t capacity, struct groundline_separation **separation);
+
+// Releases a separation. Null is allowed.
+groundline_result groundline_separation_free(struct groundline_separation *separation);
+
+// Adds a push to the x and z of `displacement` for each unit that overlaps another on its own storey. Pass the
+// moves on to `groundline_advance`, and walls still win. A unit with a NaN, or a size or a weight that is not above
+// 0, neither pushes nor is pushed. `pushed` may be null; it gets the count of those that overlap another.
+groundline_result groundline_push_apart(struct groundline_separation *separation,
+                                        const struct groundline_bodies *bodies,
+                                        struct groundline_vectors_mut displacement,
+                                        size_t *pushed);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -89,7 +89,7 @@ impl<'a> Block<'a> {
     }
 
     /// A copy of a column, which is written back when the block ends.
-    pub(crate) fn update(&mut self, column: Output) -> &'a mut [f32] {
+    pub(crate) fn update<T: Pod>(&mut self, column: Output<T>) -> &'a mut [T] {
         let copy = self.gather(column.as_input());
         self.scatter_later(copy, column);
         // SAFETY: as in `copy`.
@@ -145,10 +145,11 @@ impl<'a> Block<'a> {
         first.cast()
     }
 
-    fn gather(&mut self, column: Input) -> *mut f32 {
+    fn gather<T: Pod>(&mut self, column: Input<T>) -> *mut T {
         assert!(self.in_place.is_empty(), "an input is read while an output that may overlap it is lent");
+        assert!(column.width() == 1, "rows are only written");
         let (len, stride) = (self.len(), column.stride());
-        let (from, to) = (column.start_of(&self.lanes), self.take::<f32>(len));
+        let (from, to) = (column.start_of(&self.lanes), self.take::<T>(len));
         // SAFETY: the column has these lanes, the room has as many, and no slice covers either.
         unsafe {
             if column.is_dense() {

@@ -92,7 +92,7 @@ pub(crate) struct Column<T, const WRITABLE: bool> {
     count: usize,
 }
 
-pub(crate) type Input = Column<f32, false>;
+pub(crate) type Input<T = f32> = Column<T, false>;
 pub(crate) type Output<T = f32> = Column<T, true>;
 
 impl<T: Copy, const WRITABLE: bool> Column<T, WRITABLE> {
@@ -187,8 +187,8 @@ impl<T, const WRITABLE: bool> Default for Column<T, WRITABLE> {
     }
 }
 
-impl Output {
-    pub(crate) fn as_input(self) -> Input {
+impl<T: Copy> Output<T> {
+    pub(crate) fn as_input(self) -> Input<T> {
         Column { first: self.first, stride: self.stride, width: self.width, count: self.count }
     }
 }

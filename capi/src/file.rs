@@ -1,4 +1,4 @@
-//! Loading a ground from a file, and what the file said of itself.
+//! Loading a ground from files or an array on a map, and saving one.
 
 use std::ffi::{c_char, c_void};
 use std::mem::offset_of;
@@ -6,10 +6,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use groundline::Winding;
-use groundline::io::{self, ByteOrder, Encoding, FileData, Format, MapFrame, Options, UpAxis};
+use groundline::io::{self, ByteOrder, Encoding, FileData, Format, Options, UpAxis};
 
 use crate::ground::{Kind, groundline_ground};
-use crate::pointers::{Out, array, groundline_optional, grown_descriptor, optional_array, text, texts};
+use crate::pointers::{
+    Out, array, collect, descriptor, groundline_optional, grown_descriptor, optional_array, text, texts,
+};
 use crate::result::groundline_result::{self, *};
 use crate::result::{Failure, Result, c_string, guard};
 use crate::{grid, mesh};
@@ -76,7 +78,7 @@ pub struct groundline_load_options {
     height_range: [f32; 2],
     /// Heightmaps: nonzero puts the last row at the origin.
     flip_rows: u8,
-    /// Heightmaps: a GROUNDLINE_SURFACE_ constant.
+    /// Heightmaps: a GROUNDLINE_SURFACE_ constant. At 0, a file that groundline saved keeps its own.
     surface: u32,
     /// Heightmaps: a GROUNDLINE_OUTSIDE_ constant.
     outside: u32,
@@ -216,7 +218,8 @@ fn handle(file: FileData, winding: Winding) -> Result<*mut groundline_ground> {
     Ok(groundline_ground { kind, map, warnings: c_string(&lines.concat()) }.into_handle())
 }
 
-/// Reads a heightmap or a mesh file into a new grid or mesh. `options` may be null. On Windows the path is UTF-8.
+/// Reads a heightmap or a mesh file into a new grid or mesh. A folder or a .vrt gives one grid of all its tiles.
+/// `options` may be null. On Windows the path is UTF-8.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn groundline_load(
     path: *const c_char,
@@ -253,6 +256,82 @@ pub unsafe extern "C" fn groundline_load_bytes(
     })
 }
 
+/// `groundline_load` for `count` heightmaps on one lattice, which become one grid with one map.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn groundline_load_tiles(
+    paths: *const *const c_char,
+    count: usize,
+    options: *const groundline_load_options,
+    ground: *mut *mut groundline_ground,
+) -> groundline_result {
+    guard(|| {
+        // SAFETY: the C contract covers the array, each string in it, and the rest.
+        let (paths, (options, winding), out) = unsafe {
+            let paths =
+                collect("paths", array("paths", paths, count)?.iter().map(|&path| read_path("paths", path)))?;
+            (paths, read_options(options)?, Out::new("ground", ground)?)
+        };
+        out.set(handle(io::read_tiles(paths, &options)?, winding)?);
+        Ok(())
+    })
+}
+
+/// Heights of your own, and their place on a map.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct groundline_array_desc {
+    struct_size: usize,
+    columns: usize,
+    rows: usize,
+    /// `columns * rows` samples, row by row. NaN is a hole.
+    heights: *const f32,
+    /// GDAL's six numbers: the easting of the first pixel's corner, its steps by column and by row, and then those
+    /// three of the northing.
+    geotransform: [f64; 6],
+    /// The coordinate system: a code such as "EPSG:32632", well-known text, or a PROJ string.
+    system: *const c_char,
+}
+
+/// `groundline_load` for an array, which is treated as a GeoTIFF's: it comes out in metres, and has a map.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn groundline_load_array(
+    desc: *const groundline_array_desc,
+    options: *const groundline_load_options,
+    ground: *mut *mut groundline_ground,
+) -> groundline_result {
+    guard(|| {
+        // SAFETY: the C contract.
+        let (desc, heights, system, (options, winding), out) = unsafe {
+            let desc = descriptor("desc", desc)?;
+            let heights = array("heights", desc.heights, desc.columns.saturating_mul(desc.rows))?;
+            (desc, heights, text("system", desc.system)?, read_options(options)?, Out::new("ground", ground)?)
+        };
+        let heights = collect("heights", heights.iter().copied().map(Ok))?;
+        out.set(handle(
+            io::read_array(heights, desc.columns, desc.geotransform, system, &options)?,
+            winding,
+        )?);
+        Ok(())
+    })
+}
+
+/// Saves a grid, with its map if it has one, as a heightmap that `groundline_load` and GDAL read as the same ground.
+/// A ".tif" or ".r32" is exact, and a ".png", ".r16" or ".raw" has 16 bits; all but ".tif" get GDAL's sidecars. Cut
+/// cells, materials and a diagonal for each cell are not kept.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn groundline_save(
+    grid: *const groundline_ground,
+    path: *const c_char,
+) -> groundline_result {
+    guard(|| {
+        // SAFETY: the C contract.
+        let (ground, path) = unsafe { (groundline_ground::shared("grid", grid)?, read_path("path", path)?) };
+        let Kind::Grid(grid) = &ground.kind else { return Err(ground.kind.is_not("a grid")) };
+        io::save(path, grid, ground.map.as_ref())?;
+        Ok(())
+    })
+}
+
 /// Gives what may make a loaded ground differ from what its file's author meant, a line each: show these. The text
 /// is empty if there is nothing, and lasts until the ground is freed.
 #[unsafe(no_mangle)]
@@ -265,54 +344,6 @@ pub unsafe extern "C" fn groundline_warnings(
         let (ground, out) =
             unsafe { (groundline_ground::shared("ground", ground)?, Out::new("warnings", warnings)?) };
         out.set(ground.warnings.as_ptr());
-        Ok(())
-    })
-}
-
-unsafe fn map_of(ground: *const groundline_ground) -> Result<MapFrame> {
-    // SAFETY: the C contract.
-    (unsafe { groundline_ground::shared("ground", ground) }?.map.clone()).ok_or_else(|| {
-        GROUNDLINE_ERROR_KIND.because("the ground is not from a file that gives its place on a map")
-    })
-}
-
-/// Turns a loaded file's own map coordinates, easting and northing or longitude and latitude, into the
-/// ground's x and z. Nothing is reprojected. A mesh has a map if it lay so far from zero that it was moved: its
-/// easting is the file's x, and its northing the file's -z.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn groundline_from_map(
-    ground: *const groundline_ground,
-    east: f64,
-    north: f64,
-    x: *mut f32,
-    z: *mut f32,
-) -> groundline_result {
-    guard(|| {
-        // SAFETY: the C contract.
-        let (map, x, z) = unsafe { (map_of(ground)?, Out::new("x", x)?, Out::new("z", z)?) };
-        let place = map.to_ground([east, north]);
-        x.set(place[0]);
-        z.set(place[1]);
-        Ok(())
-    })
-}
-
-/// The inverse of `groundline_from_map`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn groundline_to_map(
-    ground: *const groundline_ground,
-    x: f32,
-    z: f32,
-    east: *mut f64,
-    north: *mut f64,
-) -> groundline_result {
-    guard(|| {
-        // SAFETY: the C contract.
-        let (map, east, north) =
-            unsafe { (map_of(ground)?, Out::new("east", east)?, Out::new("north", north)?) };
-        let place = map.to_map([x, z]);
-        east.set(place[0]);
-        north.set(place[1]);
         Ok(())
     })
 }

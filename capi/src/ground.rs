@@ -98,14 +98,8 @@ pub(crate) fn layer_id(terrain: &Terrain, layer: u32) -> Result<LayerId> {
 /// Releases a ground. Terrains that it was added to keep their layers. Null is allowed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn groundline_free(ground: *mut groundline_ground) -> groundline_result {
-    guard(|| {
-        if !ground.is_null() {
-            pointers::check("ground", ground)?;
-            // SAFETY: by the C contract it came from `into_handle`, and is not used again.
-            drop(unsafe { Box::from_raw(ground) });
-        }
-        Ok(())
-    })
+    // SAFETY: the C contract.
+    guard(|| unsafe { pointers::free("ground", ground) })
 }
 
 /// Gives the least and the greatest x, y and z of a ground, or NaNs if it is empty or all holes.

@@ -10,12 +10,14 @@ mod block;
 mod columns;
 mod pointers;
 mod result;
+mod version;
 
 mod grid;
 mod ground;
 mod mesh;
 
 mod file;
+mod map;
 mod terrain;
 
 mod region;
@@ -24,10 +26,13 @@ mod probes;
 mod sample;
 mod scan;
 
+mod bodies;
 mod cast;
 mod character;
+mod separation;
 
 // Re-exported so that the constants that only C uses are not dead code.
 pub use character::footing::*;
 pub use probes::GROUNDLINE_LIFT_ON;
 pub use sample::status::*;
+pub use version::*;

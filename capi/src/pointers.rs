@@ -9,7 +9,7 @@ use crate::result::groundline_result::*;
 /// A number whose default is not 0. `{1, value}` gives any value. `{value}` and `{.value = value}` do too, but
 /// C cannot tell `{0}` from a field that was left out, or `{1}` from `{1, 0}`.
 #[repr(C)]
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct groundline_optional {
     /// A `float`, so that the number in `{value}` arrives whole.
     is_set: f32,
@@ -127,6 +127,26 @@ pub(crate) unsafe fn text<'a>(name: &str, text: *const c_char) -> Result<&'a str
 pub(crate) unsafe fn texts<'a>(name: &str, first: *const *const c_char, len: usize) -> Result<Vec<&'a str>> {
     // SAFETY: the C contract covers the array and each string in it.
     unsafe { collect(name, array(name, first, len)?.iter().map(|&each| text(name, each))) }
+}
+
+/// Drops a handle that came from `Box::into_raw`, unless it is null.
+pub(crate) unsafe fn free<T>(name: &str, handle: *mut T) -> Result {
+    if !handle.is_null() {
+        check(name, handle)?;
+        // SAFETY: by the C contract it is a live handle, and is not used again.
+        drop(unsafe { Box::from_raw(handle) });
+    }
+    Ok(())
+}
+
+/// A copy of a vector that a call changes in place, and where its new value goes.
+pub(crate) unsafe fn in_out<const N: usize>(
+    name: &str,
+    first: *mut f32,
+) -> Result<([f32; N], Out<[f32; N]>)> {
+    let vector = first.cast::<[f32; N]>();
+    // SAFETY: the C contract.
+    unsafe { Ok((array(name, vector, 1)?[0], Out::new(name, vector)?)) }
 }
 
 /// Where a result goes. It is checked before the call does any work, so that a bad one changes nothing.

@@ -1,13 +1,16 @@
 //! Terrains: adding, placing and removing layers.
 
+use std::mem::offset_of;
+
 use groundline::{Placement, SharedGround, Terrain};
 
 use crate::ground::{Kind, groundline_ground, layer_id};
-use crate::pointers::{Out, array, descriptor, groundline_optional};
+use crate::pointers::{Out, descriptor, groundline_optional, grown_descriptor, in_out};
 use crate::result::groundline_result::{self, *};
 use crate::result::{Result, guard};
 
-/// Where a layer's ground stands: it is scaled about its own origin, turned about Y, and then moved.
+/// Where a layer's ground stands: it is scaled about its own origin, rotated, and then moved. A mesh takes any
+/// placement. A grid takes a turn about Y and one positive scale.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct groundline_placement {
@@ -17,19 +20,40 @@ pub struct groundline_placement {
     yaw: f32,
     /// One factor for all three axes, from 1e-6 to 1e6. Default 1.
     scale: groundline_optional,
+    /// In place of `yaw`, unless all zeros: a quaternion's x, y, z and w.
+    rotation: [f32; 4],
+    /// In place of `scale`, unless all zeros: a factor along each of the ground's own axes. A negative one mirrors.
+    scales: [f32; 3],
 }
+
+/// The `sizeof` in version 0.1.0.
+const SIZE_WITHOUT_ROTATION: usize = offset_of!(groundline_placement, rotation);
 
 unsafe fn read_placement(name: &str, given: *const groundline_placement) -> Result<Placement> {
     // SAFETY: the C contract.
-    let given = unsafe { descriptor(name, given) }?;
+    let given = unsafe { grown_descriptor(name, given, SIZE_WITHOUT_ROTATION) }?;
+    let refusal = |what: String| Err(GROUNDLINE_ERROR_SETTING.because(format!("`{name}` has {what}")));
+    let scales = match (given.scale.apply(None, |_, scale| Some(scale)), given.scales) {
+        (scale, [0.0, 0.0, 0.0]) => [scale.unwrap_or(1.0); 3],
+        (None, scales) => scales,
+        _ => return refusal("both `scale` and `scales`".into()),
+    };
+    let moved = Placement::new(given.offset).scales(scales);
+    let placement = match (given.yaw, given.rotation) {
+        (yaw, [0.0, 0.0, 0.0, 0.0]) => moved.yaw(yaw),
+        (0.0, rotation) => moved.rotation(rotation),
+        _ => return refusal("both `yaw` and `rotation`".into()),
+    };
     // A terrain would refuse these too, but `groundline_carry` has none.
-    let ([x, y, z], scale) = (given.offset, given.scale.apply(1.0, |_, scale| scale));
-    if !(scale > 0.0 && [x, y, z, given.yaw, scale].iter().all(|part| part.is_finite())) {
-        let found = format!("the offset {:?}, the yaw {} and the scale {scale}", given.offset, given.yaw);
-        let message = format!("`{name}` has {found}, but they must be finite, and the scale above 0");
-        return Err(GROUNDLINE_ERROR_SETTING.because(message));
+    let fields = [("offset", &given.offset[..]), ("yaw", &[given.yaw]), ("rotation", &given.rotation)];
+    if let Some((field, parts)) = fields.iter().find(|(_, parts)| !parts.iter().all(|part| part.is_finite()))
+    {
+        return refusal(format!("the {field} {parts:?}, which must be finite"));
     }
-    Ok(given.scale.apply(Placement::new(given.offset).yaw(given.yaw), Placement::scale))
+    if let Some(scale) = scales.iter().find(|scale| !scale.is_normal()) {
+        return refusal(format!("the scale {scale}, which must be finite, and not 0"));
+    }
+    Ok(placement)
 }
 
 pub(crate) unsafe fn terrain_mut<'a>(handle: *mut groundline_ground) -> Result<&'a mut Terrain> {
@@ -106,6 +130,27 @@ pub unsafe extern "C" fn groundline_terrain_set_placement(
     })
 }
 
+/// Gives a layer's `offset`, `rotation` and `scales`, and zeroes the other two. Set the `struct_size` first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn groundline_terrain_placement(
+    terrain: *const groundline_ground,
+    layer: u32,
+    placement: *mut groundline_placement,
+) -> groundline_result {
+    guard(|| {
+        // SAFETY: the C contract. The descriptor's size says that it has room for every field.
+        let (ground, given, out) = unsafe {
+            let ground = groundline_ground::shared("terrain", terrain)?;
+            (ground, descriptor("placement", placement)?, Out::new("placement", placement)?)
+        };
+        let Kind::Terrain(terrain) = &ground.kind else { return Err(ground.kind.is_not("a terrain")) };
+        let own = terrain.layer(layer_id(terrain, layer)?)?.placement();
+        let (offset, rotation, scales) = (own.to_offset(), own.to_rotation(), own.to_scales());
+        out.set(groundline_placement { offset, yaw: 0.0, scale: <_>::default(), rotation, scales, ..given });
+        Ok(())
+    })
+}
+
 /// With 0, hides a layer from every query; with any other value, shows it again.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn groundline_terrain_set_enabled(
@@ -134,7 +179,8 @@ pub unsafe extern "C" fn groundline_terrain_set_mask(
     })
 }
 
-/// Carries a rider's x, y and z along with a platform whose placement changes from `before` to `after`.
+/// Moves a point's x, y and z along with a platform whose placement changes from `before` to `after`. For a rider,
+/// give the difference as the `carry` of its next move.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn groundline_carry(
     before: *const groundline_placement,
@@ -142,10 +188,9 @@ pub unsafe extern "C" fn groundline_carry(
     position: *mut f32,
 ) -> groundline_result {
     guard(|| {
-        let position = position.cast::<[f32; 3]>();
         // SAFETY: the C contract.
         let (before, after, old, out) = unsafe {
-            let (old, out) = (array("position", position, 1)?[0], Out::new("position", position)?);
+            let (old, out) = in_out::<3>("position", position)?;
             (read_placement("before", before)?, read_placement("after", after)?, old, out)
         };
         out.set(after.to_world(before.to_local(old)));

@@ -166,6 +166,25 @@ static void test_degrees_are_refused(const groundline_ground *floor) {
     }
 }
 
+// A program that was built with the first header passes shorter descriptors, and what follows them is not read.
+static void test_the_first_sizes_are_accepted(const groundline_ground *floor) {
+    groundline_placement before, after = GROUNDLINE_DESCRIPTOR(groundline_placement);
+    memset(&before, 0xff, sizeof before);
+    memset(&before, 0, offsetof(groundline_placement, rotation));
+    before.struct_size = sizeof(struct { size_t size; float offset[3], yaw, scale[2]; }), before.offset[0] = 1;
+    float feet[3] = {5, 0, 4}, none[3] = {0};
+    OK(groundline_carry(&before, &after, feet));
+    CHECK(feet[0] == 4);
+    REFUSED(groundline_terrain_placement(floor, 0, &before), STRUCT_SIZE, "placement");
+
+    const groundline_character body = {.struct_size = sizeof body, .radius = 0.3f, .height = 1.8f};
+    groundline_motions motions = {
+        .count = 1, .position = {feet, feet + 1, feet + 2, 12}, .displacement = {none, none + 1, none + 2, 12}};
+    motions.struct_size = offsetof(groundline_motions, ceiling) + sizeof motions.ceiling;
+    memset((char *)&motions + motions.struct_size, 0xff, sizeof motions - motions.struct_size);
+    OK(groundline_advance(floor, &body, &motions, NULL));
+}
+
 void test_defaults(void) {
     groundline_ground *floor = sheets(-1, 0);
     test_a_unit_steps_up_a_kerb();
@@ -174,5 +193,6 @@ void test_defaults(void) {
     test_an_underside_is_no_floor();
     test_wheels_do_not_sink();
     test_degrees_are_refused(floor);
+    test_the_first_sizes_are_accepted(floor);
     OK(groundline_free(floor));
 }

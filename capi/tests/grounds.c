@@ -114,10 +114,25 @@ groundline_ground *test_meshes(void) {
     return mesh;
 }
 
+static void test_a_tilted_layer(groundline_ground *terrain, const groundline_ground *grid, const groundline_ground *mesh) {
+    groundline_placement tilted = {
+        .struct_size = sizeof tilted, .offset = {18, 0, 3}, .rotation = {0.1f, 0.3f, -0.2f, 1}, .scales = {-0.5f, 1.5f, 0.75f}};
+    groundline_placement found = GROUNDLINE_DESCRIPTOR(groundline_placement);
+    uint32_t layer;
+    REFUSED(groundline_terrain_add(terrain, grid, &tilted, NULL), SETTING, "grid");
+    OK(groundline_terrain_add(terrain, mesh, &tilted, &layer));
+    OK(groundline_terrain_placement(terrain, layer, &found));
+    expect_bytes("tilted", found.rotation, sizeof found.rotation);
+    CHECK(found.offset[0] == 18 && memcmp(found.scales, tilted.scales, sizeof found.scales) == 0);
+    found.yaw = 1, tilted.scale.value = 2;
+    REFUSED(groundline_terrain_set_placement(terrain, layer, &found), SETTING, "both `yaw` and `rotation`");
+    REFUSED(groundline_terrain_set_placement(terrain, layer, &tilted), SETTING, "both `scale` and `scales`");
+}
+
 groundline_ground *test_terrain(const groundline_ground *grid, const groundline_ground *mesh) {
     const groundline_placement before = {.struct_size = sizeof before};
     const groundline_placement beside = {.struct_size = sizeof beside, .offset = {16, 0, 0}};
-    const groundline_placement after = {sizeof after, {3, 1, 4}, 0.4f, {1, 0.75f}};
+    const groundline_placement after = {.struct_size = sizeof after, .offset = {3, 1, 4}, .yaw = 0.4f, .scale = {1, 0.75f}};
     groundline_ground *terrain;
     uint32_t removed, second, prop, hidden;
     float min[3], max[3], rider[3] = {5, 2, 6};
@@ -135,6 +150,7 @@ groundline_ground *test_terrain(const groundline_ground *grid, const groundline_
     OK(groundline_terrain_set_enabled(terrain, hidden, 0));
     OK(groundline_terrain_set_mask(terrain, second, 2));
     OK(groundline_terrain_set_mask(terrain, prop, 3));
+    test_a_tilted_layer(terrain, grid, mesh);
     expect_ground("terrain", terrain);
     expect_name(terrain, prop, 0, "floor");
     expect_name(terrain, GROUNDLINE_NO_INDEX, GROUNDLINE_NO_INDEX, "");

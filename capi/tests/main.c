@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "check.h"
 #include "tests.h"
@@ -15,6 +16,10 @@ static void *other_thread(void *terrain) {
 }
 
 int main(void) {
+    char version[40];
+    snprintf(version, sizeof version, "%d.%d.%d", GROUNDLINE_VERSION_MAJOR, GROUNDLINE_VERSION_MINOR, GROUNDLINE_VERSION_PATCH);
+    CHECK(strcmp(groundline_version(), version) == 0);
+
     test_errors();
     test_columns();
     test_defaults();
@@ -34,6 +39,8 @@ int main(void) {
     CHECK(pthread_join(thread, NULL) == 0);
     REFUSED(own, POINTER, "`checksum` is null");
 
+    test_crowds(terrain);
+    test_maps(terrain);
     test_edits(grid, terrain);
     OK(groundline_free(grid));
     OK(groundline_free(terrain));

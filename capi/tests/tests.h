@@ -15,6 +15,12 @@ void test_files(void);
 // queries.c
 void test_queries(const char *name, const groundline_ground *ground, uint32_t mask);
 
+// crowds.c
+void test_crowds(const groundline_ground *terrain);
+
+// maps.c
+void test_maps(const groundline_ground *terrain);
+
 // columns.c
 void test_columns(void);
 

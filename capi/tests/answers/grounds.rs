@@ -90,6 +90,9 @@ pub fn terrain(grid: &HeightGrid, mesh: &TriangleMesh) -> Result<Terrain, Error>
     terrain.set_enabled(hidden, false)?;
     terrain.set_mask(second, 2)?;
     terrain.set_mask(prop, 3)?;
+    let tilted = Placement::new([18.0, 0.0, 3.0]).rotation([0.1, 0.3, -0.2, 1.0]).scales([-0.5, 1.5, 0.75]);
+    terrain.add("", mesh.clone(), tilted)?;
+    put("tilted", &tilted.to_rotation());
     checksum("terrain", &terrain);
     put("carried", &before.to_world(after.to_local([5.0, 2.0, 6.0])));
     Ok(terrain)

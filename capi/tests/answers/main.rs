@@ -1,6 +1,7 @@
 //! Writes the inputs of the C tests to the current folder, with what the Rust API makes of them: a file of raw
-//! values for each array. `grounds.c` and `queries.c` repeat the calls of the modules of the same names.
+//! values for each array. The C files repeat the calls of the modules of the same names.
 
+mod crowds;
 mod grounds;
 mod queries;
 
@@ -25,6 +26,7 @@ fn main() -> Result<(), groundline::Error> {
     grounds::files()?;
 
     let units = queries::Units::new();
+    crowds::answer(&units, &terrain)?;
     units.answer("grid", &grid)?;
     units.answer("mesh", &mesh)?;
     units.answer("terrain", &terrain)?;

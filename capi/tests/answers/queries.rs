@@ -9,33 +9,33 @@ use groundline::{
 use crate::{put, random};
 
 /// Two blocks and a tail.
-const COUNT: usize = 549;
+pub const COUNT: usize = 549;
 /// The units and points of a scan whose rows are too long to stage.
 const LONG_SCAN: [usize; 2] = [3, 4100];
 
 pub struct Units {
-    place: [Vec<f32>; 3],
-    by: [Vec<f32>; 3],
-    rotation: [Vec<f32>; 4],
+    pub place: [Vec<f32>; 3],
+    pub by: [Vec<f32>; 3],
+    pub rotation: [Vec<f32>; 4],
     yaw: Vec<f32>,
     sizes: [Vec<f32>; 3],
     offsets: Vec<f32>,
 }
 
 /// The start of the names of one query's answers.
-struct Case(String);
+pub struct Case(pub String);
 
 impl Case {
-    fn put<T: NoUninit>(&self, column: &str, values: &[T]) {
+    pub fn put<T: NoUninit>(&self, column: &str, values: &[T]) {
         put(&format!("{}.{column}", self.0), values);
     }
 
-    fn put_all<T: NoUninit>(&self, columns: &str, values: &[impl AsRef<[T]>]) {
+    pub fn put_all<T: NoUninit>(&self, columns: &str, values: &[impl AsRef<[T]>]) {
         columns.split(' ').zip(values).for_each(|(column, values)| self.put(column, values.as_ref()));
     }
 }
 
-fn slices<const N: usize>(columns: &[Vec<f32>; N]) -> [&[f32]; N] {
+pub fn slices<const N: usize>(columns: &[Vec<f32>; N]) -> [&[f32]; N] {
     columns.each_ref().map(Vec::as_slice)
 }
 
