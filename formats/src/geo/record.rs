@@ -14,11 +14,13 @@ use super::transform::GeoTransform;
 pub(super) struct Record {
     system: SystemRecord,
     definition: String,
-    /// The three GeoTIFF tags.
-    keys: Option<(Vec<[u16; 4]>, Vec<f64>, Vec<u8>)>,
+    keys: Option<KeysRecord>,
     layout: LayoutRecord,
     shift: Option<[f64; 2]>,
 }
+
+/// The three GeoTIFF tags that hold the keys.
+type KeysRecord = (Vec<[u16; 4]>, Vec<f64>, Vec<u8>);
 
 #[derive(Serialize, Deserialize)]
 enum SystemRecord {
