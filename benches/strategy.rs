@@ -105,16 +105,28 @@ fn compact(table: &mut Table) {
             let grids: [_; 2] = twins(side, settings).into();
             let bytes = grids.each_ref().map(|grid| grid.memory_bytes() as f64 / (side * side) as f64);
             eprintln!("{:.2} bytes a sample, and {:.2} as f32:", bytes[1], bytes[0]);
-            let points = batches(|seed| Points::scattered(area(&grids[0]), BATCH_LEN, seed));
-            let [mut height, mut x, mut y, mut z] = [(); 4].map(|()| vec![0.0; BATCH_LEN]);
-            timer.turns(BATCH_LEN, |side, batch| {
-                let probes = Probes::new(&points[batch].x, &points[batch].z);
-                grids[side]
-                    .sample(probes, Output::new().height(&mut height).normal(&mut x, &mut y, &mut z))
-                    .unwrap();
-            })
+            contacts(timer, [&grids[0], &grids[1]])
         });
     }
+    table.row("contact on compact tiles", "f32 tiles", None, |timer| {
+        let mut compact = Terrain::new();
+        for ([x, z], tile) in grounds::cut(&GridScene::fractal(1025)) {
+            let builder = HeightGrid::builder(tile.side, tile.side).compact_levels(1.0 / 256.0, -128.0);
+            compact.add_grid("tile", builder.build(&tile.heights).unwrap(), [x, 0.0, z]).unwrap();
+        }
+        contacts(timer, [&grounds::tiles(&GridScene::fractal(1025), groundline::Outside::Miss), &compact])
+    });
+}
+
+fn contacts(timer: Timer, grounds: [&dyn Ground; 2]) -> Times {
+    let points = batches(|seed| Points::scattered(area(grounds[0]), BATCH_LEN, seed));
+    let [mut height, mut x, mut y, mut z] = [(); 4].map(|()| vec![0.0; BATCH_LEN]);
+    timer.turns(BATCH_LEN, |side, batch| {
+        let probes = Probes::new(&points[batch].x, &points[batch].z);
+        grounds[side]
+            .sample(probes, Output::new().height(&mut height).normal(&mut x, &mut y, &mut z))
+            .unwrap();
+    })
 }
 
 fn raster(spacing: f32) -> Raster {

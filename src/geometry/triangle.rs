@@ -78,12 +78,23 @@ impl Triangle {
     /// more than the rounding, so that no curve slips between two triangles.
     #[inline(never)]
     fn intersect_curve(&self, line: &Line, number: u32, intersections: &mut Intersections<'_>) {
-        let [a, b, c] = self.0.map(|corner| widen(corner) - DVec3::from(line.origin));
-        let (normal, direction, (low, high)) =
-            ((b - a).cross(c - a), DVec3::from(line.direction), (a.min(b).min(c), a.max(b).max(c)));
+        let corner = |at: usize| widen(self.0[at]) - DVec3::from(line.origin);
+        let ([a, b, c], direction) = ([corner(0), corner(1), corner(2)], DVec3::from(line.direction));
+        // Most triangles are all on one side of the parabola's own plane.
+        let (side, (low, high)) = (direction.cross(line.bend.into()), (a.min(b).min(c), a.max(b).max(c)));
+        let (size, offsets) = (magnitude(low) + magnitude(high), [side.dot(a), side.dot(b), side.dot(c)]);
+        let margin = 1e-6 * size * magnitude(direction) * magnitude(line.bend.into());
+        if greater(
+            lesser(lesser(offsets[0], offsets[1]), offsets[2]),
+            -greater(greater(offsets[0], offsets[1]), offsets[2]),
+        ) > margin
+        {
+            return;
+        }
+        let normal = (b - a).cross(c - a);
         for t in roots(normal.dot(line.bend.into()), normal.dot(direction), -normal.dot(a)) {
-            let point = t * line.heading(0.5 * t);
-            let tolerance = ROUNDING * (magnitude(low) + magnitude(high) + t * magnitude(direction));
+            let (point, tolerance) =
+                (t * line.heading(0.5 * t), ROUNDING * (size + t * magnitude(direction)));
             let is_inside = |(from, to): (DVec3, DVec3)| {
                 let inward = normal.cross(to - from);
                 inward.dot(point - from) >= -tolerance * inward.length()

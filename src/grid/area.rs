@@ -50,9 +50,24 @@ impl<F: Floats> Tiles<F> {
             let next = (outlines.is_upright & is_on_grid)
                 .select((row + stride).min(last_on_grid).max(row + 1.0), row + 1.0);
             let (first, last) = (first.max(zero), last.min(columns - 1.0));
+            // Each lane's rows are far from every other's, so the CPU's own prefetcher cannot follow them.
+            let (coming, width) = (
+                going.select(next + stride, 0.0).max(zero).min(last_on_grid.max(zero)),
+                s.greatest(going.select(last - first, 0.0)),
+            );
+            for step in (0..if width > 2.0 { width.min(32.0) as u32 + 8 } else { 0 }).step_by(8) {
+                step!(
+                    s,
+                    self.prefetch(
+                        s,
+                        owners,
+                        [(first + step as f32).min(last + 1.0).max(zero).to_int(), coming.to_int()]
+                    )
+                );
+            }
             let reads = going & is_on_grid & first.le(last);
             if reads.any() {
-                let count = (s.greatest(reads.select(last - first, 0.0)) / stride).ceil() as u32 + 1;
+                let count = (width / stride).ceil() as u32 + 1;
                 let cells = [reads.select(first, 0.0), reads.select(last, 0.0), reads.select(row, 0.0)];
                 step!(
                     s,

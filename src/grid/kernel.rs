@@ -22,6 +22,9 @@ const LEAD: usize = 128;
 /// than this.
 const MOST_VECTORS: usize = 16;
 
+/// In a larger table, the few cells that lie across two cache lines would each stall on main memory.
+const BEYOND_CACHES: usize = 24 << 20;
+
 /// The kernel for one kind of grid. A `PLAIN` one is [uniform](Lattice::is_uniform), and has no holes and a
 /// rule for its diagonals, which saves four divisions and every branch. `COMPACT` is only for a plain one: the others
 /// look at the grid.
@@ -166,6 +169,9 @@ impl<'a, const PLAIN: bool, const COMPACT: bool, const TRIANGLES: bool>
         while s.is_whole(done, len) && s.is_whole(done + lead, len) {
             if far {
                 cells.prefetch(s, (done + lead - S::WIDTH) % lead);
+            }
+            if size_of_val(table) > BEYOND_CACHES {
+                cells.prefetch_ends(s, (done + lead - S::WIDTH) % lead);
             }
             let next = blend!(done + S::WIDTH);
             hand_on!(done, blended);

@@ -148,7 +148,7 @@ impl HeightGrid {
     }
 
     /// A sample's world height, NaN for a hole. The sample must exist.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn height(&self, column: usize, row: usize) -> f32 {
         self.samples.get(column, row)
     }

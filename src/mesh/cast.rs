@@ -6,7 +6,7 @@ use super::bvh::tree::Leaf;
 use super::bvh::visits::Room;
 use super::storage::TriangleMesh;
 use crate::batch::{Bounds, Curve};
-use crate::geometry::{FAR, Intersection, Intersections, Line, Packet, RayVector};
+use crate::geometry::{FAR, Intersection, Intersections, Line, Packet, RayVector, Triangle};
 use crate::math::vector::dot;
 use crate::math::{magnitude, widen};
 use crate::simd::{Engine, Floats, Mask, Simd, dispatch, enter, prefetch, set_bits};
@@ -58,6 +58,13 @@ impl TriangleMesh {
         let error = (f64::from(self.magnitude) + magnitude(line.origin.into())) * 1e-9;
         let span = line.span_within([widen(min) - error, widen(max) + error]);
         for (chord, end) in (0..).map_while(|number| line.chord(span, number)) {
+            if !(..1e18).contains(&chord.radius) {
+                // It is beyond what f32 can filter.
+                let triangles = (0..).zip(&self.records);
+                return triangles.for_each(|(number, record)| {
+                    Triangle(record.corners()).intersect(line, number, intersections)
+                });
+            }
             let exact = &mut |leaf: &Leaf, slots| {
                 leaf.intersect(slots, line, intersections);
                 if intersections.is_done() { -1.0 } else { f32::INFINITY }

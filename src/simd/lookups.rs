@@ -43,6 +43,14 @@ impl<'a, const QUADS: usize, const LEN: usize, T: bytemuck::Pod> Lookups<'a, QUA
         }
     }
 
+    /// [`prefetch`](Self::prefetch) of each record's last value, which may lie in the next cache line.
+    #[inline(always)]
+    pub(crate) fn prefetch_ends<S: Simd>(&self, _: S, at: usize) {
+        for index in &self.indices[at..at + S::WIDTH] {
+            prefetch(self.data, reload(index) + 16 / size_of::<T>() * QUADS - 1);
+        }
+    }
+
     /// Prefetches the vector before `at`, if any. Unlike the one just aimed, it has reached memory.
     #[inline(always)]
     pub(crate) fn prefetch_before<S: Simd>(&self, s: S, at: usize) {

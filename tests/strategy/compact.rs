@@ -83,7 +83,9 @@ fn assert_alike(random: &mut Random, grounds: [&dyn Ground; 2], points: &[[f32; 
             );
             floats.extend(points.iter().map(|&[x, _, z]| ground.height_at(x, z).unwrap_or(-1.0)));
             let [lowest, highest, slope] = &mut columns;
-            let sites = Sites::rectangles(&x, &z, 3.0 * scale, 20.0 * scale).yaw(&x).backend(backend);
+            let sites = Sites::rectangles(&x, &z, (3.0 * scale).min(1e9), (20.0 * scale).min(1e9))
+                .yaw(&x)
+                .backend(backend);
             ground.survey(sites, Areas::new().lowest(lowest).highest(highest).slope(slope)).unwrap();
             let (mut feet, by) = ([&x, &y, &z].map(|column| column[..24].to_vec()), [0.1 * scale; 24]);
             let motions = Motions::new(feet.each_mut().map(Vec::as_mut_slice), [&by, &[0.0; 24], &by]);

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::bands::{Access, Bands, Block, SIDE, Source};
 use super::observers::{HEIGHT, Observers};
-use super::sweep::sweep;
+use super::sweep::{room, sweep};
 use crate::batch::{BLOCK, Eye, Sight, chunks};
-use crate::simd::{MAX_WIDTH, Runner, dispatch, filled_vec};
+use crate::simd::{Runner, dispatch, filled_vec};
 use crate::strategy::raster::Raster;
 use crate::{Backend, Error, Ground, HeightGrid, Output, Probes, Status, reference};
 
@@ -38,10 +38,9 @@ impl Job<'_> {
         if let Some(grid) = self.own_grid {
             let height =
                 |column, row| if across == 0 { grid.height(column, row) } else { grid.height(row, column) };
-            return block
-                .iter_mut()
-                .zip(rows)
-                .for_each(|(heights, &row)| *heights = columns.map(|column| height(column, row)));
+            return block.iter_mut().zip(rows).for_each(|(heights, &row)| {
+                heights.iter_mut().zip(columns).for_each(|(slot, &column)| *slot = height(column, row))
+            });
         }
         let [along, down] = [across, 1 - across].map(|axis| self.raster.axes[axis]);
         let (u, v) =
@@ -85,7 +84,7 @@ pub(super) struct Worker {
 impl Worker {
     pub(super) fn new(raster: Raster) -> Result<Self, Error> {
         let size = [raster.columns(), raster.rows()];
-        let rays = Sight::rays(size[0].max(size[1]) as f32) + 4 * MAX_WIDTH;
+        let rays = room(size[0].max(size[1]) as f32);
         let new = || {
             Some(Self {
                 eyes: filled_vec(Eye::default(), SORTED)?,
@@ -119,7 +118,7 @@ impl Worker {
             // Neighbours come one after another, so that they find their bands in the CPU's cache.
             let eyes = &mut self.eyes[..count];
             eyes.sort_unstable_by_key(|eye| {
-                u64::from(eye.place[1] as u32 / 64) << 32 | u64::from(eye.place[0] as u32)
+                u64::from(eye.place[1] as u32 / 16) << 32 | u64::from(eye.place[0] as u32)
             });
             for (eye, side) in eyes.iter().flat_map(|eye| [(eye, 1), (eye, -1)]) {
                 match job.runner {
