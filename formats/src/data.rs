@@ -79,6 +79,7 @@ impl FileData {
 pub struct HeightData {
     pub(crate) columns: usize,
     pub(crate) values: Vec<f32>,
+    pub(crate) step: f64,
     pub(crate) spacing: [f32; 2],
     pub(crate) origin: [f32; 3],
     pub(crate) map: Option<MapFrame>,
@@ -105,6 +106,11 @@ impl HeightData {
     /// The same as [`values`](Self::values), to keep or change.
     pub fn into_values(self) -> Vec<f32> {
         self.values
+    }
+
+    /// The height of one stored unit. If the file holds whole numbers, its heights differ by multiples of this.
+    pub fn step(&self) -> f64 {
+        self.step
     }
 
     /// The distance between samples along x and z.

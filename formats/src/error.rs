@@ -83,6 +83,7 @@ option_names! {
     MaxTriangles "max_triangles",
     MaxDepth "max_depth",
     MaxBytes "max_bytes",
+    Compact "compact",
 }
 
 impl FileError {

@@ -13,38 +13,37 @@ pub(crate) struct Stated {
     pub scale: Option<[f64; 2]>,
 }
 
-/// `extent` is the lowest and the highest of `values`.
+/// `extent` is the lowest and the highest of `values`. Returns the height of one stored unit.
 pub(crate) fn scale(
     values: &mut [f32],
     extent: [f32; 2],
     stated: Stated,
     crs: &Crs,
     context: &mut Context,
-) -> Parsed<()> {
+) -> Parsed<f64> {
     let [scale, offset] = stated.scale.unwrap_or([1.0, 0.0]);
     let unit = match crs.height_unit.clone() {
         Some(Err(error)) if context.options.keeps_stated_scale() => return Err(error),
         unit => unit.and_then(Result::ok).unwrap_or(1.0),
     };
     let formula = [scale, offset, if crs.measures_depth { -unit } else { unit }];
-    let option = if let Some(scale) = context.options.height_scale {
+    let (option, step) = if let Some(scale) = context.options.height_scale {
         values.iter_mut().for_each(|value| *value *= scale);
-        OptionName::HeightScale
+        (OptionName::HeightScale, scale.into())
     } else if let Some(range) = context.options.height_range {
         let levels = match stated.white {
             Some(white) => [0.0, white],
             None if extent[0] >= 0.0 && extent[1] <= 1.0 => [0.0, 1.0],
             None => extent,
         };
-        stretch(values, levels, range, context);
-        OptionName::HeightRange
+        (OptionName::HeightRange, stretch(values, levels, range, context))
     } else {
         if !apply_stated(values, formula, context)? {
             let range = stated.white.map(|white| format!(", on a scale of 0 to {white}")).unwrap_or_default();
             context.assume(OptionName::HeightScale, format!("heights are the stored values{range}"));
-            return Ok(());
+            return Ok(1.0);
         }
-        OptionName::HeightScale
+        (OptionName::HeightScale, scale * unit)
     };
     if formula != NEUTRAL && !context.options.keeps_stated_scale() {
         context.assume(option, format!("the option replaces the file's own heights, {}", in_words(formula)));
@@ -52,7 +51,7 @@ pub(crate) fn scale(
     if values.iter().any(|value| value.is_infinite()) {
         return Err(bad_option(option, "the scaled heights are too large for f32"));
     }
-    Ok(())
+    Ok(step.abs())
 }
 
 /// The scale, the offset and the unit that change nothing.
@@ -87,11 +86,18 @@ fn apply_stated(values: &mut [f32], mut formula: [f64; 3], context: &mut Context
     Ok(true)
 }
 
-fn stretch(values: &mut [f32], [black, white]: [f32; 2], [low, high]: [f32; 2], context: &mut Context) {
+/// Returns the height of one stored unit.
+fn stretch(
+    values: &mut [f32],
+    [black, white]: [f32; 2],
+    [low, high]: [f32; 2],
+    context: &mut Context,
+) -> f64 {
     context.assume(None, format!("the stored values {black} and {white} are the heights {low} and {high}"));
     let [low, high, black, white] = [low, high, black, white].map(f64::from);
     let span = if white > black { white - black } else { 1.0 };
     for value in values {
         *value = (low + (f64::from(*value) - black) / span * (high - low)) as f32;
     }
+    (high - low) / span
 }

@@ -58,9 +58,10 @@ impl Raster {
         if extent[0] > extent[1] {
             context.warn(None, "every sample is no-data, so there is no ground");
         }
-        if !self.is_mosaic || !context.options.keeps_stated_scale() {
-            heights::scale(&mut self.values, extent, self.stated, &self.crs, context)?;
-        }
+        let step = match !self.is_mosaic || !context.options.keeps_stated_scale() {
+            true => heights::scale(&mut self.values, extent, self.stated, &self.crs, context)?,
+            false => 1.0,
+        };
         self.turn_upright(context)?;
         self.turn_north_up();
         let flip_rows = context.options.flip_rows != self.settings.flip_rows;
@@ -77,6 +78,7 @@ impl Raster {
         Ok(Content::Heights(HeightData {
             columns,
             values,
+            step,
             spacing,
             origin,
             map,

@@ -89,6 +89,7 @@ impl FileData {
                     .unwrap_or_default(),
                 heights,
                 outside: options.outside.unwrap_or_default(),
+                compact: options.compact,
             }),
         };
         Ok(Self { path: path.to_owned(), format, content, warnings, assumptions })
@@ -169,6 +170,7 @@ pub struct HeightData {
     heights: formats::HeightData,
     surface: Surface,
     outside: Outside,
+    compact: bool,
 }
 
 impl HeightData {
@@ -177,15 +179,36 @@ impl HeightData {
         self.heights.into_values()
     }
 
-    /// A builder with this size, spacing and origin, and the options' surface and outside.
+    /// A builder with this size, spacing and origin, and the options' surface, outside and compactness.
     /// Give it [`values`](formats::HeightData::values).
     pub fn builder<'a>(&self) -> HeightGridBuilder<'a> {
         let [x, z] = self.spacing();
-        HeightGrid::builder(self.columns(), self.rows())
+        let builder = HeightGrid::builder(self.columns(), self.rows())
             .spacing(x, z)
             .origin(self.origin())
             .surface(self.surface)
             .outside(self.outside)
+            .compact(self.compact);
+        self.own_levels().map_or(builder, |[scale, offset]| builder.compact_levels(scale, offset))
+    }
+
+    /// The levels of a compact grid that are the file's own, with as much room below its heights as above.
+    fn own_levels(&self) -> Option<[f32; 2]> {
+        let heights = self
+            .values()
+            .iter()
+            .take_while(|_| self.compact)
+            .filter(|value| !value.is_nan())
+            .map(|&value| f64::from(value));
+        let [low, high] = heights
+            .clone()
+            .map(|height| [height; 2])
+            .reduce(|[low, high], [at, _]| [low.min(at), high.max(at)])?;
+        let steps = |height: f64| (height - low) / self.step();
+        let room = f64::from(u16::MAX) - steps(high).round();
+        let is_whole = heights.map(steps).all(|steps| (steps - steps.round()).abs() < 0.05);
+        let offset = low - (room / 2.0).floor() * self.step() + f64::from(self.origin()[1]);
+        (room >= 0.0 && is_whole).then_some([self.step() as f32, offset as f32])
     }
 }
 

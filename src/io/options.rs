@@ -14,6 +14,7 @@ pub struct Options {
     pub(super) parallel: bool,
     pub(super) surface: Option<Surface>,
     pub(super) outside: Option<Outside>,
+    pub(super) compact: bool,
 }
 
 macro_rules! reader_options {
@@ -53,6 +54,12 @@ impl Options {
     /// Heightmaps: what lies beyond the border. Default: a miss.
     pub fn outside(self, outside: Outside) -> Self {
         Self { outside: Some(outside), ..self }
+    }
+
+    /// Heightmaps: makes the grid [compact](crate::HeightGridBuilder::compact). A file of whole numbers that span no more
+    /// than 16 bits keeps its own levels; any other is rounded. Default false.
+    pub fn compact(self, compact: bool) -> Self {
+        Self { compact, ..self }
     }
 
     reader_options! {
@@ -99,6 +106,7 @@ impl Options {
         let (option, files) = match format.is_mesh() {
             true if self.surface.is_some() => (OptionName::Surface, "heightmaps"),
             true if self.outside.is_some() => (OptionName::Outside, "heightmaps"),
+            true if self.compact => (OptionName::Compact, "heightmaps"),
             false if !self.floors.is_empty() => (OptionName::Floor, "meshes"),
             _ => return Ok(()),
         };

@@ -9,5 +9,6 @@ mod normal_map;
 #[cfg(target_os = "linux")]
 mod pressure;
 mod sample;
+mod strategy;
 mod support;
 mod tables;

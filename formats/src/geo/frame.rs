@@ -62,6 +62,17 @@ impl MapFrame {
         self.system.linear_unit()
     }
 
+    /// The mean radius of the planet, in metres. `None` if the map is only a plane, as one with no coordinate system is.
+    pub fn planet_radius(&self) -> Option<f64> {
+        let body = match &self.system.kind {
+            Kind::Geographic { body, .. } => *body,
+            Kind::Local { .. } => return None,
+            #[cfg(feature = "crs")]
+            Kind::Projected(projection) => projection.body,
+        };
+        Some(body.radius * (2.0 + (1.0 - body.eccentricity_squared).sqrt()) / 3.0)
+    }
+
     /// What to add to the ground's x and z to get the file's own, for a mesh that was moved near zero, or a
     /// heightmap that was saved from one. `None` if the file has no x and z of its own.
     pub fn shift(&self) -> Option<[f64; 2]> {

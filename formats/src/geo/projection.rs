@@ -20,7 +20,7 @@ pub(crate) struct Projection {
     text: String,
     plane: Proj,
     angles: Proj,
-    body: Ellipsoid,
+    pub body: Ellipsoid,
 }
 
 fn without(text: &str, keys: &[&str]) -> String {

@@ -43,7 +43,19 @@ impl Heightmap<'_> {
     /// If the extension is of no format that is written, the map is that of another grid, or a file cannot be
     /// written. A file that was there is then left whole.
     pub fn save(&self, path: &Path) -> Result<Option<Levels>, Box<FileError>> {
-        self.write(path, self.map.and_then(MapFrame::shift))
+        self.write(path, self.map.and_then(MapFrame::shift), false)
+    }
+
+    /// Saves its values, from 0 to 255, as the greys of a picture that has the grid's place on the map. The name must end
+    /// in `.tif`.
+    ///
+    /// # Errors
+    /// As for [`save`](Self::save).
+    pub fn save_greys(&self, path: &Path) -> Result<(), Box<FileError>> {
+        if Format::from_name(path) != Some(Format::Tiff) {
+            return Err(unsupported("a picture on a map is saved as .tif").in_file(path));
+        }
+        self.write(path, self.map.and_then(MapFrame::shift), true).map(drop)
     }
 
     /// [`save`](Self::save) for a program with coordinates of its own, which are the grid's x and z plus `shift`. They
@@ -60,7 +72,7 @@ impl Heightmap<'_> {
     ) -> Result<Option<Levels>, Box<FileError>> {
         let shift = self.map.map_or(Some([x, if rows_run_north { 0.0 - z } else { z }]), MapFrame::shift);
         if !rows_run_north {
-            return self.write(path, shift);
+            return self.write(path, shift, false);
         }
         let last = self.size[1].saturating_sub(1);
         let map = self.map.map(|map| match map.layout {
@@ -76,11 +88,16 @@ impl Heightmap<'_> {
             ..*self
         };
         let north = f64::from(self.origin[1]) + last as f64 * f64::from(self.spacing[1]);
-        let Some([x, z]) = shift else { return mirrored.write(path, None) };
-        Heightmap { origin: [self.origin[0], 0.0], ..mirrored }.write(path, Some([x, z - north]))
+        let Some([x, z]) = shift else { return mirrored.write(path, None, false) };
+        Heightmap { origin: [self.origin[0], 0.0], ..mirrored }.write(path, Some([x, z - north]), false)
     }
 
-    fn write(&self, path: &Path, shift: Option<[f64; 2]>) -> Result<Option<Levels>, Box<FileError>> {
+    fn write(
+        &self,
+        path: &Path,
+        shift: Option<[f64; 2]>,
+        as_greys: bool,
+    ) -> Result<Option<Levels>, Box<FileError>> {
         use Format::*;
         let Some(format @ (Tiff | R32 | R16 | Raw | Png)) = Format::from_name(path) else {
             return Err(unsupported("a heightmap is saved as .tif, .r32, .png, .r16 or .raw").in_file(path));
@@ -90,7 +107,7 @@ impl Heightmap<'_> {
         let levels = matches!(format, R16 | Raw | Png).then(|| Levels::of(self.heights()));
         let sidecars = sidecars::of(format, self.size, place, levels.as_ref());
         let samples = |out: &mut dyn Write| match &levels {
-            None if format == Tiff => tiff::write::write(out, self.size, self.heights(), place),
+            None if format == Tiff => tiff::write::write(out, self.size, (self.heights(), as_greys), place),
             None => self.heights().try_for_each(|height| out.write_all(&height.to_le_bytes())),
             Some(levels) if format == Png => self.write_png(out, levels),
             Some(levels) => {

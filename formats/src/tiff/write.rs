@@ -1,4 +1,4 @@
-//! Writes a GeoTIFF of 32-bit floats, a row to a strip and not compressed, so that every program reads it.
+//! Writes a GeoTIFF of 32-bit floats or of bytes, a row to a strip and not compressed, so that every program reads it.
 
 use std::io::{self, Write};
 
@@ -33,11 +33,11 @@ fn ascii(tag: u16, text: &[u8]) -> Field {
     Field(tag, 2, text.len() + 1, [text, b"\0"].concat())
 }
 
-/// `heights` come row by row, and NaN is a hole.
+/// `heights` come row by row, and NaN is a hole. As `bytes` they are no heights but the greys of a picture.
 pub(crate) fn write(
     out: &mut dyn Write,
     [columns, rows]: [usize; 2],
-    heights: impl Iterator<Item = f32>,
+    (heights, bytes): (impl Iterator<Item = f32>, bool),
     (transform, system, settings): (&GeoTransform, &System, &Settings),
 ) -> io::Result<()> {
     const HEADER: usize = 8;
@@ -45,28 +45,45 @@ pub(crate) fn write(
     if (columns as u64 + 2) * rows as u64 > 1_000_000_000 {
         return Err(io::Error::other("a TIFF cannot hold over a billion samples; save an .r32"));
     }
-    let directory = HEADER + 4 * columns * rows;
+    let (width, padding) = if bytes { (1, columns * rows % 2) } else { (4, 0) };
+    let directory = HEADER + width * columns * rows + padding;
     let mut fields = vec![
         longs(256, [columns].into_iter()),
         longs(257, [rows].into_iter()),
-        shorts(258, &[32]), // bits of a sample
-        shorts(259, &[1]),  // no compression
-        shorts(262, &[1]),  // black is zero
-        longs(273, (0..rows).map(|row| HEADER + 4 * columns * row)),
+        shorts(258, &[8 * width as u16]), // bits of a sample
+        shorts(259, &[1]),                // no compression
+        shorts(262, &[1]),                // black is zero
+        longs(273, (0..rows).map(|row| HEADER + width * columns * row)),
         shorts(277, &[1]), // samples of a pixel
         shorts(278, &[1]), // rows of a strip
-        longs(279, (0..rows).map(|_| 4 * columns)),
-        shorts(339, &[3]), // floats
+        longs(279, (0..rows).map(|_| width * columns)),
+        shorts(339, &[if bytes { 1 } else { 3 }]), // unsigned, or floats
     ];
     fields.extend(georeferencing(transform, system));
     let items: Vec<_> =
         settings.items().map(|(key, value)| format!(r#"<Item name="{key}">{value}</Item>"#)).collect();
     let unit = r#"<Item name="UNITTYPE" sample="0" role="unittype">metre</Item>"#;
-    fields.push(ascii(METADATA, format!("<GDALMetadata>{}{unit}</GDALMetadata>", items.concat()).as_bytes()));
-    fields.push(ascii(NODATA, b"nan"));
+    if !bytes {
+        fields.push(ascii(
+            METADATA,
+            format!("<GDALMetadata>{}{unit}</GDALMetadata>", items.concat()).as_bytes(),
+        ));
+        fields.push(ascii(NODATA, b"nan"));
+    }
 
     out.write_all(&[*b"II*\0", (directory as u32).to_le_bytes()].concat())?;
-    { heights }.try_for_each(|height| out.write_all(&height.to_le_bytes()))?;
+    let (mut heights, mut strip) = (heights, Vec::new());
+    for _ in 0..rows {
+        strip.clear();
+        let row = heights.by_ref().take(columns);
+        if bytes {
+            strip.extend(row.map(|grey| grey as u8))
+        } else {
+            strip.extend(row.flat_map(f32::to_le_bytes))
+        }
+        out.write_all(&strip)?;
+    }
+    out.write_all(&[0][..padding])?;
     out.write_all(&(fields.len() as u16).to_le_bytes())?;
     let (start, mut values) = (directory + 2 + 12 * fields.len() + 4, Vec::new());
     for Field(tag, kind, count, mut bytes) in fields {

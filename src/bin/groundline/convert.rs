@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use groundline::Surface;
 use groundline::io::{self, Format};
 
@@ -37,12 +37,7 @@ pub fn run(args: &Args) -> Result<()> {
     };
     output::check_not_an_input(path, args.terrain.paths())?;
     let terrain = args.terrain.open()?;
-    let grid = terrain.grid().with_context(|| {
-        format!(
-            "{} is a mesh; say how it becomes a grid, with --lattice or --bake SPACING",
-            args.terrain.path.display()
-        )
-    })?;
+    let grid = terrain.as_grid(&args.terrain)?;
     let spinner = progress::spinner(&format!("writing {}", path.display()));
     let levels = io::save(path, grid, terrain.file.map().as_ref()).map_err(in_terms_of_flags)?;
     drop(spinner);

@@ -92,6 +92,12 @@ impl Report<'_> {
                 self.line("holes", format_args!("{} ({share})", count(holes, "sample")))?;
             }
         }
+        if let Some([scale, offset]) = grid.compact_levels() {
+            self.line(
+                "compact",
+                format_args!("levels {scale} apart, from {offset} to {}", 65_535.0 * scale + offset),
+            )?;
+        }
         self.line("memory", HumanBytes(grid.memory_bytes() as u64))
     }
 

@@ -19,6 +19,7 @@ mod sample;
 mod table;
 mod terrain;
 mod values;
+mod viewshed;
 
 use std::io;
 use std::process::ExitCode;
@@ -50,6 +51,8 @@ enum Command {
     Sample(sample::Args),
     /// Give the first hit of each ray or moving sphere of a table
     Cast(cast::Args),
+    /// Save what is seen from one place, as a picture with a pixel for each sample
+    Viewshed(viewshed::Args),
     /// Save a terrain as a heightmap
     Convert(convert::Args),
     /// Save a terrain's normal map as a PNG
@@ -64,6 +67,7 @@ fn main() -> ExitCode {
         Command::Plot(args) => plot::run(&args),
         Command::Sample(args) => sample::run(&args),
         Command::Cast(args) => cast::run(&args),
+        Command::Viewshed(args) => viewshed::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Normals(args) => normals::run(&args),
         Command::Bench(args) => bench::run(&args),

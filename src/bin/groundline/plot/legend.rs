@@ -3,6 +3,7 @@
 use super::canvas::{
     Align, Area, Canvas, Colour, FAINT_INK, INK, LETTER_WIDTH, LINE_HEIGHT, PAPER, text_width,
 };
+use super::overlay::Overlay;
 use super::paint::{Painter, Show, normal_colour, pattern};
 use super::scale::{colour_at, label};
 use super::survey::{Cover, Survey, Window};
@@ -98,6 +99,9 @@ impl Legend<'_> {
             (Some(_), Show::Normals) => self.dome(),
             (Some(extremes), Show::Height) => self.bar(painter, "height (y)", "", extremes),
             (Some(extremes), Show::Slope) => self.bar(painter, "slope (0° is level)", "°", extremes),
+            (Some(_), Show::Viewshed | Show::Passability) => {
+                painter.overlay.iter().for_each(|overlay| self.classes(overlay, survey))
+            }
         }
         self.y += LINE_HEIGHT / 2;
         let covers =
@@ -153,6 +157,19 @@ impl Legend<'_> {
         self.y = bar.bottom() + 14;
         for (name, value) in [("max", most), ("min", least)] {
             self.line(FAINT_INK, &format!("{name} about {}{unit}", label(value.into(), step / 50.0)));
+        }
+    }
+
+    /// Each class that is in view, with its share of the ground.
+    fn classes(&mut self, overlay: &Overlay, survey: &Survey) {
+        for (class, &(name, colour)) in (0..).zip(overlay.key) {
+            let count = survey.ground().filter(|&pixel| overlay.classes[pixel] == class).count();
+            if count > 0 {
+                let area = self
+                    .entry(&format!("{name} {:.0}%", 100.0 * count as f64 / survey.ground().count() as f64));
+                self.canvas.paint(area, |_, _| colour);
+                self.canvas.outline(area);
+            }
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod canvas;
 mod legend;
+mod overlay;
 mod paint;
 mod scale;
 mod survey;
@@ -14,9 +15,11 @@ use groundline::{Output, Probes, Status};
 use crate::input::TableArgs;
 use crate::points::{PointTable, Points};
 use crate::terrain::{Opened, TerrainArgs};
+use crate::viewshed::ObserverArgs;
 use crate::{memory, output, values};
 use canvas::{Align, Area, Canvas, FAINT_INK, INK, LINE_HEIGHT, text_width};
 use legend::{Axes, Legend, PointCounts};
+use overlay::{Overlay, UnitArgs};
 use paint::{Painter, Show};
 use scale::Scale;
 use survey::{Survey, Window};
@@ -26,7 +29,9 @@ Examples:
   groundline plot island.glb                        writes island-height.png here
   groundline plot N44W072.hgt --show slope -o slope.png
   groundline plot dungeon.obj --below 12            the storey under y = 12
-  groundline plot town.gltf --region -80,-80,80,80 --points spawns.csv";
+  groundline plot town.gltf --region -80,-80,80,80 --points spawns.csv
+  groundline plot N44W072.hgt --show viewshed --from-map -71.3033,44.2706
+  groundline plot island.glb --show passability --max-slope 30 --water 0,1";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -53,6 +58,10 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     points: Option<PathBuf>,
     #[command(flatten)]
+    observer: ObserverArgs,
+    #[command(flatten)]
+    unit: UnitArgs,
+    #[command(flatten)]
     terrain: TerrainArgs,
     #[command(flatten)]
     table: TableArgs,
@@ -63,6 +72,8 @@ pub fn run(args: &Args) -> Result<()> {
         Show::Height => ("height", "Height from above, lit from the top left"),
         Show::Slope => ("slope", "Slope from above"),
         Show::Normals => ("normals", "Normals from above"),
+        Show::Viewshed => ("viewshed", "What is seen from the white disc"),
+        Show::Passability => ("passability", "Where a unit can go"),
     };
     let stem = args.terrain.path.file_stem().unwrap_or_default().to_string_lossy();
     let path = args.output.clone().unwrap_or_else(|| format!("{stem}-{word}.png").into());
@@ -74,10 +85,23 @@ pub fn run(args: &Args) -> Result<()> {
         path.display()
     );
     ensure!(args.range.is_none_or(|[low, high]| low < high), "--range must go from low to high");
+    overlay::check(args.show, &args.observer, &args.unit)?;
+    let is_overlaid = matches!(args.show, Show::Viewshed | Show::Passability);
+    ensure!(
+        !is_overlaid || (args.below.is_none() && args.range.is_none()),
+        "--below and --range do not go with --show {word}"
+    );
 
     let terrain = args.terrain.open()?;
-    let survey = Survey::take(&terrain, args.window(&terrain)?, args.below)?;
-    let painter = Painter::new(&survey, args.show, args.range)?;
+    let survey = Survey::take(&terrain, args.window(&terrain, args.region)?, args.below)?;
+    let overlay = match args.show {
+        Show::Viewshed => {
+            Some(Overlay::viewshed(&terrain, &args.observer, [survey.window, args.window(&terrain, None)?])?)
+        }
+        Show::Passability => Some(Overlay::passability(&terrain, &args.unit, survey.window)?),
+        _ => None,
+    };
+    let painter = Painter::new(&survey, args.show, args.range, overlay)?;
 
     let title = args.terrain.path.file_name().unwrap_or_default().to_string_lossy();
     let storey = args.below.map(|y| format!("; ground at or below y = {y}")).unwrap_or_default();
@@ -97,6 +121,12 @@ pub fn run(args: &Args) -> Result<()> {
     canvas.text(map.left, 2 * LINE_HEIGHT + 4, Align::Left, FAINT_INK, &subtitle);
     canvas.paint(map, |column, row| painter.colour(column, row));
     axes.draw(&mut canvas, map);
+    if args.show == Show::Viewshed {
+        let [x, z] = args.observer.place(&terrain)?;
+        if let Some([column, row]) = survey.window.pixel_of(x.into(), z.into()) {
+            legend::marker(&mut canvas, [map.left + column as i32, map.top + row as i32], true);
+        }
+    }
     let mark = |file| args.mark_points(file, &terrain, survey.window, &mut canvas, map);
     let points = args.points.as_deref().map(mark).transpose()?;
     Legend { canvas: &mut canvas, left: legend_left, y: map.top - 4 }.draw(
@@ -111,8 +141,8 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 impl Args {
-    fn window(&self, terrain: &Opened) -> Result<Window> {
-        let [x0, z0, x1, z1] = match self.region {
+    fn window(&self, terrain: &Opened, region: Option<[f64; 4]>) -> Result<Window> {
+        let [x0, z0, x1, z1] = match region {
             Some([x0, z0, x1, z1]) => {
                 let [x, z] = terrain.shift().unwrap_or_default();
                 let region @ [x0, z0, x1, z1] = [x0 - x, z0 - z, x1 - x, z1 - z].map(|at| at as f32);

@@ -1,6 +1,7 @@
 //! The colour of each pixel of the map.
 
 use super::canvas::{Colour, INK, PAPER, mix};
+use super::overlay::Overlay;
 use super::scale::{HEIGHT_COLOURS, SLOPE_COLOURS, Scale, colour_at};
 use super::survey::{Cover, Survey};
 
@@ -9,11 +10,14 @@ pub enum Show {
     Height,
     Slope,
     Normals,
+    Viewshed,
+    Passability,
 }
 
 pub struct Painter<'a> {
     survey: &'a Survey,
     pub show: Show,
+    pub overlay: Option<Overlay>,
     /// The least and greatest height, or slope in degrees, in the picture.
     pub extremes: Option<[f32; 2]>,
     /// The values that the colours span.
@@ -23,8 +27,14 @@ pub struct Painter<'a> {
 }
 
 impl<'a> Painter<'a> {
-    pub fn new(survey: &'a Survey, show: Show, range: Option<[f32; 2]>) -> anyhow::Result<Self> {
-        let mut painter = Self { survey, show, extremes: None, scale: Scale::new(0.0, 1.0), relief: 1.0 };
+    pub fn new(
+        survey: &'a Survey,
+        show: Show,
+        range: Option<[f32; 2]>,
+        overlay: Option<Overlay>,
+    ) -> anyhow::Result<Self> {
+        let mut painter =
+            Self { survey, show, overlay, extremes: None, scale: Scale::new(0.0, 1.0), relief: 1.0 };
         let values = survey.ground().map(|pixel| [painter.value(pixel); 2]);
         painter.extremes = values.reduce(|[low, high], [value, _]| [low.min(value), high.max(value)]);
         let [low, high] = match (range, painter.extremes, show) {
@@ -49,7 +59,7 @@ impl<'a> Painter<'a> {
     fn value(&self, pixel: usize) -> f32 {
         match self.show {
             Show::Slope => self.survey.normal[1][pixel].min(1.0).acos().to_degrees(),
-            Show::Height | Show::Normals => self.survey.height[pixel],
+            _ => self.survey.height[pixel],
         }
     }
 
@@ -68,9 +78,14 @@ impl<'a> Painter<'a> {
         }
         let colour = colour_at(self.colours(), self.scale.fraction(self.value(pixel).into()));
         let colour = match self.show {
-            Show::Height => self.shaded(colour, pixel),
             Show::Slope => colour,
             Show::Normals => normal_colour(self.survey.normal_at(pixel)),
+            _ => self.shaded(
+                self.overlay
+                    .as_ref()
+                    .map_or(colour, |overlay| overlay.key[usize::from(overlay.classes[pixel])].1),
+                pixel,
+            ),
         };
         // Pale ground would otherwise fade into the paper.
         if self.is_on_outline(pixel) { mix(colour, INK, 0.4) } else { colour }

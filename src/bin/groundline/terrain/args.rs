@@ -89,6 +89,9 @@ pub struct HeightmapArgs {
     #[arg(long, value_name = "RULE", ignore_case = true,
         value_parser = one_of(&[("miss", Outside::Miss), ("clamp", Outside::Clamp)]))]
     pub outside: Option<Outside>,
+    /// Keep each height in 16 bits, at a third of the memory; a file of finer heights is rounded
+    #[arg(long, conflicts_with_all = ["lattice", "bake"])]
+    compact: bool,
     /// How colours hold a height: terrain-rgb, terrarium, red, green, blue, alpha, or a band's number
     #[arg(long, value_name = "NAME", value_parser = encoding)]
     encoding: Option<Encoding>,
@@ -160,6 +163,7 @@ impl TerrainArgs {
             .given(heightmap.height_scale, Options::height_scale)
             .given(heightmap.height_range, |options, [low, high]| options.height_range(low, high))
             .flip_rows(heightmap.flip_rows)
+            .compact(heightmap.compact)
             .given(heightmap.surface.filter(|_| for_file), Options::surface)
             .given(heightmap.outside.filter(|_| for_file), Options::outside)
             .given(heightmap.encoding, Options::encoding)

@@ -92,6 +92,14 @@ impl Opened {
         self.conversion.as_ref().map(Conversion::grid).or(self.file.grid())
     }
 
+    /// [`grid`](Self::grid), for a command that needs one.
+    pub fn as_grid(&self, args: &TerrainArgs) -> Result<&HeightGrid> {
+        let name = args.path.display();
+        self.grid().with_context(|| {
+            format!("{name} is a mesh; say how it becomes a grid, with --lattice or --bake SPACING")
+        })
+    }
+
     pub fn mesh(&self) -> Option<&TriangleMesh> {
         self.file.mesh().filter(|_| self.conversion.is_none())
     }

@@ -1,0 +1,168 @@
+//! `groundline viewshed`: what is seen from one place.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail, ensure};
+use groundline::io::Format;
+use groundline::{Observers, Raster, Status, Viewsheds};
+use groundline_formats::Heightmap;
+
+use crate::terrain::{Opened, TerrainArgs, in_terms_of_flags};
+use crate::values::Given;
+use crate::{memory, output, points, progress, values};
+
+const EXAMPLES: &str = "\
+The picture is white where a target is seen, and black elsewhere. A map with a coordinate system curves as its planet
+does, with no refraction.
+
+Examples:
+  groundline viewshed map.png --height-range 0,600 --from 120,80 -o seen.png
+  groundline viewshed N44W072.hgt --from-map -71.3033,44.2706 --eye 10 --radius 40000 -o seen.tif
+  groundline plot N44W072.hgt --show viewshed --from-map -71.3033,44.2706";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The picture to write: .png, or .tif, which keeps the map's position
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    #[command(flatten)]
+    observer: ObserverArgs,
+    #[command(flatten)]
+    terrain: TerrainArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "The observer")]
+pub struct ObserverArgs {
+    /// Where it stands
+    #[arg(long, value_name = "X,Z", value_parser = values::finite::<f64, 2>, allow_hyphen_values = true)]
+    from: Option<[f64; 2]>,
+    /// The same in the coordinates of the terrain's map: easting and northing, or longitude and latitude
+    #[arg(long, value_name = "EAST,NORTH", value_parser = values::finite::<f64, 2>, allow_hyphen_values = true, conflicts_with = "from")]
+    from_map: Option<[f64; 2]>,
+    /// The height of its eye above the ground [default: 2]
+    #[arg(long, value_name = "H", value_parser = values::length, allow_hyphen_values = true)]
+    eye: Option<f32>,
+    /// The height above the ground of what it looks for [default: 0]
+    #[arg(long, value_name = "H", value_parser = values::length, allow_hyphen_values = true)]
+    target: Option<f32>,
+    /// How far it sees [default: without end]
+    #[arg(long, value_name = "R", value_parser = values::length, allow_hyphen_values = true)]
+    radius: Option<f32>,
+    /// Leave out the curvature of the map's planet
+    #[arg(long)]
+    flat: bool,
+}
+
+impl ObserverArgs {
+    pub fn are_given(&self) -> bool {
+        self.from.or(self.from_map).is_some()
+            || self.eye.or(self.target).or(self.radius).is_some()
+            || self.flat
+    }
+
+    pub fn check(&self) -> Result<()> {
+        self.from
+            .or(self.from_map)
+            .map(drop)
+            .context("say where the observer stands, with --from X,Z or --from-map EAST,NORTH")
+    }
+
+    /// The ground's x and z.
+    pub fn place(&self, terrain: &Opened) -> Result<[f32; 2]> {
+        let ([x, z], [by_x, by_z]) = (self.from.unwrap_or_default(), terrain.shift().unwrap_or_default());
+        match (self.from_map, terrain.file.map()) {
+            (Some(point), Some(map)) => Ok(map.to_ground(point)),
+            (Some(_), None) => bail!("--from-map needs a terrain that has a place on a map; give --from X,Z"),
+            (None, _) => Ok([(x - by_x) as f32, (z - by_z) as f32]),
+        }
+    }
+
+    /// The radius to curve the ground by.
+    pub fn planet(&self, terrain: &Opened) -> Option<f32> {
+        Some(terrain.file.map().filter(|_| !self.flat)?.planet_radius()? as f32)
+    }
+
+    /// 1 for each of the raster's points that is seen, and 0 for the others.
+    pub fn look(&self, terrain: &Opened, raster: Raster) -> Result<Vec<u8>> {
+        let ([x, z], _spinner) =
+            (self.place(terrain)?.map(|at| [at]), progress::spinner("finding what is seen"));
+        let observer = Observers::new(&x, &z, self.radius.unwrap_or(f32::INFINITY), self.eye.unwrap_or(2.0));
+        let observer = observer
+            .given(self.target, Observers::target)
+            .given(self.planet(terrain), Observers::planet_radius);
+        let (mut seen, mut status) = (memory::filled(0, raster.count())?, [Status::Miss]);
+        Viewsheds::new(raster)?.add(terrain.ground(), observer, &mut seen, &mut status)?;
+        if status != [Status::Hit] {
+            let [[west, _, north], [east, _, south]] =
+                terrain.bounds().map(|bounds| [bounds.min, bounds.max].map(|at| terrain.in_file(at)))?;
+            let on_map = terrain.file.map().filter(|map| map.shift().is_none());
+            let on_map = on_map
+                .map(|map| format!("; for --from-map, {}", points::map_extent(&map)))
+                .unwrap_or_default();
+            let cause = if raster.index_at(x[0], z[0]).is_some() {
+                "has no ground under it"
+            } else {
+                "is off the terrain"
+            };
+            bail!("the observer {cause}: the terrain has x {west} to {east}, z {north} to {south}{on_map}");
+        }
+        Ok(seen)
+    }
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let path = &args.output;
+    let format = path.extension().and_then(|extension| Format::from_extension(extension.to_str()?));
+    ensure!(
+        matches!(format, Some(Format::Png | Format::Tiff)),
+        "{}: end --output in .png or .tif",
+        path.display()
+    );
+    args.observer.check()?;
+    output::check_not_an_input(path, args.terrain.paths())?;
+    let terrain = args.terrain.open()?;
+    let grid = terrain.as_grid(&args.terrain)?;
+    let (mut seen, size @ [columns, rows]) =
+        (args.observer.look(&terrain, Raster::of_samples(grid))?, [grid.columns(), grid.rows()]);
+    let count: usize = seen.iter().map(|&seen| usize::from(seen)).sum();
+    seen.iter_mut().for_each(|seen| *seen *= u8::MAX);
+
+    let bar = progress::steps(&format!("writing {}", path.display()), rows as u64);
+    if format == Some(Format::Png) {
+        let fill = |out: &mut dyn std::io::Write| {
+            bar.wrap_iter(seen.chunks(columns)).try_for_each(|row| out.write_all(row))
+        };
+        output::to_file(path, |out| {
+            Ok(output::write_png(out, size, (png::ColorType::Grayscale, png::BitDepth::Eight), fill)?)
+        })?;
+    } else {
+        let height = &|column: usize, row: usize| {
+            if column == 0 {
+                bar.inc(1);
+            }
+            seen[row * columns + column].into()
+        };
+        let ([x, _, z], map) = (grid.origin(), terrain.file.map());
+        let picture = Heightmap {
+            size,
+            height,
+            spacing: grid.spacing(),
+            origin: [x, z],
+            surface: "bilinear",
+            map: map.as_ref(),
+        };
+        picture.save_greys(path).map_err(|error| in_terms_of_flags(error.into()))?;
+    }
+    drop(bar);
+    let curve = args
+        .observer
+        .planet(&terrain)
+        .map_or("flat ground".into(), |radius| format!("a planet of radius {:.0} km", radius / 1e3));
+    output::note(format_args!(
+        "wrote {}: {count} of {columns} x {rows} samples are seen, on {curve}",
+        path.display()
+    ));
+    Ok(())
+}
