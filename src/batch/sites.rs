@@ -3,16 +3,14 @@
 use std::ops::Range;
 
 use super::amount::{Amount, MAX_RADIUS, Rule};
+use super::block::BLOCK;
 use super::lane_set::LaneSet;
 use crate::Error;
 use crate::math::trig::sin_cos;
-use crate::simd::{Backend, Column, Engine, MAX_WIDTH, Simd, dispatch};
+use crate::math::vector;
+use crate::simd::{Backend, Column, Engine, Floats, Mask, Scratch, Simd, dispatch};
 
-const SIZE: Rule = (is_size, "above 0 and at most 1e9");
-
-fn is_size(size: f32) -> bool {
-    size > 0.0 && size <= MAX_RADIUS
-}
+const SIZE: Rule = (|size| size > 0.0 && size <= MAX_RADIUS, "above 0 and at most 1e9");
 
 /// A batch of turned rectangles or of discs, for [`Ground::survey`](crate::Ground::survey) and
 /// [`Ground::touching`](crate::Ground::touching). A column is a slice, a vector, an array or a [`Column`].
@@ -121,20 +119,32 @@ impl<'a> Sites<'a> {
 
     /// Writes some lanes to the front of `sites`, and gives those that are valid.
     pub(crate) fn load(&self, engine: Engine, lanes: Range<usize>, sites: &mut [Site]) -> LaneSet {
-        let (mut valid, share) = (LaneSet::default(), if self.are_discs { 1.0 } else { 0.5 });
+        let (mut valid, mut room, share) =
+            (LaneSet::default(), Scratch::<5, BLOCK>::new(), if self.are_discs { 1.0 } else { 0.5 });
+        let ([x, z], mut columns) = (self.centre.map(Amount::Each), room.lanes(lanes.len()));
+        for (amount, values) in
+            [x, z, self.sizes[0], self.sizes[1], self.yaw.map_or(Amount::Same(0.0), Amount::Each)]
+                .into_iter()
+                .zip(&mut columns)
+        {
+            match amount {
+                Amount::Same(value) => values.fill(value),
+                Amount::Each(column) => column.copy_to(lanes.clone(), values),
+            }
+        }
         dispatch!(engine, |s| for at in s.vectors(lanes.len()) {
-            let (rows, mut yaw) =
-                (lanes.start + at..lanes.end.min(lanes.start + at + engine.width()), [0.0; MAX_WIDTH]);
-            self.yaw.iter().for_each(|column| column.copy_to(rows.clone(), &mut yaw));
-            let (sin, cos) = sin_cos(if self.are_discs { s.splat(0.0) } else { s.load(&yaw, 0) });
+            let ([x, z, width, length, yaw], zero) = (vector::load(s, &columns, at), s.splat(0.0));
+            let (sin, cos) = sin_cos(if self.are_discs { zero } else { yaw });
+            let has_size = width.gt(zero) & length.gt(zero) & width.max(length).le(s.splat(MAX_RADIUS));
+            valid.add(
+                at,
+                (x.is_finite() & z.is_finite() & yaw.is_finite() & has_size & s.live(at, lanes.len())).bits(),
+            );
+            let (x, z, across, along) =
+                (s.spill(x), s.spill(z), s.spill(width * share), s.spill(length * share));
             let (sin, cos) = (s.spill(sin), s.spill(cos));
-            for (row, lane) in rows.enumerate() {
-                let ([x, z], [width, length]) =
-                    (self.centre.map(|column| *column.get(lane)), self.sizes.map(|size| size.get(lane)));
-                let (half, ahead) = ([width * share, length * share], [sin[row], cos[row]]);
-                sites[at + row] = Site::new([x, z], half, ahead);
-                let is_finite = x.is_finite() & z.is_finite() & yaw[row].is_finite();
-                valid.add(at + row, (is_finite & is_size(width) & is_size(length)).into());
+            for (row, site) in sites[at..].iter_mut().take(engine.width()).enumerate() {
+                *site = Site::new([x[row], z[row]], [across[row], along[row]], [sin[row], cos[row]]);
             }
         });
         valid

@@ -93,8 +93,10 @@ impl Triangle {
         }
         let normal = (b - a).cross(c - a);
         for t in roots(normal.dot(line.bend.into()), normal.dot(direction), -normal.dot(a)) {
-            let (point, tolerance) =
-                (t * line.heading(0.5 * t), ROUNDING * (size + t * magnitude(direction)));
+            let (point, tolerance) = (
+                t * line.heading(0.5 * t),
+                ROUNDING * (size + lesser(t * magnitude(direction), 64.0 * size)),
+            );
             let is_inside = |(from, to): (DVec3, DVec3)| {
                 let inward = normal.cross(to - from);
                 inward.dot(point - from) >= -tolerance * inward.length()

@@ -3,7 +3,7 @@
 use super::outline::Outlines;
 use super::storage::{CUT, HeightGrid};
 use super::tile::{ANTI, TRIANGLES, Tiles};
-use crate::simd::{Floats, Ints, Mask, NAN, Owners, Simd, step};
+use crate::simd::{Floats, Ints, Mask, NAN, Owners, Simd, prefetch, set_bits, step};
 
 /// What the cells under a vector of sites hold. Its first three are those of an [`Area`](crate::batch::Area).
 #[derive(Clone, Copy)]
@@ -33,6 +33,11 @@ impl<F: Floats> Tiles<F> {
         let stride = if wants_slopes || !is_whole { 1.0 } else { 2.0 };
         let (mut row, last_row) = (outlines.rows[0].max(ring), outlines.rows[1].min(rows));
         let mut going = live & row.le(last_row);
+        let done = if stride == 1.0 {
+            s.mask(0)
+        } else {
+            step!(s, self.survey_runs(s, owners, (outlines, going), &mut found))
+        };
         while going.any() {
             let [first, last] = outlines.spans(row);
             let is_on_grid = row.ge(zero) & row.lt(rows);
@@ -48,12 +53,13 @@ impl<F: Floats> Tiles<F> {
             }
             let last_on_grid = last_row.min(rows - 1.0);
             let next = (outlines.is_upright & is_on_grid)
-                .select((row + stride).min(last_on_grid).max(row + 1.0), row + 1.0);
+                .select(done.select(last_on_grid, row + stride).min(last_on_grid).max(row + 1.0), row + 1.0);
             let (first, last) = (first.max(zero), last.min(columns - 1.0));
+            let reads = going & !done & is_on_grid & first.le(last);
             // Each lane's rows are far from every other's, so the CPU's own prefetcher cannot follow them.
             let (coming, width) = (
                 going.select(next + stride, 0.0).max(zero).min(last_on_grid.max(zero)),
-                s.greatest(going.select(last - first, 0.0)),
+                s.greatest(reads.select(last - first, 0.0)),
             );
             for step in (0..if width > 2.0 { width.min(32.0) as u32 + 8 } else { 0 }).step_by(8) {
                 step!(
@@ -65,7 +71,6 @@ impl<F: Floats> Tiles<F> {
                     )
                 );
             }
-            let reads = going & is_on_grid & first.le(last);
             if reads.any() {
                 let count = (width / stride).ceil() as u32 + 1;
                 let cells = [reads.select(first, 0.0), reads.select(last, 0.0), reads.select(row, 0.0)];
@@ -77,6 +82,77 @@ impl<F: Floats> Tiles<F> {
             (row, going) = (next, going & next.le(last_row));
         }
         found
+    }
+
+    /// Answers the upright rectangles on whole f32 grids that are a vector wide, and gives their lanes. A row of such a
+    /// site's corners is one run of floats, which needs no gather.
+    #[inline(always)]
+    fn survey_runs<'a, S: Simd<F = F, I = F::I, M = F::M>>(
+        &self,
+        s: S,
+        (grids, lanes): (impl Owners<'a, HeightGrid>, S::I),
+        (outlines, live): (&Outlines<F>, S::M),
+        found: &mut Survey<F>,
+    ) -> S::M {
+        let ([west, east], [north, south], zero) =
+            (outlines.spans(outlines.rows[0]), outlines.rows, s.splat(0.0));
+        let (west, north, east, south) = (
+            west.max(zero),
+            north.max(zero),
+            east.min(outlines.counts[0] - 1.0),
+            south.min(outlines.counts[1] - 1.0),
+        );
+        let len = (east - west + 2.0) * 2.0;
+        let mut done = (live
+            & outlines.is_upright
+            & !self.packing().0
+            & len.ge(s.splat(S::WIDTH as f32))
+            & north.le(south)
+            & west.le(east))
+        .bits();
+        let [lanes, firsts, lasts, lens, strides] = [
+            s.spill_int(lanes),
+            s.spill_int((north.to_int() * self.row_length() + west.to_int()) << 1),
+            s.spill_int((south.to_int() * self.row_length() + west.to_int()) << 1),
+            s.spill_int(len.to_int()),
+            s.spill_int(self.row_length() << 2),
+        ];
+        let (mut lowest, mut highest) = (s.spill(found.extremes[0]), s.spill(found.extremes[1]));
+        let run_of = |lane: usize| {
+            [firsts[lane] as usize, lasts[lane] as usize, strides[lane] as usize, lens[lane] as usize]
+        };
+        for lane in set_bits(done) {
+            let (grid, [mut start, last, stride, len]) = (grids.of(lanes[lane] as usize), run_of(lane));
+            if grid.has_holes() {
+                done ^= 1 << lane;
+                continue;
+            }
+            // Each row also prefetches that of a later lane.
+            let next = (lane + 2) % S::WIDTH;
+            let (coming, [mut ahead, _, step, width]) =
+                (grids.of(lanes[next] as usize).corner_floats(), run_of(next));
+            let (mut low, mut high) = (s.splat(f32::INFINITY), s.splat(f32::NEG_INFINITY));
+            loop {
+                prefetch(coming, ahead);
+                prefetch(coming, ahead.wrapping_add(width / 2));
+                prefetch(coming, ahead.wrapping_add(width).wrapping_sub(1));
+                let (run, mut at) = (&grid.corner_floats()[start..start + len], 0);
+                let (mut least, mut most) =
+                    (s.load(&run[len - S::WIDTH..], 0), s.load(&run[len - S::WIDTH..], 0));
+                while at + S::WIDTH < len {
+                    let heights = s.load(&run[at..at + S::WIDTH], 0);
+                    (least, most, at) = (heights.min(least), heights.max(most), at + S::WIDTH);
+                }
+                (low, high) = (least.min(low), most.max(high));
+                if start == last {
+                    break;
+                }
+                (start, ahead) = (last.min(start + stride), ahead.wrapping_add(step));
+            }
+            (lowest[lane], highest[lane]) = (-s.greatest(-low), s.greatest(high));
+        }
+        (found.extremes[0], found.extremes[1]) = (s.load(&lowest, 0), s.load(&highest, 0));
+        s.mask(done)
     }
 
     /// A lane whose span has ended repeats its last cell, which changes no extreme.

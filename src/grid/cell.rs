@@ -241,7 +241,7 @@ impl HeightGrid {
     }
 
     #[inline(always)]
-    pub(super) fn corners_of<S: Simd>(&self, s: S, cells: S::I) -> [S::F; 4] {
+    pub(crate) fn corners_of<S: Simd>(&self, s: S, cells: S::I) -> [S::F; 4] {
         read_corners(
             s,
             self.packing(s),

@@ -189,7 +189,7 @@ impl HeightGrid {
     }
 
     #[inline(always)]
-    pub(super) fn cell_index<I: Ints>(&self, column: I, row: I) -> I {
+    pub(crate) fn cell_index<I: Ints>(&self, column: I, row: I) -> I {
         row * self.columns() as u32 + column
     }
 

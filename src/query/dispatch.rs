@@ -4,7 +4,7 @@ use std::slice::from_ref;
 
 use super::view::View;
 use super::{pipeline, scan};
-use crate::batch::{Area, Output, Probes, Scan, Site, Summary};
+use crate::batch::{Area, LaneSet, Output, Probes, Scan, Site, Summary};
 use crate::collide::{Prism, SphereMidphase};
 use crate::grid::{HeightGrid, Outlines, Survey, Tiles};
 use crate::mesh::TriangleMesh;
@@ -30,27 +30,27 @@ impl Runner {
         }
     }
 
-    /// Gives `take` the number, the area and the runs beyond the borders of each site, which is in its grid's coordinates.
+    /// Gives `take` the number, the area and any runs beyond the borders of each site that is wanted, which is in its grid's coordinates.
     #[inline(always)]
     pub(super) fn survey<'a>(
         self,
         grids: impl Owners<'a, HeightGrid>,
-        (sites, are_discs): (&[Site], bool),
+        (sites, lanes, are_discs): (&[Site], LaneSet, bool),
         wants_slopes: bool,
         mut take: impl FnMut(usize, Area, Option<[[f32; 2]; 4]>),
     ) {
         let Self::Kernels(engine) = self else {
-            return sites.iter().enumerate().for_each(|(row, site)| {
+            return sites.iter().enumerate().filter(|&(row, _)| lanes.has(row)).for_each(|(row, site)| {
                 let (tiles, site) = (
                     grids.of(row).tile().splat(Scalar),
                     Scalar.gather_records(bytemuck::must_cast_slice(from_ref(site)), Scalar.splat_int(0)),
                 );
                 let (area, beyond) = area::survey(grids.of(row), &Outlines::new(&tiles, site, are_discs));
-                take(row, area, Some(beyond));
+                take(row, area, Some(beyond).filter(|runs| runs.iter().any(|[first, last]| first <= last)));
             });
         };
         dispatch!(engine, |s| for at in s.vectors(sites.len()) {
-            let (rows, live) = (s.lane_numbers(at), s.live(at, sites.len()));
+            let (rows, live) = (s.lane_numbers(at), s.live(at, sites.len()) & s.mask(lanes.bits(at)));
             let tiles = Tiles::of(s, grids, at);
             let outlines = step!(
                 s,

@@ -95,6 +95,17 @@ impl<'a> View<'a> {
     /// What the cells of all grids under each site hold.
     pub(crate) fn areas(self, block: SiteBlock<'_>, wants: Wants) -> [Area; SEGMENTS] {
         let mut areas = [Area::EMPTY; SEGMENTS];
+        if let Self::Shape(Shape::Grid(grid)) = self {
+            block.runner.survey(
+                grid,
+                (block.sites, block.lanes, block.are_discs),
+                wants.slopes,
+                |lane, area, beyond| {
+                    areas[lane] = Area { has_hole: area.has_hole | beyond.is_some(), ..area };
+                },
+            );
+            return areas;
+        }
         self.for_each_site_pair(block, Kinds::Grids, None, &mut |pairs| {
             self.survey_pairs(block, pairs, wants, &mut |&(lane, ..), area| areas[lane].add(area));
         });
@@ -185,19 +196,19 @@ impl<'a> View<'a> {
         take: &mut dyn FnMut(&Pair<'a>, Area),
     ) {
         let Shape::Grid(first) = pairs[0].1 else { return };
+        let Self::Terrain(layers) = self else {
+            let mut lanes = LaneSet::default();
+            pairs.iter().for_each(|pair| lanes.add(pair.0, 1));
+            let areas = self.areas(SiteBlock { lanes, ..block }, wants);
+            return pairs.iter().for_each(|pair| take(pair, areas[pair.0]));
+        };
         let (mut grids, mut sites) = ([first; PACKET], [Site::default(); PACKET]);
         for (row, &(lane, shape, layer)) in pairs.iter().enumerate() {
             grids[row] = if let Shape::Grid(grid) = shape { grid } else { first };
             sites[row] =
                 layer.map_or(block.sites[lane], |layer| own_site(&layer.transform, block.sites[lane]));
         }
-        let sites = (&sites[..pairs.len()], block.are_discs);
-        let Self::Terrain(layers) = self else {
-            return block.runner.survey(first, sites, wants.slopes, |row, area, beyond| {
-                let crosses = beyond.is_some_and(|runs| runs.iter().any(|[first, last]| first <= last));
-                take(&pairs[row], Area { has_hole: area.has_hole | crosses, ..area });
-            });
-        };
+        let sites = (&sites[..pairs.len()], LaneSet::ALL, block.are_discs);
         block.runner.survey(each(&grids), sites, wants.slopes, |row, mut area, beyond| {
             let Some(layer @ Layer { transform, .. }) = pairs[row].2 else { return };
             [area.lowest, area.highest] =

@@ -46,7 +46,7 @@ pub(crate) fn wedge(
         }
         for (ray, steepest) in horizon[..=rays].iter_mut().enumerate().filter(|_| distance >= Sight::NEAREST)
         {
-            let aside = (ray as f32 - half) * (distance / half);
+            let aside = (ray as f32 - half) / half * distance;
             let ground = between(clamp(aside + x, 0.0, (columns - 1) as f32), columns - 2, &|column| {
                 height(column, row)
             });

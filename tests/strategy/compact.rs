@@ -89,8 +89,7 @@ fn assert_alike(random: &mut Random, grounds: [&dyn Ground; 2], points: &[[f32; 
             ground.survey(sites, Areas::new().lowest(lowest).highest(highest).slope(slope)).unwrap();
             let (mut feet, by) = ([&x, &y, &z].map(|column| column[..24].to_vec()), [0.1 * scale; 24]);
             let motions = Motions::new(feet.each_mut().map(Vec::as_mut_slice), [&by, &[0.0; 24], &by]);
-            Character::new(0.3 * scale, 1.8 * scale)
-                .step(0.3 * scale)
+            Character::new(0.3 * scale.clamp(1e-3, 1e3), 1.8 * scale.clamp(1e-3, 1e3))
                 .backend(backend)
                 .advance(ground, motions)
                 .unwrap();

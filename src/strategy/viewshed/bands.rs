@@ -25,8 +25,8 @@ pub(super) type Access<'a> = &'a mut dyn FnMut(&mut dyn FnMut(&mut [u8]));
 /// Where heights come from and counts go.
 pub(super) struct Source<'a, 'b> {
     pub(super) size: [usize; 2],
-    /// Fills a block, given its columns and its rows.
-    pub(super) heights: &'a dyn Fn(&[[usize; SIDE]; 2], &mut Block),
+    /// Fills a block, given its first column and row.
+    pub(super) heights: &'a dyn Fn([usize; 2], &mut Block),
     /// The steps in the map from a column to the next, and from a row to the next.
     pub(super) strides: [usize; 2],
     pub(super) map: Access<'b>,
@@ -94,11 +94,8 @@ impl Bands {
 
     #[inline(never)]
     fn sample(&mut self, [stride, slot, block]: [usize; 3], source: &Source<'_, '_>) {
-        let lines = [(0, block), (1, self.held[slot])].map(|(axis, first)| {
-            std::array::from_fn(|step| (first * SIDE + step).min(source.size[axis] - 1))
-        });
         let mut heights = [[0.0; SIDE]; SIDE];
-        (source.heights)(&lines, &mut heights);
+        (source.heights)([block * SIDE, self.held[slot] * SIDE], &mut heights);
         for (row, heights) in heights.iter().enumerate() {
             self.heights[(slot * SIDE + row) * stride + block * SIDE..][..SIDE].copy_from_slice(heights);
         }

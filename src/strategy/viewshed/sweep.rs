@@ -7,52 +7,69 @@
 use super::bands::{Bands, SIDE, Source, layout};
 use crate::batch::{Eye, Sight};
 use crate::math::{greater, lesser};
-use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, Scalar, Simd, step};
+use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, Simd, enter, step};
 
-/// The floats of the ring of horizons, unless two take more. They stay in the nearest cache.
-const KEPT: usize = 4096;
-
-/// How an eye sees the rows of a band.
-#[derive(Default)]
-struct Rows {
-    /// In rows, and its reciprocal.
-    distance: [f32; SIDE],
-    per_row: [f32; SIDE],
-    /// The square of that distance in the world.
-    square: [f32; SIDE],
-    /// Half the gaps between the rays there.
-    half: [f32; SIDE],
-    /// How far to each side its points go, in columns. NaN beyond the disc.
-    width: [f32; SIDE],
-    /// The columns from the first up to the second hold those.
-    columns: [[u32; SIDE]; 2],
-    /// The rays that later rows need, as shares of the fan. Those that have left the disc or the map never come back.
-    fan: [[f32; SIDE]; 2],
-}
-
-/// The values between those of a table at whole places. None is read from a place after `most + 1`.
-#[inline(always)]
-fn interpolate<S: Simd>(s: S, table: &[f32], at: S::F, most: u32) -> S::F {
-    let before = at.to_int().at_most(most);
-    let [low, high] = s.gather_run(table, before);
-    low + (high - low) * (at - before.to_float())
-}
-
-/// The floats that the horizons of a sweep take, if no row is further than this.
+/// The floats that a sweep needs for its horizons, if no row is further than this.
 pub(super) fn room(distance: f32) -> usize {
-    KEPT.max(2 * pitch(distance))
+    (SIDE + 1) * pitch(Sight::rays(distance))
 }
 
 /// The floats of one horizon, with room for the vectors that overshoot it.
 #[inline(always)]
-fn pitch(distance: f32) -> usize {
-    Sight::rays(distance).next_multiple_of(MAX_WIDTH) + 3 * MAX_WIDTH
+fn pitch(rays: usize) -> usize {
+    rays.next_multiple_of(MAX_WIDTH) + 3 * MAX_WIDTH
+}
+
+/// How an eye sees the rows of a band.
+#[derive(Default)]
+struct Rows {
+    /// In rows; its reciprocal; and its square in the world.
+    distance: [f32; SIDE],
+    per_row: [f32; SIDE],
+    square: [f32; SIDE],
+    /// How far to each side its points go, in columns. NaN beyond the disc.
+    width: [f32; SIDE],
+    /// The columns from the first up to the second hold those.
+    columns: [[u32; SIDE]; 2],
+}
+
+/// Some rows of a band that have as many rays, in the order of the sweep.
+#[derive(Clone, Copy)]
+struct Run<'a> {
+    sight: &'a Sight,
+    eye: &'a Eye,
+    rows: &'a Rows,
+    /// The first one's place in the band, the step to the next, and their count.
+    first: usize,
+    side: isize,
+    len: usize,
+    /// The gaps between the rays.
+    rays: usize,
+    /// The band's, so many to a row.
+    heights: &'a [f32],
+    stride: usize,
+}
+
+/// Places in a table: the value before each, and its share of the way to the next.
+#[derive(Clone, Copy)]
+struct Places<F: Floats>(F::I, F);
+
+impl<F: Floats> Places<F> {
+    /// No value after `most + 1` is read.
+    #[inline(always)]
+    fn new(at: F, most: u32) -> Self {
+        let before = at.to_int().at_most(most);
+        Self(before, at - before.to_float())
+    }
+
+    #[inline(always)]
+    fn interpolate<S: Simd<F = F, I = F::I>>(self, s: S, table: &[f32]) -> F {
+        let [low, high] = s.gather_run(table, self.0);
+        low + (high - low) * self.1
+    }
 }
 
 /// `side` is 1 for the rows from the eye's on, and -1 for those before.
-///
-/// A load that spans two stores must wait for them to retire. So several rows each leave their horizon in a ring, and only
-/// then are their points tested against those.
 #[inline(always)]
 pub(super) fn sweep<S: Simd>(
     s: S,
@@ -63,67 +80,39 @@ pub(super) fn sweep<S: Simd>(
     let (layout @ [stride, _], end, mut rows) = (layout(sight.size), sight.size[1], Rows::default());
     let (mut row, mut rays) = ((eye.place[1].ceil() as isize + side.min(0)) as usize, Sight::FIRST_RAYS);
     row = if side < 0 && row == end { row - 1 } else { row };
-    let pitch = pitch(lesser(eye.radius / sight.spacing[1] * 1.001, end as f32));
-    let (ring, mut slot, mut doubles_at) =
-        (1 << (KEPT / pitch).clamp(2, SIDE).ilog2(), 0, Sight::FIRST_ROWS as f32);
-    let view = View::new(s, sight, eye);
-    horizons[..MAX_WIDTH].fill(Sight::NO_HORIZON);
+    let ((horizon, before), mut doubles_at) =
+        (horizons.split_at_mut(horizons.len() / (SIDE + 1)), Sight::FIRST_ROWS as f32);
+    horizon[..MAX_WIDTH].fill(Sight::NO_HORIZON);
     while row < end {
-        let band = row / SIDE;
-        step!(s, rows.measure(s, sight, eye, band));
+        let (band, widest) = (row / SIDE, step!(s, rows.measure(s, sight, eye, row / SIDE)));
         if rows.width[row % SIDE].is_nan() {
             return;
         }
         // The rays beside the last that are needed reach a few columns further.
-        let (first, last) =
-            (rows.columns[0].iter().min().unwrap_or(&0), rows.columns[1].iter().max().unwrap_or(&0));
-        let (heights, counts) = bands.band(
-            layout,
-            band,
-            (*first as usize).saturating_sub(6)..sight.size[0].min(*last as usize + 6),
-            source,
-        );
-        loop {
-            let (first_row, first_slot) = (row, slot);
-            while slot < first_slot + ring - 1
-                && row / SIDE == band
+        let columns =
+            (eye.place[0] - widest - 6.0) as usize..sight.size[0].min((eye.place[0] + widest + 7.0) as usize);
+        let (heights, counts) = bands.band(layout, band, columns, source);
+        while row / SIDE == band && row < end {
+            let (first, mut len) = (row % SIDE, 0);
+            if rows.width[first].is_nan() {
+                return;
+            }
+            while rows.distance[first] >= doubles_at {
+                step!(s, double(s, horizon, rays));
+                (rays, doubles_at) = (2 * rays, 2.0 * doubles_at);
+            }
+            while row / SIDE == band
                 && row < end
+                && rows.distance[row % SIDE] < doubles_at
                 && !rows.width[row % SIDE].is_nan()
             {
-                let (at, [from, to]) = (row % SIDE, [slot, slot + 1].map(|slot| (slot & (ring - 1)) * pitch));
-                while rows.distance[at] >= doubles_at {
-                    step!(s, double(s, &mut horizons[from..][..pitch], rays));
-                    (rays, doubles_at) = (2 * rays, 2.0 * doubles_at);
-                }
-                rows.half[at] = rays as i32 as f32 * 0.5;
-                step!(
-                    s,
-                    view.raise(s, (&rows, at), &heights[at * stride..][..stride], horizons, [from, to, rays])
-                );
-                (row, slot) = (row.wrapping_add_signed(side), slot + 1);
+                (row, len) = (row.wrapping_add_signed(side), len + 1);
             }
-            for step in 0..slot - first_slot {
-                let (at, horizon) = (
-                    first_row.wrapping_add_signed(step as isize * side) % SIDE,
-                    &horizons[((first_slot + step) & (ring - 1)) * pitch..],
-                );
-                step!(
-                    s,
-                    view.count_seen(
-                        s,
-                        (&rows, at),
-                        &heights[at * stride..],
-                        horizon,
-                        &mut counts[at * stride..]
-                    )
-                );
+            let run = Run { sight, eye, rows: &rows, first, side, len, rays, heights, stride };
+            match sight.drop == 0.0 {
+                true => enter!(s, run.pass::<S, false>(s, horizon, before, counts)),
+                false => enter!(s, run.pass::<S, true>(s, horizon, before, counts)),
             }
-            if slot == first_slot {
-                break;
-            }
-        }
-        if row / SIDE == band {
-            return;
         }
     }
 }
@@ -132,135 +121,146 @@ pub(super) fn sweep<S: Simd>(
 #[inline(always)]
 fn double<S: Simd>(s: S, horizon: &mut [f32], rays: usize) {
     for at in (0..=2 * rays / S::WIDTH).rev().map(|vector| vector * S::WIDTH) {
-        let values = interpolate(s, horizon, s.lane_numbers(at).to_float() * 0.5, rays as u32);
+        let values = Places::new(s.lane_numbers(at).to_float() * 0.5, rays as u32).interpolate(s, horizon);
         s.store(horizon, at, values);
     }
 }
 
 impl Rows {
+    /// Gives the greatest width.
     #[inline(always)]
-    fn measure<S: Simd>(&mut self, s: S, sight: &Sight, eye: &Eye, band: usize) {
-        let ([x, z], columns, one) = (eye.place, sight.size[0] as f32, s.splat(1.0));
+    fn measure<S: Simd>(&mut self, s: S, sight: &Sight, eye: &Eye, band: usize) -> f32 {
+        let ([x, z], columns, mut widest) = (eye.place, sight.size[0] as f32, s.splat(0.0));
         for at in s.vectors(SIDE) {
             let distance = (s.lane_numbers(band * SIDE + at).to_float() - z).abs();
-            let (ahead, per_row) = (distance * sight.spacing[1], one / distance.max(s.splat(1e-6)));
-            let chord = (s.splat(eye.radius * eye.radius) - ahead * ahead).sqrt() / sight.spacing[0];
+            let square = (distance * sight.spacing[1]) * (distance * sight.spacing[1]);
+            let chord = (s.splat(eye.radius * eye.radius) - square).sqrt() / sight.spacing[0];
             // Without its diagonals, the wedge ends at the float before them.
             let before = distance.gt(s.splat(0.0)).select((distance.to_bits() - 1).as_float_bits(), -1.0);
             let width = (if sight.has_diagonals { distance } else { before }).min(chord);
-            let reach = distance.min(chord).max(s.splat(0.0));
-            let slack = reach + (0.01 + x * 1e-6);
+            let reach = width.max(s.splat(0.0)) + (0.01 + x * 1e-6);
             s.store(&mut self.distance, at, distance);
-            s.store(&mut self.per_row, at, per_row);
-            s.store(&mut self.square, at, ahead * ahead);
+            s.store(&mut self.per_row, at, s.splat(1.0) / distance.max(s.splat(1e-6)));
+            s.store(&mut self.square, at, square);
             s.store(&mut self.width, at, width);
-            s.store_int(&mut self.columns[0], at, (-slack + x + 1.0).clamp(0.0, columns).to_int());
-            s.store_int(&mut self.columns[1], at, (slack + x + 1.0).clamp(0.0, columns).to_int());
-            s.store(
-                &mut self.fan[0],
-                at,
-                (one - reach.min(s.splat(greater(x, 0.0))) * per_row).max(s.splat(0.0)),
-            );
-            s.store(
-                &mut self.fan[1],
-                at,
-                one + reach.min(s.splat(greater(columns - 1.0 - x, 0.0))) * per_row,
-            );
+            s.store_int(&mut self.columns[0], at, (-reach + x + 1.0).clamp(0.0, columns).to_int());
+            s.store_int(&mut self.columns[1], at, (reach + x + 1.0).clamp(0.0, columns).to_int());
+            widest = reach.max(widest);
         }
+        s.greatest(widest)
     }
 }
 
-/// What all rows share, in vectors.
-struct View<F> {
-    x: F,
-    /// The heights that slopes to the ground are measured from: the eye's, and that less the target's.
-    from: [F; 2],
-    /// The planet's drop, and the distance between columns, if it curves.
-    curve: Option<[F; 2]>,
-    last_column: u32,
-}
-
-impl<F: Floats> View<F> {
+impl Run<'_> {
+    /// Takes the `horizon` over the rows, and counts the points that are seen. `before` is room for the horizon as it was
+    /// before each. All rays go first, as a load that spans two fresh stores must wait for both to retire.
     #[inline(always)]
-    fn new<S: Simd<F = F>>(s: S, sight: &Sight, eye: &Eye) -> Self {
-        let curve =
-            if sight.drop == 0.0 { None } else { Some([s.splat(sight.drop), s.splat(sight.spacing[0])]) };
-        Self {
-            x: s.splat(eye.place[0]),
-            from: [s.splat(eye.y), s.splat(eye.y - sight.target)],
-            curve,
-            last_column: sight.size[0] as u32 - 1,
-        }
-    }
-
-    /// The rise for each row, from that to ground that is so many columns aside.
-    #[inline(always)]
-    fn slope(&self, (rows, at): (&Rows, usize), rise: F, aside: F) -> F {
-        let Some([drop, spacing]) = self.curve else { return rise * rows.per_row[at] };
-        (rise - ((aside * spacing) * (aside * spacing) + rows.square[at]) * drop) * rows.per_row[at]
-    }
-
-    /// Counts the points of a row that are in the wedge and above its horizon.
-    #[inline(always)]
-    fn count_seen<S: Simd<F = F, I = F::I, M = F::M>>(
-        &self,
+    fn pass<S: Simd, const CURVED: bool>(
+        self,
         s: S,
-        row @ (rows, at): (&Rows, usize),
-        heights: &[f32],
-        horizon: &[f32],
+        horizon: &mut [f32],
+        before: &mut [f32],
         counts: &mut [u32],
     ) {
-        let (mut column, half) = (rows.columns[0][at] as usize, s.splat(rows.half[at]));
-        let (mut columns, per_column) = (s.lane_numbers(column).to_float(), half * rows.per_row[at]);
-        while column < rows.columns[1][at] as usize {
-            let (aside, counts) = (columns - self.x, &mut counts[column..column + S::WIDTH]);
-            let slope = self.slope(row, s.load(&heights[column..column + S::WIDTH], 0) - self.from[1], aside);
-            let hidden = interpolate(
-                s,
-                horizon,
-                (aside * per_column + half).max(s.splat(0.0)).min(half + half),
-                u32::MAX,
-            );
-            let before = s.load_int(counts, 0);
-            s.store_int(
-                counts,
-                0,
-                (aside.abs().le(s.splat(rows.width[at])) & slope.ge(hidden)).select(before + 1, before),
-            );
-            (columns, column) = (columns + S::WIDTH as f32, column + S::WIDTH);
+        // A ray that has left the disc or the map never comes back, and so is never needed again.
+        let (x, width, half) =
+            (self.eye.place[0], greater(self.rows.width[self.first], 0.0), self.rays as f32 * 0.5);
+        let ray = |aside: f32| (half + half * (aside * self.rows.per_row[self.first])) as usize;
+        let first = ray(-lesser(width, greater(x, 0.0))).saturating_sub(2);
+        let last = ray(lesser(width, greater((self.sight.size[0] - 1) as f32 - x, 0.0))) + 3;
+        let [first, last] =
+            if self.rows.distance[self.first] < Sight::NEAREST { [0, self.rays] } else { [first, last] };
+        for vector in first / S::WIDTH..=last.min(self.rays) / S::WIDTH {
+            let mut steepest = s.load(horizon, vector * S::WIDTH);
+            step!(s, self.raise::<S, CURVED>(s, vector * S::WIDTH, &mut steepest, before));
+            s.store(horizon, vector * S::WIDTH, steepest);
+        }
+        // A row's vectors are too few for a loop of their own, so it is the rows that come one after another.
+        let ends = [self.row(0), self.row(self.len - 1)];
+        let widest = (ends[0].min(ends[1])..=ends[0].max(ends[1]))
+            .map(|at| self.rows.columns[1][at] - self.rows.columns[0][at])
+            .max();
+        for offset in s.vectors(widest.unwrap_or(0) as usize) {
+            step!(s, self.count_seen::<S, CURVED>(s, offset, before, counts));
         }
     }
 
-    /// Writes the next horizon: that of each ray, raised to the ground where it crosses a row.
     #[inline(always)]
-    fn raise<S: Simd<F = F, I = F::I>>(
+    fn row(&self, step: usize) -> usize {
+        self.first.wrapping_add_signed(step as isize * self.side) % SIDE
+    }
+
+    /// The slope of a `rise` to a point of a row that is so many columns aside.
+    #[inline(always)]
+    fn slope<F: Floats, const CURVED: bool>(&self, at: usize, rise: F, aside: F) -> F {
+        let aside = aside * self.sight.spacing[0];
+        (if CURVED { rise - (aside * aside + self.rows.square[at]) * self.sight.drop } else { rise })
+            * self.rows.per_row[at]
+    }
+
+    /// Raises the horizon of a vector of rays to the ground where they cross each row. It is software-pipelined, as one
+    /// row's chain of instructions is too long for the CPU to overlap many.
+    #[inline(always)]
+    fn raise<S: Simd, const CURVED: bool>(&self, s: S, ray: usize, steepest: &mut S::F, before: &mut [f32]) {
+        let (half, last_column) = (self.rays as f32 * 0.5, self.sight.size[0] as u32 - 1);
+        let (turns, x, y) =
+            ((s.lane_numbers(ray).to_float() - half) / half, s.splat(self.eye.place[0]), s.splat(self.eye.y));
+        let (edge, mut next) = (s.splat_int(last_column).to_float(), Places(s.splat_int(0), x));
+        for step in 0..=self.len {
+            let (places, at) = (next, self.row(step.wrapping_sub(1)));
+            next = Places::new(
+                (turns * self.rows.distance[self.row(step)] + x).max(s.splat(0.0)).min(edge),
+                last_column - 1,
+            );
+            if step > 0 {
+                s.store(&mut before[(step - 1) * pitch(self.rays) + ray..][..S::WIDTH], 0, *steepest);
+                if self.rows.distance[at] >= Sight::NEAREST {
+                    let ground = places.interpolate(s, &self.heights[at * self.stride..]);
+                    *steepest = self
+                        .slope::<_, CURVED>(at, ground - y, turns * self.rows.distance[at])
+                        .max(*steepest);
+                }
+            }
+        }
+    }
+
+    /// Counts those of a vector of each row's points that are in the wedge and above its horizon. It is pipelined too.
+    #[inline(always)]
+    fn count_seen<S: Simd, const CURVED: bool>(
         &self,
         s: S,
-        row @ (rows, at): (&Rows, usize),
-        heights: &[f32],
-        horizons: &mut [f32],
-        [from, to, rays]: [usize; 3],
+        offset: usize,
+        before: &[f32],
+        counts: &mut [u32],
     ) {
-        let (half, distance) = (rows.half[at], rows.distance[at]);
-        if distance < Sight::NEAREST {
-            return horizons.copy_within(from..from + MAX_WIDTH, to);
-        }
-        let ray_at = |end: usize| Scalar.splat(rows.fan[end][at] * half).to_int().0 as usize;
-        let (mut ray, last) = (ray_at(0).saturating_sub(2) / S::WIDTH * S::WIDTH, rays.min(ray_at(1) + 3));
-        let (mut turns, apart, edge) = (
-            s.lane_numbers(ray).to_float() - half,
-            distance / half,
-            s.splat_int(self.last_column).to_float(),
-        );
-        while ray <= last {
-            let aside = turns * apart;
-            let ground =
-                interpolate(s, heights, (aside + self.x).max(s.splat(0.0)).min(edge), self.last_column - 1);
-            let steepest = self
-                .slope(row, ground - self.from[0], aside)
-                .max(s.load(&horizons[from + ray..][..S::WIDTH], 0));
-            s.store(&mut horizons[to + ray..][..S::WIDTH], 0, steepest);
-            (turns, ray) = (turns + S::WIDTH as f32, ray + S::WIDTH);
+        let (Self { rows, eye, .. }, half, lanes) =
+            (*self, s.splat(self.rays as f32 * 0.5), s.lane_numbers(offset));
+        let (x, y, mut next) =
+            (s.splat(eye.place[0]), s.splat(eye.y - self.sight.target), (half, Places(lanes, half)));
+        for step in 0..=self.len {
+            let ((aside, places), at, coming) = (next, self.row(step.wrapping_sub(1)), self.row(step));
+            next.0 = (lanes + rows.columns[0][coming]).to_float() - x;
+            next.1 = Places::new(
+                (next.0 * (half * rows.per_row[coming]) + half).max(s.splat(0.0)).min(half + half),
+                u32::MAX,
+            );
+            let column = rows.columns[0][at] as usize + offset;
+            if step > 0 && column < rows.columns[1][at] as usize {
+                let (hidden, points) = (
+                    places.interpolate(s, &before[(step - 1) * pitch(self.rays)..]),
+                    at * self.stride + column,
+                );
+                let slope = self.slope::<_, CURVED>(
+                    at,
+                    s.load(&self.heights[points..points + S::WIDTH], 0) - y,
+                    aside,
+                );
+                let (seen, counts) = (
+                    aside.abs().le(s.splat(rows.width[at])) & slope.ge(hidden),
+                    &mut counts[points..points + S::WIDTH],
+                );
+                s.store_int(counts, 0, seen.select(s.load_int(counts, 0) + 1, s.load_int(counts, 0)));
+            }
         }
     }
 }

@@ -6,7 +6,8 @@ use super::bands::{Access, Bands, Block, SIDE, Source};
 use super::observers::{HEIGHT, Observers};
 use super::sweep::{room, sweep};
 use crate::batch::{BLOCK, Eye, Sight, chunks};
-use crate::simd::{Runner, dispatch, filled_vec};
+use crate::grid::Axis;
+use crate::simd::{Ints, Mask, Runner, Simd, dispatch, filled_vec};
 use crate::strategy::raster::Raster;
 use crate::{Backend, Error, Ground, HeightGrid, Output, Probes, Status, reference};
 
@@ -34,17 +35,33 @@ impl Job<'_> {
     }
 
     /// The heights of a block whose columns lie along the axis `across`. On a whole grid's own samples they need no query.
-    fn fill(&self, across: usize, [columns, rows]: &[[usize; SIDE]; 2], block: &mut Block) {
-        if let Some(grid) = self.own_grid {
-            let height =
-                |column, row| if across == 0 { grid.height(column, row) } else { grid.height(row, column) };
-            return block.iter_mut().zip(rows).for_each(|(heights, &row)| {
-                heights.iter_mut().zip(columns).for_each(|(slot, &column)| *slot = height(column, row))
+    fn fill(&self, across: usize, [column, row]: [usize; 2], block: &mut Block) {
+        let [along, down] = [across, 1 - across].map(|axis| self.raster.axes[axis]);
+        if let (Some(grid), Runner::Kernels(engine)) = (self.own_grid, self.runner)
+            && column + SIDE <= along.samples
+            && row + SIDE <= down.samples
+        {
+            // A cell's corners are two columns of two rows, so every second cell of every second row holds them all.
+            return dispatch!(engine, |s| for (pair, heights) in
+                block.as_chunks_mut::<2>().0.iter_mut().enumerate()
+            {
+                for at in s.vectors(SIDE) {
+                    let (lanes, down) = (s.lane_numbers(at), s.splat_int((row + 2 * pair) as u32));
+                    let (cells, is_odd) = ((lanes & !1) + column as u32, lanes.has(1));
+                    let [c00, c01, c10, c11] = grid.corners_of(
+                        s,
+                        if across == 0 { grid.cell_index(cells, down) } else { grid.cell_index(down, cells) },
+                    );
+                    let [beside, below] = if across == 0 { [c10, c01] } else { [c01, c10] };
+                    s.store(&mut heights[0], at, is_odd.select(beside, c00));
+                    s.store(&mut heights[1], at, is_odd.select(c11, below));
+                }
             });
         }
-        let [along, down] = [across, 1 - across].map(|axis| self.raster.axes[axis]);
-        let (u, v) =
-            ([columns.map(|column| along.line(column)); SIDE], rows.map(|row| [down.line(row); SIDE]));
+        let lines = |axis: Axis, first: usize| -> [f32; SIDE] {
+            std::array::from_fn(|step| axis.line((first + step).min(axis.samples - 1)))
+        };
+        let (u, v) = ([lines(along, column); SIDE], lines(down, row).map(|line| [line; SIDE]));
         self.heights([u.as_flattened(), v.as_flattened()], across, block.as_flattened_mut());
     }
 
@@ -105,7 +122,7 @@ impl Worker {
             drop: 0.5 / job.observers.planet_radius,
             has_diagonals: across == 0,
         };
-        let heights = &|lines: &_, block: &mut _| job.fill(across, lines, block);
+        let heights = &|first, block: &mut _| job.fill(across, first, block);
         let strides = if across == 0 { [1, axes[0].samples] } else { [axes[1].samples, 1] };
         let mut source = Source { size: sight.size, heights, strides, map };
         for part in chunks(lanes.len(), SORTED) {
