@@ -11,7 +11,7 @@ step_format() {
 step_shell() {
     need_debian shellcheck shellcheck
     show shellcheck --external-sources .ci/run .ci/*.sh .ci/released/saved/write \
-        benches/peers/run benches/peers/rustc-native capi/tests/rustc-asan
+        benches/peers/run benches/peers/rustc-native benches/peers/viewshed capi/tests/rustc-asan
 }
 
 step_javascript() {

@@ -108,3 +108,7 @@ struct CharactersPage;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/cameras.md")]
 struct CamerasPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/strategy.md")]
+struct StrategyPage;

@@ -1,9 +1,10 @@
 //! Queries fit on a small thread. It matters most unoptimised: `cargo test --profile dev --test stack`.
 
 use groundline::{
-    Backend, Bodies, Character, Diagonal, Footprint, Ground, HeightGrid, Hit, Hits, Motions, Moves, Normals,
-    Output, Outside, Placement, Probe, Probes, Ray, Rays, Scan, Separation, SharedGround, Status, Surface,
-    Terrain, TriangleMesh, Walker,
+    AirSurface, Areas, Backend, Bodies, Character, Diagonal, Footprint, Ground, HeightGrid, Hit, Hits,
+    Motions, Moves, Normals, Observers, Output, Outside, Passability, Passage, Placement, Probe, Probes,
+    Raster, Ray, Rays, Scan, Separation, SharedGround, Sites, Status, Surface, Terrain, TriangleMesh,
+    Viewsheds, Walker,
 };
 
 /// As docs/guide.md states them. Only the unoptimised build needs the larger.
@@ -74,6 +75,28 @@ fn query_structs(world: &Terrain, backend: Backend) {
     );
 }
 
+#[inline(never)]
+fn query_strategy(world: &Terrain, backend: Backend) {
+    let (x, z, up) = ([1.0, 4.0, 9.5], [1.5, 4.0, 3.0], [5.0; 3]);
+    let (raster, mut floats, mut status) =
+        (Raster::new([20, 9], [0.0; 2], [1.0; 2]).unwrap(), [0.0; 3], [Status::Miss; 3]);
+    let (observers, mut seen) = (Observers::new(&x, &z, 9.0, 1.0).backend(backend), vec![0; raster.count()]);
+    assert!(
+        Viewsheds::new(raster).unwrap().add(world, observers, &mut seen, &mut status).unwrap().misses() < 3
+    );
+    let sites = Sites::rectangles(&x, &z, 2.0, 3.0).yaw(&z).backend(backend);
+    assert!(world.survey(sites, Areas::new().slope(&mut floats)).unwrap().misses() < 3);
+    assert!(
+        world.touching(sites, [(&z).into(), (&up).into()], &mut status, &mut Vec::new()).unwrap().misses()
+            < 3
+    );
+    let shells = Rays::new([&x, &up, &z], [&x, &x, &[0.0; 3]]).gravity(9.0).backend(backend);
+    assert!(world.cast(shells, Hits::new().distance(&mut floats)).unwrap().misses() < 3);
+    let mut passages = vec![Passage::NoGround; raster.count()];
+    Passability::new(0.6, 0.3, 1.8).backend(backend).fill(world, raster, &mut passages).unwrap();
+    assert!(AirSurface::new(2.0).build(world, raster).unwrap().height_at(1.0, 1.0) >= Some(2.25));
+}
+
 #[test]
 fn feelers_casts_and_walkers_fit_on_a_small_stack() {
     std::thread::scope(|scope| {
@@ -82,6 +105,7 @@ fn feelers_casts_and_walkers_fit_on_a_small_stack() {
             let (small, large) = (world(8), world(32));
             Backend::available().for_each(|backend| query(&small, backend));
             Backend::available().for_each(|backend| query_structs(&small, backend));
+            Backend::available().for_each(|backend| query_strategy(&small, backend));
             // A large mesh has a kernel of its own. The reference has none, and would try every triangle.
             let kernels = Backend::available().filter(|&backend| backend != Backend::Reference);
             kernels.for_each(|backend| query(&large, backend));

@@ -37,6 +37,7 @@ impl Input<'_> {
         let surface = [Surface::Bilinear, Surface::Triangles(Diagonal::Checkerboard)][usize::from(kind)];
         let grid = HeightGrid::builder(columns, rows).surface(surface).origin(self.floats::<3>());
         let grid = grid.spacing(1.0 + self.float(), 1.0 + self.float());
+        let grid = grid.compact(self.byte() >= 192);
         let heights: Vec<_> = (0..columns * rows).map(|_| self.float()).collect();
         Some(Box::new(grid.build(&heights).ok()?))
     }

@@ -5,7 +5,7 @@ use groundline::{Backend, Ground, Hit, Hits, Model, Models, Ray, Rays, Spheres, 
 use crate::run::{Run, Splittable, lend, lend_mut};
 use crate::world;
 
-const LEN: usize = 90;
+pub const LEN: usize = 90;
 
 /// Lends every output lane to `call`, and hashes them.
 fn hash_hits(run: &mut Run, len: usize, call: impl FnOnce(&Run, Hits<'_>) -> Summary) {
@@ -19,7 +19,7 @@ fn hash_hits(run: &mut Run, len: usize, call: impl FnOnce(&Run, Hits<'_>) -> Sum
     run.words(status.into_iter().map(|status| status as u32).chain(object).chain(triangle));
 }
 
-fn hash_shared<I: Send>(
+pub fn hash_shared<I: Send>(
     run: &mut Run,
     inputs: Splittable<I>,
     call: impl Fn(I, Hits<'_>) -> Result<Summary, groundline::Error> + Sync,
@@ -35,7 +35,7 @@ fn hash_hit(run: &mut Run, hit: &Hit) {
 }
 
 /// Places over and in the grounds.
-fn places(run: &mut Run, len: usize) -> [Vec<f32>; 3] {
+pub fn places(run: &mut Run, len: usize) -> [Vec<f32>; 3] {
     let ([x, z], [y]) = (run.lanes(len, -1.0, 9.0), run.lanes(len, -1.0, 4.0));
     [x, y, z]
 }

@@ -11,6 +11,7 @@ mod casts;
 mod ground;
 mod motion;
 mod run;
+mod strategy;
 mod world;
 
 use groundline::Backend;
@@ -47,6 +48,11 @@ const KINDS: &[Kind] = kinds! {
     motion::crowds => 0xcd56a106da9e6a54,
     motion::scans => 0x3a9b73aab6354960,
     motion::cameras => 0xecd85f877cc0b058,
+    strategy::compact_grids => 0x0,
+    strategy::viewsheds => 0x0,
+    strategy::sites => 0x0,
+    strategy::rasters => 0x0,
+    strategy::arcs => 0x0,
 };
 
 #[test]

@@ -135,7 +135,8 @@ impl Worker {
             // Neighbours come one after another, so that they find their bands in the CPU's cache.
             let eyes = &mut self.eyes[..count];
             eyes.sort_unstable_by_key(|eye| {
-                u64::from(eye.place[1] as u32 / 16) << 32 | u64::from(eye.place[0] as u32)
+                let [column, row] = eye.place.map(|place| u64::from(place as u32));
+                (row / 128) << 40 | (column / 16) << 7 | (row % 128)
             });
             for (eye, side) in eyes.iter().flat_map(|eye| [(eye, 1), (eye, -1)]) {
                 match job.runner {
