@@ -35,7 +35,7 @@ pub(crate) use edit::Edit;
 pub(crate) use export::halves;
 pub(crate) use outline::Outlines;
 pub(crate) use pyramid::Pyramid;
-pub(crate) use rectangle::places;
+pub(crate) use rectangle::{Rectangle, places};
 pub(crate) use samples::{first_word, read_corners};
 pub(crate) use smooth::{Beyond, Ring, is_outermost};
 pub use storage::HeightGrid;

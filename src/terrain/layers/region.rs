@@ -1,14 +1,12 @@
 //! Edits and height ranges over a rectangle of the world, which reach every grid under it.
 
-use std::ops::Range;
-
 use glam::DVec3;
 
 use super::layer::Layer;
 use super::selection::Layers;
 use super::storage::Terrain;
 use crate::Error;
-use crate::grid::{Edit, HeightGrid, places};
+use crate::grid::{Edit, HeightGrid, Rectangle, places};
 use crate::ids::LayerId;
 use crate::math::{narrow, widen};
 use crate::simd::large_vec;
@@ -45,12 +43,12 @@ impl Region {
 struct Part<'a> {
     layer: &'a Layer,
     grid: &'a HeightGrid,
-    samples: [Range<usize>; 2],
+    samples: Rectangle,
 }
 
 /// A value for each column and row of a rectangle, x fastest.
-fn tabulate<T>(rectangle: &[Range<usize>; 2], value: impl Fn((usize, usize)) -> T) -> Result<Vec<T>, Error> {
-    let size = rectangle.each_ref().map(Range::len);
+fn tabulate<T>(rectangle: &Rectangle, value: impl Fn((usize, usize)) -> T) -> Result<Vec<T>, Error> {
+    let size = rectangle.each_ref().map(ExactSizeIterator::len);
     let mut values = large_vec(size[0] * size[1]).ok_or_else(|| Error::no_memory("the edit's size", size))?;
     values.extend(places(rectangle).map(value));
     Ok(values)
@@ -145,7 +143,7 @@ impl Terrain {
     ///
     /// # Errors
     /// A region that is not finite or runs backwards.
-    pub fn samples_in(&self, region: Region) -> Result<Vec<(LayerId, [Range<usize>; 2])>, Error> {
+    pub fn samples_in(&self, region: Region) -> Result<Vec<(LayerId, Rectangle)>, Error> {
         let parts = self.parts(&region, 2.0)?.into_iter().filter(|part| region.admits(part.layer));
         let mut samples: Vec<_> = parts.map(|part| (part.layer.id, part.samples)).collect();
         samples.sort_unstable_by_key(|&(layer, _)| layer);
@@ -157,7 +155,7 @@ impl Terrain {
         region: Region,
         old: impl Fn(&HeightGrid, usize, usize) -> T,
         change: impl Fn(f32, f32, T) -> T,
-        accept: for<'a> fn(&HeightGrid, [Range<usize>; 2], &'a [T]) -> Result<Edit<'a>, Error>,
+        accept: for<'a> fn(&HeightGrid, Rectangle, &'a [T]) -> Result<Edit<'a>, Error>,
     ) -> Result<(), Error> {
         let mut changed = Vec::new();
         let parts = self.parts(&region, 0.0)?.into_iter();
