@@ -1,5 +1,7 @@
 //! The places and sizes of a batch of units.
 
+use std::ops::Range;
+
 use super::amount::{Amount, Rule};
 use crate::Error;
 use crate::simd::Column;
@@ -76,6 +78,17 @@ impl<'a> Bodies<'a> {
     pub(crate) fn get(&self, lane: usize) -> ([f32; 3], [f32; 3]) {
         let ([x, y, z], [radius, height, weight]) = (self.feet, self.sizes);
         ([*x.get(lane), *y.get(lane), *z.get(lane)], [radius.get(lane), height.get(lane), weight.get(lane)])
+    }
+
+    /// Copies what [`get`](Self::get) gives for some lanes to the front of six columns.
+    #[inline]
+    pub(crate) fn copy_to(&self, lanes: Range<usize>, columns: &mut [&mut [f32]; 6]) {
+        for (amount, column) in self.feet.map(Amount::Each).into_iter().chain(self.sizes).zip(columns) {
+            match amount {
+                Amount::Same(value) => column[..lanes.len()].fill(value),
+                Amount::Each(values) => values.copy_to(lanes.clone(), column),
+            }
+        }
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {

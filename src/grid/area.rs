@@ -33,11 +33,12 @@ impl<F: Floats> Tiles<F> {
         let stride = if wants_slopes || !is_whole { 1.0 } else { 2.0 };
         let (mut row, last_row) = (outlines.rows[0].max(ring), outlines.rows[1].min(rows));
         let mut going = live & row.le(last_row);
-        let done = if stride == 1.0 {
-            s.mask(0)
-        } else {
-            step!(s, self.survey_runs(s, owners, (outlines, going), &mut found))
-        };
+        let mut done = s.mask(0);
+        if stride == 2.0 {
+            done = step!(s, self.survey_runs(s, owners, (outlines, going), &mut found));
+            let [first, last] = outlines.spans(row);
+            going = going & !(done & row.min(first).ge(zero) & last_row.lt(rows) & last.lt(columns));
+        }
         while going.any() {
             let [first, last] = outlines.spans(row);
             let is_on_grid = row.ge(zero) & row.lt(rows);

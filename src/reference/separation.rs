@@ -2,7 +2,7 @@
 
 use super::order::clamp;
 use crate::batch::Bodies;
-use crate::collide::crowd::{CROWDED, FIXED_ONE, MAX_PUSH, seed};
+use crate::collide::crowd::{CROWDED, FIXED_ONE, MAX_PUSH, MIX, TWIN};
 
 /// The push along x and z of a lane that overlaps another.
 pub(crate) fn push(bodies: &Bodies<'_>, lane: usize) -> Option<[f32; 2]> {
@@ -17,7 +17,12 @@ pub(crate) fn push(bodies: &Bodies<'_>, lane: usize) -> Option<[f32; 2]> {
     let seed_of = |lane: usize| {
         let bits = |lane| <[_; 2]>::from(bodies.get(lane)).map(|values| values.map(f32::to_bits));
         let (feet, [radius, ..]) = bodies.get(lane);
-        seed(feet, radius, (0..lane).filter(|&other| bits(other) == bits(lane)).count() as u32)
+        let twins = (0..lane).filter(|&other| bits(other) == bits(lane)).count() as u32;
+        let words = [feet[0], feet[1], feet[2], radius, 0.0].map(f32::to_bits);
+        words
+            .into_iter()
+            .fold(0_u32, |hash, word| (hash.rotate_left(15) ^ word).wrapping_mul(MIX))
+            .wrapping_add(twins.wrapping_mul(TWIN))
     };
     let ([x, y, z], [radius, height, weight]) = valid(lane)?;
     let (mut sum, mut overlaps, mut peers) = ([0_i32; 2], 0, 0);
@@ -42,12 +47,10 @@ pub(crate) fn push(bodies: &Bodies<'_>, lane: usize) -> Option<[f32; 2]> {
         }
         let share = (1.0 / weight) / (1.0 / weight + 1.0 / other_weight);
         let length = (way[0] * way[0] + way[1] * way[1]).sqrt();
-        let scale = (reach - square.sqrt()) * if share.is_nan() { 0.5 } else { share } / (length * radius);
+        let scale = (reach - square.sqrt()) * if share.is_nan() { 0.5 } else { share } * FIXED_ONE
+            / (length * radius);
         for (sum, part) in sum.iter_mut().zip(way) {
-            *sum =
-                sum.wrapping_add(
-                    (clamp(part * scale, -MAX_PUSH, MAX_PUSH) * FIXED_ONE).round_ties_even() as i32
-                );
+            *sum = sum.wrapping_add(clamp(part * scale, -MAX_PUSH, MAX_PUSH).round_ties_even() as i32);
         }
     }
     (overlaps > 0).then(|| sum.map(|part| part as f32 * (radius * (4.0 / FIXED_ONE) / (overlaps + 3) as f32)))

@@ -86,16 +86,16 @@ pub(crate) unsafe trait Simd: Copy {
         self.gather_records::<1>(data, index)[0]
     }
 
-    /// `data[index]` and `data[index + 1]`. A wide back end loads two vectors from the first lane's index on, and permutes
+    /// `data[start + index]` and the value after it. A wide back end loads two vectors from the index `first` on, and permutes
     /// them, so `data` must have those, and a lane whose pair is not among them reads anything.
     #[inline(always)]
-    fn gather_run(self, data: &[f32], index: Self::I) -> [Self::F; 2] {
+    fn gather_run(self, data: &[f32], [start, first]: [u32; 2], index: Self::I) -> [Self::F; 2] {
         if Self::WIDTH <= 4 {
-            let [here, next, ..] = self.gather_quads(data, index);
+            let [here, next, ..] = self.gather_quads(data, index + start);
             return [here, next];
         }
-        let first = self.spill_int(index)[0];
-        let (run, offsets) = (&data[first as usize..][..2 * Self::WIDTH], index - first);
+        let at = start as usize + first as usize;
+        let (run, offsets) = (&data[at..at + 2 * Self::WIDTH], index - first);
         let table = [self.load(run, 0), self.load(run, Self::WIDTH)];
         [self.permute(table, offsets), self.permute(table, offsets + 1)]
     }

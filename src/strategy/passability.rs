@@ -216,7 +216,6 @@ impl<'a> Judge<'a> {
             LaneSet::default(),
         );
         for (lane, area) in areas[..len].iter().enumerate() {
-            cells.floors[lane] = area.lowest.midpoint(area.highest);
             cells.passages[lane] = match area {
                 Area { has_hole, .. } if *has_hole || !area.has_ground() => Passage::NoGround,
                 Area { lowest, .. } if *lowest < self.deepest => Passage::Deep,
@@ -236,18 +235,22 @@ impl<'a> Judge<'a> {
                     (half, if is_step { Passage::Open } else { Passage::Steep });
             }
         }
+        // The floor is the height at the centre: that of a cell's range would make ledges of a coarse grid's slopes.
+        let [x, z] = [0, 1].map(|axis| sites.map(|site| site.centre[axis]));
+        let (tops, probes) = (
+            areas.map(|area| area.highest + area.highest.abs() * 1e-5),
+            Probes::new(&x[..len], &z[..len]).backend(self.unit.backend.unwrap_or_else(Backend::best)),
+        );
+        self.ground
+            .sample(probes.below(&tops[..len], 0.0), Output::new().height(&mut cells.floors[..len]))?;
         if view.has_meshes() {
-            self.add_props(&sites[..len], &mut cells)?;
+            self.add_props(&sites[..len], probes, &mut cells)?;
         }
         Ok(cells)
     }
 
-    fn add_props(&self, sites: &[Site], cells: &mut Row) -> Result<(), Error> {
-        let (len, [mut x, mut z, mut tops, mut slopes], mut objects) =
-            (sites.len(), [[0.0; SEGMENTS]; 4], [0; SEGMENTS]);
-        sites.iter().enumerate().for_each(|(lane, site)| [x[lane], z[lane]] = site.centre);
-        let probes =
-            Probes::new(&x[..len], &z[..len]).backend(self.unit.backend.unwrap_or_else(Backend::best));
+    fn add_props(&self, sites: &[Site], probes: Probes<'_>, cells: &mut Row) -> Result<(), Error> {
+        let (len, [mut tops, mut slopes], mut objects) = (sites.len(), [[0.0; SEGMENTS]; 2], [0; SEGMENTS]);
         self.ground.sample(
             probes,
             Output::new().height(&mut tops[..len]).slope(&mut slopes[..len]).object(&mut objects[..len]),

@@ -48,11 +48,11 @@ const KINDS: &[Kind] = kinds! {
     motion::crowds => 0xcd56a106da9e6a54,
     motion::scans => 0x3a9b73aab6354960,
     motion::cameras => 0xecd85f877cc0b058,
-    strategy::compact_grids => 0x0,
-    strategy::viewsheds => 0x0,
-    strategy::sites => 0x0,
-    strategy::rasters => 0x0,
-    strategy::arcs => 0x0,
+    strategy::compact_grids => 0x86904a4bb643059b,
+    strategy::viewsheds => 0x4fea6926ae2123c4,
+    strategy::sites => 0xa0ceb720739d9821,
+    strategy::rasters => 0x960003a0d300b393,
+    strategy::arcs => 0x8f592c6f0257f88b,
 };
 
 #[test]

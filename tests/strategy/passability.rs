@@ -153,3 +153,15 @@ fn a_bad_call_writes_nothing() {
     assert!(PERSON.refill(&terrain, raster, [[1.0; 2], [0.0; 2]], &mut map).is_err());
     assert_eq!(map, [Ledge; 4]);
 }
+
+#[test]
+fn an_even_slope_has_no_ledge_on_any_raster() {
+    let heights: Vec<f32> = (0..81_u8).map(|at| f32::from(at % 9) * 4.0 + f32::from(at / 9)).collect();
+    let ramp = HeightGrid::builder(9, 9).spacing(8.0, 8.0).build(&heights).unwrap();
+    for spacing in [0.5, 1.3, 7.0, 11.0] {
+        let raster = Raster::new([(50.0 / spacing) as usize; 2], [6.0; 2], [spacing; 2]).unwrap();
+        let mut map = vec![Passage::NoGround; raster.count()];
+        Passability::new(0.5, 0.1, 2.0).fill(&ramp, raster, &mut map).unwrap();
+        assert!(map.iter().all(|&passage| passage == Passage::Open), "at a spacing of {spacing}");
+    }
+}

@@ -1,23 +1,23 @@
 //! The narrow phase of a crowd: a vector of sorted entries against those before and after them.
 
-use super::unit::{CROWDED, FIXED_ONE, MAX_PUSH, Sum, Unit, seed};
-use crate::math::greater;
-use crate::simd::{Engine, Floats, Ints, MAX_WIDTH, Mask, ROUNDER, Simd, dispatch, step};
+use std::ops::Range;
+
+use super::order::Key;
+use super::unit::{CROWDED, FIXED_ONE, MAX_PUSH, REACH, Sum, TWIN, Unit};
+use crate::math::{greater, vector};
+use crate::simd::{Engine, Floats, Ints, MAX_WIDTH, Mask, NAN, ROUNDER, Simd, dispatch, step};
 
 pub(super) const COLUMNS: usize = 10;
-/// A vector of entries that belong to no bucket lies at each end.
+/// A vector of entries that are near nothing lies at each end.
 pub(super) const PADDING: usize = 2 * MAX_WIDTH;
-const NO_BUCKET: u32 = u32::MAX;
 
 /// The entries of some whole buckets, each from west to east.
 pub(super) struct Entries<'a> {
-    /// The bucket, then a bit for a body's first strip.
-    buckets: &'a [f32],
-    west: &'a [f32],
-    /// The furthest east side of this entry and of those before it in its bucket.
-    east: &'a [f32],
-    /// x, z, the radius, the feet's height, the head's, the reciprocal of the weight, and the seed.
-    bodies: [&'a [f32]; 7],
+    /// What stops a sweep eastward: an entry's west side. And one westward: the furthest east side of the entry and of those
+    /// before it in its bucket. They are NaN where a sweep would come from another bucket.
+    sides: [&'a [f32]; 2],
+    /// x, z, the radius, the feet's height, the head's, the reciprocal of the weight, the seed, and the key's entry.
+    bodies: [&'a [f32]; 8],
 }
 
 /// A [`Sum`] in each lane.
@@ -30,51 +30,48 @@ struct Sums<I> {
 }
 
 impl<'a> Entries<'a> {
-    /// Sorts the `keys` of buckets that begin at the entry `start`, and lays their bodies out in `room`.
-    pub(super) fn sorted(
+    /// Lays out in `room` the bodies of `keys`, each of whose `runs` is a sorted bucket.
+    pub(super) fn new(
+        engine: Engine,
         room: &'a mut [f32],
-        (start, ends): (usize, &[u32]),
-        keys: &mut [u64],
+        runs: impl Iterator<Item = Range<usize>>,
+        keys: &[Key],
         units: &[Unit],
     ) -> Self {
         let (mut columns, len) = (room.chunks_exact_mut(keys.len() + PADDING), keys.len());
-        let [buckets, wests, easts, x, z, radii, feet, heads, lightness, seeds]: [_; COLUMNS] =
+        let [wests, easts, mut bodies @ ..]: [_; COLUMNS] =
             std::array::from_fn(|_| columns.next().expect("there is room for each column"));
-        buckets[..MAX_WIDTH].fill(f32::from_bits(NO_BUCKET));
-        buckets[MAX_WIDTH + len..].fill(f32::from_bits(NO_BUCKET));
-        let (unit_of, mut first) = (|key: u64| &units[key as u32 as usize >> 1], 0);
-        let bits = |key: u64| bytemuck::must_cast::<_, [u32; 6]>(*unit_of(key));
-        for end in ends.iter().map(|&end| end as usize - start) {
-            if end == first {
-                continue;
+        dispatch!(engine, |s| for at in s.vectors(len) {
+            let [[x, feet, z, radius], [height, weight, seed, _]] = s.transpose(
+                #[inline(always)]
+                |lane| {
+                    bytemuck::must_cast_ref::<_, [[f32; 4]; 2]>(&units[keys[(at + lane).min(len - 1)].lane()])
+                },
+            );
+            s.store(wests, MAX_WIDTH + at, x - radius * REACH);
+            s.store(easts, MAX_WIDTH + at, x + radius * REACH);
+            for (column, values) in
+                bodies.iter_mut().zip([x, z, radius, feet, feet + height, s.splat(1.0) / weight, seed])
+            {
+                s.store(column, MAX_WIDTH + at, values);
             }
-            let (keys, mut east, mut twins) = (&mut keys[first..end], f32::NEG_INFINITY, 0);
-            keys.sort_unstable();
-            // Bodies that are alike in every way come together, so that they can be numbered.
-            for level in keys.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|level| level.len() > 1) {
-                level.sort_unstable_by_key(|&key| (bits(key), key));
-            }
-            for (index, &key) in keys.iter().enumerate() {
-                let (unit, at) = (unit_of(key), MAX_WIDTH + first + index);
-                let is_twin =
-                    index > 0 && keys[index - 1] >> 32 == key >> 32 && bits(keys[index - 1]) == bits(key);
-                (twins, east) =
-                    (if is_twin { twins + 1 } else { 0 }, greater(unit.feet[0] + unit.reach(), east));
-                let (bucket, [radius, height, weight]) = ((first as u32) << 1 | key as u32 & 1, unit.sizes);
-                (buckets[at], wests[at], easts[at]) =
-                    (f32::from_bits(bucket), unit.feet[0] - unit.reach(), east);
-                [x[at], feet[at], z[at]] = unit.feet;
-                (radii[at], heads[at], lightness[at]) = (radius, unit.feet[1] + height, 1.0 / weight);
-                bytemuck::must_cast_slice_mut(seeds)[at] = seed(unit.feet, radius, twins);
-            }
-            first = end;
+        });
+        let [.., seeds, entries] = bodies
+            .each_mut()
+            .map(|column| bytemuck::must_cast_slice_mut::<_, u32>(&mut column[MAX_WIDTH..][..len]));
+        for ((seed, entry), key) in seeds.iter_mut().zip(entries).zip(keys) {
+            (*seed, *entry) = (seed.wrapping_add(key.rank.wrapping_mul(TWIN)), key.entry);
         }
-        Self {
-            buckets,
-            west: wests,
-            east: easts,
-            bodies: [x, z, radii, feet, heads, lightness, seeds].map(|column| &*column),
+        for run in runs.map(|run| MAX_WIDTH + run.start..MAX_WIDTH + run.end) {
+            let mut furthest = f32::NEG_INFINITY;
+            for east in &mut easts[run.clone()] {
+                furthest = greater(*east, furthest);
+                *east = furthest;
+            }
+            (wests[run.start], easts[run.end - 1]) = (NAN, NAN);
         }
+        (wests[MAX_WIDTH + len], easts[MAX_WIDTH - 1]) = (NAN, NAN);
+        Self { sides: [wests, easts], bodies: bodies.map(|column| &*column) }
     }
 
     pub(super) fn sweep(&self, engine: Engine, sums: &mut [Sum]) {
@@ -84,44 +81,37 @@ impl<'a> Entries<'a> {
             let peers = met.at_most(CROWDED).eq(met).select(peers, met);
             let (x, z, overlaps, peers) =
                 (s.spill_int(x), s.spill_int(z), s.spill_int(overlaps), s.spill_int(peers));
-            let seeds: &[u32] = bytemuck::must_cast_slice(&self.bodies[6][MAX_WIDTH + at..]);
             for (lane, sum) in sums[at..].iter_mut().take(width(s)).enumerate() {
-                *sum = Sum {
-                    push: [x[lane] as i32, z[lane] as i32],
-                    overlaps: overlaps[lane],
-                    peers: peers[lane],
-                    seed: seeds[lane],
-                };
+                *sum = Sum([x[lane], z[lane], overlaps[lane], peers[lane]]);
             }
         });
     }
 
     #[inline(always)]
     fn meet<S: Simd>(&self, s: S, at: usize, live: S::M) -> Sums<S::I> {
-        let (own, bucket) =
-            (crate::math::vector::load(s, &self.bodies, at), s.load(self.buckets, at).to_bits());
-        let (west, east, zero) = (s.load(self.west, at), own[0] + own[2] * 1.001, s.splat_int(0));
+        // Cutting the columns to one length leaves one bounds check a step.
+        let len = self.sides[0].len();
+        let mut bodies = self.bodies;
+        for column in &mut bodies {
+            *column = &column[..len];
+        }
+        let (own @ [x, _, radius, ..], zero) = (vector::load(s, &bodies, at), s.splat_int(0));
         let mut sums = Sums { push: [zero; 2], overlaps: zero, peers: zero, met: zero };
-        for eastward in [true, false] {
-            let (mut going, mut other) = (live, at);
-            loop {
-                other = if eastward { other + 1 } else { other - 1 };
-                let theirs = s.load(self.buckets, other).to_bits();
-                let is_near = if eastward {
-                    s.load(self.west, other).le(east)
-                } else {
-                    s.load(self.east, other).ge(west)
-                };
-                going = going
-                    & is_near
-                    & ((theirs ^ bucket) >> 1).equals(0)
-                    & sums.met.at_most(CROWDED).eq(sums.met);
-                if !going.any() {
-                    break;
+        for (side, way) in self.sides.into_iter().zip([1, -1]) {
+            let (mut going, mut other, sign, side) = (live, at, way as f32, &side[..len]);
+            let limit = (x + radius * (REACH * sign)) * sign;
+            'sweep: loop {
+                // A pile is looked for only now and then, or each step would wait for the last one's count.
+                going = going & sums.met.at_most(CROWDED).eq(sums.met);
+                for _ in 0..=CROWDED {
+                    other = other.wrapping_add_signed(way);
+                    assert!(s.is_whole(other, len));
+                    going = going & (s.load(side, other) * sign).le(limit);
+                    if !going.any() {
+                        break 'sweep;
+                    }
+                    step!(s, sums.add(own, vector::load(s, &bodies, other), going));
                 }
-                // A pair that is in several strips counts in the first.
-                let counts = (theirs | bucket).has(1);
-                step!(s, sums.add(own, crate::math::vector::load(s, &self.bodies, other), [going, counts]));
             }
         }
         sums
@@ -137,10 +127,12 @@ impl<I: Ints> Sums<I> {
     #[inline(always)]
     fn add(
         &mut self,
-        [x, z, radius, feet, head, lightness, seed]: [I::F; 7],
-        other: [I::F; 7],
-        [going, counts]: [I::M; 2],
+        [x, z, radius, feet, head, lightness, seed, entry]: [I::F; 8],
+        other: [I::F; 8],
+        going: I::M,
     ) {
+        // A pair that is in several strips counts in the first.
+        let counts = (entry.to_bits() | other[7].to_bits()).has(1);
         let (mut way, reach, zero) = ([x - other[0], z - other[1]], radius + other[2], x.splat(0.0));
         let square = way[0] * way[0] + way[1] * way[1];
         let meets = going & square.lt(reach * reach) & feet.lt(other[4]) & other[3].lt(head);
@@ -155,10 +147,10 @@ impl<I: Ints> Sums<I> {
             length = (way[0] * way[0] + way[1] * way[1]).sqrt();
         }
         let share = lightness / (lightness + other[5]);
-        let scale = (reach - distance) * share.is_number().select(share, 0.5) / (length * radius);
+        // The factor is in fixed point already, which shortens the chain that waits for the division.
+        let scale = (reach - distance) * share.is_number().select(share, 0.5) * FIXED_ONE / (length * radius);
         for (sum, part) in self.push.iter_mut().zip(way) {
-            let fixed = ((part * scale).clamp(-MAX_PUSH, MAX_PUSH) * FIXED_ONE + ROUNDER).to_bits()
-                - ROUNDER.to_bits();
+            let fixed = ((part * scale).clamp(-MAX_PUSH, MAX_PUSH) + ROUNDER).to_bits() - ROUNDER.to_bits();
             *sum = overlaps.select(*sum + fixed, *sum);
         }
         self.overlaps = overlaps.select(self.overlaps + 1, self.overlaps);

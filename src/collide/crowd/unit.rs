@@ -5,62 +5,56 @@ use bytemuck::{Pod, Zeroable};
 /// A body that overlaps more than so many others, of at least half its radius, is in a pile. It stops counting, which
 /// keeps a pile's cost linear, and is scattered instead.
 pub(crate) const CROWDED: u32 = 32;
-/// A push of one radius in fixed point, and the most radii that one neighbour pushes by.
+/// A push of one radius in fixed point, and the most that one neighbour pushes by.
 pub(crate) const FIXED_ONE: f32 = 65536.0;
-pub(crate) const MAX_PUSH: f32 = 16.0;
+pub(crate) const MAX_PUSH: f32 = 16.0 * FIXED_ONE;
 
+/// The sweep loads it as two quads.
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
+#[repr(C, align(32))]
 pub(super) struct Unit {
     pub(super) feet: [f32; 3],
-    /// The radius, which is NaN in an invalid lane; the height; and the weight.
+    /// The radius, the height and the weight.
     pub(super) sizes: [f32; 3],
-}
-
-/// What a body has met, in one strip or in all.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Sum {
-    /// Along x and z, in fixed point.
-    pub(super) push: [i32; 2],
-    pub(super) overlaps: u32,
-    /// The overlaps that count toward a pile.
-    pub(super) peers: u32,
+    /// Random bits that part bodies on one spot, from its own numbers; and how many just like it come before it.
     pub(super) seed: u32,
+    pub(super) twins: u32,
 }
 
-/// Random bits that part bodies on one spot, from a body's own numbers and from how many just like it come before it.
-#[inline]
-pub(crate) fn seed(feet: [f32; 3], radius: f32, twins: u32) -> u32 {
-    let mix = |hash: u32, word: u32| (hash.rotate_left(15) ^ word).wrapping_mul(0x9e37_79b1);
-    let [x, y, z] = feet;
-    mix([x, y, z, radius].map(f32::to_bits).into_iter().fold(0, mix), 0)
-        .wrapping_add(twins.wrapping_mul(0xc13f_91e1))
-}
+/// What a body has met, in one strip or in all: its push along x and z, in fixed point; its overlaps; and those of them that
+/// count toward a pile.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C, align(16))]
+pub(super) struct Sum(pub(super) [u32; 4]);
+
+/// What each body just like it that comes before it adds to its seed.
+pub(crate) const TWIN: u32 = 0xc13f_91e1;
+/// What a seed is multiplied by after each word.
+pub(crate) const MIX: u32 = 0x9e37_79b1;
+/// A body's reach in radii, with room for the rounding of the overlap test.
+pub(super) const REACH: f32 = 1.001;
 
 impl Unit {
     #[inline(always)]
-    pub(super) fn new((feet @ [x, y, z], [radius, height, weight]): ([f32; 3], [f32; 3])) -> Self {
-        // Zero times anything that is not finite is NaN.
-        let is_finite = x * 0.0 + y * 0.0 + z * 0.0 + radius * 0.0 + height * 0.0 == 0.0;
-        let is_valid = is_finite & (radius > 0.0) & (height > 0.0) & (weight > 0.0);
-        Self { feet, sizes: [if is_valid { radius } else { f32::NAN }, height, weight] }
+    pub(super) fn west(&self) -> f32 {
+        self.feet[0] - self.sizes[0] * REACH
     }
 
-    /// Its radius, with room for the rounding of the overlap test.
-    #[inline(always)]
-    pub(super) fn reach(&self) -> f32 {
-        self.sizes[0] * 1.001
+    pub(super) fn bits(&self) -> [[u32; 3]; 2] {
+        bytemuck::must_cast([self.feet, self.sizes])
     }
 
     /// How far it goes along x and z. The more neighbours push it, the less each counts, or a packed crowd would shake.
     #[inline(always)]
-    pub(super) fn push(&self, sum: &Sum) -> [f32; 2] {
+    pub(super) fn push(&self, Sum([x, z, overlaps, peers]): Sum) -> [f32; 2] {
         let [radius, _, weight] = self.sizes;
-        if sum.peers > CROWDED {
-            let scale = if weight.is_finite() { radius / 32768.0 } else { 0.0 };
-            return [sum.seed as i16, (sum.seed >> 16) as i16].map(|part| f32::from(part) * scale);
+        if peers > CROWDED {
+            let (seed, scale) = (
+                self.seed.wrapping_add(self.twins.wrapping_mul(TWIN)),
+                if weight.is_finite() { radius / 32768.0 } else { 0.0 },
+            );
+            return [seed as i16, (seed >> 16) as i16].map(|part| f32::from(part) * scale);
         }
-        sum.push.map(|part| part as f32 * (radius * (4.0 / FIXED_ONE) / (sum.overlaps + 3) as f32))
+        [x, z].map(|part| part as i32 as f32 * (radius * (4.0 / FIXED_ONE) / (overlaps + 3) as f32))
     }
 }

@@ -20,8 +20,9 @@ fn pitch(rays: usize) -> usize {
     rays.next_multiple_of(MAX_WIDTH) + 3 * MAX_WIDTH
 }
 
-/// How an eye sees the rows of a band.
+/// How an eye sees the rows of a band, in the order of the sweep.
 #[derive(Default)]
+#[repr(align(64))]
 struct Rows {
     /// In rows; its reciprocal; and its square in the world.
     distance: [f32; SIDE],
@@ -29,25 +30,26 @@ struct Rows {
     square: [f32; SIDE],
     /// How far to each side its points go, in columns. NaN beyond the disc.
     width: [f32; SIDE],
-    /// The columns from the first up to the second hold those.
-    columns: [[u32; SIDE]; 2],
+    /// The first of the columns that hold those, and their count.
+    column: [f32; SIDE],
+    count: [u32; SIDE],
+    /// Where in the band it starts, and where that first column is.
+    start: [u32; SIDE],
+    point: [u32; SIDE],
 }
 
-/// Some rows of a band that have as many rays, in the order of the sweep.
+/// Some rows of a band that have as many rays.
 #[derive(Clone, Copy)]
 struct Run<'a> {
     sight: &'a Sight,
     eye: &'a Eye,
     rows: &'a Rows,
-    /// The first one's place in the band, the step to the next, and their count.
     first: usize,
-    side: isize,
-    len: usize,
+    end: usize,
     /// The gaps between the rays.
     rays: usize,
-    /// The band's, so many to a row.
+    /// The band's.
     heights: &'a [f32],
-    stride: usize,
 }
 
 /// Places in a table: the value before each, and its share of the way to the next.
@@ -55,16 +57,24 @@ struct Run<'a> {
 struct Places<F: Floats>(F::I, F);
 
 impl<F: Floats> Places<F> {
-    /// No value after `most + 1` is read.
+    /// They are kept between 0 and `end`, and no value after `most + 1` is read.
     #[inline(always)]
-    fn new(at: F, most: u32) -> Self {
+    fn new(at: F, end: F, most: u32) -> Self {
+        let at = at.max(at.splat(0.0)).min(end);
         let before = at.to_int().at_most(most);
         Self(before, at - before.to_float())
     }
 
+    /// Of points so many columns aside, among twice `half` rays.
     #[inline(always)]
-    fn interpolate<S: Simd<F = F, I = F::I>>(self, s: S, table: &[f32]) -> F {
-        let [low, high] = s.gather_run(table, self.0);
+    fn among_rays(aside: F, half: F, per_row: F) -> Self {
+        Self::new(aside * (half * per_row) + half, half + half, u32::MAX)
+    }
+
+    /// The table begins at `start`, and the first lane's value is `first`.
+    #[inline(always)]
+    fn interpolate<S: Simd<F = F, I = F::I>>(self, s: S, table: &[f32], [start, first]: [u32; 2]) -> F {
+        let [low, high] = s.gather_run(table, [start, first], self.0);
         low + (high - low) * self.1
     }
 }
@@ -84,16 +94,20 @@ pub(super) fn sweep<S: Simd>(
         (horizons.split_at_mut(horizons.len() / (SIDE + 1)), Sight::FIRST_ROWS as f32);
     horizon[..MAX_WIDTH].fill(Sight::NO_HORIZON);
     while row < end {
-        let (band, widest) = (row / SIDE, step!(s, rows.measure(s, sight, eye, row / SIDE)));
-        if rows.width[row % SIDE].is_nan() {
+        let band = row / SIDE;
+        let (mut first, rows_left) =
+            if side > 0 { (row % SIDE, end - row) } else { (SIDE - 1 - row % SIDE, SIDE) };
+        let (widest, last) =
+            (step!(s, rows.measure(s, (sight, eye, side), band, stride)), SIDE.min(first + rows_left));
+        if rows.width[first].is_nan() {
             return;
         }
         // The rays beside the last that are needed reach a few columns further.
         let columns =
             (eye.place[0] - widest - 6.0) as usize..sight.size[0].min((eye.place[0] + widest + 7.0) as usize);
         let (heights, counts) = bands.band(layout, band, columns, source);
-        while row / SIDE == band && row < end {
-            let (first, mut len) = (row % SIDE, 0);
+        row = row.wrapping_add_signed((last - first) as isize * side);
+        while first < last {
             if rows.width[first].is_nan() {
                 return;
             }
@@ -101,14 +115,23 @@ pub(super) fn sweep<S: Simd>(
                 step!(s, double(s, horizon, rays));
                 (rays, doubles_at) = (2 * rays, 2.0 * doubles_at);
             }
-            while row / SIDE == band
-                && row < end
-                && rows.distance[row % SIDE] < doubles_at
-                && !rows.width[row % SIDE].is_nan()
-            {
-                (row, len) = (row.wrapping_add_signed(side), len + 1);
+            let mut alike = 0;
+            for at in s.vectors(SIDE) {
+                alike |= (s.load(&rows.distance, at).lt(s.splat(doubles_at))
+                    & s.load(&rows.width, at).is_number())
+                .bits()
+                    << at;
             }
-            let run = Run { sight, eye, rows: &rows, first, side, len, rays, heights, stride };
+            let end = last.min(first + (alike >> first).trailing_ones() as usize);
+            let run = Run {
+                sight,
+                eye,
+                rows: &rows,
+                first: std::mem::replace(&mut first, end),
+                end,
+                rays,
+                heights,
+            };
             match sight.drop == 0.0 {
                 true => enter!(s, run.pass::<S, false>(s, horizon, before, counts)),
                 false => enter!(s, run.pass::<S, true>(s, horizon, before, counts)),
@@ -121,7 +144,8 @@ pub(super) fn sweep<S: Simd>(
 #[inline(always)]
 fn double<S: Simd>(s: S, horizon: &mut [f32], rays: usize) {
     for at in (0..=2 * rays / S::WIDTH).rev().map(|vector| vector * S::WIDTH) {
-        let values = Places::new(s.lane_numbers(at).to_float() * 0.5, rays as u32).interpolate(s, horizon);
+        let values = Places::new(s.lane_numbers(at).to_float() * 0.5, s.splat(f32::MAX), rays as u32)
+            .interpolate(s, horizon, [0, at as u32 / 2]);
         s.store(horizon, at, values);
     }
 }
@@ -129,10 +153,17 @@ fn double<S: Simd>(s: S, horizon: &mut [f32], rays: usize) {
 impl Rows {
     /// Gives the greatest width.
     #[inline(always)]
-    fn measure<S: Simd>(&mut self, s: S, sight: &Sight, eye: &Eye, band: usize) -> f32 {
+    fn measure<S: Simd>(
+        &mut self,
+        s: S,
+        (sight, eye, side): (&Sight, &Eye, isize),
+        band: usize,
+        stride: usize,
+    ) -> f32 {
         let ([x, z], columns, mut widest) = (eye.place, sight.size[0] as f32, s.splat(0.0));
         for at in s.vectors(SIDE) {
-            let distance = (s.lane_numbers(band * SIDE + at).to_float() - z).abs();
+            let row = s.lane_numbers(at) ^ if side > 0 { 0 } else { SIDE as u32 - 1 };
+            let distance = ((row + (band * SIDE) as u32).to_float() - z).abs();
             let square = (distance * sight.spacing[1]) * (distance * sight.spacing[1]);
             let chord = (s.splat(eye.radius * eye.radius) - square).sqrt() / sight.spacing[0];
             // Without its diagonals, the wedge ends at the float before them.
@@ -143,8 +174,14 @@ impl Rows {
             s.store(&mut self.per_row, at, s.splat(1.0) / distance.max(s.splat(1e-6)));
             s.store(&mut self.square, at, square);
             s.store(&mut self.width, at, width);
-            s.store_int(&mut self.columns[0], at, (-reach + x + 1.0).clamp(0.0, columns).to_int());
-            s.store_int(&mut self.columns[1], at, (reach + x + 1.0).clamp(0.0, columns).to_int());
+            let (first, end) = (
+                (-reach + x + 1.0).clamp(0.0, columns).to_int(),
+                (reach + x + 1.0).clamp(0.0, columns).to_int(),
+            );
+            s.store(&mut self.column, at, first.to_float());
+            s.store_int(&mut self.count, at, end - first);
+            s.store_int(&mut self.start, at, row * stride as u32);
+            s.store_int(&mut self.point, at, row * stride as u32 + first);
             widest = reach.max(widest);
         }
         s.greatest(widest)
@@ -176,18 +213,10 @@ impl Run<'_> {
             s.store(horizon, vector * S::WIDTH, steepest);
         }
         // A row's vectors are too few for a loop of their own, so it is the rows that come one after another.
-        let ends = [self.row(0), self.row(self.len - 1)];
-        let widest = (ends[0].min(ends[1])..=ends[0].max(ends[1]))
-            .map(|at| self.rows.columns[1][at] - self.rows.columns[0][at])
-            .max();
+        let widest = self.rows.count[self.first..self.end].iter().copied().max();
         for offset in s.vectors(widest.unwrap_or(0) as usize) {
             step!(s, self.count_seen::<S, CURVED>(s, offset, before, counts));
         }
-    }
-
-    #[inline(always)]
-    fn row(&self, step: usize) -> usize {
-        self.first.wrapping_add_signed(step as isize * self.side) % SIDE
     }
 
     /// The slope of a `rise` to a point of a row that is so many columns aside.
@@ -198,33 +227,36 @@ impl Run<'_> {
             * self.rows.per_row[at]
     }
 
-    /// Raises the horizon of a vector of rays to the ground where they cross each row. It is software-pipelined, as one
-    /// row's chain of instructions is too long for the CPU to overlap many.
+    /// Raises the horizon of a vector of rays to the ground where they cross each row. The first ray's places are found for
+    /// all rows at once, so that no load waits for its row's arithmetic.
     #[inline(always)]
     fn raise<S: Simd, const CURVED: bool>(&self, s: S, ray: usize, steepest: &mut S::F, before: &mut [f32]) {
-        let (half, last_column) = (self.rays as f32 * 0.5, self.sight.size[0] as u32 - 1);
-        let (turns, x, y) =
-            ((s.lane_numbers(ray).to_float() - half) / half, s.splat(self.eye.place[0]), s.splat(self.eye.y));
-        let (edge, mut next) = (s.splat_int(last_column).to_float(), Places(s.splat_int(0), x));
-        for step in 0..=self.len {
-            let (places, at) = (next, self.row(step.wrapping_sub(1)));
-            next = Places::new(
-                (turns * self.rows.distance[self.row(step)] + x).max(s.splat(0.0)).min(edge),
-                last_column - 1,
-            );
-            if step > 0 {
-                s.store(&mut before[(step - 1) * pitch(self.rays) + ray..][..S::WIDTH], 0, *steepest);
-                if self.rows.distance[at] >= Sight::NEAREST {
-                    let ground = places.interpolate(s, &self.heights[at * self.stride..]);
-                    *steepest = self
-                        .slope::<_, CURVED>(at, ground - y, turns * self.rows.distance[at])
-                        .max(*steepest);
-                }
+        let (half, last, rows) = (self.rays as f32 * 0.5, self.sight.size[0] as u32 - 1, self.rows);
+        let (turns, [x, y]) =
+            ((s.lane_numbers(ray).to_float() - half) / half, [self.eye.place[0], self.eye.y]);
+        let (edge, mut firsts, mut row_before) = (s.splat(last as f32), [0; SIDE], ray);
+        for at in s.vectors(SIDE).filter(|_| S::WIDTH > 4) {
+            let places =
+                Places::new(s.load(&rows.distance, at) * ((ray as f32 - half) / half) + x, edge, last - 1);
+            s.store_int(&mut firsts, at, places.0);
+        }
+        for at in self.first..self.end.min(SIDE) {
+            assert!(s.is_whole(row_before, before.len()));
+            s.store(before, row_before, *steepest);
+            row_before += pitch(self.rays);
+            if rows.distance[at] >= Sight::NEAREST {
+                let aside = turns * rows.distance[at];
+                let ground = Places::new(aside + x, edge, last - 1).interpolate(
+                    s,
+                    self.heights,
+                    [rows.start[at], firsts[at]],
+                );
+                *steepest = self.slope::<_, CURVED>(at, ground - y, aside).max(*steepest);
             }
         }
     }
 
-    /// Counts those of a vector of each row's points that are in the wedge and above its horizon. It is pipelined too.
+    /// Counts those of a vector of each row's points that are in the wedge and above its horizon.
     #[inline(always)]
     fn count_seen<S: Simd, const CURVED: bool>(
         &self,
@@ -233,34 +265,31 @@ impl Run<'_> {
         before: &[f32],
         counts: &mut [u32],
     ) {
-        let (Self { rows, eye, .. }, half, lanes) =
-            (*self, s.splat(self.rays as f32 * 0.5), s.lane_numbers(offset));
-        let (x, y, mut next) =
-            (s.splat(eye.place[0]), s.splat(eye.y - self.sight.target), (half, Places(lanes, half)));
-        for step in 0..=self.len {
-            let ((aside, places), at, coming) = (next, self.row(step.wrapping_sub(1)), self.row(step));
-            next.0 = (lanes + rows.columns[0][coming]).to_float() - x;
-            next.1 = Places::new(
-                (next.0 * (half * rows.per_row[coming]) + half).max(s.splat(0.0)).min(half + half),
-                u32::MAX,
-            );
-            let column = rows.columns[0][at] as usize + offset;
-            if step > 0 && column < rows.columns[1][at] as usize {
-                let (hidden, points) = (
-                    places.interpolate(s, &before[(step - 1) * pitch(self.rays)..]),
-                    at * self.stride + column,
+        let (Self { rows, eye, heights, .. }, half) = (*self, s.splat(self.rays as f32 * 0.5));
+        let (lanes, [x, y]) = (s.lane_numbers(offset).to_float(), [eye.place[0], eye.y - self.sight.target]);
+        let (counts, mut firsts, mut row_before) = (&mut counts[..heights.len()], [0; SIDE], 0);
+        for at in s.vectors(SIDE).filter(|_| S::WIDTH > 4) {
+            let aside = s.load(&rows.column, at) + offset as f32 - x;
+            s.store_int(&mut firsts, at, Places::among_rays(aside, half, s.load(&rows.per_row, at)).0);
+        }
+        for at in self.first..self.end.min(SIDE) {
+            let (aside, point) = (lanes + rows.column[at] - x, rows.point[at] as usize + offset);
+            if offset < rows.count[at] as usize {
+                assert!(s.is_whole(point, heights.len()));
+                let hidden = Places::among_rays(aside, half, s.splat(rows.per_row[at])).interpolate(
+                    s,
+                    before,
+                    [row_before, firsts[at]],
                 );
-                let slope = self.slope::<_, CURVED>(
-                    at,
-                    s.load(&self.heights[points..points + S::WIDTH], 0) - y,
-                    aside,
+                let slope = self.slope::<_, CURVED>(at, s.load(heights, point) - y, aside);
+                let seen = aside.abs().le(s.splat(rows.width[at])) & slope.ge(hidden);
+                s.store_int(
+                    counts,
+                    point,
+                    seen.select(s.load_int(counts, point) + 1, s.load_int(counts, point)),
                 );
-                let (seen, counts) = (
-                    aside.abs().le(s.splat(rows.width[at])) & slope.ge(hidden),
-                    &mut counts[points..points + S::WIDTH],
-                );
-                s.store_int(counts, 0, seen.select(s.load_int(counts, 0) + 1, s.load_int(counts, 0)));
             }
+            row_before += pitch(self.rays) as u32;
         }
     }
 }

@@ -4,8 +4,9 @@ use super::canvas::{
     Align, Area, Canvas, Colour, FAINT_INK, INK, LETTER_WIDTH, LINE_HEIGHT, PAPER, text_width,
 };
 use super::overlay::Overlay;
-use super::paint::{Painter, Show, normal_colour, pattern};
+use super::paint::{Painter, normal_colour, pattern};
 use super::scale::{colour_at, label};
+use super::show::Show;
 use super::survey::{Cover, Survey, Window};
 
 pub const WIDTH: i32 = 25 * LETTER_WIDTH;

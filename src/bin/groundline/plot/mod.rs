@@ -5,6 +5,7 @@ mod legend;
 mod overlay;
 mod paint;
 mod scale;
+mod show;
 mod survey;
 
 use std::path::{Path, PathBuf};
@@ -20,8 +21,9 @@ use crate::{memory, output, values};
 use canvas::{Align, Area, Canvas, FAINT_INK, INK, LINE_HEIGHT, text_width};
 use legend::{Axes, Legend, PointCounts};
 use overlay::{Overlay, UnitArgs};
-use paint::{Painter, Show};
+use paint::Painter;
 use scale::Scale;
+use show::Show;
 use survey::{Survey, Window};
 
 const EXAMPLES: &str = "\

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use groundline::{Passability, Passage, Raster};
 
 use super::canvas::Colour;
-use super::paint::Show;
+use super::show::Show;
 use super::survey::Window;
 use crate::terrain::Opened;
 use crate::values::Given;

@@ -3,16 +3,8 @@
 use super::canvas::{Colour, INK, PAPER, mix};
 use super::overlay::Overlay;
 use super::scale::{HEIGHT_COLOURS, SLOPE_COLOURS, Scale, colour_at};
+use super::show::Show;
 use super::survey::{Cover, Survey};
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Show {
-    Height,
-    Slope,
-    Normals,
-    Viewshed,
-    Passability,
-}
 
 pub struct Painter<'a> {
     survey: &'a Survey,
