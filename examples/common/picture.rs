@@ -40,6 +40,7 @@ fn colour(paint: Paint) -> Vec3 {
         Paint::Red => [244.0, 72.0, 52.0],
         Paint::Glass => [58.0, 92.0, 124.0],
         Paint::Rubber => [52.0, 46.0, 50.0],
+        Paint::Water => [72.0, 160.0, 204.0],
     })
 }
 

@@ -18,12 +18,13 @@ pub enum Paint {
     Red,
     Glass,
     Rubber,
+    Water,
 }
 
 impl Paint {
-    pub const ALL: [Self; 10] = {
+    pub const ALL: [Self; 11] = {
         use Paint::*;
-        [Grass, Meadow, Rock, Road, White, Stone, Needles, Red, Glass, Rubber]
+        [Grass, Meadow, Rock, Road, White, Stone, Needles, Red, Glass, Rubber, Water]
     };
 }
 
@@ -77,4 +78,22 @@ impl Shapes {
 pub fn circle<const N: usize>(radius: f32) -> [[f32; 2]; N] {
     std::array::from_fn(|i| (i as f32 * TAU / N as f32).sin_cos())
         .map(|(sin, cos)| [sin * radius, cos * radius])
+}
+
+/// A car that faces +Z, with its wheels on y = 0.
+pub fn car() -> Result<TriangleMesh, Error> {
+    let mut car = Shapes::default();
+    let body = [[-2.0, 0.5], [2.0, 0.5], [2.1, 0.95], [0.9, 1.2], [-2.05, 1.2]];
+    car.prism(Paint::Red, [-0.95, 0.95], &body);
+    car.prism(Paint::Glass, [-0.8, 0.8], &[[-1.6, 1.2], [0.9, 1.2], [0.3, 1.8], [-1.2, 1.8]]);
+    car.block(Paint::White, [-0.84, 0.84], [1.8, 1.9], [-1.3, 0.35]);
+    car.block(Paint::Rubber, [-0.9, 0.9], [0.42, 0.62], [-2.15, 2.15]);
+    for side in [-1.0, 1.0] {
+        car.block(Paint::White, [0.5 * side, 0.85 * side], [0.85, 1.05], [-2.08, -2.0]);
+        for axle in [-1.3, 1.3] {
+            let tyre = circle::<12>(0.52).map(|[z, y]| [z + axle, y + 0.52]);
+            car.prism(Paint::Rubber, [0.7 * side, 1.2 * side], &tyre);
+        }
+    }
+    car.build()
 }

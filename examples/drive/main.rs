@@ -80,7 +80,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     #[cfg(not(target_family = "wasm"))]
     {
-        let car = shot::car()?;
+        let car = common::shapes::car()?;
         let shots = frames.iter().map(|frame| shot::Shot { world: &world, car: &car, frame });
         common::film::write_if_asked(shots, SECONDS_A_FRAME)?;
     }

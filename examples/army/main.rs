@@ -3,22 +3,28 @@
 //! across their borders.
 //!
 //! Run it with `cargo run --release --example army`. The same frames also go through the scalar back end,
-//! which must give the same bits.
+//! which must give the same bits. With `-- valley.gif`, it also films some of the vehicles.
 
-#[path = "../benches/common/mod.rs"]
+#[path = "../../benches/common/mod.rs"]
 mod common;
+#[allow(dead_code, reason = "the other examples use the rest")]
+#[path = "../common/mod.rs"]
+mod drawing;
+mod shot;
 #[allow(dead_code, reason = "the benchmarks use the rest")]
-#[path = "../benches/common/valley.rs"]
+#[path = "../../benches/common/valley.rs"]
 mod valley;
 
 use std::collections::VecDeque;
 use std::f32::consts::PI;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use groundline::{Backend, Error, Footprint, Ground, Layer, LayerId, Output, Probes, Region, Terrain};
 
 use common::queries::{Area, Points};
 use common::random::Random;
+use shot::Shot;
 use valley::{LAND, PROP, PROPS, SPACING, TILE_CELLS, Valley};
 
 const VEHICLES: usize = 100_000;
@@ -113,7 +119,7 @@ impl Army {
 /// The columns of height, normal x, y and z, pitch and roll.
 type Poses = [Vec<f32>; 6];
 
-fn main() -> Result<(), Error> {
+fn main() -> Result<(), Box<dyn std::error::Error>> {
     let valley = Valley::generate();
     let (mut world, field) = (World::new(valley.terrain()), valley.area().shrunk(LENGTH));
     let mut army = Army::new(field, &world.terrain.masked(!PROP))?;
@@ -153,7 +159,20 @@ fn main() -> Result<(), Error> {
     if cfg!(debug_assertions) {
         println!("This is a debug build: add --release for real times.");
     }
-    Ok(())
+
+    let (mut poses, car) = (poses[0].clone(), Arc::new(drawing::shapes::car()?));
+    let film = (0..36).map(|_| {
+        for _ in 0..4 {
+            army.drive(field);
+            army.seat(&world.terrain, backends[0], &mut poses).expect("these calls worked above");
+            army.y.copy_from_slice(&poses[0]);
+        }
+        let pose =
+            |at: usize| ([army.x[at], army.y[at], army.z[at]], [army.yaw[at], poses[4][at], poses[5][at]]);
+        // All of them would hide the ground.
+        Shot::new(&valley, &car, (0..VEHICLES).step_by(16).map(pose))
+    });
+    Ok(drawing::film::write_if_asked(film, 4.0 * FRAME_SECONDS)?)
 }
 
 fn median_milliseconds(mut times: Vec<Duration>) -> f64 {
