@@ -6,7 +6,7 @@ use crate::collide::crowd::Strips;
 use crate::simd::Runner;
 use crate::{Backend, Bodies, ColumnMut, Error, reference};
 
-/// Pushes overlapping units apart. It is only scratch memory, of about 220 bytes a unit, and remembers nothing.
+/// Pushes overlapping units apart. It is only scratch memory, of about 200 bytes a unit, and remembers nothing.
 ///
 /// Two [`Bodies`] overlap if their discs do, and so do their spans of height: those on another storey are left alone.
 /// A lone pair is parted at once, each by its share of the overlap, and a packed crowd over some frames. One that
