@@ -192,8 +192,9 @@ impl HeightData {
         self.own_levels().map_or(builder, |[scale, offset]| builder.compact_levels(scale, offset))
     }
 
-    /// The levels of a compact grid that are the file's own, with as much room below its heights as above.
-    fn own_levels(&self) -> Option<[f32; 2]> {
+    /// The levels of a compact grid that are the file's own, with as much room below its heights as above. `None`
+    /// without the option [`compact`](Options::compact), or if the heights must be rounded.
+    pub fn own_levels(&self) -> Option<[f32; 2]> {
         let heights = self
             .values()
             .iter()

@@ -32,6 +32,12 @@ pub enum Passage {
     Ledge = 5,
 }
 
+impl From<Passage> for u8 {
+    fn from(passage: Passage) -> Self {
+        passage as Self
+    }
+}
+
 /// What a kind of unit can cross. It fills a map with a [`Passage`] for each cell of a [`Raster`].
 ///
 /// A cell is judged by the highest floor at its centre if that is a prop's and will do, as a bridge's deck will, and
@@ -73,11 +79,16 @@ impl Passability {
         Self { backend: Some(backend), ..self }
     }
 
-    /// Writes the whole map. It allocates nothing.
+    /// Writes the whole map, of passages or of bytes. It allocates nothing.
     ///
     /// # Errors
     /// A map of the wrong size, a bad setting, or a mesh built without rays. Nothing has then been written.
-    pub fn fill(&self, ground: &dyn Ground, raster: Raster, map: &mut [Passage]) -> Result<(), Error> {
+    pub fn fill(
+        &self,
+        ground: &dyn Ground,
+        raster: Raster,
+        map: &mut [impl From<Passage>],
+    ) -> Result<(), Error> {
         Judge::new(self, ground, raster, map.len())?.fill([0..raster.columns(), 0..raster.rows()], map)
     }
 
@@ -86,7 +97,12 @@ impl Passability {
     /// # Errors
     /// As for `fill`.
     #[cfg(feature = "rayon")]
-    pub fn par_fill(&self, ground: &dyn Ground, raster: Raster, map: &mut [Passage]) -> Result<(), Error> {
+    pub fn par_fill(
+        &self,
+        ground: &dyn Ground,
+        raster: Raster,
+        map: &mut [impl From<Passage> + Send],
+    ) -> Result<(), Error> {
         use rayon::prelude::*;
         const ROWS: usize = 64;
         let (judge, columns) = (Judge::new(self, ground, raster, map.len())?, raster.columns());
@@ -106,7 +122,7 @@ impl Passability {
         ground: &dyn Ground,
         raster: Raster,
         [min, max]: [[f32; 2]; 2],
-        map: &mut [Passage],
+        map: &mut [impl From<Passage>],
     ) -> Result<[Range<usize>; 2], Error> {
         let judge = Judge::new(self, ground, raster, map.len())?;
         // A sample shapes the grid's cells around it, which count for the raster's cells near them, and their neighbours.
@@ -178,7 +194,7 @@ impl<'a> Judge<'a> {
     }
 
     /// `map` starts at the first of the rows. It goes down strips of columns, with a cell more on each side for ledges.
-    fn fill(&self, [columns, rows]: [Range<usize>; 2], map: &mut [Passage]) -> Result<(), Error> {
+    fn fill(&self, [columns, rows]: [Range<usize>; 2], map: &mut [impl From<Passage>]) -> Result<(), Error> {
         let blank = Row {
             passages: [Passage::NoGround; SEGMENTS],
             floors: [0.0; SEGMENTS],
@@ -198,7 +214,7 @@ impl<'a> Judge<'a> {
                     let (passage, at) =
                         (window[1].passages[lane], (row - rows.start) * self.raster.columns() + column);
                     let is_ledge = passage == Passage::Open && self.is_ledge(&window, lane, [column, row])?;
-                    map[at] = if is_ledge { Passage::Ledge } else { passage };
+                    map[at] = if is_ledge { Passage::Ledge } else { passage }.into();
                 }
             }
         }
