@@ -8,7 +8,7 @@
 //   An output may lie over an input of the same unit.
 // - A call that fails has changed nothing, and `groundline_last_error` says why it failed.
 // - Any number of threads may share a `const groundline_ground *`. A call that takes one without `const`
-//   must have that ground to itself, and so must one that takes a separation.
+//   must have that ground to itself, and so must one that takes a separation or viewsheds.
 
 #ifndef GROUNDLINE_H
 #define GROUNDLINE_H
@@ -180,6 +180,24 @@
 // Its position or a move is NaN or infinite, or its own size is out of range, and it is left where it was.
 #define GROUNDLINE_FOOTING_INVALID 4
 
+// It can.
+#define GROUNDLINE_PASSAGE_OPEN 0
+
+// Some of the cell is a hole, or off the map.
+#define GROUNDLINE_PASSAGE_NO_GROUND 1
+
+// Some of it is too far under the water.
+#define GROUNDLINE_PASSAGE_DEEP 2
+
+// Some of it is too steep.
+#define GROUNDLINE_PASSAGE_STEEP 3
+
+// A prop stands in it.
+#define GROUNDLINE_PASSAGE_BLOCKED 4
+
+// It is the edge of a floor that an open cell beside it is too far below.
+#define GROUNDLINE_PASSAGE_LEDGE 5
+
 // What a call returns. Later versions may add codes.
 enum groundline_result
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -224,6 +242,10 @@ typedef struct groundline_ground groundline_ground;
 // `groundline_separation_free`.
 typedef struct groundline_separation groundline_separation;
 
+// Scratch memory for `groundline_add_viewsheds` on one raster. It remembers nothing, so the ground may change between
+// calls. Release it with `groundline_viewsheds_free`.
+typedef struct groundline_viewsheds groundline_viewsheds;
+
 // A number whose default is not 0. `{1, value}` gives any value. `{value}` and `{.value = value}` do too, but
 // C cannot tell `{0}` from a field that was left out, or `{1}` from `{1, 0}`.
 typedef struct groundline_optional {
@@ -259,6 +281,11 @@ typedef struct groundline_grid_desc {
     const uint8_t *cut_cells;
     // Null, or a byte a cell, for queries to report.
     const uint8_t *materials;
+    // Nonzero stores each height as one of 65,536 levels, in a third of the memory. `heights_u16` are kept as they
+    // are, and `heights` are rounded to levels that span them. An edit must keep within the levels.
+    uint8_t compact;
+    // Unless all zeros, makes it compact with the levels `k * scale + offset`. Give all tiles of a world the same.
+    float compact_levels[2];
 } groundline_grid_desc;
 
 // A column of vectors to read. The parts may lie side by side in any order, or in separate arrays.
@@ -355,6 +382,8 @@ typedef struct groundline_load_options {
     size_t max_depth;
     // Meshes: a GROUNDLINE_WINDING_ constant.
     uint32_t floor_winding;
+    // Heightmaps: nonzero makes the grid compact. A file of whole numbers that fit in 16 bits keeps its own levels.
+    uint8_t compact;
 } groundline_load_options;
 
 // Heights of your own, and their place on a map.
@@ -405,6 +434,23 @@ typedef float (*groundline_height_fn)(void *context, float x, float z, float old
 
 // Gives nonzero if the cell with this centre is to be a hole. It must not use the terrain, throw or `longjmp`.
 typedef uint8_t (*groundline_cut_fn)(void *context, float x, float z, uint8_t was_cut);
+
+// Gives the new material of the cell with this centre. It must not use the terrain, throw or `longjmp`.
+typedef uint8_t (*groundline_material_fn)(void *context, float x, float z, uint8_t old);
+
+// Some columns and rows of a grid's samples or cells, or of a raster.
+typedef struct groundline_rectangle {
+    size_t first_column;
+    size_t first_row;
+    size_t columns;
+    size_t rows;
+} groundline_rectangle;
+
+// A rectangle of the samples of a layer's grid. Its cells are those between them.
+typedef struct groundline_patch {
+    uint32_t layer;
+    struct groundline_rectangle samples;
+} groundline_patch;
 
 // A column of numbers to read. The stride is in bytes: a multiple of 4, or 0 to give every unit the same value.
 typedef struct groundline_floats {
@@ -558,6 +604,11 @@ typedef struct groundline_rays {
     float radius;
     // If not 0, only the terrain's layers whose masks share a bit with it.
     uint32_t mask;
+    // Makes each ray the arc of a projectile that falls along -Y with this acceleration. Its direction is then its
+    // velocity, which may be zero, and lengths and distances are times of flight. Default: none.
+    struct groundline_optional gravity;
+    // If not 0, takes the ground for a map of a planet of this radius, which curves away from a straight line.
+    float planet_radius;
 } groundline_rays;
 
 // The columns for `groundline_cast` to fill. With only `status` it tests sight lines, which is faster.
@@ -643,6 +694,95 @@ typedef struct groundline_bodies {
     struct groundline_floats weights;
 } groundline_bodies;
 
+// What a kind of unit can cross.
+typedef struct groundline_passability {
+    size_t struct_size;
+    // The steepest ground that it climbs, in radians; the highest ledge; and its headroom, which is above that.
+    float max_slope;
+    float step;
+    float height;
+    // The height of the sea; `{1, 0}` for one at 0. Default: none. If it is a layer, leave that out with `mask`.
+    struct groundline_optional water_level;
+    // How deep it wades.
+    float water_depth;
+    // If not 0, only the terrain's layers whose masks share a bit with it.
+    uint32_t mask;
+} groundline_passability;
+
+// A lattice of points in plan, each of which stands for the cell around it. It need not match any grid. A map on it
+// has `columns * rows` values, x fastest.
+typedef struct groundline_raster {
+    size_t struct_size;
+    // At least 2 each.
+    size_t columns;
+    size_t rows;
+    // The distance between points along x and z. It is required.
+    float spacing[2];
+    // The x and z of the first point.
+    float origin[2];
+} groundline_raster;
+
+// A batch of turned rectangles, or of discs. A stride of 0 gives one size to all. A site whose place or yaw is not
+// finite, or whose size is not above 0, is GROUNDLINE_STATUS_INVALID.
+typedef struct groundline_sites {
+    size_t struct_size;
+    size_t count;
+    // The centres.
+    struct groundline_floats x;
+    struct groundline_floats z;
+    // Radians about Y, as for a unit. Default 0.
+    struct groundline_floats yaw;
+    // Along each rectangle's own z and x. Give either both, or `radii`.
+    struct groundline_floats lengths;
+    struct groundline_floats widths;
+    struct groundline_floats radii;
+    // If not 0, only the terrain's layers whose masks share a bit with it.
+    uint32_t mask;
+} groundline_sites;
+
+// The columns for `groundline_survey` to fill. A site with no ground has NaNs, and a hole.
+typedef struct groundline_areas {
+    size_t struct_size;
+    // GROUNDLINE_STATUS_HIT if the site has any ground, _MISS or _INVALID.
+    struct groundline_bytes_mut status;
+    // The lowest and the highest corner of its cells.
+    struct groundline_floats_mut lowest;
+    struct groundline_floats_mut highest;
+    // The steepest slope in its cells, in radians.
+    struct groundline_floats_mut slope;
+    // 1 if any of it lacks ground: at a hole, beyond the border, or where a tile is missing.
+    struct groundline_bytes_mut hole;
+} groundline_areas;
+
+// The index of a site, and a layer that it touches.
+typedef struct groundline_touch {
+    size_t site;
+    uint32_t layer;
+} groundline_touch;
+
+// A batch of those who look.
+typedef struct groundline_observers {
+    size_t struct_size;
+    size_t count;
+    struct groundline_floats x;
+    struct groundline_floats z;
+    // How far each sees in plan, which may be infinite, and its eye's height above the ground. A stride of 0 gives
+    // one to all.
+    struct groundline_floats radii;
+    struct groundline_floats eyes;
+    // Optional: the height that each eye is above in place of the ground, as for aircraft.
+    struct groundline_floats y;
+    // A point is seen if something this high above its ground would be.
+    float target;
+    // As in `groundline_rays`.
+    float planet_radius;
+    // If not 0, only the terrain's layers whose masks share a bit with it.
+    uint32_t mask;
+    // An optional output: GROUNDLINE_STATUS_HIT; or it sees nothing, and is a _MISS if it is off the raster or over
+    // no ground, or _INVALID.
+    struct groundline_bytes_mut status;
+} groundline_observers;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -682,6 +822,15 @@ groundline_result groundline_set_cut_cells(struct groundline_ground *ground,
                                            size_t columns,
                                            size_t rows,
                                            const uint8_t *cut);
+
+// Replaces the materials of a rectangle's cells. The rest is as for `groundline_set_heights`.
+groundline_result groundline_set_materials(struct groundline_ground *ground,
+                                           uint32_t layer,
+                                           size_t first_column,
+                                           size_t first_row,
+                                           size_t columns,
+                                           size_t rows,
+                                           const uint8_t *materials);
 
 // Releases a ground. Terrains that it was added to keep their layers. Null is allowed.
 groundline_result groundline_free(struct groundline_ground *ground);
@@ -761,6 +910,9 @@ groundline_result groundline_to_map(const struct groundline_ground *ground,
 // Gives the least and the greatest map coordinates of the samples or vertices: two numbers each.
 groundline_result groundline_map_extent(const struct groundline_ground *ground, double *min, double *max);
 
+// Gives the mean radius of the map's planet in metres, for `planet_radius`, or 0 if the map is only a plane.
+groundline_result groundline_planet_radius(const struct groundline_ground *ground, float *radius);
+
 // Turns the x, y and z of a normal that a query gave at a point of the map into the true normal there, with x along
 // the easting and z against the northing. A grid has one spacing and its own axes, but a map's scale changes from
 // place to place, and its rows may be turned.
@@ -800,6 +952,11 @@ groundline_result groundline_terrain_placement(const struct groundline_ground *t
                                                uint32_t layer,
                                                struct groundline_placement *placement);
 
+// Moves every layer by an x, y and z, for a world that outgrows `float`: keep the origin near the player, and move the
+// units as far. Tiles that go far away and come back still meet.
+groundline_result groundline_terrain_shift(struct groundline_ground *terrain,
+                                           const float *by);
+
 // With 0, hides a layer from every query; with any other value, shows it again.
 groundline_result groundline_terrain_set_enabled(struct groundline_ground *terrain,
                                                  uint32_t layer,
@@ -829,11 +986,48 @@ groundline_result groundline_terrain_edit_cut_cells(struct groundline_ground *te
                                                     groundline_cut_fn cut,
                                                     void *context);
 
+// `groundline_terrain_edit_cut_cells` for materials.
+groundline_result groundline_terrain_edit_materials(struct groundline_ground *terrain,
+                                                    const struct groundline_region *region,
+                                                    groundline_material_fn material,
+                                                    void *context);
+
+// Lists all that an edit of a region may change, for `groundline_read_heights` and its kin: to draw, save or send.
+// `count` gets the number of patches, and the first `capacity` of them go to `patches`, in the order of their layers.
+groundline_result groundline_terrain_samples_in(const struct groundline_ground *terrain,
+                                                const struct groundline_region *region,
+                                                struct groundline_patch *patches,
+                                                size_t capacity,
+                                                size_t *count);
+
 // Gives the lowest and the highest sample of the enabled cells that a region overlaps, or NaNs if they have no ground.
 groundline_result groundline_terrain_height_range(const struct groundline_ground *terrain,
                                                   const struct groundline_region *region,
                                                   float *low,
                                                   float *high);
+
+// Fills `heights` with a rectangle of samples, as `groundline_set_heights` takes them to restore the same ground.
+groundline_result groundline_read_heights(const struct groundline_ground *ground,
+                                          uint32_t layer,
+                                          struct groundline_rectangle samples,
+                                          float *heights);
+
+// The same for `groundline_set_cut_cells`.
+groundline_result groundline_read_cut_cells(const struct groundline_ground *ground,
+                                            uint32_t layer,
+                                            struct groundline_rectangle cells,
+                                            uint8_t *cut);
+
+// The same for `groundline_set_materials`. A grid that has none gives zeros.
+groundline_result groundline_read_materials(const struct groundline_ground *ground,
+                                            uint32_t layer,
+                                            struct groundline_rectangle cells,
+                                            uint8_t *materials);
+
+// Gives the scale and the offset of a compact grid's levels, or zeros if it is not compact.
+groundline_result groundline_compact_levels(const struct groundline_ground *ground,
+                                            uint32_t layer,
+                                            float *levels);
 
 // Finds the ground under a batch of units, and how they sit on it. `misses` may be null; it gets the count of
 // units that have no ground or are invalid.
@@ -891,6 +1085,61 @@ groundline_result groundline_push_apart(struct groundline_separation *separation
                                         const struct groundline_bodies *bodies,
                                         struct groundline_vectors_mut displacement,
                                         size_t *pushed);
+
+// Writes a GROUNDLINE_PASSAGE_ constant for each cell of a raster to `map`, for a path finder. If `changed` is not
+// null, it only brings the map up to date after a change to the ground there. `written` may be null; it gets the
+// cells that were written.
+groundline_result groundline_fill_passages(const struct groundline_ground *ground,
+                                           const struct groundline_passability *unit,
+                                           const struct groundline_raster *raster,
+                                           const struct groundline_region *changed,
+                                           uint8_t *map,
+                                           struct groundline_rectangle *written);
+
+// Makes a smooth grid on a raster that is nowhere less than `clearance` above the ground, props included, for
+// aircraft and cameras. It starts to rise about twice `radius` from a hill. `mask` is as in a query.
+groundline_result groundline_air_surface(const struct groundline_ground *ground,
+                                         uint32_t mask,
+                                         const struct groundline_raster *raster,
+                                         float radius,
+                                         float clearance,
+                                         struct groundline_ground **grid);
+
+// Finds the lowest and the highest ground, the steepest slope and any hole in each site, as for a building. A
+// site's ground is that of every cell that it overlaps, of all the grids; meshes play no part. `misses` may be null;
+// it gets the count of sites with no ground.
+groundline_result groundline_survey(const struct groundline_ground *ground,
+                                    const struct groundline_sites *sites,
+                                    const struct groundline_areas *areas,
+                                    size_t *misses);
+
+// Finds the layers that each site touches, as a box or a cylinder between a `bottom` and a `top`: a mesh if one of
+// its triangles does, and a grid if its highest ground there reaches the bottom.
+//
+// `count` gets the number of touches, and the first `capacity` of them go to `touches`, in order. `status` is
+// optional: GROUNDLINE_STATUS_HIT, _MISS or _INVALID. This call allocates.
+groundline_result groundline_touching(const struct groundline_ground *ground,
+                                      const struct groundline_sites *sites,
+                                      struct groundline_floats bottom,
+                                      struct groundline_floats top,
+                                      struct groundline_bytes_mut status,
+                                      struct groundline_touch *touches,
+                                      size_t capacity,
+                                      size_t *count);
+
+// Makes room for viewsheds on a raster.
+groundline_result groundline_viewsheds_new(const struct groundline_raster *raster,
+                                           struct groundline_viewsheds **viewsheds);
+
+// Releases it. Null is allowed.
+groundline_result groundline_viewsheds_free(struct groundline_viewsheds *viewsheds);
+
+// Adds 1 to each point of `map` for each observer that sees it, up to 255. The ground is its highest surface at the
+// raster's points, so props block the view as solid columns do. It allocates only for a larger batch than any before.
+groundline_result groundline_add_viewsheds(struct groundline_viewsheds *viewsheds,
+                                           const struct groundline_ground *ground,
+                                           const struct groundline_observers *observers,
+                                           uint8_t *map);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -12,6 +12,7 @@ use arrayvec::ArrayVec;
 use bytemuck::Pod;
 
 use crate::columns::{Input, Output, overlap};
+use crate::pointers::make_room;
 use crate::result::Result;
 
 /// The most lanes in a block: the same as in the Rust API's own.
@@ -72,6 +73,35 @@ pub(crate) fn in_blocks(
     Ok(total)
 }
 
+/// Copies whole inputs, for a query that cannot take its batch in blocks.
+pub(crate) fn gather_all(
+    inputs: impl Iterator<Item = Input>,
+    count: usize,
+    copies: &mut [Vec<f32>],
+) -> Result {
+    for (input, copy) in inputs.zip(copies) {
+        make_room("the copy of a column", copy, count)?;
+        in_blocks(count, BLOCK, |block| {
+            copy.extend_from_slice(block.read(input));
+            Ok(0)
+        })?;
+    }
+    Ok(())
+}
+
+/// Writes a whole output of such a query.
+pub(crate) fn scatter_all<T: Pod, V: Copy>(
+    values: &[V],
+    output: Output<T>,
+    number: impl Fn(V) -> T,
+) -> Result {
+    let write = |block: &mut Block<'_>| {
+        block.write_mapped(Some(output), &values[block.lanes.clone()], &number);
+        Ok(0)
+    };
+    in_blocks(values.len(), BLOCK, write).map(drop)
+}
+
 impl<'a> Block<'a> {
     pub(crate) fn len(&self) -> usize {
         self.lanes.len()
@@ -112,6 +142,19 @@ impl<'a> Block<'a> {
         };
         // SAFETY: it is fresh room, or the column's own values, which no other slice covers: inputs are copies.
         unsafe { std::slice::from_raw_parts_mut(first, len) }
+    }
+
+    /// Hands an output to a builder's method, unless it was left out.
+    pub(crate) fn attach<B, T: Pod>(
+        &mut self,
+        builder: B,
+        column: Option<Output<T>>,
+        method: impl FnOnce(B, &'a mut [T]) -> B,
+    ) -> B {
+        match column {
+            Some(column) => method(builder, self.write(column)),
+            None => builder,
+        }
     }
 
     /// Writes an output whose Rust type is not C's, such as an enum.

@@ -1,5 +1,7 @@
 //! Rays, sight lines and swept spheres.
 
+use std::mem::offset_of;
+
 use groundline::{Ground, Hits, LayerId, Rays, Status};
 
 use crate::block::{BLOCK, Block, in_blocks};
@@ -8,7 +10,7 @@ use crate::columns::{
     groundline_vectors, groundline_vectors_mut, required,
 };
 use crate::ground::groundline_ground;
-use crate::pointers::{Out, descriptor, groundline_optional};
+use crate::pointers::{Out, descriptor, groundline_optional, grown_descriptor};
 use crate::result::groundline_result::{self, *};
 use crate::result::{Result, guard};
 
@@ -32,7 +34,15 @@ pub struct groundline_rays {
     radius: f32,
     /// If not 0, only the terrain's layers whose masks share a bit with it.
     mask: u32,
+    /// Makes each ray the arc of a projectile that falls along -Y with this acceleration. Its direction is then its
+    /// velocity, which may be zero, and lengths and distances are times of flight. Default: none.
+    gravity: groundline_optional,
+    /// If not 0, takes the ground for a map of a planet of this radius, which curves away from a straight line.
+    planet_radius: f32,
 }
+
+/// The `sizeof` in version 0.1.0.
+const SIZE_WITHOUT_CURVES: usize = offset_of!(groundline_rays, gravity);
 
 /// The columns for `groundline_cast` to fill. With only `status` it tests sight lines, which is faster.
 #[repr(C)]
@@ -76,12 +86,16 @@ impl Cast {
     unsafe fn new(rays: *const groundline_rays, hits: *const groundline_hits) -> Result<Self> {
         // SAFETY: the C contract covers the descriptors, and each column in them.
         unsafe {
-            let (rays, hits) = (descriptor("rays", rays)?, descriptor("hits", hits)?);
+            let (rays, hits) =
+                (grown_descriptor("rays", rays, SIZE_WITHOUT_CURVES)?, descriptor("hits", hits)?);
             let count = rays.count;
             let (direction, end) =
                 (rays.direction.checked("direction", count)?, rays.end.checked("end", count)?);
             if direction.is_some() && end.is_some() {
                 return Err(GROUNDLINE_ERROR_SETTING.because("give `direction` or `end`, not both"));
+            }
+            if rays.gravity.apply(false, |_, _| true) && rays.planet_radius != 0.0 {
+                return Err(GROUNDLINE_ERROR_SETTING.because("give `gravity` or `planet_radius`, not both"));
             }
             Ok(Self {
                 rays,
@@ -105,6 +119,10 @@ impl Cast {
         let [origin, aim] = [self.origin, self.aim].map(|vector| vector.map(|part| block.read(part)));
         let rays = if self.ends_at_aim { Rays::between(origin, aim) } else { Rays::new(origin, aim) };
         let rays = self.rays.length.apply(rays.radius(self.rays.radius), Rays::length);
+        let rays = match self.rays.planet_radius {
+            0.0 => self.rays.gravity.apply(rays, Rays::gravity),
+            radius => rays.planet_radius(radius),
+        };
         self.lengths.map_or(rays, |lengths| rays.lengths(block.read(lengths)))
     }
 

@@ -174,15 +174,16 @@ impl Crowd {
         if let Some([x, y, z]) = self.contact_normal {
             motions = motions.contact_normal(block.write(x), block.write(y), block.write(z));
         }
-        macro_rules! write_columns {
-            ($($column:ident: $method:ident),*) => {$(
-                if let Some(column) = self.$column {
-                    motions = motions.$method(ColumnMut::new(block.write(column)));
-                }
-            )*};
-        }
-        write_columns!(footing: footing_column, material: material_column, wall: wall_column, ceiling: ceiling_column);
-        write_columns!(contact_layer: contact_layer_column, contact_object: contact_object_column);
+        motions =
+            block.attach(motions, self.footing, |motions, to| motions.footing_column(ColumnMut::new(to)));
+        motions = block.attach(motions, self.material, Motions::material);
+        motions = block.attach(motions, self.wall, |motions, to| motions.wall_column(ColumnMut::new(to)));
+        motions =
+            block.attach(motions, self.ceiling, |motions, to| motions.ceiling_column(ColumnMut::new(to)));
+        motions = block.attach(motions, self.contact_layer, |motions, to| {
+            motions.contact_layer_column(ColumnMut::new(to))
+        });
+        motions = block.attach(motions, self.contact_object, Motions::contact_object);
         Ok(body.advance(ground, motions)?)
     }
 }

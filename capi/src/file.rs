@@ -101,6 +101,8 @@ pub struct groundline_load_options {
 
     /// Meshes: a GROUNDLINE_WINDING_ constant.
     floor_winding: u32,
+    /// Heightmaps: nonzero makes the grid compact. A file of whole numbers that fit in 16 bits keeps its own levels.
+    compact: u8,
 }
 
 /// The `sizeof` in version 0.1.0.
@@ -151,7 +153,10 @@ impl groundline_load_options {
     }
 
     fn numbers(&self) -> Options {
-        let mut options = Options::new().mirror_z(self.mirror_z != 0).flip_rows(self.flip_rows != 0);
+        let mut options = Options::new()
+            .mirror_z(self.mirror_z != 0)
+            .flip_rows(self.flip_rows != 0)
+            .compact(self.compact != 0);
         options = unless_zero(options, self.scale, Options::scale);
         options = unless_zero(options, self.offset, Options::offset);
         options = unless_zero(options, self.spacing, |options, [x, z]| options.spacing(x, z));

@@ -1,12 +1,14 @@
 //! Building a height grid, and editing it by columns and rows.
 
+use std::mem::offset_of;
 use std::ops::Range;
 use std::sync::Arc;
 
-use groundline::{Diagonal, HeightGrid, Outside, SampleOrder, Surface};
+use groundline::{Diagonal, HeightGrid, LayerId, Outside, SampleOrder, Surface, Terrain};
 
 use crate::ground::{Kind, groundline_ground, layer_id};
-use crate::pointers::{Out, array, descriptor, flags, groundline_optional, optional_array, room};
+use crate::pointers::{Out, array, flags, groundline_optional, grown_descriptor, optional_array, room};
+use crate::region::groundline_rectangle;
 use crate::result::groundline_result::{self, *};
 use crate::result::{Failure, Result, guard};
 
@@ -68,7 +70,15 @@ pub struct groundline_grid_desc {
     cut_cells: *const u8,
     /// Null, or a byte a cell, for queries to report.
     materials: *const u8,
+    /// Nonzero stores each height as one of 65,536 levels, in a third of the memory. `heights_u16` are kept as they
+    /// are, and `heights` are rounded to levels that span them. An edit must keep within the levels.
+    compact: u8,
+    /// Unless all zeros, makes it compact with the levels `k * scale + offset`. Give all tiles of a world the same.
+    compact_levels: [f32; 2],
 }
+
+/// The `sizeof` in version 0.1.0.
+const SIZE_WITHOUT_LEVELS: usize = offset_of!(groundline_grid_desc, compact);
 
 pub(crate) fn surface(value: u32) -> Result<Surface> {
     Ok(Surface::Triangles(match value {
@@ -123,7 +133,11 @@ impl groundline_grid_desc {
             .origin(self.origin)
             .surface(surface(self.surface)?)
             .outside(outside(self.outside)?)
-            .order(order(self.order)?);
+            .order(order(self.order)?)
+            .compact(self.compact != 0);
+        if self.compact_levels != [0.0; 2] {
+            builder = builder.compact_levels(self.compact_levels[0], self.compact_levels[1]);
+        }
         builder = self.height_scale.apply(builder, |builder, scale| builder.height_scale(scale));
         if let Some(diagonals) = &diagonals {
             builder = builder.cell_diagonals(diagonals);
@@ -153,7 +167,9 @@ pub unsafe extern "C" fn groundline_grid_new(
 ) -> groundline_result {
     guard(|| {
         // SAFETY: the C contract.
-        let (out, grid) = unsafe { (Out::new("grid", grid)?, descriptor("desc", desc)?.build()?) };
+        let (out, grid) = unsafe {
+            (Out::new("grid", grid)?, grown_descriptor("desc", desc, SIZE_WITHOUT_LEVELS)?.build()?)
+        };
         out.set(groundline_ground::new(Kind::Grid(Arc::new(grid))).into_handle());
         Ok(())
     })
@@ -178,11 +194,6 @@ pub unsafe extern "C" fn groundline_grid_size(
     })
 }
 
-/// One that would overflow is off every grid, which refuses it.
-fn range(first: usize, count: usize) -> Range<usize> {
-    first..first.saturating_add(count)
-}
-
 /// Replaces a rectangle of samples in a grid, with GROUNDLINE_NO_INDEX as `layer`, or in a terrain's layer.
 ///
 /// The `columns * rows` heights run x fastest. The grid's scale and origin are not applied to them. NaN makes a
@@ -198,19 +209,11 @@ pub unsafe extern "C" fn groundline_set_heights(
     heights: *const f32,
 ) -> groundline_result {
     guard(|| {
+        let rectangle = groundline_rectangle { first_column, first_row, columns, rows };
         // SAFETY: the C contract.
-        let (ground, heights) = unsafe {
-            (
-                groundline_ground::exclusive("ground", ground)?,
-                array("heights", heights, columns.saturating_mul(rows))?,
-            )
-        };
-        let (columns, rows) = (range(first_column, columns), range(first_row, rows));
-        match &mut ground.kind {
-            Kind::Terrain(terrain) => {
-                Ok(terrain.set_heights(layer_id(terrain, layer)?, columns, rows, heights)?)
-            }
-            lone => Ok(lone_grid(lone, layer)?.set_heights(columns, rows, heights)?),
+        unsafe {
+            let heights = array("heights", heights, rectangle.count())?;
+            edit(ground, layer, rectangle, heights, (HeightGrid::set_heights, Terrain::set_heights))
         }
     })
 }
@@ -228,21 +231,59 @@ pub unsafe extern "C" fn groundline_set_cut_cells(
     cut: *const u8,
 ) -> groundline_result {
     guard(|| {
+        let rectangle = groundline_rectangle { first_column, first_row, columns, rows };
         // SAFETY: the C contract.
-        let (ground, cut) = unsafe {
-            (
-                groundline_ground::exclusive("ground", ground)?,
-                array("cut", cut, columns.saturating_mul(rows))?,
-            )
-        };
-        let (columns, rows, cut) = (range(first_column, columns), range(first_row, rows), flags("cut", cut)?);
-        match &mut ground.kind {
-            Kind::Terrain(terrain) => {
-                Ok(terrain.set_cut_cells(layer_id(terrain, layer)?, columns, rows, &cut)?)
-            }
-            lone => Ok(lone_grid(lone, layer)?.set_cut_cells(columns, rows, &cut)?),
+        unsafe {
+            let cut = flags("cut", array("cut", cut, rectangle.count())?)?;
+            edit(ground, layer, rectangle, &cut, (HeightGrid::set_cut_cells, Terrain::set_cut_cells))
         }
     })
+}
+
+/// Replaces the materials of a rectangle's cells. The rest is as for `groundline_set_heights`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn groundline_set_materials(
+    ground: *mut groundline_ground,
+    layer: u32,
+    first_column: usize,
+    first_row: usize,
+    columns: usize,
+    rows: usize,
+    materials: *const u8,
+) -> groundline_result {
+    guard(|| {
+        let rectangle = groundline_rectangle { first_column, first_row, columns, rows };
+        // SAFETY: the C contract.
+        unsafe {
+            let materials = array("materials", materials, rectangle.count())?;
+            edit(ground, layer, rectangle, materials, (HeightGrid::set_materials, Terrain::set_materials))
+        }
+    })
+}
+
+type Edited = std::result::Result<(), groundline::Error>;
+/// One edit, of a grid and of a terrain's layer.
+type Setters<T> = (
+    fn(&mut HeightGrid, Range<usize>, Range<usize>, &[T]) -> Edited,
+    fn(&mut Terrain, LayerId, Range<usize>, Range<usize>, &[T]) -> Edited,
+);
+
+unsafe fn edit<T>(
+    ground: *mut groundline_ground,
+    layer: u32,
+    rectangle: groundline_rectangle,
+    values: &[T],
+    (on_grid, on_layer): Setters<T>,
+) -> Result {
+    let [columns, rows] = rectangle.ranges();
+    // SAFETY: the C contract.
+    match &mut unsafe { groundline_ground::exclusive("ground", ground) }?.kind {
+        Kind::Terrain(terrain) => {
+            let layer = layer_id(terrain, layer)?;
+            Ok(on_layer(terrain, layer, columns, rows, values)?)
+        }
+        lone => Ok(on_grid(lone_grid(lone, layer)?, columns, rows, values)?),
+    }
 }
 
 fn lone_grid(kind: &mut Kind, layer: u32) -> Result<&mut HeightGrid> {

@@ -22,6 +22,8 @@ mod terrain;
 
 mod region;
 
+mod read_back;
+
 mod probes;
 mod sample;
 mod scan;
@@ -31,8 +33,13 @@ mod cast;
 mod character;
 mod separation;
 
+mod raster;
+mod sites;
+mod viewsheds;
+
 // Re-exported so that the constants that only C uses are not dead code.
 pub use character::footing::*;
 pub use probes::GROUNDLINE_LIFT_ON;
+pub use raster::passage::*;
 pub use sample::status::*;
 pub use version::*;

@@ -73,6 +73,20 @@ pub unsafe extern "C" fn groundline_map_extent(
     })
 }
 
+/// Gives the mean radius of the map's planet in metres, for `planet_radius`, or 0 if the map is only a plane.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn groundline_planet_radius(
+    ground: *const groundline_ground,
+    radius: *mut f32,
+) -> groundline_result {
+    guard(|| {
+        // SAFETY: the C contract.
+        let (map, out) = unsafe { (map_of(ground)?, Out::new("radius", radius)?) };
+        out.set(map.planet_radius().unwrap_or(0.0) as f32);
+        Ok(())
+    })
+}
+
 /// Turns the x, y and z of a normal that a query gave at a point of the map into the true normal there, with x along
 /// the easting and z against the northing. A grid has one spacing and its own axes, but a map's scale changes from
 /// place to place, and its rows may be turned.

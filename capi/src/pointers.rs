@@ -3,6 +3,8 @@
 use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
 
+use bytemuck::Pod;
+
 use crate::result::Result;
 use crate::result::groundline_result::*;
 
@@ -64,18 +66,34 @@ pub(crate) unsafe fn grown_descriptor<T: Copy>(name: &str, pointer: *const T, ea
     }
 }
 
-/// Borrows an array, which may be null if it is empty.
-pub(crate) unsafe fn array<'a, T>(name: &str, first: *const T, len: usize) -> Result<&'a [T]> {
-    if len == 0 {
-        return Ok(&[]);
-    }
+/// Refuses an array that is null or misaligned, or too long for any memory.
+fn check_array<T>(name: &str, first: *const T, len: usize) -> Result {
     check(name, first)?;
     if std::alloc::Layout::array::<T>(len).is_err() {
         let message = format!("`{name}` would have {len} values or more, which no memory holds");
         return Err(GROUNDLINE_ERROR_SETTING.because(message));
     }
+    Ok(())
+}
+
+/// Borrows an array, which may be null if it is empty.
+pub(crate) unsafe fn array<'a, T>(name: &str, first: *const T, len: usize) -> Result<&'a [T]> {
+    if len == 0 {
+        return Ok(&[]);
+    }
+    check_array(name, first, len)?;
     // SAFETY: it is aligned and not too long, and valid by the C contract.
     Ok(unsafe { std::slice::from_raw_parts(first, len) })
+}
+
+/// [`array`], to write to.
+pub(crate) unsafe fn array_mut<'a, T: Pod>(name: &str, first: *mut T, len: usize) -> Result<&'a mut [T]> {
+    if len == 0 {
+        return Ok(&mut []);
+    }
+    check_array(name, first, len)?;
+    // SAFETY: as in `array`. By the C contract nothing else uses it meanwhile, and any bits are valid.
+    Ok(unsafe { std::slice::from_raw_parts_mut(first, len) })
 }
 
 /// Borrows an array that is left out if it is null.
@@ -90,12 +108,18 @@ pub(crate) unsafe fn optional_array<'a, T>(
 
 /// `Vec::with_capacity` that reports a lack of memory, where that would abort.
 pub(crate) fn room<T>(name: &str, len: usize) -> Result<Vec<T>> {
-    let (mut all, bytes) = (Vec::new(), len.saturating_mul(size_of::<T>()));
+    let mut all = Vec::new();
+    make_room(name, &mut all, len).map(|()| all)
+}
+
+/// Empties a vector, and gives it such [`room`] unless it has it.
+pub(crate) fn make_room<T>(name: &str, all: &mut Vec<T>, len: usize) -> Result {
+    all.clear();
     all.try_reserve_exact(len).map_err(|_| {
+        let bytes = len.saturating_mul(size_of::<T>());
         GROUNDLINE_ERROR_SETTING
             .because(format!("there is too little free memory for the {bytes} bytes of {name}"))
-    })?;
-    Ok(all)
+    })
 }
 
 /// `collect` into such [`room`].
@@ -167,6 +191,30 @@ impl<T> Out<T> {
         if !self.0.is_null() {
             // SAFETY: it is aligned, and valid by the contract of its constructor.
             unsafe { self.0.write(value) }
+        }
+    }
+}
+
+/// Where a list of results goes. It keeps as many as it has room for.
+pub(crate) struct List<T> {
+    next: *mut T,
+    room: usize,
+}
+
+impl<T> List<T> {
+    /// It may be null if it has no room.
+    pub(crate) unsafe fn new(name: &str, first: *mut T, capacity: usize) -> Result<Self> {
+        if capacity > 0 {
+            check_array(name, first, capacity)?;
+        }
+        Ok(Self { next: first, room: capacity })
+    }
+
+    pub(crate) fn push(&mut self, value: T) {
+        if self.room > 0 {
+            // SAFETY: it is aligned, and has this room by the contract of its constructor.
+            unsafe { self.next.write(value) };
+            (self.next, self.room) = (self.next.wrapping_add(1), self.room - 1);
         }
     }
 }

@@ -1,8 +1,10 @@
 //! Keeps a crowd from standing inside itself.
 
+use std::convert::identity;
+
 use groundline::{Bodies, Separation};
 
-use crate::block::{BLOCK, in_blocks};
+use crate::block::{gather_all, scatter_all};
 use crate::bodies::{Cylinders, groundline_bodies};
 use crate::columns::{groundline_vectors_mut, required};
 use crate::pointers::{self, Out, room};
@@ -80,24 +82,12 @@ pub unsafe extern "C" fn groundline_push_apart(
         let inputs = [x, y, z, radii, heights, along_x.as_input(), along_z.as_input()]
             .into_iter()
             .chain(bodies.weights);
-        for (column, input) in scratch.columns.iter_mut().zip(inputs) {
-            column.clear();
-            in_blocks(count, BLOCK, |block| {
-                column.extend_from_slice(block.read(input));
-                Ok(0)
-            })?;
-        }
+        gather_all(inputs, count, &mut scratch.columns)?;
         let [x, y, z, radii, heights, moves_x, moves_z, weights] = &mut scratch.columns;
         let staged = Bodies::new([x, y, z], 1.0, 1.0).radii(radii).heights(heights);
         let staged = if bodies.weights.is_some() { staged.weights(weights) } else { staged };
         pushed.set(scratch.separation.push_apart(staged, [moves_x, moves_z])?);
-        for (moves, output) in [(moves_x, along_x), (moves_z, along_z)] {
-            let mut chunks = moves.chunks(BLOCK);
-            in_blocks(count, BLOCK, |block| {
-                block.write(output).copy_from_slice(chunks.next().unwrap_or_default());
-                Ok(0)
-            })?;
-        }
-        Ok(())
+        scatter_all(moves_x, along_x, identity)?;
+        scatter_all(moves_z, along_z, identity)
     })
 }

@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use groundline::{Placement, SharedGround, Terrain};
 
 use crate::ground::{Kind, groundline_ground, layer_id};
-use crate::pointers::{Out, descriptor, groundline_optional, grown_descriptor, in_out};
+use crate::pointers::{Out, array, descriptor, groundline_optional, grown_descriptor, in_out};
 use crate::result::groundline_result::{self, *};
 use crate::result::{Result, guard};
 
@@ -54,6 +54,14 @@ unsafe fn read_placement(name: &str, given: *const groundline_placement) -> Resu
         return refusal(format!("the scale {scale}, which must be finite, and not 0"));
     }
     Ok(placement)
+}
+
+pub(crate) unsafe fn terrain_of<'a>(handle: *const groundline_ground) -> Result<&'a Terrain> {
+    // SAFETY: the C contract.
+    match &unsafe { groundline_ground::shared("terrain", handle) }?.kind {
+        Kind::Terrain(terrain) => Ok(terrain),
+        other => Err(other.is_not("a terrain")),
+    }
 }
 
 pub(crate) unsafe fn terrain_mut<'a>(handle: *mut groundline_ground) -> Result<&'a mut Terrain> {
@@ -139,15 +147,27 @@ pub unsafe extern "C" fn groundline_terrain_placement(
 ) -> groundline_result {
     guard(|| {
         // SAFETY: the C contract. The descriptor's size says that it has room for every field.
-        let (ground, given, out) = unsafe {
-            let ground = groundline_ground::shared("terrain", terrain)?;
-            (ground, descriptor("placement", placement)?, Out::new("placement", placement)?)
+        let (given, terrain, out) = unsafe {
+            (descriptor("placement", placement)?, terrain_of(terrain)?, Out::new("placement", placement)?)
         };
-        let Kind::Terrain(terrain) = &ground.kind else { return Err(ground.kind.is_not("a terrain")) };
         let own = terrain.layer(layer_id(terrain, layer)?)?.placement();
         let (offset, rotation, scales) = (own.to_offset(), own.to_rotation(), own.to_scales());
         out.set(groundline_placement { offset, yaw: 0.0, scale: <_>::default(), rotation, scales, ..given });
         Ok(())
+    })
+}
+
+/// Moves every layer by an x, y and z, for a world that outgrows `float`: keep the origin near the player, and move the
+/// units as far. Tiles that go far away and come back still meet.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn groundline_terrain_shift(
+    terrain: *mut groundline_ground,
+    by: *const f32,
+) -> groundline_result {
+    guard(|| {
+        // SAFETY: the C contract.
+        let (terrain, by) = unsafe { (terrain_mut(terrain)?, array("by", by.cast::<[f32; 3]>(), 1)?[0]) };
+        Ok(terrain.shift(by)?)
     })
 }
 

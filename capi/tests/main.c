@@ -40,6 +40,7 @@ int main(void) {
     REFUSED(own, POINTER, "`checksum` is null");
 
     test_crowds(terrain);
+    test_strategy(terrain);
     test_maps(terrain);
     test_edits(grid, terrain);
     OK(groundline_free(grid));

@@ -55,7 +55,12 @@ void test_maps(const groundline_ground *terrain) {
     double min[2], max[2];
     REFUSED(groundline_load_tiles(paths, 3, NULL, &loaded), POINTER, "`paths` is null");
     REFUSED(groundline_load_tiles(NULL, 0, NULL, &loaded), FILE, "no heightmap");
-    OK(groundline_load_tiles(paths, 2, NULL, &loaded));
+    const groundline_load_options compact = {.struct_size = sizeof compact, .compact = 1};
+    float levels[2], radius;
+    OK(groundline_load_tiles(paths, 2, &compact, &loaded));
+    OK(groundline_compact_levels(loaded, GROUNDLINE_NO_INDEX, levels));
+    OK(groundline_planet_radius(loaded, &radius));
+    CHECK(levels[0] > 0 && radius == 6371009);
     OK(groundline_map_extent(loaded, min, max));
     CHECK(min[0] == 0.5 && max[0] == 1.5 && min[1] == 20 && max[1] == 70);
     REFUSED(groundline_map_extent(terrain, min, max), KIND, "place on a map");

@@ -18,6 +18,9 @@ void test_queries(const char *name, const groundline_ground *ground, uint32_t ma
 // crowds.c
 void test_crowds(const groundline_ground *terrain);
 
+// strategy.c
+void test_strategy(const groundline_ground *terrain);
+
 // maps.c
 void test_maps(const groundline_ground *terrain);
 

@@ -56,6 +56,12 @@ impl Site {
 }
 
 impl Site {
+    /// A point in the caller's plan as the library's x and z.
+    pub fn local_in_plan(&self, point: [f64; 2]) -> [f32; 2] {
+        let [x, z] = self.up.plan(point);
+        [local(x, self.anchor[0]), local(z, self.anchor[1])]
+    }
+
     /// No one anchor serves a terrain whose layers are a continent apart. What it would round is refused.
     pub fn check_reach(&self, mut from_anchor: impl Iterator<Item = f64>) -> PyResult<()> {
         if from_anchor.any(|distance| distance.is_finite() && distance.abs() > ROUGH) {

@@ -20,7 +20,7 @@ pub fn exception(mut error: Error, up: Up) -> PyErr {
             }
             message
         }
-        Error::Height { column, row, .. } if up == Up::Z => {
+        Error::Height { column, row, .. } | Error::Level { column, row, .. } if up == Up::Z => {
             mem::swap(column, row);
             error.to_string()
         }

@@ -12,7 +12,6 @@ use pyo3::types::PyDict;
 use crate::axes::Up;
 use crate::builders::With;
 use crate::errors::{choose, exception, with_python_option};
-use crate::grid::sample;
 use crate::ground::Handle;
 use crate::map::MapFrame;
 use crate::memory;
@@ -34,6 +33,8 @@ pub struct ReadOptions<'py> {
     height_scale: Option<f32>,
     flip_rows: Option<bool>,
     nodata: Option<f64>,
+    #[pyo3(default)]
+    compact: bool,
     #[pyo3(default)]
     format: Option<String>,
     #[pyo3(default)]
@@ -121,6 +122,7 @@ fn options(given: &ReadOptions<'_>, defaults: Defaults) -> PyResult<Options> {
         .fold(Options::new(), Options::floor_objects_containing)
         .with(given.format.as_deref().map(format).transpose()?, Options::format)
         .with(file_up.transpose()?.or(defaults.file_up), Options::up)
+        .compact(given.compact)
         .mirror_z(given.mirror)
         .with(given.scale, Options::scale)
         .with(given.offset.or(defaults.offset), Options::offset)
@@ -193,6 +195,7 @@ pub fn read<'py>(
             found.set_item("has_own_coordinates", heights.has_own_coordinates())?;
             let is_known = |name: &&str| io::SURFACES.iter().any(|(known, _)| known == name);
             found.set_item("surface", heights.surface_name().filter(is_known))?;
+            found.set_item("compact", heights.own_levels())?;
             let shape = [heights.rows(), heights.columns()];
             found.set_item("heights", heights.into_values().into_pyarray(py).reshape(shape)?)?;
         }
@@ -224,7 +227,10 @@ pub fn save(
         let [x, _, z] = grid.origin();
         let heightmap = Heightmap {
             size: up.plan([grid.columns(), grid.rows()]),
-            height: &|column, row| sample(&grid, up, [column, row]),
+            height: &|column, row| {
+                let [column, row] = up.plan([column, row]);
+                grid.stored_height(column, row).unwrap_or(f32::NAN)
+            },
             spacing: up.plan(grid.spacing()),
             origin: up.plan([x, z]),
             surface,

@@ -1,10 +1,9 @@
-//! Builds, reads and edits grids. With z up, the caller's rows are the library's columns.
+//! Builds grids. With z up, the caller's rows are the library's columns.
 
 use std::sync::Arc;
 
 use groundline::{Diagonal, HeightGrid, HeightGridBuilder, Outside, SampleOrder, Surface};
-use numpy::{PyReadonlyArray2, PyReadwriteArray2, PyUntypedArrayMethods};
-use pyo3::exceptions::PyTypeError;
+use numpy::{PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
 use crate::anchor::{Site, local};
@@ -12,8 +11,6 @@ use crate::axes::Up;
 use crate::builders::With;
 use crate::errors::{choose, exception};
 use crate::ground::{Handle, Shape};
-use crate::memory;
-use crate::terrain::{layer_id, own_bytes};
 
 /// The Python class of the same name.
 #[derive(FromPyObject)]
@@ -25,6 +22,8 @@ pub struct GridSettings<'py> {
     diagonals: Option<PyReadonlyArray2<'py, bool>>,
     cut: Option<PyReadonlyArray2<'py, bool>>,
     materials: Option<PyReadonlyArray2<'py, u8>>,
+    compact: bool,
+    levels: Option<[f32; 2]>,
 }
 
 fn surface(name: &Bound<'_, PyAny>, up: Up) -> PyResult<Surface> {
@@ -59,6 +58,8 @@ pub fn grid(heights: PyReadonlyArray2<'_, f32>, settings: GridSettings<'_>, site
         .origin(up.to_library([0, 1, 2].map(|axis| local(settings.origin[axis], shift[axis]))))
         .surface(surface(&settings.surface, up)?)
         .outside(choose("outside", &settings.outside, &[("miss", Outside::Miss), ("clamp", Outside::Clamp)])?)
+        .compact(settings.compact)
+        .with(settings.levels, |builder, [scale, offset]| builder.compact_levels(scale, offset))
         .with(diagonals.transpose()?, HeightGridBuilder::cell_diagonals)
         .with(cut.transpose()?, HeightGridBuilder::cut_cells)
         .with(materials.transpose()?, HeightGridBuilder::materials);
@@ -68,48 +69,6 @@ pub fn grid(heights: PyReadonlyArray2<'_, f32>, settings: GridSettings<'_>, site
 }
 
 #[pyfunction]
-pub fn grid_heights(py: Python<'_>, handle: &Handle, mut out: PyReadwriteArray2<'_, f32>) -> PyResult<()> {
-    let (grid, columns) = (handle.grid()?, out.shape()[1]);
-    let rows = out.as_slice_mut()?.chunks_mut(columns);
-    py.detach(|| {
-        for (row, heights) in rows.enumerate() {
-            for (column, height) in heights.iter_mut().enumerate() {
-                *height = sample(&grid, handle.up, [column, row]);
-            }
-        }
-    });
-    Ok(())
-}
-
-/// The height at the caller's column and row, or NaN.
-#[inline]
-pub fn sample(grid: &HeightGrid, up: Up, at: [usize; 2]) -> f32 {
-    let [column, row] = up.plan(at);
-    grid.stored_height(column, row).unwrap_or(f32::NAN)
-}
-
-/// Edits a grid, or the grid of a terrain's layer. The patch is known to fit.
-#[pyfunction]
-pub fn set_heights(
-    handle: &Handle,
-    layer: Option<i32>,
-    row: usize,
-    column: usize,
-    patch: PyReadonlyArray2<'_, f32>,
-) -> PyResult<()> {
-    let patch = patch.as_array();
-    let [columns, rows] = handle.up.plan([column..column + patch.ncols(), row..row + patch.nrows()]);
-    let heights =
-        memory::collect("heights", if handle.up == Up::Y { patch } else { patch.t() }.iter().copied())?;
-    let edited = match (&mut handle.lock().shape, layer) {
-        (Shape::Grid(grid), None) => {
-            memory::make_mut(grid, HeightGrid::memory_bytes)?.set_heights(columns, rows, &heights)
-        }
-        (Shape::Terrain(terrain), Some(layer)) => {
-            let layer = layer_id(terrain, layer)?;
-            memory::make_mut(terrain, own_bytes)?.set_heights(layer, columns, rows, &heights)
-        }
-        _ => return Err(PyTypeError::new_err("expected a grid, or a terrain and a layer")),
-    };
-    edited.map_err(|error| exception(error, handle.up))
+pub fn compact_levels(handle: &Handle) -> PyResult<Option<(f32, f32)>> {
+    Ok(handle.grid()?.compact_levels().map(|[scale, offset]| (scale, offset)))
 }

@@ -16,6 +16,9 @@ const BLOCK: usize = 4096;
 /// One row for each unit.
 pub type Rows<'py> = PyReadonlyArray2<'py, f32>;
 
+/// A setting for all units, and one for each unit in its place.
+pub type Amount<'py> = (f32, Option<Rows<'py>>);
+
 /// An empty batch has one empty block, so that the library still checks its settings.
 pub fn blocks(len: usize) -> impl Iterator<Item = Range<usize>> {
     (0..len.max(1)).step_by(BLOCK).map(move |start| start..len.min(start + BLOCK))

@@ -16,10 +16,13 @@ mod map;
 mod memory;
 mod mesh;
 mod output;
+mod patches;
 mod place;
+mod rasters;
 mod rays;
 mod region;
 mod separation;
+mod sites;
 mod terrain;
 
 #[pyo3::pymodule]
@@ -29,14 +32,17 @@ mod _native {
         anchor::Site,
         characters::{advance, has_room},
         files::{read, save},
-        grid::{grid, grid_heights, set_heights},
+        grid::{compact_levels, grid},
         ground::Handle,
         heights::{height, sample, scan},
         map::MapFrame,
         mesh::mesh,
+        patches::{read_patch, samples_in, set_cut_cells, set_heights, set_materials},
+        rasters::{ViewshedScratch, air_surface, passages},
         rays::{blocked, cast},
         region::edit_heights,
-        separation::Scratch,
+        separation::SeparationScratch,
+        sites::{survey, touching},
         terrain::{add_layer, layers, remove_layer, set_anchor, terrain, update_layers},
     };
 

@@ -95,6 +95,10 @@ impl MapFrame {
         self.0.extent()
     }
 
+    fn planet_radius(&self) -> Option<f64> {
+        self.0.planet_radius()
+    }
+
     fn unit(&self) -> Option<f64> {
         self.0.unit()
     }

@@ -6,12 +6,10 @@ use pyo3::types::PyDict;
 
 use crate::builders::With;
 use crate::ground::Handle;
-use crate::input::{self, Positions, Rows, block, blocks, scalars};
+use crate::input::{self, Amount, Positions, Rows, block, blocks, scalars};
 use crate::output::{Field, PositionField, Staged, StagedVectors, borrow};
 
-/// A length or a radius: the setting for all rays, and one for each ray in its place.
-type Amount<'py> = (f32, Option<Rows<'py>>);
-
+/// `curve` is the gravity, and the planet's radius.
 #[pyfunction]
 pub fn cast(
     handle: &Handle,
@@ -19,6 +17,7 @@ pub fn cast(
     directions: Rows<'_>,
     length: Amount<'_>,
     radius: Amount<'_>,
+    curve: (Option<f32>, Option<f32>),
     out: &Bound<'_, PyDict>,
 ) -> PyResult<()> {
     let ground = handle.snapshot();
@@ -37,7 +36,9 @@ pub fn cast(
                 .length(length)
                 .radius(radius)
                 .with(block(&mut lengths, &lanes), Rays::lengths)
-                .with(block(&mut radii, &lanes), Rays::radii);
+                .with(block(&mut radii, &lanes), Rays::radii)
+                .with(curve.0, Rays::gravity)
+                .with(curve.1, Rays::planet_radius);
             let hits = Hits::new()
                 .with(status.room(lanes.clone()), Hits::status)
                 .with(distance.get_mut(lanes.clone()), Hits::distance)
@@ -62,6 +63,7 @@ pub fn blocked(
     handle: &Handle,
     starts: Positions<'_>,
     ends: Positions<'_>,
+    planet_radius: Option<f32>,
     out: &Bound<'_, PyAny>,
 ) -> PyResult<()> {
     let ground = handle.snapshot();
@@ -72,7 +74,7 @@ pub fn blocked(
         for lanes in blocks(starts.len()) {
             let (from, to) = (starts.slices(lanes.clone()), ends.slices(lanes.clone()));
             let found = status.room(lanes.clone()).unwrap_or_default();
-            ground.blocked(Rays::between(from, to), found)?;
+            ground.blocked(Rays::between(from, to).with(planet_radius, Rays::planet_radius), found)?;
             // The library refuses a line with equal ends. It is a point, as where a unit looks at itself.
             for (lane, status) in
                 found.iter_mut().enumerate().filter(|(_, status)| **status == Status::Invalid)

@@ -13,14 +13,14 @@ use crate::output::Field;
 
 /// The library's scratch memory, which grows to the largest crowd.
 #[pyclass(module = "groundline._native")]
-pub struct Scratch {
+pub struct SeparationScratch {
     separation: Separation,
     capacity: usize,
     up: Up,
 }
 
 #[pymethods]
-impl Scratch {
+impl SeparationScratch {
     #[new]
     fn new(up: Up) -> PyResult<Self> {
         Ok(Self { separation: Separation::new(0).map_err(|error| exception(error, up))?, capacity: 0, up })

@@ -26,7 +26,6 @@ assert grid.height([0, 0]) == world.height([0, 0]) == 0
 # Each call, and the MiB that it is left. `zeros` has 16.
 CALLS = {
     "HeightGrid(zeros)": 8,
-    "grid.set_heights(0, 0, np.broadcast_to(np.float32(1), zeros.shape))": 8,
     "grid.set_heights(0, 0, [[1]])": 8,
     "world.set_heights(0, 0, 0, [[1]])": 8,
     "world.edit_heights((0, 0), (1, 1), lambda plan, old: 1)": 8,

@@ -4,6 +4,7 @@
 mod crowds;
 mod grounds;
 mod queries;
+mod strategy;
 
 use bytemuck::NoUninit;
 
@@ -27,6 +28,7 @@ fn main() -> Result<(), groundline::Error> {
 
     let units = queries::Units::new();
     crowds::answer(&units, &terrain)?;
+    strategy::answer(&units, &terrain)?;
     units.answer("grid", &grid)?;
     units.answer("mesh", &mesh)?;
     units.answer("terrain", &terrain)?;

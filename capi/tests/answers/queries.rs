@@ -17,8 +17,8 @@ pub struct Units {
     pub place: [Vec<f32>; 3],
     pub by: [Vec<f32>; 3],
     pub rotation: [Vec<f32>; 4],
-    yaw: Vec<f32>,
-    sizes: [Vec<f32>; 3],
+    pub yaw: Vec<f32>,
+    pub sizes: [Vec<f32>; 3],
     offsets: Vec<f32>,
 }
 

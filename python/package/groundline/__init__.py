@@ -15,7 +15,9 @@ from ._ground import Footprint, Ground
 from ._map import MapFrame
 from ._mesh import TriangleMesh
 from ._native import VERSION as _VERSION
-from ._results import Advanced, Footing, Hits, Sample, Status
+from ._patch import Patch
+from ._rasters import Passability, Passage, Raster, Viewsheds, air_surface
+from ._results import Advanced, Areas, Footing, Hits, Sample, Status
 from ._separation import Separation
 from ._terrain import Layer, Terrain
 
@@ -23,6 +25,7 @@ __version__ = _VERSION
 
 __all__ = [
     "Advanced",
+    "Areas",
     "Character",
     "FileWarning",
     "Footing",
@@ -32,11 +35,17 @@ __all__ = [
     "Hits",
     "Layer",
     "MapFrame",
+    "Passability",
+    "Passage",
+    "Patch",
+    "Raster",
     "Sample",
     "Separation",
     "Status",
     "Terrain",
     "TriangleMesh",
+    "Viewsheds",
+    "air_surface",
     "load",
     "load_array",
 ]

@@ -11,6 +11,7 @@ Up: TypeAlias = Literal["y", "z"]
 Shape: TypeAlias = tuple[int, ...]
 Floats: TypeAlias = NDArray[np.float32]
 Positions: TypeAlias = NDArray[np.float32 | np.float64]
+Amount: TypeAlias = tuple[float, Floats | None]
 Given = TypeVar("Given")
 
 FLOAT32, FLOAT64 = np.dtype(np.float32), np.dtype(np.float64)
@@ -107,7 +108,7 @@ def optional_per_unit(name: str, value: ArrayLike | None, shape: Shape) -> Float
     return None if value is None else per_unit(name, value, shape)
 
 
-def amount(name: str, value: ArrayLike, shape: Shape, stand_in: float = 0.0) -> tuple[float, Floats | None]:
+def amount(name: str, value: ArrayLike, shape: Shape, stand_in: float = 0.0) -> Amount:
     """A setting for all units, which is an error if bad; or one for each, which spoils only its unit."""
     array = floats(name, value)
     return (float(array), None) if array.ndim == 0 else (stand_in, per_unit(name, array, shape))
@@ -135,6 +136,14 @@ def numbers(name: str, value: ArrayLike, count: int, *, or_one: bool = False) ->
     if array.shape != (count,) or not np.isfinite(array).all():
         raise ValueError(f"{name} must be {'one or ' if or_one else ''}{count} finite numbers, not {value!r}")
     return tuple(array.tolist())
+
+
+def corners(low: ArrayLike, high: ArrayLike) -> tuple[tuple[float, ...], tuple[float, ...]]:
+    """The least and the greatest corner of a rectangle in plan."""
+    least, greatest = numbers("low", low, 2), numbers("high", high, 2)
+    if np.greater(least, greatest).any():
+        raise ValueError(f"low must not exceed high, but they are {least} and {greatest}")
+    return least, greatest
 
 
 def check_numbers(**settings: object) -> None:

@@ -19,7 +19,7 @@ from ._arguments import (
     vector_per_unit,
     vectors,
 )
-from ._ground import Ground
+from ._ground import Ground, handle_of
 from ._outputs import deliver, fill_fields, target
 from ._results import Advanced
 from ._terrain import Terrain
@@ -76,7 +76,7 @@ class Character:
                 that has moved under it since. The ride is swept like any move, so a wall scrapes a rider off.
             out: As for `Ground.sample`. `Advanced(position=positions)` moves positions in place.
         """
-        handle = _handle(ground)
+        handle = handle_of(ground)
         shape, feet, by = paired(
             positions=places("positions", positions, 3), moves=vectors("moves", moves, 3)
         )
@@ -108,17 +108,11 @@ class Character:
 
         The arguments are as for `advance`, and `out` as for `Ground.blocked`. An invalid one has no room.
         """
-        handle, feet = _handle(ground), places("positions", positions, 3)
+        handle, feet = handle_of(ground), places("positions", positions, 3)
         sizes = _sizes(radius, height, feet.shape[:-1])
         room = target("out", out, feet.shape[:-1], np.dtype(np.bool_), (feet, *sizes))
         _native.has_room(handle, self, feet.reshape(-1, 3), sizes, room)
         return deliver(room, out)
-
-
-def _handle(ground: Ground) -> _native.Handle:
-    if not isinstance(ground, Ground):
-        raise TypeError(f"ground must be a groundline.Ground, not {type(ground).__name__}")
-    return ground._handle
 
 
 def _sizes(radius: ArrayLike | None, height: ArrayLike | None, shape: Shape) -> tuple[Floats | None, ...]:

@@ -42,6 +42,7 @@ def load(
     flip_rows: bool | None = None,
     surface: Surface | None = None,
     outside: Outside | None = None,
+    compact: bool = False,
     encoding: Literal["terrain-rgb", "terrarium", "red", "green", "blue", "alpha"] | int | None = None,
     nodata: float | None = None,
     size: ArrayLike | None = None,
@@ -74,6 +75,7 @@ def load(
     Args for heightmaps:
         spacing, origin, surface, outside: As for `HeightGrid`. By default the spacing is the file's, or 1.
             A file that groundline saved also has its own origin and surface.
+        compact: As for `HeightGrid`. A file of whole numbers that fit in 16 bits keeps its own levels.
         height_scale: Multiplies the stored values, in place of the file's scale, offset and unit.
         height_range: In place of a scale, the heights of black and of white.
         flip_rows: Puts the file's last row at the origin. The default with z up, so that y points north,
@@ -101,7 +103,7 @@ def load(
     )
     floors = texts("floor_objects_containing", floor_objects_containing)
     order, signs = _reader_axes(up)
-    options = _heightmap_options(up, spacing, origin, height_scale, flip_rows, nodata) | {
+    options = _heightmap_options(up, spacing, origin, height_scale, flip_rows, nodata, compact) | {
         "format": format,
         "file_up": file_up,
         "mirror": mirror,
@@ -139,7 +141,7 @@ def load(
     try:
         if "heights" in file:
             _refuse("meshes", floor_max_slope=floor_max_slope, floor_winding=floor_winding)
-            ground = _grid(file, origin, surface, outside, up)
+            ground = _grid(file, origin, surface, outside, compact, up)
         else:
             _refuse("heightmaps", surface=surface, outside=outside)
             ground = TriangleMesh.from_objects(
@@ -166,6 +168,7 @@ def load_array(
     flip_rows: bool | None = None,
     surface: Surface | None = None,
     outside: Outside | None = None,
+    compact: bool = False,
     nodata: float | None = None,
 ) -> HeightGrid:
     """Takes an array of your own as `load` takes a GeoTIFF: it comes out in metres, and has a `map`.
@@ -184,9 +187,9 @@ def load_array(
     six = numbers(
         "geotransform", geotransform.to_gdal() if hasattr(geotransform, "to_gdal") else geotransform, 6
     )
-    options = _heightmap_options(up, spacing, origin, height_scale, flip_rows, nodata)
+    options = _heightmap_options(up, spacing, origin, height_scale, flip_rows, nodata, compact)
     file = _native.read((samples, six, str(crs)), options, up)
-    return _with_notes(_grid(file, origin, surface, outside, up), file, "array")
+    return _with_notes(_grid(file, origin, surface, outside, compact, up), file, "array")
 
 
 def _reader_axes(up: Up) -> tuple[list[int], list[int]]:
@@ -201,6 +204,7 @@ def _heightmap_options(
     height_scale: float | None,
     flip_rows: bool | None,
     nodata: float | None,
+    compact: bool,
 ) -> dict[str, Any]:
     check_optional_numbers(height_scale=height_scale, nodata=nodata)
     return {
@@ -211,11 +215,17 @@ def _heightmap_options(
         "height_scale": height_scale,
         "flip_rows": flip_rows,
         "nodata": nodata,
+        "compact": compact,
     }
 
 
 def _grid(
-    file: dict[str, Any], origin: ArrayLike | None, surface: Surface | None, outside: Outside | None, up: Up
+    file: dict[str, Any],
+    origin: ArrayLike | None,
+    surface: Surface | None,
+    outside: Outside | None,
+    compact: bool,
+    up: Up,
 ) -> HeightGrid:
     frame: _native.MapFrame | None = file["map"]
     if origin is None and frame is not None and file["has_own_coordinates"]:
@@ -226,7 +236,13 @@ def _grid(
         origin = np.take(file["origin"], _reader_axes(up)[0])
     surface = surface or file["surface"] or "bilinear"
     grid = HeightGrid(
-        file["heights"], file["spacing"], origin, surface=surface, outside=outside or "miss", up=up
+        file["heights"],
+        file["spacing"],
+        origin,
+        surface=surface,
+        outside=outside or "miss",
+        compact=file["compact"] or compact,
+        up=up,
     )
     if frame is not None:
         anchor = grid._handle.anchor()

@@ -11,6 +11,7 @@ from . import _native
 from ._arguments import (
     FLOAT32,
     FLOAT64,
+    Amount,
     Floats,
     Positions,
     Shape,
@@ -21,13 +22,14 @@ from ._arguments import (
     floats,
     optional_per_unit,
     paired,
+    per_unit,
     places,
     table,
     vectors,
 )
 from ._map import MapFrame
 from ._outputs import deliver, fill_fields, target
-from ._results import Hits, Sample
+from ._results import Areas, Hits, Sample
 
 # A kerb or a stair, in metres, as on the command line.
 _DEFAULT_STEP = 0.5
@@ -203,6 +205,8 @@ class Ground:
         *,
         length: ArrayLike = math.inf,
         radius: ArrayLike = 0.0,
+        gravity: float | None = None,
+        planet_radius: float | None = None,
         out: Hits | None = None,
     ) -> Hits:
         """Where rays first meet the ground.
@@ -216,8 +220,17 @@ class Ground:
             length: How far all rays reach, or each.
             radius: Above zero, sweeps a sphere along the ray. The distance is then the travel of its centre,
                 and the point is where it touches.
+            gravity: Makes each ray the arc of a projectile that falls with this acceleration. Its direction
+                is then its velocity, which may be zero, and lengths and distances are times of flight.
+            planet_radius: Takes the ground for a map of a planet, which curves away from a straight line.
+                A loaded map has its own `map.planet_radius`.
             out: As for `sample`, with `Hits`.
         """
+        curve = gravity, planet_radius
+        if curve != (None, None):
+            check_optional_numbers(gravity=gravity, planet_radius=planet_radius)
+            if None not in curve:
+                raise ValueError("give gravity or planet_radius, not both")
         shape, starts, along = paired(
             origins=places("origins", origins, 3), directions=vectors("directions", directions, 3)
         )
@@ -228,27 +241,92 @@ class Ground:
             out,
             shape,
             inputs,
-            lambda fields: _native.cast(self._handle, starts, along, lengths, radii, fields),
+            lambda fields: _native.cast(self._handle, starts, along, lengths, radii, curve, fields),
             (self._position_dtype, starts.dtype),
         )
 
     def blocked(
-        self, starts: ArrayLike, ends: ArrayLike, *, out: NDArray[np.bool_] | None = None
+        self,
+        starts: ArrayLike,
+        ends: ArrayLike,
+        *,
+        planet_radius: float | None = None,
+        out: NDArray[np.bool_] | None = None,
     ) -> NDArray[np.bool_]:
         """Whether any ground is in the way of each sight line: (..., 3) and (..., 3) give (...).
 
         Both ends belong to the line, so lift them to eye height. A line with a NaN or infinite end counts as
-        blocked, and one with equal ends is tested as a point. `out` is as for `height`, but holds bools.
+        blocked, and one with equal ends is tested as a point. `out` is as for `height`, but holds bools,
+        and `planet_radius` as for `cast`.
         """
+        check_optional_numbers(planet_radius=planet_radius)
         shape, *lines = paired(starts=places("starts", starts, 3), ends=places("ends", ends, 3))
         answers = target("out", out, shape, np.dtype(np.bool_), lines)
-        _native.blocked(self._handle, lines[0], lines[1], answers)
+        _native.blocked(self._handle, lines[0], lines[1], planet_radius, answers)
         return deliver(answers, out)
+
+    def survey(
+        self,
+        points: ArrayLike,
+        yaw: ArrayLike | None = None,
+        *,
+        length: ArrayLike | None = None,
+        width: ArrayLike | None = None,
+        radius: ArrayLike | None = None,
+        out: Areas | None = None,
+    ) -> Areas:
+        """The lowest and highest ground, the steepest slope and any hole in sites, as for a building.
+
+        A site's ground is that of every cell that it overlaps, of all the grids. Meshes play no part.
+
+        Args:
+            points: (..., 2): the sites' centres in plan.
+            yaw: Each one's heading, by default 0.
+            length, width: Of rectangles, along and across the heading: for all, or for each.
+            radius: Of discs, in place of those.
+            out: As for `sample`, with `Areas`.
+        """
+        shape, sites = _sites(points, yaw, length, width, radius)
+        inputs = (*sites[:2], *sites[2], *(sites[3] or ()))
+        return fill_fields(
+            Areas, out, shape, inputs, lambda fields: _native.survey(self._handle, sites, fields)
+        )
+
+    def touching(
+        self,
+        points: ArrayLike,
+        bottom: ArrayLike,
+        top: ArrayLike,
+        yaw: ArrayLike | None = None,
+        *,
+        length: ArrayLike | None = None,
+        width: ArrayLike | None = None,
+        radius: ArrayLike | None = None,
+    ) -> tuple[NDArray[np.uint8], NDArray[np.intp], NDArray[np.int32]]:
+        """The layers that boxes or cylinders touch: the sites of `survey`, between two heights each.
+
+        A mesh is touched if one of its triangles is, and a grid if its highest ground reaches the bottom.
+
+        Returns:
+            Each site's `Status`; and for every touch, the site's index in the flattened batch, and the layer.
+        """
+        shape, sites = _sites(points, yaw, length, width, radius)
+        heights, status = (
+            (per_unit("bottom", bottom, shape), per_unit("top", top, shape)),
+            np.empty(shape, np.uint8),
+        )
+        return status, *_native.touching(self._handle, sites, heights, status)
 
     def _describe(self, *facts: str) -> str:
         bounds = self.bounds
         box = [] if bounds is None else ["from " + " to ".join(_point(corner) for corner in bounds)]
         return f"<{type(self).__name__}: {', '.join([*facts, f'{self.up} up', *box])}>"
+
+
+def handle_of(ground: Ground) -> _native.Handle:
+    if not isinstance(ground, Ground):
+        raise TypeError(f"ground must be a groundline.Ground, not {type(ground).__name__}")
+    return ground._handle
 
 
 def _point(parts: Positions) -> str:
@@ -269,3 +347,28 @@ def _units(
         raise ValueError("step needs below, the height of the feet that it is measured from")
     yaws, feet = optional_per_unit("yaw", yaw, shape), optional_per_unit("below", below, shape)
     return shape, (plan.reshape(-1, 2), yaws, feet, step, fallback)
+
+
+def _sites(
+    points: ArrayLike,
+    yaw: ArrayLike | None,
+    length: ArrayLike | None,
+    width: ArrayLike | None,
+    radius: ArrayLike | None,
+) -> tuple[Shape, tuple[Positions, Floats | None, Amount, Amount | None]]:
+    """The shape of a batch, and its centres, yaws, widths or radii, and lengths."""
+    plan = places("points", points, 2)
+    shape = plan.shape[:-1]
+    placed = plan.reshape(-1, 2), optional_per_unit("yaw", yaw, shape)
+    if radius is not None and length is None and width is None:
+        return shape, (*placed, amount("radius", radius, shape), None)
+    if radius is not None or length is None or width is None:
+        raise ValueError("give length and width, or radius")
+    across, along = floats("width", width), floats("length", length)
+    if across.ndim or along.ndim:
+        return shape, (
+            *placed,
+            (0.0, per_unit("width", across, shape)),
+            (0.0, per_unit("length", along, shape)),
+        )
+    return shape, (*placed, (float(across), None), (float(along), None))

@@ -66,6 +66,11 @@ class MapFrame:
         """The nominal length of a unit of easting and northing in metres, or None for angles."""
         return self._frame.unit()
 
+    @property
+    def planet_radius(self) -> float | None:
+        """The mean radius of its planet in metres, or None if the map is only a plane."""
+        return self._frame.planet_radius()
+
     def to_ground(self, points: ArrayLike) -> Positions:
         """Points of the map, (..., 2), as points in plan for the ground's queries."""
         on_map = vectors("points", points, 2, FLOAT64)

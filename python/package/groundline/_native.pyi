@@ -4,42 +4,56 @@ from typing import Any, Self, TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arguments import Floats, Positions, Up
+from ._arguments import Amount, Floats, Positions, Up
 from ._character import Character
 from ._grid import GridSettings
 from ._ground import Footprint
 from ._mesh import MeshSettings
+from ._rasters import Passability, Raster
 
 __all__ = [
     "VERSION",
     "Handle",
     "MapFrame",
-    "Scratch",
+    "SeparationScratch",
     "Site",
+    "ViewshedScratch",
     "add_layer",
     "advance",
+    "air_surface",
     "blocked",
     "cast",
+    "compact_levels",
     "edit_heights",
     "grid",
-    "grid_heights",
     "has_room",
     "height",
     "layers",
     "mesh",
+    "passages",
     "read",
+    "read_patch",
     "remove_layer",
     "sample",
+    "samples_in",
     "save",
     "scan",
     "set_anchor",
+    "set_cut_cells",
     "set_heights",
+    "set_materials",
+    "survey",
     "terrain",
+    "touching",
     "update_layers",
 ]
 
 _Units: TypeAlias = tuple[Positions, Floats | None, Floats | None, float, float]
-_Amount: TypeAlias = tuple[float, Floats | None]
+_Sites: TypeAlias = tuple[Positions, Floats | None, Amount, Amount | None]
+_Observers: TypeAlias = tuple[Positions, Floats | None, Amount, Amount, float, float | None]
+_Corners: TypeAlias = Sequence[Sequence[float]]
+_Span: TypeAlias = tuple[int, int]
+_Bytes: TypeAlias = NDArray[np.uint8]
 _Fields: TypeAlias = dict[str, NDArray[Any]]
 _Sizes: TypeAlias = tuple[Floats | None, ...]
 _Placements: TypeAlias = tuple[NDArray[np.float64] | None, ...]
@@ -69,20 +83,36 @@ class MapFrame:
     def to_ground(self, points: NDArray[np.float64], out: Floats) -> None: ...
     def to_map(self, points: Floats, out: NDArray[np.float64]) -> None: ...
     def extent(self) -> list[list[float]]: ...
+    def planet_radius(self) -> float | None: ...
     def unit(self) -> float | None: ...
     def true_normal(self, points: NDArray[np.float64], normals: Floats, up: Up, out: Floats) -> None: ...
     def step_on_ground(self, points: NDArray[np.float64], steps: Floats, up: Up, out: Floats) -> None: ...
 
 @final
-class Scratch:
+class SeparationScratch:
     def __new__(cls, up: Up) -> Self: ...
     def push_apart(
         self, positions: Positions, size: Sequence[float], sizes: _Sizes, weights: Floats | None, out: Floats
     ) -> None: ...
 
+@final
+class ViewshedScratch:
+    def __new__(cls) -> Self: ...
+    def add(
+        self, handle: Handle, raster: Raster, observers: _Observers, map: _Bytes, status: _Bytes
+    ) -> None: ...
+
 def grid(heights: Floats, settings: GridSettings, site: Site) -> Handle: ...
-def grid_heights(handle: Handle, out: Floats) -> None: ...
-def set_heights(handle: Handle, layer: int | None, row: int, column: int, patch: Floats) -> None: ...
+def compact_levels(handle: Handle) -> tuple[float, float] | None: ...
+def read_patch(handle: Handle, rows: _Span, columns: _Span, out: _Fields) -> None: ...
+def set_heights(handle: Handle, layer: int | None, row: int, column: int, values: Floats) -> None: ...
+def set_cut_cells(
+    handle: Handle, layer: int | None, row: int, column: int, values: NDArray[np.bool_]
+) -> None: ...
+def set_materials(handle: Handle, layer: int | None, row: int, column: int, values: _Bytes) -> None: ...
+def samples_in(
+    handle: Handle, corners: _Corners, mask: int | None
+) -> list[tuple[int, Handle, _Span, _Span]]: ...
 def mesh(settings: MeshSettings, site: Site) -> Handle: ...
 def save(handle: Handle, path: str, surface: str, map: MapFrame | None) -> None: ...
 def read(source: _Source, given: dict[str, Any], up: Up) -> dict[str, Any]: ...
@@ -100,7 +130,7 @@ def set_anchor(handle: Handle, anchor: Sequence[float]) -> None: ...
 def layers(handle: Handle) -> list[_Listed]: ...
 def edit_heights(
     handle: Handle,
-    corners: Sequence[Sequence[float]],
+    corners: _Corners,
     mask: int | None,
     new_heights: Callable[[NDArray[np.float64], Floats], Floats],
 ) -> None: ...
@@ -110,9 +140,17 @@ def sample(
     handle: Handle, units: _Units, footprint: Footprint | None, normals: str, out: _Fields
 ) -> None: ...
 def cast(
-    handle: Handle, origins: Positions, directions: Floats, length: _Amount, radius: _Amount, out: _Fields
+    handle: Handle,
+    origins: Positions,
+    directions: Floats,
+    length: Amount,
+    radius: Amount,
+    curve: tuple[float | None, float | None],
+    out: _Fields,
 ) -> None: ...
-def blocked(handle: Handle, starts: Positions, ends: Positions, out: NDArray[np.bool_]) -> None: ...
+def blocked(
+    handle: Handle, starts: Positions, ends: Positions, planet_radius: float | None, out: NDArray[np.bool_]
+) -> None: ...
 def advance(
     handle: Handle,
     character: Character,
@@ -125,3 +163,11 @@ def advance(
 def has_room(
     handle: Handle, character: Character, positions: Positions, sizes: _Sizes, out: NDArray[np.bool_]
 ) -> None: ...
+def survey(handle: Handle, sites: _Sites, out: _Fields) -> None: ...
+def touching(
+    handle: Handle, sites: _Sites, heights: Sequence[Floats], status: _Bytes
+) -> tuple[NDArray[np.intp], NDArray[np.int32]]: ...
+def passages(
+    handle: Handle, unit: Passability, raster: Raster, corners: _Corners | None, map: _Bytes
+) -> list[_Span]: ...
+def air_surface(handle: Handle, raster: Raster, radius: float, clearance: float, heights: Floats) -> None: ...

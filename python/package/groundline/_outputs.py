@@ -12,6 +12,19 @@ from ._results import Fields
 Result = TypeVar("Result", bound=Fields)
 
 
+def writable(name: str, out: NDArray[Any], shape: Shape, dtype: np.dtype[Any]) -> NDArray[Any]:
+    """Checks an array of the caller's that is to be written."""
+    out = shared(name, out)
+    if not isinstance(out, np.ndarray) or out.dtype != dtype:
+        found = f"an array of {out.dtype}" if isinstance(out, np.ndarray) else type(out).__name__
+        raise TypeError(f"{name} must be an array of {dtype}, not {found}")
+    if out.shape != shape:
+        raise ValueError(f"{name} must have shape {shape}, not {out.shape}")
+    if not out.flags.writeable:
+        raise ValueError(f"{name} must be writeable, but it is read-only")
+    return out
+
+
 def target(
     name: str, out: NDArray[Any] | None, shape: Shape, dtype: np.dtype[Any], inputs: Iterable[object]
 ) -> NDArray[Any]:
@@ -22,14 +35,7 @@ def target(
     """
     if out is None:
         return np.empty(shape, dtype)
-    out = shared(name, out)
-    if not isinstance(out, np.ndarray) or out.dtype != dtype:
-        found = f"an array of {out.dtype}" if isinstance(out, np.ndarray) else type(out).__name__
-        raise TypeError(f"{name} must be an array of {dtype}, not {found}")
-    if out.shape != shape:
-        raise ValueError(f"{name} must have shape {shape}, not {out.shape}")
-    if not out.flags.writeable:
-        raise ValueError(f"{name} must be writeable, but it is read-only")
+    out = writable(name, out, shape, dtype)
     overlaps = any(isinstance(given, np.ndarray) and np.may_share_memory(out, given) for given in inputs)
     return out if out.flags.carray and not overlaps else np.empty(shape, dtype)
 

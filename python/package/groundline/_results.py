@@ -159,6 +159,29 @@ class Hits(Fields):
     }
 
 
+class Areas(Fields):
+    """What the cells under a batch of sites hold. A site with no ground has NaNs, and a hole."""
+
+    status: NDArray[np.uint8]
+    """`Status.HIT` if the site has any ground, `MISS` or `INVALID`."""
+    lowest: Floats
+    """The lowest corner of its cells."""
+    highest: Floats
+    """The highest corner of its cells."""
+    slope: Floats
+    """The steepest slope in its cells, in radians."""
+    hole: NDArray[np.bool_]
+    """Whether any of it lacks ground: at a hole, beyond the border, or where a tile is missing."""
+
+    _LAYOUT: ClassVar[Layout] = {
+        "status": _BYTE,
+        "lowest": _NUMBER,
+        "highest": _NUMBER,
+        "slope": _NUMBER,
+        "hole": _FLAG,
+    }
+
+
 class Advanced(Fields):
     """How the moves of a batch of characters ended."""
 

@@ -19,7 +19,7 @@ class Separation:
     """
 
     def __init__(self, *, up: Up = "y") -> None:
-        self._scratch, self._up = _native.Scratch(up), up
+        self._scratch, self._up = _native.SeparationScratch(up), up
 
     def pushes(
         self,

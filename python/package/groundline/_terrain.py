@@ -15,6 +15,7 @@ from ._arguments import (
     Shape,
     Up,
     array_of,
+    corners,
     floats,
     integer,
     integers,
@@ -26,6 +27,7 @@ from ._arguments import (
 from ._grid import GridSettings, HeightGrid
 from ._ground import Ground
 from ._mesh import TriangleMesh
+from ._patch import Patch, fitted, read_whole
 
 
 @dataclass(frozen=True)
@@ -130,6 +132,11 @@ class Terrain(Ground):
         placements = _placements(shape, offset, yaw, rotation, scale)
         _native.update_layers(self._handle, layers.ravel(), placements, masks, flags)
 
+    def shift(self, by: ArrayLike) -> None:
+        """Moves every layer. Offsets are float64, so tiles that go far away and come back still meet."""
+        offsets = {number: placement[0] for number, _, placement, _ in _native.layers(self._handle)}
+        self.update(list(offsets), offset=np.reshape(list(offsets.values()), (-1, 3)) + numbers("by", by, 3))
+
     @property
     def layers(self) -> dict[int, Layer]:
         """A new dict of all layers by their numbers, in the order of adding."""
@@ -156,11 +163,32 @@ class Terrain(Ground):
 
     def set_heights(self, layer: int, row: int, column: int, heights: ArrayLike) -> None:
         """`HeightGrid.set_heights` on one layer, in its grid's own heights. A shared grid is copied first."""
+        _native.set_heights(
+            self._handle, layer, *fitted("heights", row, column, heights, self._shape(layer), self.up)
+        )
+
+    def set_cut(self, layer: int, row: int, column: int, cut: ArrayLike) -> None:
+        """`HeightGrid.set_cut` on one layer."""
+        _native.set_cut_cells(
+            self._handle, layer, *fitted("cut", row, column, cut, self._shape(layer), self.up)
+        )
+
+    def set_materials(self, layer: int, row: int, column: int, materials: ArrayLike) -> None:
+        """`HeightGrid.set_materials` on one layer."""
+        patch = fitted("materials", row, column, materials, self._shape(layer), self.up)
+        _native.set_materials(self._handle, layer, *patch)
+
+    def _shape(self, layer: int) -> Shape:
         source = self._sources.get(_number(layer))
         if not isinstance(source, GridSettings):
             found = "the terrain has no such layer" if source is None else "it is a mesh"
             raise ValueError(f"layer {layer} must be a grid, but {found}")
-        _native.set_heights(self._handle, layer, *source.patch(row, column, heights))
+        return source.shape
+
+    def read(self, low: ArrayLike, high: ArrayLike, *, mask: int | None = None) -> dict[int, Patch]:
+        """By layer, a copy of all that such an `edit_heights` may change: to draw, save or send."""
+        found = _native.samples_in(self._handle, corners(low, high), None if mask is None else _mask(mask))
+        return {layer: read_whole(grid, self.up, rows, columns) for layer, grid, rows, columns in found}
 
     def edit_heights(
         self,
@@ -181,15 +209,13 @@ class Terrain(Ground):
         Raises:
             RuntimeError: The rectangle's samples changed while `new_heights` ran.
         """
-        corners = numbers("low", low, 2), numbers("high", high, 2)
-        if np.greater(*corners).any():
-            raise ValueError(f"low must not exceed high, but they are {corners[0]} and {corners[1]}")
+        rectangle = corners(low, high)
 
         def checked(points: NDArray[np.float64], old: Floats) -> Floats:
             shape, plan = old.shape, points.astype(self._position_dtype, copy=False)
             return per_unit("the result of new_heights", new_heights(plan, old), shape)[:, 0]
 
-        _native.edit_heights(self._handle, corners, None if mask is None else _mask(mask), checked)
+        _native.edit_heights(self._handle, rectangle, None if mask is None else _mask(mask), checked)
 
     def __repr__(self) -> str:
         count = len(self._sources)
