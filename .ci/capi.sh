@@ -74,9 +74,9 @@ step_capi_example() {
     fi
 
     show cc -std=c99 -I"$prefix/include" capi/tests/*.c "$prefix"/lib*/libgroundline_c.so -pthread -lm -o "$scratch/tests"
-    show cargo build --release --locked --manifest-path capi/Cargo.toml --example answers
+    show cargo "${CAPI_DEBUG_BUILD[@]}"
     cd "$scratch" || return
-    show "$CARGO_TARGET_DIR/release/examples/answers"
+    show "$CARGO_TARGET_DIR/debug/examples/answers"
     # The stack that the manual asks for, in KiB, for every thread.
     ulimit -s 192
     LD_LIBRARY_PATH=$(echo "$prefix"/lib*) show ./tests
