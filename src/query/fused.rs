@@ -56,11 +56,29 @@ pub(super) fn sample(
         None => None,
     };
     match (normals, &mut output.status) {
-        (None, None) => run!(Store<false, false>, Default::default(), &mut []),
+        (None, None) => Some(heights_alone(grid, engine, position, heights, [offset, fallback])),
         (Some(normals), None) => run!(Store<true, false>, normals, &mut []),
         (Some(normals), Some(Coded::Values(statuses))) => run!(Store<true, true>, normals, statuses),
         _ => None,
     }
+}
+
+/// Gives the count of misses. The offset and the fallback are canonical. Scans share this copy of the kernel.
+#[inline(never)]
+pub(super) fn heights_alone(
+    grid: &HeightGrid,
+    engine: Engine,
+    position @ [x, z]: [&[f32]; 2],
+    heights: &mut [f32],
+    [offset, fallback]: [f32; 2],
+) -> usize {
+    let (normals, statuses) = Default::default();
+    grid.sample_into(
+        engine,
+        x,
+        z,
+        &mut Store::<false, false> { position, heights, normals, statuses, offset, fallback },
+    )
 }
 
 impl<const NORMALS: bool, const STATUSES: bool> Sink for Store<'_, NORMALS, STATUSES> {

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
+use super::fused;
 use super::load::{self, Units};
 use super::storey::{Around, Centre};
 use super::view::{POINTS, View};
 use crate::batch::{BLOCK, Output, Scan, Summary, chunks};
 use crate::math::Turn;
-use crate::simd::{Engine, Floats, MAX_WIDTH, Mask, NAN, Scratch, Simd, dispatch};
+use crate::shape::Shape;
+use crate::simd::{Engine, Floats, MAX_WIDTH, Mask, NAN, Scalar, Scratch, Simd, dispatch};
 
 /// A longer pattern is taken in parts.
 const PART: usize = POINTS / 2;
@@ -73,6 +75,17 @@ impl Pattern<'_> {
         for lanes in chunks(units.len(), FILL / len) {
             let (count, [x, z, low, high, found]) = (lanes.len() * len, &mut *points);
             dispatch!(engine, |s| self.aim(s, lanes.clone(), [x, z, low, high]));
+            // Whole rows lie side by side, as their points do, so a grid's kernel can store them itself.
+            if let View::Shape(Shape::Grid(grid)) = view
+                && len == self.whole
+                && units.fallback.each.is_none()
+            {
+                let rows = &mut heights[lanes.start * len..][..count];
+                let settings =
+                    [units.offset.all, units.fallback.all].map(|value| Scalar.splat(value).canonical().0);
+                misses += fused::heights_alone(grid, engine, [&x[..count], &z[..count]], rows, settings);
+                continue;
+            }
             let around = Around {
                 x: &x[..count],
                 z: &z[..count],
