@@ -8,7 +8,7 @@ from scipy.interpolate import RegularGridInterpolator
 from scipy.ndimage import map_coordinates
 from scipy.spatial.transform import Rotation
 
-from groundline import Footprint, HeightGrid, Status
+from groundline import Footprint, HeightGrid, Status, Terrain
 
 
 def interpolator(heights, spacing, corner):
@@ -128,3 +128,14 @@ def test_a_grid_describes_itself():
         "<HeightGrid: 2 rows by 3 columns, spacing (2, 0.5), bilinear, z up, from (1, 2, 3) to (5, 2.5, 8)>"
     )
     assert "height=array([3.], dtype=float32)" in repr(grid.sample([[1, 2]]))
+
+
+@pytest.mark.parametrize("fallback", [np.nan, -7])
+def test_a_scan_of_a_grid_has_the_bits_of_one_of_its_terrain(fallback):
+    grid, world = HeightGrid(np.where(rough() > 0.9, np.nan, rough()), 0.1), Terrain()
+    world.add(grid)
+    points = scatter([-1, -1], [4, 3], 700)
+    points[5] = np.nan
+    for count in (1, 187, 600):
+        query = points, points[::-1, 0], scatter([-1, -1], [1, 1], count)
+        assert_same_bits(grid.scan(*query, fallback=fallback), world.scan(*query, fallback=fallback))

@@ -73,6 +73,14 @@ def precision(value: ArrayLike) -> np.dtype[Any]:
 
 def places(name: str, value: ArrayLike, width: int) -> Positions:
     """`vectors` that are positions, and so are not rounded."""
+    # The usual case is told in one step, as a small batch costs little more than these calls do.
+    if (
+        type(value) is np.ndarray
+        and value.dtype is FLOAT32
+        and value.shape[-1:] == (width,)
+        and value.flags.aligned
+    ):
+        return value
     value = shared(name, value)
     return vectors(name, value, width, precision(value))
 

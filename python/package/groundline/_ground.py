@@ -340,6 +340,8 @@ def _units(
     """The shape of a batch, and its inputs with a row for each unit."""
     plan = places("points", points, 2)
     shape = plan.shape[:-1]
+    if yaw is None and below is None and step is None and type(fallback) is float:
+        return shape, (plan.reshape(-1, 2), None, None, 0.0, fallback)
     if step is None:
         step = 0.0 if below is None else _DEFAULT_STEP
     check_numbers(step=step, fallback=fallback)
