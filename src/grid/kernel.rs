@@ -12,7 +12,7 @@ use super::rim::may_be_on_rim;
 use super::storage::{CUT, HeightGrid};
 use crate::batch::{BLOCK, CLAMPED, Detail, Sink, SurfaceVector};
 use crate::math::Slopes;
-use crate::simd::{Fifo, Floats, Ints, Lookups, MAX_WIDTH, Mask, NAN, Simd, prefetch, step};
+use crate::simd::{Fifo, Floats, Ints, Lookups, MAX_WIDTH, Mask, NAN, SMALL, Simd, prefetch, step};
 
 /// The most lanes that are located but not yet blended: about as many as pass while memory answers.
 const LEAD: usize = 128;
@@ -67,7 +67,7 @@ struct Irregular<F: Floats> {
 
 #[inline(always)]
 pub(super) fn is_plain(grid: &HeightGrid) -> bool {
-    grid.lattice().is_uniform() & !grid.has_holes() & grid.parity.is_some()
+    !SMALL & grid.lattice().is_uniform() & !grid.has_holes() & grid.parity.is_some()
 }
 
 impl<'a, const PLAIN: bool, const TRIANGLES: bool> Kernel<'a, PLAIN, TRIANGLES> {

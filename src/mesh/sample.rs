@@ -14,7 +14,7 @@ use super::storage::TriangleMesh;
 use crate::batch::{BLOCK, Detail, Found, Points, SurfacePoint};
 use crate::simd::{
     Engine, Floats, Ints, Lookups, MAX_WIDTH, Mask, NAN, Queue, Scalar, Scratch, Simd, dispatch, each,
-    prefetch, step,
+    prefetch, step, touch_each,
 };
 
 /// A mesh whose records take more bytes is worth its hints, and prefetches.
@@ -150,6 +150,9 @@ impl TriangleMesh {
         missed: &mut Queue<'_, 4>,
     ) {
         let (len, far) = (points.x.len(), self.prefetches::<S, ROOM>());
+        if far {
+            touch_each(bins.iter().take(len).map(|&bin| self.index.hints.get(bin as usize)?.first()));
+        }
         let mut records = Lookups::<3, ROOM>::new(self.floats());
         for at in s.vectors(len) {
             let words =
@@ -160,6 +163,9 @@ impl TriangleMesh {
             if far {
                 records.prefetch_before(s, at);
             }
+        }
+        if far {
+            records.touch(len);
         }
         for at in s.vectors(len) {
             let (point, bin) = ([s.load(points.x, at), s.load(points.z, at)], s.load_int(bins, at));
@@ -187,6 +193,9 @@ impl TriangleMesh {
             missed.push(s, s.live(at, len) & !right & !bin.equals(0), row);
         }
         if far {
+            touch_each(
+                missed.columns[1].iter().take(missed.len).map(|&bin| self.index.bins.get(bin as usize)),
+            );
             for at in s.vectors(missed.len) {
                 s.prefetch(&self.index.bins, s.load_int(missed.columns[1], at));
             }

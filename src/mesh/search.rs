@@ -10,7 +10,9 @@ use super::inside::{Edges, by_exact_weights};
 use super::record::Record;
 use super::storage::TriangleMesh;
 use crate::batch::{Found, Points};
-use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, NAN, Owners, Queue, Scratch, Simd, prefetch, step};
+use crate::simd::{
+    Floats, Ints, MAX_WIDTH, Mask, NAN, Owners, Queue, Scratch, Simd, prefetch, step, touch_each,
+};
 
 /// The rule that picks between floors: the highest at or below the ceiling; failing that, the lowest; of
 /// equals, the first.
@@ -238,6 +240,11 @@ impl<'m, M: Owners<'m, TriangleMesh>> Search<'_, M> {
     /// Reads each lane's entry in a pass of its own, so that the triangles' cache misses overlap.
     #[inline(always)]
     fn fetch_entries<S: Simd>(&self, s: S, entries: &mut [u32]) {
+        let rows = if self.far { self.testing.len } else { 0 };
+        let meshes = || self.testing.columns[0].iter().take(rows).map(|&lane| self.meshes.of(lane as usize));
+        touch_each(
+            meshes().zip(&*self.testing.columns[1]).map(|(mesh, &at)| Self::lists(mesh).get(at as usize)),
+        );
         for at in s.vectors(self.testing.len) {
             let [lanes, places, ..] = self.testing.read(s, at);
             let words = self.meshes.words(s, lanes, Self::lists, places);
@@ -251,6 +258,10 @@ impl<'m, M: Owners<'m, TriangleMesh>> Search<'_, M> {
                     prefetch(floats, first + 8);
                 }
             }
+        }
+        for part in [0, Record::FLOATS - 1] {
+            let place = |word: u32| ((word & entry::TRIANGLE) * Record::FLOATS + part) as usize;
+            touch_each(meshes().zip(&*entries).map(|(mesh, &word)| mesh.floats().get(place(word))));
         }
     }
 

@@ -8,9 +8,10 @@ use glam::{Vec2, Vec3};
 use crate::batch::{LaneSet, Sample};
 use crate::collide::body::{Block, Cylinder, Measures, Nearby, Surroundings, Wall};
 use crate::math::trig;
+use crate::query::View;
 use crate::reference::body::Everything;
-use crate::simd::{NAN, Runner};
-use crate::{Backend, Error, Ground, NO_INDEX, Output, Probe, Probes};
+use crate::simd::{NAN, Runner, SMALL};
+use crate::{Backend, Error, Ground, Hit, NO_INDEX, Output, Probe, Probes, Ray};
 
 /// A unit with no slope limit must still not look so far up that it finds the storey above.
 const MAX_CLIMB: f32 = 4.0;
@@ -18,7 +19,7 @@ const MAX_CLIMB: f32 = 4.0;
 /// A ground, the back end to ask it with, and the steepest slope that can be walked.
 #[derive(Clone, Copy)]
 pub(super) struct Survey<'a> {
-    pub(super) ground: &'a dyn Ground,
+    pub(super) ground: View<'a>,
     backend: Option<Backend>,
     pub(super) runner: Runner,
     /// The least y of a normal that can be walked on.
@@ -35,11 +36,7 @@ pub(super) enum Crowd<'a> {
 }
 
 impl<'a> Survey<'a> {
-    pub(super) fn new(
-        ground: &'a dyn Ground,
-        backend: Option<Backend>,
-        max_slope: f32,
-    ) -> Result<Self, Error> {
+    pub(super) fn new(ground: View<'a>, backend: Option<Backend>, max_slope: f32) -> Result<Self, Error> {
         let max_slope = if max_slope == f32::INFINITY { FRAC_PI_2 } else { max_slope };
         Error::check_angle("max slope", max_slope, FRAC_PI_2)?;
         let (sin, cos) = trig::sin_cos_one(max_slope);
@@ -59,12 +56,16 @@ impl<'a> Survey<'a> {
     #[inline]
     pub(super) fn look_at(&self, Vec3 { x, y, z }: Vec3) -> Sample {
         if let Runner::Kernels(_) = self.runner {
-            // The form for a `&dyn` is inlined, so that the angles are never worked out.
-            return Ground::sample_at(&self.ground, Probe::new(x, z).below(y, 0.0).fallback(NAN));
+            // It is inlined, so that the angles are never worked out.
+            return self.ground.sample_at(Probe::new(x, z).below(y, 0.0).fallback(NAN));
         }
         let mut sample = Sample::invalid(NAN);
         self.look([from_ref(&x), from_ref(&y), from_ref(&z)], sample.as_output());
         sample
+    }
+
+    pub(super) fn cast_one(&self, ray: Ray) -> Hit {
+        Ground::cast_one(&self.ground, ray)
     }
 
     /// The height of the grid that a point is buried under. It is in a cave instead if a mesh lies between the two, or
@@ -92,18 +93,18 @@ impl<'a> Survey<'a> {
     /// Runs `work` on the surroundings of one body.
     #[inline(never)]
     pub(super) fn alone<R>(&self, work: impl FnOnce(&mut dyn Surroundings<'a>) -> R) -> R {
-        match self.runner {
-            Runner::Kernels(engine) => work(&mut Nearby::new(self.ground.view(), engine)),
-            Runner::Reference => work(&mut Everything::new(self.ground.view())),
+        match self.runner.compiled() {
+            Runner::Kernels(engine) => work(&mut Nearby::new(self.ground, engine)),
+            Runner::Reference => work(&mut Everything::new(self.ground)),
         }
     }
 
     /// Not inlined, or the copies that it makes would stay on the stack under every query.
     #[inline(never)]
     pub(super) fn crowd(&self, measures: Measures) -> Crowd<'a> {
-        match self.runner {
-            Runner::Kernels(engine) => Crowd::Kernels(Block::new(self.ground.view(), engine, measures)),
-            Runner::Reference => Crowd::Reference(Everything::new(self.ground.view())),
+        match self.runner.compiled() {
+            Runner::Kernels(engine) => Crowd::Kernels(Block::new(self.ground, engine, measures)),
+            Runner::Reference => Crowd::Reference(Everything::new(self.ground)),
         }
     }
 }
@@ -138,6 +139,7 @@ impl<'a> Crowd<'a> {
     pub(super) fn surroundings(&mut self, lane: usize, feet: Vec3, radius: f32) -> &mut dyn Surroundings<'a> {
         match self {
             Self::Kernels(block) => block.surroundings(lane, feet, radius),
+            Self::Reference(_) if SMALL => unreachable!(),
             Self::Reference(everything) => {
                 everything.restart(feet, radius, crate::LayerId::NONE);
                 everything

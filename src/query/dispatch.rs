@@ -6,12 +6,12 @@ use crate::batch::{Output, Probes, Scan, Summary};
 use crate::collide::SphereMidphase;
 use crate::reference::exhaustive::Exhaustive;
 use crate::reference::lane;
-use crate::simd::Runner;
+use crate::simd::{Runner, SMALL};
 
 impl Runner {
     #[inline(always)]
     pub(super) fn sample(self, view: View<'_>, probes: &Probes<'_>, output: &mut Output<'_>) -> Summary {
-        match (self, view) {
+        match (self.compiled(), view) {
             (Self::Kernels(engine), _) => pipeline::run(view, engine, probes, output),
             (Self::Reference, View::Shape(shape)) => lane::sample(&shape, probes, output),
             (Self::Reference, View::Terrain(layers)) => lane::sample(&layers, probes, output),
@@ -19,7 +19,7 @@ impl Runner {
     }
 
     pub(super) fn scan(self, view: View<'_>, scan: &Scan<'_>, heights: &mut [f32]) -> Summary {
-        match (self, view) {
+        match (self.compiled(), view) {
             (Self::Kernels(engine), _) => scan::run(view, engine, scan, heights),
             (Self::Reference, View::Shape(shape)) => lane::scan(&shape, scan, heights),
             (Self::Reference, View::Terrain(layers)) => lane::scan(&layers, scan, heights),
@@ -30,6 +30,7 @@ impl Runner {
     pub(super) fn midphase(&self) -> &dyn SphereMidphase {
         match self {
             Self::Kernels(engine) => engine,
+            Self::Reference if SMALL => unreachable!(),
             Self::Reference => &Exhaustive,
         }
     }

@@ -9,7 +9,7 @@ use super::{load, store};
 use crate::batch::{Coded, Detail, Normals, Output, Probes, Sink, Status, SurfaceVector};
 use crate::grid::HeightGrid;
 use crate::math::vector;
-use crate::simd::{Engine, Floats, NAN, Scalar, Simd};
+use crate::simd::{Engine, Floats, NAN, SMALL, Scalar, Simd};
 
 /// Stores heights, and perhaps normals and statuses. The choice is a constant, as a branch in the kernel's
 /// loop would stop the compiler from interleaving its steps.
@@ -36,7 +36,7 @@ pub(super) fn sample(
         load::has_more_than_positions(probes, output) || probes.own.is_some_and(|own| own.offsets.is_some());
     let more_between =
         settings.footprint.is_some() || settings.normals != Normals::Face || probes.normal_field.is_some();
-    if more_in || more_between || output.needs_angles() || output.needs_numbers() {
+    if SMALL || more_in || more_between || output.needs_angles() || output.needs_numbers() {
         return None;
     }
     let (x, z, heights) =

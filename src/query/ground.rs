@@ -294,6 +294,7 @@ grounds! {
     for TriangleMesh, |mesh| View::Shape(Shape::Mesh(mesh));
     for Terrain, |terrain| View::Terrain(terrain.into());
     for LayerSelection<'_>, |selection| View::Terrain(selection.into());
+    for View<'_>, |view| *view;
     <G> for &G, |pointer| G::view(pointer);
     <G> for &mut G, |pointer| G::view(pointer);
     <G> for Box<G>, |pointer| G::view(pointer);

@@ -8,6 +8,14 @@ use super::traits::Simd;
 use super::{avx2::Avx2, avx512::Avx512};
 use crate::Error;
 
+/// Whether this is a build for the web, where size counts: `--cfg groundline_small`. It keeps one back end, the
+/// portable one with simd128 and else the scalar one, and leaves out the reference and the kernels' special cases.
+pub(crate) const SMALL: bool = cfg!(groundline_small);
+
+/// The one engine of a [`SMALL`] build.
+const ONLY: Engine =
+    if cfg!(target_feature = "simd128") { Engine::Portable(Portable) } else { Engine::Scalar(Scalar) };
+
 /// A width of the kernels that this CPU was seen to run.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Engine {
@@ -47,7 +55,7 @@ pub(crate) use step;
 /// `dispatch!(engine, |s| kernel(s, ..))` compiles the call once for each back end and runs the engine's.
 macro_rules! dispatch {
     ($engine:expr, |$s:ident| $call:expr) => {
-        match $engine {
+        match $crate::simd::Engine::compiled($engine) {
             $crate::simd::Engine::Scalar($s) => $crate::simd::enter!($s, $call),
             $crate::simd::Engine::Portable($s) => $crate::simd::enter!($s, $call),
             #[cfg(target_arch = "x86_64")]
@@ -65,9 +73,15 @@ impl Engine {
         Self::of(Backend::Avx512).or_else(|| Self::of(Backend::Avx2)).unwrap_or(Self::Portable(Portable))
     }
 
+    /// In a [`SMALL`] build this is a constant, so that no other back end's code is kept.
+    #[inline(always)]
+    pub(crate) fn compiled(self) -> Self {
+        if SMALL { ONLY } else { self }
+    }
+
     #[inline(always)]
     pub(crate) fn width(self) -> usize {
-        match self {
+        match self.compiled() {
             Self::Scalar(_) => Scalar::WIDTH,
             Self::Portable(_) => Portable::WIDTH,
             #[cfg(target_arch = "x86_64")]
@@ -80,6 +94,11 @@ impl Engine {
     #[inline(always)]
     pub(super) fn of(backend: Backend) -> Option<Self> {
         match backend {
+            _ if SMALL => matches!(
+                (backend, ONLY),
+                (Backend::Scalar, Self::Scalar(_)) | (Backend::Portable, Self::Portable(_))
+            )
+            .then_some(ONLY),
             Backend::Scalar => Some(Self::Scalar(Scalar)),
             Backend::Portable => Some(Self::Portable(Portable)),
             #[cfg(target_arch = "x86_64")]
@@ -99,12 +118,18 @@ pub(crate) enum Runner {
 }
 
 impl Runner {
+    /// As [`Engine::compiled`].
+    #[inline(always)]
+    pub(crate) fn compiled(self) -> Self {
+        if SMALL { Self::Kernels(ONLY) } else { self }
+    }
+
     /// The caller's choice, by default the fastest kernels.
     #[inline(always)]
     pub(crate) fn choose(choice: Option<Backend>) -> Result<Self, Error> {
         match choice {
             None => Ok(Self::Kernels(Engine::best())),
-            Some(Backend::Reference) => Ok(Self::Reference),
+            Some(Backend::Reference) if !SMALL => Ok(Self::Reference),
             Some(backend) => Engine::of(backend).map(Self::Kernels).ok_or_else(|| unavailable(backend)),
         }
     }
@@ -133,6 +158,6 @@ impl Backend {
 
     /// Whether this CPU runs it.
     pub fn is_available(self) -> bool {
-        self == Self::Reference || Engine::of(self).is_some()
+        (self == Self::Reference && !SMALL) || Engine::of(self).is_some()
     }
 }

@@ -1,6 +1,6 @@
 //! Reads of a table that are aimed in one step of a kernel and made in a later one.
 
-use super::memory::{last_index, prefetch, reload};
+use super::memory::{last_index, prefetch, reload, touch_each};
 use super::traits::{Ints, Simd};
 
 /// `LEN` lanes, each aimed at a record of `4 * QUADS` floats.
@@ -38,6 +38,14 @@ impl<'a, const QUADS: usize, const LEN: usize> Lookups<'a, QUADS, LEN> {
             if QUADS == 3 {
                 prefetch(self.data, first + 8);
             }
+        }
+    }
+
+    /// [`touch_each`] for the first `len` records.
+    #[inline(always)]
+    pub(crate) fn touch(&self, len: usize) {
+        for part in [0, 4 * QUADS - 1] {
+            touch_each(self.indices.iter().take(len).map(|&first| self.data.get(first as usize + part)));
         }
     }
 

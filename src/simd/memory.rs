@@ -26,6 +26,10 @@ pub(super) fn last_index(len: usize, span: usize) -> u32 {
 /// compiler would put in its place.
 #[inline(always)]
 pub(super) fn reload(index: &u32) -> usize {
+    // wasm cannot drop a volatile read that only fed a prefetch.
+    if cfg!(target_family = "wasm") {
+        return *index as usize;
+    }
     // SAFETY: a reference is valid to read.
     unsafe { std::ptr::read_volatile(index) as usize }
 }
@@ -58,4 +62,14 @@ pub(super) fn prefetch_address<T>(address: *const T) {
     }
     #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let _ = address;
+}
+
+/// Group prefetching for wasm, which has no prefetch instruction; elsewhere it does nothing. A load holds up all that
+/// follows it, so cache misses overlap only in a loop that does nothing else.
+#[inline(always)]
+pub(crate) fn touch_each<'a, T: Copy + 'a>(values: impl Iterator<Item = Option<&'a T>>) {
+    if cfg!(target_family = "wasm") {
+        // SAFETY: a reference is valid to read.
+        values.flatten().for_each(|value| _ = unsafe { std::ptr::read_volatile(value) });
+    }
 }

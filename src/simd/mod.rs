@@ -35,11 +35,11 @@ mod x86;
 
 pub use backend::Backend;
 pub use column::{Column, ColumnMut};
-pub(crate) use engine::{Engine, Runner, dispatch, enter, step};
+pub(crate) use engine::{Engine, Runner, SMALL, dispatch, enter, step};
 pub use fields::Fields;
 pub(crate) use fifo::Fifo;
 pub(crate) use lookups::Lookups;
-pub(crate) use memory::{prefetch, prefetch_whole, rarely};
+pub(crate) use memory::{prefetch, prefetch_whole, rarely, touch_each};
 pub(crate) use owners::{By, Owners, each};
 pub(crate) use pages::{filled_vec, has_room, large_vec, table};
 pub(crate) use portable::Portable;

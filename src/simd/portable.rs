@@ -2,7 +2,7 @@
 
 use wide::{f32x4, f64x4, u32x4};
 
-use super::memory::is_whole;
+use super::memory::{is_whole, last_index};
 use super::traits::{Floats, Ints, Mask, Simd};
 
 #[derive(Clone, Copy, Debug)]
@@ -20,8 +20,29 @@ pub(super) fn word(data: &[u32], index: u32) -> u32 {
     *data.get(index as usize).or(data.last()).expect("a gather needs data")
 }
 
+/// The lanes of a vector that runs past the end. A small build calls this, as it would else be most of each load.
+#[cfg_attr(groundline_small, inline(never))]
+#[cfg_attr(not(groundline_small), inline(always))]
+fn load_tail(data: &[u32], at: usize) -> u32x4 {
+    let lane = |lane: usize| data.get(at.saturating_add(lane)).copied().unwrap_or(0);
+    u32x4::from_array([lane(0), lane(1), lane(2), 0])
+}
+
+#[cfg_attr(groundline_small, inline(never))]
+#[cfg_attr(not(groundline_small), inline(always))]
+fn store_tail(data: &mut [u32], at: usize, value: u32x4) {
+    let lanes = value.to_array();
+    match data.get_mut(at..).unwrap_or_default() {
+        [a, b, c] => [*a, *b, *c, _] = lanes,
+        [a, b] => [*a, *b, _, _] = lanes,
+        [a] => *a = lanes[0],
+        _ => {}
+    }
+}
+
 /// For each mask, the lanes that take the next lane's value, and then those that take the one after that. A
 /// set lane so moves down by the number of clear lanes below it, with no shuffle that SSE2 lacks.
+#[cfg(not(target_feature = "simd128"))]
 static MOVES: [[u32x4; 2]; 16] = {
     let mut table = [[[0_u32; 4]; 2]; 16];
     let mut entry = 0_usize;
@@ -33,6 +54,22 @@ static MOVES: [[u32x4; 2]; 16] = {
         }
         if mask >> lane & 1 == 1 && gap & 2 != 0 {
             table[mask][1][lane - gap] = u32::MAX;
+        }
+        entry += 1;
+    }
+    bytemuck::must_cast(table)
+};
+
+/// For each mask, the bytes of its set lanes, in order.
+#[cfg(target_feature = "simd128")]
+static SWIZZLES: [u32x4; 16] = {
+    let mut table = [[0_u32; 4]; 16];
+    let mut entry = 0_usize;
+    while entry < 16 * 4 {
+        let (mask, lane) = (entry / 4, entry % 4);
+        if mask >> lane & 1 == 1 {
+            table[mask][(mask & ((1 << lane) - 1)).count_ones() as usize] =
+                0x0302_0100 + 0x0404_0404 * lane as u32;
         }
         entry += 1;
     }
@@ -64,28 +101,27 @@ unsafe impl Simd for Portable {
             // SAFETY: four lanes lie at `at`, and an array of them is aligned as one is.
             return I(u32x4::from_array(unsafe { *data.as_ptr().add(at).cast() }));
         }
-        let lane = |lane: usize| data.get(at.saturating_add(lane)).copied().unwrap_or(0);
-        I(u32x4::from_array([lane(0), lane(1), lane(2), 0]))
+        I(load_tail(data, at))
     }
 
     #[inline(always)]
     fn store_int(self, data: &mut [u32], at: usize, value: I) {
-        let lanes = value.0.to_array();
         if is_whole(data.len(), at, 4) {
             // SAFETY: four lanes lie at `at`, and an array of them is aligned as one is.
-            unsafe { *data.as_mut_ptr().add(at).cast() = lanes };
+            unsafe { *data.as_mut_ptr().add(at).cast() = value.0.to_array() };
             return;
         }
-        match data.get_mut(at..).unwrap_or_default() {
-            [a, b, c] => [*a, *b, *c, _] = lanes,
-            [a, b] => [*a, *b, _, _] = lanes,
-            [a] => *a = lanes[0],
-            _ => {}
-        }
+        store_tail(data, at, value.0);
     }
 
     #[inline(always)]
     fn gather_int(self, data: &[u32], index: I) -> I {
+        if cfg!(groundline_small) {
+            // One clamp for the vector, so that the compiler needs no branch for each lane.
+            let lanes = index.at_most(last_index(data.len(), 1)).0.to_array();
+            // SAFETY: no index is past the last value.
+            return I(u32x4::from_array(lanes.map(|lane| unsafe { *data.get_unchecked(lane as usize) })));
+        }
         let [a, b, c, d] = index.0.to_array();
         I(u32x4::from_array([word(data, a), word(data, b), word(data, c), word(data, d)]))
     }
@@ -128,11 +164,18 @@ impl Floats for F {
         fn to_int(self) -> I = I(self.0.fast_trunc_int().cast_unsigned());
     }
 
-    // Only on x86 do the instructions treat NaN and zeros as the trait's compare and select does.
+    // On x86 the instructions treat NaN and zeros as the trait's compare and select does.
     #[cfg(target_feature = "sse2")]
     inlined! {
         fn min(self, other: F) -> F = F(self.0.fast_min(other.0));
         fn max(self, other: F) -> F = F(self.0.fast_max(other.0));
+    }
+
+    // wasm's `pmin` and `pmax` do too, with their operands exchanged.
+    #[cfg(target_feature = "simd128")]
+    inlined! {
+        fn min(self, other: F) -> F = F(other.0.fast_min(self.0));
+        fn max(self, other: F) -> F = F(other.0.fast_max(self.0));
     }
 
     #[inline(always)]
@@ -155,6 +198,20 @@ unsafe impl Ints for I {
         fn to_float(self) -> F = F(self.0.cast_signed().round_float());
     }
 
+    #[cfg(target_feature = "simd128")]
+    #[inline(always)]
+    fn compress(self, mask: M) -> I {
+        use std::arch::wasm32::{u8x16_swizzle, v128};
+        use std::mem::transmute;
+        // SAFETY: both types are sixteen bytes of any value.
+        unsafe {
+            let [lanes, order] =
+                transmute::<[u32x4; 2], [v128; 2]>([self.0, SWIZZLES[mask.bits() as usize & 15]]);
+            I(transmute::<v128, u32x4>(u8x16_swizzle(lanes, order)))
+        }
+    }
+
+    #[cfg(not(target_feature = "simd128"))]
     #[inline(always)]
     fn compress(self, mask: M) -> I {
         let [by_one, by_two] = MOVES[mask.bits() as usize & 15];

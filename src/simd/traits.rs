@@ -123,6 +123,9 @@ pub(crate) unsafe trait Simd: Copy {
     /// cut to `len` then need no test of their end.
     #[inline(always)]
     fn each_vector(self, len: usize, mut body: impl FnMut(usize)) {
+        if cfg!(groundline_small) {
+            return self.vectors(len).for_each(body);
+        }
         let mut at = 0;
         while self.is_whole(at, len) {
             body(at);

@@ -8,7 +8,7 @@ use super::tree::{FAN, LEAF, Node};
 use crate::geometry::PACKET;
 use crate::mesh::index::MAX_TRIANGLES;
 use crate::mesh::storage::TriangleMesh;
-use crate::simd::{Ints, Mask, Owners, Queue, Simd, Staging, enter, prefetch};
+use crate::simd::{Ints, Mask, Owners, Queue, Simd, Staging, enter, prefetch, touch_each};
 
 /// A visit is one of [`Node::children`] with the lane in the bits from here up, which no child uses.
 const LANE_SHIFT: u32 = 31 - PACKET.ilog2();
@@ -106,6 +106,15 @@ pub(crate) fn prefetch_ahead<'a, S: Simd, T: bytemuck::Pod>(
     at: usize,
 ) {
     const AHEAD: usize = 6;
+    const GROUP: usize = 32;
+    if cfg!(target_family = "wasm") && at.is_multiple_of(GROUP) {
+        for &visit in visits.iter().skip(at).take(GROUP) {
+            let table = table(meshes.of(lane_of(visit)));
+            if let Some(value) = table.get(index_of(visit)).filter(|_| size_of_val(table) > S::NEAR_CACHE) {
+                touch_each(bytemuck::bytes_of(value).iter().step_by(64).map(Some));
+            }
+        }
+    }
     if let Some(&visit) = visits.get(at + AHEAD)
         && let table = table(meshes.of(lane_of(visit)))
         && size_of_val(table) > S::NEAR_CACHE

@@ -20,9 +20,10 @@ impl Character {
     /// # Errors
     /// Columns of unequal length, a body that cannot exist, or a mesh that was built without rays. Nothing has then
     /// been changed.
+    #[inline(always)]
     pub fn advance(&self, ground: &dyn Ground, motions: Motions<'_>) -> Result<usize, Error> {
         motions.check()?;
-        Ok(Kind::new(self, ground)?.run(motions))
+        Ok(Kind::new(self, ground.view())?.run(motions))
     }
 
     /// [`advance`](Self::advance) on rayon's threads. A batch too small to repay waking them stays on this one.
@@ -34,7 +35,7 @@ impl Character {
         /// A move takes about as long as this many plain grid lanes.
         const WORK: usize = 32;
         motions.check()?;
-        let (kind, len) = (Kind::new(self, ground)?, motions.len());
+        let (kind, len) = (Kind::new(self, ground.view())?, motions.len());
         Ok(crate::query::share(motions, len, WORK, &|motions| kind.run(motions)))
     }
 
@@ -56,7 +57,7 @@ impl Character {
     /// # Errors
     /// As for `advance`.
     pub fn advance_motion(&self, ground: &dyn Ground, motion: Motion) -> Result<Advanced, Error> {
-        let kind = Kind::new(self, ground)?;
+        let kind = Kind::new(self, ground.view())?;
         let Some(body) = kind.body(&motion) else {
             return Ok(Advanced::unmoved(motion.position, Footing::Invalid));
         };
@@ -84,7 +85,7 @@ impl Character {
         mut read: impl FnMut(&U) -> M,
         write: impl FnMut(U, Advanced),
     ) -> Result<usize, Error> {
-        let (kind, mut hindered) = (Kind::new(self, ground)?, 0);
+        let (kind, mut hindered) = (Kind::new(self, ground.view())?, 0);
         let blank = (Motion::new([0.0; 3], [0.0; 3]), BLANK);
         in_blocks(units, (|unit: &U| read(unit).into(), write), blank, |motions, answers| {
             hindered += kind.run_structs(motions, answers);
@@ -103,20 +104,21 @@ impl Character {
         bodies: Bodies<'_>,
         room: &mut [bool],
     ) -> Result<usize, Error> {
-        Kind::new(self, ground)?.find_room(bodies, Coded::Values(room))
+        Kind::new(self, ground.view())?.find_room(bodies, Coded::Values(room))
     }
 
     /// [`has_room`](Self::has_room) with any stride, as numbers.
     ///
     /// # Errors
     /// As for [`advance`](Self::advance).
+    #[inline(always)]
     pub fn has_room_column(
         &self,
         ground: &dyn Ground,
         bodies: Bodies<'_>,
         room: ColumnMut<'_, u8>,
     ) -> Result<usize, Error> {
-        Kind::new(self, ground)?.find_room(bodies, Coded::Numbers(room))
+        Kind::new(self, ground.view())?.find_room(bodies, Coded::Numbers(room))
     }
 
     /// [`has_room`](Self::has_room) for one character of this size, with its feet at a place.

@@ -6,10 +6,11 @@ use glam::Vec3;
 
 use super::motions::Motion;
 use super::settings::Character;
+use crate::Error;
 use crate::collide::body::{Measures, skin_width};
 use crate::math::{clamp, greater, lesser};
 use crate::motion::survey::{Survey, plan};
-use crate::{Error, Ground};
+use crate::query::View;
 
 const RADII: RangeInclusive<f32> = 1e-6..=1e6;
 const MAX_HEIGHT: f32 = 1e9;
@@ -50,7 +51,7 @@ pub(super) struct Body {
 }
 
 impl<'a> Kind<'a> {
-    pub(super) fn new(character: &Character, ground: &'a dyn Ground) -> Result<Self, Error> {
+    pub(super) fn new(character: &Character, ground: View<'a>) -> Result<Self, Error> {
         let &Character { radius, height, step, snap, .. } = character;
         if !RADII.contains(&radius) {
             return Err(Error::setting("radius", radius, "from 1e-6 to 1e6"));
@@ -67,9 +68,9 @@ impl<'a> Kind<'a> {
         }
         snap.map_or(Ok(()), |snap| Error::check_finite_not_negative("snap", snap))?;
         let survey = Survey::new(ground, character.backend, character.max_slope)?;
-        ground.view().check_rays()?;
+        ground.check_rays()?;
         let body = Body::new(character, survey.climb, radius, height);
-        Ok(Self { survey, clamps: ground.view().clamps(), character: *character, body })
+        Ok(Self { survey, clamps: ground.clamps(), character: *character, body })
     }
 
     /// A lane's body but for its skin, unless there can be none of its size.

@@ -275,7 +275,7 @@ impl<'a> Scene<'a, '_> {
         let mut floor = self.near.floor(within, cone);
         if self.kind.clamps {
             let (view, Vec3 { x, y, z }) =
-                (self.kind.survey.ground.view(), self.origin + at_height(within.centre, within.high));
+                (self.kind.survey.ground, self.origin + at_height(within.centre, within.high));
             let found =
                 view.sample_point(x, z, y, Detail::Face).filter(|(ground, _)| ground.triangle == CLAMPED);
             floor.offer(found.filter(|(ground, _)| ground.height <= y || floor.support.is_none()).map(

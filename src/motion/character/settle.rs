@@ -70,7 +70,7 @@ impl<'a> Scene<'a, '_> {
     fn is_pressed(&self, lift: f32) -> bool {
         let (survey, skin) = (&self.kind.survey, self.body.skin);
         self.is_on_floor() && {
-            let hit = survey.ground.cast_one(Ray::new(self.origin + Vec3::Y * skin, Vec3::Y).length(lift));
+            let hit = survey.cast_one(Ray::new(self.origin + Vec3::Y * skin, Vec3::Y).length(lift));
             let floor = survey.look_at(Vec3::from(hit.point) + Vec3::Y * skin);
             hit.status == Status::Hit && floor.height < hit.point[1] - skin
         }
@@ -117,7 +117,6 @@ impl<'a> Scene<'a, '_> {
             let survey = &self.kind.survey;
             let floor = survey.look_at(self.origin + Vec3::Y * (height / 2.0 + skin)).height - self.origin.y;
             let ceiling = survey
-                .ground
                 .cast_one(Ray::new(self.origin + Vec3::Y * (height / 2.0), Vec3::Y).length(height / 2.0));
             let is_sunk = floor > step && floor <= height / 2.0 + skin;
             let y = if is_sunk { floor } else { ceiling.distance - height / 2.0 - skin };

@@ -3,10 +3,11 @@
 use glam::Vec3;
 
 use super::settings::Walker;
+use crate::Error;
 use crate::collide::body::Measures;
 use crate::math::{greater, lesser};
 use crate::motion::survey::Survey;
-use crate::{Error, Ground};
+use crate::query::View;
 
 /// Bounds the time that one lane can take.
 pub(super) const MAX_STRIDES: f32 = 1024.0;
@@ -28,7 +29,7 @@ pub(super) struct Rules<'a> {
 }
 
 impl<'a> Rules<'a> {
-    pub(super) fn new(walker: &Walker, ground: &'a dyn Ground) -> Result<Self, Error> {
+    pub(super) fn new(walker: &Walker, ground: View<'a>) -> Result<Self, Error> {
         Error::check_finite_not_negative("step", walker.step)?;
         Error::check_not_negative("max drop", walker.max_drop)?;
         if !walker.offset.is_finite() {
@@ -39,7 +40,7 @@ impl<'a> Rules<'a> {
         }
         let survey = Survey::new(ground, walker.backend, walker.max_slope)?;
         if walker.walls {
-            ground.view().check_rays()?;
+            ground.check_rays()?;
         }
         Ok(Self {
             walker: *walker,

@@ -20,9 +20,10 @@ impl Walker {
     /// # Errors
     /// Columns of unequal length, a bad setting, or [`walls`](Self::walls) with a mesh that was built without
     /// rays. Nothing has then been changed.
+    #[inline(always)]
     pub fn walk(&self, ground: &dyn Ground, moves: Moves<'_>) -> Result<usize, Error> {
         moves.check()?;
-        Ok(Rules::new(self, ground)?.run(moves))
+        Ok(Rules::new(self, ground.view())?.run(moves))
     }
 
     /// [`walk`](Self::walk) on rayon's threads. A batch too small to repay waking them stays on this one.
@@ -32,7 +33,7 @@ impl Walker {
     #[cfg(feature = "rayon")]
     pub fn par_walk(&self, ground: &dyn Ground, moves: Moves<'_>) -> Result<usize, Error> {
         moves.check()?;
-        let (rules, len) = (Rules::new(self, ground)?, moves.len());
+        let (rules, len) = (Rules::new(self, ground.view())?, moves.len());
         let work = if ground.view().has_storeys() { 32 } else { 8 };
         Ok(crate::query::share(moves, len, work, &|moves| rules.run(moves)))
     }
@@ -49,7 +50,7 @@ impl Walker {
         read: impl FnMut(&U) -> ([f32; 3], [f32; 2]),
         write: impl FnMut(U, Walked),
     ) -> Result<usize, Error> {
-        let (rules, mut stopped) = (Rules::new(self, ground)?, 0);
+        let (rules, mut stopped) = (Rules::new(self, ground.view())?, 0);
         in_blocks(units, (read, write), (Default::default(), Walked::INVALID), |moves, walked| {
             stopped += rules.run_structs(moves, walked);
         });
@@ -66,7 +67,7 @@ impl Walker {
         position: &mut [f32; 3],
         by: [f32; 2],
     ) -> Result<Outcome, Error> {
-        let walked = Rules::new(self, ground)?.walk_one((*position, by));
+        let walked = Rules::new(self, ground.view())?.walk_one((*position, by));
         *position = walked.position;
         Ok(walked.outcome)
     }
@@ -78,7 +79,7 @@ impl Walker {
         eye: [f32; 3],
         by: [f32; 2],
     ) -> Result<Walked, Error> {
-        Ok(Rules { eye: Some(self.offset), ..Rules::new(self, ground)? }.walk_one((eye, by)))
+        Ok(Rules { eye: Some(self.offset), ..Rules::new(self, ground.view())? }.walk_one((eye, by)))
     }
 }
 
