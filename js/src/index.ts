@@ -1,0 +1,13 @@
+export { Character, type CharacterOptions, type Motions, type MotionOutputs, type Advanced } from "./character.js";
+export { Footing, NO_INDEX, Outcome, Status } from "./codes.js";
+export { HeightGrid, type GridOptions, type Rectangle, type Surface } from "./grid.js";
+export { Ground, type Bounds } from "./ground.js";
+export { TriangleMesh, type MeshOptions } from "./mesh.js";
+export type { GeometryLike, MeshObject, Object3DLike } from "./objects.js";
+export { Hit, type HitOutputs, type Ray, type Rays } from "./rays.js";
+export { Separation, type Bodies } from "./separation.js";
+export { memoryBytes } from "./stage.js";
+export { Terrain, type Placement, type Region } from "./terrain.js";
+export type { Footprint, InstancedMeshLike, Posed, SampleOutputs, Units } from "./units.js";
+export type { Numbers, Quaternion, Vector, XYZ } from "./values.js";
+export { Walker, type Moves, type MoveOutputs, type WalkerOptions } from "./walker.js";
