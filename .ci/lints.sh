@@ -15,8 +15,8 @@ step_shell() {
 }
 
 step_javascript() {
-    local modules=$CI_TOOLS/eslint-9/node_modules
-    need_npm eslint-9 eslint@9 @eslint/js@9 globals@16
+    local modules=$CI_TOOLS/eslint-9-typescript/node_modules
+    need_npm eslint-9-typescript eslint@9 @eslint/js@9 globals@16 typescript@6.0 typescript-eslint@8
     NODE_PATH=$modules show "$modules/.bin/eslint" --config .ci/eslint.config.cjs --max-warnings 0
 }
 

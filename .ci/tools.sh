@@ -7,7 +7,7 @@ TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}
 # The crates that stand outside the workspace, because they need more than Rust or their dependencies are heavy.
 # They have one dev profile, so that they can share builds of their dependencies.
 # shellcheck disable=SC2034
-SIDE_MANIFESTS=(python/Cargo.toml capi/Cargo.toml fuzz/Cargo.toml benches/peers/Cargo.toml examples/*/Cargo.toml)
+SIDE_MANIFESTS=({python,capi,js/wasm,fuzz,benches/peers}/Cargo.toml examples/*/Cargo.toml)
 
 # The exit status of a step that could check nothing.
 export NOTHING_RAN=77
