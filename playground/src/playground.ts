@@ -15,7 +15,7 @@ type Tool = "look" | "dig" | "walk";
 const LONGEST_STEP = 0.05;
 const HINTS = matchMedia("(pointer: coarse)").matches
   ? {
-      look: "Tap the ground to read it. Drag to turn, and pinch to zoom.",
+      look: "Tap to read. Drag to turn. Pinch to zoom.",
       dig: "Tap the ground to dig a crater.",
       walk: "Tap where to walk. Drag to look around.",
     }

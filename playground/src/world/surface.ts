@@ -1,6 +1,6 @@
 // The triangles that the page draws for the land.
 
-import type { Ground } from "groundline";
+import type { Bounds, Ground } from "groundline";
 import type { GridData, MeshData } from "groundline/readers";
 
 import type { Dug, Triangles } from "../messages.ts";
@@ -19,6 +19,25 @@ export function joinObjects(objects: MeshData["objects"]): Triangles {
     vertices += positions.length / 3;
   }
   return joined;
+}
+
+/** A level may lie on a vast plain of a few triangles. Gives the box round nearly all vertices, if that is far smaller. */
+export function detailedPart({ positions }: Triangles, whole: Bounds): Bounds {
+  const vertices = positions.length / 3;
+  const [x, y, z] = [0, 1, 2].map((axis) => {
+    const sample = Float32Array.from(
+      { length: 1000 },
+      (_, at) => positions[3 * Math.floor((at * vertices) / 1000) + axis],
+    ).sort();
+    const margin = 0.15 * (sample[979] - sample[20]);
+    return [sample[20] - margin, sample[979] + margin];
+  });
+  const part = { min: { x: x[0], y: y[0], z: z[0] }, max: { x: x[1], y: y[1], z: z[1] } };
+  return width(part) > 0 && width(part) < width(whole) / 4 ? part : whole;
+}
+
+export function width({ min, max }: Bounds): number {
+  return Math.max(max.x - min.x, max.z - min.z);
 }
 
 /** The lines of a grid that are drawn. */

@@ -3,12 +3,12 @@
 import * as simd from "groundline";
 import { Matrix4, Quaternion, Vector3 } from "three";
 
-import type { Dug, Frame, FrameRequest, Kernel, Ray, Scenery } from "../messages.ts";
+import type { Dug, Frame, FrameRequest, Kernel, Ray, Scenery, Triangles } from "../messages.ts";
 import { Herd } from "./herd.ts";
 import { Level, RIM, type Crater } from "./level.ts";
 import type { Plan } from "./plan.ts";
 import { Player } from "./player.ts";
-import { joinObjects, Lattice } from "./surface.ts";
+import { detailedPart, joinObjects, Lattice, width } from "./surface.ts";
 
 /** Any terrain is taken to be about this many of its units' metres across, so that they can be seen. */
 const METRES_ACROSS = { island: 400, grid: 300, mesh: 200 };
@@ -32,6 +32,7 @@ export class World {
   readonly #plan: Plan;
   readonly #levels: { simd: Level; scalar?: Level };
   readonly #lattice: Lattice | undefined;
+  readonly #surface: Triangles;
   readonly #bounds: simd.Bounds;
   readonly #metre: number;
   readonly #herd: Herd;
@@ -40,19 +41,20 @@ export class World {
 
   constructor(plan: Plan) {
     const level = new Level(simd, plan);
-    const bounds = level.land.bounds();
-    if (bounds === null) throw new Error("it has no ground: it is empty, or all holes");
-    const { min, max } = bounds;
-    const metre = Math.max(max.x - min.x, max.z - min.z) / METRES_ACROSS[plan.kind];
+    const [whole, { ground }] = [level.land.bounds(), plan];
+    if (whole === null) throw new Error("it has no ground: it is empty, or all holes");
+    this.#lattice = ground.kind === "grid" ? new Lattice(ground.layout) : undefined;
+    this.#surface = ground.kind === "mesh" ? joinObjects(ground.objects) : this.#lattice!.triangles(level.land);
+    const bounds = ground.kind === "mesh" ? detailedPart(this.#surface, whole) : whole;
+    const [{ min, max }, metre] = [bounds, width(bounds) / METRES_ACROSS[plan.kind]];
     [this.#plan, this.#levels, this.#bounds, this.#metre] = [plan, { simd: level }, bounds, metre];
-    this.#lattice = plan.ground.kind === "grid" ? new Lattice(plan.ground.layout) : undefined;
     this.#herd = new Herd(level, bounds, metre, plan.shore);
     const [x, y, z] = this.#herd.placeNear((min.x + max.x) / 2, (min.z + max.z) / 2);
-    this.#player = new Player(plan.start ?? { x, y, z }, metre, min.y - 30 * metre);
+    this.#player = new Player(plan.start ?? { x, y, z }, metre, whole.min.y - 30 * metre);
   }
 
   scenery(): Scenery {
-    const { name, facts, kind, warnings, assumptions, isMetric, ground, props } = this.#plan;
+    const { name, facts, kind, warnings, assumptions, isMetric, props } = this.#plan;
     const stride = this.#lattice?.stride ?? 1;
     return {
       ...{ name, facts, kind, warnings, isMetric, bounds: this.#bounds, metre: this.#metre },
@@ -60,7 +62,7 @@ export class World {
         stride > 1
           ? [...assumptions, { text: `one line of samples in ${stride} is drawn; the units stand on all` }]
           : assumptions,
-      surface: ground.kind === "mesh" ? joinObjects(ground.objects) : this.#lattice!.triangles(this.#levels.simd.land),
+      surface: this.#surface,
       props: props.map(({ shape, placements }) => ({ shape, matrices: Float32Array.from(placements.flatMap(matrix)) })),
     };
   }
