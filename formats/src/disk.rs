@@ -7,6 +7,14 @@ use std::path::Path;
 use super::context::Parsed;
 use super::{FileError, Options, memory};
 
+pub(crate) fn is_file(path: &Path, options: &Options) -> bool {
+    options.files.as_ref().map_or_else(|| path.is_file(), |files| files.get(path).is_ok())
+}
+
+pub(crate) fn is_folder(path: &Path, options: &Options) -> bool {
+    options.files.is_none() && path.is_dir()
+}
+
 pub(crate) fn read_file(path: &Path, options: &Options) -> Parsed<Vec<u8>> {
     read_screened(path, options, 0, |_, _| Ok(()))
 }
@@ -19,6 +27,13 @@ pub(crate) fn read_screened(
     screen: impl FnOnce(&[u8], usize) -> Parsed<()>,
 ) -> Parsed<Vec<u8>> {
     let failed = |error| FileError::io(&error);
+    if let Some(files) = &options.files {
+        let (held, mut bytes) = (files.get(path).map_err(failed)?, Vec::new());
+        options.check_bytes(held.len() as u64)?;
+        memory::reserve_exact(&mut bytes, held.len())?;
+        bytes.extend_from_slice(held);
+        return Ok(bytes);
+    }
     let file = File::open(path).map_err(failed)?;
     let length = file.metadata().map_err(failed)?.len();
     options.check_bytes(length)?;

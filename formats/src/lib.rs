@@ -41,6 +41,7 @@ mod gltf;
 mod gzip;
 #[cfg(feature = "_reader")]
 mod heights;
+mod held;
 #[cfg(feature = "hgt")]
 mod hgt;
 #[cfg(feature = "_reader")]

@@ -1,6 +1,9 @@
 //! How a file is to be read.
 
+use std::path::PathBuf;
+
 use super::Format;
+use super::held::HeldFiles;
 
 /// The axis that points up in a mesh file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +67,7 @@ pub struct Options {
     pub(crate) max_triangles: u64,
     pub(crate) max_depth: usize,
     pub(crate) max_bytes: u64,
+    pub(crate) files: Option<HeldFiles>,
 }
 
 impl Default for Options {
@@ -87,6 +91,7 @@ impl Default for Options {
             max_triangles: 50_000_000,
             max_depth: 256,
             max_bytes: 8 << 30,
+            files: None,
         }
     }
 }
@@ -95,6 +100,12 @@ impl Options {
     /// The defaults.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Looks for every path among these files, and opens none on the disk: the file itself, its sidecars, a glTF's
+    /// buffers and a mosaic's tiles. They make no folder, so name each tile.
+    pub fn files(self, files: impl IntoIterator<Item = (PathBuf, Vec<u8>)>) -> Self {
+        Self { files: Some(HeldFiles::new(files.into_iter())), ..self }
     }
 
     /// Reads the file as this format. Default: told by content, then by extension.

@@ -13,7 +13,7 @@ use super::{Content, FileData, FileError, Format, Options};
 /// an option does not fit it.
 pub fn read(path: impl AsRef<Path>, options: &Options) -> Result<FileData, Box<FileError>> {
     let path = path.as_ref();
-    if path.is_dir() {
+    if super::disk::is_folder(path, options) {
         return read_tiles([path], options);
     }
     let data = gather(path, true, options, |context| source::open(context, content));

@@ -51,7 +51,7 @@ pub(crate) fn find(extensions: &[String], context: &Context) -> Option<PathBuf> 
     let cases = extensions.iter().flat_map(|own| [own.clone(), own.to_lowercase(), own.to_uppercase()]);
     cases
         .map(|extension| context.name.with_extension(extension))
-        .find(|path| context.on_disk && path.is_file())
+        .find(|path| context.on_disk && crate::disk::is_file(path, context.options))
 }
 
 pub(crate) fn own_extension(context: &Context) -> String {

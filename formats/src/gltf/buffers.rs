@@ -100,6 +100,12 @@ impl<'a> Buffers<'a> {
             )));
         };
         let failed = |error: Box<FileError>| error.about(&format!("{buffer} cannot be read"));
+        if let Some(files) = &self.options.files {
+            let literal =
+                relative_path(uri).map(|path| folder.join(path)).filter(|path| files.get(path).is_ok());
+            let bytes = read_file(&literal.unwrap_or(folder.join(relative)), self.options).map_err(failed)?;
+            return self.add_to_total(bytes.len() as u64).map(|()| bytes);
+        }
         let resolve = |path: PathBuf| path.canonicalize().map_err(|error| failed(FileError::io(&error)));
         // Some exporters leave a % in a name unescaped.
         let literal =

@@ -16,7 +16,11 @@ const WAY_OUT: &str = "load them apart, or resample them into one map with gdalw
 pub(crate) fn of_files(paths: &[PathBuf], context: &mut Context) -> Parsed<(Format, Raster)> {
     let mut files = Vec::new();
     for path in paths {
-        files.extend(if path.is_dir() { heightmaps_in(path)? } else { vec![path.clone()] });
+        files.extend(if crate::disk::is_folder(path, context.options) {
+            heightmaps_in(path)?
+        } else {
+            vec![path.clone()]
+        });
     }
     let Some(first_path) = files.first() else {
         return Err(malformed(

@@ -46,7 +46,8 @@ pub(crate) fn of_vrt(bytes: &[u8], context: &mut Context) -> Parsed<Raster> {
     if !context.on_disk {
         return Err(unsupported("a .vrt names other files, so it must be read from its path"));
     }
-    let (sources, missing): (Vec<_>, Vec<_>) = sources.into_iter().partition(|source| source.path.is_file());
+    let (sources, missing): (Vec<_>, Vec<_>) =
+        sources.into_iter().partition(|source| crate::disk::is_file(&source.path, context.options));
     let lack = missing.first().map(|first| {
         format!("{} tiles are missing, such as {:.200}", missing.len(), first.path.to_string_lossy())
     });
