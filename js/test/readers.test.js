@@ -50,3 +50,34 @@ test("bad files and options are refused, and spoil no later read", async () => {
   await assert.rejects(read("floor.obj"), /must be a File/);
   assert.equal((await load(floor)).ground.heightAt(1, 1), 2);
 });
+
+test("sidecars place a picture, and state its system", async () => {
+  const sidecars = [new File(["0.001\n0\n0\n-0.001\n8\n60"], "hills.wld"), new File(["EPSG:4326"], "hills.prj")];
+  const { name, map, layout } = await read([...sidecars, new File(["P2 2 2 255 1 2 3 4\n"], "hills.pgm")]);
+  assert.deepEqual([name, map.isGeographic, layout.spacing.map(Math.round)], ["hills.pgm", true, [56, 111]]);
+});
+
+test("a glTF finds its buffer, or says that it is missing", async () => {
+  const scene = {
+    asset: { version: "2.0" },
+    scenes: [{ nodes: [0] }],
+    nodes: [{ mesh: 0 }],
+    meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }],
+    accessors: [{ bufferView: 0, componentType: 5126, count: 3, type: "VEC3" }],
+    bufferViews: [{ buffer: 0, byteLength: 36 }],
+    buffers: [{ uri: "./my%20floor.bin", byteLength: 36 }],
+  };
+  const gltf = new File([JSON.stringify(scene)], "floor.gltf");
+  const others = [new File([Float32Array.of(0, 2, 0, 0, 2, 9, 9, 2, 0)], "my floor.bin"), new File([], "bark.png")];
+  assert.equal((await load([gltf, ...others])).ground.heightAt(1, 1), 2);
+  await assert.rejects(read(gltf), /my%20floor.bin.* not among the files/);
+});
+
+test("heightmaps make a mosaic, and other sets of files are refused", async () => {
+  const tiles = [new File([SITE], "west.asc"), new File([SITE.replace("465000", "465020")], "east.asc")];
+  assert.deepEqual([...(await read(tiles)).heights], [1, 2, 1, 2, 3, 4, 3, 4]);
+  await assert.rejects(read([tiles[0], tiles[0]]), /the same name/);
+  await assert.rejects(read([new File([FLOOR], "a.obj"), new File([FLOOR], "b.obj")]), /give one at a time/);
+  await assert.rejects(read([new File([], "a.prj"), new File([], "a.tfw")]), /the extension of a terrain/);
+  await assert.rejects(read([]), /no file/);
+});

@@ -1,6 +1,9 @@
 // The built page, in Chromium. It asks for reduced motion, so the units start paused and few frames are drawn.
 
 import assert from "node:assert/strict";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { after, afterEach, test } from "node:test";
 
 import { launch, serve } from "../../js/test/browser.js";
@@ -90,6 +93,26 @@ test("a dropped file shows what was assumed, and its height and slope under the 
   await page.mouse.move(...MIDDLE);
   await page.locator("#slope", { hasText: "Slope 11.3°" }).waitFor();
   await heightBecomes(page, 120, 145);
+});
+
+test("a picture is read with its sidecar", async () => {
+  await open(page, file("hills.pgm", "P2 2 2 255 1 2 3 4\n"), file("hills.wld", "30\n0\n0\n-30\n465000\n5012000"));
+  assert.match(await page.textContent("#facts"), /2 × 2 samples, 30 apart/);
+  assert.match(await page.textContent("#notes"), /placed by hills.wld/);
+});
+
+test("a dropped folder is read as a mosaic", async (context) => {
+  const folder = mkdtempSync(join(tmpdir(), "tiles-"));
+  context.after(() => rmSync(folder, { recursive: true }));
+  const tile = String(grid("", 4, () => 7).buffer);
+  for (const east of ["465000", "465040"]) writeFileSync(join(folder, `${east}.asc`), tile.replace("465000", east));
+  const [chromium, data] = [
+    await page.context().newCDPSession(page),
+    { items: [], files: [folder], dragOperationsMask: 1 },
+  ];
+  for (const type of ["dragEnter", "dragOver", "drop"])
+    await chromium.send("Input.dispatchDragEvent", { type, x: 600, y: 200, data });
+  await page.locator("#facts", { hasText: "8 × 4 samples" }).waitFor();
 });
 
 test("both kernels are timed on 100,000 units", async () => {

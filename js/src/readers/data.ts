@@ -19,7 +19,7 @@ export interface MapFrame {
 }
 
 export interface Described {
-  /** The file's name. */
+  /** The name of the file, or of a mosaic's first tile. */
   name: string;
   /** Its format, in words. */
   format: string;

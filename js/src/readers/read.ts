@@ -11,7 +11,13 @@ export interface NamedBytes {
   bytes: Uint8Array | ArrayBuffer;
 }
 
-export type Source = File | NamedBytes;
+type OneFile = File | NamedBytes;
+
+/**
+ * A terrain file, alone or among its sidecars, a glTF's buffers or a `.vrt`'s tiles. Several heightmaps make a mosaic.
+ * A name may be a relative path.
+ */
+export type Source = OneFile | readonly OneFile[] | FileList;
 
 /** Each replaces what the file states. One that does not fit the file is an error. */
 export interface ReadOptions {
@@ -50,7 +56,7 @@ interface RustNote {
   option: string | null;
 }
 
-interface Description extends Pick<Described, "format" | "map"> {
+interface Description extends Pick<Described, "name" | "format" | "map"> {
   /** A heightmap's layout, or the names of a mesh's objects. */
   content: GridData["layout"] | string[];
   warnings: RustNote[];
@@ -70,14 +76,14 @@ function note({ text, option }: RustNote): Note {
   return option === null ? { text } : { text, option: optionName(option) };
 }
 
-function sizeOf(file: Source): number {
+function sizeOf(file: OneFile): number {
   if (file instanceof File) return file.size;
   const isNamed =
     typeof file?.name === "string" && (file.bytes instanceof Uint8Array || file.bytes instanceof ArrayBuffer);
   return isNamed ? file.bytes.byteLength : refuse("the source", file, "a File, or have a name and bytes");
 }
 
-async function bytesOf(file: Source): Promise<Uint8Array> {
+async function bytesOf(file: OneFile): Promise<Uint8Array> {
   const bytes = file instanceof File ? await file.arrayBuffer() : file.bytes;
   return bytes instanceof Uint8Array ? bytes : new Uint8Array(bytes);
 }
@@ -99,18 +105,28 @@ function asFileError(thrown: unknown, name: string): unknown {
  */
 export async function read(source: Source, options: ReadOptions = {}): Promise<FileData> {
   checkObject("options", options);
-  const [size, name, { maxBytes = MAX_BYTES }] = [sizeOf(source), source.name, options];
+  const files = (
+    Symbol.iterator in Object(source) && typeof source === "object" ? [...(source as OneFile[])] : [source]
+  ) as OneFile[];
+  if (files.length === 0) throw new TypeError("no file was given");
+  const [size, name, { maxBytes = MAX_BYTES }] = [
+    files.reduce((sum, file) => sum + sizeOf(file), 0),
+    files[0].name,
+    options,
+  ];
   if (size > maxBytes) throw new FileError(`${name}: ${size} bytes are beyond the limit of ${maxBytes}`, "maxBytes");
-  const bytes = await bytesOf(source);
+  const contents = await Promise.all(files.map(bytesOf));
 
   // Each file gets an instance of its own. So its memory is given back, and a decoder that traps spoils no later read.
   const readers = createGlue();
   compiled ??= await compile(new URL("../wasm/readers_bg.wasm", import.meta.url));
   await readers({ module_or_path: compiled });
   try {
-    const found = readers.read(name, bytes, JSON.stringify({ ...options, maxBytes }));
+    const given = new readers.Files();
+    files.forEach((file, at) => given.add(file.name, contents[at]));
+    const found = given.read(JSON.stringify({ ...options, maxBytes }));
     const { content, warnings, assumptions, ...rest } = JSON.parse(found.description()) as Description;
-    const described = { name, ...rest, warnings: warnings.map(note), assumptions: assumptions.map(note) };
+    const described = { ...rest, warnings: warnings.map(note), assumptions: assumptions.map(note) };
     if (!Array.isArray(content)) return { kind: "grid", ...described, heights: found.intoHeights(), layout: content };
     const objects = content.map((name, at) => ({ name, positions: found.positions(at)!, indices: found.indices(at)! }));
     found.free();

@@ -3,6 +3,20 @@ declare namespace wasm_bindgen {
     /* eslint-disable */
 
     /**
+     * A terrain file and those that go with it.
+     */
+    export class Files {
+        free(): void;
+        [Symbol.dispose](): void;
+        add(name: string, bytes: Uint8Array | number[]): void;
+        constructor();
+        /**
+         * `options` is JSON, and so is what it throws.
+         */
+        read(options: string): Found;
+    }
+
+    /**
      * A file that has been read.
      */
     export class Found {
@@ -46,11 +60,6 @@ declare namespace wasm_bindgen {
     export function add_nadgrid(key: string, array: Uint8Array): void;
 
     export function main(): void;
-
-    /**
-     * `options` is JSON, and so is what it throws.
-     */
-    export function read(name: string, bytes: Uint8Array | number[], options: string): Found;
 
     export function toProjstring(src: string): string;
 

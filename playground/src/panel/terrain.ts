@@ -4,6 +4,7 @@ import type { Note } from "groundline/readers";
 
 import type { Scenery, Source } from "../messages.ts";
 import { byId, make } from "./dom.ts";
+import { droppedFiles } from "./drop.ts";
 import { offerOptions } from "./options.ts";
 
 type Open = (source: Source) => void;
@@ -54,7 +55,7 @@ export function offerMending(option: string | undefined, { files, options }: Sou
 /** Calls `open` with the files that are picked or dropped, or with none for the island. */
 export function onChoice(open: Open): void {
   const [picker, drop] = [byId<HTMLInputElement>("files"), byId("drop")];
-  const take = (files: FileList | null | undefined): void => {
+  const take = (files: FileList | File[] | null): void => {
     if (files?.length) open({ files: [...files], options: {} });
   };
   byId("open").onclick = () => picker.click();
@@ -72,6 +73,8 @@ export function onChoice(open: Open): void {
   addEventListener("drop", (event) => {
     event.preventDefault();
     drop.hidden = true;
-    take(event.dataTransfer?.files);
+    droppedFiles(event.dataTransfer!).then(take, (error: Error) =>
+      showError(`What was dropped cannot be read: ${error.message}`),
+    );
   });
 }

@@ -33,8 +33,7 @@ function fit(file: GridData, isInMetres: boolean): void {
 }
 
 export async function fromFile({ files, options }: Source): Promise<Plan> {
-  if (files.length > 1) throw new Error(`${files.length} files were given, but only one can be read at a time`);
-  const file = await read(files[0], options);
+  const file = await read(files, options);
   const isUnscaled = [...file.assumptions, ...file.warnings].some((note) => note.option?.startsWith("height"));
   if (file.kind === "grid" && file.map === null && isUnscaled && options.spacing === undefined)
     fit(file, /^terra/.test(String(options.encoding)));

@@ -1,6 +1,9 @@
 //! The compiled half of `groundline/readers`. It gives plain heights or triangles, which the kernel builds from.
 
+mod files;
 mod options;
+
+use std::path::PathBuf;
 
 use groundline_formats::{Content, FileData, FileError, MapFrame, Note, OptionName};
 use serde_json::{Value, json};
@@ -8,13 +11,30 @@ use wasm_bindgen::prelude::*;
 
 /// A file that has been read.
 #[wasm_bindgen]
-pub struct Found(FileData);
+pub struct Found(FileData, PathBuf);
 
-/// `options` is JSON, and so is what it throws.
+/// A terrain file and those that go with it.
 #[wasm_bindgen]
-pub fn read(name: &str, bytes: Vec<u8>, options: &str) -> Result<Found, JsValue> {
-    let options = options::parse(options).map_err(|cause| json!({ "cause": cause }).to_string())?;
-    Ok(Found(groundline_formats::read_bytes(&bytes, name, &options).map_err(|error| refusal(&error))?))
+#[derive(Default)]
+pub struct Files(Vec<(PathBuf, Vec<u8>)>);
+
+#[wasm_bindgen]
+impl Files {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn add(&mut self, name: &str, bytes: Vec<u8>) {
+        self.0.push((name.into(), bytes));
+    }
+
+    /// `options` is JSON, and so is what it throws.
+    pub fn read(self, options: &str) -> Result<Found, JsValue> {
+        let options = options::parse(options).map_err(|cause| json!({ "cause": cause }).to_string())?;
+        let (name, file) = files::read(self.0, options).map_err(|error| refusal(&error))?;
+        Ok(Found(file, name))
+    }
 }
 
 #[wasm_bindgen]
@@ -33,6 +53,7 @@ impl Found {
             Content::Mesh(mesh) => mesh.objects().iter().map(|object| object.name()).collect(),
         };
         let description = json!({
+            "name": self.1.to_string_lossy(),
             "format": format.to_string(),
             "content": content,
             "map": self.0.map().as_ref().map(map),
