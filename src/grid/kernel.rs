@@ -14,7 +14,7 @@ use super::samples::{codes, first_code, heights, may_have_holes};
 use super::storage::{CUT, HeightGrid};
 use crate::batch::{BLOCK, CLAMPED, Detail, Sink, SurfaceVector};
 use crate::math::Slopes;
-use crate::simd::{Fifo, Floats, Ints, Lookups, MAX_WIDTH, Mask, NAN, Simd, prefetch, step};
+use crate::simd::{Fifo, Floats, Ints, Lookups, MAX_WIDTH, Mask, NAN, SMALL, Simd, prefetch, step};
 
 /// The most lanes that are located but not yet blended: about as many as pass while memory answers.
 const LEAD: usize = 128;
@@ -77,7 +77,10 @@ struct Irregular<F: Floats> {
 /// Whether a grid is plain, and whether it is compact.
 #[inline(always)]
 pub(super) fn kind(grid: &HeightGrid) -> [bool; 2] {
-    [grid.lattice().is_uniform() & !grid.has_holes() & grid.parity.is_some(), grid.samples.levels.is_some()]
+    [
+        !SMALL & grid.lattice().is_uniform() & !grid.has_holes() & grid.parity.is_some(),
+        grid.samples.levels.is_some(),
+    ]
 }
 
 impl<'a, const PLAIN: bool, const COMPACT: bool, const TRIANGLES: bool>

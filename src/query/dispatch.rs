@@ -10,12 +10,14 @@ use crate::grid::{HeightGrid, Outlines, Survey, Tiles};
 use crate::mesh::TriangleMesh;
 use crate::reference::exhaustive::Exhaustive;
 use crate::reference::{area, lane};
-use crate::simd::{Floats, MAX_WIDTH, Mask, Owners, Runner, Scalar, Simd, dispatch, enter, set_bits, step};
+use crate::simd::{
+    Floats, MAX_WIDTH, Mask, Owners, Runner, SMALL, Scalar, Simd, dispatch, enter, set_bits, step,
+};
 
 impl Runner {
     #[inline(always)]
     pub(super) fn sample(self, view: View<'_>, probes: &Probes<'_>, output: &mut Output<'_>) -> Summary {
-        match (self, view) {
+        match (self.compiled(), view) {
             (Self::Kernels(engine), _) => pipeline::run(view, engine, probes, output),
             (Self::Reference, View::Shape(shape)) => lane::sample(&shape, probes, output),
             (Self::Reference, View::Terrain(layers)) => lane::sample(&layers, probes, output),
@@ -23,7 +25,7 @@ impl Runner {
     }
 
     pub(super) fn scan(self, view: View<'_>, scan: &Scan<'_>, heights: &mut [f32]) -> Summary {
-        match (self, view) {
+        match (self.compiled(), view) {
             (Self::Kernels(engine), _) => scan::run(view, engine, scan, heights),
             (Self::Reference, View::Shape(shape)) => lane::scan(&shape, scan, heights),
             (Self::Reference, View::Terrain(layers)) => lane::scan(&layers, scan, heights),
@@ -92,6 +94,7 @@ impl Runner {
     pub(super) fn midphase(&self) -> &dyn SphereMidphase {
         match self {
             Self::Kernels(engine) => engine,
+            Self::Reference if SMALL => unreachable!(),
             Self::Reference => &Exhaustive,
         }
     }

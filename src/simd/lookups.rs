@@ -1,6 +1,6 @@
 //! Reads of a table that are aimed in one step of a kernel and made in a later one.
 
-use super::memory::{prefetch, reload};
+use super::memory::{prefetch, reload, touch_each};
 use super::traits::{Ints, Simd};
 
 /// `LEN` lanes, each aimed at a record of `4 * QUADS` words in a table of floats or of 16-bit codes.
@@ -48,6 +48,14 @@ impl<'a, const QUADS: usize, const LEN: usize, T: bytemuck::Pod> Lookups<'a, QUA
     pub(crate) fn prefetch_ends<S: Simd>(&self, _: S, at: usize) {
         for index in &self.indices[at..at + S::WIDTH] {
             prefetch(self.data, reload(index) + 16 / size_of::<T>() * QUADS - 1);
+        }
+    }
+
+    /// [`touch_each`] for the first `len` records.
+    #[inline(always)]
+    pub(crate) fn touch(&self, len: usize) {
+        for part in [0, 4 * QUADS - 1] {
+            touch_each(self.indices.iter().take(len).map(|&first| self.data.get(first as usize + part)));
         }
     }
 
