@@ -9,7 +9,7 @@ use super::samples::Samples;
 use super::storage::{HeightGrid, height_limit};
 use super::surface::{Diagonal, Outside, SampleOrder, Surface};
 use crate::Error;
-use crate::simd::{large_vec, table};
+use crate::simd::{SMALL, large_vec, table};
 
 /// The settings of a [`HeightGrid`]. They are checked by [`build`](Self::build).
 #[derive(Clone, Copy, Debug)]
@@ -219,6 +219,9 @@ impl<'a> HeightGridBuilder<'a> {
             ));
         }
         let (cells, no_memory) = (columns * (rows - 1), || Error::no_memory("the grid's size", self.size));
+        if SMALL && self.compact {
+            return Err(Error::setting("compact", true, "false in a build with `--cfg groundline_small`"));
+        }
         let levels = self.compact.then(|| self.levels.unwrap_or_else(levels));
         let levels =
             levels.map(|[scale, offset]| Levels::new(scale, offset, height_limit(&x, &z))).transpose()?;

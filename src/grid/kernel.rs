@@ -79,7 +79,7 @@ struct Irregular<F: Floats> {
 pub(super) fn kind(grid: &HeightGrid) -> [bool; 2] {
     [
         !SMALL & grid.lattice().is_uniform() & !grid.has_holes() & grid.parity.is_some(),
-        grid.samples.levels.is_some(),
+        !SMALL & grid.samples.levels.is_some(),
     ]
 }
 

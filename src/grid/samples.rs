@@ -6,7 +6,7 @@
 //! miss. With its first hole it gains a bit for each sample, so that all 65,536 codes can be heights.
 
 use super::levels::{Levels, decode};
-use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, NAN, Simd, enter, large_vec};
+use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, NAN, SMALL, Simd, enter, large_vec};
 
 /// The words for the scale, the offset and where any bits start, so that a lane needs nothing of its grid but the table.
 const HEADER: u32 = 4;
@@ -146,7 +146,11 @@ fn first_code_of<I: Ints>(cells: I, row_length: I) -> I {
 /// Where the corners of each cell start.
 #[inline(always)]
 pub(crate) fn first_word<I: Ints>((compact, row_length): (I::M, I), cells: I) -> I {
-    if compact.any() { compact.select(first_code_of(cells, row_length) >> 1, cells << 1) } else { cells << 1 }
+    if !SMALL && compact.any() {
+        compact.select(first_code_of(cells, row_length) >> 1, cells << 1)
+    } else {
+        cells << 1
+    }
 }
 
 /// The corners of cells, by x and then by z. `quads` loads four words from each lane's table.
@@ -157,7 +161,7 @@ pub(crate) fn read_corners<S: Simd>(
     cells: S::I,
     quads: impl Fn(S::I) -> [S::F; 4] + Copy,
 ) -> [S::F; 4] {
-    if compact.any() {
+    if !SMALL && compact.any() {
         // As arrays, or the compiler passes the results of both branches through the same memory.
         let [c00, c01, c10, c11] = &read_any_corners(s, (compact, row_length), cells, quads);
         return [s.load(c00, 0), s.load(c01, 0), s.load(c10, 0), s.load(c11, 0)];
