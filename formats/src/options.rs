@@ -35,6 +35,18 @@ pub enum Encoding {
     Band(u16),
 }
 
+impl Encoding {
+    /// All but a band, each with its name on the command line and in the bindings.
+    pub const NAMED: [(&str, Self); 6] = [
+        ("terrain-rgb", Self::TerrainRgb),
+        ("terrarium", Self::Terrarium),
+        ("red", Self::Red),
+        ("green", Self::Green),
+        ("blue", Self::Blue),
+        ("alpha", Self::Alpha),
+    ];
+}
+
 /// The order of the bytes of a sample in a file with no header.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -59,11 +59,13 @@ for (const path of ["src/wasm/kernel.d.ts", "src/wasm/readers.d.ts"]) {
   rewrite(path, (types) => types.replace(/(?<=interface InitOutput \{)[^}]*/, " readonly memory: WebAssembly.Memory "));
 }
 
-run(process.execPath, ["node_modules/typescript/bin/tsc"]);
+// Editors read the comments in the types, so the scripts that a page downloads need none.
+run(process.execPath, ["node_modules/typescript/bin/tsc", "--emitDeclarationOnly"]);
+run(process.execPath, ["node_modules/typescript/bin/tsc", "--declaration", "false", "--removeComments"]);
 cpSync("src/wasm", "dist/wasm", { recursive: true, filter: (path) => !path.endsWith(".wasm.d.ts") });
 
 // The scripts hold their kernel in module state, so the scalar one needs copies of its own.
-compile("kernel", { profile: "release", flags: SMALL, style: "web", folder: "dist/scalar/wasm" });
+compile("kernel", { profile: "scalar", flags: SMALL, style: "web", folder: "dist/scalar/wasm" });
 for (const script of readdirSync("dist").filter((name) => name.endsWith(".js"))) {
   copyFileSync(join("dist", script), join("dist/scalar", script));
 }

@@ -67,14 +67,6 @@ pub struct ReadOptions<'py> {
 
 const UP_AXES: [(&str, UpAxis); 2] = [("y", UpAxis::Y), ("z", UpAxis::Z)];
 const BYTE_ORDERS: [(&str, ByteOrder); 2] = [("little", ByteOrder::Little), ("big", ByteOrder::Big)];
-const ENCODINGS: [(&str, Encoding); 6] = [
-    ("terrain-rgb", Encoding::TerrainRgb),
-    ("terrarium", Encoding::Terrarium),
-    ("red", Encoding::Red),
-    ("green", Encoding::Green),
-    ("blue", Encoding::Blue),
-    ("alpha", Encoding::Alpha),
-];
 
 fn format(extension: &str) -> PyResult<Format> {
     Format::from_extension(extension).ok_or_else(|| {
@@ -88,7 +80,7 @@ fn encoding(given: &Bound<'_, PyAny>) -> PyResult<Encoding> {
     given
         .extract()
         .map(Encoding::Band)
-        .or_else(|_| choose("encoding, if not a band's number,", given, &ENCODINGS))
+        .or_else(|_| choose("encoding, if not a band's number,", given, &Encoding::NAMED))
 }
 
 /// What a caller with z up expects of a format, unless the options say otherwise.

@@ -20,7 +20,7 @@ impl Line {
     /// From the ray's start, in world units.
     #[inline(always)]
     pub(crate) fn distance(&self, t: f64) -> f64 {
-        if self.is_curved {
+        if self.is_curved() {
             return t * self.scale;
         }
         (t + self.skipped) * DVec3::from(self.direction).length() * self.scale

@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use crate::batch::{Bounds, Curve, Ray};
 use crate::math::{greater, lesser, widen};
+use crate::simd::SMALL;
 
 /// The exact tests' error, 2^-40. An intersection lies off its triangle or patch by less than this share of
 /// the distance from the origin to the furthest corner.
@@ -22,8 +23,7 @@ pub(crate) struct Line {
     pub(crate) direction: [f64; 3],
     /// Zero unless it [is curved](Self::is_curved).
     pub(crate) bend: [f64; 3],
-    /// It is an arc, or a sight line over a planet.
-    pub(crate) is_curved: bool,
+    is_curved: bool,
     /// Finite; negative if the ray ends before `origin`.
     pub(crate) reach: f64,
     /// The axis of the direction's largest part.
@@ -39,6 +39,12 @@ pub(crate) struct Line {
 }
 
 impl Line {
+    /// Whether it is an arc, or a sight line over a planet.
+    #[inline(always)]
+    pub(crate) fn is_curved(&self) -> bool {
+        !SMALL && self.is_curved
+    }
+
     /// The ray must be valid. `bounds` are those of the whole ground.
     #[inline(always)]
     pub(crate) fn new(ray: &Ray, bounds: &Bounds) -> Self {
@@ -67,7 +73,7 @@ impl Line {
         let mut line = Self { start, ..Self::unmoved(ray) };
         if let Some((turn, scale)) = turn {
             let direction = turn(line.direction.into());
-            if line.is_curved {
+            if line.is_curved() {
                 (line.scale, line.bend) = (scale * line.scale, (turn(line.bend.into()) * scale).into());
             } else {
                 line.scale = scale * DVec3::from(line.direction).length() / direction.length();
@@ -92,7 +98,7 @@ impl Line {
             Curve::Gravity(gravity) => -0.5 * f64::from(gravity),
             Curve::Planet(radius) => 0.5 * direction.with_y(0.0).length_squared() / f64::from(radius),
         };
-        let is_curved = ray.curve != Curve::Straight;
+        let is_curved = ray.curve.bends();
         let pace = || if matches!(ray.curve, Curve::Gravity(_)) { 1.0 } else { ray.path().length() };
         direction.y -= if ray.ends_at_aim { bend } else { 0.0 };
         let length = if ray.length < f32::MAX { ray.length } else { f32::MAX };
@@ -124,7 +130,7 @@ impl Line {
         let sides = widen(bounds.max) - widen(bounds.min);
         let far = FAR * (sides.x + sides.y + sides.z);
         let away = (DVec3::from(self.origin) - widen(bounds.min)).abs();
-        if away.x + away.y + away.z > far && !self.is_curved {
+        if away.x + away.y + away.z > far && !self.is_curved() {
             self.approach(bounds, far);
         }
     }
@@ -169,7 +175,7 @@ impl Line {
     #[inline(always)]
     pub(crate) fn heading(&self, t: f64) -> DVec3 {
         let direction = DVec3::from(self.direction);
-        if self.is_curved { direction + 2.0 * t * DVec3::from(self.bend) } else { direction }
+        if self.is_curved() { direction + 2.0 * t * DVec3::from(self.bend) } else { direction }
     }
 
     /// The other two axes, then the major one.

@@ -69,7 +69,8 @@ impl Patch {
         let within_reach = |t: f64| if t > line.reach && self.holds_end(line) { line.reach } else { t };
         if dx == 0.0 && dz == 0.0 {
             let below = self.height(x.start, z.start) - oy;
-            let times = if line.is_curved { roots(line.bend[1], dy, -below) } else { [below / dy, f64::NAN] };
+            let times =
+                if line.is_curved() { roots(line.bend[1], dy, -below) } else { [below / dy, f64::NAN] };
             return times
                 .into_iter()
                 .for_each(|t| intersections.offer(within_reach(t), number, along_a_side));

@@ -30,7 +30,7 @@ impl Triangle {
     /// Offers the intersection, from either side. A line in the triangle's plane has none.
     #[inline]
     pub(crate) fn intersect(&self, line: &Line, number: u32, intersections: &mut Intersections<'_>) {
-        if line.is_curved {
+        if line.is_curved() {
             return self.intersect_curve(line, number, intersections);
         }
         let ([i, j, k], Line { origin, direction, .. }) = (line.axes(), line);

@@ -110,7 +110,7 @@ impl ClippedRay {
         let inside = |point: [f64; 3]| {
             (0..3).fold(true, |inside, axis| inside & (point[axis] >= min[axis]) & (point[axis] <= max[axis]))
         };
-        if line.is_curved {
+        if line.is_curved() {
             let slack = slack + line.origin[1].abs() * ROUNDING;
             let span = line.span_within([DVec3::from(min) - slack, DVec3::from(max) + slack]);
             (enter, exit) = (greater(span[0], enter), lesser(span[1], exit));
@@ -152,7 +152,8 @@ impl ClippedRay {
         let (height, rise) =
             (start[1] as f32, ((exit - enter) * line.heading(0.5 * (enter + exit)).y) as f32);
         let arch = (line.bend[1] * (enter - exit) * (exit - enter)) as f32;
-        let slack = if line.is_curved { slack + (exit * line.direction[1]).abs() * ROUNDING } else { slack };
+        let slack =
+            if line.is_curved() { slack + (exit * line.direction[1]).abs() * ROUNDING } else { slack };
         let margin =
             COARSE * (height.abs() + rise.abs() + arch.abs()) + (2.0 * slack) as f32 + f32::MIN_POSITIVE;
 

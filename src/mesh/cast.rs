@@ -5,7 +5,7 @@ use super::bvh::packet::Filters;
 use super::bvh::tree::Leaf;
 use super::bvh::visits::Room;
 use super::storage::TriangleMesh;
-use crate::batch::{Bounds, Curve};
+use crate::batch::Bounds;
 use crate::geometry::{FAR, Intersection, Intersections, Line, Packet, RayVector, Triangle};
 use crate::math::vector::dot;
 use crate::math::{magnitude, widen};
@@ -14,7 +14,7 @@ use crate::simd::{Engine, Floats, Mask, Simd, dispatch, enter, prefetch, set_bit
 impl TriangleMesh {
     /// Searches the packet's rays, but for those that cannot be filtered.
     pub(crate) fn cast_packet(&self, engine: Engine, packet: &mut Packet<'_>, room: &mut Room) {
-        if packet.rays.curve != Curve::Straight {
+        if packet.rays.curve.bends() {
             return packet.searched = 0;
         }
         let mut filters = Filters::default();
@@ -40,7 +40,7 @@ impl TriangleMesh {
 
     /// Offers every intersection that is still wanted.
     pub(crate) fn cast_line(&self, engine: Engine, line: &Line, intersections: &mut Intersections<'_>) {
-        if line.is_curved {
+        if line.is_curved() {
             return self.cast_curve(engine, line, intersections);
         }
         let (Some(bvh), filter) = (&self.bvh, Filter::new(line, intersections)) else { return };

@@ -2,7 +2,7 @@
 
 use super::order::clamp;
 use crate::batch::Bodies;
-use crate::collide::crowd::{CROWDED, FIXED_ONE, MAX_PUSH, MIX, TWIN};
+use crate::collide::crowd::{CROWDED, FIXED_ONE, LIGHTEST, MAX_PUSH, MIX, TWIN};
 
 /// The push along x and z of a lane that overlaps another.
 pub(crate) fn push(bodies: &Bodies<'_>, lane: usize) -> Option<[f32; 2]> {
@@ -45,10 +45,10 @@ pub(crate) fn push(bodies: &Bodies<'_>, lane: usize) -> Option<[f32; 2]> {
             way = [0, 16]
                 .map(|shift| f32::from((seeds[0] >> shift) as u16) - f32::from((seeds[1] >> shift) as u16));
         }
-        let share = (1.0 / weight) / (1.0 / weight + 1.0 / other_weight);
+        let [own, theirs] = [weight, other_weight].map(|weight| (1.0 / weight).min(LIGHTEST));
+        let share = if own == theirs { 0.5 } else { own / (own + theirs) } * FIXED_ONE;
         let length = (way[0] * way[0] + way[1] * way[1]).sqrt();
-        let scale = (reach - square.sqrt()) * if share.is_nan() { 0.5 } else { share } * FIXED_ONE
-            / (length * radius);
+        let scale = (reach - square.sqrt()) * share / (length * radius);
         for (sum, part) in sum.iter_mut().zip(way) {
             *sum = sum.wrapping_add(clamp(part * scale, -MAX_PUSH, MAX_PUSH).round_ties_even() as i32);
         }

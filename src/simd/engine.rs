@@ -9,7 +9,7 @@ use super::{avx2::Avx2, avx512::Avx512};
 use crate::Error;
 
 /// Whether this is a build for the web, where size counts: `--cfg groundline_small`. It keeps one back end, the
-/// portable one with simd128 and else the scalar one, and leaves out the reference, compact grids and the kernels' special cases.
+/// portable one with simd128 and else the scalar one, and leaves out the reference, compact grids, arcs and the kernels' special cases.
 pub(crate) const SMALL: bool = cfg!(groundline_small);
 
 /// The one engine of a [`SMALL`] build.

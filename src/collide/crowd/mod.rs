@@ -11,4 +11,4 @@ mod sweep;
 mod unit;
 
 pub(crate) use strips::Strips;
-pub(crate) use unit::{CROWDED, FIXED_ONE, MAX_PUSH, MIX, TWIN};
+pub(crate) use unit::{CROWDED, FIXED_ONE, LIGHTEST, MAX_PUSH, MIX, TWIN};

@@ -7,7 +7,7 @@ use crate::math::{greater, lesser};
 use crate::simd::ROUNDER;
 
 /// A bucket with fewer entries does not repay the counts of a radix sort.
-const FEW: usize = 64;
+const FEW: usize = 24;
 
 /// A body in one of its strips.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -28,18 +28,10 @@ impl Key {
 
 /// A radix sort on 16 bits of each west side's place in the bucket leaves few ties, which a comparison sort settles.
 pub(super) fn sort(keys: &mut [Key], spare: &mut [Key], units: &[Unit]) {
-    let (mut least, mut most) = (f32::INFINITY, f32::NEG_INFINITY);
-    for pair in keys.chunks(2) {
-        let [a, b] = [pair[0], pair[pair.len() - 1]].map(|key| f32::from_bits(key.rank));
-        (least, most) = (lesser(lesser(a, b), least), greater(greater(a, b), most));
-    }
-    let scale = 65535.0 / (most - least);
-    for key in &mut *keys {
-        key.rank = (lesser((f32::from_bits(key.rank) - least) * scale, 65535.0) + ROUNDER).to_bits() & 0xffff;
-    }
     if keys.len() < FEW {
-        keys.sort_unstable_by_key(|key| key.rank);
+        keys.iter_mut().for_each(|key| key.rank = 0);
     } else {
+        quantise(keys);
         radix_sort(keys, &mut spare[..keys.len()]);
     }
     // Bodies that are alike in every way come together, so that they can be numbered.
@@ -55,6 +47,18 @@ pub(super) fn sort(keys: &mut [Key], spare: &mut [Key], units: &[Unit]) {
         for at in 1..ties.len() {
             ties[at].rank = if bits(ties[at]) == bits(ties[at - 1]) { ties[at - 1].rank + 1 } else { 0 };
         }
+    }
+}
+
+fn quantise(keys: &mut [Key]) {
+    let (mut least, mut most) = (f32::INFINITY, f32::NEG_INFINITY);
+    for pair in keys.chunks(2) {
+        let [a, b] = [pair[0], pair[pair.len() - 1]].map(|key| f32::from_bits(key.rank));
+        (least, most) = (lesser(lesser(a, b), least), greater(greater(a, b), most));
+    }
+    let scale = 65535.0 / (most - least);
+    for key in keys {
+        key.rank = (lesser((f32::from_bits(key.rank) - least) * scale, 65535.0) + ROUNDER).to_bits() & 0xffff;
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::order::Key;
-use super::unit::{CROWDED, FIXED_ONE, MAX_PUSH, REACH, Sum, TWIN, Unit};
+use super::unit::{CROWDED, FIXED_ONE, LIGHTEST, MAX_PUSH, REACH, Sum, TWIN, Unit};
 use crate::math::{greater, vector};
 use crate::simd::{Engine, Floats, Ints, MAX_WIDTH, Mask, NAN, ROUNDER, Simd, dispatch, step};
 
@@ -22,11 +22,11 @@ pub(super) struct Entries<'a> {
 
 /// A [`Sum`] in each lane.
 struct Sums<I> {
+    /// With the bits of [`ROUNDER`] once for each overlap.
     push: [I; 2],
     overlaps: I,
+    /// In the high half, with those that count in another strip. Without them a pile's second strip would never stop.
     peers: I,
-    /// The peers, with those that count in another strip. Without them a pile's second strip would never stop.
-    met: I,
 }
 
 impl<'a> Entries<'a> {
@@ -50,9 +50,15 @@ impl<'a> Entries<'a> {
             );
             s.store(wests, MAX_WIDTH + at, x - radius * REACH);
             s.store(easts, MAX_WIDTH + at, x + radius * REACH);
-            for (column, values) in
-                bodies.iter_mut().zip([x, z, radius, feet, feet + height, s.splat(1.0) / weight, seed])
-            {
+            for (column, values) in bodies.iter_mut().zip([
+                x,
+                z,
+                radius,
+                feet,
+                feet + height,
+                (s.splat(1.0) / weight).min(s.splat(LIGHTEST)),
+                seed,
+            ]) {
                 s.store(column, MAX_WIDTH + at, values);
             }
         });
@@ -76,9 +82,11 @@ impl<'a> Entries<'a> {
 
     pub(super) fn sweep(&self, engine: Engine, sums: &mut [Sum]) {
         dispatch!(engine, |s| for at in s.vectors(sums.len()) {
-            let Sums { push: [x, z], overlaps, peers, met } =
+            let Sums { push: [x, z], overlaps, peers } =
                 step!(s, self.meet(s, MAX_WIDTH + at, s.live(at, sums.len())));
-            let peers = met.at_most(CROWDED).eq(met).select(peers, met);
+            let (met, rounders) = (peers >> 16, overlaps * ROUNDER.to_bits());
+            let (x, z, peers) =
+                (x - rounders, z - rounders, met.at_most(CROWDED).eq(met).select(peers & 0xffff, met));
             let (x, z, overlaps, peers) =
                 (s.spill_int(x), s.spill_int(z), s.spill_int(overlaps), s.spill_int(peers));
             for (lane, sum) in sums[at..].iter_mut().take(width(s)).enumerate() {
@@ -96,13 +104,13 @@ impl<'a> Entries<'a> {
             *column = &column[..len];
         }
         let (own @ [x, _, radius, ..], zero) = (vector::load(s, &bodies, at), s.splat_int(0));
-        let mut sums = Sums { push: [zero; 2], overlaps: zero, peers: zero, met: zero };
+        let mut sums = Sums { push: [zero; 2], overlaps: zero, peers: zero };
         for (side, way) in self.sides.into_iter().zip([1, -1]) {
             let (mut going, mut other, sign, side) = (live, at, way as f32, &side[..len]);
             let limit = (x + radius * (REACH * sign)) * sign;
             'sweep: loop {
                 // A pile is looked for only now and then, or each step would wait for the last one's count.
-                going = going & sums.met.at_most(CROWDED).eq(sums.met);
+                going = going & (sums.peers >> 16).at_most(CROWDED).eq(sums.peers >> 16);
                 for _ in 0..=CROWDED {
                     other = other.wrapping_add_signed(way);
                     assert!(s.is_whole(other, len));
@@ -146,15 +154,18 @@ impl<I: Ints> Sums<I> {
             way = [on_one_spot.select(apart[0], way[0]), on_one_spot.select(apart[1], way[1])];
             length = (way[0] * way[0] + way[1] * way[1]).sqrt();
         }
-        let share = lightness / (lightness + other[5]);
-        // The factor is in fixed point already, which shortens the chain that waits for the division.
-        let scale = (reach - distance) * share.is_number().select(share, 0.5) * FIXED_ONE / (length * radius);
+        // The share is in fixed point already, which shortens the chain that waits for the division.
+        let (is_even, mut share) = (lightness.eq(other[5]), x.splat(0.5 * FIXED_ONE));
+        if (overlaps & !is_even).any() {
+            share = is_even.select(share, lightness / (lightness + other[5]) * FIXED_ONE);
+        }
+        let scale = (reach - distance) * share / (length * radius);
         for (sum, part) in self.push.iter_mut().zip(way) {
-            let fixed = ((part * scale).clamp(-MAX_PUSH, MAX_PUSH) + ROUNDER).to_bits() - ROUNDER.to_bits();
-            *sum = overlaps.select(*sum + fixed, *sum);
+            *sum =
+                overlaps.select(*sum + ((part * scale).clamp(-MAX_PUSH, MAX_PUSH) + ROUNDER).to_bits(), *sum);
         }
         self.overlaps = overlaps.select(self.overlaps + 1, self.overlaps);
-        self.peers = (is_peer & counts).select(self.peers + 1, self.peers);
-        self.met = is_peer.select(self.met + 1, self.met);
+        self.peers =
+            is_peer.select(self.peers + counts.select(self.peers.splat(1 << 16 | 1), 1 << 16), self.peers);
     }
 }

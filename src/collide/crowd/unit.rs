@@ -9,6 +9,9 @@ pub(crate) const CROWDED: u32 = 32;
 pub(crate) const FIXED_ONE: f32 = 65536.0;
 pub(crate) const MAX_PUSH: f32 = 16.0 * FIXED_ONE;
 
+/// The greatest reciprocal of a weight, so that the sum of two is finite.
+pub(crate) const LIGHTEST: f32 = 1e38;
+
 /// The sweep loads it as two quads.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(32))]

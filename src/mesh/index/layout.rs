@@ -94,10 +94,10 @@ impl Floors<'_> {
         let (mut sample, mut fence) = (self.sampled_rects().collect::<Vec<_>>(), Rect::EMPTY);
         let rank = sample.len() / 32;
         for axis in 0..2 {
-            let low =
-                sample.select_nth_unstable_by(rank, |a, b| a.min[axis].total_cmp(&b.min[axis])).1.min[axis];
-            let high =
-                sample.select_nth_unstable_by(rank, |a, b| b.max[axis].total_cmp(&a.max[axis])).1.max[axis];
+            let [low, high] = [1.0, -1.0].map(|sign| {
+                let side = |rect: &Rect| if sign > 0.0 { rect.min[axis] } else { -rect.max[axis] };
+                sign * side(sample.select_nth_unstable_by(rank, |a, b| side(a).total_cmp(&side(b))).1)
+            });
             (fence.min[axis], fence.max[axis]) = (low - 0.2 * (high - low), high + 0.2 * (high - low));
         }
         if fence.area() >= largest {

@@ -65,6 +65,11 @@ impl<F: Floats> Places<F> {
         Self(before, at - before.to_float())
     }
 
+    #[inline(always)]
+    fn within(at: F) -> Self {
+        Self(at.to_int(), at - at.to_int().to_float())
+    }
+
     /// Of points so many columns aside, among twice `half` rays.
     #[inline(always)]
     fn among_rays(aside: F, half: F, per_row: F) -> Self {
@@ -132,9 +137,10 @@ pub(super) fn sweep<S: Simd>(
                 rays,
                 heights,
             };
-            match sight.drop == 0.0 {
-                true => enter!(s, run.pass::<S, false>(s, horizon, before, counts)),
-                false => enter!(s, run.pass::<S, true>(s, horizon, before, counts)),
+            let (x, furthest) = (eye.place[0], rows.distance[end - 1]);
+            match sight.drop == 0.0 && x >= furthest && x + furthest < (sight.size[0] - 1) as f32 {
+                true => enter!(s, run.pass::<S, true>(s, horizon, before, counts)),
+                false => enter!(s, run.pass::<S, false>(s, horizon, before, counts)),
             }
         }
     }
@@ -190,9 +196,10 @@ impl Rows {
 
 impl Run<'_> {
     /// Takes the `horizon` over the rows, and counts the points that are seen. `before` is room for the horizon as it was
-    /// before each. All rays go first, as a load that spans two fresh stores must wait for both to retire.
+    /// before each. All rays go first, as a load that spans two fresh stores must wait for both to retire. A `PLAIN` run is on
+    /// a flat world, and none of its rays leaves the map.
     #[inline(always)]
-    fn pass<S: Simd, const CURVED: bool>(
+    fn pass<S: Simd, const PLAIN: bool>(
         self,
         s: S,
         horizon: &mut [f32],
@@ -209,28 +216,31 @@ impl Run<'_> {
             if self.rows.distance[self.first] < Sight::NEAREST { [0, self.rays] } else { [first, last] };
         for vector in first / S::WIDTH..=last.min(self.rays) / S::WIDTH {
             let mut steepest = s.load(horizon, vector * S::WIDTH);
-            step!(s, self.raise::<S, CURVED>(s, vector * S::WIDTH, &mut steepest, before));
+            step!(s, self.raise::<S, PLAIN>(s, vector * S::WIDTH, &mut steepest, before));
             s.store(horizon, vector * S::WIDTH, steepest);
         }
         // A row's vectors are too few for a loop of their own, so it is the rows that come one after another.
         let widest = self.rows.count[self.first..self.end].iter().copied().max();
         for offset in s.vectors(widest.unwrap_or(0) as usize) {
-            step!(s, self.count_seen::<S, CURVED>(s, offset, before, counts));
+            step!(s, self.count_seen::<S, PLAIN>(s, offset, before, counts));
         }
     }
 
     /// The slope of a `rise` to a point of a row that is so many columns aside.
     #[inline(always)]
-    fn slope<F: Floats, const CURVED: bool>(&self, at: usize, rise: F, aside: F) -> F {
+    fn slope<F: Floats, const PLAIN: bool>(&self, at: usize, rise: F, aside: F) -> F {
         let aside = aside * self.sight.spacing[0];
-        (if CURVED { rise - (aside * aside + self.rows.square[at]) * self.sight.drop } else { rise })
-            * self.rows.per_row[at]
+        (if PLAIN || self.sight.drop == 0.0 {
+            rise
+        } else {
+            rise - (aside * aside + self.rows.square[at]) * self.sight.drop
+        }) * self.rows.per_row[at]
     }
 
     /// Raises the horizon of a vector of rays to the ground where they cross each row. The first ray's places are found for
     /// all rows at once, so that no load waits for its row's arithmetic.
     #[inline(always)]
-    fn raise<S: Simd, const CURVED: bool>(&self, s: S, ray: usize, steepest: &mut S::F, before: &mut [f32]) {
+    fn raise<S: Simd, const PLAIN: bool>(&self, s: S, ray: usize, steepest: &mut S::F, before: &mut [f32]) {
         let (half, last, rows) = (self.rays as f32 * 0.5, self.sight.size[0] as u32 - 1, self.rows);
         let (turns, [x, y]) =
             ((s.lane_numbers(ray).to_float() - half) / half, [self.eye.place[0], self.eye.y]);
@@ -240,25 +250,24 @@ impl Run<'_> {
                 Places::new(s.load(&rows.distance, at) * ((ray as f32 - half) / half) + x, edge, last - 1);
             s.store_int(&mut firsts, at, places.0);
         }
+        #[allow(clippy::needless_range_loop, reason = "it indexes several columns")]
         for at in self.first..self.end.min(SIDE) {
             assert!(s.is_whole(row_before, before.len()));
             s.store(before, row_before, *steepest);
             row_before += pitch(self.rays);
             if rows.distance[at] >= Sight::NEAREST {
                 let aside = turns * rows.distance[at];
-                let ground = Places::new(aside + x, edge, last - 1).interpolate(
-                    s,
-                    self.heights,
-                    [rows.start[at], firsts[at]],
-                );
-                *steepest = self.slope::<_, CURVED>(at, ground - y, aside).max(*steepest);
+                let places =
+                    if PLAIN { Places::within(aside + x) } else { Places::new(aside + x, edge, last - 1) };
+                let ground = places.interpolate(s, self.heights, [rows.start[at], firsts[at]]);
+                *steepest = self.slope::<_, PLAIN>(at, ground - y, aside).max(*steepest);
             }
         }
     }
 
     /// Counts those of a vector of each row's points that are in the wedge and above its horizon.
     #[inline(always)]
-    fn count_seen<S: Simd, const CURVED: bool>(
+    fn count_seen<S: Simd, const PLAIN: bool>(
         &self,
         s: S,
         offset: usize,
@@ -272,6 +281,7 @@ impl Run<'_> {
             let aside = s.load(&rows.column, at) + offset as f32 - x;
             s.store_int(&mut firsts, at, Places::among_rays(aside, half, s.load(&rows.per_row, at)).0);
         }
+        #[allow(clippy::needless_range_loop, reason = "it indexes several columns")]
         for at in self.first..self.end.min(SIDE) {
             let (aside, point) = (lanes + rows.column[at] - x, rows.point[at] as usize + offset);
             if offset < rows.count[at] as usize {
@@ -281,7 +291,7 @@ impl Run<'_> {
                     before,
                     [row_before, firsts[at]],
                 );
-                let slope = self.slope::<_, CURVED>(at, s.load(heights, point) - y, aside);
+                let slope = self.slope::<_, PLAIN>(at, s.load(heights, point) - y, aside);
                 let seen = aside.abs().le(s.splat(rows.width[at])) & slope.ge(hidden);
                 s.store_int(
                     counts,

@@ -11,7 +11,7 @@ use super::pages::Pages;
 use super::pairs::{ANY_PAGE, BroadPhase, Pairs, Room, Volumes};
 use super::storage::Index;
 use super::tier::Tier;
-use crate::batch::{Amount, Curve, LaneSet, Ray, RayBlock};
+use crate::batch::{Amount, LaneSet, Ray, RayBlock};
 use crate::geometry::{Line, PACKET, RayVector};
 use crate::math::vector::{dot, scaled};
 use crate::math::widen;
@@ -63,9 +63,9 @@ impl<'a> Layers<'a> {
         (rays, lanes): (&RayBlock<'_>, LaneSet),
         narrow_phase: &mut dyn FnMut(&mut Segments<'_>, &PairPacket<'a>),
     ) {
-        match rays.curve {
-            Curve::Straight => self.pair_segments(engine, kinds, (rays, lanes, None), narrow_phase),
-            _ => self.pair_curves(engine, kinds, (rays, lanes), narrow_phase),
+        match rays.curve.bends() {
+            false => self.pair_segments(engine, kinds, (rays, lanes, None), narrow_phase),
+            true => self.pair_curves(engine, kinds, (rays, lanes), narrow_phase),
         }
     }
 

@@ -6,7 +6,7 @@
 
 use std::mem::MaybeUninit;
 
-use crate::batch::{Bounds, Curve, Hit, LaneSet, RayBlock, Status};
+use crate::batch::{Bounds, Hit, LaneSet, RayBlock, Status};
 use crate::geometry::{PACKET, Packet, RayVector};
 use crate::grid::{HeightGrid, Tolerances};
 use crate::math::vector::scaled;
@@ -75,7 +75,7 @@ impl<'a> Collector<'a, '_> {
             match reach < 0.0 {
                 true => -1.0,
                 // The filter follows a chord, whose distances are not the curve's.
-                false if packet.lines[row].is_curved => f32::INFINITY,
+                false if packet.lines[row].is_curved() => f32::INFINITY,
                 false => packet.lines[row].distance(reach) as f32,
             }
         };
@@ -176,7 +176,7 @@ impl<'a> Collector<'a, '_> {
         }
         let size = start[0].abs() + start[1].abs() + start[2].abs() + leave * transforms.per_unit;
         let mut place = size * Transforms::<S::F>::ERROR;
-        if self.packet.rays.curve != Curve::Straight {
+        if self.packet.rays.curve.bends() {
             // A chord's ends are rounded, but it strays from its curve only along y.
             place = place + (origin[0].abs() + origin[2].abs() + length) * transforms.per_unit * f32::EPSILON;
         }

@@ -4,15 +4,6 @@ use groundline_formats::{ByteOrder, Encoding, Format, Options, UpAxis};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-const ENCODINGS: [(&str, Encoding); 6] = [
-    ("terrain-rgb", Encoding::TerrainRgb),
-    ("terrarium", Encoding::Terrarium),
-    ("red", Encoding::Red),
-    ("green", Encoding::Green),
-    ("blue", Encoding::Blue),
-    ("alpha", Encoding::Alpha),
-];
-
 pub fn parse(json: &str) -> Result<Options, String> {
     let given: Map<String, Value> = serde_json::from_str(json).map_err(|error| error.to_string())?;
     given.iter().try_fold(Options::new(), |options, (name, value)| {
@@ -36,7 +27,7 @@ fn set(options: Options, name: &str, value: &Value) -> Result<Options, String> {
         "heightRange" => plain(value).map(|[low, high]: [f32; 2]| options.height_range(low, high))?,
         "flipRows" => options.flip_rows(plain(value)?),
         "encoding" if value.is_number() => options.encoding(Encoding::Band(plain(value)?)),
-        "encoding" => options.encoding(choice(value, &ENCODINGS)?),
+        "encoding" => options.encoding(choice(value, &Encoding::NAMED)?),
         // JSON writes NaN as null.
         "nodata" => options.nodata(plain::<Option<f64>>(value)?.unwrap_or(f64::NAN)),
         "size" => plain(value).map(|[columns, rows]: [usize; 2]| options.size(columns, rows))?,

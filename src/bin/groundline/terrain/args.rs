@@ -7,15 +7,6 @@ use groundline::{Outside, Surface};
 
 use crate::values::{self, Given, one_of};
 
-const ENCODINGS: [(&str, Encoding); 6] = [
-    ("terrain-rgb", Encoding::TerrainRgb),
-    ("terrarium", Encoding::Terrarium),
-    ("red", Encoding::Red),
-    ("green", Encoding::Green),
-    ("blue", Encoding::Blue),
-    ("alpha", Encoding::Alpha),
-];
-
 #[derive(clap::Args)]
 pub struct TerrainArgs {
     /// A mesh, a heightmap, or a folder or .vrt of tiles
@@ -128,9 +119,12 @@ pub struct FileArgs {
 }
 
 fn encoding(text: &str) -> Result<Encoding, String> {
-    let named = ENCODINGS.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
+    let named = Encoding::NAMED.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
     named.map(|(_, encoding)| encoding).or_else(|| text.parse().ok().map(Encoding::Band)).ok_or_else(|| {
-        format!("expected {}, or the number of a band from 1", ENCODINGS.map(|(name, _)| name).join(", "))
+        format!(
+            "expected {}, or the number of a band from 1",
+            Encoding::NAMED.map(|(name, _)| name).join(", ")
+        )
     })
 }
 
