@@ -12,7 +12,7 @@ use super::filter::Filter;
 use crate::batch::Bounds;
 use crate::grid::{Axis, HeightGrid, Pyramid, Surface, Tiles};
 use crate::math::widen;
-use crate::simd::{Engine, Floats, Ints, Mask, Owners, Simd, dispatch};
+use crate::simd::{Engine, Floats, Ints, Mask, Owners, Simd, dispatch, step};
 
 const FAN: usize = Pyramid::FAN;
 
@@ -35,10 +35,10 @@ impl<F: Floats> Tiles<F> {
         // The rows' cache misses would otherwise come one after another.
         for row in 0..FAN as u32 - 1 {
             let row = more_rows.ge(s.splat(row as f32)).select(first[1] + row, last[1]);
-            self.prefetch(s, owners, [first[0], row]);
+            step!(s, self.prefetch(s, owners, [first[0], row]));
         }
         // A path that passes the hull of the cell that it starts over is on one side of any surface within that hull.
-        let under = self.bilinear_height(s, owners, [x, z]);
+        let under = step!(s, self.bilinear_height(s, owners, [x, z]));
         let mut clear = live & !y.lt(under) & more_columns.max(more_rows).lt(s.splat(FAN as f32));
         for row in 0..FAN as u32 {
             for column in 0..FAN as u32 {
@@ -48,7 +48,7 @@ impl<F: Floats> Tiles<F> {
                     break;
                 }
                 let (cells, near) =
-                    self.cells_near(s, owners, [first[0] + column, first[1] + row], filter, min[1]);
+                    step!(s, self.cells_near(s, owners, [first[0] + column, first[1] + row], filter, min[1]));
                 // Over a hole, a rounding could hide that the centre is under its rim.
                 clear = clear & !(live & near & !under.is_number());
                 if (live & near).any() {

@@ -7,6 +7,7 @@ mod every_format;
 mod files;
 mod georeferencing;
 mod gltf;
+mod held;
 mod maps;
 #[cfg(target_os = "linux")]
 mod memory;
