@@ -138,8 +138,13 @@ fn write_fuzz_seeds() {
         ("feet.tif", georeferencing::utm([0.5, 9.0], &[[4096, 6360], [1025, 2]]).write()),
         (
             "mercator.tif",
-            georeferencing::geotiff([8e6; 3], [9.0, 9.0, 0.0], &[[1024, 1], [3075, 7]], &[(3078, 60.0)])
-                .write(),
+            georeferencing::geotiff(
+                [8e6, 8e6, 0.0],
+                [9.0, 9.0, 0.0],
+                &[[1024, 1], [3075, 7]],
+                &[(3078, 60.0)],
+            )
+            .write(),
         ),
         ("metadata.tif", georeferencing::scaled_by_metadata().write()),
         ("masked.tif", georeferencing::masked(Some(2))),
