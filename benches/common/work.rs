@@ -2,7 +2,7 @@
 //!
 //! This is included beside `common` rather than in it, which keeps `common` free of the library.
 
-use groundline::{Footprint, Ground, Output, Probes, TriangleMesh};
+use groundline::{Footprint, Ground, Output, Probes, TriangleMesh, Winding};
 
 use crate::common::baseline::{Contacts, Poses};
 use crate::common::queries::Points;
@@ -11,12 +11,18 @@ use crate::common::scenes::MeshScene;
 /// The length and width of a car.
 pub const CAR: [f32; 2] = [4.0, 2.0];
 
-/// Without smooth normals, which no peer builds, and on all threads, as Embree builds.
+/// Without smooth normals, which no peer builds, and on all threads, as Embree builds. Every face is a floor, as a peer's
+/// downward ray meets undersides too.
 pub fn build_mesh(scene: &MeshScene, rays: bool) -> TriangleMesh {
     let builder = TriangleMesh::builder().object("scene", &scene.positions, &scene.triangles);
     #[cfg(feature = "rayon")]
     let builder = builder.parallel(true);
-    builder.rays(rays).smooth_normals(false).build().expect("the scene is valid")
+    builder
+        .floor_winding(Winding::Either)
+        .rays(rays)
+        .smooth_normals(false)
+        .build()
+        .expect("the scene is valid")
 }
 
 pub fn contact_output(out: &mut Contacts) -> Output<'_> {
