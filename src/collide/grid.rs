@@ -33,10 +33,11 @@ impl<F: Floats> Tiles<F> {
         let (first, last) = (self.cell_at([min[0], min[2]]), self.cell_at([max[0], max[2]]));
         let (more_columns, more_rows) = ((last[0] - first[0]).to_float(), (last[1] - first[1]).to_float());
         // The rows' cache misses would otherwise come one after another.
-        for row in 0..FAN as u32 - 1 {
-            let row = more_rows.ge(s.splat(row as f32)).select(first[1] + row, last[1]);
-            step!(s, self.prefetch(s, owners, [first[0], row]));
-        }
+        let ([west, north], [east, south]) = (first, [last[0] + 1, last[1]]);
+        let middle = (north + south) >> 1;
+        let ends =
+            [[west, north], [east, north], [west, middle], [east, middle], [west, south], [east, south]];
+        step!(s, self.prefetch(s, owners, ends));
         // A path that passes the hull of the cell that it starts over is on one side of any surface within that hull.
         let under = step!(s, self.bilinear_height(s, owners, [x, z]));
         let mut clear = live & !y.lt(under) & more_columns.max(more_rows).lt(s.splat(FAN as f32));

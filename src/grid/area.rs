@@ -68,7 +68,7 @@ impl<F: Floats> Tiles<F> {
                     self.prefetch(
                         s,
                         owners,
-                        [(first + step as f32).min(last + 1.0).max(zero).to_int(), coming.to_int()]
+                        [[(first + step as f32).min(last + 1.0).max(zero).to_int(), coming.to_int()]]
                     )
                 );
             }

@@ -183,20 +183,20 @@ impl<F: Floats> Tiles<F> {
         )
     }
 
-    /// Hints that a cell's corners will soon be read.
+    /// Hints that the first corners of some cells will soon be read. A cell's last are the first of the next along x, and
+    /// may lie in another cache line.
     #[inline(always)]
-    pub(crate) fn prefetch<'a, S: Simd<F = F, I = F::I>>(
+    pub(crate) fn prefetch<'a, S: Simd<F = F, I = F::I>, const N: usize>(
         &self,
         s: S,
         (grids, lanes): (impl Owners<'a, HeightGrid>, S::I),
-        [column, row]: [S::I; 2],
+        cells: [[S::I; 2]; N],
     ) {
-        grids.prefetch(
-            s,
-            lanes,
-            HeightGrid::corner_floats,
-            first_word(self.packing(), row * self.row_length() + column),
-        );
+        let mut words = [lanes; N];
+        for (word, [column, row]) in words.iter_mut().zip(cells) {
+            *word = first_word(self.packing(), row * self.row_length() + column);
+        }
+        grids.prefetch(s, lanes, HeightGrid::corner_floats, words);
     }
 
     /// The height of the bilinear patch over each point's cell, whatever the surface and the cuts.
@@ -214,18 +214,16 @@ impl<F: Floats> Tiles<F> {
             .value
     }
 
-    /// The surface within each point's own cell.
+    /// The surface within [located](Self::locate) cells that have these corners.
     #[inline(always)]
     pub(crate) fn surface<'a, S: Simd<F = F, I = F::I, M = F::M>>(
-        &self,
         s: S,
-        (grids, lanes): (impl Owners<'a, HeightGrid>, S::I),
-        point: [F; 2],
-        detail: Detail,
+        owners: (impl Owners<'a, HeightGrid>, S::I),
+        (mut cells, index): (Cells<F>, F::I),
+        (corners, detail): ([F; 4], Detail),
     ) -> SurfaceVector<F> {
-        let (mut cells, index) = self.locate(point);
-        cells.flags = consult(s, (grids, lanes), cells.flags, index);
-        cells.blend(self.corners_of(s, (grids, lanes), index), detail).0
+        cells.flags = consult(s, owners, cells.flags, index);
+        cells.blend(corners, detail).0
     }
 
     /// Which of the `live` rectangles, from a first column and row to a last, have a cut cell.

@@ -8,7 +8,6 @@ use glam::{DVec2, Vec3Swizzles};
 use super::bvh::tree::Bvh;
 use super::floors::{FloorRule, Winding};
 use super::index::{MAX_TRIANGLES, PlanIndex};
-use super::occupancy::Occupancy;
 use super::record::Record;
 use super::shells;
 use super::smooth::corner_slopes;
@@ -229,7 +228,6 @@ impl<'a> TriangleMeshBuilder<'a> {
         let (index, ((floors, lowest_floor), radius, bvh, corner_slopes)) =
             threads.join(|| PlanIndex::new(&records, threads), extras);
         let bvh = bvh.map(|bvh| bvh.ok_or_else(too_many)).transpose()?;
-        let occupancy = Occupancy::new(&records, extent.unwrap_or(Bounds { min: [0.0; 3], max: [0.0; 3] }));
         let materials = self.materials.unwrap_or_default().to_vec();
         Ok(TriangleMesh {
             corner_slopes,
@@ -240,7 +238,6 @@ impl<'a> TriangleMeshBuilder<'a> {
             materials,
             floors,
             floor_rule: self.floor_rule,
-            occupancy,
             magnitude: extent.map_or(0.0, |bounds| bounds.magnitude()),
             radius,
             lowest_floor,

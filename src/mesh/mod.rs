@@ -8,7 +8,6 @@ mod cover;
 mod floors;
 mod index;
 mod inside;
-mod occupancy;
 mod record;
 mod sample;
 mod search;
@@ -22,8 +21,8 @@ mod weld;
 
 pub use builder::TriangleMeshBuilder;
 pub use floors::Winding;
-pub(crate) use occupancy::Occupancy;
 pub(crate) use record::Record;
 pub(crate) use sample::PAIRS;
+pub(crate) use search::Wanted;
 pub use storage::TriangleMesh;
 pub(crate) use tilted::Tilted;

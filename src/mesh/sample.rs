@@ -9,7 +9,7 @@ use super::barycentric::{clamp_height, height_in};
 use super::index::{NO_HINT, PlanIndex, bin, hinted_triangle};
 use super::inside::Edges;
 use super::record::Record;
-use super::search::Open;
+use super::search::{Open, Wanted};
 use super::storage::TriangleMesh;
 use crate::batch::{BLOCK, Detail, Found, Points, SurfacePoint};
 use crate::simd::{
@@ -28,37 +28,32 @@ impl TriangleMesh {
         dispatch!(engine, |s| self.surface::<_, { BLOCK + MAX_WIDTH }>(s, points, found));
     }
 
-    /// [`sample_block`](Self::sample_block) with another mesh in each lane, and no hints. Unless what is `overhead`
-    /// counts, a lane with no floor under its ceiling gets any floor above it, or none.
+    /// [`sample_block`](Self::sample_block) with another mesh in each lane, and no hints.
     pub(crate) fn sample_pairs(
         engine: Engine,
         meshes: &[&Self; PAIRS],
         points: &Points<'_>,
-        overhead: bool,
+        wanted: Wanted<'_>,
         found: &mut Found<'_>,
     ) {
         let (len, mut room) = (points.x.len(), Scratch::<1, PAIRS>::new());
         let [bins] = Queue::new(room.lanes(len)).columns;
-        let largest = meshes[..len].iter().map(|mesh| mesh.records.len()).max().unwrap_or(0);
-        if size_of::<Record>() * largest > LARGE
-            && meshes[..len].iter().all(|&mesh| std::ptr::eq(mesh, meshes[0]))
-        {
+        let far = size_of_val(&meshes[0].records[..]) > LARGE;
+        if far && meshes[..len].iter().all(|&mesh| std::ptr::eq(mesh, meshes[0])) {
             return dispatch!(engine, |s| meshes[0].surface::<_, { 2 * PAIRS }>(s, points, found));
         }
         found.height[..len].fill(NAN);
         dispatch!(engine, |s| {
             for at in s.vectors(len) {
-                let (owners, point) =
-                    ((each(meshes), s.lane_numbers(at)), [s.load(points.x, at), s.load(points.z, at)]);
+                let point = [s.load(points.x, at), s.load(points.z, at)];
                 s.store_int(
                     bins,
                     at,
-                    step!(s, PlanIndex::find_in_own_grid(s, owners, Self::index, None, point))[0],
+                    step!(s, PlanIndex::find_in_roots(s, (meshes, at), Self::index, point)),
                 );
             }
-            let (open, far) =
-                (Open { lanes: None, bins, x: points.x, z: points.z }, size_of::<Record>() * largest > LARGE);
-            Self::search::<_, { 2 * PAIRS }>(s, (each(meshes), far), overhead, open, points, found);
+            let open = Open { lanes: None, bins, x: points.x, z: points.z };
+            Self::search::<_, { 2 * PAIRS }>(s, (each(meshes), far), wanted, open, points, found);
             if points.detail == Detail::Smooth {
                 step!(s, Self::smooth(s, each(meshes), points, found));
             }
@@ -102,7 +97,14 @@ impl TriangleMesh {
             Open { lanes: Some(lanes), bins, x, z }
         };
         if !open.x.is_empty() {
-            Self::search::<S, ROOM>(s, (self, self.prefetches::<S, ROOM>()), true, open, points, found);
+            Self::search::<S, ROOM>(
+                s,
+                (self, self.prefetches::<S, ROOM>()),
+                Wanted::ALL,
+                open,
+                points,
+                found,
+            );
         }
         if points.detail == Detail::Smooth {
             step!(s, Self::smooth(s, self, points, found));

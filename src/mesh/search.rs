@@ -10,6 +10,7 @@ use super::inside::{Edges, by_exact_weights};
 use super::record::Record;
 use super::storage::TriangleMesh;
 use crate::batch::{Found, Points};
+use crate::math::greater;
 use crate::simd::{
     Floats, Ints, MAX_WIDTH, Mask, NAN, Owners, Queue, Scratch, Simd, prefetch, step, touch_each,
 };
@@ -34,12 +35,11 @@ impl TriangleMesh {
         ROOM > 1 && size_of_val(&self.records[..]) > S::NEAR_CACHE
     }
 
-    /// Unless what is `overhead` counts, a lane with no floor under its ceiling gets any floor above it, or none.
     #[inline(always)]
     pub(super) fn search<'a, S: Simd, const ROOM: usize>(
         s: S,
         (meshes, far): (impl Owners<'a, Self>, bool),
-        overhead: bool,
+        Wanted { floors, overhead }: Wanted<'_>,
         open: Open<'_>,
         points: &Points<'_>,
         found: &mut Found<'_>,
@@ -47,11 +47,12 @@ impl TriangleMesh {
         let len = open.x.len();
         let mut room = Scratch::<14, ROOM>::new();
         let [e0, e1, e2, e3, t0, t1, t2, t3, h0, h1, h2, entries, stacked_lanes, stacked_places] =
-            room.lanes((len.max(TAIL_ROOM) + MAX_WIDTH).min(ROOM));
+            room.lanes((len + MAX_WIDTH).max(TAIL_ROOM).min(ROOM));
         let mut search = Search {
             meshes,
             far,
             ceiling: points.ceiling,
+            floors,
             passed_over: false,
             any_hit: false,
             entering: Queue::new([e0, e1, e2, e3]),
@@ -73,11 +74,11 @@ impl TriangleMesh {
         let mut pass_over = true;
         loop {
             while search.entering.len + search.testing.len > 0 {
-                step!(s, search.enter_sheets(s, found.height, pass_over));
-                if search.testing.len > tail::<S>() {
+                if S::WIDTH == 1 || search.entering.len + search.testing.len > tail::<S>() {
+                    step!(s, search.enter_sheets(s, found.height, pass_over));
                     step!(s, search.fetch_entries(s, entries));
-                } else if S::WIDTH > 1 {
-                    step!(s, search.fetch_whole_sheets(s, entries));
+                } else {
+                    step!(s, search.fetch_whole_sheets(s, (found.height, pass_over), entries));
                 }
                 step!(s, search.test_entries(s, entries, &mut hits));
                 search.keep_best_hits(&mut hits, found);
@@ -91,8 +92,7 @@ impl TriangleMesh {
 }
 
 /// The search's *tail* begins when at most this many lanes are left. A round takes as long with one lane as
-/// with a vector full, so from then on the lanes share out [`TAIL_VECTORS`] vectors a round and test whole
-/// sheets.
+/// with a vector full, so from then on a lane tests whole sheets at once.
 const fn tail<S: Simd>() -> usize {
     match S::WIDTH {
         1 => 0,
@@ -101,9 +101,27 @@ const fn tail<S: Simd>() -> usize {
     }
 }
 
-const TAIL_VECTORS: usize = 4;
-/// The most tests in a round of the tail. Every call clears this much room, so a short batch pays for more.
-const TAIL_ROOM: usize = 80;
+/// A lane of the tail takes no further sheet in a round once it has so many tests.
+const TAIL_TESTS: usize = 6;
+/// The most tests that it can then have, with a spare vector.
+const TAIL_SPARE: usize = TAIL_TESTS + entry::MOST + MAX_WIDTH;
+/// The least room in a queue. Every call clears it, so a short batch pays for more.
+const TAIL_ROOM: usize = 64;
+/// Set in the place of a lane that is at an entry, among those at headers.
+const WITHIN: u32 = 1 << 31;
+
+/// Which floors a search must find.
+#[derive(Clone, Copy)]
+pub(crate) struct Wanted<'a> {
+    /// For each lane, a height under which a floor may be passed over.
+    pub(crate) floors: Option<&'a [f32]>,
+    /// Without it, a lane with no floor under its ceiling gets any floor above it, or none.
+    pub(crate) overhead: bool,
+}
+
+impl Wanted<'_> {
+    pub(super) const ALL: Self = Self { floors: None, overhead: true };
+}
 
 /// The points that need a search: some lanes of the block, or all of them in order.
 pub(super) struct Open<'a> {
@@ -118,6 +136,7 @@ struct Search<'a, M> {
     /// Whether reads of the mesh repay a prefetch.
     far: bool,
     ceiling: Option<&'a [f32]>,
+    floors: Option<&'a [f32]>,
     /// Whether any lane has skipped a sheet above its ceiling.
     passed_over: bool,
     /// Whether any lane has a floor yet. Until one has, the best heights need not be gathered.
@@ -153,13 +172,8 @@ impl<'m, M: Owners<'m, TriangleMesh>> Search<'_, M> {
             for at in s.vectors(len) {
                 let [lane, grid, x, z] = descending.read(s, at);
                 let point = [x.as_float_bits(), z.as_float_bits()];
-                let [bin, _] = PlanIndex::find_in_own_grid(
-                    s,
-                    (self.meshes, lane),
-                    TriangleMesh::index,
-                    Some(grid),
-                    point,
-                );
+                let [bin, _] =
+                    PlanIndex::find_in_split_bin(s, (self.meshes, lane), TriangleMesh::index, grid, point);
                 self.open_bin(s, [lane, s.live(at, len).select(bin, 0), x, z], &mut descending);
             }
         }
@@ -176,7 +190,7 @@ impl<'m, M: Owners<'m, TriangleMesh>> Search<'_, M> {
         );
         let (kind, row) = (word & bin::KIND, [lane, word & bin::OFFSET, x, z]);
         if self.far {
-            self.meshes.prefetch(s, lane, Self::lists, word & bin::OFFSET);
+            self.meshes.prefetch(s, lane, Self::lists, [word & bin::OFFSET]);
         }
         self.testing.push(s, kind.equals(bin::SHEET), row);
         if kind.equals(bin::STACK).any() {
@@ -217,6 +231,9 @@ impl<'m, M: Owners<'m, TriangleMesh>> Search<'_, M> {
                     place,
                 );
                 let (mut wanted, ceiling, first) = (s.live(at, len), self.ceiling(s, lane), first.to_bits());
+                if let Some(floors) = self.floors {
+                    wanted = wanted & !top.lt(s.gather(floors, lane));
+                }
                 if self.any_hit {
                     let best = s.gather(best, lane);
                     wanted = wanted & !(top.lt(best) & best.le(ceiling));
@@ -265,35 +282,57 @@ impl<'m, M: Owners<'m, TriangleMesh>> Search<'_, M> {
         }
     }
 
-    /// The tail's fetch: replaces each lane's row with one for each entry of its next few sheets.
+    /// The tail's fetch: gives as many lanes as there is room for a row for each entry of their next few sheets.
     #[inline(always)]
-    fn fetch_whole_sheets<S: Simd>(&mut self, s: S, entries: &mut [u32]) {
-        let [lanes, places, x, z] = self.testing.read(s, 0);
-        let (lanes, places, x, z) = (s.spill_int(lanes), s.spill_int(places), s.spill_int(x), s.spill_int(z));
-        let rows = self.testing.restart();
-        for row in 0..rows {
-            let (lane, x, z) = (s.splat_int(lanes[row]), s.splat_int(x[row]), s.splat_int(z[row]));
-            let lists = Self::lists(self.meshes.of(lanes[row] as usize));
-            // Each later lane is left room for one test.
-            let (mut place, most) = (places[row] as usize, TAIL_ROOM - (rows - 1 - row));
-            let enough = most.min(self.testing.len + TAIL_VECTORS * S::WIDTH / rows);
+    fn fetch_whole_sheets<S: Simd>(&mut self, s: S, (best, pass_over): (&[f32], bool), entries: &mut [u32]) {
+        let within = self.testing.restart();
+        for at in s.vectors(within) {
+            let [lane, place, x, z] = self.testing.read(s, at);
+            self.entering.push_first(s, (within - at).min(S::WIDTH), [lane, place | WITHIN, x, z]);
+        }
+        let (meshes, mut left, mut len) = (self.meshes, self.entering.len, 0);
+        let [lanes, places, xs, zs] = self.entering.columns.each_ref().map(|column| &column[..left]);
+        while left > 0 && len + TAIL_SPARE <= entries.len() {
+            left -= 1;
+            let (lane, mut place, enough) = (lanes[left] as usize, places[left], len + TAIL_TESTS);
+            let (lists, ceiling) =
+                (Self::lists(meshes.of(lane)), self.ceiling.map_or(f32::INFINITY, |ceiling| ceiling[lane]));
+            let floor = self.floors.map_or(f32::NEG_INFINITY, |floors| floors[lane]);
+            let floor = if best[lane] <= ceiling { greater(best[lane], floor) } else { floor };
+            let (start, mut is_overhead) = (len, false);
             loop {
-                let rest = (lists[place] & entry::REST) >> entry::REST_SHIFT;
-                let len = (rest as usize + 1).min(most - self.testing.len);
-                for at in s.vectors(len) {
-                    s.store_int(entries, self.testing.len, s.load_int(lists, place + at) & entry::TRIANGLE);
-                    let values = [lane, s.lane_numbers(place + at), x, z];
-                    self.testing.push_first(s, (len - at).min(S::WIDTH), values);
+                if place & WITHIN == 0 {
+                    let [top, bottom] = [0, 1].map(|word| f32::from_bits(lists[place as usize + word]));
+                    if top < floor {
+                        break;
+                    } else if len >= enough {
+                        // Its last test sends it on to this header.
+                        (entries[len - 1], self.testing.columns[1][len - 1]) =
+                            (entries[len - 1] | entry::MORE, place - 1);
+                        break;
+                    }
+                    (place, is_overhead) = (place + HEADER, pass_over & (bottom > ceiling));
+                    self.passed_over |= is_overhead;
                 }
-                let last = lists[place + len - 1];
-                if last & entry::MORE == 0 || self.testing.len >= enough {
-                    // Only this entry keeps its count and flags, so the lane goes on from here once.
-                    entries[self.testing.len - 1] = last;
+                let first = (place & !WITHIN) as usize;
+                let count = ((lists[first] & entry::REST) >> entry::REST_SHIFT) as usize + 1;
+                for at in s.vectors(count) {
+                    s.store_int(entries, len + at, s.load_int(lists, first + at) & entry::TRIANGLE);
+                }
+                len += if is_overhead { 0 } else { count };
+                if lists[first] & entry::MORE == 0 {
                     break;
                 }
-                place += len + HEADER as usize;
+                place = (first + count) as u32;
+            }
+            let [rows, _, row_xs, row_zs] = &mut self.testing.columns;
+            for at in s.vectors((len - start).max(1)) {
+                s.store_int(rows, start + at, s.splat_int(lane as u32));
+                s.store_int(row_xs, start + at, s.splat_int(xs[left]));
+                s.store_int(row_zs, start + at, s.splat_int(zs[left]));
             }
         }
+        (self.entering.len, self.testing.len) = (left, len);
     }
 
     /// Tests each lane against its entry's triangle, and queues the lane, triangle and height of each hit.

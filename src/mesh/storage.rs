@@ -6,7 +6,6 @@ use std::ops::Range;
 use super::bvh::tree::{Bvh, Leaf, Node};
 use super::floors::FloorRule;
 use super::index::PlanIndex;
-use super::occupancy::Occupancy;
 use super::record::Record;
 use crate::batch::Bounds;
 use crate::math::Checksum;
@@ -23,7 +22,6 @@ pub struct TriangleMesh {
     /// Every triangle, in the caller's order.
     pub(crate) records: Vec<Record>,
     pub(super) index: PlanIndex,
-    pub(crate) occupancy: Occupancy,
     /// For rays and spheres, unless they were left out.
     pub(crate) bvh: Option<Bvh>,
     /// Empty if smooth normals were left out.
@@ -91,7 +89,6 @@ impl TriangleMesh {
             + size_of_val(&self.records[..])
             + size_of_val(&self.corner_slopes[..])
             + self.index.memory_bytes()
-            + self.occupancy.memory_bytes()
             + self.bvh.as_ref().map_or(0, Bvh::memory_bytes)
             + self.materials.len()
             + objects

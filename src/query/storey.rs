@@ -5,9 +5,9 @@
 
 use super::load::PerLane;
 use super::view::{Stacked, View};
-use crate::batch::{BLOCK, Storeys, chunks, ramp_parts};
-use crate::math::{greater, lesser};
-use crate::simd::{Engine, Floats, MAX_WIDTH, Queue, Scratch, Simd, dispatch};
+use crate::batch::{BLOCK, Storeys, ramp_parts};
+use crate::math::greater;
+use crate::simd::{Engine, Floats, MAX_WIDTH, Mask, Queue, Scratch, Simd, dispatch, set_bits};
 
 /// The most ramps that are followed at once.
 const RAMPS: usize = 128;
@@ -30,18 +30,10 @@ pub(super) struct Centre {
     pub(super) step: f32,
 }
 
-/// The way from a point that has ground at two heights back to its unit.
-#[derive(Clone, Copy, Default)]
-struct Way {
-    point: u32,
-    centre: Centre,
-    lower: f32,
-    /// The height of the last look.
-    reached: f32,
-    /// Of the whole way, and between the next look and the unit.
-    parts: f32,
-    left: f32,
-}
+/// The ways from points that have ground at two heights back to their units: the point's number and its lower height; the
+/// unit's x, y, z and step; the run to the point along x and z; the parts of the whole way, and those between the next
+/// look and the unit; and the height of the last look.
+type Ways<'a> = Queue<'a, 11>;
 
 impl Around<'_> {
     /// Fills `heights`, which has room for whole vectors. `centre` is asked about the few points that are in doubt.
@@ -91,33 +83,48 @@ impl Around<'_> {
     ) {
         // Stream compaction: copy the few points above the step into a dense queue, so that the second query runs on
         // full vectors.
-        let mut room = Scratch::<5, { BLOCK + MAX_WIDTH }>::new();
-        let mut next = 0;
-        let [points, x, z, ceilings, lower] = room.lanes(self.x.len().min(BLOCK) + MAX_WIDTH);
+        let mut room = Scratch::<5, { RAMPS + MAX_WIDTH }>::new();
+        let mut room_for_ways = Scratch::<11, { RAMPS + MAX_WIDTH }>::new();
+        let (mut next, most) = (0, self.x.len().min(RAMPS) + MAX_WIDTH);
+        let [points, x, z, ceilings, lower] = room.lanes(most);
         let mut high = Queue::new([points, x, z, ceilings]);
         while next < self.x.len() {
             next = dispatch!(engine, |s| self.queue_high_points(s, next, (low, stacked), heights, &mut high));
             let len = high.restart();
-            let [_, x, z, ceilings] =
-                high.columns.each_ref().map(|column| bytemuck::must_cast_slice(&column[..len]));
-            view.sample_heights(engine, x, z, Some(ceilings), None, lower);
-            // Those with ground at both heights stay in the queue, each with the lower.
-            let [points, _, _, lowers] = &mut high.columns;
-            let mut count = 0;
-            for row in 0..len {
-                let Centre { place: [_, y, _], step } = centre(points[row] as usize);
-                let is_near = (y - step..=f32::from_bits(lowers[row])).contains(&lower[row]);
-                (points[count], lowers[count]) = (points[row], lower[row].to_bits());
-                count += usize::from(is_near);
+            let [points, looks @ ..] = &mut high.columns;
+            let [x, z, ceilings] =
+                looks.each_mut().map(|column| bytemuck::must_cast_slice_mut::<u32, f32>(column));
+            view.sample_heights(engine, &x[..len], &z[..len], Some(&ceilings[..len]), None, lower);
+            let mut ways = Queue::new(room_for_ways.lanes(len + MAX_WIDTH));
+            for (row, &point) in points[..len].iter().enumerate() {
+                let Centre { place: [from_x, y, from_z], step } = centre(point as usize);
+                let run @ [dx, dz] = [x[row] - from_x, z[row] - from_z];
+                let (parts, reached) = (ramp_parts(run, step), heights[point as usize]);
+                let way = [
+                    f32::from_bits(point),
+                    lower[row],
+                    from_x,
+                    y,
+                    from_z,
+                    step,
+                    dx,
+                    dz,
+                    parts,
+                    parts - 1.0,
+                    reached,
+                ];
+                ways.columns
+                    .iter_mut()
+                    .zip(way)
+                    .for_each(|(column, value)| column[ways.len] = value.to_bits());
+                ways.len += usize::from((y - step..=ceilings[row]).contains(&lower[row]));
             }
-            for rows in chunks(count, RAMPS) {
-                self.follow_ramps(view, engine, [&points[rows.clone()], &lowers[rows]], heights, centre);
-            }
+            follow_ramps(view, engine, &mut ways, [x, z, ceilings, lower], heights);
         }
     }
 
     /// Queues the number, x, z and low ceiling of the `stacked` points from `at` on whose ground is above that
-    /// ceiling, until a block is nearly full. Gives the place that it has come to.
+    /// ceiling, until the queue is nearly full. Gives the place that it has come to.
     #[inline(always)]
     fn queue_high_points<S: Simd>(
         &self,
@@ -127,7 +134,7 @@ impl Around<'_> {
         heights: &[f32],
         high: &mut Queue<'_, 4>,
     ) -> usize {
-        while at < self.x.len() && high.len + S::WIDTH <= BLOCK {
+        while at < self.x.len() && high.len + S::WIDTH <= RAMPS {
             let (x, z, low) = (s.load(self.x, at), s.load(self.z, at), s.load(low, at));
             let above = s.load(heights, at).gt(low)
                 & s.mask(stacked[at / BLOCK].bits(at % BLOCK))
@@ -137,50 +144,36 @@ impl Around<'_> {
         }
         at
     }
+}
 
-    /// Gives each of some points its lower height, unless ground that falls by no more than a step between looks leads
-    /// from the higher, toward its centre, down to the unit's storey. Most ways end in a look or two, at the foot of a
-    /// rock or the edge of a deck. Each look is a batch of them all.
-    #[inline(never)]
-    fn follow_ramps(
-        &self,
-        view: View<'_>,
-        engine: Engine,
-        [points, lowers]: [&[u32]; 2],
-        heights: &mut [f32],
-        centre: &dyn Fn(usize) -> Centre,
-    ) {
-        let (mut room, mut len) = (Scratch::<4, RAMPS>::new(), points.len());
-        let [xs, zs, ceilings, found] = room.lanes(len);
-        let mut ways = [Way::default(); RAMPS];
-        for (way, (&point, &lower)) in ways.iter_mut().zip(points.iter().zip(lowers)) {
-            let (at, centre @ Centre { place: [x, _, z], step }) = (point as usize, centre(point as usize));
-            let parts = ramp_parts([self.x[at] - x, self.z[at] - z], step);
-            *way = Way {
-                point,
-                centre,
-                lower: f32::from_bits(lower),
-                reached: heights[at],
-                parts,
-                left: parts - 1.0,
-            };
-        }
-        while len > 0 {
-            for (row, way) in ways[..len].iter().enumerate() {
-                let (at, share, Centre { place: [x, y, z], step }) =
-                    (way.point as usize, way.left / way.parts, way.centre);
-                (xs[row], zs[row]) = (x + (self.x[at] - x) * share, z + (self.z[at] - z) * share);
-                // From higher ground, the looks that are left could not get down.
-                ceilings[row] = lesser(way.reached + step, y + step * way.left);
-            }
-            view.sample_heights(engine, &xs[..len], &zs[..len], Some(&ceilings[..len]), None, found);
-            for row in 0..std::mem::take(&mut len) {
-                let way @ Way { point, centre: Centre { place: [_, y, _], step }, .. } = ways[row];
-                let goes_on = (way.reached - step <= found[row]) & (found[row] <= ceilings[row]);
-                heights[point as usize] = if goes_on { heights[point as usize] } else { way.lower };
-                ways[len] = Way { reached: found[row], left: way.left - 1.0, ..way };
-                len += usize::from(goes_on & (found[row] > y + step));
-            }
-        }
+/// Gives each point its lower height, unless ground that falls by no more than a step between looks leads from the higher,
+/// toward its centre, down to the unit's storey. Most ways end in a look or two, at the foot of a rock or the edge of a
+/// deck. Each look is a batch of them all.
+fn follow_ramps(
+    view: View<'_>,
+    engine: Engine,
+    ways: &mut Ways<'_>,
+    [xs, zs, ceilings, found]: [&mut [f32]; 4],
+    heights: &mut [f32],
+) {
+    while let len @ 1.. = ways.restart() {
+        dispatch!(engine, |s| for at in s.vectors(len) {
+            let [_, _, x, y, z, step, dx, dz, parts, left, reached] = ways.read_floats(s, at);
+            s.store(xs, at, x + dx * (left / parts));
+            s.store(zs, at, z + dz * (left / parts));
+            // From higher ground, the looks that are left could not get down.
+            s.store(ceilings, at, (reached + step).min(y + step * left));
+        });
+        view.sample_heights(engine, &xs[..len], &zs[..len], Some(&ceilings[..len]), None, found);
+        dispatch!(engine, |s| for at in s.vectors(len) {
+            let ([points, lower, _, y, _, step, .., left, reached], found) =
+                (ways.read_floats(s, at), s.load(found, at));
+            let (goes_on, live) =
+                ((reached - step).le(found) & found.le(s.load(ceilings, at)), s.live(at, len));
+            let (points, lower, mut next) = (s.spill_int(points.to_bits()), s.spill(lower), ways.read(s, at));
+            set_bits((live & !goes_on).bits()).for_each(|row| heights[points[row] as usize] = lower[row]);
+            next[9..].copy_from_slice(&[(left - 1.0).to_bits(), found.to_bits()]);
+            ways.push(s, live & goes_on & found.gt(y + step), next);
+        });
     }
 }

@@ -23,6 +23,14 @@ impl<'a, T: Copy> Fifo<'a, T> {
         self.pushed += 1;
     }
 
+    /// The value that was pushed after so many others, unless a later one has taken its slot.
+    #[inline(always)]
+    pub(crate) fn numbered(&mut self, number: usize) -> &mut T {
+        assert!(number < self.pushed, "it has not been pushed");
+        // SAFETY: that push wrote this slot.
+        unsafe { self.slots[number % self.slots.len()].assume_init_mut() }
+    }
+
     /// The oldest value, of which there must be one.
     #[inline(always)]
     pub(crate) fn pop(&mut self) -> T {

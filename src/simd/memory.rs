@@ -40,6 +40,14 @@ pub(crate) fn prefetch<T>(data: &[T], index: usize) {
     prefetch_address(data.as_ptr().wrapping_add(index));
 }
 
+/// The same for the four values from `index` on. One such quad in eight straddles two cache lines, so without its second
+/// nearly every wide vector of them would wait for memory.
+#[inline(always)]
+pub(crate) fn prefetch_quad(data: &[f32], index: usize) {
+    prefetch(data, index);
+    prefetch(data, index.wrapping_add(3));
+}
+
 /// Hints that all of a value will soon be read.
 #[inline(always)]
 pub(crate) fn prefetch_whole<T>(value: &T) {

@@ -1,7 +1,7 @@
 //! Reads from the ground that each lane belongs to, so that one kernel serves a whole ground and pairs of many.
 
 use super::memory::{prefetch, reload};
-use super::traits::Simd;
+use super::traits::{MAX_WIDTH, Simd};
 
 /// What a lane reads if its index is past the end of its table.
 static BLANK: [f32; 16] = [0.0; 16];
@@ -60,15 +60,22 @@ pub(crate) trait Owners<'a, T: 'a>: Copy {
         super::traits::Floats::to_bits(word)
     }
 
-    /// [`Simd::prefetch`] in each lane's own table.
+    /// [`Simd::prefetch`] of some places in each lane's own table.
     #[inline(always)]
-    fn prefetch<S: Simd, U: 'a>(self, s: S, lanes: S::I, table: impl Fn(&'a T) -> &'a [U], index: S::I) {
-        let (lanes, index) = (s.spill_int(lanes), s.spill_int(index));
+    fn prefetch<S: Simd, U: 'a, const N: usize>(
+        self,
+        s: S,
+        lanes: S::I,
+        table: impl Fn(&'a T) -> &'a [U],
+        places: [S::I; N],
+    ) {
+        let (lanes, mut indices) = (s.spill_int(lanes), [[0; MAX_WIDTH]; N]);
+        for (indices, place) in indices.iter_mut().zip(places) {
+            s.store_int(indices, 0, place);
+        }
         for lane in 0..S::WIDTH {
-            prefetch(
-                table(self.shared().unwrap_or_else(|| self.of(reload(&lanes[lane])))),
-                reload(&index[lane]),
-            );
+            let table = table(self.shared().unwrap_or_else(|| self.of(reload(&lanes[lane]))));
+            indices.iter().for_each(|indices| prefetch(table, reload(&indices[lane])));
         }
     }
 }
@@ -82,13 +89,27 @@ impl<'a, T> Owners<'a, T> for &'a T {
 
 /// The owner of each lane, from a function that takes any number.
 #[derive(Clone, Copy)]
-pub(crate) struct By<F>(pub(crate) F);
+struct By<F>(F);
 
 impl<'a, T: 'a, F: Fn(usize) -> &'a T + Copy> Owners<'a, T> for By<F> {
     inlined! {
         fn shared(self) -> Option<&'a T> = None;
         fn of(self, lane: usize) -> &'a T = (self.0)(lane);
     }
+}
+
+/// The same part of each of a vector of owners from `at` on, [transposed](Simd::transpose). `N` is a power of two.
+#[inline(always)]
+pub(crate) fn parts_of<'a, S: Simd, T, const N: usize, const QUADS: usize>(
+    s: S,
+    (owners, at): (&[&'a T; N], usize),
+    part: impl Fn(&'a T) -> &'a [f32],
+) -> [[S::F; 4]; QUADS] {
+    let owners = &owners[at % N / S::WIDTH * S::WIDTH..][..S::WIDTH];
+    s.transpose(
+        #[inline(always)]
+        |lane| part(owners[lane]).as_chunks::<4>().0.first_chunk().expect("the part has so many quads"),
+    )
 }
 
 /// An owner for each of `N` lanes, a power of two.

@@ -58,13 +58,11 @@ impl<T: Shelved> Shelf<T> {
         self.items.get(place as usize)?.as_ref()
     }
 
-    /// Hints that all of a place's item will soon be read.
+    /// Hints that the first cache `lines` of a place's item will soon be read.
     #[inline(always)]
-    pub(crate) fn prefetch(&self, place: u32) {
+    pub(crate) fn prefetch(&self, place: u32, lines: usize) {
         let first = self.items.as_ptr().wrapping_add(place as usize).cast::<u8>();
-        for byte in (0..size_of::<T>()).step_by(64).chain([size_of::<T>() - 1]) {
-            prefetch_address(first.wrapping_add(byte));
-        }
+        (0..lines).for_each(|line| prefetch_address(first.wrapping_add(64 * line)));
     }
 
     /// Fills, changes or empties a place, and adds any that are missing up to it.
@@ -83,13 +81,18 @@ impl<T: Shelved> Shelf<T> {
         result
     }
 
+    /// A place's table, or zeros if it has none.
+    #[inline(always)]
+    pub(crate) fn table(&self, place: u32) -> &[f32] {
+        // SAFETY: the table is static, or was borrowed from what an item's `Arc` points to. That stays put when
+        // the item moves. The item has not been lent mutably since, so the `Arc` is still there and shared.
+        self.tables.get(place as usize).map_or(&BLANK, |table| unsafe { table.as_ref() })
+    }
+
     /// The four floats from `index` on in a place's table, or zeros if there are not so many.
     #[inline(always)]
     pub(crate) fn quad(&self, place: u32, index: usize) -> &[f32; 4] {
-        // SAFETY: the table is static, or was borrowed from what an item's `Arc` points to. That stays put when
-        // the item moves. The item has not been lent mutably since, so the `Arc` is still there and shared.
-        let table = self.tables.get(place as usize).map(|table| unsafe { table.as_ref() });
-        table.and_then(|table| table.get(index..index.wrapping_add(4))?.first_chunk()).unwrap_or(&BLANK)
+        self.table(place).get(index..index.wrapping_add(4)).and_then(<[f32]>::first_chunk).unwrap_or(&BLANK)
     }
 
     /// A [`quad`](Self::quad) from each lane's place.

@@ -17,8 +17,8 @@ use crate::mesh::TriangleMesh;
 use crate::mesh::bvh::tree::{FAN, Node};
 use crate::mesh::bvh::visits::{BoxTest, Room, index_of, lane_of, prefetch_ahead, visit_leaves};
 use crate::shape::Shape;
-use crate::simd::{Engine, Floats, Mask, Owners, Simd, Staging, dispatch, each, enter, set_bits, step};
-use crate::terrain::{Kinds, Layer, PairPacket, SEGMENTS, Transform, View};
+use crate::simd::{Engine, Floats, Ints, Mask, Owners, Simd, Staging, dispatch, each, enter, set_bits, step};
+use crate::terrain::{Kinds, Layer, PairPacket, SEGMENTS, Transform, Transforms, View};
 
 /// The most moves in a block.
 pub(crate) const BODIES: usize = SEGMENTS;
@@ -57,21 +57,50 @@ pub(crate) struct Block<'a> {
     /// The last grid that each lane is near, and its triangle where the lane ends.
     grounds: [(Option<&'a Layer>, u32); BODIES],
     unlisted: LaneSet,
-    /// The lanes that begin on a gentle grid; that are near any grid; that rise or are near several; and that are near a
-    /// mesh.
+    /// For each lane: 1 for a gentle grid that it begins on, and 2 for any other that is near, or if it rises.
+    tallies: [u32; BODIES],
+    /// The lanes whose tally is 1, and those that are near a mesh.
     standing: LaneSet,
-    near_grid: LaneSet,
-    unsettled: LaneSet,
     near_mesh: LaneSet,
 }
 
-/// The regions of a packet of pairs, in their meshes' own coordinates.
-struct Boxes([Bounds; PACKET]);
+/// The least and the greatest corner of the regions of a packet of pairs, in their meshes' own coordinates.
+struct Boxes([[[f32; PACKET]; 3]; 2]);
+
+impl Boxes {
+    /// Sets a vector of them, with room for rounding. One that f32 cannot hold is endless.
+    #[inline(always)]
+    fn set<S: Simd>(&mut self, s: S, at: usize, transforms: &Transforms<S::F>, courses: Courses<S::F>) {
+        let ([[x, y, z, _], [dx, dz, radius, low], [high, ..]], zero) = (courses, s.splat(0.0));
+        let shift = transforms.unrotated([dx * 0.5, (low + high) * 0.5, dz * 0.5]);
+        let (feet, up, half) =
+            (transforms.own([x, y, z]), transforms.unrotated([zero, s.splat(1.0), zero]), (high - low) * 0.5);
+        let size = feet[0].abs()
+            + feet[1].abs()
+            + feet[2].abs()
+            + (radius * 3.0 + high.abs() + low.abs()) * transforms.per_unit;
+        for axis in 0..3 {
+            let (next, last) = (up[(axis + 1) % 3], up[(axis + 2) % 3]);
+            let reach =
+                (radius * (next * next + last * last).sqrt() + half * up[axis].abs()) * transforms.per_unit;
+            let middle = (feet[axis] + shift[axis] * transforms.per_unit) / transforms.stretch[axis];
+            let reach = (reach + size * (1.25 * Transforms::<S::F>::ERROR)) / transforms.stretch[axis].abs();
+            s.store(&mut self.0[0][axis], at, (middle - reach).max(s.splat(f32::NEG_INFINITY)));
+            s.store(&mut self.0[1][axis], at, (middle + reach).min(s.splat(f32::INFINITY)));
+        }
+    }
+
+    #[inline(always)]
+    fn get(&self, row: usize) -> Bounds {
+        let [[a, b, c], [d, e, f]] = &self.0;
+        Bounds { min: [a[row], b[row], c[row]], max: [d[row], e[row], f[row]] }
+    }
+}
 
 impl BoxTest for Boxes {
     #[inline(always)]
     fn boxes_met<S: Simd>(&self, s: S, lane: usize, node: &Node) -> u32 {
-        node.overlapping(s, &self.0[lane])
+        node.overlapping(s, &self.get(lane))
     }
 }
 
@@ -92,8 +121,7 @@ impl<'a> Block<'a> {
             grounds: [(None, 0); BODIES],
             unlisted: none,
             standing: none,
-            near_grid: none,
-            unsettled: none,
+            tallies: [0; BODIES],
             near_mesh: none,
         }
     }
@@ -110,7 +138,7 @@ impl<'a> Block<'a> {
     #[inline(never)]
     pub(crate) fn search(&mut self, len: usize) -> LaneSet {
         (self.piece_count, self.heads, self.listed) = (0, [END; BODIES], BODIES);
-        (self.unlisted, self.standing, self.near_grid, self.unsettled, self.near_mesh) = Default::default();
+        (self.unlisted, self.standing, self.near_mesh) = Default::default();
         let (engine, mut room, mut axes) = (self.nearby.engine, MaybeUninit::uninit(), [[0.0; BODIES]; 5]);
         let room = Staging::several(&mut room);
         dispatch!(engine, |s| for at in s.vectors(len) {
@@ -130,7 +158,8 @@ impl<'a> Block<'a> {
             }),
             View::Shape(Shape::Mesh(mesh)) => {
                 for lanes in chunks(len, PACKET) {
-                    self.search_meshes(&[mesh; PACKET], lanes.len(), &|row| (lanes.start + row, None), room);
+                    let numbers = std::array::from_fn(|row| (lanes.start + row) as u32);
+                    self.search_meshes(&[mesh; PACKET], (&numbers, lanes.len()), None, room);
                 }
             }
             View::Terrain(layers) => {
@@ -144,24 +173,27 @@ impl<'a> Block<'a> {
                     engine,
                     Kinds::All,
                     (&axes, LaneSet::ALL.without(self.unlisted)),
-                    &mut |_, pairs| {
-                        let pair = |row: usize| (pairs.lanes[row] as usize, Some(pairs.layers[row]));
-                        match pairs.layers[0].shape() {
-                            Shape::Mesh(first) => {
-                                self.search_meshes(&pairs.meshes(first).0, pairs.len, &pair, room)
-                            }
-                            Shape::Grid(_) => {
-                                self.search_tiles(pairs, true);
-                                waiting.iter().for_each(|pairs| self.search_tiles(pairs, false));
-                                waiting = Some(*pairs);
-                            }
+                    &mut |_, pairs| match pairs.layers[0].shape() {
+                        Shape::Mesh(first) => self.search_meshes(
+                            &pairs.meshes(first).0,
+                            (&pairs.lanes, pairs.len),
+                            Some(pairs),
+                            room,
+                        ),
+                        Shape::Grid(_) => {
+                            self.search_tiles(pairs, true);
+                            waiting.iter().for_each(|pairs| self.search_tiles(pairs, false));
+                            waiting = Some(*pairs);
                         }
                     },
                 );
                 waiting.iter().for_each(|pairs| self.search_tiles(pairs, false));
             }
         }
-        self.standing = self.standing.without(self.unsettled).without(self.unlisted);
+        dispatch!(engine, |s| for at in s.vectors(len) {
+            self.standing.add(at, s.load_int(&self.tallies, at).equals(1).bits());
+        });
+        self.standing = self.standing.without(self.unlisted);
         self.standing.without(self.near_mesh)
     }
 
@@ -176,7 +208,7 @@ impl<'a> Block<'a> {
             & radius.lt(measures.size * FURTHEST)
             & (high - low + radius).lt(s.splat(1e9));
         self.unlisted.add(at, (!is_listed).bits());
-        self.unsettled.add(at, dy.gt(s.splat(0.0)).bits());
+        s.store_int(&mut self.tallies, at, dy.gt(s.splat(0.0)).select(s.splat_int(2), 0));
         let quads =
             [[x, y, z, measures.gentle], [dx, dz, radius, low], [high, skin * 0.5, open_radius, open_low]];
         for (column, quad) in self.courses.iter_mut().zip(quads) {
@@ -317,9 +349,7 @@ impl<'a> Block<'a> {
             let (lane, layer) = pair(row);
             let lane = lane % BODIES;
             self.push(lane, layer, if gentle >> row & 1 == 1 { GENTLE } else { CELLS });
-            self.standing.add(lane, standing >> row & 1);
-            self.unsettled.add(lane, self.near_grid.has(lane).into());
-            self.near_grid.add(lane, 1);
+            self.tallies[lane] += if standing >> row & 1 == 1 { 1 } else { 2 };
             let [_, heights, _, normal_x, normal_y, normal_z] = &mut self.ends;
             [heights[lane], normal_x[lane], normal_y[lane], normal_z[lane]] =
                 [height[row], x[row], y[row], z[row]];
@@ -327,50 +357,50 @@ impl<'a> Block<'a> {
         }
     }
 
-    /// Takes `len` pairs of a lane and a mesh down their trees.
+    /// Takes `len` pairs of a lane and a mesh down their trees. A ground that is not a terrain has no `pairs`.
     #[inline(never)]
     fn search_meshes(
         &mut self,
         meshes: &[&'a TriangleMesh; PACKET],
-        len: usize,
-        pair: &dyn Fn(usize) -> (usize, Option<&'a Layer>),
+        (lanes, len): (&[u32; PACKET], usize),
+        pairs: Option<&PairPacket<'a>>,
         room: &mut Room,
     ) {
-        let (mut boxes, mut pairs, mut wanted) =
-            (Boxes([Bounds { min: [0.0; 3], max: [0.0; 3] }; PACKET]), [(0, None); PACKET], 0);
-        for row in 0..len {
-            let (lane, layer) = pair(row);
-            let ((feet, region), placed) =
-                (self.region(lane), layer.map_or(Shape::Mesh(meshes[row]).into(), Placed::from));
-            (pairs[row], boxes.0[row]) = ((lane, layer), placed.relative_to(feet).own_box(&region));
-            wanted |= u32::from(!self.unlisted.has(lane)) << row;
-        }
-        let (meshes, mut searched) = (each(meshes), wanted);
+        let (mut boxes, meshes) = (Boxes([[[0.0; PACKET]; 3]; 2]), each(meshes));
+        // The broad phase of a terrain has left out the lanes that are not listed.
+        let wanted = u32::MAX >> (PACKET - len) & !pairs.map_or(self.unlisted.bits(lanes[0] as usize), |_| 0);
+        let mut searched = wanted;
         dispatch!(self.nearby.engine, |s| {
+            for at in s.vectors(len) {
+                let transforms = match pairs {
+                    Some(pairs) => step!(s, pairs.transforms(s, at)),
+                    None => Transforms::identity(s.splat(0.0)),
+                };
+                step!(s, boxes.set(s, at, &transforms, self.load(s, s.load_int(lanes, at))));
+            }
             let visits = visit_leaves(s, meshes, &boxes, len, &mut searched, room);
-            enter!(s, self.add_leaves(s, meshes, visits, &boxes, &pairs));
+            enter!(s, self.add_leaves(s, (meshes, &boxes), visits, (lanes, pairs)));
         });
-        set_bits(wanted & !searched).for_each(|row| self.unlisted.add(pairs[row].0, 1));
+        set_bits(wanted & !searched).for_each(|row| self.unlisted.add(lanes[row] as usize, 1));
     }
 
     #[inline(always)]
     fn add_leaves<S: Simd>(
         &mut self,
         s: S,
-        meshes: impl Owners<'a, TriangleMesh>,
+        (meshes, boxes): (impl Owners<'a, TriangleMesh>, &Boxes),
         visits: &[u32],
-        boxes: &Boxes,
-        pairs: &[(usize, Option<&'a Layer>); PACKET],
+        (lanes, pairs): (&[u32; PACKET], Option<&PairPacket<'a>>),
     ) {
         for (at, &visit) in visits.iter().enumerate() {
             prefetch_ahead::<S, _>(meshes, TriangleMesh::leaves, visits, at);
             let (row, index, mut is_near) = (lane_of(visit), index_of(visit), false);
             for at in s.vectors(FAN) {
-                is_near |= meshes.of(row).leaves()[index].overlapping(s, at, &boxes.0[row]).any();
+                is_near |= meshes.of(row).leaves()[index].overlapping(s, at, &boxes.get(row)).any();
             }
             if is_near {
-                self.push(pairs[row].0, pairs[row].1, index as u32);
-                self.near_mesh.add(pairs[row].0, 1);
+                self.push(lanes[row] as usize, pairs.map(|pairs| pairs.layers[row]), index as u32);
+                self.near_mesh.add(lanes[row] as usize, 1);
             }
         }
     }

@@ -50,19 +50,18 @@ pub(super) fn prefetch<'a, S: Simd>(
     courses: Courses<S::F>,
 ) {
     let ([[west, north], [east, south]], _) = cells(&tiles, &frame, courses);
-    for (column, row) in [(west, north), (east + 1, north), (west, south), (east + 1, south)] {
-        tiles.prefetch(s, owners, [column, row]);
-    }
+    tiles.prefetch(s, owners, [[west, north], [east + 1, north], [west, south], [east + 1, south]]);
 }
 
 /// Whether a grid comes near each course, and whether all its cells there are gentle. Within `border` of its edge, a
-/// tile's ground may be its neighbour's.
+/// tile's ground may be its neighbour's. It also keeps the corners of two of those cells, at the indices `ends`.
 #[inline(always)]
 fn judge_cells<'a, S: Simd>(
     s: S,
     (tiles, frame, border): &(Tiles<S::F>, Frame<S::F>, f32),
     owners: (impl Owners<'a, HeightGrid>, S::I),
     courses @ [[x, y, z, limit], [_, _, reach, low], [_, tolerance, ..]]: Courses<S::F>,
+    (ends, kept): ([S::I; 2], &mut [[S::F; 4]; 2]),
 ) -> ([S::M; 2], [[S::I; 2]; 2]) {
     let ([first, last], [middle @ .., own_reach]) = step!(s, cells(tiles, frame, courses));
     let (size, own_size) = (x.abs() + z.abs() + reach, middle[0].abs() + middle[1].abs());
@@ -78,7 +77,13 @@ fn judge_cells<'a, S: Simd>(
         let row = more[1].gt(s.splat(row as f32)).select(first[1] + row, last[1]);
         for column in 0..=counts[0] {
             let column = more[0].gt(s.splat(column as f32)).select(first[0] + column, last[0]);
-            let [c00, c01, c10, c11] = step!(s, tiles.corners(s, owners, [column, row]));
+            let corners @ [c00, c01, c10, c11] = step!(s, tiles.corners(s, owners, [column, row]));
+            for (kept, end) in kept.iter_mut().zip(ends) {
+                let is_end = end.eq(row * tiles.row_length() + column);
+                for (kept, corner) in kept.iter_mut().zip(corners) {
+                    *kept = is_end.select(corner, *kept);
+                }
+            }
             // A patch's slope along each axis is greatest on one of its sides.
             let slope_x = (c10 - c00).abs().max((c11 - c01).abs()) * per_run[0];
             let slope_z = (c01 - c00).abs().max((c11 - c10).abs()) * per_run[1];
@@ -107,12 +112,15 @@ pub(super) fn judge<'a, S: Simd>(
     owners: (impl Owners<'a, HeightGrid>, S::I),
     courses @ [[x, y, z, _], [dx, dz, ..], [_, tolerance, ..]]: Courses<S::F>,
 ) -> Verdicts<S::F> {
-    let (([is_near, is_gentle], cells), (tiles, frame, _)) =
-        (step!(s, judge_cells(s, &tile, owners, courses)), &tile);
-    let (start, end) = (frame.own_point([x, z], true), frame.own_point([x + dx, z + dz], true));
+    let ((tiles, frame, _), mut corners) = (&tile, [[x; 4]; 2]);
+    let start = step!(s, tiles.locate(frame.own_point([x, z], true)));
+    let end = step!(s, tiles.locate(frame.own_point([x + dx, z + dz], true)));
+    let ([is_near, is_gentle], cells) =
+        step!(s, judge_cells(s, &tile, owners, courses, ([start.1, end.1], &mut corners)));
     let is_gentle = is_gentle & !step!(s, tiles.have_cuts(s, owners, cells, is_gentle));
-    let above = y - frame.world_height(step!(s, tiles.surface(s, owners, start, Detail::Height)).height);
-    let own = step!(s, tiles.surface(s, owners, end, Detail::Face));
+    let above = y - frame
+        .world_height(step!(s, Tiles::surface(s, owners, start, (corners[0], Detail::Height))).height);
+    let own = step!(s, Tiles::surface(s, owners, end, (corners[1], Detail::Face)));
     Verdicts {
         is_near,
         is_gentle: is_gentle & above.ge(-tolerance),

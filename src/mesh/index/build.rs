@@ -11,7 +11,6 @@ use super::layout::{Floors, Survey};
 use super::rect::Rect;
 use super::sheets::Lists;
 use super::storage::{PlanIndex, bin};
-use crate::mesh::occupancy::side_for;
 use crate::mesh::record::Record;
 use crate::mesh::threads::Threads;
 use crate::simd::large_vec;
@@ -29,8 +28,7 @@ const MAX_DEPTH: u32 = 8;
 
 impl PlanIndex {
     pub(in crate::mesh) fn new(records: &[Record], threads: Threads) -> Self {
-        let limit =
-            (WORDS_A_TRIANGLE * records.len() as f64 - f64::from(side_for(records.len()).pow(2))).max(256.0);
+        let limit = (WORDS_A_TRIANGLE * records.len() as f64).max(256.0);
         let mut budget = limit;
         // Sizes are estimated, so a build can overrun and need a leaner try. One bin always fits.
         loop {

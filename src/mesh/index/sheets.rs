@@ -10,7 +10,7 @@ use crate::mesh::record::Record;
 use crate::simd::{Engine, Floats, Mask, Simd, dispatch, set_bits};
 
 /// Only triangles of one group can share a sheet, which bounds both the comparisons and a sheet's length.
-const GROUP: usize = 16;
+const GROUP: usize = entry::MOST;
 /// Among three bits for each triangle's edges, the first.
 const FIRST_EDGES: u64 = 0o1111_1111_1111_1111;
 

@@ -1,7 +1,7 @@
 //! How the index is stored, and the way down from a point to its list.
 
 use super::bin_grid::{BinGrid, locate};
-use crate::simd::{Ints, Mask, Owners, Simd};
+use crate::simd::{Ints, Mask, Owners, Simd, parts_of};
 
 /// A bin's word is a kind over an offset. An empty bin's is zero.
 pub(in crate::mesh) mod bin {
@@ -20,6 +20,8 @@ pub(in crate::mesh) mod entry {
     pub(crate) const TRIANGLE: u32 = (1 << REST_SHIFT) - 1;
     pub(crate) const REST_SHIFT: u32 = 26;
     pub(crate) const REST: u32 = 15 << REST_SHIFT;
+    /// The most entries in a sheet.
+    pub(crate) const MOST: usize = 16;
     /// Another sheet follows this one.
     pub(crate) const MORE: u32 = 1 << 30;
     /// The triangle is wholly above the later sheets.
@@ -55,29 +57,40 @@ impl PlanIndex {
             + size_of_val(&self.hints[..])
     }
 
-    /// Each point's bin and part in the root grid of its lane's index, or in the grid of a split bin.
+    /// Each point's bin and part in one of the grids of its lane's index.
     #[inline(always)]
-    pub(in crate::mesh) fn find_in_own_grid<'a, S: Simd, T: 'a>(
+    pub(in crate::mesh) fn find_in_split_bin<'a, S: Simd, T: 'a>(
         s: S,
         (owners, lanes): (impl Owners<'a, T>, S::I),
         index: impl Fn(&'a T) -> &'a Self,
-        grid: Option<S::I>,
+        grid: S::I,
         point: [S::F; 2],
     ) -> [S::I; 2] {
         let grids = owners.records(
             s,
             lanes,
             #[inline(always)]
-            |owner| {
-                bytemuck::must_cast_slice(if grid.is_some() {
-                    &index(owner).grids
-                } else {
-                    std::slice::from_ref(&index(owner).root)
-                })
-            },
-            grid.unwrap_or(s.splat_int(0)) * BinGrid::FLOATS,
+            |owner| bytemuck::must_cast_slice(&index(owner).grids),
+            grid * BinGrid::FLOATS,
         );
         locate(grids, point)
+    }
+
+    /// Each point's bin in the root grid of its own index, for the vector of owners at a place.
+    #[inline(always)]
+    pub(in crate::mesh) fn find_in_roots<'a, S: Simd, T, const N: usize>(
+        s: S,
+        owners: (&[&'a T; N], usize),
+        index: impl Fn(&'a T) -> &'a Self,
+        point: [S::F; 2],
+    ) -> S::I {
+        let roots = parts_of(
+            s,
+            owners,
+            #[inline(always)]
+            |owner| bytemuck::must_cast_slice(std::slice::from_ref(&index(owner).root)),
+        );
+        locate(roots, point)[0]
     }
 
     /// The root grid in every lane, for [`find_bin`](Self::find_bin).
@@ -102,12 +115,12 @@ impl PlanIndex {
             if !split.any() {
                 break;
             }
-            let child = Self::find_in_own_grid(
+            let child = Self::find_in_split_bin(
                 s,
                 (self, word),
                 #[inline(always)]
                 |index| index,
-                Some(split.select(word & bin::OFFSET, 0)),
+                split.select(word & bin::OFFSET, 0),
                 point,
             );
             (number, part) = (split.select(child[0], number), split.select(child[1], part));

@@ -159,7 +159,7 @@ impl<'a> Rules<'a> {
         unit: &dyn Fn(usize) -> Unit,
         answers: &mut [Walked],
     ) {
-        let len = rows.iter().count();
+        let len = rows.len();
         if len == 0 {
             return;
         }

@@ -65,7 +65,10 @@ impl Collector<'_, '_> {
             if !self.blank && tiers.peek().is_none() {
                 let top = tier.hull(&index.extents).top;
                 let above = dispatch!(self.engine, |s| self.lanes_above(s, top));
-                wanted = wanted.without(above.without(borders.touched()));
+                wanted = LaneSet::first(self.len()).without(above.without(borders.touched()));
+                if wanted == LaneSet::default() {
+                    break;
+                }
             }
             self.for_each_source((index, tier), wanted, true, |collector, source| {
                 collector.visit_tiles(tier, source, wanted, &mut borders);

@@ -1,37 +1,18 @@
 //! The narrow phase of points against placed meshes.
 //!
-//! An upright mesh's occupancy grid turns away most pairs. The rest go through the mesh kernel together, whatever
-//! their meshes. A tilted mesh has other floors than its own index lists, so its pairs go down its tree as rays do.
+//! Pairs with upright meshes go through the mesh kernel together, whatever their meshes. A tilted mesh has other floors
+//! than its own index lists, so its pairs go down its tree as rays do.
 
 use super::collector::Collector;
-use crate::batch::{BLOCK, Found, LaneSet, Points, SurfacePoint, chunks};
+use crate::batch::{BLOCK, Detail, Found, LaneSet, Points, SurfacePoint};
 use crate::geometry::PACKET;
 use crate::math::greater;
-use crate::mesh::{Occupancy, PAIRS, TriangleMesh};
-use crate::simd::{By, Floats, Ints, MAX_WIDTH, Mask, Owners, Queue, Scratch, Simd, dispatch, step};
+use crate::mesh::{PAIRS, TriangleMesh, Wanted};
+use crate::simd::{Floats, MAX_WIDTH, Mask, Queue, Scratch, Simd, dispatch, step};
 use crate::terrain::index::PairPacket;
 use crate::terrain::index::pairs::{self, BroadPhase, Pairs};
 use crate::terrain::index::points::{Plumbs, Source};
 use crate::terrain::layers::frame::Frame;
-use crate::terrain::layers::layer::Layer;
-
-/// The layer and the mesh of each row of some pairs.
-type Placed<'a> = [(&'a Layer, &'a TriangleMesh); BLOCK];
-
-#[inline(always)]
-fn frames<S: Simd>(s: S, owners: &Placed<'_>, rows: S::I) -> Frame<S::F> {
-    let layers = By(
-        #[inline(always)]
-        |row: usize| owners[row % BLOCK].0,
-    );
-    Frame::new(layers.records(
-        s,
-        rows,
-        #[inline(always)]
-        |layer| layer.transform.floats(),
-        s.splat_int(0),
-    ))
-}
 
 impl Collector<'_, '_> {
     #[inline(never)]
@@ -105,89 +86,79 @@ impl Collector<'_, '_> {
     fn answer_pairs(&mut self, plumbs: &mut Plumbs<'_>, pairs: &Pairs<'_>) {
         let (layers, [lanes, slots, tops, bottoms]) =
             (self.layers, pairs.columns.each_ref().map(|column| &column[..pairs.len]));
-        layers.prefetch_meshes(slots);
+        layers.prefetch_meshes(slots, 1);
         let first = layers.terrain.at(slots[0]);
         let Some(mesh) = first.mesh() else { return };
-        let (mut owners, mut others, mut tilted) = ([(first, &**mesh); BLOCK], LaneSet::default(), None);
-        for (row, (&slot, owner)) in slots.iter().zip(&mut owners).enumerate() {
-            match layers.get(slot).and_then(|layer| Some((layer, &**layer.mesh()?))) {
-                Some(upright) if !upright.0.tilted => *owner = upright,
-                Some((layer, _)) => {
-                    others.add(row, 1);
-                    let packet = tilted.get_or_insert_with(|| PairPacket::new(layer, 0.0));
-                    packet.push(true, layer, [lanes[row], slots[row], tops[row], bottoms[row]]);
-                    if packet.len == PACKET {
-                        self.answer_tilted(plumbs, packet);
-                    }
+        let (mut upright, mut meshes, mut tilted) = (PairPacket::new(first, 0.0), [&**mesh; PAIRS], None);
+        for (row, &slot) in slots.iter().enumerate() {
+            let Some((layer, mesh)) = layers.get(slot).and_then(|layer| Some((layer, layer.mesh()?))) else {
+                continue;
+            };
+            let pair = [lanes[row], slot, tops[row], bottoms[row]];
+            if layer.tilted {
+                let packet = tilted.get_or_insert_with(|| PairPacket::new(layer, 0.0));
+                packet.push(true, layer, pair);
+                if packet.len == PACKET {
+                    self.answer_tilted(plumbs, packet);
                 }
-                None => others.add(row, 1),
+                continue;
+            }
+            meshes[upright.len % PAIRS] = mesh;
+            upright.push(true, layer, pair);
+            if upright.len == PAIRS {
+                self.answer_upright(plumbs, &mut upright, &meshes);
             }
         }
         if let Some(packet) = tilted.as_mut().filter(|packet| packet.len > 0) {
             self.answer_tilted(plumbs, packet);
         }
-        if others != LaneSet::first(pairs.len) {
-            self.answer_upright(plumbs, (pairs, &owners), others);
+        if upright.len > 0 {
+            self.answer_upright(plumbs, &mut upright, &meshes);
         }
     }
 
-    /// Answers the pairs but for the rows of `others`.
     #[inline(never)]
     fn answer_upright(
         &mut self,
         plumbs: &mut Plumbs<'_>,
-        (pairs, owners): (&Pairs<'_>, &Placed<'_>),
-        others: LaneSet,
+        packet: &mut PairPacket<'_, PAIRS>,
+        meshes: &[&TriangleMesh; PAIRS],
     ) {
-        let mut room = Scratch::<4, BLOCK>::new();
-        let mut room_for_found = Scratch::<{ Found::LANES + 1 }, PAIRS>::new();
-        // Lane, row, and the point in the mesh's own coordinates.
-        let mut near = Queue::new(room.lanes(pairs.len + MAX_WIDTH));
-        dispatch!(self.engine, |s| for at in s.vectors(pairs.len) {
-            let ([lanes, _, top, bottom], rows) = (pairs.read(s, at), s.lane_numbers(at));
-            let ([point @ .., _, _], frame) =
-                (s.gather_quads(plumbs.lines.as_flattened(), lanes << 2), frames(s, owners, rows));
-            let own @ [x, z] = frame.own_point(point, true);
-            let heights = frame.own_heights([bottom.as_float_bits(), top.as_float_bits()]);
-            let grids = By(
-                #[inline(always)]
-                |row: usize| &owners[row % BLOCK].1.occupancy,
-            );
-            let is_near = step!(s, Occupancy::may_have_floor(s, (grids, rows), own, heights));
-            let is_wanted = s.live(at, pairs.len) & !s.mask(others.bits(at));
-            near.push(s, is_near & is_wanted, [lanes, rows, x.to_bits(), z.to_bits()]);
+        let (len, has_ceiling) = (std::mem::take(&mut packet.len), self.points.ceiling.is_some());
+        let mut room = Scratch::<{ 4 + Found::LANES }, PAIRS>::new();
+        let [x, z, floors, ceilings, found @ ..] = room.lanes(len);
+        dispatch!(self.engine, |s| for at in s.vectors(len) {
+            let [point @ .., _, ceiling] =
+                s.gather_quads(plumbs.lines.as_flattened(), s.load_int(&packet.lanes, at) << 2);
+            let frame = Frame::new(packet.placements(s, at));
+            let own = frame.own_point(point, true);
+            s.store(x, at, own[0]);
+            s.store(z, at, own[1]);
+            s.store(floors, at, frame.own_floor(s.load(&packet.spans[1], at)));
+            if has_ceiling {
+                s.store(ceilings, at, step!(s, frame.own_ceiling(ceiling, true)));
+            }
         });
-        let [ceilings, found @ ..] = room_for_found.lanes(near.len.min(PAIRS));
-        let (mut found, mut meshes) = (Found::new(found), [owners[0].1; PAIRS]);
-        for part in chunks(near.len, PAIRS) {
-            let [lanes, rows, own @ ..] = near.columns.each_ref().map(|column| &column[part.clone()]);
-            let ([x, z], len) = (own.map(bytemuck::must_cast_slice), part.len());
-            meshes.iter_mut().zip(rows).for_each(|(mesh, &row)| *mesh = owners[row as usize % BLOCK].1);
-            if let Some(given) = self.points.ceiling {
-                dispatch!(self.engine, |s| for at in s.vectors(len) {
-                    let (frame, given) =
-                        (frames(s, owners, s.load_int(rows, at)), s.gather(given, s.load_int(lanes, at)));
-                    s.store(ceilings, at, step!(s, frame.own_ceiling(given, true)));
-                });
-            }
-            let points =
-                Points { x, z, ceiling: self.points.ceiling.and(Some(&ceilings[..len])), ..self.points };
-            TriangleMesh::sample_pairs(self.engine, &meshes, &points, plumbs.overhead, &mut found);
-            let mut hits = LaneSet::default();
-            dispatch!(self.engine, |s| for at in s.vectors(len) {
-                let (frame, own) = (frames(s, owners, s.load_int(rows, at)), found.load(s, at));
-                s.store(found.height, at, frame.world_height(own.height));
-                found.store_slopes(s, at, frame.world_slopes(frame.stretched(own.slopes)));
-                hits.add(at, (own.height.is_number() & s.live(at, len)).bits());
-            });
-            for hit in hits.iter() {
-                self.offer_mesh(
-                    plumbs,
-                    lanes[hit] as usize,
-                    found.get(hit),
-                    pairs.columns[1][rows[hit] as usize],
-                );
-            }
+        let points = Points {
+            x: &x[..len],
+            z: &z[..len],
+            ceiling: has_ceiling.then_some(&ceilings[..len]),
+            ..self.points
+        };
+        let (wanted, mut found) =
+            (Wanted { floors: Some(floors), overhead: plumbs.overhead }, Found::new(found));
+        TriangleMesh::sample_pairs(self.engine, meshes, &points, wanted, &mut found);
+        let mut hits = LaneSet::default();
+        dispatch!(self.engine, |s| for at in s.vectors(len) {
+            hits.add(at, (s.load(found.height, at).ge(s.load(floors, at)) & s.live(at, len)).bits());
+        });
+        for row in hits.iter() {
+            let (layer, own) = (packet.layers[row], found.get(row));
+            let point = match self.points.detail {
+                Detail::Height => SurfacePoint { height: layer.in_world(own).height, ..own },
+                _ => layer.stretched_in_world(own),
+            };
+            self.offer_mesh(plumbs, packet.lanes[row] as usize, point, packet.slots[row]);
         }
     }
 

@@ -5,7 +5,9 @@
 use super::collector::Collector;
 use crate::batch::{BLOCK, CLAMPED, LaneSet};
 use crate::grid::{Ring, first_word, read_corners};
-use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, NAN, Scratch, Simd, dispatch, prefetch, set_bits, step};
+use crate::simd::{
+    Floats, Ints, MAX_WIDTH, Mask, NAN, Scratch, Simd, dispatch, prefetch_quad, set_bits, step,
+};
 use crate::terrain::layers::layer::MESH;
 
 /// The samples beyond the borders of the cells that were seen last, by slot and index. A sea may be one cell.
@@ -48,11 +50,12 @@ impl Collector<'_, '_> {
             & !surface.triangle.equals(CLAMPED);
         let (slots, indices) = (regular.select(slots, 0), regular.select(indices, 0));
         let (lanes, cell, packing @ (_, row)) = (s.spill_int(slots), s.spill_int(indices), tiles.packing());
-        for cells in [indices - row, indices + row] {
-            let words = s.spill_int(first_word(packing, cells));
-            for lane in 0..S::WIDTH {
-                prefetch(self.layers.terrain.grids.layers.quad(lanes[lane], words[lane] as usize), 0);
-            }
+        let (before, after) = (first_word(packing, indices - row), first_word(packing, indices + row));
+        let (before, after) = (s.spill_int(before), s.spill_int(after));
+        for lane in 0..S::WIDTH {
+            let table = self.layers.terrain.grids.layers.table(lanes[lane]);
+            prefetch_quad(table, before[lane] as usize);
+            prefetch_quad(table, after[lane] as usize);
         }
         if (regular & cells.flagged()).any() {
             cells.flags = cells.flags | s.load_int(&self.consult_layers(&lanes[..S::WIDTH], &cell).0, 0);

@@ -5,12 +5,15 @@
 //! one vector's cells from their layers' records, prefetches the corners of the one before, and blends an earlier
 //! one. The first round takes the block in place, and the few lanes with longer lists are packed for further rounds.
 
+use std::mem::MaybeUninit;
+
 use super::borders::{Borders, HIGH, LOW, OUTSIDE};
 use super::collector::Collector;
 use crate::batch::{BLOCK, CLAMPED, LaneSet, SurfacePoint, SurfaceVector};
 use crate::grid::{Cells, Ruler, Tiles, first_word, read_corners, tolerance};
 use crate::simd::{
-    Floats, Ints, MAX_WIDTH, Mask, NAN, Queue, Scratch, Simd, dispatch, enter, prefetch, set_bits, step,
+    Fifo, Floats, Ints, MAX_WIDTH, Mask, NAN, Queue, Scratch, Simd, dispatch, enter, prefetch, prefetch_quad,
+    set_bits, step,
 };
 use crate::terrain::index::lists::Lists;
 use crate::terrain::index::points::Source;
@@ -128,15 +131,11 @@ impl<'a> Collector<'a, '_> {
     ) {
         let (len, lists) = (waiting.restart(), job.lists);
         let (count, tolerance) = (len.div_ceil(S::WIDTH), (job.tolerance, borders.is_none()));
-        let (zero, none) = (s.splat(0.0), s.splat_int(0));
-        let cells = Cells { fractions: [zero; 2], runs: [zero; 2], near_triangle: none, flags: none };
-        let (numbers, corners) = ([0; MAX_WIDTH], [&[0.0; 4]; MAX_WIDTH]);
-        let packing = (s.mask(0), none);
-        let mut ring =
-            [Located { cells, lanes: numbers, slots: numbers, indices: numbers, packing, corners }; LEAD];
+        let mut room = [const { MaybeUninit::uninit() }; LEAD];
+        let mut ring = Fifo::new(&mut room);
         for turn in 0..count + LEAD - 1 {
             if turn < count {
-                let (at, located) = (turn * S::WIDTH, &mut ring[turn % LEAD]);
+                let at = turn * S::WIDTH;
                 let [lanes, list] = waiting.read(s, at);
                 let (slots, rest) = lists.split(s, s.live(at, len).select(list, 0));
                 if (!rest.equals(0)).any() {
@@ -146,15 +145,14 @@ impl<'a> Collector<'a, '_> {
                     true => self.points(s, at),
                     false => [s.gather(self.points.x, lanes), s.gather(self.points.z, lanes)],
                 };
-                s.store_int(&mut located.lanes, 0, lanes);
-                step!(s, self.locate::<S, QUADS>(s, (point, slots), tolerance, located));
+                step!(s, ring.push(self.locate::<S, QUADS>(s, (lanes, point, slots), tolerance)));
             }
             // A vector behind, so that its indices have reached memory and do not stall.
             if (1..=count).contains(&turn) {
-                self.aim(s, &mut ring[(turn - 1) % LEAD]);
+                self.aim(s, ring.numbered(turn - 1));
             }
             if let Some(ready) = turn.checked_sub(LEAD - 1) {
-                let vector = (&ring[ready % LEAD], in_place.then_some(ready * S::WIDTH));
+                let vector = (&*ring.numbered(ready), in_place.then_some(ready * S::WIDTH));
                 step!(s, self.blend(s, vector, [QUADS == 3, job.filtered], borders.as_deref_mut()));
             }
         }
@@ -165,10 +163,9 @@ impl<'a> Collector<'a, '_> {
     fn locate<S: Simd, const QUADS: usize>(
         &self,
         s: S,
-        (point, slots): ([S::F; 2], S::I),
+        (lanes, point, slots): (S::I, [S::F; 2], S::I),
         (tolerance, endless): (f32, bool),
-        located: &mut Located<'a, S::F>,
-    ) {
+    ) -> Located<'a, S::F> {
         let ((tiles, frame), turned) =
             (self.layers.terrain.grids.index.tiles::<S, QUADS>(s, slots), QUADS == 3);
         let own = frame.own_point(point, turned);
@@ -188,9 +185,14 @@ impl<'a> Collector<'a, '_> {
             on = on & near;
         }
         (cells.flags, cells.fractions[0]) = (on.select(cells.flags, 0), on.select(cells.fractions[0], NAN));
-        (located.cells, located.packing) = (cells, (on & tiles.packing().0, tiles.row_length()));
-        s.store_int(&mut located.slots, 0, on.select(slots, 0));
-        s.store_int(&mut located.indices, 0, on.select(indices, 0));
+        Located {
+            cells,
+            lanes: s.spill_int(lanes),
+            slots: s.spill_int(on.select(slots, 0)),
+            indices: s.spill_int(on.select(indices, 0)),
+            packing: (on & tiles.packing().0, tiles.row_length()),
+            corners: [&[0.0; 4]; MAX_WIDTH],
+        }
     }
 
     /// Finds the corners, and hints that they will soon be read.
@@ -200,11 +202,11 @@ impl<'a> Collector<'a, '_> {
         if located.packing.0.any() {
             let words = s.spill_int(first_word(located.packing, s.load_int(&located.indices, 0)));
             return (0..S::WIDTH)
-                .for_each(|lane| prefetch(shelf.quad(located.slots[lane], words[lane] as usize), 0));
+                .for_each(|lane| prefetch_quad(shelf.table(located.slots[lane]), words[lane] as usize));
         }
         for lane in 0..S::WIDTH {
             located.corners[lane] = shelf.quad(located.slots[lane], 2 * located.indices[lane] as usize);
-            prefetch(located.corners[lane], 0);
+            prefetch_quad(located.corners[lane], 0);
         }
     }
 

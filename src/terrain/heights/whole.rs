@@ -44,7 +44,9 @@ impl<'a> Collector<'a, '_> {
             layer.shape().sample_block(engine, &points, self.found);
             self.found.layer[..len].fill(layer.slot);
             self.blank = false;
-        } else if 2 * dispatch!(engine, |s| self.count_within(s, rect, wanted)) >= len {
+        } else if 2 * wanted.len() >= len
+            && 2 * dispatch!(engine, |s| self.count_within(s, rect, wanted)) >= len
+        {
             self.visit_placed(layer, points.detail);
         } else {
             return false;

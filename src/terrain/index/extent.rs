@@ -8,7 +8,7 @@ use crate::terrain::rect::Rect;
 
 /// A box that holds a layer, grown by the error bound of every query on it. Two 16-byte loads.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
+#[repr(C, align(32))]
 pub(crate) struct Extent {
     pub(crate) rect: Rect,
     pub(crate) bottom: f32,

@@ -9,8 +9,6 @@ const READ: usize = 4;
 
 /// A slot or a list, and its occupancy mask: a bit for each of the parts of a page that it may lie over.
 pub(super) type Entry = [u32; 2];
-/// For each entry that is read at once, every lane's slot and where it is a candidate.
-type Matches<I, M> = [(I, M); READ];
 
 /// A pool of blocks whose sizes are powers of two. Each holds a length, two or more entries, and a zero.
 #[derive(Clone, Debug, Default)]
@@ -44,26 +42,38 @@ impl Lists {
         (pooled.select(first.to_bits(), lists), (pooled & !second.to_bits().equals(0)).select(lists + 1, 0))
     }
 
-    /// [`split`](Self::split) for the first four slots, each with where its mask meets the lane's `parts`.
+    /// [`split`](Self::split) for the first four slots. `take` gets each, with where its mask meets the lane's `parts`.
     #[inline(always)]
-    pub(super) fn split_four<S: Simd>(&self, s: S, lists: S::I, parts: S::I) -> (Matches<S::I, S::M>, S::I) {
-        let (pooled, mut found) = (lists.has(POOLED), [(lists, s.mask(0)); READ]);
-        let mut more = pooled;
-        if pooled.any() {
-            let words = self.read::<S, 2>(s, lists);
-            for (found, &[slots, masks]) in found.iter_mut().zip(words.as_flattened().as_chunks().0) {
-                more = more & !slots.to_bits().equals(0);
-                *found = (slots.to_bits(), more & !(masks.to_bits() & parts).equals(0));
-            }
+    pub(super) fn split_four<S: Simd>(
+        &self,
+        s: S,
+        lists: S::I,
+        parts: S::I,
+        mut take: impl FnMut(S::I, S::M),
+    ) -> S::I {
+        let (pooled, mut more) = (lists.has(POOLED), lists.has(POOLED));
+        if !pooled.any() {
+            take(lists, !lists.equals(0));
+            return s.splat_int(0);
         }
-        found[0] = (pooled.select(found[0].0, lists), found[0].1 | (!pooled & !lists.equals(0)));
-        (found, more.select(lists + READ as u32, 0))
+        let mut single = !pooled & !lists.equals(0);
+        for &[slots, masks] in self.read::<S, 2>(s, lists).as_flattened().as_chunks().0 {
+            more = more & !slots.to_bits().equals(0);
+            take(
+                pooled.select(slots.to_bits(), lists),
+                single | (more & !(masks.to_bits() & parts).equals(0)),
+            );
+            single = s.mask(0);
+        }
+        more.select(lists + READ as u32, 0)
     }
 
     /// Hints that a list will soon be read.
     #[inline(always)]
     pub(super) fn prefetch(&self, list: u32) {
-        prefetch(&self.pool, if list & POOLED == 0 { 0 } else { (list ^ POOLED) as usize + 1 });
+        let block = if list & POOLED == 0 { 0 } else { (list ^ POOLED) as usize };
+        prefetch(&self.pool, block + 1);
+        prefetch(&self.pool, block + READ);
     }
 
     #[inline(always)]

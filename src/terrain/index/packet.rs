@@ -5,49 +5,56 @@ use crate::math::vector::scaled;
 use crate::mesh::TriangleMesh;
 use crate::mesh::bvh::packet::{Exact, Filters};
 use crate::mesh::bvh::visits::Room;
-use crate::simd::{Floats, Mask, Owners, Simd, each, step};
+use crate::simd::{Floats, Mask, Simd, each, parts_of, step};
 use crate::terrain::layers::layer::Layer;
 use crate::terrain::layers::transform::Transforms;
 
-/// Up to [`PACKET`] pairs, all with grids or all with meshes.
+/// Up to `N` pairs, all with grids or all with meshes.
 #[derive(Clone, Copy)]
-pub(crate) struct PairPacket<'a> {
+pub(crate) struct PairPacket<'a, const N: usize = PACKET> {
     pub(crate) len: usize,
-    pub(crate) lanes: [u32; PACKET],
-    pub(crate) layers: [&'a Layer; PACKET],
-    pub(crate) slots: [u32; PACKET],
+    pub(crate) lanes: [u32; N],
+    pub(crate) layers: [&'a Layer; N],
+    pub(crate) slots: [u32; N],
     /// Where each lane enters and leaves its layer's box.
-    pub(crate) spans: [[f32; PACKET]; 2],
+    pub(crate) spans: [[f32; N]; 2],
     /// No less than any of the layers' tolerances.
     pub(crate) tolerance: f32,
 }
 
-impl<'a> PairPacket<'a> {
+impl<'a, const N: usize> PairPacket<'a, N> {
     /// An empty one, for layers of this one's kind.
     #[inline(always)]
     pub(crate) fn new(layer: &'a Layer, tolerance: f32) -> Self {
-        let (numbers, layers) = ([0; PACKET], [layer; PACKET]);
-        Self { len: 0, lanes: numbers, layers, slots: numbers, spans: [[0.0; PACKET]; 2], tolerance }
+        let (numbers, layers) = ([0; N], [layer; N]);
+        Self { len: 0, lanes: numbers, layers, slots: numbers, spans: [[0.0; N]; 2], tolerance }
     }
 
     /// Adds a row of [`Pairs`](super::pairs::Pairs) if it is `wanted`, with no branch.
     #[inline(always)]
     pub(crate) fn push(&mut self, wanted: bool, layer: &'a Layer, [lane, slot, enter, leave]: [u32; 4]) {
-        let at = self.len % PACKET;
+        let at = self.len % N;
         (self.lanes[at], self.layers[at], self.slots[at]) = (lane, layer, slot);
         (self.spans[0][at], self.spans[1][at]) = (f32::from_bits(enter), f32::from_bits(leave));
         self.len += usize::from(wanted);
     }
 
+    /// The first quads of each placement of a vector of pairs.
     #[inline(always)]
-    pub(crate) fn transforms<S: Simd>(&self, s: S, at: usize) -> Transforms<S::F> {
-        Transforms::new(each(&self.layers).records(
+    pub(crate) fn placements<S: Simd, const QUADS: usize>(&self, s: S, at: usize) -> [[S::F; 4]; QUADS] {
+        parts_of(
             s,
-            s.lane_numbers(at),
+            (&self.layers, at),
             #[inline(always)]
             |layer| layer.transform.floats(),
-            s.splat_int(0),
-        ))
+        )
+    }
+}
+
+impl<'a> PairPacket<'a> {
+    #[inline(always)]
+    pub(crate) fn transforms<S: Simd>(&self, s: S, at: usize) -> Transforms<S::F> {
+        Transforms::new(self.placements(s, at))
     }
 
     /// Each pair's mesh, and the greatest magnitude of its coordinates.

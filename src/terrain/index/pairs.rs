@@ -63,8 +63,8 @@ impl<'a, V: Volumes> BroadPhase<'a, V> {
     pub(crate) fn walk<S: Simd>(&mut self, s: S, lists: &Lists) {
         enter!(
             s,
-            while self.walking.len > 0 {
-                let len = self.walking.restart();
+            for round in 0_u32.. {
+                let len @ 1.. = self.walking.restart() else { break };
                 self.walking.columns[1][..len].iter().for_each(|&list| lists.prefetch(list));
                 for at in s.vectors(len) {
                     step!(s, self.visit(s, lists, at, s.live(at, len)));
@@ -73,7 +73,7 @@ impl<'a, V: Volumes> BroadPhase<'a, V> {
                     }
                 }
                 // Where many lists are long, the answers so far rule out most of the rest.
-                if self.walking.len >= 2 * MAX_WIDTH {
+                if round > 0 && self.walking.len >= 2 * MAX_WIDTH {
                     self.test_boxes(s);
                     self.flush();
                 }
@@ -85,11 +85,18 @@ impl<'a, V: Volumes> BroadPhase<'a, V> {
     #[inline(always)]
     fn visit<S: Simd>(&mut self, s: S, lists: &Lists, at: usize, live: S::M) {
         let [lanes, list, pages, parts] = self.walking.read(s, at);
-        let (found, rest) = lists.split_four(s, live.select(list, 0), parts);
-        for (slots, is_candidate) in found {
-            self.candidates.push(s, is_candidate, [lanes, slots, pages]);
+        let rest = lists.split_four(
+            s,
+            live.select(list, 0),
+            parts,
+            #[inline(always)]
+            |slots, is_candidate| {
+                self.candidates.push(s, is_candidate, [lanes, slots, pages]);
+            },
+        );
+        if (!rest.equals(0)).any() {
+            self.walking.push(s, !rest.equals(0), [lanes, rest, pages, parts]);
         }
-        self.walking.push(s, !rest.equals(0), [lanes, rest, pages, parts]);
     }
 
     #[inline(never)]

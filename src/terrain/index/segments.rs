@@ -48,6 +48,8 @@ pub(crate) struct Segments<'a> {
     /// Of the tier being searched. All that is under a grid counts as in it.
     layout: Layout,
     has_grids: bool,
+    /// Whether any lane takes more than one stretch through it.
+    has_stretches: bool,
     /// If the segments are chords: the distance along each lane's whole curve beyond which nothing is wanted.
     limits: Option<&'a mut [f32]>,
 }
@@ -147,6 +149,7 @@ impl<'a> Layers<'a> {
             stretches,
             layout,
             has_grids: false,
+            has_stretches: false,
             limits,
         };
         let world = self.hull(kinds).magnitude();
@@ -200,7 +203,7 @@ impl<'a> Layers<'a> {
         narrow_phase: &mut dyn FnMut(&mut Segments<'_>, &PairPacket<'a>),
     ) {
         let [lanes, slots, enter, leave] = pairs.columns.each_ref().map(|column| &column[..pairs.len]);
-        self.prefetch_meshes(slots);
+        self.prefetch_meshes(slots, 2);
         let mut packet = PairPacket::new(self.terrain.at(slots[0]), tolerance);
         for row in 0..pairs.len {
             let (layer, is_wanted) = (
@@ -304,7 +307,7 @@ impl Segments<'_> {
         let mut room_to_walk = Scratch::<4, { SEGMENTS + ROOM }>::new();
         let mut room_for_pairs = Room::new();
         let [a, b, c, d, e, f, g, h, i, j] = room.lanes(len + width);
-        self.has_grids = index.has_grids();
+        (self.has_grids, self.has_stretches) = (index.has_grids(), false);
         self.layout = tier.pages.as_ref().map_or(self.layout, |pages| pages.layout);
         let walking = Queue::new(room_to_walk.lanes(2 * len + width));
         let mut march = March {
@@ -359,13 +362,13 @@ impl Volumes for Segments<'_> {
         let mut pair = enter.le(leave) & bottom.le(top);
         if pair.any() {
             // Many pages and stretches may find one layer. Only those where the segment enters its box report it.
-            let [from, to, ..] = self.stretch(s, lanes);
+            if self.has_stretches {
+                let [from, to, ..] = self.stretch(s, lanes);
+                pair = pair & enter.ge(from) & enter.lt(to);
+            }
             let column = self.layout.page(0, (start[0] + course[0] * enter).max(west).min(east));
             let row = self.layout.page(1, (start[2] + course[2] * enter).max(north).min(south));
-            pair = pair
-                & enter.ge(from)
-                & enter.lt(to)
-                & (pages.equals(ANY_PAGE) | pages.eq(page_key(column, row)));
+            pair = pair & (pages.equals(ANY_PAGE) | pages.eq(page_key(column, row)));
         }
         (pair, span)
     }
@@ -387,13 +390,21 @@ struct March<'a, 'b> {
 impl March<'_, '_> {
     #[inline(always)]
     fn run<S: Simd>(&mut self, s: S, len: usize) {
-        step!(s, self.enter_tier(s, len));
+        let mut hull = Some(self.tier.hull(&self.index.extents));
+        self.active.len = len;
         while self.active.len > 0 {
-            step!(s, self.start_stretches(s));
-            while let Some(pages) = self.tier.pages.as_ref().filter(|_| self.scanning.len > 0) {
-                step!(s, self.scan(s, pages));
+            step!(s, self.start_stretches(s, hull.take()));
+            while let Some(pages) =
+                self.tier.pages.as_ref().filter(|_| self.scanning.len + self.broad.walking.len > 0)
+            {
                 if self.broad.walking.len > len || self.scanning.len == 0 {
                     self.broad.walk(s, &pages.lists);
+                }
+                let len = self.scanning.restart();
+                for at in s.vectors(len) {
+                    let (row, segments) = (self.scanning.read(s, at), &self.broad.volumes);
+                    let segment = step!(s, (segments.read(s, row[0]), segments.stretch(s, row[0])));
+                    step!(s, self.scan(s, pages, (row, s.live(at, len)), segment));
                 }
             }
             let unindexed = self.unindexed.restart();
@@ -413,105 +424,128 @@ impl March<'_, '_> {
         }
     }
 
-    /// Clips each segment to the box around the tier.
+    /// Sends each active lane to scan its next stretch, and keeps those that have more after it. The first round comes
+    /// with the box around the tier, and takes the block in place.
     #[inline(always)]
-    fn enter_tier<S: Simd>(&mut self, s: S, len: usize) {
-        let (segments, Extent { rect, bottom, top, .. }) =
-            (&self.broad.volumes, self.tier.hull(&self.index.extents));
-        let bottom = if segments.has_grids { f32::NEG_INFINITY } else { bottom };
-        let low = [s.splat(rect.min[0]), s.splat(bottom), s.splat(rect.min[1])];
-        let high = [s.splat(rect.max[0]), s.splat(top), s.splat(rect.max[1])];
-        let pitch = segments.layout.pitch();
-        // A steep segment may pass many storeys within one page, so its first stretch is a storey or two.
-        let rise =
-            if segments.has_grids { f32::INFINITY } else { (2.0 * self.tier.thickness).max(pitch / 8.0) };
+    fn start_stretches<S: Simd>(&mut self, s: S, hull: Option<Extent>) {
+        let len = self.active.restart();
         for at in s.vectors(len) {
-            let segment @ [_, [dx, dy, dz, _]] = segments.read(s, s.lane_numbers(at));
-            let [enter, leave] = clip(segment, low, high);
-            let length = (s.splat(FIRST_STRETCH[usize::from(segments.has_grids)] * pitch)
-                / dx.abs().max(dz.abs()))
-            .min(s.splat(rise) / dy.abs());
-            let row = [s.lane_numbers(at), enter.to_bits(), length.to_bits(), leave.to_bits()];
-            self.active.push(s, s.live(at, len) & enter.le(leave), row);
-        }
-    }
-
-    /// Sends each active lane to scan its next stretch, and keeps those that have more after it.
-    #[inline(always)]
-    fn start_stretches<S: Simd>(&mut self, s: S) {
-        let (len, segments) = (self.active.restart(), &mut *self.broad.volumes);
-        let (layout, budget) =
-            (segments.layout, self.tier.pages.as_ref().map_or(-1.0, |_| 2.0 * self.tier.slots.len() as f32));
-        for at in s.vectors(len) {
-            let [lanes, from, length, leave] = self.active.read(s, at);
-            let ([start, course], from) = (segments.read(s, lanes), from.as_float_bits());
-            let (length, leave) =
-                (length.as_float_bits().max(from * ERROR + 1e-30), leave.as_float_bits().min(course[3]));
+            let [mut lanes, from, length, leave] = self.active.read(s, at);
+            let mut course = [from.as_float_bits(), length.as_float_bits(), leave.as_float_bits()];
+            if hull.is_some() {
+                lanes = s.lane_numbers(at);
+            }
+            let segment @ [_, [.., reach]] = step!(s, self.broad.volumes.read(s, lanes));
+            if let Some(hull) = &hull {
+                course = step!(s, self.first_stretch(s, segment, hull));
+            }
+            let [from, length, leave] = course;
+            let (length, leave) = (length.max(from * ERROR + 1e-30), leave.min(reach));
             let (to, live) = (from + length, s.live(at, len) & from.le(leave));
-            let (mut spans, mut resolved) = ([[lanes; 2]; 2], live);
-            let padding = start[3] + segments.stretch(s, lanes)[2] * 2.0;
-            for (axis, span) in spans.iter_mut().enumerate() {
-                let ends = [
-                    start[2 * axis] + course[2 * axis] * from,
-                    start[2 * axis] + course[2 * axis] * to.min(leave),
-                ];
-                let (low, high) = (ends[0].min(ends[1]) - padding, ends[0].max(ends[1]) + padding);
-                resolved = resolved & layout.resolves(axis, low) & layout.resolves(axis, high);
-                *span = [layout.page(axis, low), layout.page(axis, high)];
+            if !live.any() {
+                continue;
             }
-            let [[west, east], [north, south]] = spans;
-            let pages = (east - west + (south - north)).to_float() * (padding * (2.0 / layout.pitch()) + 1.0);
-            let scans = resolved & pages.le(s.splat(budget));
-            self.scanning.push(s, scans, [lanes, north, south, s.splat_int(1), s.splat_int(0)]);
+            let [.., error, radius] = self.broad.volumes.stretch(s, lanes);
+            let (scans, [north, south]) = step!(s, self.rows(s, segment, [from, to.min(leave), error], live));
+            let (stretch, goes_on) =
+                ([from, scans.select(to, f32::INFINITY), error, radius], scans & to.le(leave));
             self.unindexed.push(s, live & !scans, [lanes]);
-            self.active.push(
-                s,
-                scans & to.le(leave),
-                [lanes, to.to_bits(), (length * 3.0).to_bits(), leave.to_bits()],
-            );
-            let (lanes, from, to) =
-                (s.spill_int(lanes), s.spill(from), s.spill(scans.select(to, f32::INFINITY)));
-            for row in 0..S::WIDTH.min(len - at) {
-                segments.stretches[lanes[row] as usize][..2].copy_from_slice(&[from[row], to[row]]);
+            if goes_on.any() {
+                self.active.push(
+                    s,
+                    goes_on,
+                    [lanes, to.to_bits(), (length * 3.0).to_bits(), leave.to_bits()],
+                );
+                self.broad.volumes.has_stretches = true;
+            }
+            if hull.is_some() {
+                s.store_quads(self.broad.volumes.stretches, at, stretch);
+            } else {
+                let (lanes, from, to) = (s.spill_int(lanes), s.spill(from), s.spill(stretch[1]));
+                for row in 0..S::WIDTH.min(len - at) {
+                    self.broad.volumes.stretches[lanes[row] as usize][..2]
+                        .copy_from_slice(&[from[row], to[row]]);
+                }
+            }
+            if let Some(pages) = &self.tier.pages {
+                let row = [lanes, north, south, s.splat_int(1), s.splat_int(0)];
+                step!(s, self.scan(s, pages, (row, scans), (segment, stretch)));
             }
         }
     }
 
-    /// Queues the list of each scanning lane's page, and moves it on to the next.
+    /// Where each segment enters the box around the tier, how long its first stretch is, and where it leaves.
     #[inline(always)]
-    fn scan<S: Simd>(&mut self, s: S, pages: &Pages) {
-        let (len, layout) = (self.scanning.restart(), pages.layout);
-        for at in s.vectors(len) {
-            let ([lanes, row, last_row, mut column, mut last], live) =
-                (self.scanning.read(s, at), s.live(at, len));
-            let ([[x, _, z, padding], [dx, _, dz, reach]], [from, to, error, _]) =
-                (self.broad.volumes.read(s, lanes), self.broad.volumes.stretch(s, lanes));
-            // The part of the stretch that is near the row, and the steps that are near that part.
-            let (padding, rate, to) =
-                (padding + error * 2.0, s.splat(1.0) / nonzero(dz), to.min(reach).max(from));
-            let at_low =
-                ((layout.row_start(row) - z - (padding + layout.rounding())) * rate).max(from).min(to);
-            let at_high =
-                ((layout.row_start(row + 1) - z + (padding + layout.rounding())) * rate).max(from).min(to);
-            let (mut steps, hull) = ([[row; 2]; 2], &pages.hull.rect);
-            for (axis, (start, pace)) in [(x, dx), (z, dz)].into_iter().enumerate() {
-                let (first, second) = (start + pace * at_low, start + pace * at_high);
-                let low = (first.min(second) - padding).clamp(hull.min[axis], hull.max[axis]);
-                let high = (first.max(second) + padding).clamp(hull.min[axis], hull.max[axis]);
-                steps[axis] = [layout.step(axis, low), layout.step(axis, high)];
-            }
-            let starts_row = column.eq(last + 1);
-            column = starts_row.select(steps[0][0] >> layout.shift, column);
-            last = starts_row.select(steps[0][1] >> layout.shift, last);
-            let ([lists, occupancy], ends_row) = (pages.read(s, column, row), column.eq(last));
-            let parts = layout.parts([column, row], steps);
-            self.broad.walking.push(
-                s,
-                live & !(occupancy & parts).equals(0),
-                [lanes, lists, page_key(column, row), parts],
-            );
-            let next = [lanes, ends_row.select(row + 1, row), last_row, column + 1, last];
-            self.scanning.push(s, live & !(ends_row & row.eq(last_row)), next);
+    fn first_stretch<S: Simd>(
+        &self,
+        s: S,
+        segment @ [_, [dx, dy, dz, _]]: [[S::F; 4]; 2],
+        hull: &Extent,
+    ) -> [S::F; 3] {
+        let (Segments { has_grids, layout, .. }, Extent { rect, bottom, top, .. }) =
+            (&*self.broad.volumes, *hull);
+        let (bottom, pitch) = (if *has_grids { f32::NEG_INFINITY } else { bottom }, layout.pitch());
+        let low = [s.splat(rect.min[0]), s.splat(bottom), s.splat(rect.min[1])];
+        let [enter, leave] = clip(segment, low, [s.splat(rect.max[0]), s.splat(top), s.splat(rect.max[1])]);
+        // A steep segment may pass many storeys within one page, so its first stretch is a storey or two.
+        let rise = if *has_grids { f32::INFINITY } else { (2.0 * self.tier.thickness).max(pitch / 8.0) };
+        let run = s.splat(FIRST_STRETCH[usize::from(*has_grids)] * pitch) / dx.abs().max(dz.abs());
+        [enter, run.min(s.splat(rise) / dy.abs()), leave]
+    }
+
+    /// The `live` lanes whose stretches are worth scanning, and their first and last rows of pages.
+    #[inline(always)]
+    fn rows<S: Simd>(
+        &self,
+        s: S,
+        [start, course]: [[S::F; 4]; 2],
+        [from, to, error]: [S::F; 3],
+        mut live: S::M,
+    ) -> (S::M, [S::I; 2]) {
+        let mut spans = [[s.splat_int(0); 2]; 2];
+        let Some(Pages { layout, .. }) = &self.tier.pages else { return (s.mask(0), spans[1]) };
+        let padding = start[3] + error * 2.0;
+        for (axis, span) in spans.iter_mut().enumerate() {
+            let ends = [start[2 * axis] + course[2 * axis] * from, start[2 * axis] + course[2 * axis] * to];
+            let (low, high) = (ends[0].min(ends[1]) - padding, ends[0].max(ends[1]) + padding);
+            live = live & layout.resolves(axis, low) & layout.resolves(axis, high);
+            *span = [layout.page(axis, low), layout.page(axis, high)];
         }
+        let [[west, east], [north, south]] = spans;
+        let pages = (east - west + (south - north)).to_float() * (padding * (2.0 / layout.pitch()) + 1.0);
+        (live & pages.le(s.splat(2.0 * self.tier.slots.len() as f32)), [north, south])
+    }
+
+    /// Queues the list of each `live` lane's page, and moves it on to the next.
+    #[inline(always)]
+    fn scan<S: Simd>(
+        &mut self,
+        s: S,
+        pages: &Pages,
+        ([lanes, row, last_row, mut column, mut last], live): ([S::I; 5], S::M),
+        ([[x, _, z, padding], [dx, _, dz, reach]], [from, to, error, _]): ([[S::F; 4]; 2], [S::F; 4]),
+    ) {
+        // The part of the stretch that is near the row, and the steps that are near that part.
+        let (layout, padding) = (pages.layout, padding + error * 2.0);
+        let (rate, to, margin) =
+            (s.splat(1.0) / nonzero(dz), to.min(reach).max(from), padding + layout.rounding());
+        let at_low = ((layout.row_start(row) - z - margin) * rate).max(from).min(to);
+        let at_high = ((layout.row_start(row + 1) - z + margin) * rate).max(from).min(to);
+        let (mut steps, hull) = ([[row; 2]; 2], &pages.hull.rect);
+        for (axis, (start, pace)) in [(x, dx), (z, dz)].into_iter().enumerate() {
+            let (first, second) = (start + pace * at_low, start + pace * at_high);
+            let low = (first.min(second) - padding).clamp(hull.min[axis], hull.max[axis]);
+            let high = (first.max(second) + padding).clamp(hull.min[axis], hull.max[axis]);
+            steps[axis] = [layout.step(axis, low), layout.step(axis, high)];
+        }
+        let starts_row = column.eq(last + 1);
+        column = starts_row.select(steps[0][0] >> layout.shift, column);
+        last = starts_row.select(steps[0][1] >> layout.shift, last);
+        let ([lists, occupancy], ends_row) = (pages.read(s, column, row), column.eq(last));
+        let parts = layout.parts([column, row], steps);
+        let is_occupied = live & !(occupancy & parts).equals(0);
+        self.broad.walking.push(s, is_occupied, [lanes, lists, page_key(column, row), parts]);
+        let next = [lanes, ends_row.select(row + 1, row), last_row, column + 1, last];
+        self.scanning.push(s, live & !(ends_row & row.eq(last_row)), next);
     }
 }

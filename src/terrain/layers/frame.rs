@@ -42,12 +42,11 @@ impl<F: Floats> Frame<F> {
         if scaled { greatest_factor(unraised, self.scale) } else { unraised }
     }
 
-    /// A span of the ground's own heights that holds all those whose heights in the world are within this one.
+    /// No more than any of the ground's own heights that is at or above `floor` in the world.
     #[inline(always)]
-    pub(crate) fn own_heights(&self, [low, high]: [F; 2]) -> [F; 2] {
-        let (y, per_unit) = (self.offset[1], low.splat(1.0) / self.scale);
-        let error = (low.abs() + high.abs() + y.abs()) * (4.0 * f32::EPSILON) + 1e-30;
-        [(low - y - error) * per_unit, (high - y + error) * per_unit]
+    pub(crate) fn own_floor(&self, floor: F) -> F {
+        let y = self.offset[1];
+        (floor - y - ((floor.abs() + y.abs()) * (4.0 * f32::EPSILON) + 1e-30)) / self.scale
     }
 
     #[inline(always)]

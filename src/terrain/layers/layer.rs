@@ -100,22 +100,26 @@ fn has_other_floors(mesh: &TriangleMesh, transform: &Transform) -> bool {
 
 /// One named grid or mesh of a [`Terrain`](crate::Terrain), with its placement.
 #[derive(Clone, Debug)]
+// Two cache lines, of which a height query reads the first.
+#[repr(C, align(64))]
 pub struct Layer {
     pub(crate) ground: Shared,
     pub(crate) id: LayerId,
-    /// Where the terrain keeps it, which is how the index knows it.
-    pub(crate) slot: u32,
-    pub(crate) transform: Transform,
-    /// What rounding has taken from its offset in [shifts](crate::Terrain::shift).
-    pub(crate) residual: [f32; 3],
-    /// How far a grid's borders may be from where they were meant to be, in its own units along its own axes.
-    pub(crate) tolerances: [f32; 2],
     pub(crate) mask: u32,
     pub(crate) enabled: bool,
     /// It is a mesh whose floors are found through its tree.
     pub(crate) tilted: bool,
+    pub(crate) transform: Transform,
+    /// Where the terrain keeps it, which is how the index knows it.
+    pub(crate) slot: u32,
+    /// What rounding has taken from its offset in [shifts](crate::Terrain::shift).
+    pub(crate) residual: [f32; 3],
+    /// How far a grid's borders may be from where they were meant to be, in its own units along its own axes.
+    pub(crate) tolerances: [f32; 2],
     pub(crate) name: Box<str>,
 }
+
+const _: () = assert!(size_of::<Option<Layer>>() <= 128);
 
 impl Layer {
     /// Its handle.
@@ -256,9 +260,14 @@ impl Layer {
     pub(crate) fn sample_mesh(&self, point: [f32; 2], ceiling: f32, detail: Detail) -> Option<SurfacePoint> {
         let (frame, [x, z]) = (self.transform.splat(Scalar), self.transform.own_point(point));
         let ceiling = frame.own_ceiling(Scalar.splat(ceiling), self.transform.scale != 1.0).0;
-        let own = self.mesh()?.sample_point(x, z, ceiling, detail)?;
-        let Slopes { x, z } = frame.stretched(own.splat(Scalar).slopes);
-        Some(self.in_world(SurfacePoint { slope_x: x.0, slope_z: z.0, ..own }))
+        Some(self.stretched_in_world(self.mesh()?.sample_point(x, z, ceiling, detail)?))
+    }
+
+    /// [`in_world`](Self::in_world) for a mesh, whose scale may differ by axis.
+    #[inline(always)]
+    pub(crate) fn stretched_in_world(&self, own: SurfacePoint) -> SurfacePoint {
+        let Slopes { x, z } = self.transform.splat(Scalar).stretched(own.splat(Scalar).slopes);
+        self.in_world(SurfacePoint { slope_x: x.0, slope_z: z.0, ..own })
     }
 
     #[inline(always)]

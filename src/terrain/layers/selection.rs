@@ -98,12 +98,12 @@ impl<'a> Layers<'a> {
         Some(self.terrain.at(slot)).filter(|layer| self.admits(layer))
     }
 
-    /// Hints that the layers of a tier's slots will soon be read, if they are meshes. Thousands of props do not stay in
+    /// Hints that the first cache `lines` of the layers of a tier's slots will soon be read, if they are meshes. Thousands of props do not stay in
     /// the cache, and a loop of prefetches alone has many more misses in flight than the one that reads them.
     #[inline]
-    pub(crate) fn prefetch_meshes(self, slots: &[u32]) {
+    pub(crate) fn prefetch_meshes(self, slots: &[u32], lines: usize) {
         for slot in slots.iter().take_while(|&slot| slot & MESH != 0) {
-            self.terrain.meshes.layers.prefetch(slot ^ MESH);
+            self.terrain.meshes.layers.prefetch(slot ^ MESH, lines);
         }
     }
 

@@ -199,6 +199,13 @@ impl<F: Floats> Transforms<F> {
         Self { offset: [x, y, z], rotation, per_unit: unit.splat(1.0) / unit, stretch }
     }
 
+    /// [`Transform::IDENTITY`] in each lane of a vector like this one.
+    #[inline(always)]
+    pub(crate) fn identity(like: F) -> Self {
+        let (zero, one) = (like.splat(0.0), like.splat(1.0));
+        Self { offset: [zero; 3], rotation: [zero, zero, zero, one], per_unit: one, stretch: [one; 3] }
+    }
+
     /// [`Transform::unrotated`].
     #[inline(always)]
     pub(crate) fn unrotated(&self, world: [F; 3]) -> [F; 3] {
