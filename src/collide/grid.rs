@@ -10,7 +10,7 @@ use super::convex::Quads;
 use super::exact::search::{Search, take_least};
 use super::filter::Filter;
 use crate::batch::Bounds;
-use crate::grid::{Axis, HeightGrid, Pyramid, Surface, Tiles};
+use crate::grid::{Axis, Grids, HeightGrid, Pyramid, Surface, Tiles};
 use crate::math::widen;
 use crate::simd::{Engine, Floats, Ints, Mask, Owners, Simd, dispatch, step};
 
@@ -23,7 +23,7 @@ impl<F: Floats> Tiles<F> {
     pub(super) fn clears<'a, S: Simd<F = F, I = F::I, M = F::M>>(
         &self,
         s: S,
-        owners: (impl Owners<'a, HeightGrid>, S::I),
+        grids: &Grids<'a, impl Owners<'a, HeightGrid>>,
         filter: &Filter<F>,
         extent: F,
         live: S::M,
@@ -33,13 +33,12 @@ impl<F: Floats> Tiles<F> {
         let (first, last) = (self.cell_at([min[0], min[2]]), self.cell_at([max[0], max[2]]));
         let (more_columns, more_rows) = ((last[0] - first[0]).to_float(), (last[1] - first[1]).to_float());
         // The rows' cache misses would otherwise come one after another.
-        let ([west, north], [east, south]) = (first, [last[0] + 1, last[1]]);
-        let middle = (north + south) >> 1;
-        let ends =
-            [[west, north], [east, north], [west, middle], [east, middle], [west, south], [east, south]];
-        step!(s, self.prefetch(s, owners, ends));
+        for row in [first[1], (first[1] + last[1]) >> 1, last[1]] {
+            step!(s, self.prefetch(s, grids, [first[0], row]));
+            step!(s, self.prefetch(s, grids, [last[0] + 1, row]));
+        }
         // A path that passes the hull of the cell that it starts over is on one side of any surface within that hull.
-        let under = step!(s, self.bilinear_height(s, owners, [x, z]));
+        let under = step!(s, self.bilinear_height(s, grids, [x, z]));
         let mut clear = live & !y.lt(under) & more_columns.max(more_rows).lt(s.splat(FAN as f32));
         for row in 0..FAN as u32 {
             for column in 0..FAN as u32 {
@@ -49,7 +48,7 @@ impl<F: Floats> Tiles<F> {
                     break;
                 }
                 let (cells, near) =
-                    step!(s, self.cells_near(s, owners, [first[0] + column, first[1] + row], filter, min[1]));
+                    step!(s, self.cells_near(s, grids, [first[0] + column, first[1] + row], filter, min[1]));
                 // Over a hole, a rounding could hide that the centre is under its rim.
                 clear = clear & !(live & near & !under.is_number());
                 if (live & near).any() {
@@ -65,12 +64,12 @@ impl<F: Floats> Tiles<F> {
     fn cells_near<'a, S: Simd<F = F, I = F::I, M = F::M>>(
         &self,
         s: S,
-        owners: (impl Owners<'a, HeightGrid>, S::I),
+        grids: &Grids<'a, impl Owners<'a, HeightGrid>>,
         [column, row]: [S::I; 2],
         filter: &Filter<F>,
         lowest: F,
     ) -> (Quads<F>, S::M) {
-        let ([c00, c01, c10, c11], [x, y, z]) = (self.corners(s, owners, [column, row]), filter.origin);
+        let ([c00, c01, c10, c11], [x, y, z]) = (self.corners(s, grids, [column, row]), filter.origin);
         let (column, row, [along_x, along_z]) = (column.to_float(), row.to_float(), &self.axes);
         let cells = Quads::new(
             [along_x.lines(column) - x, along_x.lines(column + 1.0) - x],
@@ -119,8 +118,13 @@ impl HeightGrid {
             let live = column.to_float().lt(s.splat(columns.end as f32))
                 & row.to_float().lt(s.splat(rows.end as f32));
             let place = [live.select(column, columns.start as u32), live.select(row, rows.start as u32)];
-            let (cells, near) =
-                self.tile().splat(s).cells_near(s, (self, column), place, &filter, s.splat(lowest));
+            let (cells, near) = self.tile().splat(s).cells_near(
+                s,
+                &Self::of_lanes(s, self, at),
+                place,
+                &filter,
+                s.splat(lowest),
+            );
             if (live & near).any() {
                 candidates.add(s, at, search, &cells, live & near, 0.0);
             }

@@ -7,6 +7,7 @@ use super::filter::Filter;
 use super::mesh_pairs::{Paths, Shortlists};
 use crate::batch::{Hit, LaneSet, RayBlock, chunks};
 use crate::geometry::PACKET;
+use crate::grid::HeightGrid;
 use crate::mesh::bvh::visits::Room;
 use crate::shape::Shape;
 use crate::simd::{Engine, Mask, Simd, Staging, dispatch, enter, set_bits};
@@ -40,7 +41,8 @@ impl Shape<'_> {
         let (Some(extent), mut clear) = (self.bounds().map(|bounds| bounds.magnitude()), 0) else { return 0 };
         match self {
             Self::Grid(grid) => dispatch!(engine, |s| for at in s.vectors(rays.len()) {
-                let ((filter, sound), owners) = (Filter::of_rays(s, rays, at), (grid, s.lane_numbers(at)));
+                let ((filter, sound), owners) =
+                    (Filter::of_rays(s, rays, at), &HeightGrid::of_lanes(s, grid, at));
                 clear |= enter!(s, grid.tile().splat(s).clears(s, owners, &filter, s.splat(extent), sound))
                     .bits()
                     << at;

@@ -11,6 +11,7 @@ use super::filter::Filter;
 use super::mesh_pairs::{Paths, Shortlist, Shortlists};
 use crate::batch::{Hit, LaneSet, Ray, RayBlock};
 use crate::geometry::{PACKET, RayVector};
+use crate::grid::HeightGrid;
 use crate::math::{greater, magnitude, narrow};
 use crate::mesh::bvh::visits::Room;
 use crate::shape::Shape;
@@ -77,7 +78,7 @@ impl<'a> Layers<'a> {
                 dispatch!(engine, |s| for at in s.vectors(pairs.len) {
                     let (filter, sound, _) = enter!(s, own_paths(s, segments, pairs, at, border));
                     let (tiles, _) = self.terrain.grids.index.tiles::<_, 2>(s, s.load_int(&pairs.slots, at));
-                    let owners = (each(&grids), s.lane_numbers(at));
+                    let owners = &HeightGrid::of_lanes(s, each(&grids), at);
                     clear |=
                         enter!(s, tiles.clears(s, owners, &filter, s.load(&extents, at), sound)).bits() << at;
                 });

@@ -2,7 +2,7 @@
 
 use super::outline::Outlines;
 use super::storage::{CUT, HeightGrid};
-use super::tile::{ANTI, TRIANGLES, Tiles};
+use super::tile::{ANTI, Grids, TRIANGLES, Tiles};
 use crate::simd::{Floats, Ints, Mask, NAN, Owners, Simd, prefetch, set_bits, step};
 
 /// What the cells under a vector of sites hold. Its first three are those of an [`Area`](crate::batch::Area).
@@ -21,7 +21,7 @@ impl<F: Floats> Tiles<F> {
     pub(crate) fn survey<'a, S: Simd<F = F, I = F::I, M = F::M>>(
         &self,
         s: S,
-        owners: (impl Owners<'a, HeightGrid>, S::I),
+        grids: &Grids<'a, impl Owners<'a, HeightGrid>>,
         (outlines, live): (&Outlines<F>, S::M),
         wants_slopes: bool,
     ) -> Survey<F> {
@@ -35,7 +35,7 @@ impl<F: Floats> Tiles<F> {
         let mut going = live & row.le(last_row);
         let mut done = s.mask(0);
         if stride == 2.0 {
-            done = step!(s, self.survey_runs(s, owners, (outlines, going), &mut found));
+            done = step!(s, self.survey_runs(s, grids, (outlines, going), &mut found));
             let [first, last] = outlines.spans(row);
             going = going & !(done & row.min(first).ge(zero) & last_row.lt(rows) & last.lt(columns));
         }
@@ -67,8 +67,8 @@ impl<F: Floats> Tiles<F> {
                     s,
                     self.prefetch(
                         s,
-                        owners,
-                        [[(first + step as f32).min(last + 1.0).max(zero).to_int(), coming.to_int()]]
+                        grids,
+                        [(first + step as f32).min(last + 1.0).max(zero).to_int(), coming.to_int()]
                     )
                 );
             }
@@ -77,7 +77,7 @@ impl<F: Floats> Tiles<F> {
                 let cells = [reads.select(first, 0.0), reads.select(last, 0.0), reads.select(row, 0.0)];
                 step!(
                     s,
-                    self.survey_row(s, owners, (cells, reads), (count, stride, wants_slopes), &mut found)
+                    self.survey_row(s, grids, (cells, reads), (count, stride, wants_slopes), &mut found)
                 );
             }
             (row, going) = (next, going & next.le(last_row));
@@ -91,7 +91,7 @@ impl<F: Floats> Tiles<F> {
     fn survey_runs<'a, S: Simd<F = F, I = F::I, M = F::M>>(
         &self,
         s: S,
-        (grids, lanes): (impl Owners<'a, HeightGrid>, S::I),
+        grids: &Grids<'a, impl Owners<'a, HeightGrid>>,
         (outlines, live): (&Outlines<F>, S::M),
         found: &mut Survey<F>,
     ) -> S::M {
@@ -111,8 +111,7 @@ impl<F: Floats> Tiles<F> {
             & north.le(south)
             & west.le(east))
         .bits();
-        let [lanes, firsts, lasts, lens, strides] = [
-            s.spill_int(lanes),
+        let [firsts, lasts, lens, strides] = [
             s.spill_int((north.to_int() * self.row_length() + west.to_int()) << 1),
             s.spill_int((south.to_int() * self.row_length() + west.to_int()) << 1),
             s.spill_int(len.to_int()),
@@ -123,15 +122,14 @@ impl<F: Floats> Tiles<F> {
             [firsts[lane] as usize, lasts[lane] as usize, strides[lane] as usize, lens[lane] as usize]
         };
         for lane in set_bits(done) {
-            let (grid, [mut start, last, stride, len]) = (grids.of(lanes[lane] as usize), run_of(lane));
+            let (grid, [mut start, last, stride, len]) = (grids.owner(lane), run_of(lane));
             if grid.has_holes() {
                 done ^= 1 << lane;
                 continue;
             }
             // Each row also prefetches that of a later lane.
             let next = (lane + 2) % S::WIDTH;
-            let (coming, [mut ahead, _, step, width]) =
-                (grids.of(lanes[next] as usize).corner_floats(), run_of(next));
+            let (coming, [mut ahead, _, step, width]) = (grids.owner(next).corner_floats(), run_of(next));
             let (mut low, mut high) = (s.splat(f32::INFINITY), s.splat(f32::NEG_INFINITY));
             loop {
                 prefetch(coming, ahead);
@@ -161,7 +159,7 @@ impl<F: Floats> Tiles<F> {
     fn survey_row<'a, S: Simd<F = F, I = F::I, M = F::M>>(
         &self,
         s: S,
-        owners: (impl Owners<'a, HeightGrid>, S::I),
+        grids: &Grids<'a, impl Owners<'a, HeightGrid>>,
         ([mut column, last, row], reads): ([F; 3], S::M),
         (count, stride, wants_slopes): (u32, f32, bool),
         found: &mut Survey<F>,
@@ -171,10 +169,9 @@ impl<F: Floats> Tiles<F> {
         let start = row * self.row_length();
         for _ in 0..count {
             let own = column.min(last).to_int();
-            let (mut corners, mut flags) =
-                (step!(s, self.corners_of(s, owners, start + own)), s.splat_int(0));
+            let (mut corners, mut flags) = (step!(s, self.corners_of(s, grids, start + own)), s.splat_int(0));
             if stride == 1.0 {
-                flags = step!(s, self.flags(s, owners, [own, row]));
+                flags = step!(s, self.flags(s, grids, [own, row]));
                 for corner in &mut corners {
                     *corner = (!flags.has(CUT)).select(*corner, NAN);
                 }

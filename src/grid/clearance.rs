@@ -7,7 +7,7 @@ use super::clipped_ray::COARSE;
 use super::pyramid::Pyramid;
 use super::storage::HeightGrid;
 use super::tile::Tiles;
-use crate::simd::{Floats, Mask, Owners, Simd};
+use crate::simd::{Floats, MAX_WIDTH, Mask, Owners, Simd, Tables};
 
 /// A segment that crosses more blocks is better off with the walk, which takes a vector of them at once.
 const MOST_BLOCKS: f32 = 40.0;
@@ -28,7 +28,7 @@ impl<F: Floats> Tiles<F> {
     pub(crate) fn are_cleared_by<'a, S: Simd<F = F, I = F::I, M = F::M>>(
         &self,
         s: S,
-        (grids, lanes): (impl Owners<'a, HeightGrid>, S::I),
+        (grids, at): (impl Owners<'a, HeightGrid>, usize),
         [from, to]: [[F; 3]; 2],
         tolerances: &Tolerances<F>,
         live: S::M,
@@ -58,13 +58,10 @@ impl<F: Floats> Tiles<F> {
             & ((end - share) * (run[0].abs() + run[1].abs())).lt(s.splat(MOST_BLOCKS * BLOCK));
         // The segment may stray into a block that is not visited, and a seam may step up. No cell rises by more than
         // the grid's range.
-        let [[low, high, ..]] = grids.records(
-            s,
-            lanes,
-            #[inline(always)]
-            |grid| grid.pyramid.top_quad(),
-            s.splat_int(0),
-        );
+        let (planes, mut ranges) =
+            (Tables::new(s, grids, at, |grid| grid.pyramid.planes.as_flattened()), [[0.0; MAX_WIDTH]; 2]);
+        (0..S::WIDTH).for_each(|lane| [ranges[0][lane], ranges[1][lane]] = planes.owner(lane).pyramid.top);
+        let [low, high] = crate::math::vector::load(s, &ranges, 0);
         let rise = to[1] - from[1];
         let rounding = (from[1].abs() + rise.abs() + low.abs() + high.abs()) * COARSE
             + tolerances.place
@@ -87,13 +84,7 @@ impl<F: Floats> Tiles<F> {
             }
             let next = exits[0].min(exits[1]).min(end).max(share);
             let index = going.select(place[1].to_int() * row_length + place[0].to_int(), 0) << 1;
-            let [[top, slopes, ..]] = grids.records(
-                s,
-                lanes,
-                #[inline(always)]
-                |grid| grid.pyramid.planes.as_flattened(),
-                index,
-            );
+            let [top, slopes, ..] = planes.quads(s, index);
             let plane = BoundingPlane::unpack(top, slopes);
             // The clearance is linear along the segment, so it is least at one end.
             let first = plane.clearance(start[0] - place[0] * BLOCK, height, start[1] - place[1] * BLOCK);

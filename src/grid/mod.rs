@@ -40,4 +40,4 @@ pub(crate) use samples::{first_word, read_corners};
 pub(crate) use smooth::{Beyond, Ring, is_outermost};
 pub use storage::HeightGrid;
 pub use surface::{Diagonal, Outside, SampleOrder, Surface};
-pub(crate) use tile::{Cells, Tile, Tiles, tolerance};
+pub(crate) use tile::{Cells, Grids, Tile, Tiles, tolerance};

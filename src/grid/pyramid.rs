@@ -79,12 +79,6 @@ impl Pyramid {
         Some(Self { levels, planes, planes_a_row, top: EMPTY })
     }
 
-    /// The range of the whole grid, and two floats of padding.
-    #[inline(always)]
-    pub(super) fn top_quad(&self) -> &[f32] {
-        self.levels.last().map_or(&[], |level| level.ranges.as_flattened())
-    }
-
     pub(super) fn memory_bytes(&self) -> usize {
         let ranges = self.levels.iter().map(|level| size_of::<Level>() + size_of_val(&level.ranges[..]));
         ranges.sum::<usize>() + size_of_val(&self.planes[..])

@@ -11,7 +11,7 @@ use super::storage::{CUT, HeightGrid};
 use super::surface::Surface;
 use crate::batch::{CLAMPED, Detail, SurfaceVector};
 use crate::math::Slopes;
-use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, NAN, Owners, Scalar, Simd, set_bits};
+use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, NAN, Owners, Scalar, Simd, Tables, set_bits};
 
 /// The low bits of a count of cells. Flags are above them.
 const COUNT: u32 = (1 << 24) - 1;
@@ -39,6 +39,9 @@ pub(crate) struct Tiles<F: Floats> {
     pub(crate) axes: [Ruler<F>; 2],
     cells: [F::I; 2],
 }
+
+/// The grids of a vector of lanes, with their tables of corners.
+pub(crate) type Grids<'a, O> = Tables<'a, HeightGrid, O>;
 
 /// A vector of points, each in a cell of its own grid.
 #[derive(Clone, Copy)]
@@ -88,6 +91,12 @@ impl HeightGrid {
         let cells =
             [(self.columns() as u32 - 1) | parity, (self.rows() as u32 - 1) | triangles | flagged | compact];
         Tile { origin: [self.x.origin, self.z.origin], spacing: self.spacing(), cells }
+    }
+
+    /// Those of the vector of lanes at `at`.
+    #[inline(always)]
+    pub(crate) fn of_lanes<'a, S: Simd, O: Owners<'a, Self>>(s: S, grids: O, at: usize) -> Grids<'a, O> {
+        Tables::new(s, grids, at, Self::corner_floats)
     }
 
     /// The table that [`read_corners`] reads.
@@ -161,17 +170,17 @@ impl<F: Floats> Tiles<F> {
     pub(crate) fn corners<'a, S: Simd<F = F, I = F::I, M = F::M>>(
         &self,
         s: S,
-        owners: (impl Owners<'a, HeightGrid>, S::I),
+        grids: &Grids<'a, impl Owners<'a, HeightGrid>>,
         [column, row]: [S::I; 2],
     ) -> [F; 4] {
-        self.corners_of(s, owners, row * self.row_length() + column)
+        self.corners_of(s, grids, row * self.row_length() + column)
     }
 
     #[inline(always)]
     pub(super) fn corners_of<'a, S: Simd<F = F, I = F::I, M = F::M>>(
         &self,
         s: S,
-        (grids, lanes): (impl Owners<'a, HeightGrid>, S::I),
+        grids: &Grids<'a, impl Owners<'a, HeightGrid>>,
         cells: S::I,
     ) -> [F; 4] {
         read_corners(
@@ -179,24 +188,20 @@ impl<F: Floats> Tiles<F> {
             self.packing(),
             cells,
             #[inline(always)]
-            |index| grids.records::<S, 1>(s, lanes, HeightGrid::corner_floats, index)[0],
+            |index| grids.quads(s, index),
         )
     }
 
-    /// Hints that the first corners of some cells will soon be read. A cell's last are the first of the next along x, and
+    /// Hints that the first corners of a cell will soon be read. Its last are the first of the next along x, and
     /// may lie in another cache line.
     #[inline(always)]
-    pub(crate) fn prefetch<'a, S: Simd<F = F, I = F::I>, const N: usize>(
+    pub(crate) fn prefetch<'a, S: Simd<F = F, I = F::I>>(
         &self,
         s: S,
-        (grids, lanes): (impl Owners<'a, HeightGrid>, S::I),
-        cells: [[S::I; 2]; N],
+        grids: &Grids<'a, impl Owners<'a, HeightGrid>>,
+        [column, row]: [S::I; 2],
     ) {
-        let mut words = [lanes; N];
-        for (word, [column, row]) in words.iter_mut().zip(cells) {
-            *word = first_word(self.packing(), row * self.row_length() + column);
-        }
-        grids.prefetch(s, lanes, HeightGrid::corner_floats, words);
+        grids.prefetch(s, first_word(self.packing(), row * self.row_length() + column));
     }
 
     /// The height of the bilinear patch over each point's cell, whatever the surface and the cuts.
@@ -204,11 +209,11 @@ impl<F: Floats> Tiles<F> {
     pub(crate) fn bilinear_height<'a, S: Simd<F = F, I = F::I, M = F::M>>(
         &self,
         s: S,
-        owners: (impl Owners<'a, HeightGrid>, S::I),
+        grids: &Grids<'a, impl Owners<'a, HeightGrid>>,
         [x, z]: [F; 2],
     ) -> F {
         let (x, z) = (self.axes[0].locate(x), self.axes[1].locate(z));
-        let [c00, c01, c10, c11] = self.corners(s, owners, [x.cell, z.cell]);
+        let [c00, c01, c10, c11] = self.corners(s, grids, [x.cell, z.cell]);
         Fractions { u: x.fraction, v: z.fraction }
             .blend_as::<true>(Corners { c00, c01, c10, c11 }, None)
             .value
@@ -218,11 +223,11 @@ impl<F: Floats> Tiles<F> {
     #[inline(always)]
     pub(crate) fn surface<'a, S: Simd<F = F, I = F::I, M = F::M>>(
         s: S,
-        owners: (impl Owners<'a, HeightGrid>, S::I),
+        grids: &Grids<'a, impl Owners<'a, HeightGrid>>,
         (mut cells, index): (Cells<F>, F::I),
         (corners, detail): ([F; 4], Detail),
     ) -> SurfaceVector<F> {
-        cells.flags = consult(s, owners, cells.flags, index);
+        cells.flags = consult(s, grids, cells.flags, index);
         cells.blend(corners, detail).0
     }
 
@@ -231,16 +236,16 @@ impl<F: Floats> Tiles<F> {
     pub(crate) fn have_cuts<'a, S: Simd<F = F, I = F::I, M = F::M>>(
         &self,
         s: S,
-        (grids, lanes): (impl Owners<'a, HeightGrid>, S::I),
+        grids: &Grids<'a, impl Owners<'a, HeightGrid>>,
         [[west, north], [east, south]]: [[S::I; 2]; 2],
         live: S::M,
     ) -> S::M {
         let (flagged, mut cut) = (live & self.flagged(), 0);
         for row in set_bits(flagged.bits()) {
-            let [lane, west, north, east, south] =
-                [lanes, west, north, east, south].map(|part| s.spill_int(part)[row] as usize);
-            let mut cells = places(&[west..east + 1, north..south + 1]);
-            cut |= u32::from(cells.any(|(column, row)| grids.of(lane).is_cut(column, row))) << row;
+            let [west, north, east, south] =
+                [west, north, east, south].map(|part| s.spill_int(part)[row] as usize);
+            let (grid, mut cells) = (grids.owner(row), places(&[west..east + 1, north..south + 1]));
+            cut |= u32::from(cells.any(|(column, row)| grid.is_cut(column, row))) << row;
         }
         s.mask(cut)
     }
@@ -263,10 +268,10 @@ impl<F: Floats> Tiles<F> {
     pub(super) fn flags<'a, S: Simd<F = F, I = F::I, M = F::M>>(
         &self,
         s: S,
-        owners: (impl Owners<'a, HeightGrid>, S::I),
+        grids: &Grids<'a, impl Owners<'a, HeightGrid>>,
         cell: [S::I; 2],
     ) -> S::I {
-        consult(s, owners, self.flags_by_rule(cell), cell[1] * self.row_length() + cell[0])
+        consult(s, grids, self.flags_by_rule(cell), cell[1] * self.row_length() + cell[0])
     }
 
     /// Each point's cell and its index. A point beyond the border gets the nearest, as clamped ground.
@@ -288,16 +293,16 @@ impl<F: Floats> Tiles<F> {
 #[inline(always)]
 fn consult<'a, S: Simd>(
     s: S,
-    (grids, lanes): (impl Owners<'a, HeightGrid>, S::I),
+    grids: &Grids<'a, impl Owners<'a, HeightGrid>>,
     flags: S::I,
     cells: S::I,
 ) -> S::I {
     if !flags.has(FLAGGED).any() {
         return flags;
     }
-    let (lanes, cells, mut more) = (s.spill_int(lanes), s.spill_int(cells), [0; MAX_WIDTH]);
+    let (cells, mut more) = (s.spill_int(cells), [0; MAX_WIDTH]);
     for row in set_bits(flags.has(FLAGGED).bits()) {
-        more[row] = grids.of(lanes[row] as usize).flags_at(cells[row]);
+        more[row] = grids.owner(row).flags_at(cells[row]);
     }
     flags | s.load_int(&more, 0)
 }

@@ -190,7 +190,7 @@ impl<'m, M: Owners<'m, TriangleMesh>> Search<'_, M> {
         );
         let (kind, row) = (word & bin::KIND, [lane, word & bin::OFFSET, x, z]);
         if self.far {
-            self.meshes.prefetch(s, lane, Self::lists, [word & bin::OFFSET]);
+            self.meshes.prefetch(s, lane, Self::lists, word & bin::OFFSET);
         }
         self.testing.push(s, kind.equals(bin::SHEET), row);
         if kind.equals(bin::STACK).any() {

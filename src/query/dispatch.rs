@@ -62,8 +62,10 @@ impl Runner {
                     are_discs
                 )
             );
-            let Survey { extremes, has_hole, beyond } =
-                enter!(s, tiles.survey(s, (grids, rows), (&outlines, live), wants_slopes));
+            let Survey { extremes, has_hole, beyond } = enter!(
+                s,
+                tiles.survey(s, &HeightGrid::of_lanes(s, grids, at), (&outlines, live), wants_slopes)
+            );
             let (lowest, highest, steepness) =
                 (s.spill(extremes[0]), s.spill(extremes[1]), s.spill(extremes[2]));
             let (mut runs, mut crosses) = ([[[0.0; MAX_WIDTH]; 2]; 4], 0);

@@ -198,7 +198,7 @@ impl Floats for F {
     }
 }
 
-// SAFETY: `at_most` is the unsigned minimum.
+// SAFETY: `lesser` is the unsigned minimum.
 unsafe impl Ints for I {
     type F = F;
     type M = M;
@@ -207,7 +207,7 @@ unsafe impl Ints for I {
         fn splat(self, value: u32) -> I = I(proven!(_mm256_set1_epi32(value as i32)));
         fn eq(self, other: I) -> M = M(proven!(_mm256_castsi256_ps(_mm256_cmpeq_epi32(self.0, other.0))));
         fn as_float_bits(self) -> F = F(proven!(_mm256_castsi256_ps(self.0)));
-        fn at_most(self, most: u32) -> I = I(proven!(_mm256_min_epu32(self.0, self.splat(most).0)));
+        fn lesser(self, other: I) -> I = I(proven!(_mm256_min_epu32(self.0, other.0)));
         fn to_float(self) -> F = F(proven!(_mm256_cvtepi32_ps(self.0)));
     }
 

@@ -158,7 +158,7 @@ impl Floats for F {
     }
 }
 
-// SAFETY: `at_most` is the unsigned minimum.
+// SAFETY: `lesser` is the unsigned minimum.
 unsafe impl Ints for I {
     type F = F;
     type M = M;
@@ -168,7 +168,7 @@ unsafe impl Ints for I {
         fn eq(self, other: I) -> M = M(proven!(_mm512_cmpeq_epi32_mask(self.0, other.0)));
         fn as_float_bits(self) -> F = F(proven!(_mm512_castsi512_ps(self.0)));
         fn to_float(self) -> F = F(proven!(_mm512_cvtepi32_ps(self.0)));
-        fn at_most(self, most: u32) -> I = I(proven!(_mm512_min_epu32(self.0, self.splat(most).0)));
+        fn lesser(self, other: I) -> I = I(proven!(_mm512_min_epu32(self.0, other.0)));
         // Merging into the source, as the zeroing form waits on a stale register on some CPUs.
         fn compress(self, mask: M) -> I = I(proven!(_mm512_mask_compress_epi32(self.0, mask.0, self.0)));
     }

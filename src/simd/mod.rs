@@ -27,6 +27,7 @@ mod scalar;
 mod scratch;
 mod shelf;
 mod staging;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod traits;
@@ -48,4 +49,5 @@ pub(crate) use scalar::Scalar;
 pub(crate) use scratch::Scratch;
 pub(crate) use shelf::{Shelf, Shelved};
 pub(crate) use staging::{Staging, Window};
+pub(crate) use tables::Tables;
 pub(crate) use traits::{Floats, Ints, MAX_WIDTH, Mask, NAN, ROUNDER, Simd, set_bits};

@@ -1,7 +1,7 @@
 //! Reads from the ground that each lane belongs to, so that one kernel serves a whole ground and pairs of many.
 
 use super::memory::{prefetch, reload};
-use super::traits::{MAX_WIDTH, Simd};
+use super::traits::Simd;
 
 /// What a lane reads if its index is past the end of its table.
 static BLANK: [f32; 16] = [0.0; 16];
@@ -60,22 +60,15 @@ pub(crate) trait Owners<'a, T: 'a>: Copy {
         super::traits::Floats::to_bits(word)
     }
 
-    /// [`Simd::prefetch`] of some places in each lane's own table.
+    /// [`Simd::prefetch`] in each lane's own table.
     #[inline(always)]
-    fn prefetch<S: Simd, U: 'a, const N: usize>(
-        self,
-        s: S,
-        lanes: S::I,
-        table: impl Fn(&'a T) -> &'a [U],
-        places: [S::I; N],
-    ) {
-        let (lanes, mut indices) = (s.spill_int(lanes), [[0; MAX_WIDTH]; N]);
-        for (indices, place) in indices.iter_mut().zip(places) {
-            s.store_int(indices, 0, place);
-        }
+    fn prefetch<S: Simd, U: 'a>(self, s: S, lanes: S::I, table: impl Fn(&'a T) -> &'a [U], index: S::I) {
+        let (lanes, index) = (s.spill_int(lanes), s.spill_int(index));
         for lane in 0..S::WIDTH {
-            let table = table(self.shared().unwrap_or_else(|| self.of(reload(&lanes[lane]))));
-            indices.iter().for_each(|indices| prefetch(table, reload(&indices[lane])));
+            prefetch(
+                table(self.shared().unwrap_or_else(|| self.of(reload(&lanes[lane])))),
+                reload(&index[lane]),
+            );
         }
     }
 }

@@ -187,7 +187,7 @@ impl Floats for F {
     }
 }
 
-// SAFETY: `at_most` is the unsigned minimum.
+// SAFETY: `lesser` is the unsigned minimum.
 unsafe impl Ints for I {
     type F = F;
     type M = M;
@@ -196,7 +196,7 @@ unsafe impl Ints for I {
         fn splat(self, value: u32) -> I = I(u32x4::splat(value));
         fn eq(self, other: I) -> M = M(f32x4::from_bits(self.0.simd_eq(other.0)));
         fn as_float_bits(self) -> F = F(f32x4::from_bits(self.0));
-        fn at_most(self, most: u32) -> I = I(self.0.min(u32x4::splat(most)));
+        fn lesser(self, other: I) -> I = I(self.0.min(other.0));
         fn to_float(self) -> F = F(self.0.cast_signed().round_float());
     }
 

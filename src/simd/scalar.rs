@@ -75,7 +75,7 @@ impl Floats for F {
     }
 }
 
-// SAFETY: `at_most` is the unsigned minimum.
+// SAFETY: `lesser` is the unsigned minimum.
 unsafe impl Ints for I {
     type F = F;
     type M = M;
@@ -83,7 +83,7 @@ unsafe impl Ints for I {
     inlined! {
         fn splat(self, value: u32) -> I = I(value);
         fn as_float_bits(self) -> F = F(f32::from_bits(self.0));
-        fn at_most(self, most: u32) -> I = I(self.0.min(most));
+        fn lesser(self, other: I) -> I = I(self.0.min(other.0));
         fn to_float(self) -> F = F(self.0 as i32 as f32);
         fn eq(self, other: I) -> M = M(self.0 == other.0);
         fn compress(self, _mask: M) -> I = self;

@@ -310,7 +310,7 @@ pub(crate) trait Floats:
 /// Lanes of `u32`. Arithmetic wraps; shifts must be below 32.
 ///
 /// # Safety
-/// No lane of [`at_most`](Self::at_most) may exceed its bound: it is what keeps gathers within their data.
+/// No lane of [`lesser`](Self::lesser) may exceed either side: it is what keeps gathers within their data.
 pub(crate) unsafe trait Ints:
     Copy
     + Add<Output = Self>
@@ -341,10 +341,14 @@ pub(crate) unsafe trait Ints:
     fn as_float_bits(self) -> Self::F;
     /// The nearest float to each lane read as an `i32`.
     fn to_float(self) -> Self::F;
-    /// The lesser of each lane and `most`.
-    fn at_most(self, most: u32) -> Self;
+    fn lesser(self, other: Self) -> Self;
     /// The masked lanes, moved to the front in order. The rest differ between back ends.
     fn compress(self, mask: Self::M) -> Self;
+
+    #[inline(always)]
+    fn at_most(self, most: u32) -> Self {
+        self.lesser(self.splat(most))
+    }
 
     #[inline(always)]
     fn equals(self, value: u32) -> Self::M {

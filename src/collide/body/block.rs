@@ -11,6 +11,7 @@ use super::placed::Placed;
 use super::probes::{Cylinder, Surroundings};
 use crate::batch::{Amount, Bounds, LaneSet, RayBlock, chunks};
 use crate::geometry::PACKET;
+use crate::grid::HeightGrid;
 use crate::ids::LayerId;
 use crate::math::vector::load;
 use crate::mesh::TriangleMesh;
@@ -146,13 +147,16 @@ impl<'a> Block<'a> {
         });
         match self.nearby.view {
             View::Shape(Shape::Grid(grid)) => dispatch!(engine, |s| {
-                let tile = (grid.tile().splat(s), Transform::IDENTITY.splat(s), 0.0);
+                let (tile, grid) = (
+                    (grid.tile().splat(s), Transform::IDENTITY.splat(s), 0.0),
+                    &HeightGrid::of_lanes(s, grid, 0),
+                );
                 for lanes in s.vectors(len).map(|at| s.lane_numbers(at)) {
-                    step!(s, prefetch(s, tile, (grid, lanes), self.load(s, lanes)));
+                    step!(s, prefetch(s, tile, grid, self.load(s, lanes)));
                 }
                 for at in s.vectors(len) {
                     let lanes = s.lane_numbers(at);
-                    let verdicts = enter!(s, judge(s, tile, (grid, lanes), self.load(s, lanes)));
+                    let verdicts = enter!(s, judge(s, tile, grid, self.load(s, lanes)));
                     self.add_grids(s, verdicts, s.live(at, len), |row| (at + row, None));
                 }
             }),
@@ -321,7 +325,8 @@ impl<'a> Block<'a> {
         dispatch!(self.nearby.engine, |s| for at in s.vectors(pairs.len) {
             let (tiles, frame) =
                 step!(s, layers.terrain.grids.index.tiles::<_, 3>(s, s.load_int(&pairs.slots, at)));
-            let (tiles, owners) = ((tiles, frame, 2.0 * pairs.tolerance), (each(&grids), s.lane_numbers(at)));
+            let (tiles, owners) =
+                ((tiles, frame, 2.0 * pairs.tolerance), &HeightGrid::of_lanes(s, each(&grids), at));
             let courses = step!(s, self.load(s, s.load_int(&pairs.lanes, at)));
             if is_early {
                 step!(s, prefetch(s, tiles, owners, courses));

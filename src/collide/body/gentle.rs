@@ -2,7 +2,7 @@
 //! throughout, so the move needs no triangle.
 
 use crate::batch::{Detail, SurfaceVector};
-use crate::grid::{HeightGrid, Tiles};
+use crate::grid::{Grids, HeightGrid, Tiles};
 use crate::simd::{Floats, Ints, Mask, Owners, Simd, step};
 use crate::terrain::Frame;
 
@@ -46,11 +46,13 @@ fn cells<F: Floats>(
 pub(super) fn prefetch<'a, S: Simd>(
     s: S,
     (tiles, frame, _): (Tiles<S::F>, Frame<S::F>, f32),
-    owners: (impl Owners<'a, HeightGrid>, S::I),
+    grids: &Grids<'a, impl Owners<'a, HeightGrid>>,
     courses: Courses<S::F>,
 ) {
     let ([[west, north], [east, south]], _) = cells(&tiles, &frame, courses);
-    tiles.prefetch(s, owners, [[west, north], [east + 1, north], [west, south], [east + 1, south]]);
+    for cell in [[west, north], [east + 1, north], [west, south], [east + 1, south]] {
+        tiles.prefetch(s, grids, cell);
+    }
 }
 
 /// Whether a grid comes near each course, and whether all its cells there are gentle. Within `border` of its edge, a
@@ -59,7 +61,7 @@ pub(super) fn prefetch<'a, S: Simd>(
 fn judge_cells<'a, S: Simd>(
     s: S,
     (tiles, frame, border): &(Tiles<S::F>, Frame<S::F>, f32),
-    owners: (impl Owners<'a, HeightGrid>, S::I),
+    grids: &Grids<'a, impl Owners<'a, HeightGrid>>,
     courses @ [[x, y, z, limit], [_, _, reach, low], [_, tolerance, ..]]: Courses<S::F>,
     (ends, kept): ([S::I; 2], &mut [[S::F; 4]; 2]),
 ) -> ([S::M; 2], [[S::I; 2]; 2]) {
@@ -77,7 +79,7 @@ fn judge_cells<'a, S: Simd>(
         let row = more[1].gt(s.splat(row as f32)).select(first[1] + row, last[1]);
         for column in 0..=counts[0] {
             let column = more[0].gt(s.splat(column as f32)).select(first[0] + column, last[0]);
-            let corners @ [c00, c01, c10, c11] = step!(s, tiles.corners(s, owners, [column, row]));
+            let corners @ [c00, c01, c10, c11] = step!(s, tiles.corners(s, grids, [column, row]));
             for (kept, end) in kept.iter_mut().zip(ends) {
                 let is_end = end.eq(row * tiles.row_length() + column);
                 for (kept, corner) in kept.iter_mut().zip(corners) {
@@ -109,18 +111,18 @@ fn judge_cells<'a, S: Simd>(
 pub(super) fn judge<'a, S: Simd>(
     s: S,
     tile: (Tiles<S::F>, Frame<S::F>, f32),
-    owners: (impl Owners<'a, HeightGrid>, S::I),
+    grids: &Grids<'a, impl Owners<'a, HeightGrid>>,
     courses @ [[x, y, z, _], [dx, dz, ..], [_, tolerance, ..]]: Courses<S::F>,
 ) -> Verdicts<S::F> {
     let ((tiles, frame, _), mut corners) = (&tile, [[x; 4]; 2]);
     let start = step!(s, tiles.locate(frame.own_point([x, z], true)));
     let end = step!(s, tiles.locate(frame.own_point([x + dx, z + dz], true)));
     let ([is_near, is_gentle], cells) =
-        step!(s, judge_cells(s, &tile, owners, courses, ([start.1, end.1], &mut corners)));
-    let is_gentle = is_gentle & !step!(s, tiles.have_cuts(s, owners, cells, is_gentle));
+        step!(s, judge_cells(s, &tile, grids, courses, ([start.1, end.1], &mut corners)));
+    let is_gentle = is_gentle & !step!(s, tiles.have_cuts(s, grids, cells, is_gentle));
     let above = y - frame
-        .world_height(step!(s, Tiles::surface(s, owners, start, (corners[0], Detail::Height))).height);
-    let own = step!(s, Tiles::surface(s, owners, end, (corners[1], Detail::Face)));
+        .world_height(step!(s, Tiles::surface(s, grids, start, (corners[0], Detail::Height))).height);
+    let own = step!(s, Tiles::surface(s, grids, end, (corners[1], Detail::Face)));
     Verdicts {
         is_near,
         is_gentle: is_gentle & above.ge(-tolerance),

@@ -187,7 +187,7 @@ impl<'a> Collector<'a, '_> {
             border: 2.0 * pairs.tolerance,
         };
         let (tiles, _) = self.layers.terrain.grids.index.tiles::<S, 2>(s, s.load_int(&pairs.slots, at));
-        live & !tiles.are_cleared_by(s, (each(grids), s.lane_numbers(at)), ends, &tolerances, live)
+        live & !tiles.are_cleared_by(s, (each(grids), at), ends, &tolerances, live)
     }
 
     #[inline(always)]

@@ -1,0 +1,63 @@
+//! A table of floats from each owner of a vector of lanes, found once for the many reads that follow.
+
+use std::marker::PhantomData;
+
+use super::memory::{last_index, prefetch_address, reload};
+use super::owners::Owners;
+use super::traits::{Ints, MAX_WIDTH, Simd};
+
+/// Going through an owner for each read would take three times the instructions.
+pub(crate) struct Tables<'a, T, O> {
+    owners: O,
+    at: usize,
+    /// Where each table starts, and where its last quad does. A shared owner has only the first.
+    firsts: [*const f32; MAX_WIDTH],
+    lasts: [u32; MAX_WIDTH],
+    borrow: PhantomData<&'a T>,
+}
+
+impl<'a, T, O: Owners<'a, T>> Tables<'a, T, O> {
+    /// For the vector of lanes at `at`. Each table must have a quad.
+    #[inline(always)]
+    pub(crate) fn new<S: Simd>(_: S, owners: O, at: usize, table: impl Fn(&'a T) -> &'a [f32]) -> Self {
+        let first = table(owners.of(at));
+        let (mut firsts, mut lasts) = ([first.as_ptr(); MAX_WIDTH], [last_index(first.len(), 4); MAX_WIDTH]);
+        for lane in (1..S::WIDTH).filter(|_| owners.shared().is_none()) {
+            let table = table(owners.of(at + lane));
+            (firsts[lane], lasts[lane]) = (table.as_ptr(), last_index(table.len(), 4));
+        }
+        Self { owners, at, firsts, lasts, borrow: PhantomData }
+    }
+
+    /// The owner of a lane of the vector.
+    #[inline(always)]
+    pub(crate) fn owner(&self, lane: usize) -> &'a T {
+        self.owners.of(self.at + lane)
+    }
+
+    #[inline(always)]
+    fn first(&self, lane: usize) -> *const f32 {
+        self.firsts[if self.owners.shared().is_some() { 0 } else { lane }]
+    }
+
+    /// [`Simd::gather_quads`] from each lane's table.
+    #[inline(always)]
+    pub(crate) fn quads<S: Simd>(&self, s: S, index: S::I) -> [S::F; 4] {
+        let index = s.spill_int(index.lesser(s.load_int(&self.lasts, 0)));
+        s.transpose(
+            #[inline(always)]
+            |lane| {
+                let at = if S::WIDTH > 4 { reload(&index[lane]) } else { index[lane] as usize };
+                // SAFETY: every lane has a table that is borrowed for `'a`, and no index is past its last quad.
+                unsafe { &*self.first(lane).add(at).cast::<[[f32; 4]; 1]>() }
+            },
+        )[0]
+    }
+
+    /// [`Simd::prefetch`] in each lane's table.
+    #[inline(always)]
+    pub(crate) fn prefetch<S: Simd>(&self, s: S, index: S::I) {
+        let index = s.spill_int(index);
+        (0..S::WIDTH).for_each(|lane| prefetch_address(self.first(lane).wrapping_add(reload(&index[lane]))));
+    }
+}
