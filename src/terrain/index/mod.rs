@@ -3,9 +3,11 @@
 //! It is a hierarchical spatial hash. Layers are sorted into *tiers* by size, and each tier hashes the *pages* of
 //! the xz plane to lists of layers.
 
+mod along;
 pub(super) mod extent;
 mod layout;
 pub(super) mod lists;
+mod march;
 pub(super) mod packet;
 mod pages;
 pub(super) mod pairs;
@@ -14,5 +16,6 @@ mod segments;
 pub(super) mod storage;
 pub(super) mod tier;
 
+pub(crate) use along::Kinds;
 pub(crate) use packet::PairPacket;
-pub(crate) use segments::{Kinds, SEGMENTS, Segments};
+pub(crate) use segments::{SEGMENTS, Segments};

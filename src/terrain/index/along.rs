@@ -1,0 +1,194 @@
+//! The broad phase of rays, arcs, sweeps, bodies and spheres at rest: takes a block through a terrain's tiers, and hands
+//! its pairs on in packets.
+
+use super::extent::Extent;
+use super::layout::Layout;
+use super::packet::PairPacket;
+use super::pairs::Pairs;
+use super::segments::{SEGMENTS, Segments};
+use super::storage::Index;
+use super::tier::Tier;
+use crate::batch::{Amount, LaneSet, Ray, RayBlock};
+use crate::geometry::{Line, PACKET};
+use crate::math::widen;
+use crate::shape::Midphase;
+use crate::simd::{Engine, Scalar, Scratch, dispatch};
+use crate::terrain::layers::layer::Layer;
+use crate::terrain::layers::selection::Layers;
+
+/// Which layers to search.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Kinds {
+    All,
+    Meshes,
+    Grids,
+}
+
+impl<'a> Layers<'a> {
+    /// Gives `narrow_phase` every pair of one of the `lanes`, which must be valid, and a layer that it may meet.
+    /// There may be up to [`SEGMENTS`] rays. A line between a point and itself is at rest.
+    #[inline(always)]
+    pub(crate) fn for_each_pair(
+        self,
+        engine: Engine,
+        kinds: Kinds,
+        (rays, lanes): (&RayBlock<'_>, LaneSet),
+        narrow_phase: &mut dyn FnMut(&mut Segments<'_>, &PairPacket<'a>),
+    ) {
+        match rays.curve.bends() {
+            false => self.pair_segments(engine, kinds, (rays, lanes, None), narrow_phase),
+            true => self.pair_curves(engine, kinds, (rays, lanes), narrow_phase),
+        }
+    }
+
+    /// A round for each of the curves' chords, which the narrow phase filters by. It may get a pair in several rounds.
+    #[inline(never)]
+    fn pair_curves(
+        self,
+        engine: Engine,
+        kinds: Kinds,
+        (rays, mut lanes): (&RayBlock<'_>, LaneSet),
+        narrow_phase: &mut dyn FnMut(&mut Segments<'_>, &PairPacket<'a>),
+    ) {
+        let (len, Extent { rect, bottom, top, .. }) = (rays.len(), self.hull(kinds));
+        let (mut room, mut spans) = (Scratch::<9, SEGMENTS>::new(), [[0.0; 2]; SEGMENTS]);
+        let [mut chords @ .., limits] = room.lanes(len);
+        limits.fill(f32::INFINITY);
+        lanes = lanes.without(lanes.without(LaneSet::first(len)));
+        for number in 0.. {
+            let mut flying = LaneSet::default();
+            for lane in lanes.iter().filter(|&lane| limits[lane] >= 0.0) {
+                let line = Line::unmoved(&rays.lane(lane));
+                if number == 0 {
+                    // All that is under a grid counts as in it.
+                    let low = [rect.min[0], bottom.min(line.start[1]), rect.min[1]];
+                    spans[lane] = line.span_within([widen(low), widen([rect.max[0], top, rect.max[1]])]);
+                }
+                let next = line.chord(spans[lane], number).filter(|_| chords[7][lane] <= limits[lane]);
+                let Some((Ray { origin: [x, y, z], aim: [a, b, c], radius, .. }, end)) = next else {
+                    continue;
+                };
+                let row = [x, y, z, a, b, c, radius, line.distance(end) as f32];
+                chords.iter_mut().zip(row).for_each(|(column, value)| column[lane] = value);
+                flying.add(lane, 1);
+            }
+            if flying == LaneSet::default() {
+                return;
+            }
+            let [x, y, z, a, b, c, radii, _] = chords.each_ref().map(|column| &column[..len]);
+            let chords =
+                RayBlock { radius: Amount::Each(radii), ..RayBlock::new([x, y, z], [a, b, c], true) };
+            self.pair_segments(engine, kinds, (&chords, flying, Some(limits)), narrow_phase);
+            lanes = flying;
+        }
+    }
+
+    /// Meshes come first, as their pairs cost less, and a hit on one shortens the rest.
+    fn tiers_of(self, kinds: Kinds) -> impl Iterator<Item = (&'a Index, &'a Tier)> + Clone {
+        let indexes =
+            [(&self.terrain.meshes.index, Kinds::Grids), (&self.terrain.grids.index, Kinds::Meshes)];
+        let wanted = indexes.into_iter().filter(move |&(_, other)| kinds != other);
+        wanted.flat_map(move |(index, _)| self.tiers(index).map(move |tier| (index, tier)))
+    }
+
+    /// A box around the layers of some kinds.
+    #[inline]
+    pub(crate) fn hull(self, kinds: Kinds) -> Extent {
+        self.tiers_of(kinds).fold(Extent::EMPTY, |hull, (index, tier)| hull.union(&tier.hull(&index.extents)))
+    }
+
+    #[inline(never)]
+    fn pair_segments(
+        self,
+        engine: Engine,
+        kinds: Kinds,
+        (rays, lanes, limits): (&RayBlock<'_>, LaneSet, Option<&mut [f32]>),
+        narrow_phase: &mut dyn FnMut(&mut Segments<'_>, &PairPacket<'a>),
+    ) {
+        // Vectors would only wait on their own stores.
+        let engine = if rays.len() <= 2 { Engine::Scalar(Scalar) } else { engine };
+        let mut room = Scratch::<3, { 4 * SEGMENTS }>::new();
+        let [starts, courses, stretches] =
+            room.lanes(4 * rays.len().next_multiple_of(engine.width())).map(|quads| quads.as_chunks_mut().0);
+        let layout = Layout::even([0.0; 2], 1.0);
+        let mut segments = Segments {
+            engine,
+            len: rays.len(),
+            starts,
+            courses,
+            stretches,
+            layout,
+            has_grids: false,
+            has_stretches: false,
+            limits,
+        };
+        let world = self.hull(kinds).magnitude();
+        dispatch!(engine, |s| segments.load(s, (rays, lanes), world));
+        for (index, tier) in self.tiers_of(kinds) {
+            segments.search(self, (index, tier), &mut |segments, pairs| {
+                self.in_packets(segments, pairs, tier.tolerance, narrow_phase)
+            });
+        }
+    }
+
+    /// Visits the layers that one valid ray or sphere may meet, roughly nearest first, and seldom one twice. `visit`
+    /// gives the distance beyond which nothing is of interest any more, or a negative one to stop.
+    pub(crate) fn along(
+        self,
+        midphase: &dyn Midphase,
+        kinds: Kinds,
+        ray: &Ray,
+        mut visit: impl FnMut(&'a Layer) -> f32,
+    ) {
+        if !midphase.culls_layers() {
+            return self
+                .iter()
+                .filter(|layer| kinds == Kinds::All || layer.mesh().is_some())
+                .for_each(|layer| _ = visit(layer));
+        }
+        self.for_each_pair(
+            Engine::Scalar(Scalar),
+            kinds,
+            (&ray.as_block(), LaneSet::ALL),
+            &mut |segments, pairs| {
+                let mut distances = pairs.spans[0];
+                // A selection sort, since a hit rules out most of the rest.
+                while let Some(row) = (0..pairs.len)
+                    .filter(|&row| segments.wants(0, distances[row]))
+                    .reduce(|nearest, row| if distances[row] < distances[nearest] { row } else { nearest })
+                {
+                    distances[row] = f32::NAN;
+                    segments.shorten(0, visit(pairs.layers[row]));
+                }
+            },
+        );
+    }
+
+    /// Hands on the pairs that are still wanted.
+    fn in_packets(
+        self,
+        segments: &mut Segments<'_>,
+        pairs: &Pairs<'_>,
+        tolerance: f32,
+        narrow_phase: &mut dyn FnMut(&mut Segments<'_>, &PairPacket<'a>),
+    ) {
+        let [lanes, slots, enter, leave] = pairs.columns.each_ref().map(|column| &column[..pairs.len]);
+        self.prefetch_meshes(slots, 2);
+        let mut packet = PairPacket::new(self.terrain.at(slots[0]), tolerance);
+        for row in 0..pairs.len {
+            let (layer, is_wanted) = (
+                self.terrain.at(slots[row]),
+                segments.wants(lanes[row] as usize, f32::from_bits(enter[row])),
+            );
+            packet.push(
+                is_wanted & self.admits(layer),
+                layer,
+                [lanes[row], slots[row], enter[row], leave[row]],
+            );
+            if packet.len == PACKET || (row + 1 == pairs.len && packet.len > 0) {
+                narrow_phase(segments, &packet);
+                packet.len = 0;
+            }
+        }
+    }
+}
