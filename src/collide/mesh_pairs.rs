@@ -7,11 +7,10 @@ use super::candidates::Candidates;
 use super::convex::Triangles;
 use super::exact::search::Search;
 use super::filter::Filter;
-use crate::batch::Bounds;
 use crate::geometry::PACKET;
 use crate::mesh::TriangleMesh;
-use crate::mesh::bvh::tree::{FAN, Leaf, Node};
-use crate::mesh::bvh::visits::{BoxTest, Room, index_of, lane_of, prefetch_ahead, visit_leaves};
+use crate::mesh::bvh::tree::{FAN, Leaf};
+use crate::mesh::bvh::visits::{Boxes, Room, index_of, lane_of, prefetch_ahead, visit_leaves};
 use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, Owners, Scratch, Simd, enter, set_bits};
 
 /// Pairs are filtered once so many wait.
@@ -25,7 +24,7 @@ pub(super) struct Paths {
     origins: [[f32; PACKET]; 3],
     motions: [[f32; PACKET]; 5],
     stretches: [[f32; PACKET]; 3],
-    boxes: [[[f32; PACKET]; 3]; 2],
+    boxes: Boxes,
     /// The lanes that are worth filtering. The box of a long path holds too much that it never comes near.
     short: u32,
 }
@@ -106,8 +105,7 @@ impl Paths {
             let (first, last) = (min[axis] / stretch[axis], max[axis] / stretch[axis]);
             s.store(&mut self.origins[axis], at, filter.origin[axis]);
             s.store(&mut self.stretches[axis], at, stretch[axis]);
-            s.store(&mut self.boxes[0][axis], at, first.min(last));
-            s.store(&mut self.boxes[1][axis], at, first.max(last));
+            self.boxes.set(s, at, axis, [first.min(last), first.max(last)]);
         }
         for (column, part) in self.motions.iter_mut().zip(filter.motion()) {
             s.store(column, at, part);
@@ -126,7 +124,7 @@ impl Paths {
     ) -> u32 {
         (found.complete, found.begun) = (self.short, 0);
         if found.complete != 0 {
-            let visits = visit_leaves(s, meshes, self, len, &mut found.complete, room);
+            let visits = visit_leaves(s, meshes, &self.boxes, len, &mut found.complete, room);
             enter!(s, self.filter_leaves(s, meshes, visits, found));
         }
         found.complete & !found.begun
@@ -151,26 +149,13 @@ impl Paths {
             }
         }
     }
-
-    #[inline(always)]
-    fn swept_box(&self, lane: usize) -> Bounds {
-        let [[a, b, c], [d, e, f]] = &self.boxes;
-        Bounds { min: [a[lane], b[lane], c[lane]], max: [d[lane], e[lane], f[lane]] }
-    }
-}
-
-impl BoxTest for Paths {
-    #[inline(always)]
-    fn boxes_met<S: Simd>(&self, s: S, lane: usize, node: &Node) -> u32 {
-        node.overlapping(s, &self.swept_box(lane))
-    }
 }
 
 impl Pairs<'_> {
     /// Appends a sphere with those triangles of leaf `index` that are near it.
     #[inline(always)]
     fn add<S: Simd>(&mut self, s: S, paths: &Paths, lane: usize, leaf: &Leaf, index: usize) {
-        let ([x, y, z], swept) = (&paths.origins, paths.swept_box(lane));
+        let ([x, y, z], swept) = (&paths.origins, paths.boxes.get(lane));
         let origin = [s.splat(x[lane]), s.splat(y[lane]), s.splat(z[lane])];
         let stretch = [paths.stretches[0][lane], paths.stretches[1][lane], paths.stretches[2][lane]];
         for at in s.vectors(FAN) {

@@ -9,14 +9,14 @@ use super::gentle::{Courses, Verdicts, judge, prefetch};
 use super::nearby::Nearby;
 use super::placed::Placed;
 use super::probes::{Cylinder, Surroundings};
-use crate::batch::{Amount, Bounds, LaneSet, RayBlock, chunks};
+use crate::batch::{Amount, LaneSet, RayBlock, chunks};
 use crate::geometry::PACKET;
 use crate::grid::HeightGrid;
 use crate::ids::LayerId;
 use crate::math::vector::load;
 use crate::mesh::TriangleMesh;
-use crate::mesh::bvh::tree::{FAN, Node};
-use crate::mesh::bvh::visits::{BoxTest, Room, index_of, lane_of, prefetch_ahead, visit_leaves};
+use crate::mesh::bvh::tree::FAN;
+use crate::mesh::bvh::visits::{Boxes, Room, index_of, lane_of, prefetch_ahead, visit_leaves};
 use crate::shape::Shape;
 use crate::simd::{Engine, Floats, Ints, Mask, Owners, Simd, Staging, dispatch, each, enter, set_bits, step};
 use crate::terrain::{Kinds, Layer, PairPacket, SEGMENTS, Transform, Transforms, View};
@@ -65,43 +65,32 @@ pub(crate) struct Block<'a> {
     near_mesh: LaneSet,
 }
 
-/// The least and the greatest corner of the regions of a packet of pairs, in their meshes' own coordinates.
-struct Boxes([[[f32; PACKET]; 3]; 2]);
-
-impl Boxes {
-    /// Sets a vector of them, with room for rounding. One that f32 cannot hold is endless.
-    #[inline(always)]
-    fn set<S: Simd>(&mut self, s: S, at: usize, transforms: &Transforms<S::F>, courses: Courses<S::F>) {
-        let ([[x, y, z, _], [dx, dz, radius, low], [high, ..]], zero) = (courses, s.splat(0.0));
-        let shift = transforms.unrotated([dx * 0.5, (low + high) * 0.5, dz * 0.5]);
-        let (feet, up, half) =
-            (transforms.own([x, y, z]), transforms.unrotated([zero, s.splat(1.0), zero]), (high - low) * 0.5);
-        let size = feet[0].abs()
-            + feet[1].abs()
-            + feet[2].abs()
-            + (radius * 3.0 + high.abs() + low.abs()) * transforms.per_unit;
-        for axis in 0..3 {
-            let (next, last) = (up[(axis + 1) % 3], up[(axis + 2) % 3]);
-            let reach =
-                (radius * (next * next + last * last).sqrt() + half * up[axis].abs()) * transforms.per_unit;
-            let middle = (feet[axis] + shift[axis] * transforms.per_unit) / transforms.stretch[axis];
-            let reach = (reach + size * (1.25 * Transforms::<S::F>::ERROR)) / transforms.stretch[axis].abs();
-            s.store(&mut self.0[0][axis], at, (middle - reach).max(s.splat(f32::NEG_INFINITY)));
-            s.store(&mut self.0[1][axis], at, (middle + reach).min(s.splat(f32::INFINITY)));
-        }
-    }
-
-    #[inline(always)]
-    fn get(&self, row: usize) -> Bounds {
-        let [[a, b, c], [d, e, f]] = &self.0;
-        Bounds { min: [a[row], b[row], c[row]], max: [d[row], e[row], f[row]] }
-    }
-}
-
-impl BoxTest for Boxes {
-    #[inline(always)]
-    fn boxes_met<S: Simd>(&self, s: S, lane: usize, node: &Node) -> u32 {
-        node.overlapping(s, &self.get(lane))
+/// Sets the boxes around a vector of regions in their meshes' own coordinates, with room for rounding. One that f32
+/// cannot hold is endless.
+#[inline(always)]
+fn set_boxes<S: Simd>(
+    s: S,
+    (boxes, at): (&mut Boxes, usize),
+    transforms: &Transforms<S::F>,
+    courses: Courses<S::F>,
+) {
+    let ([[x, y, z, _], [dx, dz, radius, low], [high, ..]], zero) = (courses, s.splat(0.0));
+    let shift = transforms.unrotated([dx * 0.5, (low + high) * 0.5, dz * 0.5]);
+    let (feet, up, half) =
+        (transforms.own([x, y, z]), transforms.unrotated([zero, s.splat(1.0), zero]), (high - low) * 0.5);
+    let size = feet[0].abs()
+        + feet[1].abs()
+        + feet[2].abs()
+        + (radius * 3.0 + high.abs() + low.abs()) * transforms.per_unit;
+    for axis in 0..3 {
+        let (next, last) = (up[(axis + 1) % 3], up[(axis + 2) % 3]);
+        let reach =
+            (radius * (next * next + last * last).sqrt() + half * up[axis].abs()) * transforms.per_unit;
+        let middle = (feet[axis] + shift[axis] * transforms.per_unit) / transforms.stretch[axis];
+        let reach = (reach + size * (1.25 * Transforms::<S::F>::ERROR)) / transforms.stretch[axis].abs();
+        let ends =
+            [(middle - reach).max(s.splat(f32::NEG_INFINITY)), (middle + reach).min(s.splat(f32::INFINITY))];
+        boxes.set(s, at, axis, ends);
     }
 }
 
@@ -371,9 +360,10 @@ impl<'a> Block<'a> {
         pairs: Option<&PairPacket<'a>>,
         room: &mut Room,
     ) {
-        let (mut boxes, meshes) = (Boxes([[[0.0; PACKET]; 3]; 2]), each(meshes));
+        let (mut boxes, meshes) = (Boxes::default(), each(meshes));
         // The broad phase of a terrain has left out the lanes that are not listed.
-        let wanted = u32::MAX >> (PACKET - len) & !pairs.map_or(self.unlisted.bits(lanes[0] as usize), |_| 0);
+        let unlisted = if pairs.is_some() { 0 } else { self.unlisted.bits(lanes[0] as usize) };
+        let wanted = u32::MAX >> (PACKET - len) & !unlisted;
         let mut searched = wanted;
         dispatch!(self.nearby.engine, |s| {
             for at in s.vectors(len) {
@@ -381,7 +371,7 @@ impl<'a> Block<'a> {
                     Some(pairs) => step!(s, pairs.transforms(s, at)),
                     None => Transforms::identity(s.splat(0.0)),
                 };
-                step!(s, boxes.set(s, at, &transforms, self.load(s, s.load_int(lanes, at))));
+                step!(s, set_boxes(s, (&mut boxes, at), &transforms, self.load(s, s.load_int(lanes, at))));
             }
             let visits = visit_leaves(s, meshes, &boxes, len, &mut searched, room);
             enter!(s, self.add_leaves(s, (meshes, &boxes), visits, (lanes, pairs)));

@@ -5,6 +5,7 @@
 //! They come in no order of distance, though, so lanes that meet many boxes are left to a depth-first search.
 
 use super::tree::{FAN, LEAF, Node};
+use crate::batch::Bounds;
 use crate::geometry::PACKET;
 use crate::mesh::index::MAX_TRIANGLES;
 use crate::mesh::storage::TriangleMesh;
@@ -25,6 +26,32 @@ pub(crate) type Room = [Staging<{ PACKET * BUDGET + SPARE }>; 4];
 pub(crate) trait BoxTest {
     /// A bit for each of a node's boxes that the lane may meet.
     fn boxes_met<S: Simd>(&self, s: S, lane: usize, node: &Node) -> u32;
+}
+
+/// A box for each lane of a packet, in its mesh's own coordinates: the least corner and the greatest, by axis.
+#[derive(Default)]
+pub(crate) struct Boxes([[[f32; PACKET]; 3]; 2]);
+
+impl Boxes {
+    /// Sets the ends of a vector of them along one axis.
+    #[inline(always)]
+    pub(crate) fn set<S: Simd>(&mut self, s: S, at: usize, axis: usize, [least, greatest]: [S::F; 2]) {
+        s.store(&mut self.0[0][axis], at, least);
+        s.store(&mut self.0[1][axis], at, greatest);
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, lane: usize) -> Bounds {
+        let [[a, b, c], [d, e, f]] = &self.0;
+        Bounds { min: [a[lane], b[lane], c[lane]], max: [d[lane], e[lane], f[lane]] }
+    }
+}
+
+impl BoxTest for Boxes {
+    #[inline(always)]
+    fn boxes_met<S: Simd>(&self, s: S, lane: usize, node: &Node) -> u32 {
+        node.overlapping(s, &self.get(lane))
+    }
 }
 
 /// The visits to leaves of those of `len` lanes that have a bit in `searched`. Lanes that go over the budget
