@@ -99,6 +99,7 @@ pub use error::{FileError, FileErrorKind, OptionName, Place};
 pub use format::Format;
 pub use geo::frame::MapFrame;
 pub use geo::units::by_name as length_unit;
+pub use memory::set_memory_advice;
 pub use mesh_data::{MeshData, MeshObject};
 pub use options::{ByteOrder, Encoding, Options, UpAxis};
 #[cfg(feature = "crs")]

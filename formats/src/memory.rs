@@ -1,9 +1,23 @@
 //! Allocations that grow with a file. One that fails is an error, where the standard ones would abort.
 
+use std::sync::OnceLock;
+
 use bytemuck::Zeroable;
 
 use super::context::Parsed;
 use super::{FileError, FileErrorKind};
+
+static ADVICE: OnceLock<fn(*const u8, usize)> = OnceLock::new();
+
+/// Names a function that is given the start and the bytes of each block that a reader is about to fill. One that asks for
+/// huge pages spares a large file most of its page faults. Only the first call counts.
+pub fn set_memory_advice(advise: fn(*const u8, usize)) {
+    ADVICE.get_or_init(|| advise);
+}
+
+fn advise<T>(block: &[T]) {
+    ADVICE.get().into_iter().for_each(|advise| advise(block.as_ptr().cast(), size_of_val(block)));
+}
 
 fn exhausted<T>(count: usize) -> Box<FileError> {
     let megabytes = count.saturating_mul(size_of::<T>()).div_ceil(1_000_000);
@@ -18,7 +32,9 @@ pub(crate) fn with_capacity<T>(count: usize) -> Parsed<Vec<T>> {
 }
 
 pub(crate) fn reserve_exact<T>(values: &mut Vec<T>, more: usize) -> Parsed<()> {
-    values.try_reserve_exact(more).map_err(|_| exhausted::<T>(values.len().saturating_add(more)))
+    values.try_reserve_exact(more).map_err(|_| exhausted::<T>(values.len().saturating_add(more)))?;
+    advise(values.spare_capacity_mut());
+    Ok(())
 }
 
 /// Grows by doubling, as `push` does.
@@ -54,7 +70,9 @@ pub(crate) fn extend<T>(values: &mut Vec<T>, items: impl ExactSizeIterator<Item 
 }
 
 pub(crate) fn zeroed<T: Zeroable>(count: usize) -> Parsed<Vec<T>> {
-    bytemuck::allocation::try_zeroed_vec(count).map_err(|()| exhausted::<T>(count))
+    bytemuck::allocation::try_zeroed_vec(count)
+        .inspect(|values| advise(values))
+        .map_err(|()| exhausted::<T>(count))
 }
 
 pub(crate) fn filled<T: Clone>(value: T, count: usize) -> Parsed<Vec<T>> {

@@ -219,9 +219,11 @@ pub fn save(
         let [x, _, z] = grid.origin();
         let heightmap = Heightmap {
             size: up.plan([grid.columns(), grid.rows()]),
-            height: &|column, row| {
-                let [column, row] = up.plan([column, row]);
-                grid.stored_height(column, row).unwrap_or(f32::NAN)
+            row: &|row, heights| {
+                for (column, height) in heights.iter_mut().enumerate() {
+                    let [column, row] = up.plan([column, row]);
+                    *height = grid.stored_height(column, row).unwrap_or(f32::NAN);
+                }
             },
             spacing: up.plan(grid.spacing()),
             origin: up.plan([x, z]),

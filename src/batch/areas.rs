@@ -1,6 +1,10 @@
 //! The outputs of a survey.
 
+use std::ops::Range;
+
 use super::columns::{Coded, coded_columns, plain_columns};
+use super::lane_set::LaneSet;
+use super::sites::SITES;
 use super::status::Status;
 use crate::Error;
 use crate::math::trig::atan;
@@ -25,14 +29,41 @@ impl Area {
     pub(crate) fn has_ground(&self) -> bool {
         self.lowest <= self.highest
     }
+}
 
-    /// NaN in `other` changes nothing.
+/// A block of them.
+pub(crate) struct AreaColumns {
+    /// The lowest, the highest and the steepness.
+    pub(crate) extremes: [[f32; SITES]; 3],
+    pub(crate) holes: LaneSet,
+}
+
+impl AreaColumns {
     #[inline]
-    pub(crate) fn add(&mut self, other: Self) {
-        (self.lowest, self.highest) =
-            (lesser(other.lowest, self.lowest), greater(other.highest, self.highest));
-        self.steepness = greater(other.steepness, self.steepness);
-        self.has_hole |= other.has_hole;
+    pub(crate) fn empty() -> Self {
+        let Area { lowest, highest, steepness, .. } = Area::EMPTY;
+        Self { extremes: [[lowest; SITES], [highest; SITES], [steepness; SITES]], holes: LaneSet::default() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, lane: usize) -> Area {
+        let [lowest, highest, steepness] = &self.extremes;
+        Area {
+            lowest: lowest[lane],
+            highest: highest[lane],
+            steepness: steepness[lane],
+            has_hole: self.holes.has(lane),
+        }
+    }
+
+    /// NaN in `area` changes nothing.
+    #[inline]
+    pub(crate) fn add(&mut self, lane: usize, area: Area) {
+        let [lowest, highest, steepness] = &mut self.extremes;
+        (lowest[lane], highest[lane]) =
+            (lesser(area.lowest, lowest[lane]), greater(area.highest, highest[lane]));
+        steepness[lane] = greater(area.steepness, steepness[lane]);
+        self.holes.add(lane, area.has_hole.into());
     }
 }
 
@@ -99,17 +130,37 @@ impl<'a> Areas<'a> {
         })
     }
 
-    #[inline(always)]
-    pub(crate) fn set(&mut self, lane: usize, status: Status, area: &Area) {
-        let (or_nan, hole) = (
-            |value: f32| if status == Status::Hit { value + 0.0 } else { NAN },
-            area.has_hole | (status != Status::Hit),
-        );
-        self.status.iter_mut().for_each(|column| column.set(lane, status, status as u8));
-        self.hole.iter_mut().for_each(|column| column.set(lane, hole, hole.into()));
-        self.lowest.iter_mut().for_each(|column| *column.get_mut(lane) = or_nan(area.lowest));
-        self.highest.iter_mut().for_each(|column| *column.get_mut(lane) = or_nan(area.highest));
-        let slope = || atan(Scalar.splat(area.steepness).sqrt()).0;
-        self.slope.iter_mut().for_each(|column| *column.get_mut(lane) = or_nan(slope()));
+    /// A column at a time. Counts the lanes with no ground, which are misses if their rows are `valid`.
+    pub(crate) fn set(&mut self, lanes: Range<usize>, valid: LaneSet, areas: &mut AreaColumns) -> usize {
+        let has_ground = |row: usize| areas.get(row).has_ground();
+        if let Some(column) = &mut self.status {
+            for (row, lane) in lanes.clone().enumerate() {
+                let status = Status::of(valid.has(row), has_ground(row));
+                column.set(lane, status, status as u8);
+            }
+        }
+        if let Some(column) = &mut self.hole {
+            for (row, lane) in lanes.clone().enumerate() {
+                let hole = areas.holes.has(row) | !has_ground(row);
+                column.set(lane, hole, hole.into());
+            }
+        }
+        let ([lowest, highest, slopes], mut misses) = (&mut areas.extremes, 0_u32);
+        if self.slope.is_some() {
+            slopes[..lanes.len()].iter_mut().for_each(|slope| *slope = atan(Scalar.splat(*slope).sqrt()).0);
+        }
+        for row in 0..lanes.len().min(SITES) {
+            let has_ground = lowest[row] <= highest[row];
+            let or_nan = |value: f32| if has_ground { value + 0.0 } else { NAN };
+            [lowest[row], highest[row], slopes[row]] =
+                [or_nan(lowest[row]), or_nan(highest[row]), or_nan(slopes[row])];
+            misses += u32::from(!has_ground);
+        }
+        for (column, values) in
+            [&mut self.lowest, &mut self.highest, &mut self.slope].into_iter().zip(&areas.extremes)
+        {
+            column.iter_mut().for_each(|column| column.copy_from(lanes.clone(), values));
+        }
+        misses as usize
     }
 }

@@ -1,7 +1,6 @@
 //! Some lanes of a block, as bits.
 
 use super::block::BLOCK;
-use crate::simd::set_bits;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct LaneSet([u32; BLOCK / 32]);
@@ -43,7 +42,21 @@ impl LaneSet {
     }
 
     #[inline]
+    pub(crate) fn with(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
+    }
+
+    /// One flat loop: `flat_map` over the words is left out of line, and costs a call for each.
+    #[inline]
     pub(crate) fn iter(self) -> impl Iterator<Item = usize> {
-        self.0.into_iter().enumerate().flat_map(|(word, bits)| set_bits(bits).map(move |bit| 32 * word + bit))
+        let (mut word, mut bits) = (0, self.0[0]);
+        std::iter::from_fn(move || {
+            while bits == 0 {
+                (word, bits) = (word + 1, *self.0.get(word + 1)?);
+            }
+            let lane = 32 * word + bits.trailing_zeros() as usize;
+            bits &= bits - 1;
+            Some(lane)
+        })
     }
 }

@@ -26,7 +26,7 @@ mod status;
 pub use alignment::{Alignment, Orientations, Tilt};
 pub(crate) use amount::{Amount, MAX_RADIUS, Rule, is_radius};
 pub use areas::Areas;
-pub(crate) use areas::{Area, Wants};
+pub(crate) use areas::{Area, AreaColumns, Wants};
 pub(crate) use block::{
     BLOCK, CLAMPED, Detail, Found, Points, Sink, Storeys, SurfacePoint, SurfaceVector, chunks,
 };
@@ -47,7 +47,7 @@ pub use rays::{Ray, Rays};
 pub use scan::Scan;
 pub(crate) use sight::{Eye, Sight};
 pub use single::{Probe, Sample};
-pub(crate) use sites::Site;
 pub use sites::Sites;
+pub(crate) use sites::{SITES, Site, SiteColumns};
 pub use spheres::{Ball, Spheres};
 pub use status::{Status, Summary};

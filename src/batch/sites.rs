@@ -3,12 +3,10 @@
 use std::ops::Range;
 
 use super::amount::{Amount, MAX_RADIUS, Rule};
-use super::block::BLOCK;
 use super::lane_set::LaneSet;
 use crate::Error;
 use crate::math::trig::sin_cos;
-use crate::math::vector;
-use crate::simd::{Backend, Column, Engine, Floats, Mask, Scratch, Simd, dispatch};
+use crate::simd::{Backend, Column, Engine, Floats, MAX_WIDTH, Mask, Simd, dispatch, step};
 
 const SIZE: Rule = (|size| size > 0.0 && size <= MAX_RADIUS, "above 0 and at most 1e9");
 
@@ -28,22 +26,48 @@ pub struct Sites<'a> {
     pub(crate) backend: Option<Backend>,
 }
 
-/// One of [`Sites`]. Kernels load it as two quads.
-#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
+/// The most sites in a block.
+pub(crate) const SITES: usize = 128;
+
+/// One of [`Sites`].
+#[derive(Clone, Copy)]
 pub(crate) struct Site {
     pub(crate) centre: [f32; 2],
     /// Half its size along its own x and z.
     pub(crate) half: [f32; 2],
     /// Its +z axis, which for a disc is the world's.
     pub(crate) ahead: [f32; 2],
-    padding: [f32; 2],
+}
+
+/// A block of them: a column for each of a [`Site`]'s numbers, in its order.
+pub(crate) struct SiteColumns {
+    pub(crate) columns: [[f32; SITES]; 6],
+    pub(crate) len: usize,
+}
+
+impl SiteColumns {
+    #[inline]
+    pub(crate) fn new(sites: impl IntoIterator<Item = Site>) -> Self {
+        let mut block = Self { columns: [[0.0; SITES]; 6], len: 0 };
+        let [x, z, across, along, sin, cos] = &mut block.columns;
+        for (lane, Site { centre, half, ahead }) in sites.into_iter().enumerate() {
+            ([x[lane], z[lane]], [across[lane], along[lane]], [sin[lane], cos[lane]]) = (centre, half, ahead);
+            block.len = lane + 1;
+        }
+        block
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, lane: usize) -> Site {
+        let [x, z, across, along, sin, cos] = &self.columns;
+        Site::new([x[lane], z[lane]], [across[lane], along[lane]], [sin[lane], cos[lane]])
+    }
 }
 
 impl Site {
     #[inline(always)]
     pub(crate) fn new(centre: [f32; 2], half: [f32; 2], ahead: [f32; 2]) -> Self {
-        Self { centre, half, ahead, padding: [0.0; 2] }
+        Self { centre, half, ahead }
     }
 
     /// A rectangle along the world's axes.
@@ -118,35 +142,46 @@ impl<'a> Sites<'a> {
     }
 
     /// Writes some lanes to the front of `sites`, and gives those that are valid.
-    pub(crate) fn load(&self, engine: Engine, lanes: Range<usize>, sites: &mut [Site]) -> LaneSet {
-        let (mut valid, mut room, share) =
-            (LaneSet::default(), Scratch::<5, BLOCK>::new(), if self.are_discs { 1.0 } else { 0.5 });
-        let ([x, z], mut columns) = (self.centre.map(Amount::Each), room.lanes(lanes.len()));
-        for (amount, values) in
-            [x, z, self.sizes[0], self.sizes[1], self.yaw.map_or(Amount::Same(0.0), Amount::Each)]
-                .into_iter()
-                .zip(&mut columns)
-        {
-            match amount {
-                Amount::Same(value) => values.fill(value),
-                Amount::Each(column) => column.copy_to(lanes.clone(), values),
-            }
-        }
+    pub(crate) fn load(&self, engine: Engine, lanes: Range<usize>, sites: &mut SiteColumns) -> LaneSet {
+        let (mut valid, share) = (LaneSet::default(), if self.are_discs { 1.0 } else { 0.5 });
+        sites.len = lanes.len();
         dispatch!(engine, |s| for at in s.vectors(lanes.len()) {
-            let ([x, z, width, length, yaw], zero) = (vector::load(s, &columns, at), s.splat(0.0));
-            let (sin, cos) = sin_cos(if self.are_discs { zero } else { yaw });
+            let ([x, z], rows) = (self.centre.map(Amount::Each), lanes.start + at..lanes.end);
+            let amounts =
+                [x, z, self.sizes[0], self.sizes[1], self.yaw.map_or(Amount::Same(0.0), Amount::Each)];
+            let mut parts = [s.splat(0.0); 5];
+            for (part, amount) in parts.iter_mut().zip(amounts) {
+                *part = step!(s, vector_of(s, amount, rows.clone()));
+            }
+            let ([x, z, width, length, yaw], zero) = (parts, s.splat(0.0));
+            let is_turned = self.yaw.is_some() && !self.are_discs;
+            let (sin, cos) = if is_turned { sin_cos(yaw) } else { (zero, s.splat(1.0)) };
             let has_size = width.gt(zero) & length.gt(zero) & width.max(length).le(s.splat(MAX_RADIUS));
             valid.add(
                 at,
                 (x.is_finite() & z.is_finite() & yaw.is_finite() & has_size & s.live(at, lanes.len())).bits(),
             );
-            let (x, z, across, along) =
-                (s.spill(x), s.spill(z), s.spill(width * share), s.spill(length * share));
-            let (sin, cos) = (s.spill(sin), s.spill(cos));
-            for (row, site) in sites[at..].iter_mut().take(engine.width()).enumerate() {
-                *site = Site::new([x[row], z[row]], [across[row], along[row]], [sin[row], cos[row]]);
+            for (column, part) in
+                sites.columns.iter_mut().zip([x, z, width * share, length * share, sin, cos])
+            {
+                s.store(column, at, part);
             }
         });
         valid
     }
+}
+
+/// The first vector of some lanes.
+#[inline(always)]
+fn vector_of<S: Simd>(s: S, amount: Amount<Column<'_>>, lanes: Range<usize>) -> S::F {
+    let column = match amount {
+        Amount::Same(value) => return s.splat(value),
+        Amount::Each(column) => column,
+    };
+    if let Some(values) = column.as_slice() {
+        return s.load(values, lanes.start);
+    }
+    let mut values = [0.0; MAX_WIDTH];
+    column.copy_to(lanes.start..lanes.end.min(lanes.start + S::WIDTH), &mut values);
+    s.load(&values, 0)
 }

@@ -25,6 +25,11 @@ pub enum Status {
 }
 
 impl Status {
+    #[inline(always)]
+    pub(crate) fn of(is_valid: bool, is_hit: bool) -> Self {
+        if is_valid { if is_hit { Self::Hit } else { Self::Miss } } else { Self::Invalid }
+    }
+
     /// Whether the outputs describe ground: `Hit`, `Clamped` or `Buried`.
     #[inline]
     pub fn is_ground(self) -> bool {

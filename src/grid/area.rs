@@ -3,7 +3,10 @@
 use super::outline::Outlines;
 use super::storage::{CUT, HeightGrid};
 use super::tile::{ANTI, Grids, TRIANGLES, Tiles};
-use crate::simd::{Floats, Ints, Mask, NAN, Owners, Simd, prefetch, set_bits, step};
+use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, NAN, Owners, Simd, prefetch, set_bits, step};
+
+/// How many lanes ahead a site is prefetched.
+const AHEAD: usize = 2;
 
 /// What the cells under a vector of sites hold. Its first three are those of an [`Area`](crate::batch::Area).
 #[derive(Clone, Copy)]
@@ -15,6 +18,14 @@ pub(crate) struct Survey<F: Floats> {
     pub(crate) beyond: [[F; 2]; 4],
 }
 
+impl<F: Floats> Survey<F> {
+    #[inline(always)]
+    pub(crate) fn empty<S: Simd<F = F, M = F::M>>(s: S) -> Self {
+        let none @ [least, most] = [s.splat(f32::INFINITY), s.splat(f32::NEG_INFINITY)];
+        Self { extremes: [least, most, s.splat(0.0)], has_hole: s.mask(0), beyond: [none; 4] }
+    }
+}
+
 impl<F: Floats> Tiles<F> {
     /// The slopes are left at zero unless they are wanted.
     #[inline(always)]
@@ -24,10 +35,9 @@ impl<F: Floats> Tiles<F> {
         grids: &Grids<'a, impl Owners<'a, HeightGrid>>,
         (outlines, live): (&Outlines<F>, S::M),
         wants_slopes: bool,
-    ) -> Survey<F> {
-        let (none @ [least, most], [columns, rows], zero) =
-            ([s.splat(f32::INFINITY), s.splat(f32::NEG_INFINITY)], outlines.counts, s.splat(0.0));
-        let mut found = Survey { extremes: [least, most, zero], has_hole: s.mask(0), beyond: [none; 4] };
+        found: &mut Survey<F>,
+    ) {
+        let ([columns, rows], zero) = (outlines.counts, s.splat(0.0));
         // Heights alone are all among the corners of every second cell; and of every second row, where rows are alike.
         let (is_whole, ring) = (!(live & self.flagged()).any(), s.splat(-1.0));
         let stride = if wants_slopes || !is_whole { 1.0 } else { 2.0 };
@@ -35,7 +45,7 @@ impl<F: Floats> Tiles<F> {
         let mut going = live & row.le(last_row);
         let mut done = s.mask(0);
         if stride == 2.0 {
-            done = step!(s, self.survey_runs(s, grids, (outlines, going), &mut found));
+            done = step!(s, self.survey_runs(s, grids, (outlines, going), found));
             let [first, last] = outlines.spans(row);
             going = going & !(done & row.min(first).ge(zero) & last_row.lt(rows) & last.lt(columns));
         }
@@ -75,14 +85,10 @@ impl<F: Floats> Tiles<F> {
             if reads.any() {
                 let count = (width / stride).ceil() as u32 + 1;
                 let cells = [reads.select(first, 0.0), reads.select(last, 0.0), reads.select(row, 0.0)];
-                step!(
-                    s,
-                    self.survey_row(s, grids, (cells, reads), (count, stride, wants_slopes), &mut found)
-                );
+                step!(s, self.survey_row(s, grids, (cells, reads), (count, stride, wants_slopes), found));
             }
             (row, going) = (next, going & next.le(last_row));
         }
-        found
     }
 
     /// Answers the upright rectangles on whole f32 grids that are a vector wide, and gives their lanes. A row of such a
@@ -104,54 +110,41 @@ impl<F: Floats> Tiles<F> {
             south.min(outlines.counts[1] - 1.0),
         );
         let len = (east - west + 2.0) * 2.0;
-        let mut done = (live
+        let is_run = live
             & outlines.is_upright
-            & !self.packing().0
+            & !(self.packing().0 | s.mask(grids.bits(s, HeightGrid::has_holes)))
             & len.ge(s.splat(S::WIDTH as f32))
             & north.le(south)
-            & west.le(east))
-        .bits();
-        let [firsts, lasts, lens, strides] = [
-            s.spill_int((north.to_int() * self.row_length() + west.to_int()) << 1),
-            s.spill_int((south.to_int() * self.row_length() + west.to_int()) << 1),
-            s.spill_int(len.to_int()),
-            s.spill_int(self.row_length() << 2),
-        ];
-        let (mut lowest, mut highest) = (s.spill(found.extremes[0]), s.spill(found.extremes[1]));
-        let run_of = |lane: usize| {
-            [firsts[lane] as usize, lasts[lane] as usize, strides[lane] as usize, lens[lane] as usize]
-        };
-        for lane in set_bits(done) {
-            let (grid, [mut start, last, stride, len]) = (grids.owner(lane), run_of(lane));
-            if grid.has_holes() {
-                done ^= 1 << lane;
-                continue;
+            & west.le(east);
+        let strides = s.spill_int(self.row_length() << 2);
+        let first = (north.to_int() * self.row_length() + west.to_int()) << 1;
+        let ends = s.spill_int(((south - north).to_int() * self.row_length()) << 1);
+        // Three vectors of each row at a time, which for most sites is all.
+        let (mut along, mut going, width) = (zero, is_run, S::WIDTH as f32);
+        while going.any() {
+            let start = along.min(len - width);
+            let last = (len - width - start).min(s.splat(2.0 * width));
+            let [firsts, middles, lasts] = [
+                s.spill_int(first + start.to_int()),
+                s.spill_int(last.min(s.splat(width)).to_int()),
+                s.spill_int(last.to_int()),
+            ];
+            let (mut lowest, mut highest) = (s.spill(found.extremes[0]), s.spill(found.extremes[1]));
+            for lane in set_bits(going.bits()).map(|lane| lane % MAX_WIDTH) {
+                let next = (lane + AHEAD) % S::WIDTH;
+                [lowest[lane], highest[lane]] = extremes(
+                    s,
+                    &grids.owner(lane).corner_floats()[firsts[lane] as usize..],
+                    [middles[lane], lasts[lane], strides[lane], ends[lane]],
+                    (grids.owner(next).corner_floats(), firsts[next] as usize),
+                );
             }
-            // Each row also prefetches that of a later lane.
-            let next = (lane + 2) % S::WIDTH;
-            let (coming, [mut ahead, _, step, width]) = (grids.owner(next).corner_floats(), run_of(next));
-            let (mut low, mut high) = (s.splat(f32::INFINITY), s.splat(f32::NEG_INFINITY));
-            loop {
-                prefetch(coming, ahead);
-                prefetch(coming, ahead.wrapping_add(width / 2));
-                prefetch(coming, ahead.wrapping_add(width).wrapping_sub(1));
-                let (run, mut at) = (&grid.corner_floats()[start..start + len], 0);
-                let (mut least, mut most) =
-                    (s.load(&run[len - S::WIDTH..], 0), s.load(&run[len - S::WIDTH..], 0));
-                while at + S::WIDTH < len {
-                    let heights = s.load(&run[at..at + S::WIDTH], 0);
-                    (least, most, at) = (heights.min(least), heights.max(most), at + S::WIDTH);
-                }
-                (low, high) = (least.min(low), most.max(high));
-                if start == last {
-                    break;
-                }
-                (start, ahead) = (last.min(start + stride), ahead.wrapping_add(step));
-            }
-            (lowest[lane], highest[lane]) = (-s.greatest(-low), s.greatest(high));
+            let [low, high, _] = &mut found.extremes;
+            (*low, *high) = (s.load(&lowest, 0).min(*low), s.load(&highest, 0).max(*high));
+            along = along + 3.0 * width;
+            going = going & along.lt(len);
         }
-        (found.extremes[0], found.extremes[1]) = (s.load(&lowest, 0), s.load(&highest, 0));
-        s.mask(done)
+        is_run
     }
 
     /// A lane whose span has ended repeats its last cell, which changes no extreme.
@@ -201,5 +194,33 @@ impl<F: Floats> Tiles<F> {
         let (near, far, left, right) = (near * near, far * far, left * left, right * right);
         let (main, anti) = ((near + right).max(far + left), (near + left).max(far + right));
         flags.has(TRIANGLES).select(flags.has(ANTI).select(anti, main), main.max(anti))
+    }
+}
+
+/// The least and the greatest in three vectors of each row: at its start, at `middle` and at `last`. The final row starts
+/// at `end`. Each row also prefetches that of a later site.
+#[inline(always)]
+fn extremes<S: Simd>(
+    s: S,
+    floats: &[f32],
+    [middle, last, stride, end]: [u32; 4],
+    (coming, ahead): (&[f32], usize),
+) -> [f32; 2] {
+    let (end, len) = (end as usize, end as usize + S::WIDTH);
+    let [a, b, c] = [
+        &floats[..len],
+        &floats[middle as usize..middle as usize + len],
+        &floats[last as usize..last as usize + len],
+    ];
+    let (mut low, mut high, mut at) = (s.splat(f32::INFINITY), s.splat(f32::NEG_INFINITY), 0);
+    loop {
+        (0..3 * S::WIDTH).step_by(16).for_each(|line| prefetch(coming, ahead + at + line));
+        prefetch(coming, ahead + at + last as usize + S::WIDTH - 1);
+        let [a, b, c] = [s.load(a, at), s.load(b, at), s.load(c, at)];
+        (low, high) = (a.min(b).min(c).min(low), a.max(b).max(c).max(high));
+        if at == end {
+            return [-s.greatest(-low), s.greatest(high)];
+        }
+        at = end.min(at + stride as usize);
     }
 }

@@ -3,11 +3,10 @@
 //! On a slope, a block's highest sample is far above most of its ground, so a line at eye height would have
 //! to look at nearly every cell. A plane that leans with the block hugs it.
 
-use super::cell::Corners;
 use super::clipped_ray::{COARSE, ClippedRay};
 use super::pyramid::Pyramid;
 use super::storage::HeightGrid;
-use crate::simd::{Floats, Ints, Mask, Simd};
+use crate::simd::{Floats, Ints, Mask, Simd, step};
 
 /// No ground in the block is above `height + u * slope_x + v * slope_z`, at `u` and `v` cells from its first
 /// corner. The height has room for the rounding of that sum and of a height query.
@@ -96,9 +95,15 @@ impl HeightGrid {
                 ((first[0] + cell).at_most(last[0]), (first[1] + cell).at_most(last[1]));
         }
 
+        let mut cells = [[[s.splat(0.0); 4]; 3]; 3];
+        for (cells, row) in cells.iter_mut().zip(down) {
+            for (cell, column) in cells.iter_mut().zip(across) {
+                *cell = step!(s, self.corners_of(s, self.cell_index(column, row)));
+            }
+        }
+
         // The plane leans as the block's four corners do.
-        let (c00, c01) = (self.corners(s, across[0], down[0]).c00, self.corners(s, across[0], down[2]).c01);
-        let (c10, c11) = (self.corners(s, across[2], down[0]).c10, self.corners(s, across[2], down[2]).c11);
+        let [c00, c01, c10, c11] = [cells[0][0][0], cells[2][0][1], cells[0][2][2], cells[2][2][3]];
         let slope_x = ((c10 - c00) + (c11 - c01)) / ((across[2] - first[0] + 1).to_float() * 2.0);
         let slope_z = ((c01 - c00) + (c11 - c10)) / ((down[2] - first[1] + 1).to_float() * 2.0);
         let (slope_x, slope_z) =
@@ -109,9 +114,8 @@ impl HeightGrid {
         // It is then raised until it clears every sample. NaN changes no minimum or maximum.
         let (mut low, mut high) = (s.splat(f32::INFINITY), s.splat(f32::NEG_INFINITY));
         let (mut top, mut has_nan) = (high, s.mask(0));
-        for row in down {
-            for column in across {
-                let Corners { c00, c01, c10, c11 } = self.corners(s, column, row);
+        for (cells, row) in cells.iter().zip(down) {
+            for (&[c00, c01, c10, c11], column) in cells.iter().zip(across) {
                 let (u, v) = ((column - first[0]).to_float(), (row - first[1]).to_float());
                 for (u, height, v) in
                     [(u, c00, v), (u, c01, v + 1.0), (u + 1.0, c10, v), (u + 1.0, c11, v + 1.0)]

@@ -34,13 +34,9 @@ fn cells<F: Floats>([low, high]: [F; 2], count: F) -> [F; 2] {
 }
 
 impl<F: Floats> Outlines<F> {
-    /// From the two quads of each [`Site`](crate::batch::Site), in its grid's coordinates.
+    /// From the numbers of each [`Site`](crate::batch::Site), in its grid's coordinates.
     #[inline(always)]
-    pub(crate) fn new(
-        tiles: &Tiles<F>,
-        [[x, z, across, along], [sin, cos, ..]]: [[F; 4]; 2],
-        are_discs: bool,
-    ) -> Self {
+    pub(crate) fn new(tiles: &Tiles<F>, [x, z, across, along, sin, cos]: [F; 6], are_discs: bool) -> Self {
         let ([columns, rows], zero) = (tiles.axes, x.splat(0.0));
         let (graze, aspect) = (columns.spacing.min(rows.spacing) * GRAZE, rows.spacing * columns.per_unit);
         let (across, along) = ((across - graze).max(zero), (along - graze).max(zero));

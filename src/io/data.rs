@@ -14,7 +14,7 @@ use crate::{Error, HeightGrid, HeightGridBuilder, Outside, Surface, TriangleMesh
 /// [`Error::File`] if the file cannot be opened, is damaged, unsupported, ambiguous or beyond a limit, or if
 /// an option does not fit it.
 pub fn read(path: impl AsRef<Path>, options: &Options) -> Result<FileData, Error> {
-    FileData::new(formats::read(&path, &options.reader)?, path.as_ref(), options)
+    FileData::new(formats::read(&path, options.for_reader())?, path.as_ref(), options)
 }
 
 /// Like [`read`], for a file in memory. No file is opened, so a glTF must hold its own buffers.
@@ -22,7 +22,7 @@ pub fn read(path: impl AsRef<Path>, options: &Options) -> Result<FileData, Error
 /// `name` stands in errors, gives the extension where the content does not tell the format, and gives the
 /// position of an .hgt tile.
 pub fn read_bytes(bytes: &[u8], name: impl AsRef<Path>, options: &Options) -> Result<FileData, Error> {
-    FileData::new(formats::read_bytes(bytes, &name, &options.reader)?, name.as_ref(), options)
+    FileData::new(formats::read_bytes(bytes, &name, options.for_reader())?, name.as_ref(), options)
 }
 
 /// Reads heightmaps on one lattice as one, with one map. [More](formats::read_tiles).
@@ -31,7 +31,7 @@ pub fn read_bytes(bytes: &[u8], name: impl AsRef<Path>, options: &Options) -> Re
 /// As [`read`]; also if a tile has no place on a map, or another coordinate system or lattice than the first.
 pub fn read_tiles(paths: impl IntoIterator<Item: AsRef<Path>>, options: &Options) -> Result<FileData, Error> {
     let paths: Vec<_> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
-    FileData::new(formats::read_tiles(&paths, &options.reader)?, &paths[0], options)
+    FileData::new(formats::read_tiles(&paths, options.for_reader())?, &paths[0], options)
 }
 
 /// Takes an array of your own as a map, from GDAL's six numbers and a coordinate system such as `EPSG:32632`.
@@ -47,7 +47,7 @@ pub fn read_array(
     system: &str,
     options: &Options,
 ) -> Result<FileData, Error> {
-    let file = formats::read_array(values, columns, geotransform, system, &options.reader)?;
+    let file = formats::read_array(values, columns, geotransform, system, options.for_reader())?;
     FileData::new(file, Path::new("array"), options)
 }
 

@@ -62,6 +62,12 @@ impl Options {
         Self { compact, ..self }
     }
 
+    /// The readers' share of them. Those then fill huge pages, as the kernel's own large tables are.
+    pub(super) fn for_reader(&self) -> &groundline_formats::Options {
+        groundline_formats::set_memory_advice(crate::simd::advise_huge_pages);
+        &self.reader
+    }
+
     reader_options! {
         /// Reads the file as this format.
         format(format: Format);

@@ -25,7 +25,11 @@ pub fn save(
     let [x, _, z] = grid.origin();
     let heightmap = Heightmap {
         size: [grid.columns(), grid.rows()],
-        height: &|column, row| grid.stored_height(column, row).unwrap_or(f32::NAN),
+        row: &|row, heights| {
+            for (column, height) in heights.iter_mut().enumerate() {
+                *height = grid.stored_height(column, row).unwrap_or(f32::NAN);
+            }
+        },
         spacing: grid.spacing(),
         origin: [x, z],
         surface: surface_name(grid.surface()).unwrap_or("bilinear"),

@@ -13,5 +13,5 @@ pub(crate) mod vector;
 pub(crate) use checksum::Checksum;
 pub(crate) use double::{magnitude, narrow, widen};
 pub(crate) use heading::Turn;
-pub(crate) use order::{clamp, greater, lesser};
+pub(crate) use order::{clamp, greater, lesser, sorted_pairs};
 pub(crate) use slopes::{BodySlopes, MAX_SLOPE, Slopes};

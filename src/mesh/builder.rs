@@ -7,6 +7,7 @@ use glam::{DVec2, Vec3Swizzles};
 
 use super::bvh::tree::Bvh;
 use super::floors::{FloorRule, Winding};
+use super::grades::Grades;
 use super::index::{MAX_TRIANGLES, PlanIndex};
 use super::record::Record;
 use super::shells;
@@ -216,22 +217,30 @@ impl<'a> TriangleMeshBuilder<'a> {
                 .flat_map(|record| record.plan)
                 .map(|corner| middle.distance_squared(corner.map(f64::from).into()));
             let bvh = self.rays.then(|| Bvh::new(&records, threads));
-            let welded = self.smooth_normals.then(|| welded.unwrap_or_else(|| weld(&records)));
-            let slopes = welded.map(|welded| corner_slopes(&welded, &records, self.crease_angle, threads));
+            let welded = (self.rays || self.smooth_normals).then(|| welded.unwrap_or_else(|| weld(&records)));
+            let grades = match (&bvh, &welded) {
+                (Some(Some(bvh)), Some(welded)) => Grades::of_leaves(&bvh.leaves, &records, welded),
+                _ => Some(Vec::new()),
+            };
+            let slopes = welded
+                .filter(|_| self.smooth_normals)
+                .map(|welded| corner_slopes(&welded, &records, self.crease_angle, threads));
             (
                 floors,
                 squares.fold(0.0, |most, square| greater(square, most)).sqrt(),
                 bvh,
+                grades,
                 slopes.unwrap_or_default(),
             )
         };
-        let (index, ((floors, lowest_floor), radius, bvh, corner_slopes)) =
+        let (index, ((floors, lowest_floor), radius, bvh, grades, corner_slopes)) =
             threads.join(|| PlanIndex::new(&records, threads), extras);
         let bvh = bvh.map(|bvh| bvh.ok_or_else(too_many)).transpose()?;
         let materials = self.materials.unwrap_or_default().to_vec();
         Ok(TriangleMesh {
             corner_slopes,
             bvh,
+            grades: grades.ok_or_else(too_many)?,
             index,
             records,
             objects,

@@ -6,6 +6,7 @@ pub(crate) mod bvh;
 mod cast;
 mod cover;
 mod floors;
+mod grades;
 mod index;
 mod inside;
 mod record;
@@ -21,6 +22,7 @@ mod weld;
 
 pub use builder::TriangleMeshBuilder;
 pub use floors::Winding;
+pub(crate) use grades::Grades;
 pub(crate) use record::Record;
 pub(crate) use sample::PAIRS;
 pub(crate) use search::Wanted;

@@ -13,7 +13,7 @@ use super::search::{Open, Wanted};
 use super::storage::TriangleMesh;
 use crate::batch::{BLOCK, Detail, Found, Points, SurfacePoint};
 use crate::simd::{
-    Engine, Floats, Ints, Lookups, MAX_WIDTH, Mask, NAN, Queue, Scalar, Scratch, Simd, dispatch, each,
+    Engine, Floats, Ints, Lookups, MAX_WIDTH, Mask, NAN, Queue, SMALL, Scalar, Scratch, Simd, dispatch, each,
     prefetch, step, touch_each,
 };
 
@@ -40,7 +40,11 @@ impl TriangleMesh {
         let [bins] = Queue::new(room.lanes(len)).columns;
         let far = size_of_val(&meshes[0].records[..]) > LARGE;
         if far && meshes[..len].iter().all(|&mesh| std::ptr::eq(mesh, meshes[0])) {
-            return dispatch!(engine, |s| meshes[0].surface::<_, { 2 * PAIRS }>(s, points, found));
+            // A kernel with less room spares the stack, and a small build cannot spare its bytes.
+            return match SMALL {
+                true => meshes[0].sample_block(engine, points, found),
+                false => dispatch!(engine, |s| meshes[0].surface::<_, { 2 * PAIRS }>(s, points, found)),
+            };
         }
         found.height[..len].fill(NAN);
         dispatch!(engine, |s| {

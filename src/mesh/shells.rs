@@ -8,7 +8,7 @@ use super::cover::covered;
 use super::record::Record;
 use super::threads::Threads;
 use super::weld::{Welded, key, leader};
-use crate::math::widen;
+use crate::math::{sorted_pairs, widen};
 
 /// The shell has an edge with a face on one side only.
 const OPEN: u8 = 1;
@@ -26,10 +26,11 @@ pub(super) fn is_two_sided(records: &[Record]) -> bool {
 pub(super) fn classify(records: &mut [Record], welded: &Welded, threads: Threads) {
     let (shell_of, traits) = find_shells(records, welded);
     let shell_of = |triangle: &u32| shell_of[*triangle as usize] as usize;
-    let mut triangles: Vec<u32> = (0..records.len() as u32)
-        .filter(|triangle| traits[shell_of(triangle)] & !OPEN == LOOKS_UP | LOOKS_DOWN)
+    let wanted = (0..records.len() as u32)
+        .filter(|triangle| traits[shell_of(triangle)] & !OPEN == LOOKS_UP | LOOKS_DOWN);
+    let triangles: Vec<u32> = sorted_pairs(wanted.map(|triangle| (shell_of(&triangle) as u32, triangle)))
+        .map(|pair| pair.1)
         .collect();
-    triangles.sort_unstable_by_key(|triangle| (shell_of(triangle), *triangle));
     let shells: Vec<&[u32]> = triangles.chunk_by(|a, b| shell_of(a) == shell_of(b)).collect();
     for &shell in &shells {
         if traits[shell_of(&shell[0])] & OPEN == 0 && signed_volume(records, shell) > 0.0 {

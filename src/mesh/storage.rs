@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::bvh::tree::{Bvh, Leaf, Node};
 use super::floors::FloorRule;
+use super::grades::Grades;
 use super::index::PlanIndex;
 use super::record::Record;
 use crate::batch::Bounds;
@@ -24,6 +25,8 @@ pub struct TriangleMesh {
     pub(super) index: PlanIndex,
     /// For rays and spheres, unless they were left out.
     pub(crate) bvh: Option<Bvh>,
+    /// One for each of its leaves.
+    pub(crate) grades: Vec<Grades>,
     /// Empty if smooth normals were left out.
     pub(super) corner_slopes: Vec<f32>,
     pub(super) objects: Vec<Object>,
@@ -90,6 +93,7 @@ impl TriangleMesh {
             + size_of_val(&self.corner_slopes[..])
             + self.index.memory_bytes()
             + self.bvh.as_ref().map_or(0, Bvh::memory_bytes)
+            + size_of_val(&self.grades[..])
             + self.materials.len()
             + objects
     }

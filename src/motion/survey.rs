@@ -6,12 +6,12 @@ use std::slice::from_ref;
 use glam::{Vec2, Vec3};
 
 use crate::batch::{LaneSet, Sample};
-use crate::collide::body::{Block, Cylinder, Measures, Nearby, Surroundings, Wall};
+use crate::collide::body::{BODIES, Block, Cylinder, Measures, Nearby, Surroundings, Underfoot, Wall};
 use crate::math::trig;
 use crate::query::View;
 use crate::reference::body::Everything;
 use crate::simd::{NAN, Runner, SMALL};
-use crate::{Backend, Error, Ground, Hit, NO_INDEX, Output, Probe, Probes, Ray};
+use crate::{Backend, Error, Ground, Hit, LayerId, NO_INDEX, Output, Probe, Probes, Ray};
 
 /// A unit with no slope limit must still not look so far up that it finds the storey above.
 const MAX_CLIMB: f32 = 4.0;
@@ -90,6 +90,25 @@ impl<'a> Survey<'a> {
         self.buried_under(origin + Vec3::new(inside.x, knee, inside.y)).and(Some(cliff))
     }
 
+    /// Answers those of a block's `lanes` that stand on the highest of the gentle sheets around them, and gives them. A
+    /// height query at each end of a move is then all that it takes.
+    #[inline(never)]
+    fn follow_sheets(&self, block: &mut Block<'a>, lanes: LaneSet) -> LaneSet {
+        let (mut looks, mut open) = (Looks::new(), LaneSet::default());
+        looks.take(self, lanes.iter().map(|lane| block.looks(lane)[0]), |_| Output::new());
+        for (row, lane) in lanes.iter().enumerate() {
+            open.add(lane, block.begins_at(lane, looks.ground(row).0).into());
+        }
+        let (mut layers, mut materials) = ([LayerId::NONE; BODIES], [0; BODIES]);
+        looks.take(self, open.iter().map(|lane| block.looks(lane)[1]), |len| {
+            Output::new().layer(&mut layers[..len]).material(&mut materials[..len])
+        });
+        for (row, lane) in open.iter().enumerate() {
+            block.end_on(lane, looks.ground(row), Underfoot::Named(layers[row], materials[row]));
+        }
+        open
+    }
+
     /// Runs `work` on the surroundings of one body.
     #[inline(never)]
     pub(super) fn alone<R>(&self, work: impl FnOnce(&mut dyn Surroundings<'a>) -> R) -> R {
@@ -113,11 +132,21 @@ impl<'a> Crowd<'a> {
     /// The broad phase of `len` lanes, once `fill` has given the block their moves. Gives those that are not known to be
     /// on open ground.
     #[inline(always)]
-    pub(super) fn search(&mut self, len: usize, fill: impl FnOnce(&mut Block<'a>)) -> LaneSet {
+    pub(super) fn search(
+        &mut self,
+        survey: &Survey<'a>,
+        len: usize,
+        fill: impl FnOnce(&mut Block<'a>),
+    ) -> LaneSet {
         let mut open = LaneSet::default();
         if let Self::Kernels(block) = self {
             fill(block);
             open = block.search(len);
+            let lanes = LaneSet::first(len).without(open).without(block.rough());
+            // A few lanes do not repay two queries. Ground that a grid extends beyond its border is in no broad phase.
+            if 8 * lanes.len() > len && !survey.ground.clamps() {
+                open = open.with(survey.follow_sheets(block, lanes));
+            }
         }
         LaneSet::first(len).without(open)
     }
@@ -141,10 +170,51 @@ impl<'a> Crowd<'a> {
             Self::Kernels(block) => block.surroundings(lane, feet, radius),
             Self::Reference(_) if SMALL => unreachable!(),
             Self::Reference(everything) => {
-                everything.restart(feet, radius, crate::LayerId::NONE);
+                everything.restart(feet, radius, LayerId::NONE);
                 everything
             }
         }
+    }
+}
+
+/// The x, y and z of a block's places to look down from, and the height and normal of the ground there.
+pub(super) struct Looks([[f32; BODIES]; 7]);
+
+impl Looks {
+    #[inline(always)]
+    pub(super) const fn new() -> Self {
+        Self([[0.0; BODIES]; 7])
+    }
+
+    /// Takes the places through one [query](Survey::look). Given their count, `more` names any other columns that are wanted.
+    #[inline(always)]
+    pub(super) fn take<'o>(
+        &'o mut self,
+        survey: &Survey<'_>,
+        places: impl Iterator<Item = [f32; 3]>,
+        more: impl FnOnce(usize) -> Output<'o>,
+    ) {
+        let ([x, y, z, ..], mut len) = (&mut self.0, 0);
+        for place in places {
+            ([x[len], y[len], z[len]], len) = (place, len + 1);
+        }
+        let [x, y, z, height, nx, ny, nz] = self.0.each_mut().map(|column| &mut column[..len]);
+        if len > 0 {
+            survey.look([x, y, z], more(len).height(height).normal(nx, ny, nz));
+        }
+    }
+
+    /// The x and z of a place.
+    #[inline(always)]
+    pub(super) fn place(&self, row: usize) -> [f32; 2] {
+        [self.0[0][row], self.0[2][row]]
+    }
+
+    /// The height and the normal under it.
+    #[inline(always)]
+    pub(super) fn ground(&self, row: usize) -> (f32, [f32; 3]) {
+        let [.., height, x, y, z] = &self.0;
+        (height[row], [x[row], y[row], z[row]])
     }
 }
 

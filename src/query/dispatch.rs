@@ -1,18 +1,15 @@
 //! Sends a checked call to the kernels or to the reference. No other part of a query knows the reference.
 
-use std::slice::from_ref;
-
 use super::view::View;
 use super::{pipeline, scan};
-use crate::batch::{Area, LaneSet, Output, Probes, Scan, Site, Summary};
+use crate::batch::{Area, AreaColumns, LaneSet, Output, Probes, Scan, SiteColumns, Summary};
 use crate::collide::{Prism, SphereMidphase};
 use crate::grid::{HeightGrid, Outlines, Survey, Tiles};
+use crate::math::vector::load;
 use crate::mesh::TriangleMesh;
 use crate::reference::exhaustive::Exhaustive;
 use crate::reference::{area, lane};
-use crate::simd::{
-    Floats, MAX_WIDTH, Mask, Owners, Runner, SMALL, Scalar, Simd, dispatch, enter, set_bits, step,
-};
+use crate::simd::{Floats, Mask, Owners, Runner, SMALL, Scalar, Simd, dispatch, enter, set_bits, step};
 
 impl Runner {
     #[inline(always)]
@@ -32,55 +29,52 @@ impl Runner {
         }
     }
 
-    /// Gives `take` the number, the area and any runs beyond the borders of each site that is wanted, which is in its grid's coordinates.
-    #[inline(always)]
+    /// Fills the empty `areas` of the sites that are wanted, which are in their grids' coordinates. `is_gap` judges the runs
+    /// beyond the borders, of a site that has any and no other hole.
     pub(super) fn survey<'a>(
         self,
         grids: impl Owners<'a, HeightGrid>,
-        (sites, lanes, are_discs): (&[Site], LaneSet, bool),
-        wants_slopes: bool,
-        mut take: impl FnMut(usize, Area, Option<[[f32; 2]; 4]>),
+        (sites, lanes, are_discs): (&SiteColumns, LaneSet, bool),
+        (areas, wants_slopes): (&mut AreaColumns, bool),
+        is_gap: &dyn Fn(usize, [[f32; 2]; 4]) -> bool,
     ) {
-        let Self::Kernels(engine) = self else {
-            return sites.iter().enumerate().filter(|&(row, _)| lanes.has(row)).for_each(|(row, site)| {
-                let (tiles, site) = (
-                    grids.of(row).tile().splat(Scalar),
-                    Scalar.gather_records(bytemuck::must_cast_slice(from_ref(site)), Scalar.splat_int(0)),
+        let Self::Kernels(engine) = self.compiled() else {
+            return (0..sites.len).filter(|&row| lanes.has(row)).for_each(|row| {
+                let outlines = Outlines::new(
+                    &grids.of(row).tile().splat(Scalar),
+                    load(Scalar, &sites.columns, row),
+                    are_discs,
                 );
-                let (area, beyond) = area::survey(grids.of(row), &Outlines::new(&tiles, site, are_discs));
-                take(row, area, Some(beyond).filter(|runs| runs.iter().any(|[first, last]| first <= last)));
+                let (area, beyond) = area::survey(grids.of(row), &outlines);
+                let has_hole = area.has_hole
+                    || (beyond.iter().any(|[first, last]| first <= last) && is_gap(row, beyond));
+                areas.add(row, Area { has_hole, ..area });
             });
         };
-        dispatch!(engine, |s| for at in s.vectors(sites.len()) {
-            let (rows, live) = (s.lane_numbers(at), s.live(at, sites.len()) & s.mask(lanes.bits(at)));
-            let tiles = Tiles::of(s, grids, at);
-            let outlines = step!(
+        dispatch!(engine, |s| for at in s.vectors(sites.len) {
+            let (tiles, live) = (Tiles::of(s, grids, at), s.live(at, sites.len) & s.mask(lanes.bits(at)));
+            let outlines = step!(s, Outlines::new(&tiles, load(s, &sites.columns, at), are_discs));
+            let mut found = Survey::empty(s);
+            enter!(
                 s,
-                Outlines::new(
-                    &tiles,
-                    s.gather_records(bytemuck::must_cast_slice(sites), rows << 3),
-                    are_discs
+                tiles.survey(
+                    s,
+                    &HeightGrid::of_lanes(s, grids, at),
+                    (&outlines, live),
+                    wants_slopes,
+                    &mut found
                 )
             );
-            let Survey { extremes, has_hole, beyond } = enter!(
-                s,
-                tiles.survey(s, &HeightGrid::of_lanes(s, grids, at), (&outlines, live), wants_slopes)
-            );
-            let (lowest, highest, steepness) =
-                (s.spill(extremes[0]), s.spill(extremes[1]), s.spill(extremes[2]));
-            let (mut runs, mut crosses) = ([[[0.0; MAX_WIDTH]; 2]; 4], 0);
-            for (run, [first, last]) in runs.iter_mut().zip(beyond) {
-                (*run, crosses) = ([s.spill(first), s.spill(last)], crosses | first.le(last).bits());
+            let mut crosses = s.mask(0);
+            for [first, last] in found.beyond {
+                crosses = crosses | first.le(last);
             }
-            for row in set_bits(live.bits()) {
-                let has_hole = has_hole.bits() >> row & 1 == 1;
-                let area =
-                    Area { lowest: lowest[row], highest: highest[row], steepness: steepness[row], has_hole };
-                take(
-                    at + row,
-                    area,
-                    (crosses >> row & 1 == 1).then(|| runs.map(|run| run.map(|ends| ends[row]))),
-                );
+            for (column, extreme) in areas.extremes.iter_mut().zip(found.extremes) {
+                s.store(column, at, extreme);
+            }
+            areas.holes.add(at, found.has_hole.bits());
+            for row in set_bits((crosses & !found.has_hole).bits()) {
+                areas.holes.add(at + row, is_gap(at + row, step!(s, lane_of(s, &found.beyond, row))).into());
             }
         });
     }
@@ -100,4 +94,13 @@ impl Runner {
             Self::Reference => &Exhaustive,
         }
     }
+}
+
+#[inline(always)]
+fn lane_of<S: Simd>(s: S, runs: &[[S::F; 2]; 4], lane: usize) -> [[f32; 2]; 4] {
+    let mut own = [[0.0; 2]; 4];
+    for (end, ends) in own.as_flattened_mut().iter_mut().zip(runs.as_flattened()) {
+        *end = s.spill(*ends)[lane];
+    }
+    own
 }

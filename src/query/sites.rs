@@ -3,7 +3,10 @@
 
 use super::view::View;
 use crate::Error;
-use crate::batch::{Amount, Area, Areas, LaneSet, RayBlock, Site, Sites, Status, Summary, Wants, chunks};
+use crate::batch::{
+    Amount, Area, AreaColumns, Areas, LaneSet, RayBlock, SITES, Site, SiteColumns, Sites, Status, Summary,
+    Wants, chunks,
+};
 use crate::collide::Prism;
 use crate::geometry::PACKET;
 use crate::grid::HeightGrid;
@@ -15,11 +18,13 @@ use crate::terrain::{Kinds, Layer, Layers, SEGMENTS, Transform};
 /// A lane, and a ground that may be near it, with its layer if that is a terrain's.
 pub(crate) type Pair<'a> = (usize, Shape<'a>, Option<&'a Layer>);
 
-/// Up to [`SEGMENTS`] sites, and those that are wanted, which must be valid.
+const _: () = assert!(SITES <= SEGMENTS);
+
+/// A block of sites, and those that are wanted, which must be valid.
 #[derive(Clone, Copy)]
 pub(crate) struct SiteBlock<'a> {
     pub(crate) runner: Runner,
-    pub(crate) sites: &'a [Site],
+    pub(crate) sites: &'a SiteColumns,
     pub(crate) are_discs: bool,
     pub(crate) lanes: LaneSet,
 }
@@ -40,17 +45,16 @@ impl<'a> View<'a> {
 
     /// Answers a survey that has been checked.
     pub(super) fn survey(self, runner: Runner, all: &Sites<'_>, output: &mut Areas<'_>) -> Summary {
-        let (mut sites, mut misses) = ([Site::default(); SEGMENTS], 0);
-        for window in chunks(all.len(), SEGMENTS) {
-            let lanes = all.load(runner.engine(), window.clone(), &mut sites);
-            let areas = self.areas(
-                SiteBlock { runner, sites: &sites[..window.len()], are_discs: all.are_discs, lanes },
+        let (mut sites, mut misses) = (SiteColumns::new([]), 0);
+        for window in chunks(all.len(), SITES) {
+            let (lanes, mut areas) =
+                (all.load(runner.engine(), window.clone(), &mut sites), AreaColumns::empty());
+            self.find_areas(
+                SiteBlock { runner, sites: &sites, are_discs: all.are_discs, lanes },
                 output.wants(),
+                &mut areas,
             );
-            for (row, lane) in window.enumerate() {
-                output.set(lane, status(lanes.has(row), areas[row].has_ground()), &areas[row]);
-                misses += usize::from(!areas[row].has_ground());
-            }
+            misses += output.set(window, lanes, &mut areas);
         }
         Summary { lanes: all.len(), misses }
     }
@@ -67,18 +71,18 @@ impl<'a> View<'a> {
         lengths.into_iter().try_for_each(|(what, len)| Error::check_length(what, len, all.len()))?;
         self.check_rays()?;
         let (runner, mut sites, mut heights) =
-            (Runner::choose(all.backend)?, [Site::default(); SEGMENTS], [[0.0; 2]; SEGMENTS]);
+            (Runner::choose(all.backend)?, SiteColumns::new([]), [[0.0; 2]; SITES]);
         layers.clear();
-        for window in chunks(all.len(), SEGMENTS) {
+        for window in chunks(all.len(), SITES) {
             let (finite, mut lanes) =
                 (all.load(runner.engine(), window.clone(), &mut sites), LaneSet::default());
             for (row, lane) in window.clone().enumerate() {
                 let span @ [low, high] = [*bottom.get(lane), *top.get(lane)];
                 let is_valid = finite.has(row) && low.is_finite() && high.is_finite() && low <= high;
-                (heights[row], statuses[lane]) = (span, status(is_valid, false));
+                (heights[row], statuses[lane]) = (span, Status::of(is_valid, false));
                 lanes.add(row, is_valid.into());
             }
-            let block = SiteBlock { runner, sites: &sites[..window.len()], are_discs: all.are_discs, lanes };
+            let block = SiteBlock { runner, sites: &sites, are_discs: all.are_discs, lanes };
             self.for_each_touch(block, Kinds::All, &heights, &mut |row, layer| {
                 statuses[window.start + row] = Status::Hit;
                 layers.push((window.start + row, layer));
@@ -93,23 +97,20 @@ impl<'a> View<'a> {
     }
 
     /// What the cells of all grids under each site hold.
-    pub(crate) fn areas(self, block: SiteBlock<'_>, wants: Wants) -> [Area; SEGMENTS] {
-        let mut areas = [Area::EMPTY; SEGMENTS];
+    pub(crate) fn areas(self, block: SiteBlock<'_>, wants: Wants) -> AreaColumns {
+        let mut areas = AreaColumns::empty();
+        self.find_areas(block, wants, &mut areas);
+        areas
+    }
+
+    fn find_areas(self, block: SiteBlock<'_>, wants: Wants, areas: &mut AreaColumns) {
         if let Self::Shape(Shape::Grid(grid)) = self {
-            block.runner.survey(
-                grid,
-                (block.sites, block.lanes, block.are_discs),
-                wants.slopes,
-                |lane, area, beyond| {
-                    areas[lane] = Area { has_hole: area.has_hole | beyond.is_some(), ..area };
-                },
-            );
-            return areas;
+            let sites = (block.sites, block.lanes, block.are_discs);
+            return block.runner.survey(grid, sites, (areas, wants.slopes), &|_, _| true);
         }
         self.for_each_site_pair(block, Kinds::Grids, None, &mut |pairs| {
-            self.survey_pairs(block, pairs, wants, &mut |&(lane, ..), area| areas[lane].add(area));
+            self.survey_pairs(block, pairs, wants, &mut |&(lane, ..), area| areas.add(lane, area));
         });
-        areas
     }
 
     /// Gives `take` each layer that a site touches between its two `heights`, perhaps more than once.
@@ -130,7 +131,7 @@ impl<'a> View<'a> {
             for pair @ &(lane, shape, layer) in pairs {
                 let transform = layer.map_or(&Transform::IDENTITY, |layer| &layer.transform);
                 let prism = Prism {
-                    site: &block.sites[lane],
+                    site: &block.sites.get(lane),
                     is_disc: block.are_discs,
                     heights: heights[lane],
                     transform,
@@ -169,11 +170,11 @@ impl<'a> View<'a> {
         };
         // To the broad phase a sphere is the cube around it, and all that is under a grid is in it.
         let (mut room, len, deepest) =
-            (Scratch::<4, SEGMENTS>::new(), block.sites.len(), layers.hull(kinds).bottom.min(0.0));
+            (Scratch::<4, SEGMENTS>::new(), block.sites.len, layers.hull(kinds).bottom.min(0.0));
         let [x, y, z, radii] = room.lanes(len);
         for lane in block.lanes.iter() {
             let (site, [bottom, top]) =
-                (&block.sites[lane], heights.map_or([deepest; 2], |heights| heights[lane]));
+                (block.sites.get(lane), heights.map_or([deepest; 2], |heights| heights[lane]));
             ([x[lane], z[lane]], y[lane]) = (site.centre, bottom.midpoint(top));
             radii[lane] = site.reach().into_iter().fold(top - y[lane], f32::max);
         }
@@ -200,30 +201,40 @@ impl<'a> View<'a> {
             let mut lanes = LaneSet::default();
             pairs.iter().for_each(|pair| lanes.add(pair.0, 1));
             let areas = self.areas(SiteBlock { lanes, ..block }, wants);
-            return pairs.iter().for_each(|pair| take(pair, areas[pair.0]));
+            return pairs.iter().for_each(|pair| take(pair, areas.get(pair.0)));
         };
-        let (mut grids, mut sites) = ([first; PACKET], [Site::default(); PACKET]);
-        for (row, &(lane, shape, layer)) in pairs.iter().enumerate() {
-            grids[row] = if let Shape::Grid(grid) = shape { grid } else { first };
-            sites[row] =
-                layer.map_or(block.sites[lane], |layer| own_site(&layer.transform, block.sites[lane]));
+        let (mut grids, mut areas) = ([first; PACKET], AreaColumns::empty());
+        for (grid, pair) in grids.iter_mut().zip(pairs) {
+            *grid = if let Shape::Grid(grid) = pair.1 { grid } else { first };
         }
-        let sites = (&sites[..pairs.len()], LaneSet::ALL, block.are_discs);
-        block.runner.survey(each(&grids), sites, wants.slopes, |row, mut area, beyond| {
-            let Some(layer @ Layer { transform, .. }) = pairs[row].2 else { return };
-            [area.lowest, area.highest] =
-                [area.lowest, area.highest].map(|height| height * transform.scale + transform.offset[1]);
-            let runs = beyond.filter(|_| wants.holes && !area.has_hole).into_iter().flatten().enumerate();
-            area.has_hole |= runs
-                .filter(|(_, [first, last])| first <= last)
-                .any(|(border, run)| has_gap(layers, (layer, grids[row]), border, run));
-            take(&pairs[row], area);
-        });
+        let transform = |pair: &Pair<'a>| pair.2.map_or(&Transform::IDENTITY, |layer| &layer.transform);
+        let sites =
+            SiteColumns::new(pairs.iter().map(|pair| own_site(transform(pair), block.sites.get(pair.0))));
+        let is_gap = |row: usize, beyond: [[f32; 2]; 4]| {
+            let mut runs =
+                beyond.into_iter().enumerate().filter(|(_, [first, last])| wants.holes && first <= last);
+            pairs[row].2.is_some_and(|layer| {
+                runs.any(|(border, run)| has_gap(layers, (layer, grids[row]), border, run))
+            })
+        };
+        block.runner.survey(
+            each(&grids),
+            (&sites, LaneSet::ALL, block.are_discs),
+            (&mut areas, wants.slopes),
+            &is_gap,
+        );
+        for (row, pair) in pairs.iter().enumerate() {
+            let (area, Transform { scale, offset, .. }) = (areas.get(row), transform(pair));
+            take(
+                pair,
+                Area {
+                    lowest: area.lowest * scale + offset[1],
+                    highest: area.highest * scale + offset[1],
+                    ..area
+                },
+            );
+        }
     }
-}
-
-fn status(is_valid: bool, is_hit: bool) -> Status {
-    if is_valid { if is_hit { Status::Hit } else { Status::Miss } } else { Status::Invalid }
 }
 
 /// A site in a grid's own coordinates.

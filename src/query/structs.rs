@@ -11,8 +11,11 @@ pub(crate) fn in_blocks<U, I: Copy, O: Copy>(
     (blank_input, blank_output): (I, O),
     mut answer: impl FnMut(&[I], &mut [O]),
 ) {
-    let (mut inputs, mut outputs) = ([blank_input; STRUCTS], [blank_output; STRUCTS]);
-    let (mut units, mut waiting, mut len) = (units.into_iter(), [const { None }; STRUCTS], STRUCTS);
+    // Made in a tuple, each array would take its room on the stack twice.
+    let mut inputs = [blank_input; STRUCTS];
+    let mut outputs = [blank_output; STRUCTS];
+    let mut waiting = [const { None }; STRUCTS];
+    let (mut units, mut len) = (units.into_iter(), STRUCTS);
     while len == STRUCTS {
         len = 0;
         for unit in units.by_ref().take(STRUCTS) {

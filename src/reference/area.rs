@@ -1,5 +1,6 @@
 //! The cells under a site, by a test of every cell.
 
+use super::order::{max, min};
 use crate::batch::Area;
 use crate::grid::{HeightGrid, Outlines, Surface};
 use crate::simd::{Scalar, Simd};
@@ -40,6 +41,7 @@ fn add_cell(area: &mut Area, grid: &HeightGrid, column: usize, row: usize) {
         let along_x = (corner([1, z]) - corner([0, z])) * (1.0 / grid.x.spacing);
         let along_z = (corner([x, 1]) - corner([x, 0])) * (1.0 / grid.z.spacing);
         let steepness = if is_face && !has_hole { along_x * along_x + along_z * along_z } else { 0.0 };
-        area.add(Area { lowest: corner(at), highest: corner(at), steepness, has_hole });
+        (area.lowest, area.highest) = (min(corner(at), area.lowest), max(corner(at), area.highest));
+        (area.steepness, area.has_hole) = (max(steepness, area.steepness), area.has_hole | has_hole);
     }
 }

@@ -94,8 +94,7 @@ impl<'a> Surroundings<'a> for Everything<'a> {
         self.nearest(Cylinder { high: f32::INFINITY, ..within }, |face| matches!(face.shape, Shape::Grid(_)))
     }
 
-    fn floor(&mut self, within: Cylinder, cone: Cone) -> Floor<'a> {
-        let mut floor = Floor::NONE;
+    fn floor(&mut self, &within: &Cylinder, &cone: &Cone, floor: &mut Floor<'a>) {
         self.for_each_layer(|layer| {
             let (Shape::Grid(grid), transform) = (layer.shape, layer.transform) else { return };
             let [x, z] =
@@ -127,7 +126,6 @@ impl<'a> Surroundings<'a> for Everything<'a> {
                 floor.offer((support.rank >= within.low).then_some(support));
             }
         });
-        floor
     }
 
     fn cast(&mut self, from: Vec3, to: Vec3) -> f32 {

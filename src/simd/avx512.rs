@@ -52,6 +52,7 @@ unsafe impl Simd for Avx512 {
         fn splat_int(self, value: u32) -> I = I(proven!(_mm512_set1_epi32(value as i32)));
         fn mask(self, bits: u32) -> M = M(bits as u16);
         fn permute(self, table: [F; 2], index: I) -> F = F(proven!(_mm512_permutex2var_ps(table[0].0, index.0, table[1].0)));
+        fn greatest(self, value: F) -> f32 = proven!(_mm512_reduce_max_ps(value.0));
     }
 
     #[inline(always)]

@@ -42,7 +42,7 @@ pub(crate) use fifo::Fifo;
 pub(crate) use lookups::Lookups;
 pub(crate) use memory::{prefetch, prefetch_quad, prefetch_whole, rarely, touch_each};
 pub(crate) use owners::{Owners, each, parts_of};
-pub(crate) use pages::{filled_vec, has_room, large_vec, table};
+pub(crate) use pages::{advise_huge_pages, filled_vec, has_room, large_vec, table};
 pub(crate) use portable::Portable;
 pub(crate) use queue::Queue;
 pub(crate) use scalar::Scalar;

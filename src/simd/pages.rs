@@ -9,8 +9,7 @@ use crate::Error;
 pub(crate) fn large_vec<T>(capacity: usize) -> Option<Vec<T>> {
     let mut values = Vec::new();
     values.try_reserve_exact(capacity).ok()?;
-    #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
-    advise_huge_pages(values.spare_capacity_mut());
+    advise_huge_pages(values.as_ptr() as *const u8, capacity * size_of::<T>());
     Some(values)
 }
 
@@ -37,22 +36,24 @@ pub(crate) fn has_room(bytes: usize) -> bool {
     has_room
 }
 
+#[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
+pub(crate) fn advise_huge_pages(_start: *const u8, _bytes: usize) {}
+
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
-fn advise_huge_pages<T>(memory: &mut [T]) {
+pub(crate) fn advise_huge_pages(start: *const u8, bytes: usize) {
     use std::ffi::{c_int, c_void};
 
     const HUGE_PAGE: usize = 2 << 20;
     const MADV_HUGEPAGE: c_int = 14;
     unsafe extern "C" {
-        fn madvise(address: *mut c_void, length: usize, advice: c_int) -> c_int;
+        fn madvise(address: *const c_void, length: usize, advice: c_int) -> c_int;
     }
 
-    let start = memory.as_mut_ptr().cast::<u8>();
     let skipped = start.addr().wrapping_neg() % HUGE_PAGE;
-    let length = size_of_val(memory).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+    let length = bytes.saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
     if length > 0 {
-        // SAFETY: the range is page-aligned and lies within `memory`. This advice changes how pages are
-        // backed, never what they hold, and a refusal does no harm.
+        // SAFETY: this advice changes how pages are backed, never what they hold, so it is sound on any range. A refusal
+        // does no harm.
         unsafe { madvise(start.wrapping_add(skipped).cast(), length, MADV_HUGEPAGE) };
     }
 }

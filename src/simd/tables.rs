@@ -35,6 +35,15 @@ impl<'a, T, O: Owners<'a, T>> Tables<'a, T, O> {
         self.owners.of(self.at + lane)
     }
 
+    /// A bit for each lane whose owner passes a test.
+    #[inline(always)]
+    pub(crate) fn bits<S: Simd>(&self, _: S, test: impl Fn(&'a T) -> bool) -> u32 {
+        match self.owners.shared() {
+            Some(owner) => 0_u32.wrapping_sub(test(owner).into()),
+            None => (0..S::WIDTH).fold(0, |bits, lane| bits | u32::from(test(self.owner(lane))) << lane),
+        }
+    }
+
     #[inline(always)]
     fn first(&self, lane: usize) -> *const f32 {
         self.firsts[if self.owners.shared().is_some() { 0 } else { lane }]

@@ -62,7 +62,7 @@ fn a_run_gives_each_lane_its_pair() {
         for eighths in [0, 3, 8, 15] {
             let indices: [u32; MAX_WIDTH] = std::array::from_fn(|lane| 5 + lane as u32 * eighths / 8);
             let [here, next] =
-                s.gather_run(&data, [2, 3], s.load_int(&indices, 0) - 2).map(|part| s.spill(part));
+                s.gather_run(&data, [5, 3], s.load_int(&indices, 0) - 2).map(|part| s.spill(part));
             for lane in 0..S::WIDTH {
                 assert_eq!([here[lane], next[lane]], [indices[lane], indices[lane] + 1].map(|at| at as f32));
             }

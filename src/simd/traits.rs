@@ -86,16 +86,15 @@ pub(crate) unsafe trait Simd: Copy {
         self.gather_records::<1>(data, index)[0]
     }
 
-    /// `data[start + index]` and the value after it. A wide back end loads two vectors from the index `first` on, and permutes
-    /// them, so `data` must have those, and a lane whose pair is not among them reads anything.
+    /// The values at each index and after it, in a table whose index `first` is `data[at]`. A wide back end loads two vectors
+    /// from there on, and permutes them, so `data` must have those, and a lane whose pair is not among them reads anything.
     #[inline(always)]
-    fn gather_run(self, data: &[f32], [start, first]: [u32; 2], index: Self::I) -> [Self::F; 2] {
+    fn gather_run(self, data: &[f32], [at, first]: [u32; 2], index: Self::I) -> [Self::F; 2] {
         if Self::WIDTH <= 4 {
-            let [here, next, ..] = self.gather_quads(data, index + start);
+            let [here, next, ..] = self.gather_quads(data, index + (at - first));
             return [here, next];
         }
-        let at = start as usize + first as usize;
-        let (run, offsets) = (&data[at..at + 2 * Self::WIDTH], index - first);
+        let (run, offsets) = (&data[at as usize..at as usize + 2 * Self::WIDTH], index - first);
         let table = [self.load(run, 0), self.load(run, Self::WIDTH)];
         [self.permute(table, offsets), self.permute(table, offsets + 1)]
     }

@@ -1,14 +1,14 @@
 //! A smooth surface over the ground, for aircraft and cameras.
 
 use super::raster::Raster;
-use crate::batch::{LaneSet, Site, Wants, chunks};
+use crate::batch::{LaneSet, SITES, Site, SiteColumns, Wants, chunks};
 use crate::grid::places;
 use crate::math::{greater, lesser};
 use crate::mesh::TriangleMesh;
 use crate::query::{SiteBlock, View};
 use crate::shape::Shape;
 use crate::simd::{Runner, table};
-use crate::terrain::{Rect, SEGMENTS, Transform};
+use crate::terrain::{Rect, Transform};
 use crate::{Bounds, Error, Ground, HeightGrid, Outside};
 
 /// Makes a smooth grid that is nowhere below the ground, props included.
@@ -91,14 +91,14 @@ impl AirSurface {
 fn find_tops(view: View<'_>, raster: Raster, tops: &mut [f32]) {
     let (runner, half) =
         (Runner::Kernels(crate::simd::Engine::best()), raster.axes.map(|axis| 1.01 * axis.spacing));
-    for points in chunks(tops.len(), SEGMENTS) {
+    for points in chunks(tops.len(), SITES) {
         let place = |at: usize| raster.position(at % raster.columns(), at / raster.columns());
-        let sites: Vec<_> = points.clone().map(|at| Site::square(place(at), half)).collect();
+        let sites = SiteColumns::new(points.clone().map(|at| Site::square(place(at), half)));
         let areas = view.areas(
-            SiteBlock { runner, sites: &sites, are_discs: false, lanes: LaneSet::first(sites.len()) },
+            SiteBlock { runner, sites: &sites, are_discs: false, lanes: LaneSet::first(sites.len) },
             Wants::default(),
         );
-        tops[points].iter_mut().zip(areas).for_each(|(top, area)| *top = area.highest);
+        tops[points].copy_from_slice(&areas.extremes[1][..sites.len]);
     }
     let mut add = |mesh: &TriangleMesh, transform: &Transform| {
         let boxes = mesh.records.iter().filter_map(|record| {

@@ -4,12 +4,12 @@ use std::f32::consts::FRAC_PI_2;
 use std::ops::Range;
 
 use super::raster::Raster;
-use crate::batch::{Area, LaneSet, Site, Wants};
+use crate::batch::{Area, LaneSet, SITES, Site, SiteColumns, Wants};
 use crate::math::trig::sin_cos_one;
 use crate::query::SiteBlock;
 use crate::shape::Shape;
 use crate::simd::Runner;
-use crate::terrain::{Kinds, Rect, SEGMENTS};
+use crate::terrain::{Kinds, Rect};
 use crate::{Backend, Error, Ground, NO_INDEX, Outcome, Output, Probes, Walker};
 
 /// Whether a unit can be in a cell of a raster, or the first reason why not.
@@ -128,7 +128,7 @@ impl Passability {
         // A sample shapes the grid's cells around it, which count for the raster's cells near them, and their neighbours.
         let rect = Rect { min, max }.checked()?;
         let (sites, mut widest) =
-            ([Site::square(rect.centre(), rect.sides().map(|side| side / 2.0))], 0.0_f32);
+            (SiteColumns::new([Site::square(rect.centre(), rect.sides().map(|side| side / 2.0))]), 0.0_f32);
         ground.view().for_each_site_pair(
             judge.block(&sites, LaneSet::first(1)),
             Kinds::Grids,
@@ -152,8 +152,8 @@ impl Passability {
 /// Some cells of a row, and the height of the floor in each.
 #[derive(Clone, Copy)]
 struct Row {
-    passages: [Passage; SEGMENTS],
-    floors: [f32; SEGMENTS],
+    passages: [Passage; SITES],
+    floors: [f32; SITES],
     on_props: LaneSet,
 }
 
@@ -189,19 +189,16 @@ impl<'a> Judge<'a> {
         Ok(Self { unit, ground, raster, runner, grade, margin: unit.step / grade.max(1.0 / 16.0), deepest })
     }
 
-    fn block<'b>(&self, sites: &'b [Site], lanes: LaneSet) -> SiteBlock<'b> {
+    fn block<'b>(&self, sites: &'b SiteColumns, lanes: LaneSet) -> SiteBlock<'b> {
         SiteBlock { runner: self.runner, sites, are_discs: false, lanes }
     }
 
     /// `map` starts at the first of the rows. It goes down strips of columns, with a cell more on each side for ledges.
     fn fill(&self, [columns, rows]: [Range<usize>; 2], map: &mut [impl From<Passage>]) -> Result<(), Error> {
-        let blank = Row {
-            passages: [Passage::NoGround; SEGMENTS],
-            floors: [0.0; SEGMENTS],
-            on_props: LaneSet::default(),
-        };
-        for first in columns.clone().step_by(SEGMENTS - 2).filter(|_| !rows.is_empty()) {
-            let own = first..columns.end.min(first + SEGMENTS - 2);
+        let blank =
+            Row { passages: [Passage::NoGround; SITES], floors: [0.0; SITES], on_props: LaneSet::default() };
+        for first in columns.clone().step_by(SITES - 2).filter(|_| !rows.is_empty()) {
+            let own = first..columns.end.min(first + SITES - 2);
             let strip = first.saturating_sub(1)..self.raster.columns().min(own.end + 1);
             let judge = |row: usize| {
                 if row < self.raster.rows() { self.judge(strip.clone(), row, blank) } else { Ok(blank) }
@@ -225,17 +222,21 @@ impl<'a> Judge<'a> {
         // A little less than the cell, so that rounding takes in no neighbour.
         let (len, half, view) =
             (columns.len(), self.raster.axes.map(|axis| 0.49 * axis.spacing), self.ground.view());
-        let mut sites: [_; SEGMENTS] =
-            std::array::from_fn(|lane| Site::square(self.raster.position(columns.start + lane, row), half));
+        let squares = |half| {
+            SiteColumns::new(
+                columns.clone().map(|column| Site::square(self.raster.position(column, row), half)),
+            )
+        };
+        let sites = squares(half);
         let (areas, mut steep) = (
-            view.areas(self.block(&sites[..len], LaneSet::first(len)), Wants { slopes: true, holes: true }),
+            view.areas(self.block(&sites, LaneSet::first(len)), Wants { slopes: true, holes: true }),
             LaneSet::default(),
         );
-        for (lane, area) in areas[..len].iter().enumerate() {
+        for (lane, area) in (0..len).map(|lane| (lane, areas.get(lane))) {
             cells.passages[lane] = match area {
-                Area { has_hole, .. } if *has_hole || !area.has_ground() => Passage::NoGround,
-                Area { lowest, .. } if *lowest < self.deepest => Passage::Deep,
-                Area { steepness, .. } if *steepness > self.grade * self.grade => Passage::Steep,
+                Area { has_hole, .. } if has_hole || !area.has_ground() => Passage::NoGround,
+                Area { lowest, .. } if lowest < self.deepest => Passage::Deep,
+                Area { steepness, .. } if steepness > self.grade * self.grade => Passage::Steep,
                 _ => Passage::Open,
             };
             let may_be_step =
@@ -243,36 +244,35 @@ impl<'a> Judge<'a> {
             steep.add(lane, may_be_step.into());
         }
         if steep != LaneSet::default() {
-            steep.iter().for_each(|lane| sites[lane].half = half.map(|half| half + self.margin));
-            let around = view.areas(self.block(&sites[..len], steep), Wants::default());
+            let around = view
+                .areas(self.block(&squares(half.map(|half| half + self.margin)), steep), Wants::default());
             for lane in steep.iter() {
-                let is_step = around[lane].highest - around[lane].lowest <= self.margin * self.grade;
-                (sites[lane].half, cells.passages[lane]) =
-                    (half, if is_step { Passage::Open } else { Passage::Steep });
+                let is_step = around.get(lane).highest - around.get(lane).lowest <= self.margin * self.grade;
+                cells.passages[lane] = if is_step { Passage::Open } else { Passage::Steep };
             }
         }
         // The floor is the height at the centre: that of a cell's range would make ledges of a coarse grid's slopes.
-        let [x, z] = [0, 1].map(|axis| sites.map(|site| site.centre[axis]));
+        let [x, z, ..] = &sites.columns;
         let (tops, probes) = (
-            areas.map(|area| area.highest + area.highest.abs() * 1e-5),
+            areas.extremes[1].map(|highest| highest + highest.abs() * 1e-5),
             Probes::new(&x[..len], &z[..len]).backend(self.unit.backend.unwrap_or_else(Backend::best)),
         );
         self.ground
             .sample(probes.below(&tops[..len], 0.0), Output::new().height(&mut cells.floors[..len]))?;
         if view.has_meshes() {
-            self.add_props(&sites[..len], probes, &mut cells)?;
+            self.add_props(&sites, probes, &mut cells)?;
         }
         Ok(cells)
     }
 
-    fn add_props(&self, sites: &[Site], probes: Probes<'_>, cells: &mut Row) -> Result<(), Error> {
-        let (len, [mut tops, mut slopes], mut objects) = (sites.len(), [[0.0; SEGMENTS]; 2], [0; SEGMENTS]);
+    fn add_props(&self, sites: &SiteColumns, probes: Probes<'_>, cells: &mut Row) -> Result<(), Error> {
+        let (len, [mut tops, mut slopes], mut objects) = (sites.len, [[0.0; SITES]; 2], [0; SITES]);
         self.ground.sample(
             probes,
             Output::new().height(&mut tops[..len]).slope(&mut slopes[..len]).object(&mut objects[..len]),
         )?;
         // Those of some lanes in which nothing stands higher than a step above the floor, and a rise.
-        let with_room = |lanes: &dyn Fn(usize) -> bool, floors: &[f32; SEGMENTS], rise: f32| {
+        let with_room = |lanes: &dyn Fn(usize) -> bool, floors: &[f32; SITES], rise: f32| {
             let (mut wanted, mut blocked) = (LaneSet::default(), LaneSet::default());
             (0..len).for_each(|lane| wanted.add(lane, lanes(lane).into()));
             let heights = floors.map(|floor| {
@@ -291,7 +291,8 @@ impl<'a> Judge<'a> {
         let will_do = |lane: usize| {
             objects[lane] != NO_INDEX && slopes[lane] <= self.unit.max_slope && tops[lane] >= self.deepest
         };
-        cells.on_props = with_room(&will_do, &tops, self.grade * (sites[0].half[0] + sites[0].half[1]));
+        cells.on_props =
+            with_room(&will_do, &tops, self.grade * (sites.get(0).half[0] + sites.get(0).half[1]));
         let is_open = |lane: usize| cells.passages[lane] == Passage::Open && !cells.on_props.has(lane);
         let on_land = with_room(&is_open, &cells.floors, 0.0);
         for lane in 0..len {

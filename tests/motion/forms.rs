@@ -39,7 +39,7 @@ fn places(random: &mut Random, ground: &dyn Ground, len: usize) -> Lanes<3> {
 
 /// As text, NaNs are equal and zeros differ.
 #[track_caller]
-fn assert_same(found: impl std::fmt::Debug, expected: impl std::fmt::Debug, what: impl std::fmt::Debug) {
+pub fn assert_same(found: impl std::fmt::Debug, expected: impl std::fmt::Debug, what: impl std::fmt::Debug) {
     assert_eq!(format!("{found:?}"), format!("{expected:?}"), "{what:?}");
 }
 

@@ -18,5 +18,6 @@ mod player;
 mod properties;
 mod scans;
 mod separation;
+mod sheets;
 mod smoothing;
 mod walkers;

@@ -18,8 +18,8 @@ pub use levels::Levels;
 pub struct Heightmap<'a> {
     /// The columns and the rows.
     pub size: [usize; 2],
-    /// The height at a column and a row. NaN is a hole.
-    pub height: &'a dyn Fn(usize, usize) -> f32,
+    /// Fills the heights of a row. NaN is a hole.
+    pub row: &'a dyn Fn(usize, &mut [f32]),
     /// The distance between samples along x and z.
     pub spacing: [f32; 2],
     /// The x and z of the first sample.
@@ -82,7 +82,7 @@ impl Heightmap<'_> {
             Layout::Mesh(_) => map.clone(),
         });
         let mirrored = Heightmap {
-            height: &|column, row| (self.height)(column, last - row),
+            row: &|row, heights| (self.row)(last - row, heights),
             surface: &mirrored_surface(self.surface, self.size[1]),
             map: map.as_ref(),
             ..*self
@@ -107,7 +107,7 @@ impl Heightmap<'_> {
         let levels = matches!(format, R16 | Raw | Png).then(|| Levels::of(self.heights()));
         let sidecars = sidecars::of(format, self.size, place, levels.as_ref());
         let samples = |out: &mut dyn Write| match &levels {
-            None if format == Tiff => tiff::write::write(out, self.size, (self.heights(), as_greys), place),
+            None if format == Tiff => tiff::write::write(out, self.size, (self.row, as_greys), place),
             None => self.heights().try_for_each(|height| out.write_all(&height.to_le_bytes())),
             Some(levels) if format == Png => self.write_png(out, levels),
             Some(levels) => {
@@ -124,7 +124,11 @@ impl Heightmap<'_> {
     }
 
     fn heights(&self) -> impl Iterator<Item = f32> {
-        (0..self.size[1]).flat_map(move |row| (0..self.size[0]).map(move |column| (self.height)(column, row)))
+        (0..self.size[1]).flat_map(move |row| {
+            let mut heights = vec![0.0; self.size[0]];
+            (self.row)(row, &mut heights);
+            heights
+        })
     }
 
     /// With no map, or a mesh's, the easting is the ground's own x and the northing its -z.

@@ -160,11 +160,14 @@ impl<'a> Chunks<'a> {
         }
     }
 
-    /// Lengthens `values` to `rows` with holes, never reserving more than the whole picture.
+    /// Lengthens `values` to `rows` with holes. It reserves what the stored bytes make likely, and never more than the picture.
     fn grow(&self, values: &mut Vec<f32>, rows: usize) -> Parsed<()> {
         let length = rows * self.size[0];
         if length > values.capacity() {
-            let more = (2 * rows).min(self.size[1]) * self.size[0] - values.len();
+            let stored =
+                self.stored.iter().fold(0_usize, |sum, (_, packed)| sum.saturating_add(packed.len()));
+            let more =
+                (2 * rows).max(stored / self.size[0] * 4).min(self.size[1]) * self.size[0] - values.len();
             memory::reserve_exact(values, more)?;
         }
         values.resize(length, f32::NAN);

@@ -33,11 +33,11 @@ fn ascii(tag: u16, text: &[u8]) -> Field {
     Field(tag, 2, text.len() + 1, [text, b"\0"].concat())
 }
 
-/// `heights` come row by row, and NaN is a hole. As `bytes` they are no heights but the greys of a picture.
+/// `fill` gives a row's heights, and NaN is a hole. As `bytes` they are no heights but the greys of a picture.
 pub(crate) fn write(
     out: &mut dyn Write,
     [columns, rows]: [usize; 2],
-    (heights, bytes): (impl Iterator<Item = f32>, bool),
+    (fill, bytes): (impl Fn(usize, &mut [f32]), bool),
     (transform, system, settings): (&GeoTransform, &System, &Settings),
 ) -> io::Result<()> {
     const HEADER: usize = 8;
@@ -72,14 +72,15 @@ pub(crate) fn write(
     }
 
     out.write_all(&[*b"II*\0", (directory as u32).to_le_bytes()].concat())?;
-    let (mut heights, mut strip) = (heights, Vec::new());
-    for _ in 0..rows {
+    let (mut heights, mut strip) = (vec![0.0; columns], Vec::new());
+    for row in 0..rows {
+        fill(row, &mut heights);
         strip.clear();
-        let row = heights.by_ref().take(columns);
         if bytes {
-            strip.extend(row.map(|grey| grey as u8))
+            // Adding 2^23 leaves the integer in the low bits. Unlike a cast, that vectorises.
+            strip.extend(heights.iter().map(|grey| (grey + 8_388_608.0).to_bits() as u8))
         } else {
-            strip.extend(row.flat_map(f32::to_le_bytes))
+            strip.extend(heights.iter().flat_map(|height| height.to_le_bytes()))
         }
         out.write_all(&strip)?;
     }

@@ -138,16 +138,14 @@ pub fn run(args: &Args) -> Result<()> {
             Ok(output::write_png(out, size, (png::ColorType::Grayscale, png::BitDepth::Eight), fill)?)
         })?;
     } else {
-        let height = &|column: usize, row: usize| {
-            if column == 0 {
-                bar.inc(1);
-            }
-            seen[row * columns + column].into()
+        let row = &|row: usize, greys: &mut [f32]| {
+            bar.inc(1);
+            greys.iter_mut().zip(&seen[row * columns..]).for_each(|(grey, &seen)| *grey = seen.into());
         };
         let ([x, _, z], map) = (grid.origin(), terrain.file.map());
         let picture = Heightmap {
             size,
-            height,
+            row,
             spacing: grid.spacing(),
             origin: [x, z],
             surface: "bilinear",

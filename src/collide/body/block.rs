@@ -5,8 +5,9 @@ use std::mem::MaybeUninit;
 use glam::{Vec2, Vec3};
 
 use super::course::{Measures, skin_widths};
-use super::gentle::{Courses, Verdicts, judge, prefetch};
+use super::gentle::{Courses, Verdicts, headroom, judge, prefetch};
 use super::nearby::Nearby;
+use super::packet::Packet;
 use super::placed::Placed;
 use super::probes::{Cylinder, Surroundings};
 use crate::batch::{Amount, LaneSet, RayBlock, chunks};
@@ -16,9 +17,11 @@ use crate::ids::LayerId;
 use crate::math::vector::load;
 use crate::mesh::TriangleMesh;
 use crate::mesh::bvh::tree::FAN;
-use crate::mesh::bvh::visits::{Boxes, Room, index_of, lane_of, prefetch_ahead, visit_leaves};
+use crate::mesh::bvh::visits::{Room, index_of, lane_of, prefetch_ahead, visit_leaves};
 use crate::shape::Shape;
-use crate::simd::{Engine, Floats, Ints, Mask, Owners, Simd, Staging, dispatch, each, enter, set_bits, step};
+use crate::simd::{
+    Engine, Floats, Ints, Mask, Owners, Scalar, Simd, Staging, dispatch, each, enter, set_bits, step,
+};
 use crate::terrain::{Kinds, Layer, PairPacket, SEGMENTS, Transform, Transforms, View};
 
 /// The most moves in a block.
@@ -41,12 +44,19 @@ struct Piece<'a> {
     next: u16,
 }
 
+/// Where a lane on open ground ends. A grid's material is read only if it is wanted.
+#[derive(Clone, Copy)]
+pub(crate) enum Underfoot<'a> {
+    Triangle(Option<&'a Layer>, u32),
+    Named(LayerId, u8),
+}
+
 pub(crate) struct Block<'a> {
     /// The x, y and z of the feet, and of the moves. A NaN leaves a lane out.
     pub(crate) moves: [[f32; BODIES]; 6],
     /// For the lanes on open ground, the x, y and z of their feet and of the ground's normal where they end.
     pub(crate) ends: [[f32; BODIES]; 6],
-    measures: [[f32; BODIES]; 7],
+    measures: [[f32; BODIES]; 8],
     /// [`Courses`], with the radius and bottom of what matters on open ground in the last two places.
     courses: [[[f32; 4]; BODIES]; 3],
     nearby: Nearby<'a>,
@@ -55,43 +65,14 @@ pub(crate) struct Block<'a> {
     pieces: [Piece<'a>; PIECES],
     piece_count: usize,
     heads: [u16; BODIES],
-    /// The last grid that each lane is near, and its triangle where the lane ends.
-    grounds: [(Option<&'a Layer>, u32); BODIES],
+    grounds: [Underfoot<'a>; BODIES],
     unlisted: LaneSet,
     /// For each lane: 1 for a gentle grid that it begins on, and 2 for any other that is near, or if it rises.
     tallies: [u32; BODIES],
     /// The lanes whose tally is 1, and those that are near a mesh.
     standing: LaneSet,
     near_mesh: LaneSet,
-}
-
-/// Sets the boxes around a vector of regions in their meshes' own coordinates, with room for rounding. One that f32
-/// cannot hold is endless.
-#[inline(always)]
-fn set_boxes<S: Simd>(
-    s: S,
-    (boxes, at): (&mut Boxes, usize),
-    transforms: &Transforms<S::F>,
-    courses: Courses<S::F>,
-) {
-    let ([[x, y, z, _], [dx, dz, radius, low], [high, ..]], zero) = (courses, s.splat(0.0));
-    let shift = transforms.unrotated([dx * 0.5, (low + high) * 0.5, dz * 0.5]);
-    let (feet, up, half) =
-        (transforms.own([x, y, z]), transforms.unrotated([zero, s.splat(1.0), zero]), (high - low) * 0.5);
-    let size = feet[0].abs()
-        + feet[1].abs()
-        + feet[2].abs()
-        + (radius * 3.0 + high.abs() + low.abs()) * transforms.per_unit;
-    for axis in 0..3 {
-        let (next, last) = (up[(axis + 1) % 3], up[(axis + 2) % 3]);
-        let reach =
-            (radius * (next * next + last * last).sqrt() + half * up[axis].abs()) * transforms.per_unit;
-        let middle = (feet[axis] + shift[axis] * transforms.per_unit) / transforms.stretch[axis];
-        let reach = (reach + size * (1.25 * Transforms::<S::F>::ERROR)) / transforms.stretch[axis].abs();
-        let ends =
-            [(middle - reach).max(s.splat(f32::NEG_INFINITY)), (middle + reach).min(s.splat(f32::INFINITY))];
-        boxes.set(s, at, axis, ends);
-    }
+    rough: LaneSet,
 }
 
 impl<'a> Block<'a> {
@@ -108,11 +89,12 @@ impl<'a> Block<'a> {
             pieces: [Piece { layer: None, leaf: 0, next: 0 }; PIECES],
             piece_count: 0,
             heads: [END; BODIES],
-            grounds: [(None, 0); BODIES],
+            grounds: [Underfoot::Triangle(None, 0); BODIES],
             unlisted: none,
             standing: none,
             tallies: [0; BODIES],
             near_mesh: none,
+            rough: none,
         }
     }
 
@@ -128,7 +110,7 @@ impl<'a> Block<'a> {
     #[inline(never)]
     pub(crate) fn search(&mut self, len: usize) -> LaneSet {
         (self.piece_count, self.heads, self.listed) = (0, [END; BODIES], BODIES);
-        (self.unlisted, self.standing, self.near_mesh) = Default::default();
+        (self.unlisted, self.standing, self.near_mesh, self.rough) = Default::default();
         let (engine, mut room, mut axes) = (self.nearby.engine, MaybeUninit::uninit(), [[0.0; BODIES]; 5]);
         let room = Staging::several(&mut room);
         dispatch!(engine, |s| for at in s.vectors(len) {
@@ -201,7 +183,9 @@ impl<'a> Block<'a> {
             & radius.lt(measures.size * FURTHEST)
             & (high - low + radius).lt(s.splat(1e9));
         self.unlisted.add(at, (!is_listed).bits());
-        s.store_int(&mut self.tallies, at, dy.gt(s.splat(0.0)).select(s.splat_int(2), 0));
+        let rises = dy.gt(s.splat(0.0));
+        self.rough.add(at, (!is_listed | rises | measures.held.lt(measures.gentle * 0.99)).bits());
+        s.store_int(&mut self.tallies, at, rises.select(s.splat_int(2), 0));
         let quads =
             [[x, y, z, measures.gentle], [dx, dz, radius, low], [high, skin * 0.5, open_radius, open_low]];
         for (column, quad) in self.courses.iter_mut().zip(quads) {
@@ -215,6 +199,33 @@ impl<'a> Block<'a> {
         }
         s.store(&mut self.ends[0], at, x + dx + 0.0);
         s.store(&mut self.ends[2], at, z + dz + 0.0);
+    }
+
+    /// The lanes that may meet more than gentle sheets, of grids or of meshes. Any other that is on the highest stays on it.
+    #[inline]
+    pub(crate) fn rough(&self) -> LaneSet {
+        self.rough
+    }
+
+    /// Where one of those others looks down from for the highest sheet, at the start and at the end of its move.
+    #[inline(always)]
+    pub(crate) fn looks(&self, lane: usize) -> [[f32; 3]; 2] {
+        let ([x, y, z, _], low) = (self.courses[0][lane], self.courses[2][lane][3]);
+        let top = headroom(self.load(Scalar, Scalar.splat_int(lane as u32))).0;
+        [[x, y + top, z], [self.ends[0][lane], y - low, self.ends[2][lane]]]
+    }
+
+    /// Whether a lane's feet begin at a height.
+    #[inline(always)]
+    pub(crate) fn begins_at(&self, lane: usize, height: f32) -> bool {
+        (self.courses[0][lane][1] - height).abs() <= self.courses[2][lane][1]
+    }
+
+    /// Puts a lane on open ground.
+    #[inline(always)]
+    pub(crate) fn end_on(&mut self, lane: usize, (height, normal): (f32, [f32; 3]), ground: Underfoot<'a>) {
+        let [_, heights, _, x, y, z] = &mut self.ends;
+        (heights[lane], [x[lane], y[lane], z[lane]], self.grounds[lane]) = (height, normal, ground);
     }
 
     /// Whether a lane that [`search`](Self::search) did not give is on open ground after all, as no triangle of the leaves
@@ -232,8 +243,12 @@ impl<'a> Block<'a> {
     /// The layer and the material where a lane on open ground ends.
     #[inline]
     pub(crate) fn ground(&self, lane: usize) -> (LayerId, u8) {
-        let (layer, triangle) = self.grounds[lane];
-        self.placed(layer).map_or((LayerId::NONE, 0), |layer| (layer.id, layer.shape.material(triangle)))
+        match self.grounds[lane] {
+            Underfoot::Triangle(layer, triangle) => self
+                .placed(layer)
+                .map_or((LayerId::NONE, 0), |layer| (layer.id, layer.shape.material(triangle))),
+            Underfoot::Named(layer, material) => (layer, material),
+        }
     }
 
     /// A lane's feet, and its region relative to them.
@@ -344,10 +359,12 @@ impl<'a> Block<'a> {
             let lane = lane % BODIES;
             self.push(lane, layer, if gentle >> row & 1 == 1 { GENTLE } else { CELLS });
             self.tallies[lane] += if standing >> row & 1 == 1 { 1 } else { 2 };
-            let [_, heights, _, normal_x, normal_y, normal_z] = &mut self.ends;
-            [heights[lane], normal_x[lane], normal_y[lane], normal_z[lane]] =
-                [height[row], x[row], y[row], z[row]];
-            self.grounds[lane] = (layer, triangles[row]);
+            self.rough.add(lane, !gentle >> row & 1);
+            self.end_on(
+                lane,
+                (height[row], [x[row], y[row], z[row]]),
+                Underfoot::Triangle(layer, triangles[row]),
+            );
         }
     }
 
@@ -360,7 +377,7 @@ impl<'a> Block<'a> {
         pairs: Option<&PairPacket<'a>>,
         room: &mut Room,
     ) {
-        let (mut boxes, meshes) = (Boxes::default(), each(meshes));
+        let (mut packet, meshes) = (Packet::default(), each(meshes));
         // The broad phase of a terrain has left out the lanes that are not listed.
         let unlisted = if pairs.is_some() { 0 } else { self.unlisted.bits(lanes[0] as usize) };
         let wanted = u32::MAX >> (PACKET - len) & !unlisted;
@@ -371,31 +388,52 @@ impl<'a> Block<'a> {
                     Some(pairs) => step!(s, pairs.transforms(s, at)),
                     None => Transforms::identity(s.splat(0.0)),
                 };
-                step!(s, set_boxes(s, (&mut boxes, at), &transforms, self.load(s, s.load_int(lanes, at))));
+                step!(s, packet.set(s, at, &transforms, self.load(s, s.load_int(lanes, at))));
             }
-            let visits = visit_leaves(s, meshes, &boxes, len, &mut searched, room);
-            enter!(s, self.add_leaves(s, (meshes, &boxes), visits, (lanes, pairs)));
+            let visits = visit_leaves(s, meshes, &packet.boxes, len, &mut searched, room);
+            enter!(s, self.add_leaves(s, (meshes, &packet), visits, (lanes, pairs)));
         });
-        set_bits(wanted & !searched).for_each(|row| self.unlisted.add(lanes[row] as usize, 1));
+        for lane in set_bits(wanted & !searched).map(|row| lanes[row] as usize) {
+            self.unlisted.add(lane, 1);
+            self.rough.add(lane, 1);
+        }
     }
 
+    /// A gentle leaf is listed unread. The others are read in a second loop, which prefetches them.
     #[inline(always)]
     fn add_leaves<S: Simd>(
         &mut self,
         s: S,
-        (meshes, boxes): (impl Owners<'a, TriangleMesh>, &Boxes),
-        visits: &[u32],
+        (meshes, packet): (impl Owners<'a, TriangleMesh>, &Packet),
+        visits: &mut [u32],
         (lanes, pairs): (&[u32; PACKET], Option<&PairPacket<'a>>),
     ) {
-        for (at, &visit) in visits.iter().enumerate() {
-            prefetch_ahead::<S, _>(meshes, TriangleMesh::leaves, visits, at);
-            let (row, index, mut is_near) = (lane_of(visit), index_of(visit), false);
-            for at in s.vectors(FAN) {
-                is_near |= meshes.of(row).leaves()[index].overlapping(s, at, &boxes.get(row)).any();
+        let rough = |visit| packet.rough(lane_of(visit), &meshes.of(lane_of(visit)).grades[index_of(visit)]);
+        let mut list = |visit, is_rough: bool| {
+            let (lane, layer) =
+                (lanes[lane_of(visit)] as usize, pairs.map(|pairs| pairs.layers[lane_of(visit)]));
+            self.push(lane, layer, index_of(visit) as u32);
+            self.near_mesh.add(lane, 1);
+            self.rough.add(lane, is_rough.into());
+        };
+        let mut len = 0;
+        for at in 0..visits.len() {
+            match rough(visits[at]) {
+                0 => list(visits[at], false),
+                _ => (visits[len], len) = (visits[at], len + 1),
             }
-            if is_near {
-                self.push(lanes[row] as usize, pairs.map(|pairs| pairs.layers[row]), index as u32);
-                self.near_mesh.add(lanes[row] as usize, 1);
+        }
+        for (at, &visit) in visits[..len].iter().enumerate() {
+            prefetch_ahead::<S, _>(meshes, TriangleMesh::leaves, &visits[..len], at);
+            let (row, mut near) = (lane_of(visit), 0);
+            for at in s.vectors(FAN) {
+                near |= meshes.of(row).leaves()[index_of(visit)]
+                    .overlapping(s, at, &packet.boxes.get(row))
+                    .bits()
+                    << at;
+            }
+            if near != 0 {
+                list(visit, near & rough(visit) != 0);
             }
         }
     }

@@ -18,6 +18,8 @@ pub(crate) struct Measures<F = f32> {
     /// The steepest ground that it follows, and the steepest on which no stride is in doubt.
     pub(crate) climb: F,
     pub(crate) gentle: F,
+    /// The steepest that it is held to where it passes from one face to another.
+    pub(crate) held: F,
 }
 
 /// The gap that a body keeps, and the most that a height may be off by: above the rounding of its place in f32.
@@ -34,13 +36,13 @@ pub(crate) fn skin_width(Vec3 { x, y, z }: Vec3, size: f32) -> f32 {
 
 impl<F: Copy> Measures<F> {
     #[inline(always)]
-    pub(super) fn new([size, radius, spare, depth, height, climb, gentle]: [F; 7]) -> Self {
-        Self { size, radius, spare, depth, height, climb, gentle }
+    pub(super) fn new([size, radius, spare, depth, height, climb, gentle, held]: [F; 8]) -> Self {
+        Self { size, radius, spare, depth, height, climb, gentle, held }
     }
 
     #[inline(always)]
-    pub(super) fn to_array(self) -> [F; 7] {
-        [self.size, self.radius, self.spare, self.depth, self.height, self.climb, self.gentle]
+    pub(super) fn to_array(self) -> [F; 8] {
+        [self.size, self.radius, self.spare, self.depth, self.height, self.climb, self.gentle, self.held]
     }
 }
 
@@ -60,17 +62,8 @@ impl Measures {
     /// Holds what a move is likely to test.
     #[inline]
     pub(crate) fn region(&self, feet: Vec3, by: Vec3, skin: f32) -> Cylinder {
-        let (splat, Self { size, radius, spare, depth, height, climb, gentle }) =
-            (|value| Scalar.splat(value), *self);
-        let measures = Measures::new([
-            splat(size),
-            splat(radius),
-            splat(spare),
-            splat(depth),
-            splat(height),
-            splat(climb),
-            splat(gentle),
-        ]);
+        let splat = |value| Scalar.splat(value);
+        let measures = Measures::new(self.to_array().map(splat));
         let ([radius, low, high], _) = measures.regions([splat(by.x), splat(by.y), splat(by.z)], splat(skin));
         let centre = Vec2::new(feet.x, feet.z) + Vec2::new(by.x, by.z) * 0.5;
         Cylinder { centre, radius: radius.0, low: feet.y + low.0, high: feet.y + high.0 }

@@ -1,10 +1,11 @@
-//! Judges the grid under a vector of moves. Where all that a move can reach is gentle, a body's cone rests on its tip
+//! Judges the ground under a vector of moves. Where all that a move can reach is gentle, a body's cone rests on its tip
 //! throughout, so the move needs no triangle.
 
 use crate::batch::{Detail, SurfaceVector};
 use crate::grid::{Grids, HeightGrid, Tiles};
+use crate::mesh::Grades;
 use crate::simd::{Floats, Ints, Mask, Owners, Simd, step};
-use crate::terrain::Frame;
+use crate::terrain::{Frame, Transforms};
 
 /// A move that covers more cells than this along an axis is not tried.
 const MAX_CELLS: f32 = 16.0;
@@ -133,4 +134,23 @@ pub(super) fn judge<'a, S: Simd>(
             ..own
         },
     }
+}
+
+/// The top of what must be gentle on a mesh, over the feet. A sheet that comes into the region is under it at the feet.
+#[inline(always)]
+pub(super) fn headroom<F: Floats>([[.., limit], [dx, dz, ..], [high, _, radius, _]]: Courses<F>) -> F {
+    high + limit * (radius + (dx.abs() + dz.abs()) * 0.5)
+}
+
+/// What [`Grades::rough`] takes for each move, on a mesh whose own `up` this is. A tilted one has no grade that is gentle.
+#[inline(always)]
+pub(super) fn allowances<F: Floats>(
+    (transforms, up): (&Transforms<F>, [F; 3]),
+    [[x, y, z, limit], _, [_, tolerance, ..]]: Courses<F>,
+) -> [F; 2] {
+    let ([wide, high, deep], zero) = (transforms.stretch, x.splat(0.0));
+    let is_upright = up[0].eq(zero) & up[2].eq(zero) & up[1].min(high).gt(zero);
+    let steepest = (limit * wide.abs().min(deep.abs()) * (0.98 * Grades::A_SLOPE)).clamp(0.0, 254.0);
+    let own = (x.abs() + z.abs()) * limit * 0.5 + y.abs() * 1.5;
+    [is_upright.select(steepest, 0.0), (tolerance / f32::EPSILON - own) * transforms.per_unit]
 }

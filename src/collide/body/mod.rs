@@ -9,12 +9,13 @@ mod course;
 mod facets;
 mod gentle;
 mod nearby;
+mod packet;
 mod passes;
 mod placed;
 mod probes;
 mod triangles;
 
-pub(crate) use block::{BODIES, Block};
+pub(crate) use block::{BODIES, Block, Underfoot};
 pub(crate) use course::{Measures, skin_width};
 pub(crate) use facets::for_each_facet;
 pub(crate) use nearby::Nearby;

@@ -123,18 +123,18 @@ impl<'a> Nearby<'a> {
 
     /// Gives `test` at least the triangles within a cylinder, and those of grids above it.
     #[inline(always)]
-    fn pass(&mut self, within: Cylinder, mut test: impl FnMut(&Triangles<'a>)) {
-        if !(self.is_whole && self.region.holds(&within)) {
+    fn pass(&mut self, within: &Cylinder, mut test: impl FnMut(&Triangles<'a>)) {
+        if !(self.is_whole && self.region.holds(within)) {
             self.gather(within, &mut test);
         }
         test(&self.triangles);
     }
 
     #[inline(never)]
-    fn gather(&mut self, within: Cylinder, test: Test<'a, '_>) {
-        let (Cylinder { centre, radius, low, high }, spare) = (within, self.radius * 0.5);
+    fn gather(&mut self, within: &Cylinder, test: Test<'a, '_>) {
+        let (Cylinder { centre, radius, low, high }, spare) = (*within, self.radius * 0.5);
         let grown = Cylinder { centre, radius: radius + spare, low: low - spare, high: high + spare };
-        self.open(self.expected.filter(|expected| expected.holds(&within)).unwrap_or(grown));
+        self.open(self.expected.filter(|expected| expected.holds(within)).unwrap_or(grown));
         let (engine, region) = (self.engine, self.region);
         match self.view {
             View::Shape(shape) => self.add_whole(shape.into(), test),
@@ -175,13 +175,13 @@ impl<'a> Surroundings<'a> for Nearby<'a> {
 
     fn wall(&mut self, within: Cylinder) -> Option<Wall<'a>> {
         let (engine, mut nearest) = (self.engine, None);
-        self.pass(within, |triangles| triangles.wall(engine, &within, false, &mut nearest));
+        self.pass(&within, |triangles| triangles.wall(engine, &within, false, &mut nearest));
         nearest
     }
 
     fn grid_above(&mut self, within: Cylinder) -> Option<Wall<'a>> {
         let (engine, mut nearest) = (self.engine, None);
-        self.pass(Cylinder { high: within.low, ..within }, |triangles| {
+        self.pass(&Cylinder { high: within.low, ..within }, |triangles| {
             if triangles.grid_top >= within.low {
                 triangles.wall(engine, &Cylinder { high: f32::INFINITY, ..within }, true, &mut nearest);
             }
@@ -189,18 +189,21 @@ impl<'a> Surroundings<'a> for Nearby<'a> {
         nearest
     }
 
-    fn floor(&mut self, within: Cylinder, cone: Cone) -> Floor<'a> {
-        let (engine, origin, mut floor) = (self.engine, self.origin, Floor::NONE);
-        self.pass(within, |triangles| {
-            triangles.layers().for_each(|layer| floor.offer(layer.under_tip(origin, &within, cone)));
-            triangles.floor(engine, &within, cone, &mut floor);
-        });
-        floor
+    fn floor(&mut self, within: &Cylinder, cone: &Cone, floor: &mut Floor<'a>) {
+        let (engine, origin) = (self.engine, self.origin);
+        self.pass(
+            within,
+            #[inline(always)]
+            |triangles| {
+                triangles.layers().for_each(|layer| floor.offer(layer.under_tip(origin, within, cone)));
+                triangles.floor(engine, within, cone, floor);
+            },
+        );
     }
 
     fn cast(&mut self, from: Vec3, to: Vec3) -> f32 {
         let (engine, mut first) = (self.engine, f32::INFINITY);
-        self.pass(Cylinder::around(from, to), |triangles| triangles.cast(engine, from, to, &mut first));
+        self.pass(&Cylinder::around(from, to), |triangles| triangles.cast(engine, from, to, &mut first));
         first
     }
 }
@@ -213,7 +216,7 @@ impl<'a> Triangles<'a> {
     }
 
     #[inline(never)]
-    fn floor(&self, engine: Engine, within: &Cylinder, cone: Cone, floor: &mut Floor<'a>) {
+    fn floor(&self, engine: Engine, within: &Cylinder, cone: &Cone, floor: &mut Floor<'a>) {
         dispatch!(engine, |s| self.drop_cone(s, within, cone, floor));
     }
 
@@ -226,7 +229,7 @@ impl<'a> Triangles<'a> {
 impl<'a> Placed<'a> {
     /// A grid's own surface under a cone's tip, as a height query finds it.
     #[inline]
-    fn under_tip(&self, origin: Vec3, within: &Cylinder, cone: Cone) -> Option<Support<'a>> {
+    fn under_tip(&self, origin: Vec3, within: &Cylinder, cone: &Cone) -> Option<Support<'a>> {
         let Shape::Grid(grid) = self.shape else { return None };
         let [x, z] = self.transform.own_point([origin.x + within.centre.x, origin.z + within.centre.y]);
         let own = grid.sample_point(x, z, Detail::Face).filter(|own| own.triangle != CLAMPED)?;

@@ -62,7 +62,7 @@ impl<'a> Triangles<'a> {
 
     /// Improves on a `floor`. This is the drop cutter of machining: the highest of each face's and each edge's contact.
     #[inline(always)]
-    pub(super) fn drop_cone<S: Simd>(&self, s: S, within: &Cylinder, cone: Cone, floor: &mut Floor<'a>) {
+    pub(super) fn drop_cone<S: Simd>(&self, s: S, within: &Cylinder, cone: &Cone, floor: &mut Floor<'a>) {
         let (near, axis) = (within.bounds(), Vec3::new(within.centre.x, 0.0, within.centre.y));
         for at in s.vectors(self.len) {
             let (corners, live) = step!(s, self.load(s, at, axis, &near));
@@ -70,7 +70,7 @@ impl<'a> Triangles<'a> {
                 continue;
             }
             let (found, slopes, is_tread) =
-                step!(s, touch(corners, within.radius, cone, !self.are_grids(s, at)));
+                step!(s, touch(corners, within.radius, *cone, !self.are_grids(s, at)));
             let live =
                 live & found.point[1].ge(s.splat(cone.span[0])) & found.point[1].le(s.splat(cone.span[1]));
             let is_tread = is_tread & live & found.point[1].le(s.splat(cone.step));

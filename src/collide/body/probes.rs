@@ -90,8 +90,8 @@ pub(crate) trait Surroundings<'a> {
     fn wall(&mut self, within: Cylinder) -> Option<Wall<'a>>;
     /// [`wall`](Self::wall) among grids alone, with no top to the cylinder.
     fn grid_above(&mut self, within: Cylinder) -> Option<Wall<'a>>;
-    /// Lowers a cone, until its tip is at the bottom of the cylinder.
-    fn floor(&mut self, within: Cylinder, cone: Cone) -> Floor<'a>;
+    /// Improves on a `floor`, by lowering a cone until its tip is at the bottom of the cylinder.
+    fn floor(&mut self, within: &Cylinder, cone: &Cone, floor: &mut Floor<'a>);
     /// The share of the way between two points at which the first surface lies, or infinity.
     fn cast(&mut self, from: Vec3, to: Vec3) -> f32;
 }

@@ -136,6 +136,8 @@ impl Filters {
 }
 
 impl BoxTest for Filters {
+    const GIVES_UP: bool = true;
+
     #[inline(always)]
     fn boxes_met<S: Simd>(&self, s: S, lane: usize, node: &Node) -> u32 {
         let (filter, mut entered) = (self.get(lane), 0);

@@ -24,6 +24,9 @@ pub(crate) type Room = [Staging<{ PACKET * BUDGET + SPARE }>; 4];
 
 /// What a packet's lanes are tested against boxes with.
 pub(crate) trait BoxTest {
+    /// Whether a packet that goes over the budget is given up whole. Lines that meet so many boxes mostly end in the first.
+    const GIVES_UP: bool = false;
+
     /// A bit for each of a node's boxes that the lane may meet.
     fn boxes_met<S: Simd>(&self, s: S, lane: usize, node: &Node) -> u32;
 }
@@ -57,14 +60,14 @@ impl BoxTest for Boxes {
 /// The visits to leaves of those of `len` lanes that have a bit in `searched`. Lanes that go over the budget
 /// lose their bit.
 #[inline(always)]
-pub(crate) fn visit_leaves<'a, 'r, S: Simd>(
+pub(crate) fn visit_leaves<'a, 'r, S: Simd, T: BoxTest>(
     s: S,
     meshes: impl Owners<'a, TriangleMesh>,
-    test: &impl BoxTest,
+    test: &T,
     len: usize,
     searched: &mut u32,
     room: &'r mut Room,
-) -> &'r [u32] {
+) -> &'r mut [u32] {
     let budget = len * BUDGET;
     let [nodes, leaves, masks, children] = room.each_mut().map(|room| room.first(budget + SPARE));
     let (mut nodes, mut leaves) = (Queue::new([nodes]), Queue::new([leaves]));
@@ -80,7 +83,10 @@ pub(crate) fn visit_leaves<'a, 'r, S: Simd>(
         let allowed = budget.saturating_sub(leaves.len);
         let mut count = 0;
         for (&visit, &entered) in visits.iter().zip(&*masks) {
-            if count >= allowed {
+            if count >= allowed && T::GIVES_UP {
+                *searched = 0;
+                return &mut [];
+            } else if count >= allowed {
                 *searched &= !(1 << lane_of(visit));
                 continue;
             }
@@ -95,7 +101,7 @@ pub(crate) fn visit_leaves<'a, 'r, S: Simd>(
         }
     }
     let Queue { columns: [leaves], len } = leaves;
-    &leaves[..len]
+    &mut leaves[..len]
 }
 
 /// Writes for each visit a bit for each child whose box may be met. Listing the children is another loop, so

@@ -1,11 +1,11 @@
 //! Sorts a bin's triangles into sheets, within which none overlaps another in plan, and writes its list.
 
-use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::cover::Candidate;
 use super::storage::{bin, entry};
 use crate::math::orient::{Offset, orient};
+use crate::math::sorted_pairs;
 use crate::mesh::record::Record;
 use crate::simd::{Engine, Floats, Mask, Simd, dispatch, set_bits};
 
@@ -60,7 +60,11 @@ impl Lists {
         let height_range = |candidate: &Candidate| records[candidate.triangle as usize].height_range();
         let is_one_group = candidates.len() <= GROUP;
         if !is_one_group {
-            candidates.sort_by_cached_key(|candidate| Reverse(ordered(height_range(candidate)[1])));
+            let given = candidates.to_vec();
+            let depths = given.iter().map(|candidate| i32::MAX.abs_diff(ordered(height_range(candidate)[1])));
+            for (candidate, (_, at)) in candidates.iter_mut().zip(sorted_pairs(depths.zip(0..))) {
+                *candidate = given[at as usize];
+            }
         }
         self.sheets.clear();
         for (number, group) in candidates.chunks_mut(GROUP).enumerate() {

@@ -6,40 +6,27 @@ use super::motions::{Motion, Motions};
 use super::place::Scene;
 use crate::batch::{Coded, LaneSet, chunks};
 use crate::collide::body::{BODIES, Block, skin_width};
-use crate::motion::survey::Crowd;
+use crate::motion::survey::{Crowd, Looks};
 use crate::{Bodies, Error, LayerId, Output};
 
 pub(super) const BLANK: Advanced = Advanced::unmoved([0.0; 3], Footing::Invalid);
 
-/// The answer of a lane that is not on open ground.
-#[derive(Clone, Copy)]
-struct Answer {
-    row: usize,
-    moved: Advanced,
-    /// Its radius, if its feet are on the very point under them.
-    on_tip: Option<f32>,
-}
-
-type Answers = [Answer; BODIES];
-
 impl<'a> Kind<'a> {
     pub(super) fn run(&self, mut motions: Motions<'_>) -> usize {
         let mut crowd = self.survey.crowd(self.body.measures());
-        let mut answers = [Answer { row: 0, moved: BLANK, on_tip: None }; BODIES];
-        let mut hindered = 0;
+        let (mut answers, mut hindered) = ([BLANK; BODIES], 0);
         for lanes in chunks(motions.len(), BODIES) {
             let motion = |row| motions.get(lanes.start + row);
-            let rows = crowd.search(lanes.len(), |block| {
+            let rows = crowd.search(&self.survey, lanes.len(), |block| {
                 if motions.copy_to(lanes.clone(), &mut block.moves) {
                     (0..lanes.len()).for_each(|row| self.measure(block, row, &motion(row)));
                 }
             });
-            let answers = self.answer(&mut crowd, rows, motion, &mut answers);
-            self.name_grounds(answers);
+            let rows = self.answer(&mut crowd, rows, &motion, &mut answers);
             crowd.block().into_iter().for_each(|block| motions.set_open(lanes.clone(), block));
-            for Answer { row, moved, .. } in &*answers {
-                hindered += usize::from(moved.was_hindered());
-                motions.set(lanes.start + row, moved);
+            for row in rows.iter() {
+                hindered += usize::from(answers[row].was_hindered());
+                motions.set(lanes.start + row, &answers[row]);
             }
         }
         hindered
@@ -47,23 +34,8 @@ impl<'a> Kind<'a> {
 
     #[inline(never)]
     pub(super) fn run_structs(&self, motions: &[Motion], all: &mut [Advanced]) -> usize {
-        let mut answers = [Answer { row: 0, moved: BLANK, on_tip: None }; BODIES];
-        let answers = self.answer_structs(motions, all, &mut answers);
-        self.name_grounds(answers);
-        answers.iter().for_each(|answer| all[answer.row] = answer.moved);
-        answers.iter().filter(|answer| answer.moved.was_hindered()).count()
-    }
-
-    /// Not inlined, so that the block has left the stack before the height query.
-    #[inline(never)]
-    fn answer_structs<'s>(
-        &self,
-        motions: &[Motion],
-        all: &mut [Advanced],
-        answers: &'s mut Answers,
-    ) -> &'s mut [Answer] {
         let mut crowd = self.survey.crowd(self.body.measures());
-        let rows = crowd.search(motions.len(), |block| {
+        let rows = crowd.search(&self.survey, motions.len(), |block| {
             motions.iter().enumerate().for_each(|(row, motion)| self.list(block, row, motion))
         });
         if let Some(block @ Block { ends: [x, y, z, nx, ny, nz], .. }) = crowd.block() {
@@ -77,7 +49,8 @@ impl<'a> Kind<'a> {
                 };
             }
         }
-        self.answer(&mut crowd, rows, |row| motions[row], answers)
+        let rows = self.answer(&mut crowd, rows, &|row| motions[row], all);
+        rows.iter().filter(|&row| all[row].was_hindered()).count()
     }
 
     pub(super) fn find_room(
@@ -97,7 +70,7 @@ impl<'a> Kind<'a> {
             room.fill(lanes.clone(), true, 1);
             let fill =
                 |block: &mut Block<'a>| (0..lanes.len()).for_each(|row| self.list(block, row, &motion(row)));
-            for row in crowd.search(lanes.len(), fill).iter() {
+            for row in crowd.search(&self.survey, lanes.len(), fill).iter() {
                 let has_room =
                     self.scene(&mut crowd, row, &motion(row)).is_some_and(|mut scene| scene.has_room());
                 room.set(lanes.start + row, has_room, has_room.into());
@@ -132,50 +105,44 @@ impl<'a> Kind<'a> {
         Some(Scene { kind: self, body, near: crowd.surroundings(row, origin, body.radius), origin })
     }
 
-    /// Moves those of the `rows` that are not on open ground.
-    #[inline]
-    fn answer<'s>(
+    /// Moves those of the `rows` that are not on open ground, and gives them.
+    #[inline(never)]
+    fn answer(
         &self,
         crowd: &mut Crowd<'a>,
         rows: LaneSet,
-        motion: impl Fn(usize) -> Motion,
-        answers: &'s mut Answers,
-    ) -> &'s mut [Answer] {
-        let mut len = 0;
+        motion: &dyn Fn(usize) -> Motion,
+        answers: &mut [Advanced],
+    ) -> LaneSet {
+        let (mut moved, mut on_tips, mut radii) = (LaneSet::default(), LaneSet::default(), [0.0; BODIES]);
         for row in rows.iter() {
             if crowd.is_open(row) {
                 continue;
             }
             let motion = motion(row);
             let invalid = (Advanced::unmoved(motion.position, Footing::Invalid), None);
-            let (moved, on_tip) =
+            let (answer, on_tip) =
                 self.scene(crowd, row, &motion).map_or(invalid, |mut scene| scene.advance(&motion));
-            (answers[len], len) = (Answer { row, moved, on_tip }, len + 1);
+            (answers[row], radii[row]) = (answer, on_tip.unwrap_or(0.0));
+            moved.add(row, 1);
+            on_tips.add(row, on_tip.is_some().into());
         }
-        &mut answers[..len]
+        if on_tips.len() > 0 {
+            self.name_grounds(on_tips, &radii, answers);
+        }
+        moved
     }
 
     /// Takes the feet that are on a face through a height query together, so that they have its very bits.
     #[inline(never)]
-    fn name_grounds(&self, answers: &mut [Answer]) {
-        let len = answers.iter().filter(|answer| answer.on_tip.is_some()).count();
-        if len == 0 {
-            return;
-        }
-        let (mut columns, mut layers, mut materials) =
-            ([[0.0; BODIES]; 7], [LayerId::NONE; BODIES], [0; BODIES]);
-        let [x, y, z, height, nx, ny, nz] = columns.each_mut().map(|column| &mut column[..len]);
-        for (row, look) in
-            answers.iter().filter_map(|answer| Some(answer.moved.ceiling_for(answer.on_tip?))).enumerate()
-        {
-            [x[row], y[row], z[row]] = look;
-        }
-        let output = Output::new().height(height).normal(nx, ny, nz);
-        self.survey.look([x, y, z], output.layer(&mut layers[..len]).material(&mut materials[..len]));
-        for (row, (radius, moved)) in
-            answers.iter_mut().filter_map(|answer| Some((answer.on_tip?, &mut answer.moved))).enumerate()
-        {
-            moved.stand_on(radius, (height[row], [nx[row], ny[row], nz[row]], layers[row], materials[row]));
+    fn name_grounds(&self, rows: LaneSet, radii: &[f32], answers: &mut [Advanced]) {
+        let (mut looks, mut layers, mut materials) = (Looks::new(), [LayerId::NONE; BODIES], [0; BODIES]);
+        looks.take(&self.survey, rows.iter().map(|row| answers[row].ceiling_for(radii[row])), |len| {
+            Output::new().layer(&mut layers[..len]).material(&mut materials[..len])
+        });
+        for (index, row) in rows.iter().enumerate() {
+            let (height, normal) = looks.ground(index);
+            answers[row].stand_on(radii[row], (height, normal, layers[index], materials[index]));
         }
     }
 }

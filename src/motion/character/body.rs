@@ -129,6 +129,15 @@ impl Body {
     pub(super) fn measures(&self) -> Measures {
         let (Self { radius, height, slope, .. }, spare) =
             (*self, lesser(1.1 * self.look_ahead, self.radius / 2.0));
-        Measures { size: radius, radius, spare, depth: self.depth, height, climb: slope, gentle: slope }
+        Measures {
+            size: radius,
+            radius,
+            spare,
+            depth: self.depth,
+            height,
+            climb: slope,
+            gentle: slope,
+            held: self.snap / self.runs[0],
+        }
     }
 }

@@ -269,28 +269,28 @@ impl<'a> Scene<'a, '_> {
         floor
     }
 
-    /// Ground that a grid extends beyond its border has no triangles, and meets only the tip.
-    #[inline]
+    #[inline(always)]
     fn lower(&mut self, within: Cylinder, cone: Cone) -> Floor<'a> {
-        let mut floor = self.near.floor(within, cone);
+        let mut floor = Floor::NONE;
+        self.near.floor(&within, &cone, &mut floor);
         if self.kind.clamps {
-            let (view, Vec3 { x, y, z }) =
-                (self.kind.survey.ground, self.origin + at_height(within.centre, within.high));
-            let found =
-                view.sample_point(x, z, y, Detail::Face).filter(|(ground, _)| ground.triangle == CLAMPED);
-            floor.offer(found.filter(|(ground, _)| ground.height <= y || floor.support.is_none()).map(
-                |(ground, slot)| {
-                    let ((layer, shape), slopes) =
-                        (view.owner(slot), Vec2::new(ground.slope_x, ground.slope_z));
-                    cone.on_tip(
-                        ground.height - self.origin.y,
-                        slopes,
-                        Face { shape, layer, triangle: CLAMPED },
-                    )
-                },
-            ));
+            self.lower_beyond(&within, &cone, &mut floor);
         }
         floor
+    }
+
+    /// Ground that a grid extends beyond its border has no triangles, and meets only the tip.
+    #[inline(never)]
+    fn lower_beyond(&self, within: &Cylinder, cone: &Cone, floor: &mut Floor<'a>) {
+        let (view, Vec3 { x, y, z }) =
+            (self.kind.survey.ground, self.origin + at_height(within.centre, within.high));
+        let found = view.sample_point(x, z, y, Detail::Face).filter(|(ground, _)| ground.triangle == CLAMPED);
+        floor.offer(found.filter(|(ground, _)| ground.height <= y || floor.support.is_none()).map(
+            |(ground, slot)| {
+                let ((layer, shape), slopes) = (view.owner(slot), Vec2::new(ground.slope_x, ground.slope_z));
+                cone.on_tip(ground.height - self.origin.y, slopes, Face { shape, layer, triangle: CLAMPED })
+            },
+        ));
     }
 
     /// What the feet stand on, if anything. A steep face that levels out within a step of the tip, such as a stair's

@@ -69,6 +69,6 @@ impl<'a> Rules<'a> {
         // A stride on such ground is in no doubt, whatever the slopes at its ends.
         let gentle = lesser(lesser(step, max_drop) / (2.0 * stride), climb);
         let height = greater(self.eye.unwrap_or(0.0), step);
-        Measures { size: stride, radius: 0.0, spare: 0.0, depth: 0.0, height, climb, gentle }
+        Measures { size: stride, radius: 0.0, spare: 0.0, depth: 0.0, height, climb, gentle, held: gentle }
     }
 }

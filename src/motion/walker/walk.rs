@@ -7,7 +7,7 @@ use super::settings::Walker;
 use super::stride::Walk;
 use crate::batch::{LaneSet, chunks};
 use crate::collide::body::{BODIES, Block};
-use crate::motion::survey::Crowd;
+use crate::motion::survey::{Crowd, Looks};
 use crate::query::in_blocks;
 use crate::{Error, Ground, LayerId, Output};
 
@@ -141,7 +141,7 @@ impl<'a> Rules<'a> {
         }
         let (mut open, rows) = (
             LaneSet::default(),
-            crowd.search(len, |block| {
+            crowd.search(&self.survey, len, |block| {
                 fill(block);
                 block.moves[1].iter_mut().for_each(|y| *y -= self.walker.offset);
             }),
@@ -159,22 +159,21 @@ impl<'a> Rules<'a> {
         unit: &dyn Fn(usize) -> Unit,
         answers: &mut [Walked],
     ) {
-        let len = rows.len();
-        if len == 0 {
+        if rows.len() == 0 {
             return;
         }
-        let mut looks = [const { Looks([[0.0; BODIES]; 7]) }; 2];
-        for (index, ([x, y, z], _)) in rows.iter().map(unit).enumerate() {
-            looks[0].aim(index, self.first_look([x, y - self.walker.offset, z].into()));
-        }
-        looks[0].look(self, len);
-        for (index, ([x, y, z], by @ [dx, dz])) in rows.iter().map(unit).enumerate() {
-            let (start, share) = (looks[0].get(index), 1.0 / self.strides(by));
-            let here =
-                if start.height.is_nan() { Foothold::level([x, y - self.walker.offset, z]) } else { start };
-            looks[1].aim(index, self.next_look(&here, [x + dx * share, z + dz * share]));
-        }
-        looks[1].look(self, len);
+        let [mut starts, mut ends] = [const { Looks::new() }; 2];
+        let feet = |[x, y, z]: [f32; 3]| [x, y - self.walker.offset, z];
+        starts.take(&self.survey, rows.iter().map(|row| self.first_look(feet(unit(row).0).into())), |_| {
+            Output::new()
+        });
+        let places =
+            rows.iter().map(unit).enumerate().map(|(index, (position @ [x, _, z], by @ [dx, dz]))| {
+                let (start, share) = (foothold(&starts, index), 1.0 / self.strides(by));
+                let here = if start.height.is_nan() { Foothold::level(feet(position)) } else { start };
+                self.next_look(&here, [x + dx * share, z + dz * share])
+            });
+        ends.take(&self.survey, places, |_| Output::new());
         for (index, row) in rows.iter().enumerate() {
             let unit @ (position, by) = unit(row);
             answers[row] = self.feet(unit).map_or(Walked { position, ..Walked::INVALID }, |origin| {
@@ -187,7 +186,7 @@ impl<'a> Rules<'a> {
                     rules: self,
                     near,
                     origin,
-                    looks: [Some(looks[0].get(index)), Some(looks[1].get(index))],
+                    looks: [Some(foothold(&starts, index)), Some(foothold(&ends, index))],
                 }
                 .walk(position, by)
             });
@@ -195,24 +194,8 @@ impl<'a> Rules<'a> {
     }
 }
 
-/// The x, y and z of places to look down from, and the height and normal of the ground there.
-struct Looks([[f32; BODIES]; 7]);
-
-impl Looks {
-    #[inline(always)]
-    fn aim(&mut self, row: usize, place: [f32; 3]) {
-        let [x, y, z, ..] = &mut self.0;
-        [x[row], y[row], z[row]] = place;
-    }
-
-    fn look(&mut self, rules: &Rules<'_>, len: usize) {
-        let [x, y, z, height, nx, ny, nz] = self.0.each_mut().map(|column| &mut column[..len]);
-        rules.survey.look([x, y, z], Output::new().height(height).normal(nx, ny, nz));
-    }
-
-    #[inline(always)]
-    fn get(&self, row: usize) -> Foothold {
-        let [x, _, z, height, nx, ny, nz] = &self.0;
-        Foothold { x: x[row], z: z[row], height: height[row], normal: [nx[row], ny[row], nz[row]] }
-    }
+#[inline(always)]
+fn foothold(looks: &Looks, row: usize) -> Foothold {
+    let ([x, z], (height, normal)) = (looks.place(row), looks.ground(row));
+    Foothold { x, z, height, normal }
 }

@@ -35,7 +35,7 @@ pub(super) struct Source<'a, 'b> {
 #[derive(Clone)]
 pub(super) struct Bands {
     heights: Vec<f32>,
-    counts: Vec<u32>,
+    counts: Vec<u8>,
     /// The band in each slot.
     held: Vec<usize>,
     /// For each block of each slot. The counts of the others are zero.
@@ -47,6 +47,12 @@ pub(super) struct Bands {
 pub(super) fn layout([columns, rows]: [usize; 2]) -> [usize; 2] {
     let stride = columns.next_multiple_of(SIDE) + 3 * MAX_WIDTH;
     [stride, (BUDGET / (SIDE * stride)).max(LEAST_BANDS).min(rows.div_ceil(SIDE))]
+}
+
+/// Where a band is kept. Two that adjoin never share a slot.
+#[inline(always)]
+pub(super) fn slot([_, slots]: [usize; 2], band: usize) -> usize {
+    if band < slots { band } else { band % slots }
 }
 
 impl Bands {
@@ -67,16 +73,16 @@ impl Bands {
         })
     }
 
-    /// The rows of a band, with at least these columns sampled.
+    /// Samples at least these columns of a band.
     #[inline(always)]
-    pub(super) fn band(
+    pub(super) fn hold(
         &mut self,
-        [stride, slots]: [usize; 2],
+        layout @ [stride, _]: [usize; 2],
         band: usize,
         columns: Range<usize>,
         source: &mut Source<'_, '_>,
-    ) -> (&[f32], &mut [u32]) {
-        let slot = if band < slots { band } else { band % slots };
+    ) {
+        let slot = slot(layout, band);
         if self.held[slot] != band {
             self.flush(slot, source);
             self.held[slot] = band;
@@ -86,10 +92,12 @@ impl Bands {
                 self.sample([stride, slot, block], source);
             }
         }
-        (
-            &self.heights[slot * SIDE * stride..][..SIDE * stride],
-            &mut self.counts[slot * SIDE * stride..][..SIDE * stride],
-        )
+    }
+
+    /// The heights and the counts of all slots.
+    #[inline(always)]
+    pub(super) fn tables(&mut self) -> (&[f32], &mut [u8]) {
+        (&self.heights, &mut self.counts)
     }
 
     #[inline(never)]
@@ -123,7 +131,7 @@ impl Bands {
                 for (row, bytes) in bytes.iter_mut().enumerate() {
                     let counts =
                         self.counts[(slot * SIDE + row) * stride + first..].first_chunk_mut::<SIDE>();
-                    *bytes = counts.map(std::mem::take).unwrap_or_default().map(|count| count.min(255) as u8);
+                    *bytes = counts.map(std::mem::take).unwrap_or_default();
                 }
                 if bytes == [[0; SIDE]; SIDE] {
                     continue;

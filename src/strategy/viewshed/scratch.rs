@@ -12,7 +12,7 @@ use crate::strategy::raster::Raster;
 use crate::{Error, Ground, Status, Summary};
 
 /// Finds what observers see, for fog of war. It is only scratch memory for one [`Raster`], and remembers nothing, so the
-/// ground may change between calls. It takes 8 bytes a point up to about 9 MB, or 2 KB a column if that is more.
+/// ground may change between calls. It takes 5 bytes a point up to about 6 MB, or 1.3 KB a column if that is more.
 ///
 /// The ground is its highest surface at the raster's points, so props block the view as solid columns do, unless they are
 /// [masked](crate::Terrain::masked) out. A point with no ground is never seen, and hides nothing.

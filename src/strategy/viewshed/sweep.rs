@@ -4,14 +4,16 @@
 //! it rises above the horizon between the two rays beside it. XDraw instead hands the horizon from point to point, which
 //! blurs it with every row; here it is interpolated only when the rays double.
 
-use super::bands::{Bands, SIDE, Source, layout};
+use wide::u8x16;
+
+use super::bands::{Bands, SIDE, Source, layout, slot};
 use crate::batch::{Eye, Sight};
-use crate::math::{greater, lesser};
-use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, Simd, enter, step};
+use crate::math::greater;
+use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, Simd, enter, set_bits, step};
 
 /// The floats that a sweep needs for its horizons, if no row is further than this.
 pub(super) fn room(distance: f32) -> usize {
-    (SIDE + 1) * pitch(Sight::rays(distance))
+    (SIDE + 2) * pitch(Sight::rays(distance))
 }
 
 /// The floats of one horizon, with room for the vectors that overshoot it.
@@ -20,7 +22,7 @@ fn pitch(rays: usize) -> usize {
     rays.next_multiple_of(MAX_WIDTH) + 3 * MAX_WIDTH
 }
 
-/// How an eye sees the rows of a band, in the order of the sweep.
+/// How an eye sees some rows, in the order of the sweep.
 #[derive(Default)]
 #[repr(align(64))]
 struct Rows {
@@ -28,17 +30,19 @@ struct Rows {
     distance: [f32; SIDE],
     per_row: [f32; SIDE],
     square: [f32; SIDE],
+    /// The eye's height, or infinity for a row that is so near that it hides nothing.
+    eye: [f32; SIDE],
     /// How far to each side its points go, in columns. NaN beyond the disc.
     width: [f32; SIDE],
     /// The first of the columns that hold those, and their count.
     column: [f32; SIDE],
-    count: [u32; SIDE],
-    /// Where in the band it starts, and where that first column is.
+    count: [f32; SIDE],
+    /// Where in the tables it starts, and where that first column is.
     start: [u32; SIDE],
     point: [u32; SIDE],
 }
 
-/// Some rows of a band that have as many rays.
+/// Some of those that have as many rays.
 #[derive(Clone, Copy)]
 struct Run<'a> {
     sight: &'a Sight,
@@ -48,7 +52,6 @@ struct Run<'a> {
     end: usize,
     /// The gaps between the rays.
     rays: usize,
-    /// The band's.
     heights: &'a [f32],
 }
 
@@ -76,10 +79,10 @@ impl<F: Floats> Places<F> {
         Self::new(aside * (half * per_row) + half, half + half, u32::MAX)
     }
 
-    /// The table begins at `start`, and the first lane's value is `first`.
+    /// The first lane's value is number `first`, which is at `at` in the table.
     #[inline(always)]
-    fn interpolate<S: Simd<F = F, I = F::I>>(self, s: S, table: &[f32], [start, first]: [u32; 2]) -> F {
-        let [low, high] = s.gather_run(table, [start, first], self.0);
+    fn interpolate<S: Simd<F = F, I = F::I>>(self, s: S, table: &[f32], [at, first]: [u32; 2]) -> F {
+        let [low, high] = s.gather_run(table, [at, first], self.0);
         low + (high - low) * self.1
     }
 }
@@ -96,22 +99,28 @@ pub(super) fn sweep<S: Simd>(
     let (mut row, mut rays) = ((eye.place[1].ceil() as isize + side.min(0)) as usize, Sight::FIRST_RAYS);
     row = if side < 0 && row == end { row - 1 } else { row };
     let ((horizon, before), mut doubles_at) =
-        (horizons.split_at_mut(horizons.len() / (SIDE + 1)), Sight::FIRST_ROWS as f32);
+        (horizons.split_at_mut(horizons.len() / (SIDE + 2)), Sight::FIRST_ROWS as f32);
     horizon[..MAX_WIDTH].fill(Sight::NO_HORIZON);
-    while row < end {
-        let band = row / SIDE;
-        let (mut first, rows_left) =
-            if side > 0 { (row % SIDE, end - row) } else { (SIDE - 1 - row % SIDE, SIDE) };
-        let (widest, last) =
-            (step!(s, rows.measure(s, (sight, eye, side), band, stride)), SIDE.min(first + rows_left));
-        if rows.width[first].is_nan() {
-            return;
-        }
+    // Rows are taken from the eye's on, not a band at a time, so that all observers' loops are as long, and are predicted.
+    while row < end && (row as f32 - eye.place[1]).abs() * sight.spacing[1] <= eye.radius * 1.0001 {
+        let (mut first, last) = (0, SIDE.min(if side > 0 { end - row } else { row + 1 }));
+        let held = [row / SIDE, row.wrapping_add_signed((last - 1) as isize * side) / SIDE];
+        let widest = step!(
+            s,
+            rows.measure(
+                s,
+                (sight, eye, side),
+                row,
+                ([slot(layout, held[0]), slot(layout, held[1])], stride)
+            )
+        );
         // The rays beside the last that are needed reach a few columns further.
         let columns =
             (eye.place[0] - widest - 6.0) as usize..sight.size[0].min((eye.place[0] + widest + 7.0) as usize);
-        let (heights, counts) = bands.band(layout, band, columns, source);
-        row = row.wrapping_add_signed((last - first) as isize * side);
+        bands.hold(layout, held[0], columns.clone(), source);
+        bands.hold(layout, held[1], columns, source);
+        let (heights, counts) = bands.tables();
+        row = row.wrapping_add_signed(last as isize * side);
         while first < last {
             if rows.width[first].is_nan() {
                 return;
@@ -146,30 +155,50 @@ pub(super) fn sweep<S: Simd>(
     }
 }
 
+/// Adds 1 to each of [`MAX_WIDTH`] counts that has a bit, up to 255.
+#[inline(always)]
+fn count(counts: &mut [u8], bits: u32) {
+    /// A byte for each bit.
+    static ONES: [u64; 256] = {
+        let (mut table, mut bits) = ([0; 256], 1);
+        while bits < 256 {
+            (table[bits], bits) = (table[bits / 2] << 8 | (bits % 2) as u64, bits + 1);
+        }
+        table
+    };
+    let ones = bytemuck::must_cast([ONES[bits as usize & 255], ONES[(bits >> 8) as usize & 255]]);
+    let sums = bytemuck::pod_read_unaligned::<u8x16>(counts).saturating_add(ones);
+    counts.copy_from_slice(&sums.to_array());
+}
+
 /// Puts a ray between each two.
 #[inline(always)]
 fn double<S: Simd>(s: S, horizon: &mut [f32], rays: usize) {
     for at in (0..=2 * rays / S::WIDTH).rev().map(|vector| vector * S::WIDTH) {
         let values = Places::new(s.lane_numbers(at).to_float() * 0.5, s.splat(f32::MAX), rays as u32)
-            .interpolate(s, horizon, [0, at as u32 / 2]);
+            .interpolate(s, horizon, [at as u32 / 2; 2]);
         s.store(horizon, at, values);
     }
 }
 
 impl Rows {
-    /// Gives the greatest width.
+    /// From the row `first` on, whose band and the next are in these slots. Gives the greatest width.
     #[inline(always)]
     fn measure<S: Simd>(
         &mut self,
         s: S,
         (sight, eye, side): (&Sight, &Eye, isize),
-        band: usize,
-        stride: usize,
+        first: usize,
+        (slots, stride): ([usize; 2], usize),
     ) -> f32 {
         let ([x, z], columns, mut widest) = (eye.place, sight.size[0] as f32, s.splat(0.0));
         for at in s.vectors(SIDE) {
-            let row = s.lane_numbers(at) ^ if side > 0 { 0 } else { SIDE as u32 - 1 };
-            let distance = ((row + (band * SIDE) as u32).to_float() - z).abs();
+            let row = s.lane_numbers(at) * side as u32 + first as u32;
+            let is_first = (row >> SIDE.ilog2()).equals((first / SIDE) as u32);
+            let start = ((is_first.select(s.splat_int(slots[0] as u32), slots[1] as u32) << SIDE.ilog2())
+                + (row & (SIDE as u32 - 1)))
+                * stride as u32;
+            let distance = (row.to_float() - z).abs();
             let square = (distance * sight.spacing[1]) * (distance * sight.spacing[1]);
             let chord = (s.splat(eye.radius * eye.radius) - square).sqrt() / sight.spacing[0];
             // Without its diagonals, the wedge ends at the float before them.
@@ -179,15 +208,20 @@ impl Rows {
             s.store(&mut self.distance, at, distance);
             s.store(&mut self.per_row, at, s.splat(1.0) / distance.max(s.splat(1e-6)));
             s.store(&mut self.square, at, square);
+            s.store(
+                &mut self.eye,
+                at,
+                distance.ge(s.splat(Sight::NEAREST)).select(s.splat(eye.y), f32::INFINITY),
+            );
             s.store(&mut self.width, at, width);
             let (first, end) = (
                 (-reach + x + 1.0).clamp(0.0, columns).to_int(),
                 (reach + x + 1.0).clamp(0.0, columns).to_int(),
             );
             s.store(&mut self.column, at, first.to_float());
-            s.store_int(&mut self.count, at, end - first);
-            s.store_int(&mut self.start, at, row * stride as u32);
-            s.store_int(&mut self.point, at, row * stride as u32 + first);
+            s.store(&mut self.count, at, (end - first).to_float());
+            s.store_int(&mut self.start, at, start);
+            s.store_int(&mut self.point, at, start + first);
             widest = reach.max(widest);
         }
         s.greatest(widest)
@@ -204,25 +238,42 @@ impl Run<'_> {
         s: S,
         horizon: &mut [f32],
         before: &mut [f32],
-        counts: &mut [u32],
+        counts: &mut [u8],
     ) {
-        // A ray that has left the disc or the map never comes back, and so is never needed again.
-        let (x, width, half) =
-            (self.eye.place[0], greater(self.rows.width[self.first], 0.0), self.rays as f32 * 0.5);
-        let ray = |aside: f32| (half + half * (aside * self.rows.per_row[self.first])) as usize;
-        let first = ray(-lesser(width, greater(x, 0.0))).saturating_sub(2);
-        let last = ray(lesser(width, greater((self.sight.size[0] - 1) as f32 - x, 0.0))) + 3;
-        let [first, last] =
-            if self.rows.distance[self.first] < Sight::NEAREST { [0, self.rays] } else { [first, last] };
-        for vector in first / S::WIDTH..=last.min(self.rays) / S::WIDTH {
-            let mut steepest = s.load(horizon, vector * S::WIDTH);
-            step!(s, self.raise::<S, PLAIN>(s, vector * S::WIDTH, &mut steepest, before));
-            s.store(horizon, vector * S::WIDTH, steepest);
+        let (x, half, all) = (self.eye.place[0], self.rays as f32 * 0.5, (1 << self.end) - (1 << self.first));
+        let (east, per_ray) = (greater((self.sight.size[0] - 1) as f32 - x, 0.0), 1.0 / half);
+        for ray in s.vectors(self.rays + 1) {
+            // A ray that has left the disc or the map never comes back, and so is never needed again.
+            let (right, left) = (ray as i32 as f32 - 3.0 - half, half - (ray + S::WIDTH + 2) as i32 as f32);
+            let (turn, edge) =
+                if right > left { (right * per_ray, east) } else { (left * per_ray, greater(x, 0.0)) };
+            let mut needed = 0;
+            for at in s.vectors(SIDE) {
+                let (distance, width) = (s.load(&self.rows.distance, at), s.load(&self.rows.width, at));
+                needed |= ((distance * turn).le(width.clamp(0.0, edge))
+                    | distance.lt(s.splat(Sight::NEAREST)))
+                .bits()
+                    << at;
+            }
+            if let Some(last) = (needed & all).checked_ilog2() {
+                let mut steepest = s.load(horizon, ray);
+                step!(
+                    s,
+                    Self { end: last as usize + 1, ..self }.raise::<S, PLAIN>(s, ray, &mut steepest, before)
+                );
+                s.store(horizon, ray, steepest);
+            }
         }
         // A row's vectors are too few for a loop of their own, so it is the rows that come one after another.
-        let widest = self.rows.count[self.first..self.end].iter().copied().max();
-        for offset in s.vectors(widest.unwrap_or(0) as usize) {
-            step!(s, self.count_seen::<S, PLAIN>(s, offset, before, counts));
+        for offset in (0..).step_by(S::WIDTH) {
+            let mut rows = 0;
+            for at in s.vectors(SIDE) {
+                rows |= s.load(&self.rows.count, at).gt(s.splat(offset as f32)).bits() << at;
+            }
+            match rows & all {
+                0 => break,
+                rows => step!(s, self.count_seen::<S, PLAIN>(s, (rows, offset), before, counts)),
+            }
         }
     }
 
@@ -242,26 +293,24 @@ impl Run<'_> {
     #[inline(always)]
     fn raise<S: Simd, const PLAIN: bool>(&self, s: S, ray: usize, steepest: &mut S::F, before: &mut [f32]) {
         let (half, last, rows) = (self.rays as f32 * 0.5, self.sight.size[0] as u32 - 1, self.rows);
-        let (turns, [x, y]) =
-            ((s.lane_numbers(ray).to_float() - half) / half, [self.eye.place[0], self.eye.y]);
-        let (edge, mut firsts, mut row_before) = (s.splat(last as f32), [0; SIDE], ray);
+        let (turns, x) = ((s.lane_numbers(ray).to_float() - half) / half, self.eye.place[0]);
+        let (edge, mut firsts, mut starts) = (s.splat(last as f32), [0; SIDE], rows.start);
         for at in s.vectors(SIDE).filter(|_| S::WIDTH > 4) {
             let places =
                 Places::new(s.load(&rows.distance, at) * ((ray as f32 - half) / half) + x, edge, last - 1);
             s.store_int(&mut firsts, at, places.0);
+            s.store_int(&mut starts, at, places.0 + s.load_int(&rows.start, at));
         }
-        #[allow(clippy::needless_range_loop, reason = "it indexes several columns")]
-        for at in self.first..self.end.min(SIDE) {
-            assert!(s.is_whole(row_before, before.len()));
-            s.store(before, row_before, *steepest);
-            row_before += pitch(self.rays);
-            if rows.distance[at] >= Sight::NEAREST {
-                let aside = turns * rows.distance[at];
-                let places =
-                    if PLAIN { Places::within(aside + x) } else { Places::new(aside + x, edge, last - 1) };
-                let ground = places.interpolate(s, self.heights, [rows.start[at], firsts[at]]);
-                *steepest = self.slope::<_, PLAIN>(at, ground - y, aside).max(*steepest);
-            }
+        let (mut before, end) = (&mut before[ray + self.first * pitch(self.rays)..], self.end.min(SIDE));
+        for at in self.first..end {
+            let row;
+            (row, before) = before.split_at_mut(pitch(self.rays));
+            s.store(&mut row[..S::WIDTH], 0, *steepest);
+            let aside = turns * rows.distance[at];
+            let places =
+                if PLAIN { Places::within(aside + x) } else { Places::new(aside + x, edge, last - 1) };
+            let ground = places.interpolate(s, self.heights, [starts[at], firsts[at]]);
+            *steepest = self.slope::<_, PLAIN>(at, ground - rows.eye[at], aside).max(*steepest);
         }
     }
 
@@ -270,36 +319,33 @@ impl Run<'_> {
     fn count_seen<S: Simd, const PLAIN: bool>(
         &self,
         s: S,
-        offset: usize,
+        (wanted, offset): (u32, usize),
         before: &[f32],
-        counts: &mut [u32],
+        counts: &mut [u8],
     ) {
         let (Self { rows, eye, heights, .. }, half) = (*self, s.splat(self.rays as f32 * 0.5));
         let (lanes, [x, y]) = (s.lane_numbers(offset).to_float(), [eye.place[0], eye.y - self.sight.target]);
-        let (counts, mut firsts, mut row_before) = (&mut counts[..heights.len()], [0; SIDE], 0);
-        for at in s.vectors(SIDE).filter(|_| S::WIDTH > 4) {
+        let (heights, counts) = (&heights[offset..], &mut counts[offset..heights.len()]);
+        let (mut firsts, mut starts) = ([0; SIDE], [0; SIDE]);
+        for at in s.vectors(SIDE) {
             let aside = s.load(&rows.column, at) + offset as f32 - x;
-            s.store_int(&mut firsts, at, Places::among_rays(aside, half, s.load(&rows.per_row, at)).0);
+            let first = if S::WIDTH > 4 {
+                Places::among_rays(aside, half, s.load(&rows.per_row, at)).0
+            } else {
+                s.splat_int(0)
+            };
+            s.store_int(&mut firsts, at, first);
+            s.store_int(&mut starts, at, first + s.lane_numbers(at) * pitch(self.rays) as u32);
         }
-        #[allow(clippy::needless_range_loop, reason = "it indexes several columns")]
-        for at in self.first..self.end.min(SIDE) {
-            let (aside, point) = (lanes + rows.column[at] - x, rows.point[at] as usize + offset);
-            if offset < rows.count[at] as usize {
-                assert!(s.is_whole(point, heights.len()));
-                let hidden = Places::among_rays(aside, half, s.splat(rows.per_row[at])).interpolate(
-                    s,
-                    before,
-                    [row_before, firsts[at]],
-                );
-                let slope = self.slope::<_, PLAIN>(at, s.load(heights, point) - y, aside);
-                let seen = aside.abs().le(s.splat(rows.width[at])) & slope.ge(hidden);
-                s.store_int(
-                    counts,
-                    point,
-                    seen.select(s.load_int(counts, point) + 1, s.load_int(counts, point)),
-                );
-            }
-            row_before += pitch(self.rays) as u32;
+        for at in set_bits(wanted & ((1 << SIDE) - 1)).map(|at| at % SIDE) {
+            let (aside, point) = (lanes + rows.column[at] - x, rows.point[at] as usize);
+            let (heights, counts) =
+                (&heights[point..point + MAX_WIDTH], &mut counts[point..point + MAX_WIDTH]);
+            let rays = Places::among_rays(aside, half, s.splat(rows.per_row[at]));
+            let hidden = rays.interpolate(s, before, [starts[at], firsts[at]]);
+            let slope = self.slope::<_, PLAIN>(at, s.load(heights, 0) - y, aside);
+            let seen = aside.abs().le(s.splat(rows.width[at])) & slope.ge(hidden);
+            count(counts, seen.bits());
         }
     }
 }

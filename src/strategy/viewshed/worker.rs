@@ -7,7 +7,7 @@ use super::observers::{HEIGHT, Observers};
 use super::sweep::{room, sweep};
 use crate::batch::{BLOCK, Eye, Sight, chunks};
 use crate::grid::Axis;
-use crate::simd::{Ints, Mask, Runner, Simd, dispatch, filled_vec};
+use crate::simd::{Ints, Mask, Runner, Simd, dispatch, filled_vec, prefetch};
 use crate::strategy::raster::Raster;
 use crate::{Backend, Error, Ground, HeightGrid, Output, Probes, Status, reference};
 
@@ -41,6 +41,13 @@ impl Job<'_> {
             && column + SIDE <= along.samples
             && row + SIDE <= down.samples
         {
+            // Blocks mostly come in order, but each takes too little of a row for the CPU's own prefetcher.
+            let [x, z] = if across == 0 { [column + 2 * SIDE, row] } else { [row, column + 2 * SIDE] };
+            for first in (z..z + SIDE).step_by(2).map(|z| 2 * (z * grid.columns() + x)) {
+                [0, SIDE, 2 * SIDE - 1]
+                    .into_iter()
+                    .for_each(|along| prefetch(grid.corner_floats(), first + along));
+            }
             // A cell's corners are two columns of two rows, so every second cell of every second row holds them all.
             return dispatch!(engine, |s| for (pair, heights) in
                 block.as_chunks_mut::<2>().0.iter_mut().enumerate()
@@ -48,10 +55,9 @@ impl Job<'_> {
                 for at in s.vectors(SIDE) {
                     let (lanes, down) = (s.lane_numbers(at), s.splat_int((row + 2 * pair) as u32));
                     let (cells, is_odd) = ((lanes & !1) + column as u32, lanes.has(1));
-                    let [c00, c01, c10, c11] = grid.corners_of(
-                        s,
-                        if across == 0 { grid.cell_index(cells, down) } else { grid.cell_index(down, cells) },
-                    );
+                    let cells =
+                        if across == 0 { grid.cell_index(cells, down) } else { grid.cell_index(down, cells) };
+                    let [c00, c01, c10, c11] = grid.corners_of(s, cells);
                     let [beside, below] = if across == 0 { [c10, c01] } else { [c01, c10] };
                     s.store(&mut heights[0], at, is_odd.select(beside, c00));
                     s.store(&mut heights[1], at, is_odd.select(c11, below));
