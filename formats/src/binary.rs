@@ -1,5 +1,6 @@
 //! Little-endian fields, read in order, with errors that give the offset.
 
+use super::FileError;
 use super::context::{Parsed, malformed, offset};
 
 #[derive(Clone, Copy)]
@@ -23,11 +24,8 @@ impl<'a> Fields<'a> {
     }
 
     pub fn take(&mut self, length: usize) -> Parsed<&'a [u8]> {
-        let Some((taken, rest)) = self.rest.split_at_checked(length) else {
-            let cause =
-                format!("the data is cut short: {length} bytes are needed, but {} remain", self.rest.len());
-            return Err(malformed(cause).at(offset(self.position)));
-        };
+        let missing = || cut_short(self.position, length, self.rest.len());
+        let (taken, rest) = self.rest.split_at_checked(length).ok_or_else(missing)?;
         (self.rest, self.position) = (rest, self.position + length);
         Ok(taken)
     }
@@ -53,6 +51,11 @@ impl<'a> Fields<'a> {
     pub fn floats<const N: usize>(&mut self) -> Parsed<[f64; N]> {
         self.take(4 * N).map(floats)
     }
+}
+
+pub(crate) fn cut_short(position: usize, needed: usize, left: usize) -> Box<FileError> {
+    malformed(format!("the data is cut short: {needed} bytes are needed, but {left} remain"))
+        .at(offset(position))
 }
 
 /// The start of `bytes`, which must be long enough.

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::context::{Context, Parsed};
+use super::disk::Stored;
 use super::source::{self, Source};
 use super::{Content, FileData, FileError, Format, Options};
 
@@ -30,7 +31,7 @@ pub fn read_bytes(
     options: &Options,
 ) -> Result<FileData, Box<FileError>> {
     let name = name.as_ref();
-    gather(name, false, options, |context| source::unpack(bytes, context, content))
+    gather(name, false, options, |context| source::unpack(Stored::whole(bytes), context, content))
         .map_err(|error| error.in_file(name))
 }
 
@@ -108,7 +109,7 @@ fn content(source: Source, context: &mut Context) -> Parsed<(Format, Content)> {
     let content = match source.format {
         format if format.is_mesh() => Content::Mesh(source.mesh(context)?),
         #[cfg(feature = "vrt")]
-        Format::Vrt => super::mosaic::of_vrt(source.bytes, context)?.finish(context)?,
+        Format::Vrt => super::mosaic::of_vrt(source.stored.held, context)?.finish(context)?,
         #[cfg(feature = "_reader")]
         _ => source.raster(context)?.finish(context)?,
         #[cfg(not(feature = "_reader"))]

@@ -1,7 +1,7 @@
 //! From a file's bytes, unpacked if need be, to the reader of their format.
 
 use super::context::{Context, Parsed, contained, unsupported};
-use super::disk::read_screened;
+use super::disk::{Needs, Stored, open_screened};
 use super::format::HEAD;
 #[cfg(feature = "_reader")]
 use super::raster::Raster;
@@ -9,7 +9,8 @@ use super::{FileError, FileErrorKind, Format, MeshData};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Source<'a> {
-    pub bytes: &'a [u8],
+    /// Only a TIFF may be held in part.
+    pub stored: Stored<'a>,
     pub format: Format,
 }
 
@@ -27,38 +28,42 @@ pub(crate) fn open<T>(
     let completed: Option<super::Options> = None;
     let (options, name) = (completed.as_ref().unwrap_or(context.options), context.name);
     context.within(options, name, |context| {
-        let bytes = read_screened(name, options, HEAD, |head, length| screen(head, length, context))?;
-        unpack(&bytes, context, read)
+        let file = open_screened(name, options, HEAD, |head, length| screen(head, length, context))?;
+        unpack(file.stored(), context, read)
     })
 }
 
 /// Hands `read` the bytes, or what they unpack to.
 pub(crate) fn unpack<T>(
-    bytes: &[u8],
+    stored: Stored,
     context: &mut Context,
     read: impl FnOnce(Source, &mut Context) -> Parsed<T>,
 ) -> Parsed<T> {
-    context.options.check_bytes(bytes.len() as u64)?;
+    context.options.check_bytes(stored.length as u64)?;
     #[cfg(feature = "gzip")]
-    if super::gzip::is_packed(bytes, context.name, context.options) {
+    if super::gzip::is_packed(stored.held, context.name, context.options) {
         return context.within(context.options, &super::gzip::inner_name(context.name), |context| {
-            let bytes =
-                super::gzip::unpack(bytes, context.options, |head, length| screen(head, length, context))?;
-            read(Source::new(&bytes, context)?, context)
+            let screen = |head: &[u8], length| screen(head, length, context).map(drop);
+            let bytes = super::gzip::unpack(stored.held, context.options, screen)?;
+            read(Source::new(Stored::whole(&bytes), context)?, context)
         });
     }
-    read(Source::new(bytes, context)?, context)
+    read(Source::new(stored, context)?, context)
 }
 
 /// Refuses a file that is beyond a limit by its `head` and its `length`, so that the rest need not be read.
-fn screen(head: &[u8], length: usize, context: &Context) -> Parsed<()> {
-    let options = context.options;
+fn screen(head: &[u8], length: usize, context: &Context) -> Parsed<Needs> {
     #[cfg(feature = "gzip")]
-    if super::gzip::is_packed(head, context.name, options) {
-        return Ok(());
+    if super::gzip::is_packed(head, context.name, context.options) {
+        return Ok(Needs::All);
     }
-    let context = &mut Context::new(options, context.name, false);
-    let source = Source::new(head, context)?;
+    let context = &mut Context::new(context.options, context.name, false);
+    let source = Source::new(Stored::whole(head), context)?;
+    check_head(source, length, context)?;
+    Ok(if source.format == Format::Tiff { Needs::Parts } else { Needs::All })
+}
+
+fn check_head(source: Source, length: usize, context: &mut Context) -> Parsed<()> {
     let outcome = match source.format {
         #[cfg(feature = "raw")]
         Format::Raw | Format::R8 | Format::R16 | Format::R32 => {
@@ -68,8 +73,8 @@ fn screen(head: &[u8], length: usize, context: &Context) -> Parsed<()> {
         Format::Hgt => return super::hgt::size(length, context).map(drop),
         #[cfg(feature = "stl")]
         Format::Stl => {
-            return super::stl::binary_count(head, length)
-                .map_or(Ok(()), |count| options.check_triangles(count));
+            return super::stl::binary_count(source.stored.held, length)
+                .map_or(Ok(()), |count| context.options.check_triangles(count));
         }
         format if format.is_mesh() && length > 64 * HEAD => source.mesh_as_placed(context).map(drop),
         #[cfg(feature = "_reader")]
@@ -81,10 +86,10 @@ fn screen(head: &[u8], length: usize, context: &Context) -> Parsed<()> {
 }
 
 impl<'a> Source<'a> {
-    fn new(bytes: &'a [u8], context: &mut Context) -> Parsed<Self> {
-        let format = Format::detect(bytes, context)?;
+    fn new(stored: Stored<'a>, context: &mut Context) -> Parsed<Self> {
+        let format = Format::detect(stored.held, context)?;
         context.options.check_fit(format)?;
-        Ok(Self { bytes, format })
+        Ok(Self { stored, format })
     }
 
     /// Near zero, if `f32` would spoil it where it is.
@@ -104,7 +109,7 @@ impl<'a> Source<'a> {
     }
 
     fn mesh_as_placed(self, context: &mut Context) -> Parsed<MeshData> {
-        let Self { bytes, format } = self;
+        let (bytes, format) = (self.stored.held, self.format);
         match format {
             #[cfg(feature = "obj")]
             Format::Obj => super::obj::read(bytes, context),
@@ -128,7 +133,7 @@ impl<'a> Source<'a> {
     #[cfg(feature = "_reader")]
     #[allow(unreachable_code, reason = "in a build with no heightmap reader")]
     pub fn raster(self, context: &mut Context) -> Parsed<Raster> {
-        let Self { bytes, format } = self;
+        let (bytes, format) = (self.stored.held, self.format);
         let mut raster: Raster = match format {
             #[cfg(feature = "png")]
             Format::Png => contained(|| super::picture::read(bytes, format, context))?,
@@ -141,7 +146,7 @@ impl<'a> Source<'a> {
             #[cfg(feature = "tga")]
             Format::Tga => contained(|| super::picture::read(bytes, format, context))?,
             #[cfg(feature = "tiff")]
-            Format::Tiff => contained(|| super::tiff::read(bytes, context))?,
+            Format::Tiff => contained(|| super::tiff::read(self.stored, context))?,
             #[cfg(feature = "exr")]
             Format::Exr => contained(|| super::exr::read(bytes, context))?,
             #[cfg(feature = "raw")]

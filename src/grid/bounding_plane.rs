@@ -114,16 +114,18 @@ impl HeightGrid {
         // It is then raised until it clears every sample. NaN changes no minimum or maximum.
         let (mut low, mut high) = (s.splat(f32::INFINITY), s.splat(f32::NEG_INFINITY));
         let (mut top, mut has_nan) = (high, s.mask(0));
-        for (cells, row) in cells.iter().zip(down) {
-            for (&[c00, c01, c10, c11], column) in cells.iter().zip(across) {
-                let (u, v) = ((column - first[0]).to_float(), (row - first[1]).to_float());
-                for (u, height, v) in
-                    [(u, c00, v), (u, c01, v + 1.0), (u + 1.0, c10, v), (u + 1.0, c11, v + 1.0)]
-                {
-                    (low, high, top) =
-                        (height.min(low), height.max(high), tilt.clearance(u, height, v).max(top));
-                    has_nan = has_nan | !height.is_number();
-                }
+        // Each line of samples, as a cell and a side of it.
+        const LINES: [[usize; 2]; 5] = [[0, 0], [0, 1], [1, 0], [1, 1], [2, 1]];
+        let mut rises = [s.splat(0.0); 5];
+        for (rise, [cell, side]) in rises.iter_mut().zip(LINES) {
+            *rise = (across[cell] - first[0] + side as u32).to_float() * tilt.slope_x;
+        }
+        for [row, far] in LINES {
+            let ahead = (down[row] - first[1] + far as u32).to_float() * tilt.slope_z;
+            for (&aside, [column, side]) in rises.iter().zip(LINES) {
+                let height = cells[row][column][2 * side + far];
+                (low, high, top) = (height.min(low), height.max(high), (height - (aside + ahead)).max(top));
+                has_nan = has_nan | !height.is_number();
             }
         }
         let size = high.max(-low).max(s.splat(0.0)) + tilt.steepness() * Pyramid::FAN as f32;

@@ -13,10 +13,9 @@ pub(crate) fn large_vec<T>(capacity: usize) -> Option<Vec<T>> {
     Some(values)
 }
 
-/// `vec![value; count]`, or `None` if the memory is not to be had.
+/// `vec![value; count]`, as a [`large_vec`].
 pub(crate) fn filled_vec<T: Clone>(value: T, count: usize) -> Option<Vec<T>> {
-    let mut values = Vec::new();
-    values.try_reserve_exact(count).ok()?;
+    let mut values = large_vec(count)?;
     values.resize(count, value);
     Some(values)
 }

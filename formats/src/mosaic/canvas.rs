@@ -31,7 +31,7 @@ impl TileReader {
         let options = Options { size: None, ..options.clone() };
         let mut context = Context { is_tile: true, is_outline, ..Context::new(&options, path, true) };
         let read = source::open(&mut context, |source, context| {
-            self.stored = self.stored.saturating_add(source.bytes.len() as u64);
+            self.stored = self.stored.saturating_add(source.stored.length as u64);
             options.check_bytes(self.stored)?;
             let raster = source.raster(context)?;
             self.unpacked = self.unpacked.saturating_add(4 * raster.size[0] as u64 * raster.size[1] as u64);

@@ -5,8 +5,9 @@ use super::lerc;
 use super::samples::SampleType;
 use super::tags::{Directory, byte_count};
 use crate::channels::Picker;
-use crate::context::{Parsed, malformed};
-use crate::{Options, Place, memory};
+use crate::context::{Parsed, malformed, offset};
+use crate::disk::Stored;
+use crate::{Options, memory};
 
 const COMPRESSION: u16 = 259;
 const STRIP_OFFSETS: u16 = 273;
@@ -31,8 +32,9 @@ pub(super) struct Chunks<'a> {
     /// Either the channels lie in planes, each with chunks of its own, or they share each pixel.
     planes: usize,
     channels_in_plane: usize,
-    /// The offset and the stored bytes of each chunk. A sparse chunk has none.
-    stored: Vec<(Place, &'a [u8])>,
+    file: Stored<'a>,
+    /// The offset and the length of each chunk. A sparse chunk has no bytes.
+    stored: Vec<[usize; 2]>,
 }
 
 impl<'a> Chunks<'a> {
@@ -72,12 +74,11 @@ impl<'a> Chunks<'a> {
                 "the picture needs {needed} strips or tiles, but {listed} are listed"
             )));
         }
-        let locate =
-            |(&start, &length): (&u64, &u64)| Ok((Place::Offset(start), tags.bytes_at(start, length)?));
+        let locate = |(&start, &length): (&u64, &u64)| tags.locate(start, length);
         let stored = memory::try_collect(offsets.iter().zip(&lengths).take(needed).map(locate))?;
         // Chunks may share bytes, but not so that reading them takes longer than their samples warrant.
         let packed = lengths[..needed].iter().fold(0, |sum: u64, &length| sum.saturating_add(length));
-        if packed.saturating_sub(tags.file.len() as u64) / 2 > unpacked {
+        if packed.saturating_sub(tags.file.length as u64) / 2 > unpacked {
             return Err(malformed("the strips or tiles overlap"));
         }
         Ok(Self {
@@ -88,12 +89,13 @@ impl<'a> Chunks<'a> {
             chunk_size,
             planes,
             channels_in_plane: channels / planes,
+            file: tags.file,
             stored,
         })
     }
 
     pub fn is_empty(&self) -> bool {
-        self.stored.iter().all(|(_, packed)| packed.is_empty())
+        self.stored.iter().all(|&[_, length]| length == 0)
     }
 
     /// A sparse chunk is holes in a file that has a no-data value, and else stands for zeros.
@@ -108,16 +110,16 @@ impl<'a> Chunks<'a> {
             let (left, top) = (position % across * chunk_columns, position / across * chunk_rows);
             let (width, height) = (chunk_columns.min(columns - left), chunk_rows.min(rows - top));
             let stored = || used.iter().map(|plane| self.stored[plane * per_plane + position]);
-            if has_nodata && stored().any(|(_, packed)| packed.is_empty()) {
+            if has_nodata && stored().any(|[_, length]| length == 0) {
                 continue;
             }
-            let unpack = |(place, packed): (_, &[u8])| {
-                if packed.is_empty() {
+            let unpack = |[start, length]: [usize; 2]| {
+                if length == 0 {
                     return memory::zeroed(row_bytes * height);
                 }
-                let bytes = self.unpack(packed, row_bytes * chunk_rows)?;
+                let bytes = self.unpack([start, length], row_bytes * chunk_rows)?;
                 let bytes = bytes.filter(|bytes| bytes.len() >= row_bytes * height);
-                bytes.ok_or_else(|| malformed("a strip or tile is damaged or cut short").at(place))
+                bytes.ok_or_else(|| malformed("a strip or tile is damaged or cut short").at(offset(start)))
             };
             let mut unpacked: Vec<_> = stored().map(unpack).collect::<Parsed<_>>()?;
             self.grow(&mut values, top + height)?;
@@ -147,9 +149,11 @@ impl<'a> Chunks<'a> {
     }
 
     /// At most about `length` bytes. `None` if the data is damaged.
-    fn unpack(&self, packed: &[u8], length: usize) -> Parsed<Option<Vec<u8>>> {
+    fn unpack(&self, [start, stored]: [usize; 2], length: usize) -> Parsed<Option<Vec<u8>>> {
         // A LERC blob of doubles that would not shrink has twice the bytes of the floats, and a header and a mask.
         let length = if self.is_lerc { length.saturating_mul(3).saturating_add(4096) } else { length };
+        let packed =
+            self.file.part(start, if self.codec == Codec::None { stored.min(length) } else { stored })?;
         // The codecs grow their output by doubling.
         memory::check_free(
             length.min(packed.len().saturating_mul(self.codec.best_ratio())).saturating_mul(2),
@@ -164,8 +168,7 @@ impl<'a> Chunks<'a> {
     fn grow(&self, values: &mut Vec<f32>, rows: usize) -> Parsed<()> {
         let length = rows * self.size[0];
         if length > values.capacity() {
-            let stored =
-                self.stored.iter().fold(0_usize, |sum, (_, packed)| sum.saturating_add(packed.len()));
+            let stored = self.stored.iter().fold(0_usize, |sum, &[_, length]| sum.saturating_add(length));
             let more =
                 (2 * rows).max(stored / self.size[0] * 4).min(self.size[1]) * self.size[0] - values.len();
             memory::reserve_exact(values, more)?;

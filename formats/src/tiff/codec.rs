@@ -1,5 +1,6 @@
 //! The compressions of a TIFF. Output grows as it is unpacked, never by what a header promises.
 
+use std::borrow::Cow;
 use std::io::Read;
 
 use flate2::{Decompress, FlushDecompress, Status};
@@ -48,16 +49,16 @@ impl Codec {
         }
     }
 
-    /// Stops soon after `limit` bytes. None if the data is damaged.
-    pub fn unpack(self, packed: &[u8], limit: usize) -> Option<Vec<u8>> {
+    /// Stops soon after `limit` bytes, if there is anything to unpack. None if the data is damaged.
+    pub fn unpack(self, packed: Cow<[u8]>, limit: usize) -> Option<Vec<u8>> {
         match self {
-            Self::None => Some(packed[..limit.min(packed.len())].to_vec()),
-            Self::Lzw => lzw(packed, limit),
-            Self::Deflate => inflate(packed, limit),
-            Self::PackBits => pack_bits(packed, limit),
+            Self::None => Some(packed.into_owned()),
+            Self::Lzw => lzw(&packed, limit),
+            Self::Deflate => inflate(&packed, limit),
+            Self::PackBits => pack_bits(&packed, limit),
             Self::Zstd => {
                 let mut bytes = Vec::new();
-                ruzstd::decoding::StreamingDecoder::new(packed)
+                ruzstd::decoding::StreamingDecoder::new(&*packed)
                     .ok()?
                     .take(limit as u64)
                     .read_to_end(&mut bytes)

@@ -4,7 +4,7 @@ use super::chunks::Chunks;
 use super::tags::Directory;
 use crate::channels::{Channels, Picker};
 use crate::context::{Context, Parsed, unsupported};
-use crate::disk::read_file;
+use crate::disk::{Stored, read_file};
 use crate::geo::sidecars;
 
 const SUBFILE_TYPE: u16 = 254;
@@ -26,7 +26,10 @@ pub(super) fn apply(first: &Directory, values: &mut [f32], context: &mut Context
     } else if let Some(path) = sidecars::find(&[sidecars::own_extension(context) + ".msk"], context) {
         let name = format!("the mask {}", path.file_name().unwrap_or_default().display());
         let bytes = read_file(&path, context.options);
-        (name, bytes.and_then(|bytes| read(&Directory::first(&bytes)?, first.size()?, context)))
+        (
+            name,
+            bytes.and_then(|bytes| read(&Directory::first(Stored::whole(&bytes))?, first.size()?, context)),
+        )
     } else {
         return Ok(());
     };

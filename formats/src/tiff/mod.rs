@@ -18,6 +18,7 @@ pub(crate) mod write;
 use super::OptionName;
 use super::channels::{Channels, Picker};
 use super::context::{Context, Parsed, malformed, unsupported};
+use super::disk::Stored;
 use super::geo::crs::Crs;
 use super::orientation::Orientation;
 use super::raster::Raster;
@@ -35,8 +36,8 @@ const BLACK_IS_ZERO: u64 = 1;
 const RGB: u64 = 2;
 const PALETTE: u64 = 3;
 
-pub(super) fn read(bytes: &[u8], context: &mut Context) -> Parsed<Raster> {
-    let tags = &Directory::first(bytes)?;
+pub(super) fn read(file: Stored, context: &mut Context) -> Parsed<Raster> {
+    let tags = &Directory::first(file)?;
     let size = tags.size()?;
     context.options.check_size(size[0], size[1])?;
     let photometric = tags.integer(PHOTOMETRIC)?.unwrap_or(BLACK_IS_ZERO);

@@ -1,7 +1,10 @@
 //! The directories of a TIFF or BigTIFF. Values stay in the file until they are asked for.
 
-use crate::binary::Fields;
+use std::borrow::Cow;
+
+use crate::binary::{Fields, cut_short};
 use crate::context::{Parsed, malformed, offset};
+use crate::disk::Stored;
 use crate::{memory, text};
 
 const COLUMNS: u16 = 256;
@@ -12,21 +15,21 @@ const ASCII: u16 = 2;
 const FLOAT: u16 = 11;
 const DOUBLE: u16 = 12;
 
-struct Entry<'a> {
+struct Entry {
     tag: u16,
     kind: u16,
     count: u64,
     /// The values if they fit here, else their offset.
-    field: &'a [u8],
+    field: [u8; 8],
 }
 
 /// The tags of one picture.
 pub(super) struct Directory<'a> {
-    pub file: &'a [u8],
+    pub file: Stored<'a>,
     pub is_big_endian: bool,
     /// The bytes of an offset: 4, or 8 in a BigTIFF.
     offset_width: usize,
-    entries: Vec<Entry<'a>>,
+    entries: Vec<Entry>,
     next: u64,
 }
 
@@ -37,8 +40,8 @@ pub(super) fn unsigned(bytes: &[u8], is_big_endian: bool) -> u64 {
 }
 
 impl<'a> Directory<'a> {
-    pub fn first(file: &'a [u8]) -> Parsed<Self> {
-        let mut fields = Fields::new(file);
+    pub fn first(file: Stored<'a>) -> Parsed<Self> {
+        let mut fields = Fields::new(file.held);
         let (is_big_endian, offset_width) = match &fields.array()? {
             b"II*\0" => (false, 4),
             b"MM\0*" => (true, 4),
@@ -56,37 +59,41 @@ impl<'a> Directory<'a> {
         if self.next == 0 {
             return Ok(None);
         }
-        let (mut fields, width) = (self.fields_at(self.next)?, self.offset_width);
-        let number = |bytes| unsigned(bytes, self.is_big_endian);
-        let count = number(fields.take(if width == 8 { 8 } else { 2 })?);
-        let table = fields.take(byte_count(count, 4 + 2 * width))?;
-        let entry = |entry: &'a [u8]| Entry {
+        let (width, number) = (self.offset_width, |bytes: &[u8]| unsigned(bytes, self.is_big_endian));
+        let count = self.bytes_at(self.next, if width == 8 { 8 } else { 2 })?;
+        let start = self.next + count.len() as u64;
+        let table = self.bytes_at(start, byte_count(number(&count), 4 + 2 * width) as u64)?;
+        let entry = |entry: &[u8]| Entry {
             tag: number(&entry[..2]) as u16,
             kind: number(&entry[2..4]) as u16,
             count: number(&entry[4..4 + width]),
-            field: &entry[4 + width..],
+            field: std::array::from_fn(|at| entry[4 + width + at % width]),
         };
         let entries = memory::collect(table.chunks_exact(4 + 2 * width).map(entry))?;
-        Ok(Some(Self { entries, next: fields.take(width).map_or(0, number), ..*self }))
+        let next = self.bytes_at(start + table.len() as u64, width as u64).map_or(0, |bytes| number(&bytes));
+        Ok(Some(Self { entries, next, ..*self }))
     }
 
-    fn fields_at(&self, position: u64) -> Parsed<Fields<'a>> {
-        let mut fields = Fields::new(self.file);
-        fields.take(byte_count(position, 1)).map_err(|_| {
+    /// A position and a length, if they are within the file.
+    pub fn locate(&self, position: u64, length: u64) -> Parsed<[usize; 2]> {
+        let [start, length] = [position, length].map(|count| byte_count(count, 1));
+        let left = self.file.length.checked_sub(start).ok_or_else(|| {
             malformed(format!("the file is cut short: it refers to offset {position}"))
-                .at(offset(self.file.len()))
+                .at(offset(self.file.length))
         })?;
-        Ok(fields)
+        if length <= left { Ok([start, length]) } else { Err(cut_short(start, length, left)) }
     }
 
-    /// The `length` bytes at `position`.
-    pub fn bytes_at(&self, position: u64, length: u64) -> Parsed<&'a [u8]> {
-        self.fields_at(position)?.take(byte_count(length, 1))
+    fn bytes_at(&self, position: u64, length: u64) -> Parsed<Cow<'a, [u8]>> {
+        let [start, length] = self.locate(position, length)?;
+        self.file.part(start, length)
     }
 
     /// The type, the width and the bytes of a tag's values. A missing tag has no bytes.
-    fn values(&self, tag: u16) -> Parsed<(u16, usize, &'a [u8])> {
-        let Some(entry) = self.entries.iter().find(|entry| entry.tag == tag) else { return Ok((0, 1, &[])) };
+    fn values(&self, tag: u16) -> Parsed<(u16, usize, Cow<'_, [u8]>)> {
+        let Some(entry) = self.entries.iter().find(|entry| entry.tag == tag) else {
+            return Ok((0, 1, Cow::default()));
+        };
         let width = match entry.kind {
             1 | ASCII | 6 | 7 => 1,
             3 | 8 => 2,
@@ -94,17 +101,17 @@ impl<'a> Directory<'a> {
             DOUBLE | 16..=18 => 8,
             kind => return Err(malformed(format!("tag {tag} cannot have type {kind}"))),
         };
-        let length = byte_count(entry.count, width);
-        let outside = || self.bytes_at(unsigned(entry.field, self.is_big_endian), length as u64);
-        Ok((entry.kind, width, entry.field.get(..length).map_or_else(outside, Ok)?))
+        let (length, field) = (byte_count(entry.count, width), &entry.field[..self.offset_width]);
+        let outside = || self.bytes_at(unsigned(field, self.is_big_endian), length as u64);
+        Ok((entry.kind, width, field.get(..length).map_or_else(outside, |bytes| Ok(bytes.into()))?))
     }
 
-    pub fn bytes(&self, tag: u16) -> Parsed<&'a [u8]> {
+    pub fn bytes(&self, tag: u16) -> Parsed<Cow<'_, [u8]>> {
         Ok(self.values(tag)?.2)
     }
 
     pub fn text(&self, tag: u16) -> Parsed<String> {
-        Ok(text::lossy(self.bytes(tag)?)?.trim_matches(['\0', ' ']).to_owned())
+        Ok(text::lossy(&self.bytes(tag)?)?.trim_matches(['\0', ' ']).to_owned())
     }
 
     pub fn integers(&self, tag: u16) -> Parsed<Vec<u64>> {

@@ -1,4 +1,4 @@
-//! Writes a GeoTIFF of 32-bit floats or of bytes, a row to a strip and not compressed, so that every program reads it.
+//! Writes a GeoTIFF, a row to a strip, that every program reads: plain 32-bit floats, or bytes in PackBits.
 
 use std::io::{self, Write};
 
@@ -45,18 +45,25 @@ pub(crate) fn write(
     if (columns as u64 + 2) * rows as u64 > 1_000_000_000 {
         return Err(io::Error::other("a TIFF cannot hold over a billion samples; save an .r32"));
     }
-    let (width, padding) = if bytes { (1, columns * rows % 2) } else { (4, 0) };
-    let directory = HEADER + width * columns * rows + padding;
+    let (mut heights, mut packed, mut ends) = (vec![0.0; columns], Vec::new(), vec![HEADER]);
+    for row in 0..rows {
+        if bytes {
+            fill(row, &mut heights);
+            pack_bits(&heights, &mut packed)?;
+        }
+        ends.push(HEADER + if bytes { packed.len() } else { 4 * columns * (row + 1) });
+    }
+    let directory = ends[rows].next_multiple_of(2);
     let mut fields = vec![
         longs(256, [columns].into_iter()),
         longs(257, [rows].into_iter()),
-        shorts(258, &[8 * width as u16]), // bits of a sample
-        shorts(259, &[1]),                // no compression
-        shorts(262, &[1]),                // black is zero
-        longs(273, (0..rows).map(|row| HEADER + width * columns * row)),
+        shorts(258, &[if bytes { 8 } else { 32 }]), // bits of a sample
+        shorts(259, &[if bytes { 32773 } else { 1 }]), // PackBits, or no compression
+        shorts(262, &[1]),                          // black is zero
+        longs(273, ends[..rows].iter().copied()),
         shorts(277, &[1]), // samples of a pixel
         shorts(278, &[1]), // rows of a strip
-        longs(279, (0..rows).map(|_| width * columns)),
+        longs(279, ends.windows(2).map(|strip| strip[1] - strip[0])),
         shorts(339, &[if bytes { 1 } else { 3 }]), // unsigned, or floats
     ];
     fields.extend(georeferencing(transform, system));
@@ -72,19 +79,14 @@ pub(crate) fn write(
     }
 
     out.write_all(&[*b"II*\0", (directory as u32).to_le_bytes()].concat())?;
-    let (mut heights, mut strip) = (vec![0.0; columns], Vec::new());
-    for row in 0..rows {
+    out.write_all(&packed)?;
+    for row in (0..rows).filter(|_| !bytes) {
         fill(row, &mut heights);
-        strip.clear();
-        if bytes {
-            // Adding 2^23 leaves the integer in the low bits. Unlike a cast, that vectorises.
-            strip.extend(heights.iter().map(|grey| (grey + 8_388_608.0).to_bits() as u8))
-        } else {
-            strip.extend(heights.iter().flat_map(|height| height.to_le_bytes()))
-        }
-        out.write_all(&strip)?;
+        packed.clear();
+        packed.extend(heights.iter().flat_map(|height| height.to_le_bytes()));
+        out.write_all(&packed)?;
     }
-    out.write_all(&[0][..padding])?;
+    out.write_all(&[0][..directory - ends[rows]])?;
     out.write_all(&(fields.len() as u16).to_le_bytes())?;
     let (start, mut values) = (directory + 2 + 12 * fields.len() + 4, Vec::new());
     for Field(tag, kind, count, mut bytes) in fields {
@@ -100,6 +102,20 @@ pub(crate) fn write(
     }
     out.write_all(&[0; 4])?;
     out.write_all(&values)
+}
+
+/// PackBits in its longest pieces, each a run or literal. A mask is mostly long runs, so shorter ones would gain little.
+fn pack_bits(greys: &[f32], packed: &mut Vec<u8>) -> io::Result<()> {
+    packed.try_reserve(2 * greys.len())?;
+    for piece in greys.chunks(128) {
+        // No early exit, so that it vectorises.
+        let is_run = piece.iter().fold(true, |is_run, &grey| is_run & (grey == piece[0]));
+        let (count, kept) =
+            if is_run { (1 - piece.len() as i16, 1) } else { (piece.len() as i16 - 1, piece.len()) };
+        packed.push(count as u8);
+        packed.extend(piece[..kept].iter().map(|&grey| grey as u8));
+    }
+    Ok(())
 }
 
 fn georeferencing(transform: &GeoTransform, system: &System) -> Vec<Field> {

@@ -126,7 +126,8 @@ pub fn run(args: &Args) -> Result<()> {
     let grid = terrain.as_grid(&args.terrain)?;
     let (mut seen, size @ [columns, rows]) =
         (args.observer.look(&terrain, Raster::of_samples(grid))?, [grid.columns(), grid.rows()]);
-    let count: usize = seen.iter().map(|&seen| usize::from(seen)).sum();
+    // Sums of bytes vectorise best.
+    let count: usize = seen.chunks(255).map(|part| usize::from(part.iter().sum::<u8>())).sum();
     seen.iter_mut().for_each(|seen| *seen *= u8::MAX);
 
     let bar = progress::steps(&format!("writing {}", path.display()), rows as u64);

@@ -8,7 +8,7 @@ use std::ops::Range;
 use wide::u8x16;
 
 use crate::batch::BLOCK;
-use crate::simd::{MAX_WIDTH, large_vec};
+use crate::simd::{MAX_WIDTH, filled_vec};
 
 /// The rows of a band, and the columns of each of the blocks that it is sampled in.
 pub(super) const SIDE: usize = BLOCK.isqrt();
@@ -58,18 +58,15 @@ pub(super) fn slot([_, slots]: [usize; 2], band: usize) -> usize {
 impl Bands {
     /// Room for a raster in either orientation.
     pub(super) fn new([columns, rows]: [usize; 2]) -> Option<Self> {
-        fn filled<T: Clone>(value: T, len: usize) -> Option<Vec<T>> {
-            large_vec(len).map(|mut values| (values.resize(len, value), values).1)
-        }
         let ([stride, slots], [other_stride, other_slots]) =
             (layout([columns, rows]), layout([rows, columns]));
         let len = (stride * slots).max(other_stride * other_slots) * SIDE;
-        let held = filled(NONE, slots.max(other_slots))?;
+        let held = filled_vec(NONE, slots.max(other_slots))?;
         Some(Self {
-            heights: filled(0.0, len)?,
-            counts: filled(0, len)?,
+            heights: filled_vec(0.0, len)?,
+            counts: filled_vec(0, len)?,
             held,
-            is_sampled: filled(false, len / BLOCK)?,
+            is_sampled: filled_vec(false, len / BLOCK)?,
         })
     }
 
