@@ -24,16 +24,19 @@ pub(crate) struct Sight {
 impl Sight {
     /// The gaps between the rays of a wedge, at first. With its two edges, they fill the widest vector.
     pub(crate) const FIRST_RAYS: usize = 15;
-    /// The distance at which they first double.
+    /// The rows after which they first double.
     pub(crate) const FIRST_ROWS: usize = 8;
     /// A horizon that hides nothing. It is finite, so that it can be interpolated.
     pub(crate) const NO_HORIZON: f32 = -1e30;
     /// A row that is nearer to the eye than this is its own ground, and hides nothing.
     pub(crate) const NEAREST: f32 = 0.25;
 
-    /// The gaps between the rays at a distance in rows. They double, so that two rays stay about a point apart or less.
+    /// Draws a point's place among the rays toward the middle, so that no rounding takes it beyond the outermost.
+    pub(crate) const INSIDE: f32 = 1.0 - 4.0 * f32::EPSILON;
+
+    /// The gaps between the rays after so many rows. They double, so that two rays stay about a point apart or less.
     #[inline(always)]
-    pub(crate) fn rays(distance: f32) -> usize {
-        Self::FIRST_RAYS * (distance as usize / Self::FIRST_ROWS + 1).next_power_of_two()
+    pub(crate) fn rays(passed: usize) -> usize {
+        Self::FIRST_RAYS * (passed / Self::FIRST_ROWS + 1).next_power_of_two()
     }
 }

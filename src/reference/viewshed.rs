@@ -3,7 +3,7 @@
 use crate::batch::{Eye, Sight};
 use crate::math::{clamp, greater};
 
-/// `side` is 1 for the rows from the eye's on, and -1 for those before.
+/// `side` is 1 for the rows from the eye's on, and -1 for those from the eye's back.
 pub(crate) fn wedge(
     (sight, eye, side): (&Sight, &Eye, isize),
     horizon: &mut [f32],
@@ -16,12 +16,13 @@ pub(crate) fn wedge(
         value(before) + (value(before + 1) - value(before)) * (at - before as f32)
     };
     horizon.fill(Sight::NO_HORIZON);
-    for row in (0..rows)
+    for (passed, row) in (0..rows)
         .map(|step| if side > 0 { step } else { rows - 1 - step })
-        .filter(|&row| (row as f32 >= z) == (side > 0))
+        .filter(|&row| (row as f32 - z) * side as f32 >= 0.0)
+        .enumerate()
     {
         let distance = (row as f32 - z).abs();
-        while rays < Sight::rays(distance) {
+        if rays < Sight::rays(passed) {
             (0..=2 * rays)
                 .rev()
                 .for_each(|ray| horizon[ray] = between(ray as f32 * 0.5, rays, &|ray| horizon[ray]));
@@ -35,10 +36,11 @@ pub(crate) fn wedge(
         for column in 0..columns {
             let aside = column as f32 - x;
             if aside.abs() <= chord
-                && (aside.abs() < distance || (aside.abs() == distance && sight.has_diagonals))
+                && (aside.abs() < distance
+                    || (aside.abs() == distance && sight.has_diagonals && (distance > 0.0 || side > 0)))
             {
                 let slope = ((height(column, row) - (eye.y - sight.target)) - drop(aside)) * per_row;
-                let ray = clamp(aside * (half * per_row) + half, 0.0, rays as f32);
+                let ray = aside * (per_row * (half * Sight::INSIDE)) + half;
                 if slope >= between(ray, rays, &|ray| horizon[ray]) {
                     see(column, row);
                 }

@@ -97,13 +97,23 @@ unsafe impl Simd for Avx2 {
         }
     }
 
+    /// A permute across halves is slow on AMD's CPUs, and slower yet from memory, so the loads are of a kind that the compiler
+    /// does not fold into it.
     #[inline(always)]
-    fn permute(self, [low, high]: [F; 2], index: I) -> F {
-        F(proven!({
-            let (low, high) =
-                (_mm256_permutevar8x32_ps(low.0, index.0), _mm256_permutevar8x32_ps(high.0, index.0));
-            _mm256_blendv_ps(low, high, (index << 28).as_float_bits().0)
-        }))
+    fn gather_run(self, data: &[f32], [at, first]: [u32; 2], index: I, are_close: bool) -> [F; 2] {
+        let (run, offsets, mut pair) =
+            (&data[at as usize..at as usize + 17], index - first, [self.splat(0.0); 2]);
+        for (next, values) in pair.iter_mut().enumerate() {
+            // SAFETY: `self` proves AVX2, and the run has 16 values from `next` on.
+            *values = unsafe {
+                let table = run.as_ptr().add(next).cast::<__m256i>();
+                let low = I(_mm256_permutevar8x32_epi32(_mm256_lddqu_si256(table), offsets.0));
+                let high = I(_mm256_permutevar8x32_epi32(_mm256_lddqu_si256(table.add(1)), offsets.0));
+                if are_close { low } else { M((offsets << 28).as_float_bits().0).select(high, low) }
+            }
+            .as_float_bits();
+        }
+        pair
     }
 
     /// Eight loads: on most CPUs that stop at AVX2, the gather instruction is slower.

@@ -59,10 +59,10 @@ fn gathers_clamp_wild_indices() {
 fn a_run_gives_each_lane_its_pair() {
     fn check<S: Simd>(s: S) {
         let data: Vec<f32> = (0..80u8).map(f32::from).collect();
-        for eighths in [0, 3, 8, 15] {
+        for (eighths, are_close) in [(0, true), (3, false), (3, true), (8, false), (8, true), (15, false)] {
             let indices: [u32; MAX_WIDTH] = std::array::from_fn(|lane| 5 + lane as u32 * eighths / 8);
             let [here, next] =
-                s.gather_run(&data, [5, 3], s.load_int(&indices, 0) - 2).map(|part| s.spill(part));
+                s.gather_run(&data, [5, 3], s.load_int(&indices, 0) - 2, are_close).map(|part| s.spill(part));
             for lane in 0..S::WIDTH {
                 assert_eq!([here[lane], next[lane]], [indices[lane], indices[lane] + 1].map(|at| at as f32));
             }

@@ -88,8 +88,15 @@ pub(crate) unsafe trait Simd: Copy {
 
     /// The values at each index and after it, in a table whose index `first` is `data[at]`. A wide back end loads two vectors
     /// from there on, and permutes them, so `data` must have those, and a lane whose pair is not among them reads anything.
+    /// It must have one more value too. Indices that `are_close` are less than the width past `first`.
     #[inline(always)]
-    fn gather_run(self, data: &[f32], [at, first]: [u32; 2], index: Self::I) -> [Self::F; 2] {
+    fn gather_run(
+        self,
+        data: &[f32],
+        [at, first]: [u32; 2],
+        index: Self::I,
+        _are_close: bool,
+    ) -> [Self::F; 2] {
         if Self::WIDTH <= 4 {
             let [here, next, ..] = self.gather_quads(data, index + (at - first));
             return [here, next];

@@ -8,11 +8,11 @@ use wide::u8x16;
 
 use super::bands::{Bands, SIDE, Source, layout, slot};
 use crate::batch::{Eye, Sight};
-use crate::math::greater;
-use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, Simd, enter, set_bits, step};
+use crate::math::lesser;
+use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, NAN, Simd, enter, step};
 
 /// The floats that a sweep needs for its horizons, if no row is further than this.
-pub(super) fn room(distance: f32) -> usize {
+pub(super) fn room(distance: usize) -> usize {
     (SIDE + 2) * pitch(Sight::rays(distance))
 }
 
@@ -20,6 +20,12 @@ pub(super) fn room(distance: f32) -> usize {
 #[inline(always)]
 fn pitch(rays: usize) -> usize {
     rays.next_multiple_of(MAX_WIDTH) + 3 * MAX_WIDTH
+}
+
+/// One instruction, which a cast from `usize` is not.
+#[inline(always)]
+fn float(count: usize) -> f32 {
+    count as i32 as f32
 }
 
 /// How an eye sees some rows, in the order of the sweep.
@@ -30,24 +36,23 @@ struct Rows {
     distance: [f32; SIDE],
     per_row: [f32; SIDE],
     square: [f32; SIDE],
-    /// The eye's height, or infinity for a row that is so near that it hides nothing.
-    eye: [f32; SIDE],
-    /// How far to each side its points go, in columns. NaN beyond the disc.
-    width: [f32; SIDE],
-    /// The first of the columns that hold those, and their count.
+    /// `per_row`, or NaN for a row that is so near that it hides nothing.
+    hiding: [f32; SIDE],
+    /// The first of its points that are in the wedge and the disc, and their count.
     column: [f32; SIDE],
     count: [f32; SIDE],
-    /// Where in the tables it starts, and where that first column is.
+    /// Where in the tables it starts.
     start: [u32; SIDE],
-    point: [u32; SIDE],
 }
 
 /// Some of those that have as many rays.
 #[derive(Clone, Copy)]
 struct Run<'a> {
-    sight: &'a Sight,
-    eye: &'a Eye,
+    sight: Sight,
+    eye: Eye,
     rows: &'a Rows,
+    /// How many rows the sweep passed before `rows`.
+    passed: usize,
     first: usize,
     end: usize,
     /// The gaps between the rays.
@@ -73,21 +78,21 @@ impl<F: Floats> Places<F> {
         Self(at.to_int(), at - at.to_int().to_float())
     }
 
-    /// Of points so many columns aside, among twice `half` rays.
-    #[inline(always)]
-    fn among_rays(aside: F, half: F, per_row: F) -> Self {
-        Self::new(aside * (half * per_row) + half, half + half, u32::MAX)
-    }
-
     /// The first lane's value is number `first`, which is at `at` in the table.
     #[inline(always)]
-    fn interpolate<S: Simd<F = F, I = F::I>>(self, s: S, table: &[f32], [at, first]: [u32; 2]) -> F {
-        let [low, high] = s.gather_run(table, [at, first], self.0);
+    fn interpolate<S: Simd<F = F, I = F::I>>(
+        self,
+        s: S,
+        table: &[f32],
+        [at, first]: [u32; 2],
+        are_close: bool,
+    ) -> F {
+        let [low, high] = s.gather_run(table, [at, first], self.0, are_close);
         low + (high - low) * self.1
     }
 }
 
-/// `side` is 1 for the rows from the eye's on, and -1 for those before.
+/// `side` is 1 for the rows from the eye's on, and -1 for those from the eye's back.
 #[inline(always)]
 pub(super) fn sweep<S: Simd>(
     s: S,
@@ -95,67 +100,45 @@ pub(super) fn sweep<S: Simd>(
     horizons: &mut [f32],
     (bands, source): (&mut Bands, &mut Source<'_, '_>),
 ) {
-    let (layout @ [stride, _], end, mut rows) = (layout(sight.size), sight.size[1], Rows::default());
-    let (mut row, mut rays) = ((eye.place[1].ceil() as isize + side.min(0)) as usize, Sight::FIRST_RAYS);
-    row = if side < 0 && row == end { row - 1 } else { row };
-    let ((horizon, before), mut doubles_at) =
-        (horizons.split_at_mut(horizons.len() / (SIDE + 2)), Sight::FIRST_ROWS as f32);
+    let (layout @ [stride, _], [x, z], mut rows) = (layout(sight.size), eye.place, Rows::default());
+    let nearest = z as usize + usize::from(side > 0 && float(z as usize) < z);
+    let reach = eye.radius * 1.0001 / sight.spacing[1] - (float(nearest) - z).abs() + 1.0;
+    let total = (if side > 0 { sight.size[1] - nearest } else { nearest + usize::from(z >= 0.0) })
+        .min(reach as usize);
+    let ((horizon, before), mut rays) =
+        (horizons.split_at_mut(horizons.len() / (SIDE + 2)), Sight::FIRST_RAYS);
     horizon[..MAX_WIDTH].fill(Sight::NO_HORIZON);
     // Rows are taken from the eye's on, not a band at a time, so that all observers' loops are as long, and are predicted.
-    while row < end && (row as f32 - eye.place[1]).abs() * sight.spacing[1] <= eye.radius * 1.0001 {
-        let (mut first, last) = (0, SIDE.min(if side > 0 { end - row } else { row + 1 }));
+    for passed in (0..total).step_by(SIDE) {
+        let (row, last) = (nearest.wrapping_add_signed(passed as isize * side), SIDE.min(total - passed));
         let held = [row / SIDE, row.wrapping_add_signed((last - 1) as isize * side) / SIDE];
-        let widest = step!(
-            s,
-            rows.measure(
-                s,
-                (sight, eye, side),
-                row,
-                ([slot(layout, held[0]), slot(layout, held[1])], stride)
-            )
-        );
+        let slots = [slot(layout, held[0]), slot(layout, held[1])];
+        step!(s, rows.measure(s, (sight, eye, side), row, (slots, stride)));
         // The rays beside the last that are needed reach a few columns further.
-        let columns =
-            (eye.place[0] - widest - 6.0) as usize..sight.size[0].min((eye.place[0] + widest + 7.0) as usize);
+        let furthest = float(passed + last);
+        let widest = lesser(furthest, eye.radius / sight.spacing[0]);
+        let columns = (x - widest - 4.0) as usize..sight.size[0].min((x + widest + 5.0) as usize);
         bands.hold(layout, held[0], columns.clone(), source);
         bands.hold(layout, held[1], columns, source);
-        let (heights, counts) = bands.tables();
-        row = row.wrapping_add_signed(last as isize * side);
+        let ((heights, counts), mut first) = (bands.tables(), 0);
+        let is_plain = sight.drop == 0.0 && x >= furthest && x + furthest < float(sight.size[0] - 1);
         while first < last {
-            if rows.width[first].is_nan() {
-                return;
-            }
-            while rows.distance[first] >= doubles_at {
+            if rays < Sight::rays(passed + first) {
                 step!(s, double(s, horizon, rays));
-                (rays, doubles_at) = (2 * rays, 2.0 * doubles_at);
+                rays *= 2;
             }
-            let mut alike = 0;
-            for at in s.vectors(SIDE) {
-                alike |= (s.load(&rows.distance, at).lt(s.splat(doubles_at))
-                    & s.load(&rows.width, at).is_number())
-                .bits()
-                    << at;
-            }
-            let end = last.min(first + (alike >> first).trailing_ones() as usize);
-            let run = Run {
-                sight,
-                eye,
-                rows: &rows,
-                first: std::mem::replace(&mut first, end),
-                end,
-                rays,
-                heights,
-            };
-            let (x, furthest) = (eye.place[0], rows.distance[end - 1]);
-            match sight.drop == 0.0 && x >= furthest && x + furthest < (sight.size[0] - 1) as f32 {
+            let end = if passed + first == 0 { last.min(Sight::FIRST_ROWS) } else { last };
+            let run = Run { sight: *sight, eye: *eye, rows: &rows, passed, first, end, rays, heights };
+            match is_plain {
                 true => enter!(s, run.pass::<S, true>(s, horizon, before, counts)),
                 false => enter!(s, run.pass::<S, false>(s, horizon, before, counts)),
             }
+            first = end;
         }
     }
 }
 
-/// Adds 1 to each of [`MAX_WIDTH`] counts that has a bit, up to 255.
+/// Adds 1 to each of a vector's counts that has a bit, up to 255.
 #[inline(always)]
 fn count(counts: &mut [u8], bits: u32) {
     /// A byte for each bit.
@@ -166,23 +149,24 @@ fn count(counts: &mut [u8], bits: u32) {
         }
         table
     };
-    let ones = bytemuck::must_cast([ONES[bits as usize & 255], ONES[(bits >> 8) as usize & 255]]);
-    let sums = bytemuck::pod_read_unaligned::<u8x16>(counts).saturating_add(ones);
-    counts.copy_from_slice(&sums.to_array());
+    let (ones, mut sums) = ([ONES[bits as usize & 255], ONES[(bits >> 8) as usize & 255]], [0; MAX_WIDTH]);
+    sums[..counts.len()].copy_from_slice(counts);
+    let sums = u8x16::from_array(sums).saturating_add(bytemuck::must_cast(ones));
+    counts.copy_from_slice(&sums.to_array()[..counts.len()]);
 }
 
 /// Puts a ray between each two.
 #[inline(always)]
 fn double<S: Simd>(s: S, horizon: &mut [f32], rays: usize) {
     for at in (0..=2 * rays / S::WIDTH).rev().map(|vector| vector * S::WIDTH) {
-        let values = Places::new(s.lane_numbers(at).to_float() * 0.5, s.splat(f32::MAX), rays as u32)
-            .interpolate(s, horizon, [at as u32 / 2; 2]);
+        let places = Places::within(s.lane_numbers(at % 2).to_float() * 0.5);
+        let values = places.interpolate(s, horizon, [at as u32 / 2, 0], true);
         s.store(horizon, at, values);
     }
 }
 
 impl Rows {
-    /// From the row `first` on, whose band and the next are in these slots. Gives the greatest width.
+    /// From the row `first` on, whose band and the next are in these slots.
     #[inline(always)]
     fn measure<S: Simd>(
         &mut self,
@@ -190,8 +174,8 @@ impl Rows {
         (sight, eye, side): (&Sight, &Eye, isize),
         first: usize,
         (slots, stride): ([usize; 2], usize),
-    ) -> f32 {
-        let ([x, z], columns, mut widest) = (eye.place, sight.size[0] as f32, s.splat(0.0));
+    ) {
+        let ([x, z], edge, zero) = (eye.place, float(sight.size[0] - 1), s.splat(0.0));
         for at in s.vectors(SIDE) {
             let row = s.lane_numbers(at) * side as u32 + first as u32;
             let is_first = (row >> SIDE.ilog2()).equals((first / SIDE) as u32);
@@ -201,30 +185,23 @@ impl Rows {
             let distance = (row.to_float() - z).abs();
             let square = (distance * sight.spacing[1]) * (distance * sight.spacing[1]);
             let chord = (s.splat(eye.radius * eye.radius) - square).sqrt() / sight.spacing[0];
-            // Without its diagonals, the wedge ends at the float before them.
-            let before = distance.gt(s.splat(0.0)).select((distance.to_bits() - 1).as_float_bits(), -1.0);
-            let width = (if sight.has_diagonals { distance } else { before }).min(chord);
-            let reach = width.max(s.splat(0.0)) + (0.01 + x * 1e-6);
+            // Without its diagonals, the wedge ends at the float before them. One wedge has the eye's own point.
+            let own = if sight.has_diagonals && side > 0 { 0.0 } else { -1.0 };
+            let before = (distance.to_bits() - u32::from(!sight.has_diagonals)).as_float_bits();
+            let width = distance.gt(zero).select(before, own).min(chord);
+            // Each end is at the column nearest to it, or one further in.
+            let (left, right) = ((-width + x).clamp(0.0, edge).round(), (width + x).clamp(0.0, edge).round());
+            let left = (left - x).ge(-width).select(left, left + 1.0);
+            let right = (right - x).le(width).select(right + 1.0, right);
+            let per_row = s.splat(1.0) / distance.max(s.splat(1e-6));
             s.store(&mut self.distance, at, distance);
-            s.store(&mut self.per_row, at, s.splat(1.0) / distance.max(s.splat(1e-6)));
+            s.store(&mut self.per_row, at, per_row);
             s.store(&mut self.square, at, square);
-            s.store(
-                &mut self.eye,
-                at,
-                distance.ge(s.splat(Sight::NEAREST)).select(s.splat(eye.y), f32::INFINITY),
-            );
-            s.store(&mut self.width, at, width);
-            let (first, end) = (
-                (-reach + x + 1.0).clamp(0.0, columns).to_int(),
-                (reach + x + 1.0).clamp(0.0, columns).to_int(),
-            );
-            s.store(&mut self.column, at, first.to_float());
-            s.store(&mut self.count, at, (end - first).to_float());
+            s.store(&mut self.hiding, at, distance.ge(s.splat(Sight::NEAREST)).select(per_row, NAN));
+            s.store(&mut self.column, at, left);
+            s.store(&mut self.count, at, right - left);
             s.store_int(&mut self.start, at, start);
-            s.store_int(&mut self.point, at, start + first);
-            widest = reach.max(widest);
         }
-        s.greatest(widest)
     }
 }
 
@@ -240,78 +217,113 @@ impl Run<'_> {
         before: &mut [f32],
         counts: &mut [u8],
     ) {
-        let (x, half, all) = (self.eye.place[0], self.rays as f32 * 0.5, (1 << self.end) - (1 << self.first));
-        let (east, per_ray) = (greater((self.sight.size[0] - 1) as f32 - x, 0.0), 1.0 / half);
-        for ray in s.vectors(self.rays + 1) {
-            // A ray that has left the disc or the map never comes back, and so is never needed again.
-            let (right, left) = (ray as i32 as f32 - 3.0 - half, half - (ray + S::WIDTH + 2) as i32 as f32);
-            let (turn, edge) =
-                if right > left { (right * per_ray, east) } else { (left * per_ray, greater(x, 0.0)) };
-            let mut needed = 0;
-            for at in s.vectors(SIDE) {
-                let (distance, width) = (s.load(&self.rows.distance, at), s.load(&self.rows.width, at));
-                needed |= ((distance * turn).le(width.clamp(0.0, edge))
-                    | distance.lt(s.splat(Sight::NEAREST)))
-                .bits()
-                    << at;
+        let (mut ends, [across, along]) = ([self.end as u32 + 1; MAX_WIDTH], self.sight.spacing);
+        let is_inside = PLAIN && float(self.passed + self.end) * (across + along) <= self.eye.radius;
+        for vector in 0..(self.rays + 1).div_ceil(S::WIDTH) {
+            if vector % S::WIDTH == 0 && !is_inside {
+                ends = s.spill_int(step!(s, self.ends::<S, PLAIN>(s, vector)));
             }
-            if let Some(last) = (needed & all).checked_ilog2() {
-                let mut steepest = s.load(horizon, ray);
-                step!(
-                    s,
-                    Self { end: last as usize + 1, ..self }.raise::<S, PLAIN>(s, ray, &mut steepest, before)
-                );
-                s.store(horizon, ray, steepest);
+            let (ray, end) = (vector * S::WIDTH, ends[vector % S::WIDTH] as usize);
+            if end > self.first {
+                step!(s, Self { end: end - 1, ..self }.raise::<S, PLAIN>(s, ray, horizon, before));
             }
         }
         // A row's vectors are too few for a loop of their own, so it is the rows that come one after another.
         for offset in (0..).step_by(S::WIDTH) {
             let mut rows = 0;
             for at in s.vectors(SIDE) {
-                rows |= s.load(&self.rows.count, at).gt(s.splat(offset as f32)).bits() << at;
+                rows |= s.load(&self.rows.count, at).gt(s.splat(float(offset))).bits() << at;
             }
-            match rows & all {
+            match rows & ((1 << self.end) - (1 << self.first)) {
                 0 => break,
                 rows => step!(s, self.count_seen::<S, PLAIN>(s, (rows, offset), before, counts)),
             }
         }
     }
 
-    /// The slope of a `rise` to a point of a row that is so many columns aside.
+    /// For each vector of rays from this one on, the first row with no point that needs it, or one past the run's end. A ray
+    /// that has left the disc or the map never comes back.
     #[inline(always)]
-    fn slope<F: Floats, const PLAIN: bool>(&self, at: usize, rise: F, aside: F) -> F {
+    fn ends<S: Simd, const PLAIN: bool>(&self, s: S, vector: usize) -> S::I {
+        let ([x, _], [across, along], half) = (self.eye.place, self.sight.spacing, float(self.rays) * 0.5);
+        let right = (s.lane_numbers(vector) * S::WIDTH as u32).to_float() - half;
+        let left = -right - (S::WIDTH - 1) as f32;
+        // A point needs the ray beyond it.
+        let turn = ((right.max(left) - (1.25 + half * 1e-6)) / half).max(s.splat(0.0));
+        let mut reach = s.splat(self.eye.radius) / ((turn * across) * (turn * across) + along * along).sqrt();
+        if !PLAIN {
+            reach = (right.gt(left).select(s.splat(float(self.sight.size[0] - 1) - x), x).max(s.splat(0.0))
+                / turn)
+                .min(reach);
+        }
+        (reach * 1.0001 + (1.0 - float(self.passed))).clamp(0.0, float(self.end + 1)).to_int()
+    }
+
+    /// How far a point of a row that is so many columns aside is above the eye, if on a flat world it is `rise`.
+    #[inline(always)]
+    fn curved<F: Floats, const PLAIN: bool>(&self, at: usize, rise: F, aside: F) -> F {
         let aside = aside * self.sight.spacing[0];
-        (if PLAIN || self.sight.drop == 0.0 {
+        if PLAIN || self.sight.drop == 0.0 {
             rise
         } else {
             rise - (aside * aside + self.rows.square[at]) * self.sight.drop
-        }) * self.rows.per_row[at]
+        }
+    }
+
+    /// Where rays cross a row, so many columns aside.
+    #[inline(always)]
+    fn crossings<F: Floats, const PLAIN: bool>(&self, aside: F) -> Places<F> {
+        let (at, last) = (aside + self.eye.place[0], self.sight.size[0] as u32 - 1);
+        if PLAIN { Places::within(at) } else { Places::new(at, at.splat(last as f32), last - 1) }
     }
 
     /// Raises the horizon of a vector of rays to the ground where they cross each row. The first ray's places are found for
     /// all rows at once, so that no load waits for its row's arithmetic.
     #[inline(always)]
-    fn raise<S: Simd, const PLAIN: bool>(&self, s: S, ray: usize, steepest: &mut S::F, before: &mut [f32]) {
-        let (half, last, rows) = (self.rays as f32 * 0.5, self.sight.size[0] as u32 - 1, self.rows);
-        let (turns, x) = ((s.lane_numbers(ray).to_float() - half) / half, self.eye.place[0]);
-        let (edge, mut firsts, mut starts) = (s.splat(last as f32), [0; SIDE], rows.start);
+    fn raise<S: Simd, const PLAIN: bool>(&self, s: S, ray: usize, horizon: &mut [f32], before: &mut [f32]) {
+        let (half, rows) = (float(self.rays) * 0.5, self.rows);
+        let (turns, mut firsts, mut starts) =
+            ((s.lane_numbers(ray).to_float() - half) / half, [0; SIDE], rows.start);
         for at in s.vectors(SIDE).filter(|_| S::WIDTH > 4) {
             let places =
-                Places::new(s.load(&rows.distance, at) * ((ray as f32 - half) / half) + x, edge, last - 1);
+                self.crossings::<_, PLAIN>(s.load(&rows.distance, at) * ((float(ray) - half) / half));
             s.store_int(&mut firsts, at, places.0);
             s.store_int(&mut starts, at, places.0 + s.load_int(&rows.start, at));
         }
-        let (mut before, end) = (&mut before[ray + self.first * pitch(self.rays)..], self.end.min(SIDE));
-        for at in self.first..end {
-            let row;
-            (row, before) = before.split_at_mut(pitch(self.rays));
-            s.store(&mut row[..S::WIDTH], 0, *steepest);
-            let aside = turns * rows.distance[at];
-            let places =
-                if PLAIN { Places::within(aside + x) } else { Places::new(aside + x, edge, last - 1) };
-            let ground = places.interpolate(s, self.heights, [starts[at], firsts[at]]);
-            *steepest = self.slope::<_, PLAIN>(at, ground - rows.eye[at], aside).max(*steepest);
+        // Until just before they double, the rays are less than a column apart. Only eight lanes gain by that.
+        let close = (self.rays / Sight::FIRST_RAYS * (Sight::FIRST_ROWS - 1)).saturating_sub(self.passed);
+        let close = if S::WIDTH == 8 { close.max(self.first).min(self.end) } else { self.first };
+        let mut state = (s.load(horizon, ray), &mut before[ray + self.first * pitch(self.rays)..]);
+        state = Self { end: close, ..*self }.climb::<S, PLAIN>(s, (turns, true), [&starts, &firsts], state);
+        state =
+            Self { first: close, ..*self }.climb::<S, PLAIN>(s, (turns, false), [&starts, &firsts], state);
+        s.store(state.1, 0, state.0);
+        s.store(horizon, ray, state.0);
+    }
+
+    /// The loop of [`raise`](Self::raise). Gives the steepest slopes, and what is left of `before`.
+    #[inline(always)]
+    fn climb<'b, S: Simd, const PLAIN: bool>(
+        self,
+        s: S,
+        (turns, are_close): (S::F, bool),
+        [starts, firsts]: [&[u32; SIDE]; 2],
+        (mut steepest, mut before): (S::F, &'b mut [f32]),
+    ) -> (S::F, &'b mut [f32]) {
+        for at in self.first..self.end.min(SIDE) {
+            let (row, aside);
+            ((row, before), aside) = (before.split_at_mut(pitch(self.rays)), turns * self.rows.distance[at]);
+            s.store(&mut row[..S::WIDTH], 0, steepest);
+            let ground = self.crossings::<_, PLAIN>(aside).interpolate(
+                s,
+                self.heights,
+                [starts[at], firsts[at]],
+                are_close,
+            );
+            steepest = (self.curved::<_, PLAIN>(at, ground - self.eye.y, aside) * self.rows.hiding[at])
+                .max(steepest);
         }
+        (steepest, before)
     }
 
     /// Counts those of a vector of each row's points that are in the wedge and above its horizon.
@@ -323,29 +335,38 @@ impl Run<'_> {
         before: &[f32],
         counts: &mut [u8],
     ) {
-        let (Self { rows, eye, heights, .. }, half) = (*self, s.splat(self.rays as f32 * 0.5));
+        let (Self { rows, eye, heights, .. }, half) = (*self, float(self.rays) * 0.5);
         let (lanes, [x, y]) = (s.lane_numbers(offset).to_float(), [eye.place[0], eye.y - self.sight.target]);
-        let (heights, counts) = (&heights[offset..], &mut counts[offset..heights.len()]);
-        let (mut firsts, mut starts) = ([0; SIDE], [0; SIDE]);
+        let counts = &mut counts[..heights.len()];
+        let ([mut firsts, mut starts, mut points, mut lives, mut seen], mut steps) =
+            ([[0; SIDE]; 5], [0.0; SIDE]);
         for at in s.vectors(SIDE) {
-            let aside = s.load(&rows.column, at) + offset as f32 - x;
-            let first = if S::WIDTH > 4 {
-                Places::among_rays(aside, half, s.load(&rows.per_row, at)).0
-            } else {
-                s.splat_int(0)
-            };
+            let (column, step) = (
+                s.load(&rows.column, at) + float(offset),
+                s.load(&rows.per_row, at) * (half * Sight::INSIDE),
+            );
+            let first = if S::WIDTH > 4 { ((column - x) * step + half).to_int() } else { s.splat_int(0) };
+            let live = (s.load(&rows.count, at) - float(offset)).clamp(0.0, S::WIDTH as f32).to_int();
+            s.store(&mut steps, at, step);
             s.store_int(&mut firsts, at, first);
             s.store_int(&mut starts, at, first + s.lane_numbers(at) * pitch(self.rays) as u32);
+            s.store_int(&mut points, at, column.to_int() + s.load_int(&rows.start, at));
+            s.store_int(&mut lives, at, (s.splat_int(1) << live) - 1);
         }
-        for at in set_bits(wanted & ((1 << SIDE) - 1)).map(|at| at % SIDE) {
-            let (aside, point) = (lanes + rows.column[at] - x, rows.point[at] as usize);
-            let (heights, counts) =
-                (&heights[point..point + MAX_WIDTH], &mut counts[point..point + MAX_WIDTH]);
-            let rays = Places::among_rays(aside, half, s.splat(rows.per_row[at]));
-            let hidden = rays.interpolate(s, before, [starts[at], firsts[at]]);
-            let slope = self.slope::<_, PLAIN>(at, s.load(heights, 0) - y, aside);
-            let seen = aside.abs().le(s.splat(rows.width[at])) & slope.ge(hidden);
-            count(counts, seen.bits());
+        // A wedge widens and its disc then narrows, so the rows with a point here adjoin.
+        let range = wanted.trailing_zeros() as usize..SIDE.min(wanted.ilog2() as usize + 1);
+        for at in range.clone() {
+            let (aside, point) = (lanes + rows.column[at] - x, points[at] as usize);
+            let heights = &heights[point..point + S::WIDTH];
+            let rays = Places::within(aside * steps[at] + half);
+            let hidden = rays.interpolate(s, before, [starts[at], firsts[at]], false);
+            let slope = self.curved::<_, PLAIN>(at, s.load(heights, 0) - y, aside) * rows.per_row[at];
+            seen[at] = slope.ge(hidden).bits();
+        }
+        // Apart, as the loop above is bound by the length of its chain of operations.
+        for at in range {
+            let point = points[at] as usize;
+            count(&mut counts[point..point + S::WIDTH], seen[at] & lives[at]);
         }
     }
 }

@@ -107,7 +107,7 @@ pub(super) struct Worker {
 impl Worker {
     pub(super) fn new(raster: Raster) -> Result<Self, Error> {
         let size = [raster.columns(), raster.rows()];
-        let rays = room(size[0].max(size[1]) as f32);
+        let rays = room(size[0].max(size[1]));
         let new = || {
             Some(Self {
                 eyes: filled_vec(Eye::default(), SORTED)?,
