@@ -17,12 +17,12 @@ pub(crate) struct I(__m256i);
 #[derive(Clone, Copy)]
 pub(crate) struct M(__m256);
 
-/// For each mask, the numbers of its set lanes, a byte each.
-static SET_LANES: [u64; 256] = {
+/// For each mask, the numbers of its set lanes, four bits each. Shifts unpack them faster than a widening load does bytes.
+static SET_LANES: [u32; 256] = {
     let mut table = [0; 256];
     let mut mask = 1_usize;
     while mask < 256 {
-        table[mask] = table[mask & (mask - 1)] << 8 | mask.trailing_zeros() as u64;
+        table[mask] = table[mask & (mask - 1)] << 4 | mask.trailing_zeros();
         mask += 1;
     }
     table
@@ -223,8 +223,9 @@ unsafe impl Ints for I {
 
     #[inline(always)]
     fn compress(self, mask: M) -> I {
-        let order = SET_LANES[mask.bits() as usize & 0xff] as i64;
-        I(proven!(_mm256_permutevar8x32_epi32(self.0, _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(order)))))
+        let shifts = I(bytemuck::must_cast([0, 4, 8, 12, 16, 20, 24, 28]));
+        let order = self.splat(SET_LANES[mask.bits() as usize & 0xff]) >> shifts;
+        I(proven!(_mm256_permutevar8x32_epi32(self.0, order.0)))
     }
 }
 
