@@ -1,9 +1,13 @@
 //! Short lists of slots, kept side by side so that a vector of lanes can each walk its own.
 
+use super::extent::Extents;
 use crate::simd::{Floats, Ints, Mask, Simd, prefetch};
+use crate::terrain::layers::layer::MESH;
 
 /// A *list* is a word: zero if it is empty, a slot if it has only that, or this flag over a place in the pool.
 const POOLED: u32 = 1 << 31;
+/// With this too, it has meshes for more than two reads, as under a tower, and is worth [narrowing](Lists::narrow).
+const LONG: u32 = 1 << 30;
 /// The entries that are read at once. The pool ends with as many of padding.
 const READ: usize = 4;
 
@@ -16,18 +20,28 @@ pub(crate) struct Lists {
     pool: Vec<Entry>,
     /// For each size, a free list: the first spare block, which begins with the next.
     spare: [u32; 32],
+    /// No box that has been listed is taller.
+    tallest: f32,
+    /// Whether any list has been [`LONG`].
+    pub(super) has_towers: bool,
+}
+
+#[inline(always)]
+fn place(list: u32) -> usize {
+    (list & !(POOLED | LONG)) as usize
 }
 
 impl Lists {
     /// For lists of one slot, which need no pool.
-    pub(crate) const NONE: &Self = &Self { pool: Vec::new(), spare: [0; 32] };
+    pub(crate) const NONE: &Self =
+        &Self { pool: Vec::new(), spare: [0; 32], tallest: 0.0, has_towers: false };
 
     #[inline]
     pub(super) fn entries<'a>(&'a self, bucket @ &[list, _]: &'a Entry) -> &'a [Entry] {
         if list & POOLED == 0 {
             return &std::slice::from_ref(bucket)[..usize::from(list != 0)];
         }
-        let block = &self.pool[(list ^ POOLED) as usize..];
+        let block = &self.pool[place(list)..];
         &block[1..=block[0][0] as usize]
     }
 
@@ -68,27 +82,55 @@ impl Lists {
         more.select(lists + READ as u32, 0)
     }
 
+    #[inline(always)]
+    pub(super) fn are_long<I: Ints>(lists: I) -> I::M {
+        lists.has(POOLED | LONG)
+    }
+
+    /// A long list from its first box that reaches between two heights, or an empty one. One that `is_whole` has its
+    /// length, and so is bisected.
+    #[inline]
+    pub(super) fn narrow(
+        &self,
+        (list, is_whole): (u32, bool),
+        [low, high]: [f32; 2],
+        extents: &Extents,
+    ) -> u32 {
+        let is_above = |&[slot, _]: &Entry| extents[slot].top - self.tallest > high;
+        let mut rest =
+            list + if is_whole { self.entries(&[list, 0]).partition_point(is_above) as u32 } else { 0 };
+        loop {
+            match self.pool[place(rest) + 1] {
+                [slot, _] if slot == 0 || extents[slot].top < low => return 0,
+                [slot, _] if extents[slot].bottom > high => rest += 1,
+                _ => return rest,
+            }
+        }
+    }
+
     /// Hints that a list will soon be read.
     #[inline(always)]
     pub(super) fn prefetch(&self, list: u32) {
-        let block = if list & POOLED == 0 { 0 } else { (list ^ POOLED) as usize };
+        let block = if list & POOLED == 0 { 0 } else { place(list) };
         prefetch(&self.pool, block + 1);
         prefetch(&self.pool, block + READ);
     }
 
     #[inline(always)]
     fn read<S: Simd, const QUADS: usize>(&self, s: S, lists: S::I) -> [[S::F; 4]; QUADS] {
-        // The shift drops the flag.
+        // The shifts drop the flags.
         s.gather_records(
             bytemuck::must_cast_slice(self.pool.as_flattened()),
-            lists.has(POOLED).select((lists + 1) << 1, 0),
+            lists.has(POOLED).select((lists + 1) << 2 >> 1, 0),
         )
     }
 
-    /// Puts an entry after those whose slots `come_first`.
-    pub(super) fn insert(&mut self, bucket: &mut Entry, entry: Entry, come_first: impl Fn(u32) -> bool) {
-        let entries = self.entries(bucket);
-        let (at, len) = (entries.partition_point(|&[slot, _]| come_first(slot)), entries.len());
+    /// Lists go from the highest top down, so that in a tower a lane's floor comes before all that it rules out. A mesh's
+    /// box must not change while it is listed.
+    pub(super) fn insert(&mut self, bucket: &mut Entry, entry: Entry, extents: &Extents) {
+        let (entries, own) = (self.entries(bucket), &extents[entry[0]]);
+        let (at, len) = (entries.partition_point(|&[slot, _]| extents[slot].top >= own.top), entries.len());
+        self.tallest = self.tallest.max((own.top - own.bottom).next_up());
         if len == 0 {
             return *bucket = entry;
         }
@@ -107,7 +149,7 @@ impl Lists {
             let other = entries.get(1 - at).copied().unwrap_or_default();
             return self.release(std::mem::replace(bucket, other)[0]);
         }
-        let first = (bucket[0] ^ POOLED) as usize + 1;
+        let first = place(bucket[0]) + 1;
         self.pool.copy_within(first + at + 1..first + len, first + at);
         bucket[1] = self.resize(bucket, len - 1).iter().fold(0, |parts, entry| parts | entry[1]);
     }
@@ -124,13 +166,16 @@ impl Lists {
             if old_len == 1 {
                 self.pool[block + 1] = *bucket;
             } else {
-                let first = (bucket[0] ^ POOLED) as usize + 1;
+                let first = place(bucket[0]) + 1;
                 self.pool.copy_within(first..first + old_len.min(len), block + 1);
                 self.release(bucket[0]);
             }
             bucket[0] = POOLED | block as u32;
         }
-        let block = &mut self.pool[(bucket[0] ^ POOLED) as usize..];
+        let block = &mut self.pool[place(bucket[0])..];
+        let is_long = len > 2 * READ && block[1][0] & MESH != 0;
+        bucket[0] = if is_long { bucket[0] | LONG } else { bucket[0] & !LONG };
+        self.has_towers |= is_long;
         (block[0], block[len + 1]) = ([len as u32, 0], [0; 2]);
         &mut block[1..=len]
     }
@@ -141,14 +186,14 @@ impl Lists {
             self.pool.resize(block + (1 << class) + READ, [0; 2]);
             return block;
         }
-        let block = (self.spare[class] ^ POOLED) as usize;
+        let block = place(self.spare[class]);
         self.spare[class] = self.pool[block][0];
         block
     }
 
     fn release(&mut self, list: u32) {
         if list & POOLED != 0 {
-            let [head, _] = &mut self.pool[(list ^ POOLED) as usize];
+            let [head, _] = &mut self.pool[place(list)];
             *head = std::mem::replace(&mut self.spare[size_class(*head as usize)], list);
         }
     }

@@ -40,13 +40,11 @@ impl Pages {
         !(least..=(6 * least).max(LEAST_TABLE)).contains(&self.buckets())
     }
 
-    /// Lists go from the highest top down, so that in a tower a lane's floor comes before all that it rules out.
     pub(crate) fn insert(&mut self, slot: u32, extents: &Extents) {
         let extent = &extents[slot];
         self.hull = self.hull.union(extent);
         for (bucket, parts) in self.under(&extent.rect) {
-            self.lists
-                .insert(&mut self.table[bucket], [slot, parts], |other| extents[other].top >= extent.top);
+            self.lists.insert(&mut self.table[bucket], [slot, parts], extents);
             self.entries += 1;
         }
     }

@@ -6,7 +6,7 @@
 
 use super::lists::Lists;
 use super::storage::Index;
-use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, Queue, Scratch, Simd, enter, prefetch, step};
+use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, Queue, Scalar, Scratch, Simd, enter, prefetch, step};
 
 /// Lane, list, a key for the page that the list is from or [`ANY_PAGE`], and the parts of the page that the lane meets.
 pub(crate) type Walking<'a> = Queue<'a, 4>;
@@ -20,6 +20,9 @@ pub(crate) const ANY_PAGE: u32 = 0;
 pub(crate) trait Volumes {
     /// Which of a vector of lanes meet an [`Extent`](super::extent::Extent) from the list of a page, and along what span.
     fn meet<S: Simd>(&self, s: S, lanes: S::I, pages: S::I, extents: [[S::F; 4]; 2]) -> (S::M, [S::F; 2]);
+
+    /// Two heights that every mesh's box which a lane now meets reaches between.
+    fn heights(&self, lane: usize) -> [f32; 2];
 }
 
 /// Stack space for the candidates and the pairs.
@@ -66,6 +69,13 @@ impl<'a, V: Volumes> BroadPhase<'a, V> {
             for round in 0_u32.. {
                 let len @ 1.. = self.walking.restart() else { break };
                 self.walking.columns[1][..len].iter().for_each(|&list| lists.prefetch(list));
+                let mut long = s.mask(0);
+                for at in s.vectors(len) {
+                    long = long | Lists::are_long(s.load_int(self.walking.columns[1], at)) & s.live(at, len);
+                }
+                if long.any() {
+                    self.narrow(lists, len, round == 0);
+                }
                 for at in s.vectors(len) {
                     step!(s, self.visit(s, lists, at, s.live(at, len)));
                     if self.candidates.len + 4 * S::WIDTH > self.candidates.columns[0].len() {
@@ -80,6 +90,21 @@ impl<'a, V: Volumes> BroadPhase<'a, V> {
             }
         );
         self.test_boxes(s);
+    }
+
+    /// Takes those of the first `len` lanes that have long lists past the storeys above them, and ends the lists below.
+    #[inline(never)]
+    fn narrow(&mut self, lists: &Lists, len: usize, are_whole: bool) {
+        let [lanes, rests, ..] = &mut self.walking.columns;
+        for (&lane, list) in lanes.iter().zip(&mut rests[..len]) {
+            if Lists::are_long(Scalar.splat_int(*list)).any() {
+                *list = lists.narrow(
+                    (*list, are_whole),
+                    self.volumes.heights(lane as usize),
+                    &self.index.extents,
+                );
+            }
+        }
     }
 
     #[inline(always)]

@@ -78,4 +78,10 @@ impl Volumes for Plumbs<'_> {
             [if self.overhead { top } else { ceiling.min(top) }, floor.max(lowest_floor)];
         (low.le(high) & within(rect, [x, z]), span)
     }
+
+    #[inline(always)]
+    fn heights(&self, lane: usize) -> [f32; 2] {
+        let [.., floor, ceiling] = self.lines[lane];
+        [floor, if self.overhead { f32::INFINITY } else { ceiling }]
+    }
 }

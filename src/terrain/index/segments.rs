@@ -6,6 +6,7 @@ use super::pairs::{ANY_PAGE, Volumes};
 use crate::batch::{LaneSet, RayBlock};
 use crate::geometry::RayVector;
 use crate::math::vector::{dot, scaled};
+use crate::math::{greater, lesser};
 use crate::simd::{Engine, Floats, Ints, Mask, Simd};
 
 /// The most segments in a block.
@@ -48,7 +49,7 @@ impl Segments<'_> {
             }
         }
         let reach = &mut self.courses[lane][3];
-        *reach = crate::math::lesser(distance * (1.0 + ERROR), *reach);
+        *reach = lesser(distance * (1.0 + ERROR), *reach);
     }
 
     /// A vector of lanes, with their reach for a length.
@@ -147,5 +148,14 @@ impl Volumes for Segments<'_> {
             pair = pair & (pages.equals(ANY_PAGE) | pages.eq(page_key(column, row)));
         }
         (pair, span)
+    }
+
+    #[inline(always)]
+    fn heights(&self, lane: usize) -> [f32; 2] {
+        let ([_, y, _, padding], [_, rise, _, reach]) = (self.starts[lane], self.courses[lane]);
+        let [from, to, error, _] = self.stretches[lane];
+        let ([first, last], padding) =
+            ([from, lesser(to, reach)].map(|at| y + rise * at), padding + error * 2.0);
+        [lesser(first, last) - padding, greater(first, last) + padding]
     }
 }
