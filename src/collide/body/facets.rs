@@ -47,14 +47,14 @@ fn between(from: f32, to: f32, share: f32) -> f32 {
 }
 
 /// Gives `take` the number and corners of a cell's triangles, or of those facets of its bilinear patch that are over the
-/// box `near`, all in the grid's own units. No facet is above the patch, so the true height under a cone's tip is never
+/// disc within the box `near`, all in the grid's own units. No facet is above the patch, so the true height under a cone's tip is never
 /// beaten by its stand-in.
 #[inline(always)]
 pub(crate) fn for_each_facet(
     grid: &HeightGrid,
     [column, row]: [usize; 2],
     (near, radius): (&Bounds, f32),
-    take: &mut impl FnMut(u32, [[f32; 3]; 3]),
+    mut take: impl FnMut(u32, [[f32; 3]; 3]),
 ) {
     let [c00, c01] = [grid.height(column, row), grid.height(column, row + 1)];
     let [c10, c11] = [grid.height(column + 1, row), grid.height(column + 1, row + 1)];
@@ -71,27 +71,37 @@ pub(crate) fn for_each_facet(
     let cuts = if is_patch { (twist.abs() / (4.0 * deviation * radius)).sqrt() } else { 0.0 };
     let (across, along) = (Parts::new(&grid.x, column, cuts, radius), Parts::new(&grid.z, row, cuts, radius));
     let is_main = if is_patch { twist <= 0.0 } else { grid.is_main(column, row) };
-    let mut take_quad = |quad| {
-        for (half, corners @ [a, b, c]) in (0..).zip(halves::<[f32; 3]>(quad, is_main)) {
+    if across.count * along.count == 1 {
+        let ([west, east], [north, south]) = (across.ends, along.ends);
+        let quad = [[[west, c00, north], [west, c01, south]], [[east, c10, north], [east, c11, south]]];
+        for (half, corners @ [a, b, c]) in (0..).zip(halves(quad, is_main)) {
             if !(a[1] + b[1] + c[1]).is_nan() {
                 take(number + if is_patch { 0 } else { half }, corners);
             }
         }
-    };
-    if across.count * along.count == 1 {
-        let ([west, east], [north, south]) = (across.ends, along.ends);
-        return take_quad([
-            [[west, c00, north], [west, c01, south]],
-            [[east, c10, north], [east, c11, south]],
-        ]);
+        return;
     }
+    let [middle_x, middle_z] = [0, 2].map(|axis| near.min[axis].midpoint(near.max[axis]));
+    let reach = greater(near.max[0] - middle_x, near.max[2] - middle_z);
+    let reach = reach + (middle_x.abs() + middle_z.abs() + reach) * (8.0 * f32::EPSILON);
     for part in across.within(near.min[0], near.max[0]) {
-        let sides = [across.line(part), across.line(part + 1)];
-        for part in along.within(near.min[2], near.max[2]) {
-            let ends = [along.line(part), along.line(part + 1)];
-            let corner = |(u, x), (v, z)| [x, between(between(c00, c10, u), between(c01, c11, u), v), z];
-            let side = |side| [corner(side, ends[0]), corner(side, ends[1])];
-            take_quad([side(sides[0]), side(sides[1])]);
+        let [(left, west), (right, east)] = [across.line(part), across.line(part + 1)];
+        let aside = greater(greater(west - middle_x, middle_x - east), 0.0);
+        // A box without end gives NaN, which narrows nothing.
+        let chord = ((reach - aside) * (reach + aside)).sqrt();
+        let parts =
+            along.within(greater(middle_z - chord, near.min[2]), lesser(middle_z + chord, near.max[2]));
+        let sides = [left, right].map(|u| [between(c00, c10, u), between(c01, c11, u)]);
+        let ends = |line| {
+            let (v, z) = along.line(line);
+            [[west, between(sides[0][0], sides[0][1], v), z], [east, between(sides[1][0], sides[1][1], v), z]]
+        };
+        let mut north = ends(parts.start);
+        for south in parts.map(|part| ends(part + 1)) {
+            let [first, second] = halves([[north[0], south[0]], [north[1], south[1]]], is_main);
+            take(number, first);
+            take(number, second);
+            north = south;
         }
     }
 }

@@ -28,6 +28,8 @@ pub(crate) struct Nearby<'a> {
     region: Cylinder,
     is_whole: bool,
     expected: Option<Cylinder>,
+    /// How much further than a test reaches it gathers, for the tests that follow.
+    spare: f32,
 }
 
 impl<'a> Nearby<'a> {
@@ -44,6 +46,7 @@ impl<'a> Nearby<'a> {
             region,
             is_whole: false,
             expected: None,
+            spare: 0.0,
         }
     }
 
@@ -91,16 +94,22 @@ impl<'a> Nearby<'a> {
         let columns = grid.x.cell_at(near.min[0])..grid.x.cell_at(near.max[0]) + 1;
         for row in grid.z.cell_at(near.min[2])..grid.z.cell_at(near.max[2]) + 1 {
             for column in columns.clone() {
-                for_each_facet(grid, [column, row], (&near, radius), &mut |number, corners| {
-                    for (index, corner) in corners.iter().enumerate() {
-                        let [x, y, z] = &mut leaf.coordinates;
-                        [x[index][len], y[index][len], z[index][len]] = *corner;
-                    }
-                    (leaf.triangles[len], len) = (number, (len + 1) % FAN);
-                    if len == 0 {
-                        self.add_leaf(placed, &leaf, test);
-                    }
-                });
+                for_each_facet(
+                    grid,
+                    [column, row],
+                    (&near, radius),
+                    #[inline(always)]
+                    |number, corners: [[f32; 3]; 3]| {
+                        for (index, corner) in corners.into_iter().enumerate() {
+                            let [x, y, z] = &mut leaf.coordinates;
+                            [x[index][len], y[index][len], z[index][len]] = corner;
+                        }
+                        (leaf.triangles[len], len) = (number, (len + 1) % FAN);
+                        if len == 0 {
+                            self.add_leaf(placed, &leaf, test);
+                        }
+                    },
+                );
             }
         }
         if len > 0 {
@@ -116,7 +125,7 @@ impl<'a> Nearby<'a> {
             test(&self.triangles);
             self.triangles.clear();
             // Each test then gathers no more than it needs.
-            (self.is_whole, self.expected) = (false, None);
+            (self.is_whole, self.expected, self.spare) = (false, None, 0.0);
             current.into_iter().for_each(|layer| self.triangles.push_layer(layer));
         }
     }
@@ -132,7 +141,7 @@ impl<'a> Nearby<'a> {
 
     #[inline(never)]
     fn gather(&mut self, within: &Cylinder, test: Test<'a, '_>) {
-        let (Cylinder { centre, radius, low, high }, spare) = (*within, self.radius * 0.5);
+        let (Cylinder { centre, radius, low, high }, spare) = (*within, self.spare);
         let grown = Cylinder { centre, radius: radius + spare, low: low - spare, high: high + spare };
         self.open(self.expected.filter(|expected| expected.holds(within)).unwrap_or(grown));
         let (engine, region) = (self.engine, self.region);
@@ -165,7 +174,7 @@ impl<'a> Surroundings<'a> for Nearby<'a> {
     #[inline]
     fn restart(&mut self, origin: Vec3, radius: f32, ignored: LayerId) {
         (self.origin, self.radius, self.ignored, self.is_whole) = (origin, radius, ignored, false);
-        self.expected = None;
+        (self.expected, self.spare) = (None, radius * 0.5);
     }
 
     #[inline]

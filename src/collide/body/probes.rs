@@ -130,8 +130,9 @@ impl Cylinder {
     /// With some room for rounding.
     #[inline]
     pub(super) fn holds(&self, other: &Self) -> bool {
-        let reach = self.centre.distance(other.centre) + other.radius;
-        (self.low <= other.low) & (other.high <= self.high) & (reach * 1.001 <= self.radius)
+        let room = self.radius * 0.999 - other.radius;
+        let is_within = self.centre.distance_squared(other.centre) <= room * room.abs();
+        (self.low <= other.low) & (other.high <= self.high) & is_within
     }
 
     /// The ends and the padding of a segment whose box, for the broad phase, holds it.
