@@ -12,8 +12,8 @@ use crate::math::{magnitude, widen};
 use crate::simd::{Engine, Floats, Mask, Simd, dispatch, enter, prefetch, set_bits};
 
 impl TriangleMesh {
-    /// Searches the packet's rays, but for those that cannot be filtered.
-    pub(crate) fn cast_packet(&self, engine: Engine, packet: &mut Packet<'_>, room: &mut Room) {
+    /// Searches the packet's rays, but for those that cannot be filtered. The room and the horizon are a whole block's.
+    pub(crate) fn cast_packet(&self, engine: Engine, packet: &mut Packet<'_>, room: (&mut Room, &mut f32)) {
         if packet.rays.curve.bends() {
             return packet.searched = 0;
         }

@@ -29,13 +29,13 @@ impl Shape<'_> {
         let Some(bounds) = self.bounds() else { return };
         let mut packet = Packet::new(*rays, bounds, any);
         let mut room = MaybeUninit::uninit();
-        let room = Staging::several(&mut room);
+        let (room, horizon) = (Staging::several(&mut room), &mut { f32::INFINITY });
         for window in chunks(rays.len(), PACKET) {
             let (start, wanted) = (window.start, lanes.bits(window.start));
             packet.start(window, wanted);
             match self {
                 Self::Grid(grid) => grid.cast_packet(engine, &mut packet),
-                Self::Mesh(mesh) => mesh.cast_packet(engine, &mut packet, room),
+                Self::Mesh(mesh) => mesh.cast_packet(engine, &mut packet, (room, horizon)),
             }
             for lane in set_bits(packet.hit | wanted & !packet.searched) {
                 let hit = match packet.hit >> lane & 1 == 1 {

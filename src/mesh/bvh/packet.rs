@@ -4,7 +4,7 @@ use super::filter::{ERROR, Filter};
 use super::tree::{FAN, Leaf, Node};
 use super::visits::{BoxTest, Room, index_of, lane_of, prefetch_ahead, visit_leaves};
 use crate::geometry::{PACKET, RayVector};
-use crate::math::lesser;
+use crate::math::{greater, lesser};
 use crate::mesh::storage::TriangleMesh;
 use crate::simd::{Floats, Mask, Owners, Simd, enter, set_bits};
 
@@ -77,25 +77,65 @@ impl Filters {
         }
     }
 
-    /// Searches those of `len` lanes that have a bit: breadth first, and then depth first for any that meet many boxes.
+    /// Searches those of `len` lanes that have a bit: breadth first as far as the `horizon`, and then depth first for any
+    /// that go further.
+    ///
+    /// Lines through many storeys meet too many boxes for the first, but mostly end soon. So a few of them scout, depth
+    /// first, and their hits set a horizon for the rest. Each packet leaves one for the next.
     #[inline(always)]
     pub(crate) fn search<'a, S: Simd>(
         &mut self,
         s: S,
         meshes: impl Owners<'a, TriangleMesh>,
-        (len, lanes): (usize, u32),
-        room: &mut Room,
+        (len, mut left): (usize, u32),
+        (room, horizon): (&mut Room, &mut f32),
         exact: Exact<'_>,
     ) {
-        let mut shallow = if len > 1 { lanes } else { 0 };
-        if shallow != 0 {
-            let visits = visit_leaves(s, meshes, self, len, &mut shallow, room);
-            enter!(s, self.test_leaves(s, meshes, (visits, shallow), exact));
+        const SCOUTS: usize = 3;
+        let whole = self.reach;
+        for most in [SCOUTS, PACKET] {
+            let mut shallow = if len > 1 && (most == SCOUTS || horizon.is_finite()) { left } else { 0 };
+            if shallow != 0 {
+                self.reach.iter_mut().zip(whole).for_each(|(reach, whole)| *reach = lesser(*horizon, whole));
+                let visits = visit_leaves(s, meshes, self, len, &mut shallow, room);
+                enter!(s, self.test_leaves(s, meshes, (visits, shallow), exact));
+                if shallow != 0 {
+                    left = if horizon.is_finite() { self.beyond(horizon, &whole, left) } else { 0 };
+                }
+            }
+            let mut scouts = 0;
+            for lane in set_bits(left).take(if shallow == 0 { most } else { PACKET }) {
+                let (filter, mut reach) = (Filter { reach: whole[lane], ..self.get(lane) }, whole[lane]);
+                let exact = &mut |leaf: &Leaf, slots| {
+                    reach = lesser(self.depth(lane, exact(lane, leaf, slots)), reach);
+                    reach
+                };
+                meshes.of(lane).bvh.iter().for_each(|bvh| bvh.descend(s, filter, exact));
+                (self.reach[lane], left, scouts) = (reach, left ^ 1 << lane, scouts | 1 << lane);
+            }
+            if left == 0 {
+                return;
+            }
+            *horizon = self.horizon_for(scouts, &whole);
         }
-        for lane in set_bits(lanes & !shallow) {
-            let exact = &mut |leaf: &Leaf, slots| self.depth(lane, exact(lane, leaf, slots));
-            meshes.of(lane).bvh.iter().for_each(|bvh| bvh.descend(s, self.get(lane), exact));
-        }
+    }
+
+    /// Gives the `lanes` that may have more to find past the `horizon`, and moves that to suit the others.
+    #[inline(never)]
+    fn beyond(&self, horizon: &mut f32, whole: &[f32; PACKET], lanes: u32) -> u32 {
+        let goes_on = |&lane: &usize| self.reach[lane] >= *horizon && whole[lane] > *horizon;
+        let left = set_bits(lanes).filter(goes_on).fold(0_u32, |left, lane| left | 1 << lane);
+        let suits = 4 * left.count_ones() <= lanes.count_ones();
+        *horizon = self.horizon_for(if suits { lanes ^ left } else { 0 }, whole);
+        left
+    }
+
+    /// A little past the deepest hit of some lanes; or infinity, if none has a depth.
+    #[inline(never)]
+    fn horizon_for(&self, lanes: u32, whole: &[f32; PACKET]) -> f32 {
+        let hits = set_bits(lanes).filter(|&lane| self.reach[lane] < lesser(whole[lane] * 0.99, 1e30));
+        let deepest = hits.map(|lane| self.reach[lane]).fold(0.0, greater);
+        if deepest > 0.0 { 1.25 * deepest } else { f32::INFINITY }
     }
 
     /// The filter is one loop and the exact tests another, as only the second has branches that follow no pattern.

@@ -84,7 +84,7 @@ impl<'a> PairPacket<'a> {
             let (own, fits) = step!(s, own_lines(&self.transforms(s, at), lines(at), s.load(&sizes, at)));
             sound |= (step!(s, filters.set(s, at, own)) & fits & s.live(at, self.len)).bits() << at;
         }
-        filters.search(s, each(&meshes), (self.len, sound), room, exact);
+        filters.search(s, each(&meshes), (self.len, sound), (room, &mut { f32::INFINITY }), exact);
         u32::MAX >> (PACKET - self.len) & !sound
     }
 }
