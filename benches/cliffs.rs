@@ -10,9 +10,9 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Instant;
 
-use common::queries::{Area, Points};
+use common::queries::{Area, Pattern, Points, SENSOR_RAYS, SENSORS};
 use common::random::Random;
-use common::scenes::GridScene;
+use common::scenes::{GridScene, MeshScene};
 use compare::{Table, Timer, Times, goal};
 use groundline::{
     Character, Ground, HeightGrid, Hits, Model, Models, Placement, Ray, Rays, Terrain, TriangleMesh,
@@ -37,10 +37,43 @@ fn main() -> ExitCode {
     table.row("the slowest move of a layer among 65,536", "0.2 ms", goal(1.0, 0.5), |timer| {
         [2e5, slowest(timer)[1]]
     });
+    for (sensor, ways) in SENSORS {
+        for (name, size) in [("M1", 1.0), ("M1 shrunk 16 times", 1.0 / 16.0)] {
+            table.row(&format!("a ray of a {sensor} on {name}"), "the same in no order", None, |timer| {
+                sensing(timer, ways, size)
+            });
+        }
+    }
     table.row("the slowest of 65,536 additions", "1 ms", goal(1.0, 0.5), |timer| [1e6, slowest(timer)[0]]);
     table
         .row("a character in a steep bilinear pit", "20 µs", goal(1.0, 0.5), |timer| [2e4, in_a_pit(timer)]);
     table.finish()
+}
+
+/// A sensor 1 above the ground. Where the triangles are small, its rays are further apart than they are.
+fn sensing(timer: Timer, way: Pattern, size: f32) -> Times {
+    let mut scene = MeshScene::jittered(257);
+    scene.positions.as_flattened_mut().iter_mut().for_each(|part| *part *= size);
+    let (mesh, mut distance) =
+        (TriangleMesh::new(&scene.positions, &scene.triangles).unwrap(), vec![0.0; SENSOR_RAYS]);
+    let Points { x, z, yaw } =
+        Points::scattered(Area { min: [20.0 * size; 2], max: [236.0 * size; 2] }, 8, 5);
+    let sweeps = [6007, 1].map(|stride| {
+        Vec::from_iter((0..x.len()).map(|at| {
+            let origin = [x[at], mesh.height_at(x[at], z[at]).unwrap() + 1.0, z[at]];
+            let ways = Vec::from_iter((0..SENSOR_RAYS).map(|ray| way(ray * stride % SENSOR_RAYS, yaw[at])));
+            (
+                origin.map(|part| vec![part; SENSOR_RAYS]),
+                [0, 1, 2].map(|axis| Vec::from_iter(ways.iter().map(|way| way[axis]))),
+            )
+        }))
+    });
+    timer.turns(x.len() * SENSOR_RAYS, |side, _| {
+        for ([x, y, z], [dx, dy, dz]) in &sweeps[side] {
+            mesh.cast(Rays::new([x, y, z], [dx, dy, dz]).length(50.0), Hits::new().distance(&mut distance))
+                .unwrap();
+        }
+    })
 }
 
 /// The time of a frame for one that has slid to the bottom, and pushes against the side.

@@ -1,6 +1,6 @@
-//! Batches of points and sight lines.
+//! Batches of points, sight lines and sensors' rays.
 
-use std::f32::consts::PI;
+use std::f32::consts::{PI, TAU};
 
 use super::random::Random;
 
@@ -137,3 +137,21 @@ impl SightLines {
         self.from[0].is_empty()
     }
 }
+
+/// The rays of one picture or one sweep.
+pub const SENSOR_RAYS: usize = 16_384;
+
+/// A ray's direction from its number and the robot's yaw.
+pub type Pattern = fn(usize, f32) -> [f32; 3];
+
+/// 128 by 128 pixels over 90 degrees, looking a little down; and 16 rings of 1,024 rays.
+pub const SENSORS: [(&str, Pattern); 2] = [
+    ("camera", |ray, yaw| {
+        let [across, down] = [ray % 128, ray / 128].map(|pixel| (pixel as f32 - 63.5) / 64.0);
+        [yaw.sin() + across * yaw.cos(), -0.3 - down, yaw.cos() - across * yaw.sin()]
+    }),
+    ("lidar", |ray, yaw| {
+        let (sin, cos) = (yaw + TAU * (ray % 1024) as f32 / 1024.0).sin_cos();
+        [sin, 0.15 - 0.04 * (ray / 1024) as f32, cos]
+    }),
+];

@@ -154,16 +154,19 @@ impl<'a> Hits<'a> {
         (front, self)
     }
 
-    /// Whether any column depends on which hit is the first.
     #[inline]
-    pub(crate) fn needs_first(&self) -> bool {
-        self.distance.is_some()
-            || self.point.is_some()
+    pub(crate) fn needs(&self) -> Needs {
+        let needs_all = self.point.is_some()
             || self.normal.is_some()
             || self.layer.is_some()
             || self.object.is_some()
             || self.triangle.is_some()
-            || self.material.is_some()
+            || self.material.is_some();
+        match self.distance {
+            _ if needs_all => Needs::All,
+            Some(_) => Needs::Distance,
+            None => Needs::Status,
+        }
     }
 
     /// Writes one answer to each of some lanes.
@@ -199,4 +202,13 @@ impl<'a> Hits<'a> {
         let normals = ["normal x", "normal y", "normal z"].into_iter().zip(self.normal.iter().flatten());
         points.chain(normals).try_for_each(|(what, part)| Error::check_length(what, part.len(), len))
     }
+}
+
+/// How much of a [`Hit`] must be right.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Needs {
+    /// Any hit will do, as for a sight line.
+    Status,
+    Distance,
+    All,
 }

@@ -36,6 +36,7 @@ pub(crate) use columns::{Coded, coded_columns, plain_columns};
 pub(crate) use curve::Curve;
 pub use footprint::Footprint;
 pub(crate) use footprint::ramp_parts;
+pub(crate) use hits::Needs;
 pub use hits::{Hit, Hits};
 pub(crate) use lane_set::LaneSet;
 pub(crate) use normal_field::NormalField;

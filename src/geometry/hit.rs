@@ -26,21 +26,30 @@ impl Line {
         (t + self.skipped) * DVec3::from(self.direction).length() * self.scale
     }
 
+    /// A hit's distance.
+    #[inline(always)]
+    pub(crate) fn distance_to(&self, intersection: &Intersection) -> f32 {
+        if intersection.is_buried() {
+            0.0
+        } else {
+            lesser(self.distance(intersection.t), self.length.into()) as f32 + 0.0
+        }
+    }
+
     /// The answer for an intersection of this line.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn hit(&self, intersection: &Intersection, hit_point: &HitPoint, object: u32) -> Hit {
         let (normal, direction) = (DVec3::from(hit_point.normal), self.heading(intersection.t));
-        let (distance, point, normal) = if intersection.is_buried() {
-            (0.0, widen(self.start), normal * normal.y.signum())
+        let (point, normal) = if intersection.is_buried() {
+            (widen(self.start), normal * normal.y.signum())
         } else {
-            let distance = lesser(self.distance(intersection.t), self.length.into());
-            (distance, hit_point.point.into(), if normal.dot(direction) > 0.0 { -normal } else { normal })
+            (hit_point.point.into(), if normal.dot(direction) > 0.0 { -normal } else { normal })
         };
         // A triangle too thin for f64 has no normal of its own.
         let normal = if normal == DVec3::ZERO { -direction } else { normal };
         Hit {
             status: Status::Hit,
-            distance: distance as f32 + 0.0,
+            distance: self.distance_to(intersection),
             point: narrow(point),
             normal: narrow(normal / normal.length()),
             object,

@@ -106,9 +106,21 @@ impl<'a> Intersections<'a> {
         self.keep(Intersection { t: Intersection::BURIED, triangle, on_edge: false });
     }
 
-    #[inline]
+    #[inline(always)]
     fn keep(&mut self, intersection: Intersection) {
-        let [last, last_on_edge] = &self.passed;
+        match &mut *self.kept {
+            [only] if self.passed[0].is_none() => {
+                if self.len == 0 || intersection.is_before(only) {
+                    (*only, self.len, self.reach) = (intersection, 1, intersection.t);
+                }
+            }
+            _ => self.insert(intersection.t, intersection.triangle, intersection.on_edge),
+        }
+    }
+
+    #[inline(never)]
+    fn insert(&mut self, t: f64, triangle: u32, on_edge: bool) {
+        let ([last, last_on_edge], intersection) = (&self.passed, Intersection { t, triangle, on_edge });
         if last.is_some_and(|last| !last.is_before(&intersection))
             || last_on_edge.is_some_and(|last| last.shares_edge(&intersection))
         {

@@ -134,7 +134,9 @@ impl<'a> Packet<'a> {
         if let [found] = intersections.kept()
             && (self.hit >> lane & 1 == 0 || found.is_before(&self.nearest[lane]))
         {
-            self.nearest[lane] = *found;
+            // Field by field, as it was just written.
+            let nearest = &mut self.nearest[lane];
+            (nearest.t, nearest.triangle, nearest.on_edge) = (found.t, found.triangle, found.on_edge);
             self.hit |= 1 << lane;
         }
     }

@@ -28,11 +28,20 @@ struct Projected {
 
 impl Triangle {
     /// Offers the intersection, from either side. A line in the triangle's plane has none.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn intersect(&self, line: &Line, number: u32, intersections: &mut Intersections<'_>) {
         if line.is_curved() {
             return self.intersect_curve(line, number, intersections);
         }
+        if let Some((t, on_edge)) = self.meet(line) {
+            intersections.offer(t, number, on_edge);
+        }
+    }
+
+    /// The `t` at which a straight line meets it, and whether that is on an edge. They come back in registers: through memory, the
+    /// caller's copy would stall on store forwarding.
+    #[inline(never)]
+    fn meet(&self, line: &Line) -> Option<(f64, bool)> {
         let ([i, j, k], Line { origin, direction, .. }) = (line.axes(), line);
         // The shear is scaled so as to need no division. A corner right on the line then lands exactly on
         // zero.
@@ -50,7 +59,7 @@ impl Triangle {
         let (on_a, on_b, on_c) = (b.cross(c), c.cross(a), a.cross(b));
         // Signs that differ mean a miss, and three zeros a line in the triangle's plane.
         if (lesser(lesser(on_a, on_b), on_c) < 0.0) == (greater(greater(on_a, on_b), on_c) > 0.0) {
-            return;
+            return None;
         }
         let on_edge = on_a == 0.0 || on_b == 0.0 || on_c == 0.0;
         let depth = if !on_edge {
@@ -71,7 +80,7 @@ impl Triangle {
                 t = end;
             }
         }
-        intersections.offer(t, number, on_edge);
+        Some((t, on_edge))
     }
 
     /// Offers the roots of a parabola's distance from the plane that lie within the edges. Those are moved outward by far
@@ -122,7 +131,7 @@ impl Triangle {
         behind == 0.0 || ((behind > 0.0) == (climb > 0.0)) == (t < end)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn hit_point(&self, point: [f64; 3]) -> HitPoint {
         let [a, b, c] = self.0.map(widen);
         HitPoint {

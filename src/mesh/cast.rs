@@ -1,4 +1,4 @@
-//! Rays through one mesh: a packet breadth first, or one line depth first.
+//! Rays through one mesh: a packet breadth first or as a bundle, or one line depth first.
 
 use super::bvh::filter::{Filter, depth_beyond};
 use super::bvh::packet::Filters;
@@ -9,7 +9,7 @@ use crate::batch::Bounds;
 use crate::geometry::{FAR, Intersection, Intersections, Line, Packet, RayVector, Triangle};
 use crate::math::vector::dot;
 use crate::math::{magnitude, widen};
-use crate::simd::{Engine, Floats, Mask, Simd, dispatch, enter, prefetch, set_bits};
+use crate::simd::{Engine, Floats, Mask, SMALL, Simd, dispatch, enter, prefetch, set_bits};
 
 impl TriangleMesh {
     /// Searches the packet's rays, but for those that cannot be filtered. The room and the horizon are a whole block's.
@@ -22,13 +22,18 @@ impl TriangleMesh {
             for at in s.vectors(packet.len()) {
                 packet.searched &= !((!enter!(s, set_filters(s, packet, at, &mut filters))).bits() << at);
             }
-            filters.search(s, self, (packet.len(), packet.searched), room, &mut |lane, leaf, slots| {
+            let (len, mut lanes) = (packet.len(), packet.searched);
+            let exact = &mut |lane: usize, leaf: &Leaf, slots| {
                 // Only here does a ray need its f64 line, so a clear sight line seldom pays for one.
                 if packet.hit >> lane & 1 == 0 {
                     packet.set_line(lane);
                 }
                 leaf.keep_nearest(slots, packet, lane) as f32 + 1e-37
-            });
+            };
+            if let Some(bvh) = self.bvh.as_ref().filter(|_| !SMALL) {
+                lanes = filters.search_bundle(s, bvh, lanes, exact);
+            }
+            filters.search(s, self, (len, lanes), room, exact);
         });
         // A first hit's normal comes from its triangle's record, which may lie across two cache lines.
         for lane in set_bits(if packet.any { 0 } else { packet.hit }) {

@@ -2,7 +2,7 @@
 
 use super::Model;
 use crate::Error;
-use crate::batch::{Ball, Curve, Hit, Hits, Ray, RayBlock, Rays, Spheres, Summary};
+use crate::batch::{Ball, Curve, Hit, Hits, Needs, Ray, RayBlock, Rays, Spheres, Summary};
 use crate::collide::{Contact, Filter, Sphere};
 use crate::geometry::Sorted;
 use crate::math::vector::{difference, dot};
@@ -133,7 +133,7 @@ impl Target for Models<'_> {
         self,
         engine: Engine,
         (rays, sorted): (&RayBlock<'_>, &Sorted),
-        _: bool,
+        _: Needs,
         take: &mut dyn FnMut(usize, &Hit),
     ) {
         let mut firsts = [None; SEGMENTS];

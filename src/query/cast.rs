@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 
 use super::view::View;
 use crate::Error;
-use crate::batch::{Curve, Hit, Hits, LaneSet, Ray, RayBlock, Rays, Status, Summary, chunks};
+use crate::batch::{Curve, Hit, Hits, LaneSet, Needs, Ray, RayBlock, Rays, Status, Summary, chunks};
 use crate::collide::Sphere;
 use crate::geometry::Sorted;
 use crate::simd::{Backend, Engine, Runner, Staging};
@@ -22,7 +22,7 @@ pub(crate) trait Target: Copy + Sync {
         self,
         engine: Engine,
         lanes: (&RayBlock<'_>, &Sorted),
-        any: bool,
+        needs: Needs,
         take: &mut dyn FnMut(usize, &Hit),
     );
     /// The first hit of a ray that has no radius.
@@ -85,12 +85,11 @@ impl<T: Target> Caster<T> {
     /// Answers a batch that has been checked.
     pub(super) fn run(&self, query: Query, rays: &Rays<'_>, hits: &mut Hits<'_>) -> Summary {
         let mut room = MaybeUninit::uninit();
-        let (room, any, mut misses) =
-            (Staging::<SEGMENTS>::several(&mut room), !hits.needs_first(), rays.len());
+        let (room, needs, mut misses) = (Staging::<SEGMENTS>::several(&mut room), hits.needs(), rays.len());
         for window in chunks(rays.len(), SEGMENTS) {
             let (start, block) = (window.start, rays.block(window.clone(), room));
             hits.fill(window, &Hit::MISS);
-            self.run_block(query, &block, any, &mut |lane, hit| {
+            self.run_block(query, &block, needs, &mut |lane, hit| {
                 hits.fill(start + lane..start + lane + 1, hit);
                 misses -= usize::from(hit.status == Status::Hit);
             });
@@ -103,15 +102,16 @@ impl<T: Target> Caster<T> {
         &self,
         query: Query,
         rays: &RayBlock<'_>,
-        any: bool,
+        needs: Needs,
         take: &mut dyn FnMut(usize, &Hit),
     ) {
         let (Runner::Kernels(engine), SMALLEST_BLOCK..) = (self.runner, rays.len()) else {
-            return (0..rays.len()).for_each(|lane| take(lane, &self.one(query, &rays.lane(lane), any)));
+            return (0..rays.len())
+                .for_each(|lane| take(lane, &self.one(query, &rays.lane(lane), needs == Needs::Status)));
         };
         let sorted = Sorted::new(engine, rays, query == Query::Overlap);
         sorted.invalid.iter().for_each(|lane| take(lane, &Hit::INVALID));
-        self.target.answer_block(engine, (rays, &sorted), any, take);
+        self.target.answer_block(engine, (rays, &sorted), needs, take);
     }
 
     #[inline(always)]
@@ -136,13 +136,15 @@ impl Target for View<'_> {
         self,
         engine: Engine,
         (rays, sorted): (&RayBlock<'_>, &Sorted),
-        any: bool,
+        needs: Needs,
         take: &mut dyn FnMut(usize, &Hit),
     ) {
         match self {
             _ if sorted.lines == LaneSet::default() => {}
-            Self::Terrain(layers) => layers.cast_block(engine, (rays, sorted.lines), any, take),
-            Self::Shape(shape) => shape.cast_block(engine, (rays, sorted.lines), any, take),
+            Self::Terrain(layers) => {
+                layers.cast_block(engine, (rays, sorted.lines), needs == Needs::Status, take)
+            }
+            Self::Shape(shape) => shape.cast_block(engine, (rays, sorted.lines), needs, take),
         }
         match self {
             _ if sorted.spheres == LaneSet::default() => {}

@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 
 use super::kind::Shape;
 use super::midphase::Midphase;
-use crate::batch::{Hit, LaneSet, Ray, RayBlock, Status, chunks};
+use crate::batch::{Hit, LaneSet, Needs, Ray, RayBlock, Status, chunks};
 use crate::geometry::{Intersection, Intersections, Line, PACKET, Packet, Triangle};
 use crate::math::widen;
 use crate::simd::{Engine, Staging, set_bits};
@@ -16,17 +16,17 @@ const PAGE: usize = 64;
 const BLOCKED: Hit = Hit { status: Status::Hit, ..Hit::MISS };
 
 impl Shape<'_> {
-    /// Gives `take` the first hit of each of the `lanes` that has one. They must be valid rays with no radius. With
-    /// `any`, only the status is right.
+    /// Gives `take` the first hit of each of the `lanes` that has one. They must be valid rays with no radius.
     #[inline(never)]
     pub(crate) fn cast_block(
         self,
         engine: Engine,
         (rays, lanes): (&RayBlock<'_>, LaneSet),
-        any: bool,
+        needs: Needs,
         take: &mut dyn FnMut(usize, &Hit),
     ) {
         let Some(bounds) = self.bounds() else { return };
+        let any = needs == Needs::Status;
         let mut packet = Packet::new(*rays, bounds, any);
         let mut room = MaybeUninit::uninit();
         let (room, horizon) = (Staging::several(&mut room), &mut { f32::INFINITY });
@@ -40,6 +40,9 @@ impl Shape<'_> {
             for lane in set_bits(packet.hit | wanted & !packet.searched) {
                 let hit = match packet.hit >> lane & 1 == 1 {
                     true if any => BLOCKED,
+                    true if needs == Needs::Distance => {
+                        Hit { distance: packet.lines[lane].distance_to(&packet.nearest[lane]), ..BLOCKED }
+                    }
                     true => self.hit(&packet.lines[lane], &packet.nearest[lane]),
                     false => self.cast_one(&engine, &rays.lane(start + lane), any),
                 };

@@ -38,11 +38,12 @@ impl<'a> Triangles<'a> {
             let (corners, live) = step!(s, self.load(s, at, axis, &near));
             let live = live & corners[0][1].lt(s.splat(within.high));
             let live = if grids_only { live & self.are_grids(s, at) } else { live };
-            if !live.any() {
+            let furthest = s.splat(nearest.map_or(within.radius, |wall| wall.distance));
+            if !live.any() || !(live & step!(s, may_be_within(corners, furthest))).any() {
                 continue;
             }
             let [distance, x, z] = step!(s, nearest_in_slab(corners, within));
-            let live = live & distance.le(s.splat(nearest.map_or(within.radius, |wall| wall.distance)));
+            let live = live & distance.le(furthest);
             if !live.any() {
                 continue;
             }
@@ -155,6 +156,19 @@ fn at_height<F: Floats>(from: [F; 3], to: [F; 3], height: f32) -> [F; 2] {
 #[inline(always)]
 fn choose<F: Floats>(mask: F::M, if_set: [F; 2], if_clear: [F; 2]) -> [F; 2] {
     [mask.select(if_set[0], if_clear[0]), mask.select(if_set[1], if_clear[1])]
+}
+
+/// Where the box around a triangle comes so near the axis, with room for the rounding of [`nearest_in_slab`].
+#[inline(always)]
+fn may_be_within<F: Floats>([a, b, c]: Corners<F>, distance: F) -> F::M {
+    let (mut square, mut size) = (distance.splat(0.0), distance);
+    for axis in [0, 2] {
+        let (least, most) = (a[axis].min(b[axis]).min(c[axis]), a[axis].max(b[axis]).max(c[axis]));
+        let gap = least.max(-most).max(distance.splat(0.0));
+        (square, size) = (square + gap * gap, size + most.max(-least));
+    }
+    let reach = distance + size * (32.0 * f32::EPSILON);
+    !square.gt(reach * reach)
 }
 
 /// The distance from the axis, and the x and z, of the nearest point between a cylinder's two heights. Clipping a

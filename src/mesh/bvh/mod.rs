@@ -1,6 +1,7 @@
 //! A bounding volume hierarchy (BVH) over every triangle, sixteen children to a node, for rays and spheres.
 
 mod build;
+mod bundle;
 mod descent;
 pub(super) mod filter;
 mod overlap;

@@ -16,14 +16,14 @@ pub(crate) type Exact<'a> = &'a mut dyn FnMut(usize, &Leaf, u32) -> f32;
 #[derive(Default)]
 #[repr(align(64))]
 pub(crate) struct Filters {
-    origins: [[[f32; PACKET]; 3]; 2],
-    rates: [[f32; PACKET]; 3],
+    pub(super) origins: [[[f32; PACKET]; 3]; 2],
+    pub(super) rates: [[f32; PACKET]; 3],
     near_sides: [[u32; PACKET]; 3],
     major: [u32; PACKET],
     rotated_origin: [[f32; PACKET]; 3],
     rotated_direction: [[f32; PACKET]; 3],
     errors: [f32; PACKET],
-    reach: [f32; PACKET],
+    pub(super) reach: [f32; PACKET],
     /// The depth of one whole direction.
     scales: [f32; PACKET],
 }
@@ -170,7 +170,7 @@ impl Filters {
     }
 
     #[inline(always)]
-    fn depth(&self, lane: usize, multiple: f32) -> f32 {
+    pub(super) fn depth(&self, lane: usize, multiple: f32) -> f32 {
         if multiple < 0.0 { -1.0 } else { multiple * self.scales[lane] + f32::MIN_POSITIVE }
     }
 }

@@ -81,12 +81,15 @@ pub(crate) fn visit_leaves<'a, 'r, S: Simd, T: BoxTest>(
         let visits = &nodes.columns[0][..len];
         enter!(s, test_boxes(s, meshes, test, visits, masks));
         let allowed = budget.saturating_sub(leaves.len);
+        if T::GIVES_UP
+            && masks[..len].iter().map(|entered| entered.count_ones() as usize).sum::<usize>() > allowed
+        {
+            *searched = 0;
+            return &mut [];
+        }
         let mut count = 0;
         for (&visit, &entered) in visits.iter().zip(&*masks) {
-            if count >= allowed && T::GIVES_UP {
-                *searched = 0;
-                return &mut [];
-            } else if count >= allowed {
+            if count >= allowed && !T::GIVES_UP {
                 *searched &= !(1 << lane_of(visit));
                 continue;
             }

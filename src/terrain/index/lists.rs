@@ -6,7 +6,7 @@ use crate::terrain::layers::layer::MESH;
 
 /// A *list* is a word: zero if it is empty, a slot if it has only that, or this flag over a place in the pool.
 const POOLED: u32 = 1 << 31;
-/// With this too, it has meshes for more than two reads, as under a tower, and is worth [narrowing](Lists::narrow).
+/// With this too, it has meshes for more than four reads, as under a tower, and is worth [narrowing](Lists::narrow).
 const LONG: u32 = 1 << 30;
 /// The entries that are read at once. The pool ends with as many of padding.
 const READ: usize = 4;
@@ -173,7 +173,7 @@ impl Lists {
             bucket[0] = POOLED | block as u32;
         }
         let block = &mut self.pool[place(bucket[0])..];
-        let is_long = len > 2 * READ && block[1][0] & MESH != 0;
+        let is_long = len > 4 * READ && block[1][0] & MESH != 0;
         bucket[0] = if is_long { bucket[0] | LONG } else { bucket[0] & !LONG };
         self.has_towers |= is_long;
         (block[0], block[len + 1]) = ([len as u32, 0], [0; 2]);

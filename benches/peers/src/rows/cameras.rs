@@ -7,7 +7,7 @@ use rivals::embree::Sensor;
 
 use crate::Outcome;
 use crate::answers::{Answers, Match};
-use crate::common::queries::{BATCH_LEN, SightLines, batches};
+use crate::common::queries::{BATCH_LEN, SENSOR_RAYS, SENSORS, SightLines, batches};
 use crate::common::random::Random;
 use crate::common::scenes::MeshScene;
 use crate::contender::Contender::{Embree, Groundline};
@@ -17,23 +17,6 @@ use crate::race::Race;
 use crate::report::Report;
 
 const RANGE: f32 = 50.0;
-/// The rays of one picture or one sweep.
-const RAYS: usize = 16_384;
-
-/// A ray's direction from its number and the robot's yaw.
-type Pattern = fn(usize, f32) -> [f32; 3];
-
-/// 128 by 128 pixels over 90 degrees, looking a little down; and 16 rings of 1,024 rays.
-const ROWS: [(&str, Pattern); 2] = [
-    ("camera/M1", |ray, yaw| {
-        let [across, down] = [ray % 128, ray / 128].map(|pixel| (pixel as f32 - 63.5) / 64.0);
-        [yaw.sin() + across * yaw.cos(), -0.3 - down, yaw.cos() - across * yaw.sin()]
-    }),
-    ("lidar/M1", |ray, yaw| {
-        let (sin, cos) = (yaw + TAU * (ray % 1024) as f32 / 1024.0).sin_cos();
-        [sin, 0.15 - 0.04 * (ray / 1024) as f32, cos]
-    }),
-];
 
 /// Infinite for a miss.
 struct Distances(Vec<f32>);
@@ -53,15 +36,16 @@ impl Answers for Distances {
 }
 
 pub fn run(options: &Options, report: &mut Report) -> Outcome {
-    for (name, pattern) in ROWS.into_iter().filter(|(name, _)| options.wants_row(name)) {
+    let rows = SENSORS.map(|(sensor, pattern)| (format!("{sensor}/M1"), pattern));
+    for (name, pattern) in rows.iter().filter(|(name, _)| options.wants_row(name)) {
         let scene = MeshScene::jittered(257);
         let (mesh, embree) = (&TriangleMesh::new(&scene.positions, &scene.triangles)?, &Sensor::new(&scene));
         let lines = &batches(|seed| {
             let (mut random, mut lines) = (Random::new(seed), SightLines::default());
-            for _ in 0..BATCH_LEN / RAYS {
+            for _ in 0..BATCH_LEN / SENSOR_RAYS {
                 let ([x, z], yaw) = (scene.area().shrunk(20.0).point(&mut random), random.between(0.0, TAU));
                 let origin = [x, mesh.height_at(x, z).expect("the scene has no holes") + 1.0, z];
-                for way in (0..RAYS).map(|ray| pattern(ray, yaw)) {
+                for way in (0..SENSOR_RAYS).map(|ray| pattern(ray, yaw)) {
                     let scale = RANGE / way.iter().map(|part| part * part).sum::<f32>().sqrt();
                     for axis in 0..3 {
                         lines.from[axis].push(origin[axis]);
