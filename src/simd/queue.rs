@@ -50,6 +50,12 @@ impl<'a, const N: usize> Queue<'a, N> {
             }
             return;
         }
+        self.push_part(s, mask, values);
+    }
+
+    /// [`push`](Self::push) to the first columns alone.
+    #[inline(always)]
+    pub(crate) fn push_part<S: Simd, const PART: usize>(&mut self, s: S, mask: S::M, values: [S::I; PART]) {
         for (value, column) in values.into_iter().zip(&mut self.columns) {
             s.store_int(column, self.len, value.compress(mask));
         }

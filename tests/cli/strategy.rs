@@ -32,6 +32,20 @@ fn a_tiff_keeps_the_maps_position() {
 }
 
 #[test]
+fn a_wide_tiff_has_the_pixels_of_the_png() {
+    let (folder, mut heights) = (Folder::new(), [0.0; 385]);
+    heights[140] = 9.0;
+    folder.write_grid("plain.asc", 385, &heights.repeat(2));
+    for name in ["seen.png", "seen.tif"] {
+        folder.run(&format!("viewshed plain.asc --from 0,0 -o {name}"), "").ok();
+    }
+    let file = groundline::io::read(folder.path("seen.tif"), &Default::default()).unwrap();
+    let expected = [[255; 141].as_slice(), &[0; 244]].concat().repeat(2);
+    assert_eq!(greys(&folder, "seen.png"), expected);
+    assert!(file.heights().unwrap().values().iter().copied().eq(expected.into_iter().map(f32::from)));
+}
+
+#[test]
 fn a_sea_on_the_earth_has_a_horizon_unless_it_is_flat() {
     let folder = Folder::new();
     folder.write("N00E010.hgt", vec![0; 2 * 1201 * 1201]);

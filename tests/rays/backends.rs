@@ -1,6 +1,6 @@
 //! Every back end gives the bits of testing every cell or triangle.
 
-use groundline::{Ground, HeightGrid, Status};
+use groundline::{Ground, HeightGrid, Hits, Status};
 
 use crate::common::bits::simd_backends;
 use crate::common::random::Random;
@@ -15,6 +15,12 @@ pub fn compare(ground: &dyn Ground, volley: &Volley) -> usize {
         let (rays, mut answers) = (volley.rays().backend(backend), Answers::new(volley.len()));
         assert_eq!(ground.cast(rays, answers.lanes()).unwrap().misses(), volley.len() - hits);
         assert_eq!(answers.bits(), expected, "{backend}");
+        let mut distances = vec![-7.0; volley.len()];
+        ground.cast(rays, Hits::new().distance(&mut distances)).unwrap();
+        assert!(
+            distances.iter().zip(&expected).all(|(found, lane)| found.to_bits() == lane.1[0]),
+            "{backend}"
+        );
         let mut status = vec![Status::Clamped; volley.len()];
         let clear = answers.status.iter().filter(|&&status| status == Status::Miss).count();
         assert_eq!(ground.blocked(rays, &mut status).unwrap().misses(), clear);

@@ -1,9 +1,11 @@
 //! A batch goes in packets, whose f32 filters are set up apart from those of one ray.
 
+use glam::Vec3;
 use groundline::{Backend, Ground, Hits, Ray, Rays, Status};
 
 use crate::backends::{compare, seeds};
 use crate::common::bits::simd_backends;
+use crate::common::random::Random;
 use crate::common::scenes::{GridPlan, SURFACES, Soup, point_on_mesh, soups};
 use crate::support::{Answers, Volley, bits};
 
@@ -52,7 +54,7 @@ fn rays_along_the_sides_of_boxes_that_drift_by_next_to_nothing() {
             let mesh = Soup::sheet(&mut random, 48, 0.0, 1.0).placed(scale / 2.0, [0.0; 3]).build();
             let mut volley = Volley::default();
             for _ in 0..96 {
-                let mut origin = glam::Vec3::splat(scale * random.pick(&[0.0, 1.0, 8.0]));
+                let mut origin = Vec3::splat(scale * random.pick(&[0.0, 1.0, 8.0]));
                 let mut direction =
                     [0; 3].map(|_| random.pick(&[0.0, -0.0, 1e-45, -1e-45, 2e-39, -4e-39, 1e-30]));
                 let (axis, sign) = (random.pick(&[0, 1, 1, 2]), random.pick(&[1.0, -1.0]));
@@ -74,4 +76,65 @@ fn ends_whose_difference_overflows() {
     let one = mesh.blocked_one(Ray::between([0.0, f32::MAX, 0.0], [0.0, f32::MIN, 0.0]));
     assert_eq!(status, [one; 4]);
     assert_ne!(one, Status::Invalid);
+}
+
+#[test]
+fn rays_that_fan_out_from_one_origin() {
+    for mut random in seeds() {
+        let mut hits = 0;
+        for (_, soup, scale) in soups(&mut random) {
+            let mesh = soup.build();
+            for _ in 0..4 {
+                let mut volley = Volley { between: random.one_in(2), ..Volley::default() };
+                let (target, other) = (point_on_mesh(&mut random, &mesh), point_on_mesh(&mut random, &mesh));
+                let reach = scale * random.pick(&[0.5, 3.0, 30.0, 1e3]);
+                let away = Vec3::from(
+                    [0; 3].map(|_| random.between(-reach, reach) * random.pick(&[1.0, 1.0, 1e-4, 0.0])),
+                );
+                let origin =
+                    random.pick(&[Vec3::from(target) + away, Vec3::from(target) + away, other.into()]);
+                let (way, spread) = (Vec3::from(target) - origin, random.pick(&[0.2, 0.2, 1e-3, 1e-7]));
+                for _ in 0..40 {
+                    // Vertices and points on edges, where those are in view.
+                    let mut ends = (0..20).map(|_| Vec3::from(point_on_mesh(&mut random, &mesh)));
+                    let seen = ends.find(|end| (end - origin).angle_between(way) < spread);
+                    let aside = Vec3::from(
+                        [0; 3].map(|_| random.between(-spread, spread) * random.pick(&[1.0, 1.0, 0.0])),
+                    );
+                    let end = seen.unwrap_or(Vec3::from(target) + aside * way.length());
+                    let length = random.pick(&[f32::INFINITY, f32::INFINITY, origin.distance(end), 0.0]);
+                    volley.push(
+                        origin.into(),
+                        (if volley.between { end } else { end - origin }).into(),
+                        length,
+                    );
+                }
+                hits += compare(&mesh, &volley);
+            }
+        }
+        assert!(hits > 300, "{hits} hits");
+    }
+}
+
+#[test]
+fn rays_up_through_many_storeys_of_which_some_go_far() {
+    for mut random in seeds() {
+        let storey = |random: &mut Random, level: usize| {
+            let mut sheet = Soup::sheet(random, 6, 0.3, 0.1).placed(1.0, [0.0, level as f32, 0.0]);
+            sheet.0.retain(|_| !random.one_in(12));
+            sheet
+        };
+        let mesh = (0..60).map(|level| storey(&mut random, level)).reduce(Soup::and).unwrap().build();
+        let (bounds, mut volley) = (mesh.bounds().unwrap(), Volley::default());
+        for _ in 0..256 {
+            let [x, z] = [0, 2].map(|axis| random.between(bounds.min[axis], bounds.max[axis]));
+            let way = [random.between(-0.03, 0.03), 1.0, random.between(-0.03, 0.03)];
+            volley.push(
+                [x, random.between(0.2, 0.5), z],
+                way,
+                random.pick(&[f32::INFINITY, f32::INFINITY, 50.0, 0.7]),
+            );
+        }
+        assert!(compare(&mesh, &volley) > 150);
+    }
 }

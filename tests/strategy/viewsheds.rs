@@ -43,6 +43,19 @@ fn on_level_ground_each_point_of_the_disc_is_seen_once() {
 }
 
 #[test]
+fn an_eye_just_beyond_the_outermost_points_sees_each_once() {
+    let grid = HeightGrid::builder(30, 30).build(&[0.0; 900]).unwrap();
+    let raster = Raster::new([20; 2], [5.0; 2], [1.0; 2]).unwrap();
+    for ([x, z], backend) in [[4.6, 9.0], [9.3, 4.6], [24.4, 24.4], [4.6, 4.6]]
+        .into_iter()
+        .flat_map(|place| Backend::available().map(move |backend| (place, backend)))
+    {
+        let (map, _) = seen(&grid, raster, Observers::new(&[x], &[z], 99.0, 1.0).backend(backend), 1);
+        assert!(map == [1; 400], "{backend} from {x}, {z}");
+    }
+}
+
+#[test]
 fn it_is_nearly_one_sight_line_a_sample() {
     let random = &mut Random::new(2);
     for (planet, target) in [(f32::INFINITY, 0.5), (900.0, 1.5)] {

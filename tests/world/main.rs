@@ -18,4 +18,5 @@ mod seams;
 mod smooth;
 mod strides;
 mod tiles;
+mod towers;
 mod worlds;

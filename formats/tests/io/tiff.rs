@@ -161,3 +161,21 @@ fn a_picture_is_read_as_it_is_shown_and_a_map_where_it_lies() {
     }
     refusal("a.tif", tagged([1.; 4], [(274, Shorts(vec![9]))]).write(), "orientation is 9");
 }
+
+#[test]
+fn a_large_file_is_read_from_the_disk_as_from_memory() {
+    let values: Vec<_> = (0..300 * 200_u32).map(|k| f64::from(k.wrapping_mul(0x9e37_79b9) >> 12)).collect();
+    let expected: Vec<_> = values.iter().map(|&value| value as f32).collect();
+    for (compression, tile, is_big) in [(1, None, false), (1, Some(16), true), (8, Some(64), false)] {
+        let file =
+            Tiff { sample: (3, 4), compression, tile, is_big, ..Tiff::new([300, 200], values.clone()) }
+                .write();
+        assert!(file.len() > 1 << 17);
+        let from_disk = |bytes| read_among("large_tiff", &[("a.tif", bytes)], Options::new());
+        assert_eq!(heights(&from_disk(&file).unwrap()), expected);
+        for cut in [&file[..100_000], &file[..file.len() - 30]] {
+            let (error, expected) = (from_disk(cut).unwrap_err(), refusal("a.tif", cut, "cut short"));
+            assert_eq!((error.cause(), error.place()), (expected.cause(), expected.place()));
+        }
+    }
+}

@@ -165,9 +165,9 @@ impl March<'_, '_> {
         let low = [s.splat(rect.min[0]), s.splat(bottom), s.splat(rect.min[1])];
         let [enter, leave] = clip(segment, low, [s.splat(rect.max[0]), s.splat(top), s.splat(rect.max[1])]);
         // A steep segment may pass many storeys within one page, so its first stretch is a storey or two; in a tower, less.
-        let storeys =
-            if self.tier.pages.as_ref().is_some_and(|pages| pages.lists.has_towers) { 0.5 } else { 2.0 };
-        let rise = if *has_grids { f32::INFINITY } else { (storeys * self.tier.thickness).max(pitch / 8.0) };
+        let has_towers = self.tier.pages.as_ref().is_some_and(|pages| pages.lists.has_towers);
+        let storeys = (2.0 * self.tier.thickness).max(pitch / 8.0) * if has_towers { 0.25 } else { 1.0 };
+        let rise = if *has_grids { f32::INFINITY } else { storeys };
         let run = s.splat(FIRST_STRETCH[usize::from(*has_grids)] * pitch) / dx.abs().max(dz.abs());
         [enter, run.min(s.splat(rise) / dy.abs()), leave]
     }

@@ -18,6 +18,9 @@ pub(crate) const ANY_PAGE: u32 = 0;
 
 /// The points or segments of a block, as the broad phase tests them.
 pub(crate) trait Volumes {
+    /// Whether one may lie in several pages. If not, the queues leave their pages unwritten.
+    const SPAN_PAGES: bool;
+
     /// Which of a vector of lanes meet an [`Extent`](super::extent::Extent) from the list of a page, and along what span.
     fn meet<S: Simd>(&self, s: S, lanes: S::I, pages: S::I, extents: [[S::F; 4]; 2]) -> (S::M, [S::F; 2]);
 
@@ -115,8 +118,9 @@ impl<'a, V: Volumes> BroadPhase<'a, V> {
             live.select(list, 0),
             parts,
             #[inline(always)]
-            |slots, is_candidate| {
-                self.candidates.push(s, is_candidate, [lanes, slots, pages]);
+            |slots, is_candidate| match V::SPAN_PAGES {
+                true => self.candidates.push(s, is_candidate, [lanes, slots, pages]),
+                false => self.candidates.push_part(s, is_candidate, [lanes, slots]),
             },
         );
         if (!rest.equals(0)).any() {

@@ -64,6 +64,8 @@ pub(crate) struct Plumbs<'a> {
 }
 
 impl Volumes for Plumbs<'_> {
+    const SPAN_PAGES: bool = false;
+
     /// A span is of heights, from the top down.
     #[inline(always)]
     fn meet<S: Simd>(

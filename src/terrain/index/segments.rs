@@ -130,6 +130,8 @@ pub(super) fn page_key<I: Ints>(column: I, row: I) -> I {
 }
 
 impl Volumes for Segments<'_> {
+    const SPAN_PAGES: bool = true;
+
     #[inline(always)]
     fn meet<S: Simd>(&self, s: S, lanes: S::I, pages: S::I, extents: [[S::F; 4]; 2]) -> (S::M, [S::F; 2]) {
         let ([[west, north, east, south], [bottom, top, ..]], segment @ [start, course]) =

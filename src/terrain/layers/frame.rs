@@ -73,11 +73,13 @@ impl<F: Floats> Frame<F> {
 #[inline(always)]
 pub(crate) fn greatest_within<F: Floats>(limit: F, shift: F) -> F {
     // Sums round down to the limit until halfway to the next float. This guess is at most two floats off.
-    let guess = (limit - shift) + (next_up(limit) - limit) * 0.5;
-    let mut value = next_up(guess);
-    for _ in 0..3 {
-        value = (value + shift).le(limit).select(value, -next_up(-value));
-    }
+    let guess = (limit - shift) + (stepped(limit, 1) - limit) * 0.5;
+    let value = greatest_near(
+        guess,
+        1,
+        #[inline(always)]
+        |value| (value + shift).le(limit),
+    );
     guess.is_finite().select(value, limit)
 }
 
@@ -85,18 +87,34 @@ pub(crate) fn greatest_within<F: Floats>(limit: F, shift: F) -> F {
 #[inline(always)]
 fn greatest_factor<F: Floats>(limit: F, scale: F) -> F {
     let quotient = limit / scale;
-    let guess = quotient + (next_up(limit) - limit) / scale * 0.5;
-    let mut value = next_up(next_up(guess));
-    for _ in 0..5 {
-        value = (value * scale).le(limit).select(value, -next_up(-value));
-    }
+    let guess = quotient + (stepped(limit, 1) - limit) / scale * 0.5;
+    let value = greatest_near(
+        guess,
+        2,
+        #[inline(always)]
+        |value| (value * scale).le(limit),
+    );
     value.is_finite().select(guess.is_finite().select(value, quotient), quotient)
 }
 
+/// The greatest of the floats within so many `steps` of a guess that `fits`, or else the one below them all. No test waits
+/// for another.
 #[inline(always)]
-fn next_up<F: Floats>(value: F) -> F {
-    let bits = (value + 0.0).to_bits();
-    value.lt(value.splat(0.0)).select(bits - 1, bits + 1).as_float_bits()
+fn greatest_near<F: Floats>(guess: F, steps: i32, fits: impl Fn(F) -> F::M) -> F {
+    let mut greatest = stepped(guess, -steps - 1);
+    for step in -steps..=steps {
+        greatest = fits(stepped(guess, step)).select(stepped(guess, step), greatest);
+    }
+    greatest
+}
+
+/// So many floats further up. Two's complement puts the negative ones in order, and the two zeros in one place.
+#[inline(always)]
+fn stepped<F: Floats>(value: F, steps: i32) -> F {
+    const SIGN: u32 = 1 << 31;
+    let bits = value.to_bits();
+    let place = bits.has(SIGN).select(bits.splat(SIGN) - bits, bits) + steps as u32;
+    place.has(SIGN).select(bits.splat(SIGN) - place, place).as_float_bits()
 }
 
 #[cfg(all(test, not(target_family = "wasm")))]
