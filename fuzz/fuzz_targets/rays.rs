@@ -1,7 +1,9 @@
 //! Any ray against any small grid or mesh: every back end and form of query must give the reference's bits.
 #![no_main]
 
-use groundline::{Backend, Diagonal, Ground, HeightGrid, Hit, Ray, Rays, Status, Surface, TriangleMesh};
+use groundline::{
+    Backend, Diagonal, Ground, HeightGrid, Hit, Hits, Ray, Rays, Status, Surface, TriangleMesh,
+};
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 use libfuzzer_sys::fuzz_target;
 
@@ -90,5 +92,24 @@ fn run(input: &mut Unstructured<'_>) -> Result<()> {
             assert_eq!(status[0], expected[0].status);
         }
     }
+    compare_fan(&*ground, input)
+}
+
+/// Rays from one origin to points that are near each other.
+fn compare_fan(ground: &dyn Ground, input: &mut Unstructured<'_>) -> Result<()> {
+    const RAYS: usize = 9;
+    let (origin, aim, step) = (point(input)?, point(input)?, point(input)?);
+    let from = origin.map(|part| [part; RAYS]);
+    let to: [[f32; RAYS]; 3] =
+        [0, 1, 2].map(|axis| std::array::from_fn(|ray| aim[axis] + step[axis] * (ray as f32 / 32.0)));
+    let rays = Rays::between(from.each_ref().map(|part| &part[..]), to.each_ref().map(|part| &part[..]));
+    let first_hits = |backend| {
+        let (mut distances, mut triangles) = ([0.0; RAYS], [0; RAYS]);
+        ground
+            .cast(rays.backend(backend), Hits::new().distance(&mut distances).triangle(&mut triangles))
+            .unwrap();
+        (distances.map(f32::to_bits), triangles)
+    };
+    Backend::available().for_each(|backend| assert_eq!(first_hits(backend), first_hits(Backend::Reference)));
     Ok(())
 }

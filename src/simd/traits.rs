@@ -87,8 +87,8 @@ pub(crate) unsafe trait Simd: Copy {
     }
 
     /// The values at each index and after it, in a table whose index `first` is `data[at]`. A wide back end loads two vectors
-    /// from there on, and permutes them, so `data` must have those, and a lane whose pair is not among them reads anything.
-    /// It must have one more value too. Indices that `are_close` are less than the width past `first`.
+    /// from there on, and permutes them, so `data` must have those and one more value, and a lane whose pair is not among them
+    /// reads anything. Indices that `are_close` are less than a vector past `first`, which spares AVX2 half its permutes.
     #[inline(always)]
     fn gather_run(
         self,

@@ -13,7 +13,7 @@ use crate::math::lesser;
 use crate::math::vector::{cross, difference, dot, load};
 use crate::simd::{Floats, Ints, Mask, Simd, enter, set_bits, step};
 
-/// The most that a part of the directions may vary, and the fewest rays that repay it.
+/// The most that the directions may differ along an axis, and the fewest rays that repay a bundle.
 const WIDEST: f32 = 0.75;
 const FEWEST: u32 = 8;
 /// The nodes and leaves that it may visit, with one more for each ray that comes near a triangle. Where the rays are

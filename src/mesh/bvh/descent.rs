@@ -37,6 +37,7 @@ impl Descent for (Filter, &mut dyn FnMut(&Leaf, u32) -> f32) {
 }
 
 impl Bvh {
+    /// [`search`](Self::search) for one line.
     #[inline(never)]
     pub(in crate::mesh) fn descend<S: Simd>(
         &self,

@@ -81,7 +81,7 @@ impl Filters {
     /// that go further.
     ///
     /// Lines through many storeys meet too many boxes for the first, but mostly end soon. So a few of them scout, depth
-    /// first, and their hits set a horizon for the rest. Each packet leaves one for the next.
+    /// first, and their hits set a horizon for the rest. Each packet leaves one for the next, or zero if that did not help.
     #[inline(always)]
     pub(crate) fn search<'a, S: Simd>(
         &mut self,
@@ -94,17 +94,20 @@ impl Filters {
         const SCOUTS: usize = 3;
         let whole = self.reach;
         for most in [SCOUTS, PACKET] {
-            let mut shallow = if len > 1 && (most == SCOUTS || horizon.is_finite()) { left } else { 0 };
+            let tries = len > 1 && *horizon > 0.0 && (most == SCOUTS || horizon.is_finite());
+            let mut shallow = if tries { left } else { 0 };
             if shallow != 0 {
                 self.reach.iter_mut().zip(whole).for_each(|(reach, whole)| *reach = lesser(*horizon, whole));
                 let visits = visit_leaves(s, meshes, self, len, &mut shallow, room);
                 enter!(s, self.test_leaves(s, meshes, (visits, shallow), exact));
                 if shallow != 0 {
                     left = if horizon.is_finite() { self.beyond(horizon, &whole, left) } else { 0 };
+                } else if most == PACKET {
+                    *horizon = 0.0;
                 }
             }
             let mut scouts = 0;
-            for lane in set_bits(left).take(if shallow == 0 { most } else { PACKET }) {
+            for lane in set_bits(left).take(if tries && shallow == 0 { most } else { PACKET }) {
                 let (filter, mut reach) = (Filter { reach: whole[lane], ..self.get(lane) }, whole[lane]);
                 let exact = &mut |leaf: &Leaf, slots| {
                     reach = lesser(self.depth(lane, exact(lane, leaf, slots)), reach);

@@ -2,7 +2,7 @@
 //!
 //! Depth first, each step waits on the one before and on memory, and ends in a branch that cannot be
 //! predicted. A whole packet's visits to one level are independent, so they run as short loops with neither.
-//! They come in no order of distance, though, so lanes that meet many boxes are left to a depth-first search.
+//! They come in no order of distance, though, so lanes that meet many boxes are left to the caller.
 
 use super::tree::{FAN, LEAF, Node};
 use crate::batch::Bounds;
