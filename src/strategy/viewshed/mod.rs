@@ -2,6 +2,7 @@
 
 mod bands;
 mod observers;
+mod rows;
 mod scratch;
 mod sweep;
 mod worker;

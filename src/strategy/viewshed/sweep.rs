@@ -7,9 +7,10 @@
 use wide::u8x16;
 
 use super::bands::{Bands, SIDE, Source, layout, slot};
+use super::rows::{Rows, float};
 use crate::batch::{Eye, Sight};
 use crate::math::lesser;
-use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, NAN, Simd, enter, step};
+use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, Simd, enter, step};
 
 /// The floats that a sweep needs for its horizons, if no row is further than this.
 pub(super) fn room(distance: usize) -> usize {
@@ -20,29 +21,6 @@ pub(super) fn room(distance: usize) -> usize {
 #[inline(always)]
 fn pitch(rays: usize) -> usize {
     rays.next_multiple_of(MAX_WIDTH) + 3 * MAX_WIDTH
-}
-
-/// One instruction, which a cast from `usize` is not.
-#[inline(always)]
-fn float(count: usize) -> f32 {
-    count as i32 as f32
-}
-
-/// How an eye sees some rows, in the order of the sweep.
-#[derive(Default)]
-#[repr(align(64))]
-struct Rows {
-    /// In rows; its reciprocal; and its square in the world.
-    distance: [f32; SIDE],
-    per_row: [f32; SIDE],
-    square: [f32; SIDE],
-    /// `per_row`, or NaN for a row that is so near that it hides nothing.
-    hiding: [f32; SIDE],
-    /// The first of its points that are in the wedge and the disc, and their count.
-    column: [f32; SIDE],
-    count: [f32; SIDE],
-    /// Where in the tables it starts.
-    start: [u32; SIDE],
 }
 
 /// Some of those that have as many rays.
@@ -116,7 +94,7 @@ pub(super) fn sweep<S: Simd>(
         step!(s, rows.measure(s, (sight, eye, side), row, (slots, stride)));
         // The rays beside the last that are needed reach a few columns further.
         let furthest = float(passed + last);
-        let widest = lesser(furthest, eye.radius / sight.spacing[0]);
+        let widest = lesser(furthest, (eye.radius * eye.radius).sqrt() / sight.spacing[0]);
         let columns = (x - widest - 4.0) as usize..sight.size[0].min((x + widest + 5.0) as usize);
         bands.hold(layout, held[0], columns.clone(), source);
         bands.hold(layout, held[1], columns, source);
@@ -165,46 +143,6 @@ fn double<S: Simd>(s: S, horizon: &mut [f32], rays: usize) {
     }
 }
 
-impl Rows {
-    /// From the row `first` on, whose band and the next are in these slots.
-    #[inline(always)]
-    fn measure<S: Simd>(
-        &mut self,
-        s: S,
-        (sight, eye, side): (&Sight, &Eye, isize),
-        first: usize,
-        (slots, stride): ([usize; 2], usize),
-    ) {
-        let ([x, z], edge, zero) = (eye.place, float(sight.size[0] - 1), s.splat(0.0));
-        for at in s.vectors(SIDE) {
-            let row = s.lane_numbers(at) * side as u32 + first as u32;
-            let is_first = (row >> SIDE.ilog2()).equals((first / SIDE) as u32);
-            let start = ((is_first.select(s.splat_int(slots[0] as u32), slots[1] as u32) << SIDE.ilog2())
-                + (row & (SIDE as u32 - 1)))
-                * stride as u32;
-            let distance = (row.to_float() - z).abs();
-            let square = (distance * sight.spacing[1]) * (distance * sight.spacing[1]);
-            let chord = (s.splat(eye.radius * eye.radius) - square).sqrt() / sight.spacing[0];
-            // Without its diagonals, the wedge ends at the float before them. One wedge has the eye's own point.
-            let own = if sight.has_diagonals && side > 0 { 0.0 } else { -1.0 };
-            let before = (distance.to_bits() - u32::from(!sight.has_diagonals)).as_float_bits();
-            let width = distance.gt(zero).select(before, own).min(chord);
-            // Each end is at the column nearest to it, or one further in.
-            let (left, right) = ((-width + x).clamp(0.0, edge).round(), (width + x).clamp(0.0, edge).round());
-            let left = (left - x).ge(-width).select(left, left + 1.0);
-            let right = (right - x).le(width).select(right + 1.0, right);
-            let per_row = s.splat(1.0) / distance.max(s.splat(1e-6));
-            s.store(&mut self.distance, at, distance);
-            s.store(&mut self.per_row, at, per_row);
-            s.store(&mut self.square, at, square);
-            s.store(&mut self.hiding, at, distance.ge(s.splat(Sight::NEAREST)).select(per_row, NAN));
-            s.store(&mut self.column, at, left);
-            s.store(&mut self.count, at, right - left);
-            s.store_int(&mut self.start, at, start);
-        }
-    }
-}
-
 impl Run<'_> {
     /// Takes the `horizon` over the rows, and counts the points that are seen. `before` is room for the horizon as it was
     /// before each. All rays go first, as a load that spans two fresh stores must wait for both to retire. A `PLAIN` run is on
@@ -250,7 +188,9 @@ impl Run<'_> {
         let left = -right - (S::WIDTH - 1) as f32;
         // A point needs the ray beyond it.
         let turn = ((right.max(left) - (1.25 + half * 1e-6)) / half).max(s.splat(0.0));
-        let mut reach = s.splat(self.eye.radius) / ((turn * across) * (turn * across) + along * along).sqrt();
+        // In squares, so that it overflows where the rows' chords do. NaN is no limit.
+        let square = (turn * across) * (turn * across) + along * along;
+        let mut reach = (s.splat(self.eye.radius * self.eye.radius) / square).sqrt().min(s.splat(f32::MAX));
         if !PLAIN {
             reach = (right.gt(left).select(s.splat(float(self.sight.size[0] - 1) - x), x).max(s.splat(0.0))
                 / turn)
