@@ -96,29 +96,20 @@ impl Separation {
     fn run(
         &mut self,
         bodies: Bodies<'_>,
-        [mut dx, mut dz]: [ColumnMut<'_>; 2],
+        mut by: [ColumnMut<'_>; 2],
         parallel: bool,
     ) -> Result<usize, Error> {
         bodies.check()?;
-        Error::check_length("move x", dx.len(), bodies.len())?;
-        Error::check_length("move z", dz.len(), bodies.len())?;
+        Error::check_length("move x", by[0].len(), bodies.len())?;
+        Error::check_length("move z", by[1].len(), bodies.len())?;
         if bodies.len() > self.strips.capacity() {
             let requirement = format!("at most the separation's capacity, {}", self.strips.capacity());
             return Err(Error::setting("the count of units", bodies.len(), requirement));
         }
-        let mut pushed = 0;
-        let mut add = |lane: usize, [x, z]: [f32; 2]| {
-            *dx.get_mut(lane) += x;
-            *dz.get_mut(lane) += z;
-            pushed += 1;
-        };
-        match Runner::choose(self.backend)? {
-            Runner::Kernels(engine) => self.strips.push_apart((engine, parallel), &bodies, add),
-            Runner::Reference => (0..bodies.len()).for_each(|lane| {
-                reference::separation::push(&bodies, lane).into_iter().for_each(|push| add(lane, push))
-            }),
-        }
-        Ok(pushed)
+        Ok(match Runner::choose(self.backend)? {
+            Runner::Kernels(engine) => self.strips.push_apart((engine, parallel), &bodies, &mut by),
+            Runner::Reference => reference::separation::push_apart(&bodies, by),
+        })
     }
 }
 

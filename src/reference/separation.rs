@@ -3,9 +3,23 @@
 use super::order::clamp;
 use crate::batch::Bodies;
 use crate::collide::crowd::{CROWDED, FIXED_ONE, LIGHTEST, MAX_PUSH, MIX, TWIN};
+use crate::simd::ColumnMut;
+
+/// Adds its push to each lane that overlaps another, and counts those.
+pub(crate) fn push_apart(bodies: &Bodies<'_>, [mut dx, mut dz]: [ColumnMut<'_>; 2]) -> usize {
+    let mut pushed = 0;
+    for lane in 0..bodies.len() {
+        if let Some([x, z]) = push(bodies, lane) {
+            *dx.get_mut(lane) += x;
+            *dz.get_mut(lane) += z;
+            pushed += 1;
+        }
+    }
+    pushed
+}
 
 /// The push along x and z of a lane that overlaps another.
-pub(crate) fn push(bodies: &Bodies<'_>, lane: usize) -> Option<[f32; 2]> {
+fn push(bodies: &Bodies<'_>, lane: usize) -> Option<[f32; 2]> {
     let valid = |lane| {
         Some(bodies.get(lane)).filter(|&([x, y, z], [radius, height, weight])| {
             [x, y, z, radius, height].iter().all(|value| value.is_finite())

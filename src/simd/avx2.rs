@@ -144,21 +144,23 @@ unsafe impl Simd for Avx2 {
             }
         }
         for rows in &mut quads {
-            let [F(first), F(second), F(third), F(fourth)] = *rows;
-            *rows = proven!({
-                let (front, next_front) =
-                    (_mm256_unpacklo_ps(first, second), _mm256_unpacklo_ps(third, fourth));
-                let (back, next_back) =
-                    (_mm256_unpackhi_ps(first, second), _mm256_unpackhi_ps(third, fourth));
-                [
-                    F(_mm256_shuffle_ps::<0x44>(front, next_front)),
-                    F(_mm256_shuffle_ps::<0xee>(front, next_front)),
-                    F(_mm256_shuffle_ps::<0x44>(back, next_back)),
-                    F(_mm256_shuffle_ps::<0xee>(back, next_back)),
-                ]
-            });
+            *rows = self.transpose_squares(*rows);
         }
         quads
+    }
+
+    #[inline(always)]
+    fn transpose_squares(self, [F(a), F(b), F(c), F(d)]: [F; 4]) -> [F; 4] {
+        proven!({
+            let front = (_mm256_unpacklo_ps(a, b), _mm256_unpacklo_ps(c, d));
+            let back = (_mm256_unpackhi_ps(a, b), _mm256_unpackhi_ps(c, d));
+            [
+                F(_mm256_shuffle_ps::<0x44>(front.0, front.1)),
+                F(_mm256_shuffle_ps::<0xee>(front.0, front.1)),
+                F(_mm256_shuffle_ps::<0x44>(back.0, back.1)),
+                F(_mm256_shuffle_ps::<0xee>(back.0, back.1)),
+            ]
+        })
     }
 }
 

@@ -106,20 +106,23 @@ unsafe impl Simd for Avx512 {
             }
         }
         for rows in &mut quads {
-            *rows = proven!({
-                let front =
-                    (_mm512_unpacklo_ps(rows[0].0, rows[1].0), _mm512_unpacklo_ps(rows[2].0, rows[3].0));
-                let back =
-                    (_mm512_unpackhi_ps(rows[0].0, rows[1].0), _mm512_unpackhi_ps(rows[2].0, rows[3].0));
-                [
-                    F(_mm512_shuffle_ps::<0x44>(front.0, front.1)),
-                    F(_mm512_shuffle_ps::<0xee>(front.0, front.1)),
-                    F(_mm512_shuffle_ps::<0x44>(back.0, back.1)),
-                    F(_mm512_shuffle_ps::<0xee>(back.0, back.1)),
-                ]
-            });
+            *rows = self.transpose_squares(*rows);
         }
         quads
+    }
+
+    #[inline(always)]
+    fn transpose_squares(self, [F(a), F(b), F(c), F(d)]: [F; 4]) -> [F; 4] {
+        proven!({
+            let front = (_mm512_unpacklo_ps(a, b), _mm512_unpacklo_ps(c, d));
+            let back = (_mm512_unpackhi_ps(a, b), _mm512_unpackhi_ps(c, d));
+            [
+                F(_mm512_shuffle_ps::<0x44>(front.0, front.1)),
+                F(_mm512_shuffle_ps::<0xee>(front.0, front.1)),
+                F(_mm512_shuffle_ps::<0x44>(back.0, back.1)),
+                F(_mm512_shuffle_ps::<0xee>(back.0, back.1)),
+            ]
+        })
     }
 }
 

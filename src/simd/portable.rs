@@ -137,10 +137,16 @@ unsafe impl Simd for Portable {
         let mut quads = [[self.splat(0.0); 4]; QUADS];
         for (quad, values) in quads.iter_mut().enumerate() {
             let rows = [records[0][quad], records[1][quad], records[2][quad], records[3][quad]];
-            let [a, b, c, d] = f32x4::transpose(bytemuck::must_cast(rows));
-            *values = [F(a), F(b), F(c), F(d)];
+            let [a, b, c, d] = bytemuck::must_cast::<_, [f32x4; 4]>(rows);
+            *values = self.transpose_squares([F(a), F(b), F(c), F(d)]);
         }
         quads
+    }
+
+    #[inline(always)]
+    fn transpose_squares(self, [F(a), F(b), F(c), F(d)]: [F; 4]) -> [F; 4] {
+        let [a, b, c, d] = f32x4::transpose([a, b, c, d]);
+        [F(a), F(b), F(c), F(d)]
     }
 }
 

@@ -44,6 +44,11 @@ unsafe impl Simd for Scalar {
     }
 
     #[inline(always)]
+    fn transpose_squares(self, rows: [F; 4]) -> [F; 4] {
+        rows
+    }
+
+    #[inline(always)]
     fn store_int(self, data: &mut [u32], at: usize, value: I) {
         if let Some(slot) = data.get_mut(at) {
             *slot = value.0;

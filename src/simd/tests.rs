@@ -38,6 +38,21 @@ fn loads_and_stores_stop_at_the_end() {
 }
 
 #[test]
+fn records_are_stored_as_they_were_read() {
+    fn check<S: Simd>(s: S) {
+        let records: [_; 32] = std::array::from_fn(|lane| {
+            [0, 4].map(|quad| [0, 1, 2, 3].map(|word| (8 * lane + quad + word) as f32))
+        });
+        let mut copies = [[[-1.0; 4]; 2]; 32];
+        for at in s.vectors(records.len()) {
+            s.store_records(&mut copies, at, s.transpose(|lane| &records[at + lane]));
+        }
+        assert_eq!(copies, records);
+    }
+    on_every_backend!(check);
+}
+
+#[test]
 fn gathers_clamp_wild_indices() {
     fn check<S: Simd>(s: S) {
         let data: Vec<f32> = (0..10u8).map(f32::from).collect();

@@ -52,6 +52,9 @@ pub(crate) unsafe trait Simd: Copy {
         record: impl Fn(usize) -> &'a [Q; QUADS],
     ) -> [[Self::F; 4]; QUADS];
 
+    /// Transposes each square of four lanes by four rows. With no four lanes, it changes nothing.
+    fn transpose_squares(self, rows: [Self::F; 4]) -> [Self::F; 4];
+
     /// The record that starts at each lane's index, [transposed](Self::transpose).
     ///
     /// # Safety
@@ -115,14 +118,30 @@ pub(crate) unsafe trait Simd: Copy {
         self.gather(&lanes, index)
     }
 
-    /// The inverse of [`gather_quads`](Self::gather_quads): writes a quad for each lane, from the lane `at` on.
+    /// The inverse of [`transpose`](Self::transpose): writes a record for each lane, from the lane `at` on.
     /// A quad is one load for a later gather, where four columns would be four.
     #[inline(always)]
-    fn store_quads(self, quads: &mut [[f32; 4]], at: usize, [a, b, c, d]: [Self::F; 4]) {
-        let (a, b, c, d) = (self.spill(a), self.spill(b), self.spill(c), self.spill(d));
-        for (lane, quad) in quads[at..at + Self::WIDTH].iter_mut().enumerate() {
-            *quad = [a[lane], b[lane], c[lane], d[lane]];
+    fn store_records<const QUADS: usize>(
+        self,
+        records: &mut [[[f32; 4]; QUADS]],
+        at: usize,
+        quads: [[Self::F; 4]; QUADS],
+    ) {
+        for (quad, columns) in quads.into_iter().enumerate() {
+            let [a, b, c, d] = self.transpose_squares(columns);
+            let rows = [self.spill(a), self.spill(b), self.spill(c), self.spill(d)];
+            for (lane, record) in records[at..at + Self::WIDTH].iter_mut().enumerate() {
+                record[quad] = match Self::WIDTH {
+                    1 => [rows[0][0], rows[1][0], rows[2][0], rows[3][0]],
+                    _ => rows[lane % 4].as_chunks().0[lane / 4],
+                };
+            }
         }
+    }
+
+    #[inline(always)]
+    fn store_quads(self, quads: &mut [[f32; 4]], at: usize, columns: [Self::F; 4]) {
+        self.store_records(quads.as_chunks_mut().0, at, [columns]);
     }
 
     #[inline(always)]

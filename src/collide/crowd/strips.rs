@@ -5,9 +5,11 @@ use std::ops::Range;
 use super::listing;
 use super::order::{Key, sort};
 use super::sweep::{COLUMNS, Entries, PADDING};
-use super::unit::{Sum, Unit};
-use crate::batch::Bodies;
-use crate::simd::{Engine, Queue, dispatch, filled_vec};
+use super::unit::{Sum, Unit, push};
+use crate::batch::{BLOCK, Bodies, chunks};
+use crate::simd::{
+    ColumnMut, Engine, Floats, Ints, MAX_WIDTH, Mask, Queue, Scratch, Simd, dispatch, filled_vec,
+};
 
 /// Whole strips of at least so many entries are swept together: few enough to stay in the cache.
 const PIECE: usize = 1024;
@@ -57,8 +59,8 @@ impl Strips {
     pub(crate) fn new(capacity: usize) -> Option<Self> {
         let entries = 2 * capacity + capacity / 3 + 1;
         Some(Self {
-            units: filled_vec(bytemuck::Zeroable::zeroed(), capacity)?,
-            totals: filled_vec(Sum::default(), capacity)?,
+            units: filled_vec(bytemuck::Zeroable::zeroed(), capacity + MAX_WIDTH)?,
+            totals: filled_vec(Sum::default(), capacity + MAX_WIDTH)?,
             ends: filled_vec(0, bucket_count(capacity))?,
             keys: filled_vec(bytemuck::Zeroable::zeroed(), entries)?,
             sums: filled_vec(Sum::default(), entries)?,
@@ -70,54 +72,85 @@ impl Strips {
         self.units.len()
     }
 
-    /// Gives `take` the push of each lane that overlaps another.
+    /// Adds its push to each lane that overlaps another, and counts those.
     pub(crate) fn push_apart(
         &mut self,
         (engine, parallel): (Engine, bool),
         bodies: &Bodies<'_>,
-        mut take: impl FnMut(usize, [f32; 2]),
-    ) {
-        let (len, entries) = (bodies.len(), self.list(engine, bodies));
+        by: &mut [ColumnMut<'_>; 2],
+    ) -> usize {
+        let (len, [entries, buckets]) = (bodies.len(), self.list(engine, bodies));
         let (units, totals) = (&mut self.units[..len], &mut self.totals[..len]);
         let (keys, sums) = (&mut self.keys[..entries], &mut self.sums[..entries]);
-        Part { start: 0, ends: &self.ends[..bucket_count(len)], keys, sums, columns: &mut self.columns }
+        Part { start: 0, ends: &self.ends[..buckets], keys, sums, columns: &mut self.columns }
             .sweep(engine, units, parallel);
         totals.fill(Sum::default());
         for (key, Sum(sum)) in keys.iter().zip(&*sums) {
             let Sum(total) = &mut totals[key.lane()];
             *total = std::array::from_fn(|part| total[part].wrapping_add(sum[part]));
-            if key.rank != 0 {
-                units[key.lane()].twins = key.rank;
+            if key.twins() != 0 {
+                units[key.lane()].twins = key.twins();
             }
         }
-        for (lane, (unit, &total)) in units.iter().zip(&*totals).enumerate() {
-            if total.0[2] > 0 {
-                take(lane, unit.push(total));
-            }
+        let (mut room, mut pushed) = (Scratch::<2, BLOCK>::new(), 0);
+        let mut moves = room.lanes(len.min(BLOCK));
+        for block in chunks(len, BLOCK) {
+            by.iter().zip(&mut moves).for_each(|(by, moves)| by.as_column().copy_to(block.clone(), moves));
+            pushed += dispatch!(engine, |s| self.add_pushes(s, block.clone(), &mut moves));
+            by.iter_mut().zip(&moves).for_each(|(by, moves)| by.copy_from(block.clone(), moves));
         }
+        pushed
     }
 
-    /// Puts each body in the buckets of its strips, and counts the entries.
-    fn list(&mut self, engine: Engine, bodies: &Bodies<'_>) -> usize {
+    #[inline(always)]
+    fn add_pushes<S: Simd>(&self, s: S, block: Range<usize>, moves: &mut [&mut [f32]; 2]) -> usize {
+        let mut pushed = 0;
+        for at in s.vectors(block.len()) {
+            let lanes = block.start + at..block.start + at + S::WIDTH;
+            let units: &[[[f32; 4]; 2]] = bytemuck::must_cast_slice(&self.units[lanes.clone()]);
+            let totals = self.totals[lanes].as_chunks::<1>().0;
+            let ([total], unit) = (
+                s.transpose(
+                    #[inline(always)]
+                    |lane| &totals[lane],
+                ),
+                s.transpose(
+                    #[inline(always)]
+                    |lane| &units[lane],
+                ),
+            );
+            let overlaps = s.live(at, block.len()) & !total[2].to_bits().equals(0);
+            for (column, part) in moves.iter_mut().zip(push(unit, total)) {
+                let given = s.load(column, at);
+                s.store(column, at, overlaps.select(given + part, given));
+            }
+            pushed += overlaps.count();
+        }
+        pushed
+    }
+
+    /// Puts each body in the buckets of its strips, and counts the entries and the buckets.
+    fn list(&mut self, engine: Engine, bodies: &Bodies<'_>) -> [usize; 2] {
         let (len, mut columns) = (bodies.len(), self.columns.chunks_exact_mut(self.keys.len() + PADDING));
         let [x, z, reaches, listed @ ..]: [_; 6] =
             std::array::from_fn(|_| columns.next().expect("there is room for each column"));
         let (mut discs, mut entries) = ([x, z, reaches].map(|column| &mut column[..len]), Queue::new(listed));
-        let per_unit = dispatch!(engine, |s| listing::read(s, bodies, &mut self.units[..len], &mut discs));
-        dispatch!(engine, |s| listing::list(s, &discs, per_unit, &mut entries));
+        let per_unit = dispatch!(engine, |s| listing::read(s, bodies, &mut self.units, &mut discs));
+        let span = dispatch!(engine, |s| listing::list(s, &discs, per_unit, &mut entries));
+        let buckets = bucket_count(len).min(span.next_power_of_two());
 
         let (ends, [strips, lanes, wests]) =
-            (&mut self.ends[..bucket_count(len)], entries.columns.map(|column| &column[..entries.len]));
-        let mask = ends.len() - 1;
+            (&mut self.ends[..buckets], entries.columns.map(|column| &column[..entries.len]));
+        let (mask, keys) = (buckets - 1, &mut self.keys[..]);
         ends.fill(0);
         strips.iter().for_each(|&strip| ends[strip as usize & mask] += 1);
         ends.iter_mut().fold(0, |start, end| start + std::mem::replace(end, start));
         for ((&strip, &entry), &rank) in strips.iter().zip(lanes).zip(wests) {
             let end = &mut ends[strip as usize & mask];
-            self.keys[*end as usize] = Key { entry, rank };
+            keys[*end as usize] = Key { entry, rank };
             *end += 1;
         }
-        strips.len()
+        [strips.len(), buckets]
     }
 }
 
@@ -129,7 +162,7 @@ impl Part<'_> {
         let middle = ends.get(buckets).map_or(0, |&end| end as usize - start);
         if middle < PIECE || keys.len() - middle < PIECE {
             for bucket in runs(start, ends) {
-                sort(&mut keys[bucket], bytemuck::must_cast_slice_mut(sums), units);
+                sort(engine, &mut keys[bucket], bytemuck::must_cast_slice_mut(sums), units);
             }
             return Entries::new(engine, columns, runs(start, ends), keys, units).sweep(engine, sums);
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::order::Key;
+use super::order::{Key, LAST};
 use super::unit::{CROWDED, FIXED_ONE, LIGHTEST, MAX_PUSH, REACH, Sum, TWIN, Unit};
 use crate::math::{greater, vector};
 use crate::simd::{Engine, Floats, Ints, MAX_WIDTH, Mask, NAN, ROUNDER, Simd, dispatch, step};
@@ -41,33 +41,24 @@ impl<'a> Entries<'a> {
         let (mut columns, len) = (room.chunks_exact_mut(keys.len() + PADDING), keys.len());
         let [wests, easts, mut bodies @ ..]: [_; COLUMNS] =
             std::array::from_fn(|_| columns.next().expect("there is room for each column"));
+        let (words, records) = (bytemuck::must_cast_slice(keys), bytemuck::must_cast_slice(units));
         dispatch!(engine, |s| for at in s.vectors(len) {
-            let [[x, feet, z, radius], [height, weight, seed, _]] = s.transpose(
-                #[inline(always)]
-                |lane| {
-                    bytemuck::must_cast_ref::<_, [[f32; 4]; 2]>(&units[keys[(at + lane).min(len - 1)].lane()])
-                },
-            );
+            let (pairs, evens) =
+                ([s.load(words, 2 * at), s.load(words, 2 * at + width(s))], s.lane_numbers(0) << 1);
+            let (entry, rank) = (s.permute(pairs, evens), s.permute(pairs, evens + 1).to_bits());
+            let [[x, feet, z, radius], [height, weight, seed, _]] =
+                s.gather_records(records, entry.to_bits() >> 1 << 3);
+            let seed = (seed.to_bits() + (rank - rank.at_most(LAST)) * TWIN).as_float_bits();
+            let lightness = (s.splat(1.0) / weight).min(s.splat(LIGHTEST));
             s.store(wests, MAX_WIDTH + at, x - radius * REACH);
             s.store(easts, MAX_WIDTH + at, x + radius * REACH);
-            for (column, values) in bodies.iter_mut().zip([
-                x,
-                z,
-                radius,
-                feet,
-                feet + height,
-                (s.splat(1.0) / weight).min(s.splat(LIGHTEST)),
-                seed,
-            ]) {
-                s.store(column, MAX_WIDTH + at, values);
-            }
+            vector::store(
+                s,
+                &mut bodies,
+                MAX_WIDTH + at,
+                [x, z, radius, feet, feet + height, lightness, seed, entry],
+            );
         });
-        let [.., seeds, entries] = bodies
-            .each_mut()
-            .map(|column| bytemuck::must_cast_slice_mut::<_, u32>(&mut column[MAX_WIDTH..][..len]));
-        for ((seed, entry), key) in seeds.iter_mut().zip(entries).zip(keys) {
-            (*seed, *entry) = (seed.wrapping_add(key.rank.wrapping_mul(TWIN)), key.entry);
-        }
         for run in runs.map(|run| MAX_WIDTH + run.start..MAX_WIDTH + run.end) {
             let mut furthest = f32::NEG_INFINITY;
             for east in &mut easts[run.clone()] {
@@ -87,10 +78,14 @@ impl<'a> Entries<'a> {
             let (met, rounders) = (peers >> 16, overlaps * ROUNDER.to_bits());
             let (x, z, peers) =
                 (x - rounders, z - rounders, met.at_most(CROWDED).eq(met).select(peers & 0xffff, met));
-            let (x, z, overlaps, peers) =
-                (s.spill_int(x), s.spill_int(z), s.spill_int(overlaps), s.spill_int(peers));
-            for (lane, sum) in sums[at..].iter_mut().take(width(s)).enumerate() {
-                *sum = Sum([x[lane], z[lane], overlaps[lane], peers[lane]]);
+            let sum = [x.as_float_bits(), z.as_float_bits(), overlaps.as_float_bits(), peers.as_float_bits()];
+            let sums = bytemuck::must_cast_slice_mut(sums);
+            if s.is_whole(at, sums.len()) {
+                s.store_quads(sums, at, sum);
+            } else {
+                let mut last = [[0.0; 4]; MAX_WIDTH];
+                s.store_quads(&mut last, 0, sum);
+                sums[at..].iter_mut().zip(last).for_each(|(to, from)| *to = from);
             }
         });
     }
@@ -155,10 +150,9 @@ impl<I: Ints> Sums<I> {
             length = (way[0] * way[0] + way[1] * way[1]).sqrt();
         }
         // The share is in fixed point already, which shortens the chain that waits for the division.
-        let (is_even, mut share) = (lightness.eq(other[5]), x.splat(0.5 * FIXED_ONE));
-        if (overlaps & !is_even).any() {
-            share = is_even.select(share, lightness / (lightness + other[5]) * FIXED_ONE);
-        }
+        let share = lightness
+            .eq(other[5])
+            .select(x.splat(0.5 * FIXED_ONE), lightness / (lightness + other[5]) * FIXED_ONE);
         let scale = (reach - distance) * share / (length * radius);
         for (sum, part) in self.push.iter_mut().zip(way) {
             *sum =

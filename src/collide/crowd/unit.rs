@@ -2,6 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::simd::{Floats, Ints, Mask};
+
 /// A body that overlaps more than so many others, of at least half its radius, is in a pile. It stops counting, which
 /// keeps a pile's cost linear, and is scattered instead.
 pub(crate) const CROWDED: u32 = 32;
@@ -46,18 +48,23 @@ impl Unit {
     pub(super) fn bits(&self) -> [[u32; 3]; 2] {
         bytemuck::must_cast([self.feet, self.sizes])
     }
+}
 
-    /// How far it goes along x and z. The more neighbours push it, the less each counts, or a packed crowd would shake.
-    #[inline(always)]
-    pub(super) fn push(&self, Sum([x, z, overlaps, peers]): Sum) -> [f32; 2] {
-        let [radius, _, weight] = self.sizes;
-        if peers > CROWDED {
-            let (seed, scale) = (
-                self.seed.wrapping_add(self.twins.wrapping_mul(TWIN)),
-                if weight.is_finite() { radius / 32768.0 } else { 0.0 },
-            );
-            return [seed as i16, (seed >> 16) as i16].map(|part| f32::from(part) * scale);
-        }
-        [x, z].map(|part| part as i32 as f32 * (radius * (4.0 / FIXED_ONE) / (overlaps + 3) as f32))
+/// How far a vector of units goes along x and z, from their words and their sums'. The more neighbours push one, the less each
+/// counts, or a packed crowd would shake.
+#[inline(always)]
+pub(super) fn push<F: Floats>(
+    [[.., radius], [_, weight, seed, twins]]: [[F; 4]; 2],
+    [x, z, overlaps, peers]: [F; 4],
+) -> [F; 2] {
+    let (seed, peers) = (seed.to_bits() + twins.to_bits() * TWIN, peers.to_bits());
+    let scattered = weight.is_finite().select(radius / 32768.0, 0.0);
+    let pushed = radius * (4.0 / FIXED_ONE) / (overlaps.to_bits() + 3).to_float();
+    let mut parts = [x, z];
+    for (part, half) in parts.iter_mut().zip([seed & 0xffff, seed >> 16]) {
+        let random = ((half ^ 0x8000) - 0x8000).to_float();
+        *part =
+            peers.at_most(CROWDED).eq(peers).select(part.to_bits().to_float() * pushed, random * scattered);
     }
+    parts
 }
