@@ -157,8 +157,13 @@ fn movers(table: &mut Table) {
 fn separation(table: &mut Table) {
     // At this density a unit of radius 0.3 overlaps four others.
     let side = (UNITS as f32 * std::f32::consts::PI * 0.36 / 4.0).sqrt();
-    for (crowd, side, goal) in [("with 4 neighbours each", side, goal(1.0, 0.5)), ("in one pile", 0.1, None)]
-    {
+    let mut random = Random::new(1);
+    let sizes: Vec<_> = (0..UNITS).map(|_| random.between(0.2, 0.4)).collect();
+    for (crowd, side, mixed, goal) in [
+        ("with 4 neighbours each", side, false, goal(1.0, 0.5)),
+        ("of mixed sizes and weights", side, true, None),
+        ("in one pile", 0.1, false, None),
+    ] {
         table.row(&format!("separation, a unit, {crowd}"), "a character's move on G1025", goal, |timer| {
             let starts = batches(|seed| Paths::new(&*G1025, 0.0, seed));
             let crowds =
@@ -168,7 +173,9 @@ fn separation(table: &mut Table) {
             timer.turns(UNITS, |side, batch| {
                 let Points { x, z, .. } = &crowds[batch];
                 if side == 1 {
-                    separation.push_apart(Bodies::new([x, &level, z], 0.3, 1.8), [&mut dx, &mut dz]).unwrap();
+                    let bodies = Bodies::new([x, &level, z], 0.3, 1.8);
+                    let bodies = if mixed { bodies.radii(&sizes).weights(&sizes) } else { bodies };
+                    separation.push_apart(bodies, [&mut dx, &mut dz]).unwrap();
                     return;
                 }
                 feet.clone_from(&starts[batch].0[0]);

@@ -73,6 +73,22 @@ impl<'a> Bodies<'a> {
         self.feet[0].len()
     }
 
+    /// Whether one radius and one weight were given for all.
+    pub(crate) fn are_alike(&self) -> bool {
+        matches!(self.sizes, [Amount::Same(_), _, Amount::Same(_)])
+    }
+
+    /// Of those that are finite and above 0; NaN if there is none.
+    pub(crate) fn mean_radius(&self) -> f64 {
+        let radii = match self.sizes[0] {
+            Amount::Same(radius) => return radius.into(),
+            Amount::Each(radii) => (0..radii.len()).map(move |lane| f64::from(*radii.get(lane))),
+        };
+        let valid = radii.filter(|&radius| radius > 0.0 && radius.is_finite());
+        let (sum, count) = valid.fold((0.0, 0), |(sum, count), radius| (sum + radius, count + 1));
+        sum / f64::from(count)
+    }
+
     /// A lane's feet; and its radius, height and weight.
     #[inline(always)]
     pub(crate) fn get(&self, lane: usize) -> ([f32; 3], [f32; 3]) {

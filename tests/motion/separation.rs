@@ -68,6 +68,24 @@ fn every_back_end_gives_the_bits_of_the_reference() {
 }
 
 #[test]
+fn one_size_for_all_gives_the_bits_of_that_size_for_each() {
+    let random = &mut Random::new(3);
+    for len in LENGTHS.into_iter().chain([2500]) {
+        let mut crowd = random_crowd(random, len).spoiled(random);
+        (crowd.0[3], crowd.0[5]) = (vec![0.4; len], vec![1.0; len]);
+        let ([x, y, z, _, heights, _], expected) = (crowd.parts(), pushes(&crowd, Backend::Reference));
+        for backend in simd_backends() {
+            let (mut separation, mut by) =
+                (Separation::new(len).unwrap().backend(backend), Lanes::filled(len, [0.0; 2]));
+            let pushed =
+                separation.push_apart(Bodies::new([x, y, z], 0.4, 1.0).heights(heights), by.parts_mut());
+            by.assert_same(&expected.0, format_args!("{backend}, {len} units"));
+            assert_eq!(pushed.unwrap(), expected.1);
+        }
+    }
+}
+
+#[test]
 fn order_and_threads_change_nothing() {
     let (random, len) = (&mut Random::new(2), 20_000);
     for _ in 0..3 {

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::unit::Unit;
-use crate::simd::{Engine, Floats, Ints, Mask, NAN, ROUNDER, Simd, dispatch};
+use crate::simd::{Engine, Floats, Ints, Mask, NAN, ROUNDER, Simd, dispatch, prefetch};
 
 /// A bucket with fewer entries does not repay the counts of a radix sort.
 const FEW: usize = 24;
@@ -38,7 +38,7 @@ pub(super) fn sort(engine: Engine, mut keys: &mut [Key], spare: &mut [Key], unit
         return settle(keys, units);
     }
     dispatch!(engine, |s| quantise(s, bytemuck::must_cast_slice_mut(keys)));
-    radix_sort(keys, &mut spare[..keys.len()]);
+    radix_sort(keys, &mut spare[..keys.len()], units);
     while let Some(first) = keys.windows(2).position(|pair| pair[0].rank == pair[1].rank) {
         let count = keys[first..].iter().take_while(|key| key.rank == keys[first].rank).count();
         let ties;
@@ -79,10 +79,13 @@ fn quantise<S: Simd>(s: S, words: &mut [f32]) {
     }
 }
 
-fn radix_sort(keys: &mut [Key], spare: &mut [Key]) {
+fn radix_sort(keys: &mut [Key], spare: &mut [Key], units: &[Unit]) {
     let (digits, mut starts) =
         (|key: &Key| [key.rank as u8, (key.rank >> 8) as u8].map(usize::from), [[0_u32; 2]; 256]);
-    for [low, high] in keys.iter().map(digits) {
+    for key in &*keys {
+        // The sweep will read it.
+        prefetch(units, key.lane());
+        let [low, high] = digits(key);
         starts[low][0] += 1;
         starts[high][1] += 1;
     }

@@ -8,7 +8,7 @@ use super::sweep::{COLUMNS, Entries, PADDING};
 use super::unit::{Sum, Unit, push};
 use crate::batch::{BLOCK, Bodies, chunks};
 use crate::simd::{
-    ColumnMut, Engine, Floats, Ints, MAX_WIDTH, Mask, Queue, Scratch, Simd, dispatch, filled_vec,
+    ColumnMut, Engine, Floats, Ints, MAX_WIDTH, Mask, Queue, SMALL, Scratch, Simd, dispatch, filled_vec,
 };
 
 /// Whole strips of at least so many entries are swept together: few enough to stay in the cache.
@@ -82,8 +82,11 @@ impl Strips {
         let (len, [entries, buckets]) = (bodies.len(), self.list(engine, bodies));
         let (units, totals) = (&mut self.units[..len], &mut self.totals[..len]);
         let (keys, sums) = (&mut self.keys[..entries], &mut self.sums[..entries]);
-        Part { start: 0, ends: &self.ends[..buckets], keys, sums, columns: &mut self.columns }
-            .sweep(engine, units, parallel);
+        Part { start: 0, ends: &self.ends[..buckets], keys, sums, columns: &mut self.columns }.sweep(
+            engine,
+            units,
+            [parallel, bodies.are_alike()],
+        );
         totals.fill(Sum::default());
         for (key, Sum(sum)) in keys.iter().zip(&*sums) {
             let Sum(total) = &mut totals[key.lane()];
@@ -132,11 +135,9 @@ impl Strips {
     /// Puts each body in the buckets of its strips, and counts the entries and the buckets.
     fn list(&mut self, engine: Engine, bodies: &Bodies<'_>) -> [usize; 2] {
         let (len, mut columns) = (bodies.len(), self.columns.chunks_exact_mut(self.keys.len() + PADDING));
-        let [x, z, reaches, listed @ ..]: [_; 6] =
-            std::array::from_fn(|_| columns.next().expect("there is room for each column"));
-        let (mut discs, mut entries) = ([x, z, reaches].map(|column| &mut column[..len]), Queue::new(listed));
-        let per_unit = dispatch!(engine, |s| listing::read(s, bodies, &mut self.units, &mut discs));
-        let span = dispatch!(engine, |s| listing::list(s, &discs, per_unit, &mut entries));
+        let mut entries =
+            Queue::new(std::array::from_fn(|_| columns.next().expect("there is room for each column")));
+        let span = dispatch!(engine, |s| listing::list(s, bodies, &mut self.units, &mut entries));
         let buckets = bucket_count(len).min(span.next_power_of_two());
 
         let (ends, [strips, lanes, wests]) =
@@ -155,8 +156,8 @@ impl Strips {
 }
 
 impl Part<'_> {
-    #[cfg_attr(not(feature = "rayon"), allow(clippy::only_used_in_recursion))]
-    fn sweep(self, engine: Engine, units: &[Unit], parallel: bool) {
+    #[cfg_attr(not(feature = "rayon"), allow(unused_variables))]
+    fn sweep(self, engine: Engine, units: &[Unit], how @ [parallel, alike]: [bool; 2]) {
         let Self { start, ends, keys, sums, columns } = self;
         let buckets = ends.partition_point(|&end| end as usize - start < keys.len() / 2);
         let middle = ends.get(buckets).map_or(0, |&end| end as usize - start);
@@ -164,16 +165,21 @@ impl Part<'_> {
             for bucket in runs(start, ends) {
                 sort(engine, &mut keys[bucket], bytemuck::must_cast_slice_mut(sums), units);
             }
-            return Entries::new(engine, columns, runs(start, ends), keys, units).sweep(engine, sums);
+            let entries = Entries::new(engine, columns, runs(start, ends), keys, units);
+            return if alike && !SMALL {
+                entries.sweep::<true>(engine, sums)
+            } else {
+                entries.sweep::<false>(engine, sums)
+            };
         }
         let (ends, keys, sums) =
             (ends.split_at(buckets + 1), keys.split_at_mut(middle), sums.split_at_mut(middle));
         let front = |columns: &mut [f32]| {
-            Part { start, ends: ends.0, keys: keys.0, sums: sums.0, columns }.sweep(engine, units, parallel)
+            Part { start, ends: ends.0, keys: keys.0, sums: sums.0, columns }.sweep(engine, units, how)
         };
         let back = |columns: &mut [f32]| {
             Part { start: start + middle, ends: ends.1, keys: keys.1, sums: sums.1, columns }
-                .sweep(engine, units, parallel)
+                .sweep(engine, units, how)
         };
         #[cfg(feature = "rayon")]
         if parallel {

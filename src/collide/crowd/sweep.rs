@@ -71,10 +71,11 @@ impl<'a> Entries<'a> {
         Self { sides: [wests, easts], bodies: bodies.map(|column| &*column) }
     }
 
-    pub(super) fn sweep(&self, engine: Engine, sums: &mut [Sum]) {
+    /// `ALIKE` bodies have one radius and one weight, which takes a fifth of the arithmetic out of the loop.
+    pub(super) fn sweep<const ALIKE: bool>(&self, engine: Engine, sums: &mut [Sum]) {
         dispatch!(engine, |s| for at in s.vectors(sums.len()) {
             let Sums { push: [x, z], overlaps, peers } =
-                step!(s, self.meet(s, MAX_WIDTH + at, s.live(at, sums.len())));
+                step!(s, self.meet::<_, ALIKE>(s, MAX_WIDTH + at, s.live(at, sums.len())));
             let (met, rounders) = (peers >> 16, overlaps * ROUNDER.to_bits());
             let (x, z, peers) =
                 (x - rounders, z - rounders, met.at_most(CROWDED).eq(met).select(peers & 0xffff, met));
@@ -91,7 +92,7 @@ impl<'a> Entries<'a> {
     }
 
     #[inline(always)]
-    fn meet<S: Simd>(&self, s: S, at: usize, live: S::M) -> Sums<S::I> {
+    fn meet<S: Simd, const ALIKE: bool>(&self, s: S, at: usize, live: S::M) -> Sums<S::I> {
         // Cutting the columns to one length leaves one bounds check a step.
         let len = self.sides[0].len();
         let mut bodies = self.bodies;
@@ -113,7 +114,11 @@ impl<'a> Entries<'a> {
                     if !going.any() {
                         break 'sweep;
                     }
-                    step!(s, sums.add(own, vector::load(s, &bodies, other), going));
+                    let mut theirs = vector::load(s, &bodies, other);
+                    if ALIKE {
+                        (theirs[2], theirs[5]) = (own[2], own[5]);
+                    }
+                    step!(s, sums.add(own, theirs, going));
                 }
             }
         }
