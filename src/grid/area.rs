@@ -3,7 +3,7 @@
 use super::outline::Outlines;
 use super::storage::{CUT, HeightGrid};
 use super::tile::{ANTI, Grids, TRIANGLES, Tiles};
-use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, NAN, Owners, Simd, prefetch, set_bits, step};
+use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, NAN, Owners, SMALL, Simd, prefetch, set_bits, step};
 
 /// How many lanes ahead a site is prefetched.
 const AHEAD: usize = 2;
@@ -23,6 +23,12 @@ impl<F: Floats> Survey<F> {
     pub(crate) fn empty<S: Simd<F = F, M = F::M>>(s: S) -> Self {
         let none @ [least, most] = [s.splat(f32::INFINITY), s.splat(f32::NEG_INFINITY)];
         Self { extremes: [least, most, s.splat(0.0)], has_hole: s.mask(0), beyond: [none; 4] }
+    }
+
+    #[inline(always)]
+    fn widen<S: Simd<F = F>>(&mut self, s: S, [lowest, highest]: [&[f32]; 2]) {
+        let [low, high, _] = &mut self.extremes;
+        (*low, *high) = (s.load(lowest, 0).min(*low), s.load(highest, 0).max(*high));
     }
 }
 
@@ -91,8 +97,8 @@ impl<F: Floats> Tiles<F> {
         }
     }
 
-    /// Answers the upright rectangles on whole f32 grids that are a vector wide, and gives their lanes. A row of such a
-    /// site's corners is one run of floats, which needs no gather.
+    /// Answers the upright rectangles on whole grids that are a vector wide, and gives their lanes. A row of such a
+    /// site's corners is one run of words, which needs no gather.
     #[inline(always)]
     fn survey_runs<'a, S: Simd<F = F, I = F::I, M = F::M>>(
         &self,
@@ -112,15 +118,25 @@ impl<F: Floats> Tiles<F> {
         let len = (east - west + 2.0) * 2.0;
         let is_run = live
             & outlines.is_upright
-            & !(self.packing().0 | s.mask(grids.bits(s, HeightGrid::has_holes)))
+            & !s.mask(grids.bits(s, HeightGrid::has_holes))
             & len.ge(s.splat(S::WIDTH as f32))
             & north.le(south)
             & west.le(east);
+        let compact = is_run & self.packing().0;
+        if !SMALL && compact.any() {
+            let (mut lowest, mut highest) = (s.spill(found.extremes[0]), s.spill(found.extremes[1]));
+            let sides = [s.spill(west), s.spill(north), s.spill(east + 1.0), s.spill(south + 1.0)];
+            for lane in set_bits(compact.bits()).map(|lane| lane % MAX_WIDTH) {
+                let samples = sides.each_ref().map(|side| side[lane] as usize);
+                [lowest[lane], highest[lane]] = step!(s, grids.owner(lane).samples.extremes(s, samples));
+            }
+            found.widen(s, [&lowest, &highest]);
+        }
         let strides = s.spill_int(self.row_length() << 2);
         let first = (north.to_int() * self.row_length() + west.to_int()) << 1;
         let ends = s.spill_int(((south - north).to_int() * self.row_length()) << 1);
         // Three vectors of each row at a time, which for most sites is all.
-        let (mut along, mut going, width) = (zero, is_run, S::WIDTH as f32);
+        let (mut along, mut going, width) = (zero, is_run & !compact, S::WIDTH as f32);
         while going.any() {
             let start = along.min(len - width);
             let last = (len - width - start).min(s.splat(2.0 * width));
@@ -139,8 +155,7 @@ impl<F: Floats> Tiles<F> {
                     (grids.owner(next).corner_floats(), firsts[next] as usize),
                 );
             }
-            let [low, high, _] = &mut found.extremes;
-            (*low, *high) = (s.load(&lowest, 0).min(*low), s.load(&highest, 0).max(*high));
+            found.widen(s, [&lowest, &highest]);
             along = along + 3.0 * width;
             going = going & along.lt(len);
         }

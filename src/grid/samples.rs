@@ -77,6 +77,31 @@ impl Samples {
             - band * BAND as usize
     }
 
+    /// The lowest and the highest of a compact table's samples, from a first column and row to a last, which is a later row. None
+    /// may be a hole. In each band they are one run of words, of which each has two rows.
+    #[inline(always)]
+    pub(super) fn extremes<S: Simd>(&self, s: S, [west, north, east, south]: [usize; 4]) -> [f32; 2] {
+        const ROWS: [[f32; 3]; 6] = [[0.0, 2.0, 4.0]; 6];
+        let (len, band_rows) = (3 * (east + 1 - west), BAND as usize);
+        let [mut least, mut most] = [s.splat(f32::INFINITY), s.splat(0.0)];
+        for band in north / band_rows..south.div_ceil(band_rows) {
+            let words = &self.words[self.place(west, band * band_rows, band) / 2..];
+            let [first, last] = [north, south].map(|row| (row as i32 - (band * band_rows) as i32) as f32);
+            for at in s.vectors(len) {
+                let (pairs, rows) = (s.load_int(words, at), s.load(ROWS.as_flattened(), at % 3));
+                let rows = s.live(at, len).select(rows, NAN);
+                for (codes, rows) in [(pairs & Levels::LAST, rows), (pairs >> 16, rows + 1.0)] {
+                    let codes =
+                        (rows.ge(s.splat(first)) & rows.le(s.splat(last))).select(codes.to_float(), NAN);
+                    (least, most) = (codes.min(least), codes.max(most));
+                }
+            }
+        }
+        let levels = self.levels.unwrap_or_default();
+        let [low, high] = [-s.greatest(-least), s.greatest(most)].map(|code| levels.height(code as u32));
+        if levels.scale < 0.0 { [high, low] } else { [low, high] }
+    }
+
     /// Whether a hole would first need the bits.
     pub(super) fn lacks_holes(&self) -> bool {
         self.levels.is_some() && self.words[2] == 0

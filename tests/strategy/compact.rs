@@ -83,6 +83,12 @@ fn assert_alike(random: &mut Random, grounds: [&dyn Ground; 2], points: &[[f32; 
             );
             floats.extend(points.iter().map(|&[x, _, z]| ground.height_at(x, z).unwrap_or(-1.0)));
             let [lowest, highest, slope] = &mut columns;
+            for sides in [[9.0, 0.4], [3.0, 11.0], [17.0, 7.0], [7.0, 30.0]] {
+                let [length, width] = sides.map(|side| (side * scale).min(1e9));
+                let upright = Sites::rectangles(&x, &z, length, width).backend(backend);
+                ground.survey(upright, Areas::new().lowest(lowest).highest(highest)).unwrap();
+                floats.extend(lowest.iter().chain(&*highest));
+            }
             let sites = Sites::rectangles(&x, &z, (3.0 * scale).min(1e9), (20.0 * scale).min(1e9))
                 .yaw(&x)
                 .backend(backend);

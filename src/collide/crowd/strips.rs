@@ -17,6 +17,7 @@ const PIECE: usize = 1024;
 /// The scratch memory for a batch.
 #[derive(Clone)]
 pub(crate) struct Strips {
+    /// These two have a vector more than the capacity.
     units: Vec<Unit>,
     totals: Vec<Sum>,
     /// Where each bucket ends in `keys`. A strip's bucket is the low bits of its number.
@@ -69,7 +70,7 @@ impl Strips {
     }
 
     pub(crate) fn capacity(&self) -> usize {
-        self.units.len()
+        self.units.len() - MAX_WIDTH
     }
 
     /// Adds its push to each lane that overlaps another, and counts those.
