@@ -85,6 +85,7 @@ pub struct HeightData {
     pub(crate) map: Option<MapFrame>,
     pub(crate) surface: Option<String>,
     pub(crate) has_own_coordinates: bool,
+    pub(crate) anchor: [f64; 2],
 }
 
 impl HeightData {
@@ -131,6 +132,12 @@ impl HeightData {
     /// Whether it was saved from a ground with no map, so that its easting is that ground's x and its northing the -z.
     pub fn has_own_coordinates(&self) -> bool {
         self.has_own_coordinates
+    }
+
+    /// What the coordinates of the program that saved this map had beyond the ground's x and z: zero, unless its origin
+    /// was too far away for f32.
+    pub fn anchor(&self) -> [f64; 2] {
+        self.anchor
     }
 
     /// The name of the surface between the samples, if the file was saved with one.

@@ -70,7 +70,8 @@ impl Raster {
         }
         let origin = context.options.origin.unwrap_or_else(|| self.own_origin());
         let (spacing, map) = self.place(origin, flip_rows, context)?;
-        let Self { size: [columns, rows], values, settings: Settings { mut surface, shift, .. }, .. } = self;
+        let Self { size: [columns, rows], values, settings, .. } = self;
+        let Settings { mut surface, shift, anchor, .. } = settings;
         if context.options.flip_rows {
             surface = surface.map(|name| mirrored_surface(&name, rows));
         }
@@ -84,6 +85,7 @@ impl Raster {
             map,
             surface,
             has_own_coordinates,
+            anchor: anchor.unwrap_or_default(),
         }))
     }
 

@@ -182,7 +182,8 @@ pub fn read<'py>(
     match file.into_content() {
         Content::Heights(heights) => {
             found.set_item("spacing", heights.spacing())?;
-            found.set_item("origin", heights.origin())?;
+            let ([x, y, z], [by_x, by_z]) = (heights.origin().map(f64::from), heights.anchor());
+            found.set_item("origin", [x + by_x, y, z + by_z])?;
             found.set_item("map", heights.map().map(MapFrame))?;
             found.set_item("has_own_coordinates", heights.has_own_coordinates())?;
             let is_known = |name: &&str| io::SURFACES.iter().any(|(known, _)| known == name);

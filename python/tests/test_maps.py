@@ -83,12 +83,16 @@ def test_a_saved_grid_loads_with_its_coordinates(tmp_path, up, surface, rows, co
 
 
 @pytest.mark.parametrize("name", ["saved.tif", "saved.r32", "saved.png"])
-def test_a_saved_map_is_the_same_ground_here_and_in_gdal(tmp_path, up, name):
-    ground = load_array(rough(), SURVEY, "EPSG:32632", up=up, surface="main", origin=in_space([3, 1], 0, up))
+@pytest.mark.parametrize("corner", [(3, 1), (465_000.3, 5_012_000.7), (-3.5, -5_012_000.7)])
+def test_a_saved_map_is_the_same_ground_here_and_in_gdal(tmp_path, up, name, corner):
+    ground = load_array(rough(), SURVEY, "EPSG:32632", up=up, surface="main", origin=in_space(corner, 0, up))
     pickle.loads(pickle.dumps(ground)).save(tmp_path / name)
-    loaded = load(tmp_path / name, up=up)
-    assert_allclose(loaded.height(POINTS), ground.height(POINTS), atol=1e-4)
-    assert_allclose(loaded.map.to_map(POINTS), ground.map.to_map(POINTS), rtol=0, atol=1e-6)
+    loaded, points = load(tmp_path / name, up=up), POINTS + np.array(corner)
+    assert loaded.origin == ground.origin
+    assert np.isfinite(ground.height(points)).any()
+    assert_allclose(loaded.height(points), ground.height(points), atol=1e-4)
+    assert_allclose(loaded.map.to_map(points), ground.map.to_map(points), rtol=0, atol=1e-6)
+    assert load(tmp_path / name, up=up, origin=(0, 0, 0)).origin == (0, 0, 0)
     with rasterio.open(tmp_path / name) as file:
         assert file.crs.to_epsg() == 32632
         assert file.transform.almost_equals(SURVEY)

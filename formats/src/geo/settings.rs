@@ -7,6 +7,7 @@ const SURFACE: &str = "GROUNDLINE_SURFACE";
 const SHIFT: &str = "GROUNDLINE_SHIFT";
 const SPACING: &str = "GROUNDLINE_SPACING";
 const ORIGIN: &str = "GROUNDLINE_ORIGIN";
+const ANCHOR: &str = "GROUNDLINE_ANCHOR";
 const FLIP_ROWS: &str = "GROUNDLINE_FLIP_ROWS";
 
 #[derive(Clone, Default)]
@@ -20,6 +21,8 @@ pub(crate) struct Settings {
     pub spacing: Option<[f32; 2]>,
     pub origin: Option<[f32; 2]>,
     pub flip_rows: bool,
+    /// What that origin had beyond `origin`, in a program that keeps f64.
+    pub anchor: Option<[f64; 2]>,
 }
 
 impl Settings {
@@ -42,6 +45,7 @@ impl Settings {
             spacing: pair(SPACING)?.map(singles),
             origin: pair(ORIGIN)?.map(singles),
             flip_rows: item(FLIP_ROWS).is_some(),
+            anchor: pair(ANCHOR)?,
         })
     }
 
@@ -58,6 +62,7 @@ impl Settings {
             (SHIFT, self.shift.map(pair)),
             (SPACING, self.spacing.map(singles)),
             (ORIGIN, self.origin.map(singles)),
+            (ANCHOR, self.anchor.map(pair)),
             (FLIP_ROWS, self.flip_rows.then(|| "YES".to_owned())),
         ];
         items.into_iter().filter_map(|(key, value)| Some((key, value?)))

@@ -43,7 +43,7 @@ impl Heightmap<'_> {
     /// If the extension is of no format that is written, the map is that of another grid, or a file cannot be
     /// written. A file that was there is then left whole.
     pub fn save(&self, path: &Path) -> Result<Option<Levels>, Box<FileError>> {
-        self.write(path, self.map.and_then(MapFrame::shift), false)
+        self.write(path, [self.map.and_then(MapFrame::shift), None], false)
     }
 
     /// Saves its values, from 0 to 255, as the greys of a picture that has the grid's place on the map. The name must end
@@ -55,12 +55,12 @@ impl Heightmap<'_> {
         if Format::from_name(path) != Some(Format::Tiff) {
             return Err(unsupported("a picture on a map is saved as .tif").in_file(path));
         }
-        self.write(path, self.map.and_then(MapFrame::shift), true).map(drop)
+        self.write(path, [self.map.and_then(MapFrame::shift), None], true).map(drop)
     }
 
     /// [`save`](Self::save) for a program with coordinates of its own, which are the grid's x and z plus `shift`. They
-    /// place a grid that has no map. With `rows_run_north`, its second axis is the northing, and the file loads as
-    /// the same ground with the option `flip_rows`.
+    /// place a grid that has no map. One with a map keeps `shift` as its [anchor](crate::HeightData::anchor). With
+    /// `rows_run_north`, its second axis is the northing, and the file loads as the same ground with the option `flip_rows`.
     ///
     /// # Errors
     /// As for `save`.
@@ -71,8 +71,9 @@ impl Heightmap<'_> {
         rows_run_north: bool,
     ) -> Result<Option<Levels>, Box<FileError>> {
         let shift = self.map.map_or(Some([x, if rows_run_north { 0.0 - z } else { z }]), MapFrame::shift);
+        let anchor = Some([x, z]).filter(|&anchor| anchor != [0.0; 2]);
         if !rows_run_north {
-            return self.write(path, shift, false);
+            return self.write(path, [shift, anchor], false);
         }
         let last = self.size[1].saturating_sub(1);
         let map = self.map.map(|map| match map.layout {
@@ -88,21 +89,25 @@ impl Heightmap<'_> {
             ..*self
         };
         let north = f64::from(self.origin[1]) + last as f64 * f64::from(self.spacing[1]);
-        let Some([x, z]) = shift else { return mirrored.write(path, None, false) };
-        Heightmap { origin: [self.origin[0], 0.0], ..mirrored }.write(path, Some([x, z - north]), false)
+        let Some([x, z]) = shift else { return mirrored.write(path, [None, anchor], false) };
+        Heightmap { origin: [self.origin[0], 0.0], ..mirrored }.write(
+            path,
+            [Some([x, z - north]), None],
+            false,
+        )
     }
 
     fn write(
         &self,
         path: &Path,
-        shift: Option<[f64; 2]>,
+        [shift, anchor]: [Option<[f64; 2]>; 2],
         as_greys: bool,
     ) -> Result<Option<Levels>, Box<FileError>> {
         use Format::*;
         let Some(format @ (Tiff | R32 | R16 | Raw | Png)) = Format::from_name(path) else {
             return Err(unsupported("a heightmap is saved as .tif, .r32, .png, .r16 or .raw").in_file(path));
         };
-        let (transform, system, settings) = self.place(shift).map_err(|error| error.in_file(path))?;
+        let (transform, system, settings) = self.place(shift, anchor).map_err(|error| error.in_file(path))?;
         let place = (&transform, &system, &settings);
         let levels = matches!(format, R16 | Raw | Png).then(|| Levels::of(self.heights()));
         let sidecars = sidecars::of(format, self.size, place, levels.as_ref());
@@ -132,7 +137,11 @@ impl Heightmap<'_> {
     }
 
     /// With no map, or a mesh's, the easting is the ground's own x and the northing its -z.
-    fn place(&self, shift: Option<[f64; 2]>) -> Result<(GeoTransform, System, Settings), Box<FileError>> {
+    fn place(
+        &self,
+        shift: Option<[f64; 2]>,
+        anchor: Option<[f64; 2]>,
+    ) -> Result<(GeoTransform, System, Settings), Box<FileError>> {
         let settings = Settings { surface: Some(self.surface.to_owned()), ..Settings::default() };
         let Some(MapFrame { system, layout: Layout::Grid(lattice), shift: None }) = self.map else {
             let ([x, z], [by_x, by_z]) = (self.origin.map(f64::from), shift.unwrap_or_default());
@@ -147,6 +156,7 @@ impl Heightmap<'_> {
             spacing: lattice.is_spacing_given.then_some(self.spacing),
             origin: Some(self.origin).filter(|&origin| origin != [0.0; 2]),
             flip_rows: lattice.flip_rows,
+            anchor,
             ..settings
         };
         let transform = if lattice.flip_rows {

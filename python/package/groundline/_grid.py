@@ -183,8 +183,7 @@ class HeightGrid(Ground):
 
         A ".tif" or ".r32" is exact, and a ".png", ".r16" or ".raw" has 16 bits. All but ".tif" get GDAL's
         sidecars. The file keeps the heights, holes, spacing, surface and `map`; with no map, the ground's own
-        coordinates place it. It does not keep `outside`, `diagonals`, `cut` or `materials`, nor an `origin`
-        far from zero that was given to a map.
+        coordinates place it. It does not keep `outside`, `diagonals`, `cut` or `materials`.
 
         Raises:
             OSError: It cannot be written. A file that was there is then left whole.
