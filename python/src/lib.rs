@@ -40,7 +40,7 @@ mod _native {
         patches::{read_patch, samples_in, set_cut_cells, set_heights, set_materials},
         rasters::{ViewshedScratch, air_surface, passages},
         rays::{blocked, cast},
-        region::edit_heights,
+        region::{edit_cut, edit_heights, edit_materials},
         separation::SeparationScratch,
         sites::{survey, touching},
         terrain::{add_layer, layers, remove_layer, set_anchor, terrain, update_layers},

@@ -135,6 +135,36 @@ def test_a_region_edit_reaches_every_tile_under_it(up):
     assert_allclose(world.height(points), HeightGrid(heights, up=up).height(points), atol=1e-5)
 
 
+def test_a_region_edit_reaches_the_cells_of_every_tile(up):
+    world, centres = tiles(rough(17, 17), up), np.moveaxis(np.indices((16, 16))[::-1], 0, -1) + 0.5
+    world.edit_materials((5, 6), (11, 9), lambda plan, old: old + plan[:, 0].astype(int))
+    world.edit_materials((0, 0), (6, 7), lambda plan, old: old + 100)
+    materials = np.zeros((16, 16), int)
+    materials[6:9, 5:11] = np.arange(5, 11)
+    materials[:7, :6] += 100
+    assert_array_equal(world.sample(centres).material, materials)
+
+    world.edit_cut((7, 2), (10, 12), lambda plan, old: True)
+    world.edit_cut((0, 8), (16, 16), lambda plan, old: old & (plan[:, 0] < 8))
+    holes = np.zeros((16, 16), bool)
+    holes[2:8, 7:10] = holes[8:12, 7] = True
+    assert_array_equal(np.isnan(world.height(centres)), holes)
+
+
+def test_a_refused_edit_of_cells_changes_nothing():
+    world = tiles(np.zeros((17, 17)))
+
+    def overtaken(plan, old):
+        world.set_materials(3, 4, 4, [[2]])
+        return 1
+
+    with pytest.raises(ValueError, match=r"materials.*255"):
+        world.edit_materials((0, 0), (16, 16), lambda plan, old: np.where(plan.sum(axis=1) == 31, 256, 1))
+    with pytest.raises(RuntimeError, match="region changed"):
+        world.edit_materials((0, 0), (16, 16), overtaken)
+    assert_array_equal(world.sample([[1.5, 1.5], [12.5, 12.5]]).material, [0, 2])
+
+
 def test_a_random_edit_keeps_borders_equal():
     world = tiles(np.zeros((17, 17)))
     world.edit_heights((0, 0), (16, 16), lambda plan, old: np.random.default_rng(0).random(17 * 17))

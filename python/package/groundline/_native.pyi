@@ -24,7 +24,9 @@ __all__ = [
     "blocked",
     "cast",
     "compact_levels",
+    "edit_cut",
     "edit_heights",
+    "edit_materials",
     "grid",
     "has_room",
     "height",
@@ -52,6 +54,7 @@ _Units: TypeAlias = tuple[Positions, Floats | None, Floats | None, float, float]
 _Sites: TypeAlias = tuple[Positions, Floats | None, Amount, Amount | None]
 _Observers: TypeAlias = tuple[Positions, Floats | None, Amount, Amount, float, float | None]
 _Corners: TypeAlias = Sequence[Sequence[float]]
+_NewValues: TypeAlias = Callable[[NDArray[np.float64], NDArray[Any]], NDArray[Any]]
 _Span: TypeAlias = tuple[int, int]
 _Bytes: TypeAlias = NDArray[np.uint8]
 _Fields: TypeAlias = dict[str, NDArray[Any]]
@@ -128,12 +131,9 @@ def update_layers(
 ) -> None: ...
 def set_anchor(handle: Handle, anchor: Sequence[float]) -> None: ...
 def layers(handle: Handle) -> list[_Listed]: ...
-def edit_heights(
-    handle: Handle,
-    corners: _Corners,
-    mask: int | None,
-    new_heights: Callable[[NDArray[np.float64], Floats], Floats],
-) -> None: ...
+def edit_heights(handle: Handle, corners: _Corners, mask: int | None, new: _NewValues) -> None: ...
+def edit_cut(handle: Handle, corners: _Corners, mask: int | None, new: _NewValues) -> None: ...
+def edit_materials(handle: Handle, corners: _Corners, mask: int | None, new: _NewValues) -> None: ...
 def height(handle: Handle, units: _Units, out: Floats) -> None: ...
 def scan(handle: Handle, units: _Units, offsets: Floats, out: Floats) -> None: ...
 def sample(

@@ -20,14 +20,13 @@ from ._arguments import (
     integer,
     integers,
     numbers,
-    per_unit,
     spread,
     vector_per_unit,
 )
 from ._grid import GridSettings, HeightGrid
 from ._ground import Ground
 from ._mesh import TriangleMesh
-from ._patch import Patch, fitted, read_whole
+from ._patch import Patch, cell_values, fitted, read_whole
 
 
 @dataclass(frozen=True)
@@ -209,13 +208,44 @@ class Terrain(Ground):
         Raises:
             RuntimeError: The rectangle's samples changed while `new_heights` ran.
         """
-        rectangle = corners(low, high)
+        self._edit(_native.edit_heights, (low, high), mask, "heights", new_heights)
 
-        def checked(points: NDArray[np.float64], old: Floats) -> Floats:
-            shape, plan = old.shape, points.astype(self._position_dtype, copy=False)
-            return per_unit("the result of new_heights", new_heights(plan, old), shape)[:, 0]
+    def edit_cut(
+        self,
+        low: ArrayLike,
+        high: ArrayLike,
+        new_cut: Callable[[Positions, NDArray[np.bool_]], ArrayLike],
+        *,
+        mask: int | None = None,
+    ) -> None:
+        """`edit_heights` for the cells whose centres are in a rectangle: true makes one a hole."""
+        self._edit(_native.edit_cut, (low, high), mask, "cut", new_cut)
 
-        _native.edit_heights(self._handle, rectangle, None if mask is None else _mask(mask), checked)
+    def edit_materials(
+        self,
+        low: ArrayLike,
+        high: ArrayLike,
+        new_materials: Callable[[Positions, NDArray[np.uint8]], ArrayLike],
+        *,
+        mask: int | None = None,
+    ) -> None:
+        """`edit_heights` for the materials of the cells whose centres are in a rectangle."""
+        self._edit(_native.edit_materials, (low, high), mask, "materials", new_materials)
+
+    def _edit(
+        self,
+        edit: Callable[..., None],
+        rectangle: tuple[ArrayLike, ArrayLike],
+        mask: int | None,
+        field: str,
+        new_values: Callable[[Positions, NDArray[Any]], ArrayLike],
+    ) -> None:
+        def checked(points: NDArray[np.float64], old: NDArray[Any]) -> NDArray[Any]:
+            name, shape = f"the result of new_{field}", old.shape
+            new = new_values(points.astype(self._position_dtype, copy=False), old)
+            return spread(name, floats(name, new) if field == "heights" else cell_values(field, new), shape)
+
+        edit(self._handle, corners(*rectangle), None if mask is None else _mask(mask), checked)
 
     def __repr__(self) -> str:
         count = len(self._sources)
