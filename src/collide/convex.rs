@@ -89,6 +89,13 @@ impl<F: Floats> Quads<F> {
             per_area: one / (squares[0] * squares[1] - skew * skew),
         }
     }
+
+    /// The parallelogram's normal, which is not unit.
+    #[inline(always)]
+    pub(super) fn upward(&self) -> [F; 3] {
+        let Self { run, rise, .. } = *self;
+        [-rise[0] * run[1], run[0] * run[1], -rise[1] * run[0]]
+    }
 }
 
 impl<F: Floats> Convex<F> for Quads<F> {

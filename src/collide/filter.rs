@@ -5,7 +5,7 @@
 //! so only the few dot products need an error bound, and slivers need no special case. Whatever overflows or is
 //! NaN proves nothing, and goes on to the exact test.
 
-use super::convex::Convex;
+use super::convex::{Convex, Quads};
 use super::exact::sphere::SHORT;
 use crate::batch::{MAX_RADIUS, RayBlock};
 use crate::geometry::RayVector;
@@ -125,25 +125,34 @@ impl<F: Floats> Filter<F> {
         dot(apart, apart).gt(room * room)
     }
 
-    /// Advances toward the `live` pieces, until each is passed or all but reached.
+    /// Where the whole path surely stays above a plane that lies on a quad's corners.
     #[inline(always)]
-    pub(crate) fn approach(&self, pieces: &impl Convex<F>, live: F::M) -> Approach<F> {
-        let zero = self.radius.splat(0.0);
+    pub(crate) fn passes_over(&self, quads: &Quads<F>) -> F::M {
+        let (normal, zero) = (quads.upward(), self.radius.splat(0.0));
+        let (size, square) = (self.size(quads) + self.reach, dot(normal, normal));
+        let gap = (dot(normal, self.direction) * self.reach).min(zero) - support(quads, normal);
+        are_sound(size, square) & gap.gt((self.radius + (size + self.radius) * ERROR) * square.sqrt())
+    }
+
+    /// No less than the radius, or the distance to any corner.
+    #[inline(always)]
+    fn size(&self, pieces: &impl Convex<F>) -> F {
         let mut size = self.radius;
         for &[x, y, z] in pieces.corners() {
             size = size.max(x.abs() + y.abs() + z.abs());
         }
-        let in_range = (size * size).le(zero.splat(SOUND_SQUARES[1]));
+        size
+    }
+
+    /// Advances toward the `live` pieces, until each is passed or all but reached.
+    #[inline(always)]
+    pub(crate) fn approach(&self, pieces: &impl Convex<F>, live: F::M) -> Approach<F> {
+        let (zero, size) = (self.radius.splat(0.0), self.size(pieces));
         let mut found = Approach { may_touch: live, travel: zero, first_gap: zero };
         for round in 0..ROUNDS {
             let normal = pieces.offset_to(scaled(self.direction, found.travel));
-            let mut support = zero.splat(f32::NEG_INFINITY);
-            for &corner in pieces.corners() {
-                support = dot(normal, corner).max(support);
-            }
-            let square = dot(normal, normal);
-            let sound =
-                in_range & square.ge(zero.splat(SOUND_SQUARES[0])) & square.le(zero.splat(SOUND_SQUARES[1]));
+            let (support, square) = (support(pieces, normal), dot(normal, normal));
+            let sound = are_sound(size, square);
             // The normal is not unit, so the gap and the rate at which it opens are scaled by its length.
             let (scale, opening) = (square.sqrt(), dot(normal, self.direction));
             let clearance = self.radius + (size + self.radius + found.travel) * ERROR;
@@ -161,4 +170,21 @@ impl<F: Floats> Filter<F> {
         }
         found
     }
+}
+
+/// How far the furthest corner is along a normal, times the normal's length.
+#[inline(always)]
+fn support<F: Floats>(pieces: &impl Convex<F>, normal: [F; 3]) -> F {
+    let mut support = normal[0].splat(f32::NEG_INFINITY);
+    for &corner in pieces.corners() {
+        support = dot(normal, corner).max(support);
+    }
+    support
+}
+
+/// Where distances of this `size` can be measured along a normal of this squared length.
+#[inline(always)]
+fn are_sound<F: Floats>(size: F, square: F) -> F::M {
+    let [least, most] = [size.splat(SOUND_SQUARES[0]), size.splat(SOUND_SQUARES[1])];
+    (size * size).le(most) & square.ge(least) & square.le(most)
 }

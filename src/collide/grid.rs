@@ -40,6 +40,8 @@ impl<F: Floats> Tiles<F> {
         // A path that passes the hull of the cell that it starts over is on one side of any surface within that hull.
         let under = step!(s, self.bilinear_height(s, grids, [x, z]));
         let mut clear = live & !y.lt(under) & more_columns.max(more_rows).lt(s.splat(FAN as f32));
+        // A cell's own plane clears most paths. Each lane keeps a bit for each other cell, and advances toward those alone.
+        let mut doubts = s.splat_int(0);
         for row in 0..FAN as u32 {
             for column in 0..FAN as u32 {
                 let live =
@@ -51,12 +53,22 @@ impl<F: Floats> Tiles<F> {
                     step!(s, self.cells_near(s, grids, [first[0] + column, first[1] + row], filter, min[1]));
                 // Over a hole, a rounding could hide that the centre is under its rim.
                 clear = clear & !(live & near & !under.is_number());
-                if (live & near).any() {
-                    clear = clear & !filter.approach(&cells, live & near).may_touch;
-                }
+                let is_doubtful = live & near & !step!(s, filter.passes_over(&cells));
+                doubts = doubts | is_doubtful.select(s.splat_int(1 << (row * FAN as u32 + column)), 0);
             }
         }
-        clear
+        loop {
+            let live = clear & !doubts.equals(0);
+            if !live.any() {
+                return clear;
+            }
+            // The exponent of the lowest bit.
+            let next = live.select(((doubts ^ doubts & (doubts - 1)).to_float().to_bits() >> 23) - 127, 0);
+            let cell = [first[0] + (next & (FAN as u32 - 1)), first[1] + (next >> FAN.ilog2())];
+            let (cells, _) = step!(s, self.cells_near(s, grids, cell, filter, min[1]));
+            clear = clear & !step!(s, filter.approach(&cells, live)).may_touch;
+            doubts = doubts & (doubts - 1);
+        }
     }
 
     /// A vector of cells as a filter sees them, and those with a corner that is not below `lowest`.
