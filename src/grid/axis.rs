@@ -149,6 +149,13 @@ impl Axis {
         cell + usize::from(at - self.line(cell) > self.line(cell + 1) - at)
     }
 
+    /// The line that is within a `tolerance` of a coordinate.
+    #[inline(always)]
+    pub(crate) fn line_near(&self, at: f64, tolerance: f32) -> Option<usize> {
+        let line = self.guess(Scalar.splat(at as f32)).clamp(0.0, self.last_cell + 1.0).round();
+        ((f64::from(self.lines(line).0) - at).abs() <= f64::from(tolerance)).then_some(line.to_int().0 as usize)
+    }
+
     #[inline(always)]
     pub(super) fn lines<F: Floats>(&self, k: F) -> F {
         k * self.spacing + self.origin

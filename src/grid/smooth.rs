@@ -131,10 +131,14 @@ impl<F: Floats> Tiles<F> {
         beyond: &Ring<[f32; MAX_WIDTH]>,
         corners: impl Fn(S::I) -> [F; 4],
     ) -> Slopes<F> {
-        let (west, east) = (step!(s, corners(indices - 1)), step!(s, corners(indices + 1)));
+        // The cells on either side hold this one's corners. On a border, it stands in for the one that is missing.
+        let (is_first, is_last) = (flags.has(OUTERMOST), flags.has(OUTERMOST << 1));
+        let west = step!(s, corners(is_first.select(indices, indices - 1)));
+        let east = step!(s, corners(is_last.select(indices, indices + 1)));
         let (north, south) =
             (step!(s, corners(indices - self.row_length())), step!(s, corners(indices + self.row_length())));
-        let [c00, c01, c10, c11] = step!(s, corners(indices));
+        let (c00, c01) = (is_first.select(west[0], west[2]), is_first.select(west[1], west[3]));
+        let (c10, c11) = (is_last.select(east[2], east[0]), is_last.select(east[3], east[1]));
         let mut ring =
             [[[west[0], west[1]], [east[2], east[3]]], [[north[0], north[2]], [south[1], south[3]]]];
         for (side, (heights, beyond)) in

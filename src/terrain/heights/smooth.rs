@@ -6,9 +6,12 @@ use super::collector::Collector;
 use crate::batch::{BLOCK, CLAMPED, LaneSet};
 use crate::grid::{Ring, first_word, read_corners};
 use crate::simd::{
-    Floats, Ints, MAX_WIDTH, Mask, NAN, Scratch, Simd, dispatch, prefetch_quad, set_bits, step,
+    Floats, Ints, MAX_WIDTH, Mask, NAN, Scratch, Simd, dispatch, prefetch, prefetch_quad, set_bits, step,
 };
 use crate::terrain::layers::layer::MESH;
+
+/// The lanes that are located, and have their samples on the way, before the first is blended.
+const LEAD: usize = 2 * MAX_WIDTH;
 
 /// The samples beyond the borders of the cells that were seen last, by slot and index. A sea may be one cell.
 type Recent = [([u32; 2], Ring<f32>); 8];
@@ -19,12 +22,13 @@ impl Collector<'_, '_> {
         let (mut room, mut irregular) = (Scratch::<5, BLOCK>::new(), LaneSet::default());
         let mut located = room.lanes(self.len());
         let recent = &mut [([0; 2], Ring::default()); 8];
-        dispatch!(self.engine, |s| {
-            for at in s.vectors(self.len()) {
-                irregular.add(at, step!(s, self.locate_rings(s, at, &mut located)).bits());
+        let turned = self.layers.terrain.grids.index.tiers.iter().any(|tier| tier.turned > 0);
+        dispatch!(self.engine, |s| for at in s.vectors(self.len() + LEAD) {
+            if at < self.len() {
+                irregular.add(at, step!(s, self.locate_rings(s, (at, turned), &mut located)).bits());
             }
-            for at in s.vectors(self.len()) {
-                step!(s, self.blend_normals(s, at, &located, recent));
+            if let Some(at) = at.checked_sub(LEAD) {
+                step!(s, self.blend_normals(s, (at, turned), &located, recent));
             }
         });
         irregular.iter().for_each(|lane| {
@@ -37,25 +41,27 @@ impl Collector<'_, '_> {
     /// Notes each lane's slot, cell, fractions and flags, and prefetches the rows before and after its cell. Gives the
     /// lanes whose ground is not that of the cell that they fall in: clamped, or on a hole's rim.
     #[inline(always)]
-    fn locate_rings<S: Simd>(&self, s: S, at: usize, located: &mut [&mut [f32]; 5]) -> S::M {
+    fn locate_rings<S: Simd>(&self, s: S, (at, turned): (usize, bool), located: &mut [&mut [f32]; 5]) -> S::M {
         let (surface, slots) = (self.found.load(s, at), s.load_int(self.found.layer, at));
         let on_grid = surface.height.is_number()
             & !slots.has(MESH)
             & s.live(at, self.len())
             & !s.mask(self.doubtful.bits(at));
-        let (tiles, frame) = self.layers.terrain.grids.index.tiles::<S, 3>(s, on_grid.select(slots, 0));
-        let (mut cells, indices) = tiles.locate(frame.own_point(self.points(s, at), true));
+        let (tiles, frame) = self.layers.terrain.grids.index.tiles_if(s, on_grid.select(slots, 0), turned);
+        let (mut cells, indices) = tiles.locate(frame.own_point(self.points(s, at), turned));
         let regular = on_grid
             & (surface.triangle >> 1).eq(cells.near_triangle >> 1)
             & !surface.triangle.equals(CLAMPED);
         let (slots, indices) = (regular.select(slots, 0), regular.select(indices, 0));
         let (lanes, cell, packing @ (_, row)) = (s.spill_int(slots), s.spill_int(indices), tiles.packing());
         let (before, after) = (first_word(packing, indices - row), first_word(packing, indices + row));
-        let (before, after) = (s.spill_int(before), s.spill_int(after));
+        let (before, after, own) = (s.spill_int(before), s.spill_int(after), s.spill_int(first_word(packing, indices)));
         for lane in 0..S::WIDTH {
             let table = self.layers.terrain.grids.layers.table(lanes[lane]);
             prefetch_quad(table, before[lane] as usize);
             prefetch_quad(table, after[lane] as usize);
+            prefetch(table, (own[lane] as usize).wrapping_sub(2));
+            prefetch(table, own[lane] as usize + 5);
         }
         if (regular & cells.flagged()).any() {
             cells.flags = cells.flags | s.load_int(&self.consult_layers(&lanes[..S::WIDTH], &cell).0, 0);
@@ -73,7 +79,7 @@ impl Collector<'_, '_> {
     }
 
     #[inline(always)]
-    fn blend_normals<S: Simd>(&mut self, s: S, at: usize, located: &[&mut [f32]; 5], recent: &mut Recent) {
+    fn blend_normals<S: Simd>(&mut self, s: S, (at, turned): (usize, bool), located: &[&mut [f32]; 5], recent: &mut Recent) {
         let [slots, indices, u, v, flags] = crate::math::vector::load(s, located, at);
         let (slots, indices, flags) = (slots.to_bits(), indices.to_bits(), flags.to_bits());
         let (live, grids, lanes) = (!slots.equals(0), &self.layers.terrain.grids, s.spill_int(slots));
@@ -94,7 +100,7 @@ impl Collector<'_, '_> {
                 .zip(ring.as_flattened().as_flattened())
                 .for_each(|(column, &height)| column[lane] = height);
         }
-        let (tiles, frame) = grids.index.tiles::<S, 3>(s, slots);
+        let (tiles, frame) = grids.index.tiles_if(s, slots, turned);
         let surface = self.found.load(s, at);
         let slopes = tiles.smooth_slopes(
             s,
@@ -111,7 +117,7 @@ impl Collector<'_, '_> {
                 )
             },
         );
-        let slopes = frame.world_slopes(slopes);
+        let slopes = if turned { frame.world_slopes(slopes) } else { slopes };
         s.store(self.found.slope_x, at, live.select(slopes.x, surface.slopes.x));
         s.store(self.found.slope_z, at, live.select(slopes.z, surface.slopes.z));
     }

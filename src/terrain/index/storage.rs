@@ -9,6 +9,7 @@ use crate::grid::{Tile, Tiles};
 use crate::simd::Simd;
 use crate::terrain::layers::frame::Frame;
 use crate::terrain::layers::layer::{Layer, MESH};
+use crate::terrain::layers::transform::Transform;
 use crate::terrain::rect::Rect;
 
 /// What the tile kernel loads for a lane, 16 bytes at a time. Layers that are only moved along x and z need no more
@@ -71,6 +72,15 @@ impl Index {
         let [cos, sin, scale, y] = record[QUADS - 1];
         let frame = Frame { offset: [x, y, z], cos, sin, scale, widths: [scale; 2] };
         (Tiles::new([origin_x, origin_z, spacing_x, spacing_z, columns, rows]), frame)
+    }
+
+    /// [`tiles`](Self::tiles), with the whole placement only if any is `turned`.
+    #[inline(always)]
+    pub(crate) fn tiles_if<S: Simd>(&self, s: S, slots: S::I, turned: bool) -> (Tiles<S::F>, Frame<S::F>) {
+        let (tiles, moved) = self.tiles::<S, 2>(s, slots);
+        let [x, _, z] = moved.offset;
+        let turn = if turned { self.turns(s, slots) } else { Transform::IDENTITY.splat(s) };
+        (tiles, Frame { offset: [x, turn.offset[1], z], ..turn })
     }
 
     /// The placement of each lane's slot, but for the offset's x and z.

@@ -165,14 +165,14 @@ impl Transform {
     }
 
     /// A point of the world in the ground's own coordinates, in f64.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn own_exact(&self, point: DVec3) -> DVec3 {
         let moved = point - widen(self.offset);
         if self.is_turned() { self.unrotated(moved) / widen(self.scales()) } else { moved }
     }
 
     /// The inverse of [`own_exact`](Self::own_exact).
-    #[inline]
+    #[inline(always)]
     pub(crate) fn world_exact(&self, own: DVec3) -> DVec3 {
         (if self.is_turned() { self.rotated(own * widen(self.scales())) } else { own }) + widen(self.offset)
     }

@@ -6,6 +6,7 @@ use crate::batch::Detail;
 use crate::grid::HeightGrid;
 use crate::math::widen;
 use crate::terrain::layers::layer::Layer;
+use crate::terrain::layers::transform::Transform;
 
 /// One of a grid's four borders: its own axis, 0 for x and 1 for z; and its side, 0 for low and 1 for high.
 #[derive(Clone, Copy)]
@@ -52,18 +53,15 @@ impl Layer {
     }
 
     /// The column and row of a grid's sample that is within the tolerances of a point in its own coordinates.
+    #[inline(always)]
     pub(crate) fn sample_near(&self, own: DVec3) -> Option<[usize; 2]> {
-        let axes = self.grid()?.axes();
-        let line = |axis: usize| {
-            let line = axes[axis].nearest_line(own[2 * axis] as f32);
-            let off = (f64::from(axes[axis].line(line)) - own[2 * axis]).abs();
-            (off <= f64::from(self.tolerances[axis])).then_some(line)
-        };
-        Some([line(0)?, line(1)?])
+        let (grid, [along_x, along_z]) = (self.grid()?, self.tolerances);
+        Some([grid.x.line_near(own.x, along_x)?, grid.z.line_near(own.z, along_z)?])
     }
 
     /// A grid's own height at a point in its own coordinates: that of a sample there, even if holes have left it
     /// with no ground; or else that of the surface.
+    #[inline(always)]
     pub(crate) fn height_near(&self, own: DVec3) -> Option<f32> {
         let (grid, point) = (self.grid()?, [own.x as f32, own.z as f32]);
         if let Some([column, row]) = self.sample_near(own) {
@@ -74,6 +72,7 @@ impl Layer {
     }
 
     /// Where a grid's sample is in the world, if it had this height of its own.
+    #[inline(always)]
     pub(crate) fn vertex(&self, grid: &HeightGrid, [column, row]: [usize; 2], height: f32) -> DVec3 {
         self.transform.world_exact(widen([grid.x.line(column), height, grid.z.line(row)]))
     }
@@ -96,15 +95,15 @@ impl<'a> Border<'a> {
     /// The way out of the grid, along the world's x and z.
     #[inline]
     pub(crate) fn outward(&self) -> [f32; 2] {
-        let transform = &self.layer.transform;
-        [[transform.cos, -transform.sin], [transform.sin, transform.cos]][self.axis]
-            .map(|part| part * self.sign())
+        let Transform { cos, sin, .. } = self.layer.transform;
+        let (x, z) = if self.axis == 0 { (cos, -sin) } else { (sin, cos) };
+        [x * self.sign(), z * self.sign()]
     }
 
     /// How far beyond it a point in the grid's own coordinates is, in world units.
     #[inline]
     pub(crate) fn excess(&self, own: DVec3) -> f64 {
-        (own[2 * self.axis] - f64::from(self.line())) * f64::from(self.sign() * self.layer.transform.scale)
+        (if self.axis == 0 { own.x } else { own.z } - f64::from(self.line())) * f64::from(self.sign() * self.layer.transform.scale)
     }
 
     /// Whether a point in the grid's own coordinates is outside it.
@@ -120,20 +119,29 @@ impl<'a> Border<'a> {
     }
 
     /// The borders of `others` that this one adjoins at a point of the world, each with the gap between the two,
-    /// negative where they overlap. The finer grid's tolerance decides, so a coarse one stretches no tile.
+    /// negative where they overlap.
     pub(crate) fn facing(
         self,
         point: DVec3,
         others: impl Iterator<Item = &'a Layer>,
     ) -> impl Iterator<Item = (Border<'a>, f64)> {
-        let (excess, [x, z]) = (self.excess(self.layer.transform.own_exact(point)), self.outward());
-        let near = move |other: &&Layer| {
-            let own = other.transform.own_exact(point);
-            other.id != self.layer.id && other.is_near([own.x as f32, own.z as f32])
-        };
-        let opposite = move |other: &Border<'_>| other.outward()[0] * x + other.outward()[1] * z < -0.99;
-        (others.filter(near).flat_map(Layer::borders).filter(opposite))
-            .map(move |other| (other, excess + other.excess(other.layer.transform.own_exact(point))))
-            .filter(move |(other, gap)| gap.abs() <= self.tolerance().min(other.tolerance()))
+        let excess = self.excess(self.layer.transform.own_exact(point));
+        others.filter_map(move |other| self.adjoins(excess, other, other.transform.own_exact(point)))
+    }
+
+    /// One of [`facing`](Self::facing), for a point that is `excess` beyond this border, and at `own` in the other's
+    /// coordinates. The finer grid's tolerance decides, so a coarse one stretches no tile.
+    #[inline(always)]
+    pub(super) fn adjoins(&self, excess: f64, other: &'a Layer, own: DVec3) -> Option<(Border<'a>, f64)> {
+        let ([x, z], Transform { cos, sin, .. }) = (self.outward(), other.transform);
+        let (along_x, along_z) = (cos * x - sin * z, sin * x + cos * z);
+        let (axis, along) = if along_x.abs() > along_z.abs() { (0, along_x) } else { (1, along_z) };
+        let opposite = Border { layer: other, grid: other.grid()?, axis, side: usize::from(along < 0.0) };
+        let gap = excess + opposite.excess(own);
+        let adjoins = along.abs() > 0.99
+            && gap.abs() <= self.tolerance().min(opposite.tolerance())
+            && other.id != self.layer.id
+            && other.is_near([own.x as f32, own.z as f32]);
+        adjoins.then_some((opposite, gap))
     }
 }

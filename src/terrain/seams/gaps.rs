@@ -90,21 +90,22 @@ impl Layer {
         (sample, axis, side): ([usize; 2], usize, usize),
         others_at: impl FnOnce([f32; 2]) -> Others,
     ) -> f32 {
-        let Some(border) = self.borders().nth(2 * axis + side) else { return f32::NAN };
-        let Some(height) = border.grid.stored_height(sample[0], sample[1]) else { return f32::NAN };
-        let vertex = self.vertex(border.grid, sample, height);
-        let [x, z] = border.outward().map(|part| part * border.grid.spacing()[axis] * self.transform.scale);
-        let (next, height_tolerance) =
-            (vertex + widen([x, 0.0, z]), self.height_tolerance(vertex.y as f32, 1.0));
-        let continued = |(Border { layer: other, .. }, _): (Border<'_>, f64)| {
-            let height_at = |point| {
-                let height = other.height_near(other.transform.own_exact(point))?;
-                Some(other.transform.world_exact(DVec3::Y * f64::from(height)))
-            };
-            let joined = (height_at(vertex)?.y - vertex.y).abs() <= height_tolerance.into();
-            Some(self.transform.own_exact(height_at(next).filter(|_| joined)?).y as f32)
+        let Some(border) = self.grid().map(|grid| Border { layer: self, grid, axis, side }) else {
+            return f32::NAN;
         };
-        let others = others_at([next.x as f32, next.z as f32]);
-        border.facing(vertex, others).filter_map(continued).fold(f32::NAN, f32::max)
+        let Some(height) = border.grid.stored_height(sample[0], sample[1]) else { return f32::NAN };
+        let (vertex, [x, z]) = (self.vertex(border.grid, sample, height), border.outward());
+        let (spacing, scale) = (border.grid.axes()[axis].spacing, self.transform.scale);
+        let next = vertex + widen([x * spacing * scale, 0.0, z * spacing * scale]);
+        let excess = border.excess(self.transform.own_exact(vertex));
+        others_at([next.x as f32, next.z as f32]).fold(f32::NAN, |highest, other| {
+            let (own, in_world) =
+                (other.transform.own_exact(vertex), |y: f32| other.transform.world_exact(DVec3::Y * f64::from(y)));
+            let shared = border.adjoins(excess, other, own).and_then(|_| other.height_near(own));
+            let tolerance = self.height_tolerance(vertex.y as f32, 1.0).into();
+            let joined = shared.filter(|&shared| (in_world(shared).y - vertex.y).abs() <= tolerance);
+            let beyond = joined.and_then(|_| other.height_near(other.transform.own_exact(next)));
+            beyond.map_or(highest, |beyond| highest.max(self.transform.own_exact(in_world(beyond)).y as f32))
+        })
     }
 }
