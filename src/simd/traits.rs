@@ -139,6 +139,16 @@ pub(crate) unsafe trait Simd: Copy {
         }
     }
 
+    /// The inverse of [`store_quads`](Self::store_quads).
+    #[inline(always)]
+    fn load_quads(self, quads: &[[f32; 4]], at: usize) -> [Self::F; 4] {
+        let quads = &quads[at..at + Self::WIDTH];
+        self.transpose(
+            #[inline(always)]
+            |lane| std::array::from_ref(&quads[lane]),
+        )[0]
+    }
+
     #[inline(always)]
     fn store_quads(self, quads: &mut [[f32; 4]], at: usize, columns: [Self::F; 4]) {
         self.store_records(quads.as_chunks_mut().0, at, [columns]);

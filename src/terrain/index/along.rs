@@ -120,6 +120,7 @@ impl<'a> Layers<'a> {
             layout,
             has_grids: false,
             has_stretches: false,
+            longest: 0.0,
             limits,
         };
         let world = self.hull(kinds).magnitude();

@@ -10,8 +10,9 @@ use super::pairs::{ANY_PAGE, BroadPhase, Pairs, Room};
 use super::segments::{ERROR, SEGMENTS, Segments, clip, nonzero, page_key};
 use super::storage::Index;
 use super::tier::Tier;
-use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, Queue, Scratch, Simd, dispatch, step};
+use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, Queue, Scalar, Scratch, Simd, dispatch, step};
 use crate::terrain::layers::selection::Layers;
+use crate::terrain::rect::Rect;
 
 const ROOM: usize = SEGMENTS + MAX_WIDTH;
 /// The pages along the first stretch of a segment, among meshes and among grids, whose pairs cost more.
@@ -68,9 +69,11 @@ impl March<'_, '_> {
     #[inline(always)]
     fn run<S: Simd>(&mut self, s: S, len: usize) {
         let mut hull = Some(self.tier.hull(&self.index.extents));
-        self.active.len = len;
-        while self.active.len > 0 {
-            step!(s, self.start_stretches(s, hull.take()));
+        while hull.is_some() || self.active.len > 0 {
+            match hull.take() {
+                Some(hull) if self.are_short(&hull) => step!(s, self.start_boxes(s, len, &hull)),
+                hull => step!(s, self.start_stretches(s, len, hull)),
+            }
             while let Some(pages) =
                 self.tier.pages.as_ref().filter(|_| self.scanning.len + self.broad.walking.len > 0)
             {
@@ -101,11 +104,51 @@ impl March<'_, '_> {
         }
     }
 
+    /// Whether no segment is longer than a page is wide, so that the boxes around them meet few pages.
+    #[inline(always)]
+    fn are_short(&self, hull: &Extent) -> bool {
+        let (longest, Rect { min, max }) = (self.broad.volumes.longest, hull.rect);
+        let Some(Pages { layout, .. }) = &self.tier.pages else { return 8.0 * longest < hull.longest_side() };
+        let resolves = |[x, z]: [f32; 2]| layout.resolves(0, Scalar.splat(x)) & layout.resolves(1, Scalar.splat(z));
+        longest <= layout.pitch() && (resolves(min) & resolves(max)).any()
+    }
+
+    /// Sends each of a block of short segments to scan the pages under its box, which takes no clipping.
+    #[inline(always)]
+    fn start_boxes<S: Simd>(&mut self, s: S, len: usize, hull: &Extent) {
+        let bottom = if self.broad.volumes.has_grids { f32::NEG_INFINITY } else { hull.bottom };
+        let bounds = [[hull.rect.min[0], hull.rect.max[0]], [bottom, hull.top], [hull.rect.min[1], hull.rect.max[1]]];
+        for at in s.vectors(len) {
+            let (lanes, Segments { starts, courses, .. }) = (s.lane_numbers(at), &self.broad.volumes);
+            let (start, course) = (s.load_quads(starts, at), s.load_quads(courses, at));
+            let (mut live, mut spans) = (course[3].ge(s.splat(0.0)), [[start[0]; 2]; 3]);
+            for (axis, [least, most]) in bounds.into_iter().enumerate() {
+                let end = start[axis] + course[axis] * course[3];
+                let padding = start[3] + (start[0].abs() + start[1].abs() + start[2].abs() + start[3] + course[3]) * (2.0 * ERROR);
+                let (low, high) = (start[axis].min(end) - padding, start[axis].max(end) + padding);
+                live = live & low.le(s.splat(most)) & high.ge(s.splat(least));
+                spans[axis] = [low.max(s.splat(least)), high.min(s.splat(most))];
+            }
+            match &self.tier.pages {
+                _ if !live.any() => {}
+                None => self.unindexed.push(s, live, [lanes]),
+                Some(pages @ Pages { layout, .. }) => {
+                    let [[west, east], _, [north, south]] = spans;
+                    let steps @ [[west, east], [north, south]] = [[layout.step(0, west), layout.step(0, east)], [layout.step(1, north), layout.step(1, south)]];
+                    let shift = layout.shift;
+                    let row = [lanes, north >> shift, south >> shift, west >> shift, east >> shift];
+                    step!(s, self.visit_page(s, pages, (row, live), steps));
+                }
+            }
+        }
+    }
+
     /// Sends each active lane to scan its next stretch, and keeps those that have more after it. The first round comes
     /// with the box around the tier, and takes the block in place.
     #[inline(always)]
-    fn start_stretches<S: Simd>(&mut self, s: S, hull: Option<Extent>) {
-        let len = self.active.restart();
+    fn start_stretches<S: Simd>(&mut self, s: S, lanes: usize, hull: Option<Extent>) {
+        let len = if hull.is_some() { lanes } else { self.active.restart() };
+        self.broad.volumes.longest = f32::INFINITY;
         for at in s.vectors(len) {
             let [mut lanes, from, length, leave] = self.active.read(s, at);
             let mut course = [from.as_float_bits(), length.as_float_bits(), leave.as_float_bits()];
@@ -195,7 +238,7 @@ impl March<'_, '_> {
         (live & pages.le(s.splat(2.0 * self.tier.slots.len() as f32)), [north, south])
     }
 
-    /// Queues the list of each `live` lane's page, and moves it on to the next.
+    /// Takes each `live` lane to its next page, and at the start of a row finds the columns that it crosses there.
     #[inline(always)]
     fn scan<S: Simd>(
         &mut self,
@@ -220,8 +263,20 @@ impl March<'_, '_> {
         let starts_row = column.eq(last + 1);
         column = starts_row.select(steps[0][0] >> layout.shift, column);
         last = starts_row.select(steps[0][1] >> layout.shift, last);
+        self.visit_page(s, pages, ([lanes, row, last_row, column, last], live), steps);
+    }
+
+    /// Queues the list of each `live` lane's page, if it meets the parts between some `steps`, and moves the lane on.
+    #[inline(always)]
+    fn visit_page<S: Simd>(
+        &mut self,
+        s: S,
+        pages: &Pages,
+        ([lanes, row, last_row, column, last], live): ([S::I; 5], S::M),
+        steps: [[S::I; 2]; 2],
+    ) {
         let ([lists, occupancy], ends_row) = (pages.read(s, column, row), column.eq(last));
-        let parts = layout.parts([column, row], steps);
+        let parts = pages.layout.parts([column, row], steps);
         let is_occupied = live & !(occupancy & parts).equals(0);
         self.broad.walking.push(s, is_occupied, [lanes, lists, page_key(column, row), parts]);
         let next = [lanes, ends_row.select(row + 1, row), last_row, column + 1, last];

@@ -28,6 +28,8 @@ pub(crate) struct Segments<'a> {
     pub(super) has_grids: bool,
     /// Whether any lane takes more than one stretch through it.
     pub(super) has_stretches: bool,
+    /// No lane is longer, with its padding. It is infinite once any has been cut into stretches.
+    pub(super) longest: f32,
     /// If the segments are chords: the distance along each lane's whole curve beyond which nothing is wanted.
     pub(super) limits: Option<&'a mut [f32]>,
 }
@@ -76,6 +78,7 @@ impl Segments<'_> {
     /// No layer is further than `world` from zero along any axis.
     #[inline(always)]
     pub(super) fn load<S: Simd>(&mut self, s: S, (rays, lanes): (&RayBlock<'_>, LaneSet), world: f32) {
+        let mut longest = s.splat(0.0);
         for at in s.vectors(self.len) {
             let (RayVector { origin, direction, length, radius }, zero) =
                 (RayVector::load(s, rays, at), s.splat(0.0));
@@ -97,10 +100,13 @@ impl Segments<'_> {
             }
             let ([x, y, z, dx, dy, dz], radius) = (parts, sound.select(radius, f32::INFINITY));
             // A bilinear patch is met as facets, which stray from it by a share of the radius.
-            s.store_quads(self.starts, at, [x, y, z, radius * 1.02 + error]);
-            s.store_quads(self.courses, at, [dx, dy, dz, s.mask(lanes.bits(at)).select(reach, -1.0)]);
+            let (padding, wanted) = (radius * 1.02 + error, s.mask(lanes.bits(at)) & s.live(at, self.len));
+            longest = wanted.select(reach + padding * 2.0, 0.0).max(longest);
+            s.store_quads(self.starts, at, [x, y, z, padding]);
+            s.store_quads(self.courses, at, [dx, dy, dz, wanted.select(reach, -1.0)]);
             s.store_quads(self.stretches, at, [zero, s.splat(f32::INFINITY), error, radius]);
         }
+        self.longest = s.greatest(longest);
     }
 }
 
