@@ -19,16 +19,10 @@ pub(crate) struct Tilted<'a> {
     /// Its own x, y and z in the world, which are at right angles.
     pub(crate) axes: [[f32; 3]; 3],
     pub(crate) offset: [f32; 3],
-    is_mirrored: bool,
+    pub(crate) is_mirrored: bool,
 }
 
-impl<'a> Tilted<'a> {
-    #[inline]
-    pub(crate) fn new(mesh: &'a TriangleMesh, axes: [[f32; 3]; 3], offset: [f32; 3]) -> Self {
-        let [x, y, z] = axes.map(widen);
-        Self { mesh, axes, offset, is_mirrored: x.cross(y).dot(z) < 0.0 }
-    }
-
+impl Tilted<'_> {
     /// A triangle as it lies in the world, but for the offset, if it is a floor there.
     #[inline]
     pub(crate) fn floor(&self, triangle: u32) -> Option<Record> {

@@ -3,12 +3,14 @@
 //! Pairs with upright meshes go through the mesh kernel together, whatever their meshes. A tilted mesh has other floors
 //! than its own index lists, so its pairs go down its tree as rays do.
 
+use std::mem::MaybeUninit;
+
 use super::collector::Collector;
 use crate::batch::{BLOCK, Detail, Found, LaneSet, Points, SurfacePoint};
 use crate::geometry::PACKET;
 use crate::math::greater;
 use crate::mesh::{PAIRS, TriangleMesh, Wanted};
-use crate::simd::{Floats, MAX_WIDTH, Mask, Queue, Scratch, Simd, dispatch, step};
+use crate::simd::{Floats, MAX_WIDTH, Mask, Queue, Scratch, Simd, Staging, dispatch, set_bits, step};
 use crate::terrain::index::PairPacket;
 use crate::terrain::index::pairs::{self, BroadPhase, Pairs};
 use crate::terrain::index::points::{Plumbs, Source};
@@ -89,31 +91,18 @@ impl Collector<'_, '_> {
         layers.prefetch_meshes(slots, 1);
         let first = layers.terrain.at(slots[0]);
         let Some(mesh) = first.mesh() else { return };
-        let (mut upright, mut meshes, mut tilted) = (PairPacket::new(first, 0.0), [&**mesh; PAIRS], None);
+        let (mut upright, mut meshes, mut has_tilted) = (PairPacket::new(first, 0.0), [&**mesh; PAIRS], false);
         for (row, &slot) in slots.iter().enumerate() {
-            let Some((layer, mesh)) = layers.get(slot).and_then(|layer| Some((layer, layer.mesh()?))) else {
-                continue;
-            };
-            let pair = [lanes[row], slot, tops[row], bottoms[row]];
-            if layer.tilted {
-                let packet = tilted.get_or_insert_with(|| PairPacket::new(layer, 0.0));
-                packet.push(true, layer, pair);
-                if packet.len == PACKET {
-                    self.answer_tilted(plumbs, packet);
-                }
-                continue;
-            }
-            meshes[upright.len % PAIRS] = mesh;
-            upright.push(true, layer, pair);
-            if upright.len == PAIRS {
+            let layer = layers.terrain.at(slot);
+            meshes[upright.len % PAIRS] = layer.mesh().unwrap_or(mesh);
+            has_tilted |= layer.tilted;
+            upright.push(!layer.tilted & layers.admits(layer), layer, [lanes[row], slot, tops[row], bottoms[row]]);
+            if upright.len == PAIRS || (row + 1 == slots.len() && upright.len > 0) {
                 self.answer_upright(plumbs, &mut upright, &meshes);
             }
         }
-        if let Some(packet) = tilted.as_mut().filter(|packet| packet.len > 0) {
-            self.answer_tilted(plumbs, packet);
-        }
-        if upright.len > 0 {
-            self.answer_upright(plumbs, &mut upright, &meshes);
+        if has_tilted {
+            self.answer_tilted(plumbs, pairs);
         }
     }
 
@@ -150,7 +139,9 @@ impl Collector<'_, '_> {
         TriangleMesh::sample_pairs(self.engine, meshes, &points, wanted, &mut found);
         let mut hits = LaneSet::default();
         dispatch!(self.engine, |s| for at in s.vectors(len) {
-            hits.add(at, (s.load(found.height, at).ge(s.load(floors, at)) & s.live(at, len)).bits());
+            let (height, any_height) = (s.load(found.height, at), if has_ceiling && !plumbs.overhead { 0 } else { u32::MAX });
+            let is_wanted = height.ge(s.load(floors, at)) & (height.le(s.load(ceilings, at)) | s.mask(any_height));
+            hits.add(at, (is_wanted & s.live(at, len)).bits());
         });
         for row in hits.iter() {
             let (layer, own) = (packet.layers[row], found.get(row));
@@ -163,10 +154,21 @@ impl Collector<'_, '_> {
     }
 
     #[inline(never)]
-    fn answer_tilted(&mut self, plumbs: &mut Plumbs<'_>, packet: &mut PairPacket<'_>) {
-        let found = packet.sample_tilted(self.engine, &self.points);
-        for (row, point) in found[..std::mem::take(&mut packet.len)].iter().enumerate() {
-            self.offer_mesh(plumbs, packet.lanes[row] as usize, *point, packet.slots[row]);
+    fn answer_tilted(&mut self, plumbs: &mut Plumbs<'_>, pairs: &Pairs<'_>) {
+        let (layers, [lanes, slots, tops, bottoms]) =
+            (self.layers, pairs.columns.each_ref().map(|column| &column[..pairs.len]));
+        let (mut packet, mut room) = (PairPacket::new(layers.terrain.at(slots[0]), 0.0), MaybeUninit::uninit());
+        let room = Staging::several(&mut room);
+        for (row, &slot) in slots.iter().enumerate() {
+            let layer = layers.terrain.at(slot);
+            packet.push(layer.tilted & layers.admits(layer), layer, [lanes[row], slot, tops[row], bottoms[row]]);
+            if packet.len == PACKET || (row + 1 == slots.len() && packet.len > 0) {
+                let (found, hits) = packet.sample_tilted(self.engine, &self.points, room);
+                for row in set_bits(hits) {
+                    self.offer_mesh(plumbs, packet.lanes[row] as usize, found[row], packet.slots[row]);
+                }
+                packet.len = 0;
+            }
         }
     }
 

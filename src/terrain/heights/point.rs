@@ -1,9 +1,11 @@
 //! One point against a terrain, by all of its rules. The kernels leave the few lanes that they cannot be sure of
 //! to this: those in a gap between tiles, on a hole's rim, or between two grids that clamp.
 
+use std::mem::MaybeUninit;
+
 use super::order::wins;
 use crate::batch::{CLAMPED, Detail, Points, SurfacePoint};
-use crate::simd::{Engine, Scalar, Simd};
+use crate::simd::{Engine, Scalar, Simd, Staging};
 use crate::terrain::index::PairPacket;
 use crate::terrain::layers::layer::Layer;
 use crate::terrain::layers::selection::Layers;
@@ -99,8 +101,8 @@ fn sample_tilted(
     let (mut packet, points) =
         (PairPacket::new(layer, 0.0), Points { x: &[x], z: &[z], ceiling: Some(&[ceiling]), detail });
     packet.push(true, layer, [0, layer.slot, top.to_bits(), bottom.to_bits()]);
-    let [best, ..] = packet.sample_tilted(Engine::best(), &points);
-    Some(best).filter(|best| !best.height.is_nan())
+    let ([best, ..], hits) = packet.sample_tilted(Engine::best(), &points, Staging::several(&mut MaybeUninit::uninit()));
+    (hits != 0).then_some(best)
 }
 
 impl<'a> Layers<'a> {

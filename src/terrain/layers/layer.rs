@@ -249,10 +249,11 @@ impl Layer {
     }
 
     /// A mesh under its placement, if that is [tilted](Self::tilted).
-    #[inline]
+    #[inline(always)]
     pub(crate) fn as_tilted(&self) -> Option<Tilted<'_>> {
         let mesh = self.mesh().filter(|_| self.tilted)?;
-        Some(Tilted::new(mesh, self.transform.axes(), self.transform.offset))
+        let is_mirrored = self.transform.scales().iter().filter(|&&scale| scale < 0.0).count() % 2 == 1;
+        Some(Tilted { mesh, axes: self.transform.axes(), offset: self.transform.offset, is_mirrored })
     }
 
     /// An upright mesh's ground at a point of the world. An infinite ceiling is none.
