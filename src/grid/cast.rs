@@ -8,13 +8,15 @@
 use std::slice::{from_mut, from_ref};
 
 use super::cell::Corners;
-use super::clipped_ray::{ClippedRay, Stretch, Strips};
+use super::clearance::{Flights, Tolerances};
+use super::clipped_ray::{COARSE, ClippedRay, Stretch, Strips};
 use super::pyramid::{Level, Pyramid};
 use super::samples::first_word;
 use super::storage::HeightGrid;
 use super::surface::Surface;
 use crate::batch::Detail;
-use crate::geometry::{Intersection, Intersections, Line, PACKET, Packet};
+use crate::geometry::{Intersection, Intersections, Line, PACKET, Packet, RayVector};
+use crate::math::vector::{dot, scaled};
 use crate::simd::{Engine, Floats, Mask, Scalar, Simd, dispatch, enter, set_bits};
 
 /// The vector of one level's strips that was tested last, kept so that no strip is tested twice.
@@ -85,19 +87,40 @@ impl HeightGrid {
 
     /// Searches the packet's rays.
     pub(crate) fn cast_packet(&self, engine: Engine, packet: &mut Packet<'_>) {
-        let mut low = 0;
+        let (mut low, mut lanes) = (0, packet.searched);
         dispatch!(engine, |s| for at in s.vectors(packet.len()) {
-            low |= self.may_be_under(s, packet.load(s, at).origin).bits() << at;
+            let (rays, mut live) = (packet.load(s, at), s.mask(lanes >> at));
+            if !packet.rays.curve.bends() {
+                let clear = enter!(s, self.is_passed_by(s, (&rays, packet.rays.ends_at_aim), live));
+                (lanes, live) = (lanes & !(clear.bits() << at), live & !clear);
+            }
+            if live.any() {
+                low |= self.may_be_under(s, rays.origin).bits() << at;
+            }
         });
-        for lane in set_bits(packet.searched) {
+        for lane in set_bits(lanes) {
             packet.set_line(lane);
             self.snap_to_border(&mut packet.lines[lane]);
         }
-        Self::search(engine, packet.searched, &[self; PACKET], packet, |lane, line, intersections| {
+        Self::search(engine, lanes, &[self; PACKET], packet, |lane, line, intersections| {
             if low >> lane & 1 == 1 {
                 self.offer_if_buried(line, intersections);
             }
         });
+    }
+
+    /// Those of the `live` rays that are short, and surely stay above the ground.
+    #[inline(always)]
+    fn is_passed_by<S: Simd>(&self, s: S, (rays, ends_at_aim): (&RayVector<S::F>, bool), live: S::M) -> S::M {
+        let (&RayVector { origin: from, direction, length, .. }, tiles) = (rays, self.tile().splat(s));
+        // A square that underflows only makes the segment longer.
+        let square = dot(direction, direction) - f32::MIN_POSITIVE;
+        let share = length / square.max(s.splat(0.0)).sqrt();
+        let way = scaled(direction, if ends_at_aim { share.min(s.splat(1.0)) } else { share });
+        let to = [from[0] + way[0], from[1] + way[1], from[2] + way[2]];
+        let place = (from[0].abs() + from[2].abs() + way[0].abs() + way[1].abs() + way[2].abs()) * COARSE;
+        let flights = Flights::new(&tiles, [from, to], &Tolerances { place, height: s.splat(0.0), border: 0.0 });
+        flights.pass_cells(s, &Self::of_lanes(s, self, 0), live & square.is_finite())[1]
     }
 
     /// `start` offers a lane's buried start.

@@ -30,7 +30,7 @@ mod tile;
 pub(crate) use area::Survey;
 pub(crate) use axis::{Axis, Ruler, is_round};
 pub use builder::HeightGridBuilder;
-pub(crate) use clearance::Tolerances;
+pub(crate) use clearance::{Flights, Tolerances};
 pub(crate) use edit::Edit;
 pub(crate) use export::halves;
 pub(crate) use outline::Outlines;

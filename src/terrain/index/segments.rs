@@ -28,7 +28,8 @@ pub(crate) struct Segments<'a> {
     pub(super) has_grids: bool,
     /// Whether any lane takes more than one stretch through it.
     pub(super) has_stretches: bool,
-    /// No lane is longer, with its padding. It is infinite once any has been cut into stretches.
+    /// No lane runs further along x or z, with its padding, or rises by four times as much.
+    /// It is infinite once any has been cut into stretches.
     pub(super) longest: f32,
     /// If the segments are chords: the distance along each lane's whole curve beyond which nothing is wanted.
     pub(super) limits: Option<&'a mut [f32]>,
@@ -101,7 +102,7 @@ impl Segments<'_> {
             let ([x, y, z, dx, dy, dz], radius) = (parts, sound.select(radius, f32::INFINITY));
             // A bilinear patch is met as facets, which stray from it by a share of the radius.
             let (padding, wanted) = (radius * 1.02 + error, s.mask(lanes.bits(at)) & s.live(at, self.len));
-            longest = wanted.select(reach + padding * 2.0, 0.0).max(longest);
+            longest = wanted.select(reach * dx.abs().max(dz.abs()).max(dy.abs() * 0.25) + padding * 2.0, 0.0).max(longest);
             s.store_quads(self.starts, at, [x, y, z, padding]);
             s.store_quads(self.courses, at, [dx, dy, dz, wanted.select(reach, -1.0)]);
             s.store_quads(self.stretches, at, [zero, s.splat(f32::INFINITY), error, radius]);

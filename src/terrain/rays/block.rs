@@ -1,6 +1,6 @@
 //! The narrow phase of a block of rays.
 //!
-//! A vector of pairs with grids is first tested against their bounding planes, which most pass clear over. The rest
+//! A vector of pairs with grids is first tested against their cells or their bounding planes, which most pass clear over. The rest
 //! walk their grids together, so that their waits for memory overlap. Pairs with meshes go down their trees together, and
 //! only one that comes near a triangle gets an f64 line.
 
@@ -8,7 +8,7 @@ use std::mem::MaybeUninit;
 
 use crate::batch::{Bounds, Hit, LaneSet, RayBlock, Status};
 use crate::geometry::{PACKET, Packet, RayVector};
-use crate::grid::{HeightGrid, Tolerances};
+use crate::grid::{Flights, HeightGrid, Tolerances};
 use crate::math::vector::scaled;
 use crate::mesh::bvh::tree::Leaf;
 use crate::mesh::bvh::visits::Room;
@@ -187,7 +187,12 @@ impl<'a> Collector<'a, '_> {
             border: 2.0 * pairs.tolerance,
         };
         let (tiles, _) = self.layers.terrain.grids.index.tiles::<S, 2>(s, s.load_int(&pairs.slots, at));
-        live & !tiles.are_cleared_by(s, (each(grids), at), ends, &tolerances, live)
+        let flights = Flights::new(&tiles, ends, &tolerances);
+        let [tried, mut clear] = step!(s, flights.pass_cells(s, &HeightGrid::of_lanes(s, each(grids), at), live));
+        if (live & !tried).any() {
+            clear = clear | step!(s, flights.pass_planes(s, (each(grids), at), live & !tried));
+        }
+        live & !clear
     }
 
     #[inline(always)]
