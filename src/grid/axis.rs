@@ -153,7 +153,8 @@ impl Axis {
     #[inline(always)]
     pub(crate) fn line_near(&self, at: f64, tolerance: f32) -> Option<usize> {
         let line = self.guess(Scalar.splat(at as f32)).clamp(0.0, self.last_cell + 1.0).round();
-        ((f64::from(self.lines(line).0) - at).abs() <= f64::from(tolerance)).then_some(line.to_int().0 as usize)
+        ((f64::from(self.lines(line).0) - at).abs() <= f64::from(tolerance))
+            .then_some(line.to_int().0 as usize)
     }
 
     #[inline(always)]

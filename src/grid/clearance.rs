@@ -73,8 +73,10 @@ impl<'a, F: Floats> Flights<'a, F> {
         // Written so that NaN fails.
         let mut tried = live & reach.lt(s.splat(0.25));
         for (axis, lines) in tiles.axes.iter().enumerate() {
-            let (low, high) = (start[axis] + run[axis].min(zero) - reach, start[axis] + run[axis].max(zero) + reach);
-            tried = tried & run[axis].abs().lt(s.splat(SHORT)) & low.gt(zero) & high.lt(lines.last_cell + 1.0);
+            let (low, high) =
+                (start[axis] + run[axis].min(zero) - reach, start[axis] + run[axis].max(zero) + reach);
+            tried =
+                tried & run[axis].abs().lt(s.splat(SHORT)) & low.gt(zero) & high.lt(lines.last_cell + 1.0);
             (first[axis], last[axis]) = (low.floor(), high.floor());
         }
         if 2 * tried.count() <= live.count() {
@@ -93,7 +95,8 @@ impl<'a, F: Floats> Flights<'a, F> {
             clear = clear & step!(s, self.pass_cell(cell, corners, reach));
             let ends_row = cell[0].ge(last[0]);
             going = going & clear & !(ends_row & cell[1].ge(last[1]));
-            cell = [ends_row.select(first[0], cell[0] + 1.0), (going & ends_row).select(cell[1] + 1.0, cell[1])];
+            cell =
+                [ends_row.select(first[0], cell[0] + 1.0), (going & ends_row).select(cell[1] + 1.0, cell[1])];
         }
         [tried, clear]
     }
@@ -105,9 +108,11 @@ impl<'a, F: Floats> Flights<'a, F> {
         let (near, far, side) = (c10 - c00, c11 - c01, c01 - c00);
         let (rise_x, rise_z, twist) = ((near + far) * 0.5, side + (far - near) * 0.5, (far - near).abs());
         let (u, v) = (self.start[0] - column - 0.5, self.start[1] - row - 0.5);
-        let above = (self.height - c00) - (near + side + (far - near) * 0.5) * 0.5 - (u * rise_x + v * rise_z);
+        let above =
+            (self.height - c00) - (near + side + (far - near) * 0.5) * 0.5 - (u * rise_x + v * rise_z);
         let gain = self.rise - (self.run[0] * rise_x + self.run[1] * rise_z);
-        let rounding = (rise_x.abs() + rise_z.abs() + twist) * (reach * 4.0) + (c00.abs() * COARSE + f32::MIN_POSITIVE);
+        let rounding =
+            (rise_x.abs() + rise_z.abs() + twist) * (reach * 4.0) + (c00.abs() * COARSE + f32::MIN_POSITIVE);
         (above + gain.min(u.splat(0.0))).gt(twist * 0.25 + rounding) & gain.is_number()
     }
 
@@ -119,7 +124,8 @@ impl<'a, F: Floats> Flights<'a, F> {
         (grids, at): (impl Owners<'a, HeightGrid>, usize),
         live: S::M,
     ) -> S::M {
-        let (Self { tiles, start, run, rise, error, border, .. }, zero, one) = (*self, s.splat(0.0), s.splat(1.0));
+        let (Self { tiles, start, run, rise, error, border, .. }, zero, one) =
+            (*self, s.splat(0.0), s.splat(1.0));
         let per_cell = [one / run[0], one / run[1]];
         let (reach, mut share, mut end) = (error + border, zero, one);
         for (axis, lines) in tiles.axes.iter().enumerate() {

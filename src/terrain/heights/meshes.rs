@@ -91,12 +91,17 @@ impl Collector<'_, '_> {
         layers.prefetch_meshes(slots, 1);
         let first = layers.terrain.at(slots[0]);
         let Some(mesh) = first.mesh() else { return };
-        let (mut upright, mut meshes, mut has_tilted) = (PairPacket::new(first, 0.0), [&**mesh; PAIRS], false);
+        let (mut upright, mut meshes, mut has_tilted) =
+            (PairPacket::new(first, 0.0), [&**mesh; PAIRS], false);
         for (row, &slot) in slots.iter().enumerate() {
             let layer = layers.terrain.at(slot);
             meshes[upright.len % PAIRS] = layer.mesh().unwrap_or(mesh);
             has_tilted |= layer.tilted;
-            upright.push(!layer.tilted & layers.admits(layer), layer, [lanes[row], slot, tops[row], bottoms[row]]);
+            upright.push(
+                !layer.tilted & layers.admits(layer),
+                layer,
+                [lanes[row], slot, tops[row], bottoms[row]],
+            );
             if upright.len == PAIRS || (row + 1 == slots.len() && upright.len > 0) {
                 self.answer_upright(plumbs, &mut upright, &meshes);
             }
@@ -139,8 +144,10 @@ impl Collector<'_, '_> {
         TriangleMesh::sample_pairs(self.engine, meshes, &points, wanted, &mut found);
         let mut hits = LaneSet::default();
         dispatch!(self.engine, |s| for at in s.vectors(len) {
-            let (height, any_height) = (s.load(found.height, at), if has_ceiling && !plumbs.overhead { 0 } else { u32::MAX });
-            let is_wanted = height.ge(s.load(floors, at)) & (height.le(s.load(ceilings, at)) | s.mask(any_height));
+            let (height, any_height) =
+                (s.load(found.height, at), if has_ceiling && !plumbs.overhead { 0 } else { u32::MAX });
+            let is_wanted =
+                height.ge(s.load(floors, at)) & (height.le(s.load(ceilings, at)) | s.mask(any_height));
             hits.add(at, (is_wanted & s.live(at, len)).bits());
         });
         for row in hits.iter() {
@@ -157,11 +164,16 @@ impl Collector<'_, '_> {
     fn answer_tilted(&mut self, plumbs: &mut Plumbs<'_>, pairs: &Pairs<'_>) {
         let (layers, [lanes, slots, tops, bottoms]) =
             (self.layers, pairs.columns.each_ref().map(|column| &column[..pairs.len]));
-        let (mut packet, mut room) = (PairPacket::new(layers.terrain.at(slots[0]), 0.0), MaybeUninit::uninit());
+        let (mut packet, mut room) =
+            (PairPacket::new(layers.terrain.at(slots[0]), 0.0), MaybeUninit::uninit());
         let room = Staging::several(&mut room);
         for (row, &slot) in slots.iter().enumerate() {
             let layer = layers.terrain.at(slot);
-            packet.push(layer.tilted & layers.admits(layer), layer, [lanes[row], slot, tops[row], bottoms[row]]);
+            packet.push(
+                layer.tilted & layers.admits(layer),
+                layer,
+                [lanes[row], slot, tops[row], bottoms[row]],
+            );
             if packet.len == PACKET || (row + 1 == slots.len() && packet.len > 0) {
                 let (found, hits) = packet.sample_tilted(self.engine, &self.points, room);
                 for row in set_bits(hits) {

@@ -101,7 +101,8 @@ fn sample_tilted(
     let (mut packet, points) =
         (PairPacket::new(layer, 0.0), Points { x: &[x], z: &[z], ceiling: Some(&[ceiling]), detail });
     packet.push(true, layer, [0, layer.slot, top.to_bits(), bottom.to_bits()]);
-    let ([best, ..], hits) = packet.sample_tilted(Engine::best(), &points, Staging::several(&mut MaybeUninit::uninit()));
+    let ([best, ..], hits) =
+        packet.sample_tilted(Engine::best(), &points, Staging::several(&mut MaybeUninit::uninit()));
     (hits != 0).then_some(best)
 }
 

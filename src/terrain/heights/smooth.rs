@@ -41,7 +41,12 @@ impl Collector<'_, '_> {
     /// Notes each lane's slot, cell, fractions and flags, and prefetches the rows before and after its cell. Gives the
     /// lanes whose ground is not that of the cell that they fall in: clamped, or on a hole's rim.
     #[inline(always)]
-    fn locate_rings<S: Simd>(&self, s: S, (at, turned): (usize, bool), located: &mut [&mut [f32]; 5]) -> S::M {
+    fn locate_rings<S: Simd>(
+        &self,
+        s: S,
+        (at, turned): (usize, bool),
+        located: &mut [&mut [f32]; 5],
+    ) -> S::M {
         let (surface, slots) = (self.found.load(s, at), s.load_int(self.found.layer, at));
         let on_grid = surface.height.is_number()
             & !slots.has(MESH)
@@ -55,7 +60,8 @@ impl Collector<'_, '_> {
         let (slots, indices) = (regular.select(slots, 0), regular.select(indices, 0));
         let (lanes, cell, packing @ (_, row)) = (s.spill_int(slots), s.spill_int(indices), tiles.packing());
         let (before, after) = (first_word(packing, indices - row), first_word(packing, indices + row));
-        let (before, after, own) = (s.spill_int(before), s.spill_int(after), s.spill_int(first_word(packing, indices)));
+        let (before, after, own) =
+            (s.spill_int(before), s.spill_int(after), s.spill_int(first_word(packing, indices)));
         for lane in 0..S::WIDTH {
             let table = self.layers.terrain.grids.layers.table(lanes[lane]);
             prefetch_quad(table, before[lane] as usize);
@@ -79,7 +85,13 @@ impl Collector<'_, '_> {
     }
 
     #[inline(always)]
-    fn blend_normals<S: Simd>(&mut self, s: S, (at, turned): (usize, bool), located: &[&mut [f32]; 5], recent: &mut Recent) {
+    fn blend_normals<S: Simd>(
+        &mut self,
+        s: S,
+        (at, turned): (usize, bool),
+        located: &[&mut [f32]; 5],
+        recent: &mut Recent,
+    ) {
         let [slots, indices, u, v, flags] = crate::math::vector::load(s, located, at);
         let (slots, indices, flags) = (slots.to_bits(), indices.to_bits(), flags.to_bits());
         let (live, grids, lanes) = (!slots.equals(0), &self.layers.terrain.grids, s.spill_int(slots));

@@ -10,7 +10,12 @@ use crate::terrain::index::PairPacket;
 
 impl PairPacket<'_> {
     /// Each pair's best ground within its span of heights, and a bit for each that has any. It may also be outside the span.
-    pub(super) fn sample_tilted(&self, engine: Engine, points: &Points<'_>, room: &mut Room) -> ([SurfacePoint; PACKET], u32) {
+    pub(super) fn sample_tilted(
+        &self,
+        engine: Engine,
+        points: &Points<'_>,
+        room: &mut Room,
+    ) -> ([SurfacePoint; PACKET], u32) {
         let (mut found, mut hits) = ([SurfacePoint::NONE; PACKET], 0);
         let Some(first) = self.layers[0].mesh() else { return (found, hits) };
         let mut exact = |row: usize, triangles: &mut dyn Iterator<Item = u32>| {

@@ -109,7 +109,8 @@ impl March<'_, '_> {
     fn are_short(&self, hull: &Extent) -> bool {
         let (longest, Rect { min, max }) = (self.broad.volumes.longest, hull.rect);
         let Some(Pages { layout, .. }) = &self.tier.pages else { return 8.0 * longest < hull.longest_side() };
-        let resolves = |[x, z]: [f32; 2]| layout.resolves(0, Scalar.splat(x)) & layout.resolves(1, Scalar.splat(z));
+        let resolves =
+            |[x, z]: [f32; 2]| layout.resolves(0, Scalar.splat(x)) & layout.resolves(1, Scalar.splat(z));
         longest <= layout.pitch() && (resolves(min) & resolves(max)).any()
     }
 
@@ -117,14 +118,17 @@ impl March<'_, '_> {
     #[inline(always)]
     fn start_boxes<S: Simd>(&mut self, s: S, len: usize, hull: &Extent) {
         let bottom = if self.broad.volumes.has_grids { f32::NEG_INFINITY } else { hull.bottom };
-        let bounds = [[hull.rect.min[0], hull.rect.max[0]], [bottom, hull.top], [hull.rect.min[1], hull.rect.max[1]]];
+        let bounds =
+            [[hull.rect.min[0], hull.rect.max[0]], [bottom, hull.top], [hull.rect.min[1], hull.rect.max[1]]];
         for at in s.vectors(len) {
             let (lanes, Segments { starts, courses, .. }) = (s.lane_numbers(at), &self.broad.volumes);
             let (start, course) = (s.load_quads(starts, at), s.load_quads(courses, at));
             let (mut live, mut spans) = (course[3].ge(s.splat(0.0)), [[start[0]; 2]; 3]);
             for (axis, [least, most]) in bounds.into_iter().enumerate() {
                 let end = start[axis] + course[axis] * course[3];
-                let padding = start[3] + (start[0].abs() + start[1].abs() + start[2].abs() + start[3] + course[3]) * (2.0 * ERROR);
+                let padding = start[3]
+                    + (start[0].abs() + start[1].abs() + start[2].abs() + start[3] + course[3])
+                        * (2.0 * ERROR);
                 let (low, high) = (start[axis].min(end) - padding, start[axis].max(end) + padding);
                 live = live & low.le(s.splat(most)) & high.ge(s.splat(least));
                 spans[axis] = [low.max(s.splat(least)), high.min(s.splat(most))];
@@ -134,7 +138,10 @@ impl March<'_, '_> {
                 None => self.unindexed.push(s, live, [lanes]),
                 Some(pages @ Pages { layout, .. }) => {
                     let [[west, east], _, [north, south]] = spans;
-                    let steps @ [[west, east], [north, south]] = [[layout.step(0, west), layout.step(0, east)], [layout.step(1, north), layout.step(1, south)]];
+                    let steps @ [[west, east], [north, south]] = [
+                        [layout.step(0, west), layout.step(0, east)],
+                        [layout.step(1, north), layout.step(1, south)],
+                    ];
                     let shift = layout.shift;
                     let row = [lanes, north >> shift, south >> shift, west >> shift, east >> shift];
                     step!(s, self.visit_page(s, pages, (row, live), steps));

@@ -102,7 +102,9 @@ impl Segments<'_> {
             let ([x, y, z, dx, dy, dz], radius) = (parts, sound.select(radius, f32::INFINITY));
             // A bilinear patch is met as facets, which stray from it by a share of the radius.
             let (padding, wanted) = (radius * 1.02 + error, s.mask(lanes.bits(at)) & s.live(at, self.len));
-            longest = wanted.select(reach * dx.abs().max(dz.abs()).max(dy.abs() * 0.25) + padding * 2.0, 0.0).max(longest);
+            longest = wanted
+                .select(reach * dx.abs().max(dz.abs()).max(dy.abs() * 0.25) + padding * 2.0, 0.0)
+                .max(longest);
             s.store_quads(self.starts, at, [x, y, z, padding]);
             s.store_quads(self.courses, at, [dx, dy, dz, wanted.select(reach, -1.0)]);
             s.store_quads(self.stretches, at, [zero, s.splat(f32::INFINITY), error, radius]);

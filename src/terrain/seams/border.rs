@@ -103,7 +103,8 @@ impl<'a> Border<'a> {
     /// How far beyond it a point in the grid's own coordinates is, in world units.
     #[inline]
     pub(crate) fn excess(&self, own: DVec3) -> f64 {
-        (if self.axis == 0 { own.x } else { own.z } - f64::from(self.line())) * f64::from(self.sign() * self.layer.transform.scale)
+        (if self.axis == 0 { own.x } else { own.z } - f64::from(self.line()))
+            * f64::from(self.sign() * self.layer.transform.scale)
     }
 
     /// Whether a point in the grid's own coordinates is outside it.

@@ -99,8 +99,9 @@ impl Layer {
         let next = vertex + widen([x * spacing * scale, 0.0, z * spacing * scale]);
         let excess = border.excess(self.transform.own_exact(vertex));
         others_at([next.x as f32, next.z as f32]).fold(f32::NAN, |highest, other| {
-            let (own, in_world) =
-                (other.transform.own_exact(vertex), |y: f32| other.transform.world_exact(DVec3::Y * f64::from(y)));
+            let (own, in_world) = (other.transform.own_exact(vertex), |y: f32| {
+                other.transform.world_exact(DVec3::Y * f64::from(y))
+            });
             let shared = border.adjoins(excess, other, own).and_then(|_| other.height_near(own));
             let tolerance = self.height_tolerance(vertex.y as f32, 1.0).into();
             let joined = shared.filter(|&shared| (in_world(shared).y - vertex.y).abs() <= tolerance);
