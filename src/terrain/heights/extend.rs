@@ -60,7 +60,8 @@ impl Collector<'_, '_> {
         for tier in self.layers.tiers(&self.layers.terrain.grids.index) {
             if let Some(pages) = &tier.pages {
                 dispatch!(self.engine, |s| for at in s.vectors(len) {
-                    s.store_int(lists, at, pages.lists_at(s, [s.load(edge_x, at), s.load(edge_z, at)])[0]);
+                    let [buckets, _] = pages.hash().of_points([s.load(edge_x, at), s.load(edge_z, at)]);
+                    s.store_int(lists, at, pages.read_buckets(s, buckets)[0]);
                 });
             }
             for (row, found) in found[..len].iter_mut().enumerate() {

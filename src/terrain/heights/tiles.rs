@@ -97,18 +97,16 @@ impl<'a> Collector<'a, '_> {
         wanted: LaneSet,
         waiting: &mut Queue<'_, 2>,
     ) -> bool {
-        let (len, mut empty) = (self.len(), 0);
+        let (len, mut listed, [lanes, lists]) = (self.len(), 0, &mut waiting.columns);
+        source.find_lists(s, [self.points.x, self.points.z], wanted, [lists, lanes]);
         for at in s.vectors(len) {
-            let point = self.points(s, at);
-            let [lists, _] = source.lists_at(s, point, s.mask(wanted.bits(at)) & s.live(at, len));
-            s.store_int(waiting.columns[0], at, s.lane_numbers(at));
-            s.store_int(waiting.columns[1], at, lists);
-            empty += (lists.equals(0) & s.live(at, len)).count();
+            s.store_int(lanes, at, s.lane_numbers(at));
+            listed += (!s.load_int(lists, at).equals(0)).count();
             // The caller's columns are read in bursts too short for the hardware prefetcher.
             prefetch(self.points.x, at + BLOCK);
             prefetch(self.points.z, at + BLOCK);
         }
-        if 2 * empty < len {
+        if 2 * listed > len {
             waiting.len = len;
             return true;
         }

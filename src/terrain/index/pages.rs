@@ -6,7 +6,7 @@
 use super::extent::{Extent, Extents};
 use super::layout::Layout;
 use super::lists::{Entry, Lists};
-use crate::simd::{Floats, Ints, Mask, Scalar, Simd};
+use crate::simd::{Floats, Ints, Scalar, Simd};
 use crate::terrain::rect::Rect;
 
 const LEAST_TABLE: usize = 64;
@@ -22,6 +22,22 @@ pub(crate) struct Pages {
     pub(crate) entries: usize,
     /// Holds all that has been listed.
     pub(crate) hull: Extent,
+}
+
+/// What finds a point's bucket, as a copy that can stay in registers.
+#[derive(Clone, Copy)]
+pub(crate) struct Hash {
+    layout: Layout,
+    buckets: usize,
+}
+
+impl Hash {
+    /// Each point's bucket, and its part of its page.
+    #[inline(always)]
+    pub(crate) fn of_points<F: Floats>(&self, [x, z]: [F; 2]) -> [F::I; 2] {
+        let (x, z, shift) = (self.layout.step(0, x), self.layout.step(1, z), self.layout.shift);
+        [bucket(x >> shift, z >> shift, self.buckets), x.splat(1) << ((z & 6) << 2 | x & 7)]
+    }
 }
 
 impl Pages {
@@ -57,20 +73,21 @@ impl Pages {
         }
     }
 
-    /// The list at each point, or an empty one if its occupancy mask rules the point out; and the point's part.
     #[inline(always)]
-    pub(crate) fn lists_at<S: Simd>(&self, s: S, [x, z]: [S::F; 2]) -> [S::I; 2] {
-        let (x, z, shift) = (self.layout.step(0, x), self.layout.step(1, z), self.layout.shift);
-        let ([lists, occupancy], part) =
-            (self.read(s, x >> shift, z >> shift), s.splat_int(1) << ((z & 6) << 2 | x & 7));
-        [(!(occupancy & part).equals(0)).select(lists, 0), part]
+    pub(crate) fn hash(&self) -> Hash {
+        Hash { layout: self.layout, buckets: self.buckets() }
     }
 
     /// The list and the occupancy mask of each page.
     #[inline(always)]
     pub(crate) fn read<S: Simd>(&self, s: S, column: S::I, row: S::I) -> [S::I; 2] {
-        let table = bytemuck::must_cast_slice(self.table.as_flattened());
-        let [lists, occupancy, ..] = s.gather_quads(table, bucket(column, row, self.buckets()) << 1);
+        self.read_buckets(s, bucket(column, row, self.buckets()))
+    }
+
+    #[inline(always)]
+    pub(crate) fn read_buckets<S: Simd>(&self, s: S, buckets: S::I) -> [S::I; 2] {
+        let [lists, occupancy, ..] =
+            s.gather_quads(bytemuck::must_cast_slice(self.table.as_flattened()), buckets << 1);
         [lists.to_bits(), occupancy.to_bits()]
     }
 

@@ -16,20 +16,45 @@ pub(crate) enum Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    /// The list at each `live` point, and an empty one elsewhere; and the point's part of its page.
+    /// Writes the list at each `wanted` point, and an empty one elsewhere; and the point's part of its page. Hashing is one
+    /// loop and reading another, so that many vectors of each are in flight.
     #[inline(always)]
-    pub(crate) fn lists_at<S: Simd>(self, s: S, point: [S::F; 2], live: S::M) -> [S::I; 2] {
-        let (inside, [lists, parts]) = match self {
-            Self::One(slot, rect) => (rect.contains(point), [s.splat_int(slot); 2]),
-            Self::Pages(pages) => match pages.hull.rect.contains(point) {
-                inside if (live & inside).any() => (inside, pages.lists_at(s, point)),
-                inside => (inside, [s.splat_int(0); 2]),
-            },
-        };
-        [(live & inside).select(lists, 0), parts]
+    pub(crate) fn find_lists<S: Simd>(
+        self,
+        s: S,
+        [x, z]: [&[f32]; 2],
+        wanted: LaneSet,
+        [lists, parts]: [&mut [u32]; 2],
+    ) {
+        let (wanted, room) =
+            (wanted.without(wanted.without(LaneSet::first(x.len()))), x.len().next_multiple_of(S::WIDTH));
+        let (lists, parts) = (&mut lists[..room], &mut parts[..room]);
+        match self {
+            Self::One(slot, rect) => {
+                for at in s.vectors(room) {
+                    let inside = rect.contains([s.load(x, at), s.load(z, at)]) & s.mask(wanted.bits(at));
+                    s.store_int(lists, at, inside.select(s.splat_int(slot), 0));
+                }
+            }
+            Self::Pages(pages) => {
+                let (hash, rect, mut any) = (pages.hash(), pages.hull.rect, s.mask(0));
+                for at in s.vectors(room) {
+                    let point = [s.load(x, at), s.load(z, at)];
+                    let ([buckets, part], inside) =
+                        (hash.of_points(point), rect.contains(point) & s.mask(wanted.bits(at)));
+                    s.store_int(lists, at, inside.select(buckets, 0));
+                    s.store_int(parts, at, inside.select(part, 0));
+                    any = any | inside;
+                }
+                for at in s.vectors(if any.any() { room } else { 0 }) {
+                    let [found, occupancy] = pages.read_buckets(s, s.load_int(lists, at));
+                    s.store_int(lists, at, (!(occupancy & s.load_int(parts, at)).equals(0)).select(found, 0));
+                }
+            }
+        }
     }
 
-    /// Queues the `wanted` points that have a list, and adds them to `near`.
+    /// Queues the `wanted` points that have a list, and adds them to `near`. The queue must be empty.
     #[inline(always)]
     pub(crate) fn look_up<S: Simd>(
         self,
@@ -39,12 +64,10 @@ impl<'a> Source<'a> {
         near: &mut LaneSet,
         walking: &mut Walking<'_>,
     ) {
+        let [_, lists, _, parts] = &mut walking.columns;
+        self.find_lists(s, [x, z], wanted, [lists, parts]);
         for at in s.vectors(x.len()) {
-            let [lists, parts] = self.lists_at(
-                s,
-                [s.load(x, at), s.load(z, at)],
-                s.live(at, x.len()) & s.mask(wanted.bits(at)),
-            );
+            let [_, lists, _, parts] = walking.read(s, at);
             near.add(at, (!lists.equals(0)).bits());
             walking.push(s, !lists.equals(0), [s.lane_numbers(at), lists, s.splat_int(ANY_PAGE), parts]);
         }
