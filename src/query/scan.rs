@@ -16,6 +16,9 @@ const PART: usize = POINTS / 2;
 /// The points that are asked for at once. A unit's last vector may overshoot them.
 const FILL: usize = POINTS - MAX_WIDTH;
 
+/// On a terrain, a pattern of so many points gets blocks of its own, so that the layers under it are found once.
+const ALONE: usize = 96;
+
 /// Part of the pattern, around a block of units.
 struct Pattern<'a> {
     units: &'a Units<'a>,
@@ -72,7 +75,8 @@ impl Pattern<'_> {
         heights: &mut [f32],
     ) -> usize {
         let (units, len, mut misses) = (self.units, self.part.len(), 0);
-        for lanes in chunks(units.len(), FILL / len) {
+        let is_alone = matches!(view, View::Terrain(_)) && len >= ALONE;
+        for lanes in chunks(units.len(), if is_alone { 1 } else { FILL / len }) {
             let (count, [x, z, low, high, found]) = (lanes.len() * len, &mut *points);
             dispatch!(engine, |s| self.aim(s, lanes.clone(), [x, z, low, high]));
             // Whole rows lie side by side, as their points do, so a grid's kernel can store them itself.

@@ -6,7 +6,7 @@
 //! 4. Lanes that ended on a grid get smooth normals, if those are wanted.
 //! 5. The few lanes that f32 left in doubt are settled one by one.
 //!
-//! In a tier of two or three layers, one that lies under most of the block takes it whole.
+//! If only two or three of a tier's layers lie under the block, one that is under most of it takes it whole.
 
 use super::borders::Borders;
 use super::collector::Collector;

@@ -1,16 +1,20 @@
-//! A layer that lies under most of a block, such as the main ground or a sea, takes it whole with its own kernel.
+//! A layer that lies under most of a block, such as the main ground, a sea or the tile under a scan, takes it whole with its own kernel.
 
 use super::collector::Collector;
 use crate::batch::{BLOCK, Detail, Found, LaneSet, Points};
 use crate::simd::{Floats, Mask, NAN, Scratch, Simd, dispatch};
+use crate::terrain::index::pages::Pages;
 use crate::terrain::index::points::Source;
 use crate::terrain::index::storage::Index;
-use crate::terrain::index::tier::Tier;
+use crate::terrain::index::tier::{FEW, Tier};
 use crate::terrain::layers::layer::Layer;
 use crate::terrain::rect::Rect;
 
+/// A shorter block does not repay a search for the layers under it.
+const LEAST_BLOCK: usize = 32;
+
 impl<'a> Collector<'a, '_> {
-    /// Gives `visit` the tier's pages, or else each of its few layers that does not take the block `whole`.
+    /// Gives `visit` the tier's pages; or if few of its layers lie under the block, each that does not take it `whole`.
     #[inline(always)]
     pub(super) fn for_each_source(
         &mut self,
@@ -19,15 +23,54 @@ impl<'a> Collector<'a, '_> {
         whole: bool,
         mut visit: impl FnMut(&mut Self, Source<'a>),
     ) {
-        if let Some(pages) = &tier.pages {
-            return visit(self, Source::Pages(pages));
-        }
-        let layers = self.layers;
-        for layer in tier.slots.iter().filter_map(|&slot| layers.get(slot)) {
+        let few = tier.pages.as_ref().map(|pages| (pages, self.few_under((index, tier), pages)));
+        let (layers, slots) = match &few {
+            None => (self.layers, &tier.slots[..]),
+            Some((_, Some((slots, len)))) => (self.layers, &slots[..*len]),
+            Some((pages, None)) => return visit(self, Source::Pages(pages)),
+        };
+        for layer in slots.iter().filter_map(|&slot| layers.get(slot)) {
             let rect = &index.extents[layer.slot].rect;
             if !(whole && !layer.tilted && self.visit_whole(layer, rect, wanted)) {
                 visit(self, Source::One(layer.slot, rect));
             }
+        }
+    }
+
+    /// The slots of a tier that lie under a block, and their count, if its points are so close together that those are
+    /// few, as a scan's are. Grids that share a block mostly share a seam, whose points only the tile kernel keeps in the batch.
+    #[inline(never)]
+    fn few_under(&self, (index, tier): (&Index, &Tier), pages: &Pages) -> Option<([u32; FEW], usize)> {
+        let (len, pitch) = (self.len(), pages.layout.pitch());
+        let ([x, z], [last_x, last_z]) = (self.point(0), self.point(len - 1));
+        // Under a tower, the lists are better bisected than read through.
+        let rect = (len >= LEAST_BLOCK
+            && !pages.lists.has_towers
+            && (last_x - x).abs() + (last_z - z).abs() < pitch)
+            .then(|| dispatch!(self.engine, |s| self.around(s)))
+            .filter(|rect| rect.sides().iter().all(|&side| side < pitch))?;
+        let (mut slots, mut count) = ([0; FEW], 0);
+        tier.for_each_meeting(&rect, &index.extents, |slot| {
+            if !slots.contains(&slot) {
+                (slots[count % FEW], count) = (slot, count + 1);
+            }
+        });
+        (count <= if index.has_grids() { 1 } else { FEW }).then_some((slots, count))
+    }
+
+    /// The rectangle around the points that are not NaN.
+    #[inline(always)]
+    fn around<S: Simd>(&self, s: S) -> Rect {
+        let [mut min, mut max] = [[s.splat(f32::INFINITY); 2], [s.splat(f32::NEG_INFINITY); 2]];
+        for at in s.vectors(self.len()) {
+            for (axis, part) in self.points(s, at).into_iter().enumerate() {
+                let part = s.live(at, self.len()).select(part, NAN);
+                (min[axis], max[axis]) = (part.min(min[axis]), part.max(max[axis]));
+            }
+        }
+        Rect {
+            min: [-s.greatest(-min[0]), -s.greatest(-min[1])],
+            max: [s.greatest(max[0]), s.greatest(max[1])],
         }
     }
 

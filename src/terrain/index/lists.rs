@@ -23,7 +23,7 @@ pub(crate) struct Lists {
     /// No box that has been listed is taller.
     tallest: f32,
     /// Whether any list has been [`LONG`].
-    pub(super) has_towers: bool,
+    pub(crate) has_towers: bool,
 }
 
 #[inline(always)]

@@ -9,7 +9,7 @@ mod layout;
 pub(super) mod lists;
 mod march;
 pub(super) mod packet;
-mod pages;
+pub(crate) mod pages;
 pub(super) mod pairs;
 pub(super) mod points;
 mod segments;

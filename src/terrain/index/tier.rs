@@ -7,7 +7,7 @@ use crate::simd::set_bits;
 use crate::terrain::rect::Rect;
 
 /// Up to this many layers are quicker to test one by one than to look up.
-const FEW: usize = 3;
+pub(crate) const FEW: usize = 3;
 /// Each tier costs a lookup, so one takes a wide range of sizes.
 const RANGE: f32 = 16.0;
 /// The layers that stand for the tier when its layout is chosen.
