@@ -51,6 +51,19 @@ fn small_grids_of_every_kind() {
 }
 
 #[test]
+fn short_rays_that_skim_the_ground() {
+    for mut random in seeds() {
+        let mut hits = 0;
+        for surface in SURFACES.into_iter().chain([SURFACES[0]; 6]).cycle().take(48) {
+            let grid =
+                GridPlan { size: [15, 13], ..GridPlan::random(&mut random, surface) }.build(&mut random);
+            hits += compare(&grid, &Volley::skimming(&mut random, &grid, 100));
+        }
+        assert!((1000..3000).contains(&hits), "{hits} hits");
+    }
+}
+
+#[test]
 fn long_rays_use_every_level_of_the_pyramid() {
     for mut random in seeds() {
         for (size, surface) in [([1300, 3], 0), ([2, 1100], 1), ([53, 47], 0), ([41, 38], 3)] {
@@ -81,6 +94,7 @@ fn grids_at_the_limits_of_f32() {
             ];
             for grid in grids.map(Result::unwrap) {
                 assert!(compare(&grid, &Volley::over_grid(&mut random, &grid, 60)) > 0);
+                assert!(compare(&grid, &Volley::skimming(&mut random, &grid, 60)) > 0);
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Rays as data, and comparisons across back ends.
 
+use glam::Vec3;
 use groundline::{Backend, Ground, HeightGrid, Hit, Hits, Ray, Rays, Status, Surface};
 
 use crate::common::random::Random;
@@ -64,6 +65,25 @@ impl Volley {
             let [x, z] = point_on_grid(random, grid);
             [x, grid.height_at(x, z).unwrap_or(grid.origin()[1]), z]
         })
+    }
+
+    /// Rays of a cell or two, whose ends are on the ground, or just over it or under it.
+    pub fn skimming(random: &mut Random, grid: &HeightGrid, count: usize) -> Self {
+        let (mut volley, spacing) = (Self { between: random.one_in(2), ..Self::default() }, grid.spacing());
+        for _ in 0..count {
+            let start = point_on_grid(random, grid);
+            let reach = random.pick(&[0.0, 0.1, 0.5, 0.5, 2.0]);
+            let end = [0, 1].map(|axis| start[axis] + spacing[axis] * reach * random.between(-1.0, 1.0));
+            let [from, to] = [start, end].map(|[x, z]| {
+                let lift = spacing[0] * random.pick(&[-1e-3, 0.0, 0.0, 1e-6, 1e-3, 0.05, 0.3, 0.3, 1.0, 1.0]);
+                [x, random.beside(grid.height_at(x, z).unwrap_or(grid.origin()[1]) + lift), z]
+            });
+            let way = Vec3::from(to) - Vec3::from(from);
+            let direction = way * random.pick(&[1.0, 1.0, 1e-21, 1e21]);
+            let length = way.as_dvec3().length() as f32 * random.pick(&[1.0, 1.0, 0.5]);
+            volley.push(from, if volley.between { to } else { direction.into() }, length);
+        }
+        volley
     }
 
     pub fn len(&self) -> usize {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use groundline::{Backend, Footprint, Ground, LayerId, Normals, Output, Probes, Status};
+use groundline::{Backend, Footprint, Ground, LayerId, Normals, Output, Probes, Scan, Status};
 
 use crate::common::bits::{assert_same_bits, simd_backends};
 use crate::common::query::{EVERY_OUTPUT, Query, Settings, Unit};
@@ -50,12 +50,37 @@ fn as_layers_come_go_and_move() {
 #[test]
 fn on_units_that_stand_close_together() {
     let mut random = Random::new(4);
-    let world = World::new(&mut random, 50, 30.0, false);
-    for centre in world.points(&mut random, 400).into_iter().step_by(40) {
-        let units: Vec<Unit> =
-            (0..60).map(|_| Unit::at([0, 2].map(|axis| centre[axis] + random.between(-1.0, 1.0)))).collect();
-        compare(&mut random, &world.terrain, &units, "a squad");
+    for (new, clamping, spread) in
+        [(World::new as fn(&mut _, _, _, _) -> _, false, 30.0), (World::turned, true, 12.0)]
+    {
+        let world: World = new(&mut random, 50, spread, clamping);
+        for centre in world.points(&mut random, 800).into_iter().step_by(20) {
+            let reach = random.pick(&[0.05, 0.3, 1.0]);
+            let mut unit = |_| {
+                let [x, y, z] = centre.map(|at| at + random.between(-reach, reach));
+                Unit { position: [x, y, z], ..Unit::at([x, z]) }
+            };
+            let units: Vec<Unit> = (0..60).map(&mut unit).collect();
+            compare(&mut random, &world.terrain, &units, "a squad");
+        }
     }
+}
+
+#[test]
+fn under_scans_that_have_blocks_of_their_own() {
+    let mut random = Random::new(6);
+    let world = World::turned(&mut random, 60, 12.0, false);
+    let points = world.points(&mut random, 400);
+    let [x, y, z] =
+        [0, 1, 2].map(|axis| points.iter().step_by(16).map(|point| point[axis]).collect::<Vec<_>>());
+    let offsets: Vec<_> = (0..100).map(|_| [0; 2].map(|_| random.between(-0.5, 0.5))).collect();
+    let scan = |backend| {
+        let (probes, mut heights) = (Probes::new(&x, &z).below(&y, 0.1), vec![0.0; x.len() * offsets.len()]);
+        world.terrain.scan(Scan::new(probes.backend(backend), &offsets), &mut heights).unwrap();
+        heights
+    };
+    let expected = scan(Backend::Reference);
+    simd_backends().for_each(|backend| assert_same_bits(&scan(backend), &expected, backend));
 }
 
 #[test]

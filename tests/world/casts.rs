@@ -162,6 +162,20 @@ fn a_batch_finds_what_its_rays_find_alone() {
 }
 
 #[test]
+fn so_does_a_batch_of_rays_that_are_shorter_than_a_page() {
+    let mut random = Random::new(10);
+    for (layers, spread) in [(2, 2.0), (30, 6.0), (90, 20.0)] {
+        let world = World::turned(&mut random, layers, spread, true);
+        for reach in [0.02, 0.3] {
+            let points = world.points(&mut random, 260);
+            let mut near = |point: [f32; 3]| point.map(|at| at + random.between(-reach, reach));
+            let lines: Vec<_> = points.into_iter().map(|point| [near(point), near(point)]).collect();
+            assert_batch_agrees(&world.terrain, &lines);
+        }
+    }
+}
+
+#[test]
 fn a_buffer_longer_than_a_page_gets_every_storey_in_order() {
     let (mut terrain, floor) = (Terrain::new(), std::sync::Arc::new(deck(4.0, 0.0)));
     for storey in (0..100).map(|storey| storey * 37 % 100) {
