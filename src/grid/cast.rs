@@ -88,14 +88,17 @@ impl HeightGrid {
     /// Searches the packet's rays.
     pub(crate) fn cast_packet(&self, engine: Engine, packet: &mut Packet<'_>) {
         let (mut low, mut lanes) = (0, packet.searched);
-        dispatch!(engine, |s| for at in s.vectors(packet.len()) {
-            let (rays, mut live) = (packet.load(s, at), s.mask(lanes >> at));
-            if !packet.rays.curve.bends() {
-                let clear = enter!(s, self.is_passed_by(s, (&rays, packet.rays.ends_at_aim), live));
-                (lanes, live) = (lanes & !(clear.bits() << at), live & !clear);
+        dispatch!(engine, |s| {
+            for at in s.vectors(if packet.rays.curve.bends() { 0 } else { packet.len() }) {
+                let [tried, clear] = enter!(s, self.pass_cells(s, (packet, at)));
+                lanes &= !(clear.bits() << at);
+                // Rays are mostly like those before them, and long ones should not pay for this.
+                if !tried.any() {
+                    break;
+                }
             }
-            if live.any() {
-                low |= self.may_be_under(s, rays.origin).bits() << at;
+            for at in s.vectors(packet.len()).filter(|&at| s.mask(lanes >> at).any()) {
+                low |= self.may_be_under(s, packet.load(s, at).origin).bits() << at;
             }
         });
         for lane in set_bits(lanes) {
@@ -109,19 +112,20 @@ impl HeightGrid {
         });
     }
 
-    /// Those of the `live` rays that are short, and surely stay above the ground.
+    /// [`Flights::pass_cells`] for a vector of a packet's rays, which must be straight.
     #[inline(always)]
-    fn is_passed_by<S: Simd>(&self, s: S, (rays, ends_at_aim): (&RayVector<S::F>, bool), live: S::M) -> S::M {
-        let (&RayVector { origin: from, direction, length, .. }, tiles) = (rays, self.tile().splat(s));
+    fn pass_cells<S: Simd>(&self, s: S, (packet, at): (&Packet<'_>, usize)) -> [S::M; 2] {
+        let (RayVector { origin: from, direction, length, .. }, tiles) =
+            (packet.load(s, at), self.tile().splat(s));
         // A square that underflows only makes the segment longer.
         let square = dot(direction, direction) - f32::MIN_POSITIVE;
         let share = length / square.max(s.splat(0.0)).sqrt();
-        let way = scaled(direction, if ends_at_aim { share.min(s.splat(1.0)) } else { share });
+        let way = scaled(direction, if packet.rays.ends_at_aim { share.min(s.splat(1.0)) } else { share });
         let to = [from[0] + way[0], from[1] + way[1], from[2] + way[2]];
         let place = (from[0].abs() + from[2].abs() + way[0].abs() + way[1].abs() + way[2].abs()) * COARSE;
         let flights =
             Flights::new(&tiles, [from, to], &Tolerances { place, height: s.splat(0.0), border: 0.0 });
-        flights.pass_cells(s, &Self::of_lanes(s, self, 0), live & square.is_finite())[1]
+        flights.pass_cells(s, (self, at), s.mask(packet.searched >> at) & square.is_finite())
     }
 
     /// `start` offers a lane's buried start.

@@ -7,7 +7,7 @@ use super::bounding_plane::BoundingPlane;
 use super::clipped_ray::COARSE;
 use super::pyramid::Pyramid;
 use super::storage::HeightGrid;
-use super::tile::{Grids, Tiles};
+use super::tile::Tiles;
 use crate::simd::{Floats, MAX_WIDTH, Mask, Owners, Simd, Tables, step};
 
 /// A segment that crosses more blocks is better off with the walk, which takes a vector of them at once.
@@ -65,7 +65,7 @@ impl<'a, F: Floats> Flights<'a, F> {
     pub(crate) fn pass_cells<S: Simd<F = F, I = F::I, M = F::M>>(
         &self,
         s: S,
-        grids: &Grids<'a, impl Owners<'a, HeightGrid>>,
+        (grids, at): (impl Owners<'a, HeightGrid>, usize),
         live: S::M,
     ) -> [S::M; 2] {
         let (Self { tiles, start, run, .. }, zero) = (*self, s.splat(0.0));
@@ -85,6 +85,7 @@ impl<'a, F: Floats> Flights<'a, F> {
         for part in first.iter_mut().chain(&mut last) {
             *part = tried.select(*part, 0.0);
         }
+        let grids = &HeightGrid::of_lanes(s, grids, at);
         // The rows' cache misses would otherwise come one after another.
         step!(s, tiles.prefetch(s, grids, [last[0].to_int() + 1, first[1].to_int()]));
         step!(s, tiles.prefetch(s, grids, [first[0].to_int(), last[1].to_int()]));

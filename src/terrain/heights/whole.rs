@@ -1,4 +1,5 @@
-//! A layer that lies under most of a block, such as the main ground, a sea or the tile under a scan, takes it whole with its own kernel.
+//! A layer that lies under most of a block, such as the main ground, a sea or the tile under a scan, takes it whole with
+//! its own kernel.
 
 use super::collector::Collector;
 use crate::batch::{BLOCK, Detail, Found, LaneSet, Points};
@@ -38,7 +39,7 @@ impl<'a> Collector<'a, '_> {
     }
 
     /// The slots of a tier that lie under a block, and their count, if its points are so close together that those are
-    /// few, as a scan's are. Grids that share a block mostly share a seam, whose points only the tile kernel keeps in the batch.
+    /// few, as a scan's are. Two grids may share a seam, whose points only the tile kernel keeps in the batch.
     #[inline(never)]
     fn few_under(&self, (index, tier): (&Index, &Tier), pages: &Pages) -> Option<([u32; FEW], usize)> {
         let (len, pitch) = (self.len(), pages.layout.pitch());

@@ -188,8 +188,7 @@ impl<'a> Collector<'a, '_> {
         };
         let (tiles, _) = self.layers.terrain.grids.index.tiles::<S, 2>(s, s.load_int(&pairs.slots, at));
         let flights = Flights::new(&tiles, ends, &tolerances);
-        let [tried, mut clear] =
-            step!(s, flights.pass_cells(s, &HeightGrid::of_lanes(s, each(grids), at), live));
+        let [tried, mut clear] = step!(s, flights.pass_cells(s, (each(grids), at), live));
         if (live & !tried).any() {
             clear = clear | step!(s, flights.pass_planes(s, (each(grids), at), live & !tried));
         }
