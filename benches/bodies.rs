@@ -27,6 +27,12 @@ const RADIUS: f32 = 0.5;
 static G1025: LazyLock<HeightGrid> = LazyLock::new(|| grounds::grid(&GridScene::fractal(1025)));
 static ODD: LazyLock<HeightGrid> = LazyLock::new(|| grounds::odd(&GridScene::fractal(1025), false).0);
 static M1: LazyLock<TriangleMesh> = LazyLock::new(|| grounds::mesh(&MeshScene::jittered(257)));
+static ROOMS: LazyLock<TriangleMesh> = LazyLock::new(|| grounds::mesh(&MeshScene::rooms(16)));
+static SLAB: LazyLock<TriangleMesh> = LazyLock::new(|| {
+    let mut slab = MeshScene::default();
+    slab.add_box([0.0, 256.0], [-0.3, 0.0], [0.0, 256.0]);
+    grounds::mesh(&slab)
+});
 static TILES: LazyLock<Terrain> = LazyLock::new(|| grounds::tiles(&GridScene::fractal(1025), Outside::Miss));
 
 /// A ground is built only if one of its rows runs.
@@ -39,6 +45,7 @@ fn main() -> ExitCode {
     spheres(&mut table);
     scans(&mut table);
     movers(&mut table);
+    jumpers(&mut table);
     separation(&mut table);
     table.finish()
 }
@@ -133,7 +140,8 @@ fn scans(table: &mut Table) {
 }
 
 fn movers(table: &mut Table) {
-    for (name, ground) in GROUNDS {
+    let boxes: [(&str, LazyGround); 2] = [("one slab", || &*SLAB), ("rooms", || &*ROOMS)];
+    for (name, ground) in GROUNDS.into_iter().chain(boxes) {
         table.row(&format!("a character's move of 0.08 on {name}"), "a walker's", None, |timer| {
             let (ground, mut random) = (ground(), Random::new(3));
             let (starts, fall) = (batches(|seed| Paths::new(ground, 0.0, seed)), vec![-0.02; UNITS]);
@@ -149,6 +157,30 @@ fn movers(table: &mut Table) {
                         .advance(ground, Motions::new(position, [&dx, &fall, &dz]))
                         .unwrap(),
                 };
+            })
+        });
+    }
+}
+
+/// Characters at every stage of a jump, beside as many that walk.
+fn jumpers(table: &mut Table) {
+    for (name, ground) in GROUNDS {
+        table.row(&format!("a character in the air over {name}"), "one on the ground", None, |timer| {
+            let (ground, mut random) = (ground(), Random::new(3));
+            let starts = batches(|seed| Paths::new(ground, 0.0, seed));
+            let (dx, dz): (Vec<_>, Vec<_>) =
+                (0..UNITS).map(|_| random.direction()).map(|[x, z]| (x * 0.08, z * 0.08)).unzip();
+            // A jump that is 1.2 high, at 60 frames a second.
+            let stages: Vec<_> = (0..UNITS).map(|_| random.between(-1.0, 1.0)).collect();
+            let dy = [vec![-0.02; UNITS], stages.iter().map(|stage| stage * 0.08).collect()];
+            let mut feet = starts[0].0[0].clone();
+            timer.turns(UNITS, |side, batch| {
+                feet.clone_from(&starts[batch].0[0]);
+                if side == 1 {
+                    feet[1].iter_mut().zip(&stages).for_each(|(y, stage)| *y += 1.2 * (1.0 - stage * stage));
+                }
+                let motions = Motions::new(feet.each_mut().map(Vec::as_mut_slice), [&dx, &dy[side], &dz]);
+                Character::new(0.3, 1.8).advance(ground, motions).unwrap();
             })
         });
     }

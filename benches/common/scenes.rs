@@ -70,7 +70,7 @@ fn add_octave(heights: &mut [f32], side: usize, wavelength: usize, amplitude: f3
 }
 
 /// An indexed triangle list.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct MeshScene {
     pub positions: Vec<[f32; 3]>,
     pub triangles: Vec<[u32; 3]>,
@@ -80,6 +80,29 @@ impl MeshScene {
     /// A fractal grid jittered by up to 0.3. `jittered(257)` is M1 and `jittered(1025)` is M2.
     pub fn jittered(side: usize) -> Self {
         GridScene::fractal(side).to_mesh(0.3)
+    }
+
+    /// A level as it is blocked out: a square of rooms 16 wide, each a slab and two walls with a door.
+    pub fn rooms(across: usize) -> Self {
+        let mut level = Self::default();
+        for room in 0..across * across {
+            let [x, z] = [room % across, room / across].map(|index| index as f32 * 16.0);
+            level.add_box([x, x + 16.0], [-0.3, 0.0], [z, z + 16.0]);
+            for [from, to] in [[0.0, 7.0], [9.0, 16.0]] {
+                level.add_box([x + from, x + to], [0.0, 3.0], [z, z + 0.2]);
+                level.add_box([x, x + 0.2], [0.0, 3.0], [z + from, z + to]);
+            }
+        }
+        level
+    }
+
+    pub fn add_box(&mut self, x: [f32; 2], y: [f32; 2], z: [f32; 2]) {
+        let first = self.positions.len() as u32;
+        self.positions.extend((0..8).map(|corner| [x[corner & 1], y[corner >> 1 & 1], z[corner >> 2]]));
+        for face in [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]] {
+            let [a, b, c, d] = face.map(|corner| first + corner);
+            self.triangles.extend([[a, b, c], [a, c, d]]);
+        }
     }
 
     /// The lowest and the highest corner of the box around the vertices.

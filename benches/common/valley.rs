@@ -133,7 +133,7 @@ fn rock(number: usize, random: &mut Random) -> MeshScene {
     let (radius, height) = (random.between(1.0, 2.2), random.between(0.5, 1.5));
     let profile = (0..rings + 2).map(|ring| (PI * ring as f32 / (rings + 1) as f32).sin_cos());
     let profile: Vec<_> = profile.map(|(sin, cos)| [radius * sin, height * (0.35 - cos)]).collect();
-    let mut mesh = empty();
+    let mut mesh = MeshScene::default();
     add_lathe(&mut mesh, &profile, sides, || random.between(0.88, 1.12));
     mesh
 }
@@ -142,7 +142,7 @@ fn rock(number: usize, random: &mut Random) -> MeshScene {
 fn tree(number: usize, random: &mut Random) -> MeshScene {
     let (trunk, clear, crown) =
         (random.between(0.2, 0.4), random.between(2.6, 3.6), random.between(1.5, 2.8));
-    let mut mesh = empty();
+    let mut mesh = MeshScene::default();
     add_lathe(
         &mut mesh,
         &[[0.0, -1.0], [trunk, -1.0], [0.7 * trunk, clear + 1.0], [0.0, clear + 1.0]],
@@ -160,8 +160,8 @@ fn tree(number: usize, random: &mut Random) -> MeshScene {
 
 /// Two floors with stairs between them, a doorway at each end, and a roof.
 fn house([length, width]: [f32; 2]) -> MeshScene {
-    let (mut mesh, x, z, wall) = (empty(), length / 2.0, width / 2.0, 0.25);
-    let mut add = |x, y, z| add_box(&mut mesh, x, y, z);
+    let (mut mesh, x, z, wall) = (MeshScene::default(), length / 2.0, width / 2.0, 0.25);
+    let mut add = |x, y, z| mesh.add_box(x, y, z);
     add([-x, x], [-2.0, 0.15], [-z, z]);
     add([-x, x], [3.0, 3.2], [1.4 - z, z]);
     add([4.0 - x + 1.0, x], [3.0, 3.2], [-z, 1.4 - z]);
@@ -183,27 +183,14 @@ fn house([length, width]: [f32; 2]) -> MeshScene {
 
 /// A platform on six legs, high enough to walk under.
 fn deck([length, width]: [f32; 2]) -> MeshScene {
-    let (mut mesh, x, z) = (empty(), length / 2.0, width / 2.0);
-    add_box(&mut mesh, [-x, x], [2.9, 3.2], [-z, z]);
+    let (mut mesh, x, z) = (MeshScene::default(), length / 2.0, width / 2.0);
+    mesh.add_box([-x, x], [2.9, 3.2], [-z, z]);
     for [x, z] in
         [-1.0, 0.0, 1.0].into_iter().flat_map(|k| [[k * (x - 0.3), 0.3 - z], [k * (x - 0.3), z - 0.3]])
     {
-        add_box(&mut mesh, [x - 0.15, x + 0.15], [-3.0, 2.9], [z - 0.15, z + 0.15]);
+        mesh.add_box([x - 0.15, x + 0.15], [-3.0, 2.9], [z - 0.15, z + 0.15]);
     }
     mesh
-}
-
-fn empty() -> MeshScene {
-    MeshScene { positions: Vec::new(), triangles: Vec::new() }
-}
-
-fn add_box(mesh: &mut MeshScene, x: [f32; 2], y: [f32; 2], z: [f32; 2]) {
-    let first = mesh.positions.len() as u32;
-    mesh.positions.extend((0..8).map(|corner| [x[corner & 1], y[corner >> 1 & 1], z[corner >> 2]]));
-    for face in [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]] {
-        let [a, b, c, d] = face.map(|corner| first + corner);
-        mesh.triangles.extend([[a, b, c], [a, c, d]]);
-    }
 }
 
 /// A solid of revolution. The profile, of radius and y, runs from the bottom pole to the top one.

@@ -15,6 +15,8 @@ use crate::{Backend, Error, Ground, Hit, LayerId, NO_INDEX, Output, Probe, Probe
 
 /// A unit with no slope limit must still not look so far up that it finds the storey above.
 const MAX_CLIMB: f32 = 4.0;
+/// Fewer lanes on gentle meshes do not repay two height queries.
+const LEAST_SHEETS: usize = 3;
 
 /// A ground, the back end to ask it with, and the steepest slope that can be walked.
 #[derive(Clone, Copy)]
@@ -143,8 +145,8 @@ impl<'a> Crowd<'a> {
             fill(block);
             open = block.search(len);
             let lanes = LaneSet::first(len).without(open).without(block.rough());
-            // A few lanes do not repay two queries. Ground that a grid extends beyond its border is in no broad phase.
-            if 8 * lanes.len() > len && !survey.ground.clamps() {
+            // Ground that a grid extends beyond its border is in no broad phase.
+            if lanes.len() >= LEAST_SHEETS && !survey.ground.clamps() {
                 open = open.with(survey.follow_sheets(block, lanes));
             }
         }
@@ -155,6 +157,12 @@ impl<'a> Crowd<'a> {
     #[inline(always)]
     pub(super) fn is_open(&mut self, lane: usize) -> bool {
         if let Self::Kernels(block) = self { block.is_open(lane) } else { false }
+    }
+
+    /// Whether one of those is in the air throughout, with nothing within `margin` under it.
+    #[inline(always)]
+    pub(super) fn is_aloft(&mut self, lane: usize, margin: f32) -> bool {
+        if let Self::Kernels(block) = self { block.is_aloft(lane, margin) } else { false }
     }
 
     /// What holds the answers of the lanes on open ground.

@@ -1,15 +1,17 @@
-//! A batch crosses gentle meshes without testing their triangles, and a lone unit tests them all. The two must agree.
+//! A batch crosses gentle meshes and open air without testing a triangle, and a lone unit tests them all. The two must agree.
+
+use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 use groundline::{
-    Character, Diagonal, Ground, HeightGrid, Placement, Probe, Surface, Terrain, TriangleMesh, Walker,
-    Winding,
+    Character, Diagonal, Ground, HeightGrid, Outside, Placement, Probe, Surface, Terrain, TriangleMesh,
+    Walker, Winding,
 };
 
 use crate::common::random::Random;
 use crate::common::scenes::Soup;
 use crate::forms::assert_same;
-use crate::level::cuboid;
+use crate::level::{cuboid, outlines};
 
 const SIDE: usize = 17;
 
@@ -23,14 +25,44 @@ fn sheet(mut height: impl FnMut(f32, f32) -> f32) -> (HeightGrid, Soup) {
 }
 
 /// Rolling ground with a hole, a crate, and a second sheet that crosses it or hangs over it like a funnel.
-fn level(random: &mut Random, centre: f32) -> TriangleMesh {
+fn rolling(random: &mut Random) -> Vec<Soup> {
     let (rough, [low, lean]) =
         (random.pick(&[0.0, 0.2, 0.7]), random.pick(&[[-0.3, 0.1], [0.6, 0.7], [1.7, 0.6], [9.0, 0.0]]));
     let ground =
         sheet(|x, z| if [x, z] == [12.0, 4.0] { f32::NAN } else { random.between(0.0, 1.0) * rough });
     let other = sheet(|x, z| low + lean * (x - 8.0).hypot(z - 8.0));
-    let triangles =
-        [ground.1, other.1, cuboid([3.0, -1.0, 11.0], [4.5, 0.8, 12.0])].map(|soup| soup.0).concat();
+    vec![ground.1, other.1, cuboid([3.0, -1.0, 11.0], [4.5, 0.8, 12.0])]
+}
+
+/// A few large triangles: slabs, bare floors, ramps and mesas, which abut, overlap or end in the air.
+fn blockout(random: &mut Random) -> Vec<Soup> {
+    let mut part = || {
+        let [x, z, wide, deep] = [5, 5, 3, 3].map(|count| 2.0 * (1 + random.below(count)) as f32);
+        let (top, thick) = (random.pick(&[0.0, 0.0, 0.1, 0.6, 2.0]), random.pick(&[0.02, 0.3, 1.0]));
+        let Soup(mut triangles) = cuboid([-wide / 2.0, -thick, -deep / 2.0], [wide / 2.0, 0.0, deep / 2.0]);
+        if random.one_in(2) {
+            triangles.retain(|corners| corners.iter().all(|corner| corner[1] == 0.0));
+            triangles.truncate(random.pick(&[1, 2, 2]));
+        }
+        let turn = Quat::from_rotation_y(random.pick(&[0.0, 0.0, 0.7]))
+            * Quat::from_rotation_x(random.pick(&[0.0, 0.0, 0.0, 0.4]));
+        let (flare, is_flipped) = (random.pick(&[0.0, 0.0, 0.7]), random.one_in(6));
+        for corners in &mut triangles {
+            corners.rotate_left(random.below(3));
+            corners.swap(0, is_flipped.into());
+            for corner in corners {
+                let outward = Vec3::from(*corner).with_y(0.0).signum().with_y(0.0) * (flare * -corner[1]);
+                *corner = (turn * (Vec3::from(*corner) + outward) + Vec3::new(x, top, z)).into();
+            }
+        }
+        Soup(triangles)
+    };
+    (0..8).map(|_| part()).collect()
+}
+
+fn level(random: &mut Random, centre: f32) -> TriangleMesh {
+    let parts = random.pick(&[rolling, blockout])(random);
+    let triangles: Vec<_> = parts.into_iter().flat_map(|soup| soup.0).collect();
     let positions: Vec<_> =
         triangles.as_flattened().iter().map(|&[x, y, z]| [x + centre, y, z + centre]).collect();
     let corners: Vec<_> =
@@ -40,7 +72,7 @@ fn level(random: &mut Random, centre: f32) -> TriangleMesh {
     builder.floor_winding(random.pick(&[Winding::Auto, Winding::Either])).build().unwrap()
 }
 
-/// The level alone, or placed in some way, perhaps across a grid.
+/// The level alone, or placed in some way, perhaps across grids.
 fn world(random: &mut Random) -> Box<dyn Ground> {
     let centre = random.pick(&[-8.0, 0.0, 3000.0, 60_000.0]);
     let (level, mut world) = (level(random, centre), Terrain::new());
@@ -55,41 +87,54 @@ fn world(random: &mut Random) -> Box<dyn Ground> {
         - tilt * (Vec3::from(scales) * Vec3::new(centre, 0.0, centre));
     world.add("level", level, Placement::new(offset).rotation(tilt.to_array()).scales(scales)).unwrap();
     let [x, _, z] = world.bounds().unwrap().min;
-    if random.one_in(2) {
-        world.add_grid("hill", sheet(|x, _| 0.1 * x).0, [x, 0.0, z]).unwrap();
+    for hill in 0..random.below(3) {
+        let (rise, y) = (random.pick(&[0.1, 0.1, -0.9]), random.pick(&[0.0, 0.0, -0.7, 5.0]));
+        let heights = [0.0, 16.0 * rise, 0.0, 16.0 * rise];
+        let outside = random.pick(&[Outside::Miss, Outside::Miss, Outside::Clamp]);
+        let grid = HeightGrid::builder(2, 2).spacing(16.0, 16.0).outside(outside).build(&heights).unwrap();
+        world.add_grid("hill", grid, [x + random.pick(&[0.0, 6.0]), y, z + 8.0 * hill as f32]).unwrap();
     }
     Box::new(world)
+}
+
+/// Feet that are a random one of `lifts` over some storey, and their moves in plan.
+fn units(random: &mut Random, ground: &dyn Ground, lifts: &[f32]) -> Vec<([f32; 3], [f32; 2])> {
+    let (bounds, reach) = (ground.bounds().unwrap(), random.pick(&[0.0, 0.08, 0.08, 0.5, 2.0]));
+    let mut unit = || {
+        let [x, z] = [0, 2].map(|axis| random.between(bounds.min[axis], bounds.max[axis]));
+        let [x, z] = if random.one_in(8) { [x.round(), z.round()] } else { [x, z] };
+        let y = ground.sample_at(Probe::new(x, z).below(random.between(0.5, 3.0), 0.0)).height;
+        let lift = random.pick(lifts) * random.between(0.0, 1.0);
+        ([x, y + lift, z], [(); 2].map(|()| random.between(-1.0, 1.0) * reach))
+    };
+    (0..200).map(|_| unit()).collect()
+}
+
+fn person(random: &mut Random) -> Character {
+    let person = Character::new(0.3, 1.8);
+    let squat = Character::new(0.6, 1.3).max_slope(0.5);
+    random.pick(&[person, person, person.snap(0.0), person.step(0.05), person.step(0.9), squat])
+}
+
+fn assert_moves_alike(
+    person: Character,
+    ground: &dyn Ground,
+    moves: impl Iterator<Item = ([f32; 3], [f32; 3])>,
+) {
+    let check = |(feet, by), moved| {
+        assert_same(moved, person.advance_one(ground, feet, by).unwrap(), (person, feet, by))
+    };
+    person.advance_each(ground, moves, |&motion| motion, check).unwrap();
 }
 
 #[test]
 fn a_batch_on_gentle_meshes_gives_the_bits_of_single_units() {
     let random = &mut Random::new(5);
-    for _ in 0..120 {
-        let (ground, reach) = (world(random), random.pick(&[0.0, 0.08, 0.08, 0.5, 2.0]));
-        let bounds = ground.bounds().unwrap();
-        let mut unit = || {
-            let [x, z] = [0, 2].map(|axis| random.between(bounds.min[axis], bounds.max[axis]));
-            let [x, z] = if random.one_in(8) { [x.round(), z.round()] } else { [x, z] };
-            let y = ground.sample_at(Probe::new(x, z).below(random.between(0.5, 3.0), 0.0)).height;
-            (
-                [x, y + random.pick(&[0.0, 0.0, 0.0, 0.0005, 0.1]), z],
-                [(); 2].map(|()| random.between(-1.0, 1.0) * reach),
-            )
-        };
-        let units: Vec<_> = (0..200).map(|_| unit()).collect();
-        let person = Character::new(0.3, 1.8);
-        let person = random.pick(&[
-            person,
-            person,
-            person.snap(0.0),
-            person.step(0.05),
-            Character::new(0.6, 1.3).max_slope(0.5),
-        ]);
-        let fall = |[dx, dz]: [f32; 2]| [dx, -0.02, dz];
-        let check = |&(feet, by), moved| {
-            assert_same(moved, person.advance_one(&ground, feet, fall(by)).unwrap(), (person, feet, by))
-        };
-        person.advance_each(&ground, &units, |&&(feet, by)| (feet, fall(by)), check).unwrap();
+    for _ in 0..200 {
+        let ground = world(random);
+        let units = units(random, &ground, &[0.0, 0.0, 0.0, 0.001, 0.2]);
+        let moves = units.iter().map(|&(feet, [dx, dz])| (feet, [dx, -0.02, dz]));
+        assert_moves_alike(person(random), &ground, moves);
         let walker =
             random.pick(&[Walker::new(), Walker::new().step(0.1), Walker::new().step(2.0).max_slope(1.3)]);
         let check = |&(mut feet, by): &([f32; 3], [f32; 2]), walked: groundline::Walked| {
@@ -97,5 +142,56 @@ fn a_batch_on_gentle_meshes_gives_the_bits_of_single_units() {
             assert_same((walked.position, walked.outcome), (feet, outcome), (walker, by));
         };
         walker.walk_each(&ground, &units, |&&unit| unit, check).unwrap();
+    }
+}
+
+#[test]
+fn a_batch_in_the_air_gives_the_bits_of_single_characters() {
+    let random = &mut Random::new(6);
+    for _ in 0..100 {
+        let (ground, person) = (world(random), person(random));
+        let moves = units(random, &ground, &[0.01, 0.3, 0.7, 3.0]).into_iter().map(|(feet, [dx, dz])| {
+            (feet, [dx, random.pick(&[0.0, 0.08, 0.5, 3.0]) * random.between(-1.0, 1.0), dz])
+        });
+        assert_moves_alike(person, &ground, moves);
+    }
+}
+
+/// Its rim is well over a steep flank, but the top of that is a ledge within its look ahead.
+#[test]
+fn a_batch_that_falls_beside_a_ledge_gives_the_bits_of_single_characters() {
+    let (mesa, random) = (outlines(&[&[[-2.0, -3.0], [0.0, 0.0], [9.0, 0.0]]]).build(), &mut Random::new(9));
+    let feet = (0..300).map(|_| [random.between(-1.2, 0.0), random.between(-0.4, 0.1), 0.0]);
+    assert_moves_alike(Character::new(0.3, 1.8).step(0.9), &mesa, feet.map(|feet| (feet, [0.0, -0.1, 0.0])));
+}
+
+/// A batch lists no facet of a gentle grid, yet the hill comes into the cylinder of a body that is pushed up it.
+#[test]
+fn a_batch_that_is_pushed_uphill_gives_the_bits_of_single_characters() {
+    let random = &mut Random::new(8);
+    let (rock, mut world) = (Arc::new(cuboid([-0.3; 3], [0.3; 3]).build()), Terrain::new());
+    world.add_grid("hill", sheet(|x, _| 0.9 * x).0, [0.0; 3]).unwrap();
+    for _ in 0..200 {
+        let [x, z] = [(); 2].map(|()| random.between(0.0, 16.0));
+        world.add("rock", rock.clone(), Placement::new([x, 0.9 * x, z]).rotation(random.rotation())).unwrap();
+    }
+    for _ in 0..30 {
+        let person = person(random);
+        let moves = (0..200).map(|_| {
+            let [x, z] = [(); 2].map(|()| random.between(1.0, 15.0));
+            ([x, 0.9 * x, z], [(); 3].map(|()| random.between(-0.4, 0.4)))
+        });
+        assert_moves_alike(person, &world, moves);
+    }
+}
+
+#[test]
+fn a_free_flight_of_many_strides_is_rounded_once() {
+    let (ground, random) = (sheet(|_, _| 0.0).0, &mut Random::new(7));
+    for _ in 0..200 {
+        let [feet, by] =
+            [(5.0, 11.0), (-3.0, 3.0)].map(|(low, high)| [(); 3].map(|()| random.between(low, high)));
+        let moved = Character::new(0.3, 1.8).advance_one(&ground, feet, by).unwrap();
+        assert_eq!(moved.position, (Vec3::from(feet) + Vec3::from(by)).to_array());
     }
 }

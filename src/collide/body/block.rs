@@ -2,14 +2,10 @@
 
 use std::mem::MaybeUninit;
 
-use glam::{Vec2, Vec3};
-
 use super::course::{Measures, skin_widths};
 use super::gentle::{Courses, Verdicts, headroom, judge, prefetch};
 use super::nearby::Nearby;
 use super::packet::Packet;
-use super::placed::Placed;
-use super::probes::{Cylinder, Surroundings};
 use crate::batch::{Amount, LaneSet, RayBlock, chunks};
 use crate::geometry::PACKET;
 use crate::grid::HeightGrid;
@@ -29,8 +25,8 @@ pub(crate) const BODIES: usize = SEGMENTS;
 /// The lanes whose pieces do not fit gather their own.
 const PIECES: usize = 4 * BODIES;
 /// In place of a leaf's index: a grid's cells, or a grid that is gentle and so needs none.
-const CELLS: u32 = u32::MAX;
-const GENTLE: u32 = u32::MAX - 1;
+pub(super) const CELLS: u32 = u32::MAX;
+pub(super) const GENTLE: u32 = u32::MAX - 1;
 /// The widest region that is listed, in the body's size.
 const FURTHEST: f32 = 256.0;
 const END: u16 = u16::MAX;
@@ -38,10 +34,10 @@ const END: u16 = u16::MAX;
 /// A link of a lane's list. A ground that is not a terrain has no layer.
 #[derive(Clone, Copy)]
 #[repr(C, packed(2))]
-struct Piece<'a> {
-    layer: Option<&'a Layer>,
-    leaf: u32,
-    next: u16,
+pub(super) struct Piece<'a> {
+    pub(super) layer: Option<&'a Layer>,
+    pub(super) leaf: u32,
+    pub(super) next: u16,
 }
 
 /// Where a lane on open ground ends. A grid's material is read only if it is wanted.
@@ -56,21 +52,21 @@ pub(crate) struct Block<'a> {
     pub(crate) moves: [[f32; BODIES]; 6],
     /// For the lanes on open ground, the x, y and z of their feet and of the ground's normal where they end.
     pub(crate) ends: [[f32; BODIES]; 6],
-    measures: [[f32; BODIES]; 8],
+    pub(super) measures: [[f32; BODIES]; 8],
     /// [`Courses`], with the radius and bottom of what matters on open ground in the last two places.
-    courses: [[[f32; 4]; BODIES]; 3],
-    nearby: Nearby<'a>,
+    pub(super) courses: [[[f32; 4]; BODIES]; 3],
+    pub(super) nearby: Nearby<'a>,
     /// The lane whose triangles that holds.
-    listed: usize,
-    pieces: [Piece<'a>; PIECES],
+    pub(super) listed: usize,
+    pub(super) pieces: [Piece<'a>; PIECES],
     piece_count: usize,
-    heads: [u16; BODIES],
-    grounds: [Underfoot<'a>; BODIES],
-    unlisted: LaneSet,
+    pub(super) heads: [u16; BODIES],
+    pub(super) grounds: [Underfoot<'a>; BODIES],
+    pub(super) unlisted: LaneSet,
     /// For each lane: 1 for a gentle grid that it begins on, and 2 for any other that is near, or if it rises.
     tallies: [u32; BODIES],
     /// The lanes whose tally is 1, and those that are near a mesh.
-    standing: LaneSet,
+    pub(super) standing: LaneSet,
     near_mesh: LaneSet,
     rough: LaneSet,
 }
@@ -228,77 +224,6 @@ impl<'a> Block<'a> {
         (heights[lane], [x[lane], y[lane], z[lane]], self.grounds[lane]) = (height, normal, ground);
     }
 
-    /// Whether a lane that [`search`](Self::search) did not give is on open ground after all, as no triangle of the leaves
-    /// near it is within its reach.
-    #[inline]
-    pub(crate) fn is_open(&mut self, lane: usize) -> bool {
-        self.standing.has(lane) && {
-            let ((feet, region), [.., radius, low]) = (self.region(lane), self.courses[2][lane]);
-            self.surroundings(lane, feet, self.measures[0][lane])
-                .wall(Cylinder { radius, low, ..region })
-                .is_none()
-        }
-    }
-
-    /// The layer and the material where a lane on open ground ends.
-    #[inline]
-    pub(crate) fn ground(&self, lane: usize) -> (LayerId, u8) {
-        match self.grounds[lane] {
-            Underfoot::Triangle(layer, triangle) => self
-                .placed(layer)
-                .map_or((LayerId::NONE, 0), |layer| (layer.id, layer.shape.material(triangle))),
-            Underfoot::Named(layer, material) => (layer, material),
-        }
-    }
-
-    /// A lane's feet, and its region relative to them.
-    #[inline(always)]
-    fn region(&self, lane: usize) -> (Vec3, Cylinder) {
-        let ([x, y, z, _], [dx, dz, radius, low], [high, ..]) =
-            (self.courses[0][lane], self.courses[1][lane], self.courses[2][lane]);
-        (Vec3::new(x, y, z), Cylinder { centre: Vec2::new(dx, dz) * 0.5, radius, low, high })
-    }
-
-    /// Lists a lane's triangles.
-    #[inline(never)]
-    pub(crate) fn surroundings(&mut self, lane: usize, feet: Vec3, radius: f32) -> &mut Nearby<'a> {
-        if std::mem::replace(&mut self.listed, lane) == lane {
-            return &mut self.nearby;
-        }
-        self.nearby.restart(feet, radius, LayerId::NONE);
-        if self.unlisted.has(lane) {
-            return &mut self.nearby;
-        }
-        self.nearby.open(self.region(lane).1);
-        // A list that overflows is dropped, and each test then gathers its own.
-        let (mut next, mut last, overflow) = (self.heads[lane], None, &mut |_: &_| {});
-        while let Some((piece, layer)) =
-            self.pieces.get(next as usize).and_then(|piece| Some((*piece, self.placed(piece.layer)?)))
-        {
-            let (_, relative) = match &last {
-                Some(known @ (id, _)) if *id == layer.id => known,
-                _ => last.insert((layer.id, self.nearby.add_layer(layer, overflow))),
-            };
-            match (layer.shape, piece.leaf) {
-                (Shape::Grid(_), GENTLE) => {}
-                (Shape::Grid(grid), _) => self.nearby.add_cells((layer, relative), grid, overflow),
-                (Shape::Mesh(mesh), leaf) => {
-                    self.nearby.add_leaf((layer, relative), &mesh.leaves()[leaf as usize], overflow)
-                }
-            }
-            next = piece.next;
-        }
-        &mut self.nearby
-    }
-
-    #[inline(always)]
-    fn placed(&self, layer: Option<&'a Layer>) -> Option<Placed<'a>> {
-        match self.nearby.view {
-            View::Shape(shape) => Some(shape.into()),
-            View::Terrain(_) => layer.map(Placed::from),
-        }
-    }
-
     #[inline(always)]
     fn load<S: Simd>(&self, s: S, lanes: S::I) -> Courses<S::F> {
         let [a, b, c] = &self.courses;
@@ -408,32 +333,34 @@ impl<'a> Block<'a> {
         visits: &mut [u32],
         (lanes, pairs): (&[u32; PACKET], Option<&PairPacket<'a>>),
     ) {
-        let rough = |visit| packet.rough(lane_of(visit), &meshes.of(lane_of(visit)).grades[index_of(visit)]);
-        let mut list = |visit, is_rough: bool| {
-            let (lane, layer) =
-                (lanes[lane_of(visit)] as usize, pairs.map(|pairs| pairs.layers[lane_of(visit)]));
-            self.push(lane, layer, index_of(visit) as u32);
-            self.near_mesh.add(lane, 1);
-            self.rough.add(lane, is_rough.into());
+        let grades = |visit| &meshes.of(lane_of(visit)).grades[index_of(visit)];
+        let lane = |visit| lanes[lane_of(visit)] as usize;
+        let list = |block: &mut Self, visit, [is_met, is_rough]: [bool; 2]| {
+            block.push(lane(visit), pairs.map(|pairs| pairs.layers[lane_of(visit)]), index_of(visit) as u32);
+            block.near_mesh.add(lane(visit), is_met.into());
+            block.rough.add(lane(visit), is_rough.into());
         };
         let mut len = 0;
         for at in 0..visits.len() {
-            match rough(visits[at]) {
-                0 => list(visits[at], false),
-                _ => (visits[len], len) = (visits[at], len + 1),
+            match packet.is_gentle(lane_of(visits[at]), grades(visits[at])) {
+                true => list(self, visits[at], [true, false]),
+                false => (visits[len], len) = (visits[at], len + 1),
             }
         }
         for (at, &visit) in visits[..len].iter().enumerate() {
             prefetch_ahead::<S, _>(meshes, TriangleMesh::leaves, &visits[..len], at);
             let (row, mut near) = (lane_of(visit), 0);
+            let leaf = &meshes.of(row).leaves()[index_of(visit)];
             for at in s.vectors(FAN) {
-                near |= meshes.of(row).leaves()[index_of(visit)]
-                    .overlapping(s, at, &packet.boxes.get(row))
-                    .bits()
-                    << at;
+                near |= leaf.overlapping(s, at, &packet.boxes.get(row)).bits();
             }
             if near != 0 {
-                list(visit, near & rough(visit) != 0);
+                let is_known = self.rough.has(lane(visit));
+                list(
+                    self,
+                    visit,
+                    if is_known { [true; 2] } else { step!(s, packet.meets(s, row, (leaf, grades(visit)))) },
+                );
             }
         }
     }

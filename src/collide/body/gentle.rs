@@ -9,6 +9,8 @@ use crate::terrain::{Frame, Transforms};
 
 /// A move that covers more cells than this along an axis is not tried.
 const MAX_CELLS: f32 = 16.0;
+/// Ground is gentle up to this share of a body's limit, which leaves room for rounding.
+pub(super) const GENTLE_SHARE: f32 = 0.98;
 
 /// A vector of moves: the feet, and the steepest ground that is gentle; the move in plan, and the radius and bottom of its
 /// region; and the region's top, and how near feet must be to the ground to be on it, which rounding must not exceed.
@@ -101,7 +103,7 @@ fn judge_cells<'a, S: Simd>(
     let is_near = !(is_small & (frame.world_height(highest) + rounding * 4.0 + tolerance).lt(y + low));
     let is_gentle = is_small
         & sum.is_number()
-        & slope.le(limit * 0.98)
+        & slope.le(limit * GENTLE_SHARE)
         & rounding.le(tolerance)
         & (own_size * (128.0 * f32::EPSILON)).le(along_x.spacing.min(along_z.spacing))
         & tiles.depth(middle).gt(own_reach + *border);
@@ -142,7 +144,7 @@ pub(super) fn headroom<F: Floats>([[.., limit], [dx, dz, ..], [high, _, radius, 
     high + limit * (radius + (dx.abs() + dz.abs()) * 0.5)
 }
 
-/// What [`Grades::rough`] takes for each move, on a mesh whose own `up` this is. A tilted one has no grade that is gentle.
+/// What [`Grades::steep`] takes for each move, on a mesh whose own `up` this is. A tilted one has no grade that is gentle.
 #[inline(always)]
 pub(super) fn allowances<F: Floats>(
     (transforms, up): (&Transforms<F>, [F; 3]),
@@ -150,7 +152,7 @@ pub(super) fn allowances<F: Floats>(
 ) -> [F; 2] {
     let ([wide, high, deep], zero) = (transforms.stretch, x.splat(0.0));
     let is_upright = up[0].eq(zero) & up[2].eq(zero) & up[1].min(high).gt(zero);
-    let steepest = (limit * wide.abs().min(deep.abs()) * (0.98 * Grades::A_SLOPE)).clamp(0.0, 254.0);
+    let steepest = (limit * wide.abs().min(deep.abs()) * (GENTLE_SHARE * Grades::A_SLOPE)).clamp(0.0, 254.0);
     let own = (x.abs() + z.abs()) * limit * 0.5 + y.abs() * 1.5;
     [is_upright.select(steepest, 0.0), (tolerance / f32::EPSILON - own) * transforms.per_unit]
 }

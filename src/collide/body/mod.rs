@@ -8,6 +8,7 @@ mod block;
 mod course;
 mod facets;
 mod gentle;
+mod lane;
 mod nearby;
 mod packet;
 mod passes;

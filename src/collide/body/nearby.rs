@@ -1,21 +1,30 @@
 //! Gathers what is near one body, and again only when a test reaches beyond it.
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
 use super::facets::for_each_facet;
 use super::placed::{Placed, Relative};
-use super::probes::{Cone, Cylinder, Floor, Support, Surroundings, Wall};
+use super::probes::{Cone, Cylinder, Floor, Surroundings, Wall};
 use super::triangles::Triangles;
-use crate::batch::{CLAMPED, Detail, Ray};
+use crate::batch::Ray;
 use crate::grid::HeightGrid;
 use crate::ids::{LayerId, NO_INDEX};
 use crate::mesh::bvh::tree::{FAN, Leaf};
 use crate::shape::Shape;
-use crate::simd::{Engine, Scalar, dispatch};
+use crate::simd::{Engine, dispatch};
 use crate::terrain::{Kinds, View};
 
 /// Takes a list of triangles that has filled up, or the last.
 type Test<'a, 't> = &'t mut dyn FnMut(&Triangles<'a>);
+
+/// A gentle grid under the origin, whose facets the list does without: a cone meets it only with its tip.
+#[derive(Clone, Copy)]
+pub(super) struct Omitted<'a> {
+    pub(super) layer: Placed<'a>,
+    /// The most that it rises for each unit of run, and that a height on it is out by.
+    pub(super) slope: f32,
+    pub(super) tolerance: f32,
+}
 
 pub(crate) struct Nearby<'a> {
     triangles: Triangles<'a>,
@@ -27,6 +36,7 @@ pub(crate) struct Nearby<'a> {
     /// Where the triangles were gathered from, and whether the list holds them all.
     region: Cylinder,
     is_whole: bool,
+    pub(super) omitted: Option<Omitted<'a>>,
     expected: Option<Cylinder>,
     /// How much further than a test reaches it gathers, for the tests that follow.
     spare: f32,
@@ -45,6 +55,7 @@ impl<'a> Nearby<'a> {
             ignored: LayerId::NONE,
             region,
             is_whole: false,
+            omitted: None,
             expected: None,
             spare: 0.0,
         }
@@ -54,7 +65,7 @@ impl<'a> Nearby<'a> {
     #[inline]
     pub(super) fn open(&mut self, region: Cylinder) {
         self.triangles.clear();
-        (self.region, self.is_whole) = (region, true);
+        (self.region, self.is_whole, self.omitted) = (region, true, None);
     }
 
     #[inline]
@@ -130,6 +141,20 @@ impl<'a> Nearby<'a> {
         }
     }
 
+    /// Drops the list if the grid that it omits may come into a cylinder.
+    #[inline(always)]
+    fn require_grid(&mut self, within: &Cylinder) {
+        self.is_whole &= self.omitted.as_ref().is_none_or(|grid| grid.is_under(self.origin, within));
+    }
+
+    /// [`wall`](Surroundings::wall), but it may pass over the [`Omitted`] grid.
+    #[inline(always)]
+    pub(super) fn listed_wall(&mut self, within: &Cylinder) -> Option<Wall<'a>> {
+        let (engine, mut nearest) = (self.engine, None);
+        self.pass(within, |triangles| triangles.wall(engine, within, false, &mut nearest));
+        nearest
+    }
+
     /// Gives `test` at least the triangles within a cylinder, and those of grids above it.
     #[inline(always)]
     fn pass(&mut self, within: &Cylinder, mut test: impl FnMut(&Triangles<'a>)) {
@@ -183,9 +208,8 @@ impl<'a> Surroundings<'a> for Nearby<'a> {
     }
 
     fn wall(&mut self, within: Cylinder) -> Option<Wall<'a>> {
-        let (engine, mut nearest) = (self.engine, None);
-        self.pass(&within, |triangles| triangles.wall(engine, &within, false, &mut nearest));
-        nearest
+        self.require_grid(&within);
+        self.listed_wall(&within)
     }
 
     fn grid_above(&mut self, within: Cylinder) -> Option<Wall<'a>> {
@@ -212,7 +236,9 @@ impl<'a> Surroundings<'a> for Nearby<'a> {
 
     fn cast(&mut self, from: Vec3, to: Vec3) -> f32 {
         let (engine, mut first) = (self.engine, f32::INFINITY);
-        self.pass(&Cylinder::around(from, to), |triangles| triangles.cast(engine, from, to, &mut first));
+        let within = Cylinder::around(from, to);
+        self.require_grid(&within);
+        self.pass(&within, |triangles| triangles.cast(engine, from, to, &mut first));
         first
     }
 }
@@ -235,20 +261,14 @@ impl<'a> Triangles<'a> {
     }
 }
 
-impl<'a> Placed<'a> {
-    /// A grid's own surface under a cone's tip, as a height query finds it.
-    #[inline]
-    fn under_tip(&self, origin: Vec3, within: &Cylinder, cone: &Cone) -> Option<Support<'a>> {
-        let Shape::Grid(grid) = self.shape else { return None };
-        let [x, z] = self.transform.own_point([origin.x + within.centre.x, origin.z + within.centre.y]);
-        let own = grid.sample_point(x, z, Detail::Face).filter(|own| own.triangle != CLAMPED)?;
-        let (frame, surface) = (self.transform.splat(Scalar), own.splat(Scalar));
-        let (height, slopes) =
-            (frame.world_height(surface.height).0 - origin.y, frame.world_slopes(surface.slopes));
-        let support = cone.on_tip(height, Vec2::new(slopes.x.0, slopes.z.0), self.face(own.triangle));
-        (support.rank >= within.low
-            && height <= within.high
-            && (cone.span[0]..=cone.span[1]).contains(&height))
-        .then_some(support)
+impl Omitted<'_> {
+    /// Whether it stays out of a cylinder. That fails where a body is pushed or flies uphill, but a bare axis is always tested
+    /// from the ground up.
+    #[inline(always)]
+    fn is_under(&self, origin: Vec3, within: &Cylinder) -> bool {
+        let limit = within.low - self.slope * within.radius - 2.0 * self.tolerance;
+        within.radius == 0.0
+            || self.slope * within.centre.length() + self.tolerance < limit
+            || self.layer.surface(origin, within.centre).is_some_and(|(height, ..)| height < limit)
     }
 }

@@ -1,12 +1,12 @@
 //! A grid or a mesh as one body sees it.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
-use super::probes::{Cylinder, Face};
-use crate::batch::Bounds;
+use super::probes::{Cone, Cylinder, Face, Support};
+use crate::batch::{Bounds, CLAMPED, Detail};
 use crate::ids::LayerId;
 use crate::shape::Shape;
-use crate::simd::Floats;
+use crate::simd::{Floats, Scalar};
 use crate::terrain::{Layer, Transform};
 
 /// A layer, or a whole ground that is not a terrain.
@@ -47,6 +47,32 @@ impl<'a> Placed<'a> {
     #[inline]
     pub(crate) fn relative_to(&self, origin: Vec3) -> Relative {
         Relative { axes: self.transform.axes(), shift: Vec3::from(self.transform.offset) - origin }
+    }
+
+    /// The height, slopes and triangle of a grid at a place, as a height query finds them.
+    #[inline]
+    pub(super) fn surface(&self, origin: Vec3, place: Vec2) -> Option<(f32, Vec2, u32)> {
+        let Shape::Grid(grid) = self.shape else { return None };
+        let [x, z] = self.transform.own_point([origin.x + place.x, origin.z + place.y]);
+        let own = grid.sample_point(x, z, Detail::Face).filter(|own| own.triangle != CLAMPED)?;
+        let (frame, surface) = (self.transform.splat(Scalar), own.splat(Scalar));
+        let slopes = frame.world_slopes(surface.slopes);
+        Some((
+            frame.world_height(surface.height).0 - origin.y,
+            Vec2::new(slopes.x.0, slopes.z.0),
+            own.triangle,
+        ))
+    }
+
+    /// A grid's own surface under a cone's tip.
+    #[inline]
+    pub(super) fn under_tip(&self, origin: Vec3, within: &Cylinder, cone: &Cone) -> Option<Support<'a>> {
+        let (height, slopes, triangle) = self.surface(origin, within.centre)?;
+        let support = cone.on_tip(height, slopes, self.face(triangle));
+        (support.rank >= within.low
+            && height <= within.high
+            && (cone.span[0]..=cone.span[1]).contains(&height))
+        .then_some(support)
     }
 }
 

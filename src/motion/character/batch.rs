@@ -1,7 +1,9 @@
-//! A block of characters: the broad phase answers those on open ground, and the rest move among their triangles.
+//! A block of characters: the broad phase answers those on open ground or in open air, and the rest move among their triangles.
+
+use glam::Vec3;
 
 use super::answers::{Advanced, Footing};
-use super::body::Kind;
+use super::body::{Body, Kind};
 use super::motions::{Motion, Motions};
 use super::place::Scene;
 use crate::batch::{Coded, LaneSet, chunks};
@@ -71,8 +73,10 @@ impl<'a> Kind<'a> {
             let fill =
                 |block: &mut Block<'a>| (0..lanes.len()).for_each(|row| self.list(block, row, &motion(row)));
             for row in crowd.search(&self.survey, lanes.len(), fill).iter() {
-                let has_room =
-                    self.scene(&mut crowd, row, &motion(row)).is_some_and(|mut scene| scene.has_room());
+                let motion = motion(row);
+                let has_room = self
+                    .body(&motion)
+                    .is_some_and(|body| self.scene(&mut crowd, row, &motion, body).has_room());
                 room.set(lanes.start + row, has_room, has_room.into());
                 cramped += usize::from(!has_room);
             }
@@ -100,9 +104,15 @@ impl<'a> Kind<'a> {
     }
 
     #[inline]
-    fn scene<'b>(&'b self, crowd: &'b mut Crowd<'a>, row: usize, motion: &Motion) -> Option<Scene<'a, 'b>> {
-        let (body, origin) = (self.body(motion)?, motion.position.into());
-        Some(Scene { kind: self, body, near: crowd.surroundings(row, origin, body.radius), origin })
+    fn scene<'b>(
+        &'b self,
+        crowd: &'b mut Crowd<'a>,
+        row: usize,
+        motion: &Motion,
+        body: Body,
+    ) -> Scene<'a, 'b> {
+        let origin = motion.position.into();
+        Scene { kind: self, body, near: crowd.surroundings(row, origin, body.radius), origin }
     }
 
     /// Moves those of the `rows` that are not on open ground, and gives them.
@@ -120,9 +130,15 @@ impl<'a> Kind<'a> {
                 continue;
             }
             let motion = motion(row);
-            let invalid = (Advanced::unmoved(motion.position, Footing::Invalid), None);
-            let (answer, on_tip) =
-                self.scene(crowd, row, &motion).map_or(invalid, |mut scene| scene.advance(&motion));
+            let (answer, on_tip) = match self.body(&motion) {
+                None => (Advanced::unmoved(motion.position, Footing::Invalid), None),
+                // A steep face that is a little lower may lead to a ledge, which it would land on.
+                Some(body) if crowd.is_aloft(row, body.slope * body.look_ahead) => {
+                    let end = Vec3::from(motion.position) + body.limited(motion.by.into()) + 0.0;
+                    (Advanced::unmoved(end.into(), Footing::Airborne), None)
+                }
+                Some(body) => self.scene(crowd, row, &motion, body).advance(&motion),
+            };
             (answers[row], radii[row]) = (answer, on_tip.unwrap_or(0.0));
             moved.add(row, 1);
             on_tips.add(row, on_tip.is_some().into());

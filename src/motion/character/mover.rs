@@ -84,7 +84,7 @@ impl<'a> Scene<'a, '_> {
             true if may_walk && (by.y <= 0.0 || done > 0.0) => Gait::Walking,
             _ => Gait::Flying,
         };
-        let (mut done, mut start) = (0.0, plan(stance.feet));
+        let (mut done, mut start) = (0.0, stance.feet);
         for number in 0..MAX_STRIDES {
             let (last, gait) = (stance.feet, gait_of(&stance, done));
             let by = if gait == Gait::Walking { by.with_y(0.0) } else { by };
@@ -96,16 +96,14 @@ impl<'a> Scene<'a, '_> {
             }
             let run = self.body.runs[usize::from(gait == Gait::Flying)];
             let share = lesser(done + lesser(self.body.stride / by.length(), run / plan(by).length()), 1.0);
-            let goal = at_height(start + plan(by) * share, last.y + by.y * (share - done));
+            start = Vec3::select((start + by * done).cmpeq(last), start, last - by * done);
+            let goal = start + by * share;
             stance = self
                 .slide(&stance, goal, gait, met)
                 .unwrap_or_else(|| self.blocked(&stance, goal, gait, met));
             // A stride that changed nothing would be repeated exactly.
             if stance.feet == last && gait_of(&stance, share) == gait && goal != last {
                 break;
-            }
-            if plan(stance.feet) != plan(goal) {
-                start = plan(stance.feet) - plan(by) * share;
             }
             done = share;
         }

@@ -1,0 +1,117 @@
+//! What a [`Block`] has found for one lane.
+
+use std::iter::successors;
+
+use glam::{Vec2, Vec3};
+
+use super::block::{Block, CELLS, GENTLE, Piece, Underfoot};
+use super::gentle::GENTLE_SHARE;
+use super::nearby::{Nearby, Omitted};
+use super::placed::Placed;
+use super::probes::{Cylinder, Surroundings};
+use crate::ids::LayerId;
+use crate::math::lesser;
+use crate::shape::Shape;
+use crate::terrain::{Layer, View};
+
+impl<'a> Block<'a> {
+    /// Whether a lane that [`search`](Self::search) did not give is on open ground after all, as no triangle of the leaves
+    /// near it is within its reach.
+    #[inline]
+    pub(crate) fn is_open(&mut self, lane: usize) -> bool {
+        self.standing.has(lane) && {
+            let ((feet, region), [.., radius, low]) = (self.region(lane), self.courses[2][lane]);
+            self.surroundings(lane, feet, self.measures[0][lane])
+                .listed_wall(&Cylinder { radius, low, ..region })
+                .is_none()
+        }
+    }
+
+    /// Whether a lane is in the air throughout its move: over a gentle grid or none, and with no triangle within its reach,
+    /// nor within `margin` under it.
+    #[inline]
+    pub(crate) fn is_aloft(&mut self, lane: usize, margin: f32) -> bool {
+        let ((feet, region), [.., radius, dip]) = (self.region(lane), self.courses[2][lane]);
+        let (low, mut grids, mut has_leaves) = (lesser(self.moves[4][lane], 0.0) + dip, 0, false);
+        for piece in list(&self.pieces, self.heads[lane]) {
+            // The block keeps one grid's height, at the end of the move.
+            match piece.leaf {
+                GENTLE if grids == 0 && self.ends[1][lane] < feet.y + low => grids += 1,
+                GENTLE | CELLS => return false,
+                _ => has_leaves = true,
+            }
+        }
+        // Ground that a grid extends beyond its border is in no list.
+        let is_listed = !self.unlisted.has(lane) && (grids > 0 || !self.nearby.view.clamps());
+        let reach = Cylinder { radius, low: low - margin, ..region };
+        is_listed
+            && (!has_leaves
+                || self.surroundings(lane, feet, self.measures[0][lane]).listed_wall(&reach).is_none())
+    }
+
+    /// The layer and the material where a lane on open ground ends.
+    #[inline]
+    pub(crate) fn ground(&self, lane: usize) -> (LayerId, u8) {
+        match self.grounds[lane] {
+            Underfoot::Triangle(layer, triangle) => self
+                .placed(layer)
+                .map_or((LayerId::NONE, 0), |layer| (layer.id, layer.shape.material(triangle))),
+            Underfoot::Named(layer, material) => (layer, material),
+        }
+    }
+
+    /// A lane's feet, and its region relative to them.
+    #[inline(always)]
+    fn region(&self, lane: usize) -> (Vec3, Cylinder) {
+        let ([x, y, z, _], [dx, dz, radius, low], [high, ..]) =
+            (self.courses[0][lane], self.courses[1][lane], self.courses[2][lane]);
+        (Vec3::new(x, y, z), Cylinder { centre: Vec2::new(dx, dz) * 0.5, radius, low, high })
+    }
+
+    /// Lists a lane's triangles.
+    #[inline(never)]
+    pub(crate) fn surroundings(&mut self, lane: usize, feet: Vec3, radius: f32) -> &mut Nearby<'a> {
+        if std::mem::replace(&mut self.listed, lane) == lane {
+            return &mut self.nearby;
+        }
+        self.nearby.restart(feet, radius, LayerId::NONE);
+        if self.unlisted.has(lane) {
+            return &mut self.nearby;
+        }
+        self.nearby.open(self.region(lane).1);
+        // A list that overflows is dropped, and each test then gathers its own.
+        let (mut last, overflow) = (None, &mut |_: &_| {});
+        for piece in list(&self.pieces, self.heads[lane]) {
+            let Some(layer) = self.placed(piece.layer) else { continue };
+            let (_, relative) = match &last {
+                Some(known @ (id, _)) if *id == layer.id => known,
+                _ => last.insert((layer.id, self.nearby.add_layer(layer, overflow))),
+            };
+            match (layer.shape, piece.leaf) {
+                (Shape::Grid(_), GENTLE) if self.nearby.omitted.is_none() => {
+                    let (slope, tolerance) =
+                        (self.courses[0][lane][3] * GENTLE_SHARE, self.courses[2][lane][1]);
+                    self.nearby.omitted = Some(Omitted { layer, slope, tolerance });
+                }
+                (Shape::Grid(grid), _) => self.nearby.add_cells((layer, relative), grid, overflow),
+                (Shape::Mesh(mesh), leaf) => {
+                    self.nearby.add_leaf((layer, relative), &mesh.leaves()[leaf as usize], overflow)
+                }
+            }
+        }
+        &mut self.nearby
+    }
+
+    #[inline(always)]
+    fn placed(&self, layer: Option<&'a Layer>) -> Option<Placed<'a>> {
+        match self.nearby.view {
+            View::Shape(shape) => Some(shape.into()),
+            View::Terrain(_) => layer.map(Placed::from),
+        }
+    }
+}
+
+#[inline(always)]
+fn list<'a>(pieces: &[Piece<'a>], head: u16) -> impl Iterator<Item = Piece<'a>> {
+    successors(pieces.get(head as usize), |piece| pieces.get(piece.next as usize)).copied()
+}
