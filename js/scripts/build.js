@@ -9,8 +9,12 @@ process.chdir(join(import.meta.dirname, ".."));
 
 const TARGET = "wasm32-unknown-unknown";
 const MANIFEST = ["--locked", "--manifest-path", "wasm/Cargo.toml"];
-/** The kernels are vectorised by hand, so the compiler's own attempts only add to the download. */
-const SMALL = ["--cfg=groundline_small", "-Cno-vectorize-loops"];
+/** The kernels are vectorised and inlined by hand, so most of the compiler's own attempts only add to the download. */
+const SMALL = [
+  "--cfg=groundline_small",
+  "-Cno-vectorize-loops",
+  ...["-inline-threshold=50", "-unroll-runtime=false", "-unroll-allow-partial=false"].map((flag) => `-Cllvm-args=${flag}`),
+];
 /** A panic's message holds the path of its source file, which must not tell of the machine that built it. */
 const ANONYMOUS = [resolve(".."), process.env.CARGO_HOME ?? join(homedir(), ".cargo")].map(
   (root) => `--remap-path-prefix=${root}=`,

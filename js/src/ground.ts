@@ -21,8 +21,8 @@ export interface Bounds {
   max: XYZ;
 }
 
-const oneUnit = { positions: new Float32Array(3), step: 0, fallback: NaN };
-const oneSample = { height: new Float32Array(1), status: new Uint8Array(1) };
+const onePoint = new Float32Array(3);
+const oneHeight = new Float32Array(1);
 
 /** Something to stand on: a `HeightGrid`, a `TriangleMesh`, a `Terrain` or some of a terrain's layers. */
 export abstract class Ground extends Owner<native.Ground> {
@@ -49,11 +49,15 @@ export abstract class Ground extends Owner<native.Ground> {
     if (typeof x !== "number") refuse("x", x, "a number");
     if (typeof z !== "number") refuse("z", z, "a number");
     if (typeof below !== "number") refuse("below", below, "a number");
-    oneUnit.positions[0] = x;
-    oneUnit.positions[1] = Math.min(below, 3e38);
-    oneUnit.positions[2] = z;
-    this.sample(oneUnit, oneSample);
-    return oneSample.status[0] === Status.Buried ? NaN : oneSample.height[0];
+    onePoint[0] = x;
+    onePoint[1] = Math.min(below, 3e38);
+    onePoint[2] = z;
+    const ground = this.begin();
+    stage.single();
+    stage.column("point", onePoint, 3);
+    stage.output("height", oneHeight, Float32Array, 1);
+    stage.finish(ground.heightAt(stage.handle));
+    return oneHeight[0];
   }
 
   /** Finds the ground under a batch of units, and how they sit on it. Returns `outputs`. */

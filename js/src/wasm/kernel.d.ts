@@ -16,6 +16,7 @@ export class Ground {
     editHeights(corners: Float32Array | number[], mask: number | null | undefined, edit: any): string | undefined;
     static grid(stage: Stage): Ground | undefined;
     hasRoom(stage: Stage): boolean;
+    heightAt(stage: Stage): boolean;
     height(stage: Stage): boolean;
     /**
      * The objects' vertices and triangles lie one after another, in the order of `names`.

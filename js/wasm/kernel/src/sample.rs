@@ -1,7 +1,9 @@
 //! Heights, normals and poses.
 
 use glam::{Mat4, Quat, Vec3};
-use groundline::{Column, ColumnMut, Footprint, Forward, Ground as _, Normals, Output, Probes};
+use groundline::{
+    Column, ColumnMut, Footprint, Forward, Ground as _, Normals, Output, Probe, Probes, Sample, Status,
+};
 use wasm_bindgen::prelude::*;
 
 use crate::ground::{Ground, on};
@@ -51,6 +53,17 @@ impl Ground {
             let [x, z] = Column::<[f32; 2]>::new(arguments.column()).parts();
             let (probes, output) = (Probes::from_columns(x, z), Output::new().height(arguments.column()));
             on!(target, |ground| ground.sample(probes, output))?;
+            Ok(())
+        })
+    }
+
+    #[wasm_bindgen(js_name = heightAt)]
+    pub fn height_at(&self, stage: &mut Stage) -> bool {
+        self.query(stage, |target, arguments| {
+            let [x, below, z] = arguments.given();
+            let probe = Probe::new(x, z).below(below, 0.0).fallback(f32::NAN);
+            let Sample { height, status, .. } = on!(target, |ground| ground.sample_at(probe));
+            arguments.column().fill(if status == Status::Buried { f32::NAN } else { height });
             Ok(())
         })
     }
