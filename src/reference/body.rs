@@ -244,11 +244,13 @@ fn touch<'a>(
         * (1.0 / area(side, other));
     let slope = slopes.length();
     let uphill = slopes * if slope > 0.0 { radius / slope } else { 0.0 };
-    let rim = Vec3::new(uphill.x, min(height + slope * radius, c.y), uphill.y);
-    if is_inside([u + area(rim, b - c), v + area(rim, other), w - area(rim, side)])
-        && slope < Cone::SHEER
-        && slope > cone.slope
-    {
+    let rim = Vec3::new(uphill.x, 0.0, uphill.y);
+    let weights = [u + area(rim, b - c), v + area(rim, other), w - area(rim, side)];
+    let rim = rim
+        .with_y(a.y + (weights[1] * side.y + weights[2] * other.y) / (weights[0] + weights[1] + weights[2]));
+    let aspect =
+        (plan(side).length_squared() + plan(other).length_squared()) * (1.0 / area(side, other)).abs();
+    if is_inside(weights) && slope < Cone::SHEER && aspect < Cone::SHEER && slope > cone.slope {
         offer(rim.y - radius * cone.slope, rim, Touch::Steep, uphill.normalize_or_zero() * slope);
     }
     let is_tread = matches!(face.shape, Shape::Mesh(_)) && slope <= cone.slope * Cone::LEEWAY;

@@ -10,6 +10,7 @@ use groundline::{
 
 use crate::characters::PERSON;
 use crate::common::random::Random;
+use crate::common::scenes::Soup;
 use crate::lanes::assert_refused;
 use crate::level::{FLOOR, cuboid, outlines};
 use crate::player::Player;
@@ -346,5 +347,24 @@ fn lanes_have_sizes_of_their_own_and_ask_for_room_to_stand() {
             Motions::new([&mut x, &mut y, &mut z], [&[0.0]; 3]).carry([&[]; 3]).layer(&mut [LayerId::NONE]),
         ),
         "carry x",
+    );
+}
+
+/// Rounding has left the side of a ramp not quite upright. The rim is over it where it is 0.9 under the feet.
+#[test]
+fn it_is_not_held_up_by_the_plane_of_a_sheer_face() {
+    let side = [
+        [3001.4856, -1.168_255_1, 3008.0461],
+        [2997.85, 0.891_936_8, 3003.73],
+        [3001.4104, -1.444_573_3, 3007.9568],
+    ];
+    let feet = [3001.0, 0.124_010_97, 3007.0];
+    let moved = Character::new(0.3, 1.8)
+        .step(0.0)
+        .advance_one(&Soup(vec![side]).build(), feet, [0.0, -0.02, 0.0])
+        .unwrap();
+    assert_eq!(
+        (moved.position, moved.footing, moved.wall),
+        ([3001.0, feet[1] - 0.02, 3007.0], Footing::Airborne, false)
     );
 }

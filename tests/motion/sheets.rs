@@ -127,6 +127,14 @@ fn assert_moves_alike(
     person.advance_each(ground, moves, |&motion| motion, check).unwrap();
 }
 
+fn assert_walks_alike(walker: Walker, ground: &dyn Ground, units: &[([f32; 3], [f32; 2])]) {
+    let check = |&(mut feet, by): &([f32; 3], [f32; 2]), walked: groundline::Walked| {
+        let outcome = walker.walk_one(ground, &mut feet, by).unwrap();
+        assert_same((walked.position, walked.outcome), (feet, outcome), (walker, by));
+    };
+    walker.walk_each(ground, units, |&&unit| unit, check).unwrap();
+}
+
 #[test]
 fn a_batch_on_gentle_meshes_gives_the_bits_of_single_units() {
     let random = &mut Random::new(5);
@@ -137,11 +145,7 @@ fn a_batch_on_gentle_meshes_gives_the_bits_of_single_units() {
         assert_moves_alike(person(random), &ground, moves);
         let walker =
             random.pick(&[Walker::new(), Walker::new().step(0.1), Walker::new().step(2.0).max_slope(1.3)]);
-        let check = |&(mut feet, by): &([f32; 3], [f32; 2]), walked: groundline::Walked| {
-            let outcome = walker.walk_one(&ground, &mut feet, by).unwrap();
-            assert_same((walked.position, walked.outcome), (feet, outcome), (walker, by));
-        };
-        walker.walk_each(&ground, &units, |&&unit| unit, check).unwrap();
+        assert_walks_alike(walker, &ground, &units);
     }
 }
 
@@ -155,6 +159,19 @@ fn a_batch_in_the_air_gives_the_bits_of_single_characters() {
         });
         assert_moves_alike(person, &ground, moves);
     }
+}
+
+/// The kerb's own coordinates are so large that a height query and a list of its triangles put its edge in different places.
+#[test]
+fn a_batch_along_a_rounded_edge_gives_the_bits_of_single_walkers() {
+    let (turn, middle) = (Quat::from_rotation_y(0.6), Vec3::new(60_000.0, 0.0, 60_000.0));
+    let kerb = cuboid([60_000.0, -1.0, 59_990.0], [60_002.0, 0.2, 60_010.0]).build();
+    let (mut world, random) = (Terrain::new(), &mut Random::new(10));
+    world.add_grid("street", sheet(|_, _| 0.0).0, [-8.0, 0.0, -8.0]).unwrap();
+    world.add("kerb", kerb, Placement::new(-(turn * middle)).rotation(turn.to_array())).unwrap();
+    let mut unit =
+        || ((turn * Vec3::new(random.between(-0.03, 0.03), 0.0, random.between(-6.0, 6.0))).into(), [0.0; 2]);
+    assert_walks_alike(Walker::new(), &world, &(0..2000).map(|_| unit()).collect::<Vec<_>>());
 }
 
 /// Its rim is well over a steep flank, but the top of that is a ledge within its look ahead.

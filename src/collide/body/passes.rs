@@ -243,11 +243,16 @@ fn touch<F: Floats>(
         (other[1] * side[0] - side[1] * other[0]) * per_area,
     ];
     let slope = dot(slopes, slopes).sqrt();
-    // The point of the rim that is straight uphill.
+    // The point of the rim that is straight uphill. Its height is interpolated, as a sheer plane's would be all rounding.
     let scale = slope.gt(zero).select(zero.splat(radius) / slope, 0.0);
-    let rim = [x * scale, (height + slope * radius).min(c[1]), z * scale];
-    let weights = [u + area(rim, difference(b, c)), v + area(rim, other), w - area(rim, side)];
-    let holds_rim = is_inside(weights) & slope.lt(zero.splat(Cone::SHEER));
+    let rim = [x * scale, zero, z * scale];
+    let weights @ [of_a, of_b, of_c] =
+        [u + area(rim, difference(b, c)), v + area(rim, other), w - area(rim, side)];
+    let rim = [rim[0], a[1] + (of_b * side[1] + of_c * other[1]) / (of_a + of_b + of_c), rim[2]];
+    // So would the weights in a sliver, which its edges stand in for.
+    let size = (side[0] * side[0] + side[2] * side[2]) + (other[0] * other[0] + other[2] * other[2]);
+    let sheer = zero.splat(Cone::SHEER);
+    let holds_rim = is_inside(weights) & slope.lt(sheer) & (size * per_area.abs()).lt(sheer);
     let on_rim = Contacts { rank: rim[1] - radius * cone.slope, point: rim, rate: slope };
     best.improve(holds_rim & slope.gt(zero.splat(cone.slope)), on_rim);
     let is_gentle = meshes & slope.le(zero.splat(cone.slope * Cone::LEEWAY));

@@ -99,7 +99,7 @@ pub(crate) trait Surroundings<'a> {
 impl Cone {
     /// A face may be this much steeper than the side and still hold the tip, where rounding has tilted it.
     pub(crate) const LEEWAY: f32 = 1.02;
-    /// No gradient is steeper.
+    /// No gradient is steeper, and no face that the rim touches is longer in plan for its width.
     pub(crate) const SHEER: f32 = 1e4;
 
     /// On the surface of a grid.

@@ -139,15 +139,10 @@ impl<'a> Rules<'a> {
         if !self.walker.walls {
             return LaneSet::first(len);
         }
-        let (mut open, rows) = (
-            LaneSet::default(),
-            crowd.search(&self.survey, len, |block| {
-                fill(block);
-                block.moves[1].iter_mut().for_each(|y| *y -= self.walker.offset);
-            }),
-        );
-        rows.iter().for_each(|row| open.add(row, crowd.is_open(row).into()));
-        rows.without(open)
+        crowd.search(&self.survey, len, |block| {
+            fill(block);
+            block.moves[1].iter_mut().for_each(|y| *y -= self.walker.offset);
+        })
     }
 
     /// The rows are packed together for their first two looks, which for most are all.
