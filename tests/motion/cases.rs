@@ -368,3 +368,16 @@ fn it_is_not_held_up_by_the_plane_of_a_sheer_face() {
         ([3001.0, feet[1] - 0.02, 3007.0], Footing::Airborne, false)
     );
 }
+
+/// The roof is 4 over the kerb, but the box around it comes down to the kerb's top.
+#[test]
+fn it_steps_onto_a_bevelled_kerb_under_a_sloping_roof() {
+    let ground =
+        outlines(&[&[[-20.0, 0.0], [0.0, 0.0], [0.2, 0.6], [20.0, 0.6]], &[[20.0, 8.0], [-20.0, 0.3]]])
+            .build();
+    let (person, mut feet) = (Character::new(0.3, 1.8).step(0.7), [-1.0, 0.0, 0.0]);
+    for _ in 0..50 {
+        feet = person.advance_one(&ground, feet, [0.04, -0.01, 0.0]).unwrap().position;
+    }
+    assert_abs_diff_eq!(feet[..], [1.0, 0.6, 0.0], epsilon = 1e-4);
+}

@@ -301,22 +301,18 @@ impl<'a> Scene<'a, '_> {
         }
         let Body { slope, look_ahead, skin, .. } = self.body;
         let (radius, highest) = (0.6 * look_ahead, support.height + slope * look_ahead + skin);
-        let cone = Cone {
-            slope,
-            tolerance: skin / 2.0,
-            span: [f32::NEG_INFINITY, f32::INFINITY],
-            step: f32::NEG_INFINITY,
-        };
+        let (low, high) = (support.height - slope * radius, highest + slope * radius);
+        let cone =
+            Cone { slope, tolerance: skin / 2.0, span: [f32::NEG_INFINITY, high], step: f32::NEG_INFINITY };
         let mut last = support;
         for _ in 0..LOOKS {
             centre += last.offset + last.slopes.normalize_or_zero() * (0.8 * radius);
-            let within = Cylinder {
-                centre,
-                radius,
-                low: support.height - slope * radius,
-                high: highest + slope * radius,
-            };
+            let within = Cylinder { centre, radius, low, high };
             last = self.lower(within, cone).support.filter(|top| top.height <= highest)?;
+            // The cone has passed over any face that goes on rising there.
+            if self.near.wall(Cylinder { low: high, high: high + skin, ..within }).is_some() {
+                return None;
+            }
             if last.touch == Touch::Edge || (last.touch == Touch::Tip && last.slopes.length() <= slope) {
                 return Some(Support {
                     height: greater(last.height, support.height),
