@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use groundline::{ColumnMut, Footprint, Normals, Output, Probes, Scan};
+use groundline::{ColumnMut, Footprint, Normals, Output, Probes, Scan, Summary};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -31,36 +31,22 @@ impl<'a> Batch<'a> {
         Ok(Self { points: ground.in_plan(points)?, yaw, below, step: *step, fallback: *fallback })
     }
 
-    fn block(&mut self, lanes: &Range<usize>) -> Block<'_> {
-        let [x, z] = self.points.slices(lanes.clone());
-        let [yaw, below] = [&mut self.yaw, &mut self.below].map(|input| block(input, lanes));
-        Block { x, z, yaw, below, step: self.step, fallback: self.fallback }
-    }
-}
-
-struct Block<'a> {
-    x: &'a [f32],
-    z: &'a [f32],
-    yaw: Option<&'a [f32]>,
-    below: Option<&'a [f32]>,
-    step: f32,
-    fallback: f32,
-}
-
-impl<'a> Block<'a> {
-    fn probes(&self) -> Probes<'a> {
-        Probes::new(self.x, self.z)
+    fn probes(&mut self, lanes: &Range<usize>) -> Probes<'_> {
+        let [x, z] = self.points.columns(lanes.clone());
+        Probes::from_columns(x, z)
             .fallback(self.fallback)
-            .with(self.yaw, Probes::yaw)
-            .with(self.below, |probes, y| probes.below(y, self.step))
+            .with(block(&mut self.yaw, lanes), Probes::yaw)
+            .with(block(&mut self.below, lanes), |probes, y| probes.below(y, self.step))
     }
 
     /// Writes NaN over the rows of invalid units. With no status beside it, the fallback would pass for a miss.
-    fn mark_invalid(&self, heights: &mut [f32], row: usize) {
-        if self.fallback.is_nan() || row == 0 {
+    fn mark_invalid(&mut self, lanes: Range<usize>, summary: Summary, heights: &mut [f32]) {
+        if self.fallback.is_nan() || summary.misses() == 0 {
             return;
         }
-        for column in [Some(self.x), Some(self.z), self.yaw, self.below].into_iter().flatten() {
+        let [yaw, below] = [&mut self.yaw, &mut self.below].map(|input| block(input, &lanes));
+        let row = heights.len() / lanes.len();
+        for column in self.points.slices(lanes).into_iter().chain(yaw).chain(below) {
             // With no early exit, the compiler does this test in vectors.
             if column.iter().fold(false, |any, value| any | !value.is_finite()) {
                 let rows = heights.chunks_mut(row).zip(column);
@@ -94,9 +80,9 @@ pub fn height(handle: &Handle, units: Units<'_>, out: &Bound<'_, PyAny>) -> PyRe
     let heights = field.values()?;
     ground.query(out.py(), |ground| {
         for lanes in blocks(batch.points.len()) {
-            let (block, heights) = (batch.block(&lanes), &mut heights[lanes]);
-            ground.sample(block.probes(), Output::new().height(heights))?;
-            block.mark_invalid(heights, 1);
+            let heights = &mut heights[lanes.clone()];
+            let summary = ground.sample(batch.probes(&lanes), Output::new().height(heights))?;
+            batch.mark_invalid(lanes, summary, heights);
         }
         Ok(())
     })
@@ -112,9 +98,8 @@ pub fn scan(handle: &Handle, units: Units<'_>, offsets: Rows<'_>, out: &Bound<'_
     ground.query(out.py(), |ground| {
         for lanes in blocks(batch.points.len()) {
             let rows = &mut heights[lanes.start * offsets.len()..lanes.end * offsets.len()];
-            let block = batch.block(&lanes);
-            ground.scan(Scan::new(block.probes(), &offsets), rows)?;
-            block.mark_invalid(rows, offsets.len());
+            let summary = ground.scan(Scan::new(batch.probes(&lanes), &offsets), rows)?;
+            batch.mark_invalid(lanes, summary, rows);
         }
         Ok(())
     })
@@ -135,7 +120,7 @@ pub fn sample(
     borrow!(out: status.values, layer.indices, object.indices, triangle.indices, material.values);
     ground.query(out.py(), |ground| {
         for lanes in blocks(batch.points.len()) {
-            let probes = batch.block(&lanes).probes().normals(normals).with(footprint, Probes::footprint);
+            let probes = batch.probes(&lanes).normals(normals).with(footprint, Probes::footprint);
             let output = Output::new()
                 .with(height.get_mut(lanes.clone()), Output::height)
                 .with(normal.get_mut(lanes.clone()).map(ColumnMut::new), Output::normal_column)

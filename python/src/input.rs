@@ -3,6 +3,7 @@
 use std::array;
 use std::ops::Range;
 
+use groundline::Column;
 use numpy::ndarray::{ArrayView2, ArrayViewMut1, Axis, Slice};
 use numpy::{PyArray2, PyReadonlyArray2};
 use pyo3::prelude::*;
@@ -110,7 +111,18 @@ impl<'a, const N: usize> Input<'a, N> {
         rows.into_iter().flatten().zip(self.shift.into_iter().cycle()).map(|(&at, shift)| at - shift)
     }
 
-    /// A block as plain slices, which a grid answers fastest. What is not such a slice already is gathered.
+    /// A block as columns. Packed rows that need no shift stay where they lie, so that the library reads them ahead of its work.
+    pub fn columns(&mut self, lanes: Range<usize>) -> [Column<'_>; N] {
+        if let View::Single(rows) = self.rows
+            && let Some(packed) = rows.to_slice().filter(|_| self.shift == [0.0; N])
+        {
+            let parts = Column::<[f32; N]>::new(&packed.as_chunks().0[lanes]).parts();
+            return self.order.map(|part| parts[part]);
+        }
+        self.slices(lanes).map(Column::new)
+    }
+
+    /// A block as plain slices. What is not such a slice already is gathered.
     pub fn slices(&mut self, lanes: Range<usize>) -> [&[f32]; N] {
         let (shift, staging) = (self.shift, &mut self.staging);
         match self.rows {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::math::Slopes;
-use crate::simd::{Floats, Mask, NAN, Scalar, Simd};
+use crate::simd::{Floats, Mask, NAN, Scalar, Simd, prefetch};
 
 /// Lanes in a block: enough to hide memory latency, few enough that a block's columns stay in the L1 cache.
 pub(crate) const BLOCK: usize = 256;
@@ -87,6 +87,12 @@ pub(crate) trait Sink {
 
     /// Takes the vector at `at`. A lane may be given again, with a better answer.
     fn take<S: Simd>(&mut self, s: S, at: usize, surface: SurfaceVector<S::F>);
+
+    /// Prefetches what follows the points at `at`. The caller's columns are read in bursts too short for the hardware prefetcher.
+    #[inline(always)]
+    fn read_ahead(&self, position: [&[f32]; 2], at: usize) {
+        position.into_iter().for_each(|column| prefetch(column, at + BLOCK));
+    }
 }
 
 /// Takes heights alone, as they are.

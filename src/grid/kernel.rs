@@ -12,9 +12,9 @@ use super::rectangle::CellBounds;
 use super::rim::may_be_on_rim;
 use super::samples::{codes, first_code, heights, may_have_holes};
 use super::storage::{CUT, HeightGrid};
-use crate::batch::{BLOCK, CLAMPED, Detail, Sink, SurfaceVector};
+use crate::batch::{CLAMPED, Detail, Sink, SurfaceVector};
 use crate::math::Slopes;
-use crate::simd::{Fifo, Floats, Ints, Lookups, MAX_WIDTH, Mask, NAN, SMALL, Simd, prefetch, step};
+use crate::simd::{Fifo, Floats, Ints, Lookups, MAX_WIDTH, Mask, NAN, SMALL, Simd, step};
 
 /// The most lanes that are located but not yet blended: about as many as pass while memory answers.
 const LEAD: usize = 128;
@@ -132,9 +132,7 @@ impl<'a, const PLAIN: bool, const COMPACT: bool, const TRIANGLES: bool>
                 if !PLAIN {
                     waiting.1.push(irregular);
                 }
-                // The caller's columns are read in bursts too short for the hardware prefetcher.
-                prefetch(x, $at + BLOCK);
-                prefetch(z, $at + BLOCK);
+                sink.read_ahead([x, z], $at);
             }};
         }
         macro_rules! blend {

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use crate::batch::{BLOCK, Heading, Output, Probes};
 use crate::math::Turn;
-use crate::simd::{Column, Engine, Floats, Mask, NAN, Scratch, Simd, Staging, dispatch, prefetch};
+use crate::simd::{Column, Engine, Floats, Mask, NAN, Pairs, Scratch, Simd, Staging, dispatch, prefetch};
 
 /// A setting's value for each lane of a block, or one for all.
 #[derive(Clone, Copy)]
@@ -130,10 +130,17 @@ impl<'r> Loader<'r> {
             (Some(_), Some(in_place)) => Some(in_place.as_column().copied(lanes.clone(), y)),
             _ => probes.y.map(|column| dense(column, y)),
         };
+        let [x, z] = match Pairs::of([probes.x, probes.z]) {
+            Some(pairs) => {
+                pairs.prefetch(lanes.end..lanes.end + lanes.len());
+                pairs.copied(lanes.clone(), [x, z])
+            }
+            None => [dense(probes.x, x), dense(probes.z, z)],
+        };
         let units = Units {
             lanes: lanes.clone(),
-            x: dense(probes.x, x),
-            z: dense(probes.z, z),
+            x,
+            z,
             ceiling: None,
             step: PerLane {
                 each: probes.steps.map(|column| dense(column, steps)),

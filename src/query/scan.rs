@@ -87,7 +87,8 @@ impl Pattern<'_> {
                 let rows = &mut heights[lanes.start * len..][..count];
                 let settings =
                     [units.offset.all, units.fallback.all].map(|value| Scalar.splat(value).canonical().0);
-                misses += fused::heights_alone(grid, engine, [&x[..count], &z[..count]], rows, settings);
+                misses +=
+                    fused::heights_alone(grid, engine, ([&x[..count], &z[..count]], None), rows, settings);
                 continue;
             }
             let around = Around {

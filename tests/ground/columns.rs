@@ -126,6 +126,36 @@ fn packed_positions_are_put_on_the_ground_in_place() {
 }
 
 #[test]
+fn packed_pairs_in_either_order_give_the_bits_of_slices() {
+    let mut random = Random::new(3);
+    let mut samples = random.lane(81, 0.0, 4.0);
+    let whole = HeightGrid::builder(9, 9).build(&samples).unwrap();
+    samples[40] = f32::NAN;
+    let holed = HeightGrid::builder(9, 9).build(&samples).unwrap();
+    let mut world = Terrain::new();
+    world.add_grid("holed", holed.clone(), [0.5, 1.0, 0.0]).unwrap();
+    for len in [0, 1, 2, 17, 256, 257, 2048, 2049, 4500] {
+        // Quarters fall on the hole's rim. The spare value lets a pair be the end of one packed vector and the start of the next.
+        let values = Vec::from_iter((0..=2 * len).map(|_| random.below(38) as f32 / 4.0 - 0.5));
+        let [even, odd] = Column::new(values.as_chunks::<2>().0).parts();
+        let [_, next] = Column::new(values[1..].as_chunks::<2>().0).parts();
+        let columns = [even, odd, next];
+        let slices = [0, 1, 2].map(|first| Vec::from_iter((0..len).map(|lane| values[first + 2 * lane])));
+        for ground in [&whole as &dyn Ground, &holed, &world] {
+            for [x, z] in [[0, 1], [1, 0], [1, 2], [0, 2], [0, 0]] {
+                let answer = |probes: Probes<'_>| {
+                    let mut heights = vec![0.0; len];
+                    let summary = ground.sample(probes.fallback(-7.0), Output::new().height(&mut heights));
+                    (summary.unwrap(), Vec::from_iter(heights.into_iter().map(f32::to_bits)))
+                };
+                let found = answer(Probes::from_columns(columns[x], columns[z]));
+                assert!(found == answer(Probes::new(&slices[x], &slices[z])), "{len} of columns {x} and {z}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_layer_is_found_again_by_its_number() {
     let mut world = Terrain::new();
     let [low, high] = [0.0, 5.0].map(|y| world.add_grid("ramp", ramp(), [0.0, y, 0.0]).unwrap());
