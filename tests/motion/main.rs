@@ -10,6 +10,7 @@ mod characters;
 mod closed_rooms;
 mod crowd;
 mod each;
+mod ends;
 mod forms;
 mod lanes;
 mod level;

@@ -101,20 +101,24 @@ impl<'a> Scene<'a, '_> {
             Gait::Walking => (from.tread + step + skin, slope * runs[0]),
             Gait::Flying => (top + MOUNT * radius, slope * runs[1]),
         };
-        let head = to.y + height + lesser(own.dot(by), 0.0);
+        // Where its height changes, a stride leaves room over the head for the rounding of its end.
+        let crown = |slopes: Vec2| match gait {
+            Gait::Settling { .. } => height,
+            _ if slopes == Vec2::ZERO && to.y == from.feet.y => height,
+            _ => height + skin / 8.0 * (1.0 + slopes.length()),
+        };
+        let dip = lesser(own.dot(by), 0.0);
+        let head = to.y + crown(own) + dip;
         let uphill = own.length() * (radius + by.length());
         let knee = lesser(greater(highest + uphill, top + cone + spare + 2.0 * skin), head - radius / 32.0);
         let walls = Cylinder { centre, radius: radius + gap, low: knee, high: head };
         if let Some(wall) = self.wall(walls) {
-            let lean = if own.dot(by) < 0.0 {
-                self.lean(&wall, Cylinder { high: head + skin, ..walls })
-            } else {
-                0.0
-            };
+            let lean =
+                if dip < 0.0 { self.lean(&wall, Cylinder { high: head + skin, ..walls }) } else { 0.0 };
             return Err(self.off_wall(wall, by).leaning(own * lean));
         }
         let Floor { support, tread } = self.floor(to, Cylinder { high: knee, ..walls }, gait);
-        let Some(support) = support else { return Ok(Stance::airborne(to)) };
+        let Some(support) = support else { return Ok(Stance::airborne(to + Vec3::Y * dip)) };
         let overlap = support.tip - to.y - if matches!(gait, Gait::Settling { .. }) { skin } else { 0.0 };
         let [lowest, highest] = self.reach(from, to, (gait, highest), (&support, overlap));
         let may_reach =
@@ -122,8 +126,10 @@ impl<'a> Scene<'a, '_> {
         let ground = may_reach.then(|| self.standing(support, centre)).flatten();
         let mut is_refused = ground.is_none_or(|ground| ground.height > highest);
         if let Some(ground) = ground.filter(|ground| (lowest..=highest).contains(&ground.height)) {
-            let (above, rise) =
-                (Cylinder { low: head, high: ground.height + height, ..walls }, ground.height - to.y);
+            let (above, rise) = (
+                Cylinder { low: head, high: ground.height + crown(gradient(Some(ground))), ..walls },
+                ground.height - to.y,
+            );
             match (above.high > head).then(|| self.over_head(above)).flatten() {
                 None => {
                     let tread = greater(tread, ground.height);
@@ -176,7 +182,23 @@ impl<'a> Scene<'a, '_> {
             }
             _ => Some(self.off_slope(support, support.slopes, support.tip - to.y, by)),
         }
-        .map_or(Ok(Stance::airborne(to)), Err)
+        .map_or_else(|| self.leave_ground((to, by), (walls, dip), support.tip), Err)
+    }
+
+    /// The head had room only if it followed the ground down by `dip`. So the feet do too, as far as the cone's `tip` can go.
+    #[inline]
+    fn leave_ground(
+        &mut self,
+        (to, by): (Vec3, Vec2),
+        (walls, dip): (Cylinder, f32),
+        tip: f32,
+    ) -> Result<Stance<'a>, Obstacle<'a>> {
+        let y = clamp(tip, to.y + dip, to.y);
+        let above = Cylinder { low: walls.high, high: walls.high + (y - (to.y + dip)), ..walls };
+        match (above.high > above.low).then(|| self.near.wall(above)).flatten() {
+            Some(wall) => Err(self.off_wall(wall, by)),
+            None => Ok(Stance::airborne(to.with_y(y))),
+        }
     }
 
     /// The lowest and the highest that the feet may be put, given the highest `ledge` and the cone's overlap with its
@@ -269,9 +291,12 @@ impl<'a> Scene<'a, '_> {
         floor
     }
 
+    /// The cone passes over a face that it would touch above its span, as that is a wall. It is a little narrower than the
+    /// cylinder, so that rounding cannot leave a face to neither test.
     #[inline(always)]
     fn lower(&mut self, within: Cylinder, cone: Cone) -> Floor<'a> {
-        let mut floor = Floor::NONE;
+        let (mut floor, within) =
+            (Floor::NONE, Cylinder { radius: within.radius - self.body.skin / 16.0, ..within });
         self.near.floor(&within, &cone, &mut floor);
         if self.kind.clamps {
             self.lower_beyond(&within, &cone, &mut floor);
