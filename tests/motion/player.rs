@@ -73,6 +73,7 @@ impl Player {
             let hit = ground.overlap_one((self.feet + Vec3::Y * y).into(), 0.96 * radius.min(y / 1.42));
             assert!(!hit.status.is_ground(), "in a surface at {y}: {what}, {hit:?}");
         }
+        assert!(self.body.has_room_one(ground, moved.position).unwrap(), "with no room: {what}");
         assert!(!matches!(self.footing, Footing::Stuck | Footing::Invalid), "{what}");
         moved
     }

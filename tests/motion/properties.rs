@@ -45,6 +45,7 @@ macro_rules! properties {
 properties!(
     on_open_ground_its_feet_are_at_the_sampled_height,
     it_never_ends_beyond_a_surface,
+    among_loose_triangles_it_ends_with_room,
     at_an_edge_it_stands_on_top_or_falls,
     it_crosses_what_is_low_or_narrow,
     a_jump_mounts_no_ledge_far_above_its_apex,
@@ -130,6 +131,43 @@ fn it_never_ends_beyond_a_surface(random: &mut Random, player: Player) -> usize 
         }
     }
     400
+}
+
+/// The triangles crowd around its feet, its side and its head, on a slope.
+fn among_loose_triangles_it_ends_with_room(random: &mut Random, mut player: Player) -> usize {
+    let (radius, tall, slope) = (player.radius, player.height / player.radius, random.between(0.0, 1.1));
+    let place = |at: Vec3| (at + Vec3::Y * (slope * at.x)) * radius;
+    let edge = random.pick(&[30.0, 30.0, 1.5]);
+    let mut soup = Soup(vec![
+        [[-30.0, 0.0, -30.0], [-30.0, 0.0, 30.0], [edge, 0.0, 0.0]].map(|at| place(at.into()).into()),
+    ]);
+    for _ in 0..2 + random.below(5) {
+        let y = random.pick(&[0.0, tall / 2.0, tall]) + random.between(-0.3, 1.5);
+        let middle = place((heading(random.between(0.0, 6.3)) * random.between(0.0, 3.0)).with_y(y));
+        let size =
+            Vec3::new(1.0, random.pick(&[0.0, 0.2, 1.0]), 1.0) * radius * random.pick(&[0.7, 2.0, 7.0]);
+        soup.0.push(
+            [(); 3]
+                .map(|()| (middle + size * Vec3::from([(); 3].map(|()| random.between(-1.0, 1.0)))).into()),
+        );
+    }
+    let (stage, angle) = (Stage::new(random, &soup, radius), random.between(0.0, 6.3));
+    player.feet = stage.place(place(heading(angle) * -random.between(1.0, 4.0)));
+    if !player.body.has_room_one(&stage.terrain, player.feet.into()).unwrap() {
+        return 0;
+    }
+    if random.one_in(4) {
+        player.jump(random.between(0.0, 3.0) * radius);
+    }
+    let velocity = stage.way(heading(angle + random.between(-0.5, 0.5))) * player.speed(random);
+    for _ in 0..25 {
+        let (before, moved) = (player, player.free_frame(&stage.terrain, velocity));
+        assert!(
+            player.body.has_room_one(&stage.terrain, moved.position).unwrap(),
+            "{before:?} at {velocity}: {moved:?}"
+        );
+    }
+    25
 }
 
 fn at_an_edge_it_stands_on_top_or_falls(random: &mut Random, mut player: Player) -> usize {

@@ -140,6 +140,14 @@ impl<'a> Scene<'a, '_> {
                         tread,
                     });
                 }
+                // One that hangs just under an edge is not pushed aside for want of room on top.
+                Some(_)
+                    if matches!(gait, Gait::Settling { .. })
+                        && support.touch != Touch::Tip
+                        && overlap <= 0.0 =>
+                {
+                    is_refused = true
+                }
                 // A lintel that this stride has come to, or a ceiling that slopes, which the ground may rise toward.
                 Some((wall, lean))
                     if wall.distance > greater(radius - by.length() - lean * rise.abs(), skin) =>
