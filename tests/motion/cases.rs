@@ -381,3 +381,19 @@ fn it_steps_onto_a_bevelled_kerb_under_a_sloping_roof() {
     }
     assert_abs_diff_eq!(feet[..], [1.0, 0.6, 0.0], epsilon = 1e-4);
 }
+
+/// A wall runs aslant up a slope, and the push is into the corner of the two. The slope is too steep to stand on, and so
+/// is the gully between them.
+#[test]
+fn a_push_into_a_corner_does_not_hold_it_on_a_steep_face() {
+    for (lean, angle) in [(0.0, 0.5), (0.0, 1.5), (-0.2, 1.0_f32)] {
+        let slope = [[-9.0, -13.5, -30.0], [-9.0, -13.5, 30.0], [9.0, 13.5, 0.0]];
+        let wall = [[-20.0, -30.0], [20.0, -30.0], [0.0, 40.0]].map(|[x, y]| [x, y, 0.4 + x + lean * y]);
+        let mut player = Player { dt: 1.0 / 144.0, ..Player::person([0.0, 0.45, -0.6]) };
+        let path =
+            player.run(&Soup(vec![slope, wall]).build(), Vec3::new(angle.cos(), 0.0, angle.sin()) * 6.0, 1.0);
+        // Only the frame that takes it into the corner may be level.
+        let level = path.windows(2).filter(|pair| pair[1].position[1] >= pair[0].position[1]).count();
+        assert!(level <= 1, "{lean}: {path:?}");
+    }
+}

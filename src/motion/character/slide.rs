@@ -120,6 +120,11 @@ impl<'a> Scene<'a, '_> {
             let least_move =
                 if rest.is_some() { lesser(skin, longest / 8.0) } else { lesser(skin, longest) / 64.0 };
             let is_still = !is_settling && (by.dot(wish) <= 0.0 || by.length() < least_move);
+            // A push into a corner must not hold a fall up either, so the fall is then tried alone.
+            let is_wedged = matches!(rest, Some((Footing::Grounded, _)));
+            if is_still && !is_wedged && asked.y < 0.0 && plan(asked) != Vec2::ZERO {
+                return self.slide(from, from.feet.with_y(goal.y), gait, met);
+            }
             let placed =
                 if is_still { Ok(*from) } else { self.place(from, from.feet + by, gait, skin / 2.0) };
             match (placed, rest) {
