@@ -327,6 +327,14 @@ fn under_a_steady_push_it_gets_on_or_is_still(random: &mut Random, mut player: P
     places.len()
 }
 
+/// These seeds each make a pit whose gully has other sides a stride further up.
+#[test]
+fn it_climbs_no_gully_that_it_would_slip_from() {
+    for seed in [156_732_861, 244_728_789, 270_940_679, 360_338_270, 459_167_390] {
+        hold(under_a_steady_push_it_gets_on_or_is_still, seed, 1);
+    }
+}
+
 fn what_moves_into_it_pushes_it_out(random: &mut Random, mut player: Player) -> usize {
     let (radius, height) = (player.radius, player.height);
     let mut stage = Stage::new(random, &scaled(&[&[[-99.0, 0.0], [4.0, 0.0], [4.0, 20.0]]], radius), radius);

@@ -101,6 +101,10 @@ impl<'a> Scene<'a, '_> {
             stance = self
                 .slide(&stance, goal, gait, met)
                 .unwrap_or_else(|| self.blocked(&stance, goal, gait, met));
+            let is_in_gully = stance.footing == Footing::Grounded && stance.ground.is_none();
+            if is_in_gully && stance.feet.y > last.y && self.slips(&stance, stance.feet - last, goal - last) {
+                stance = Stance { feet: last, tread: last.y, ..stance };
+            }
             // A stride that changed nothing would be repeated exactly.
             if stance.feet == last && gait_of(&stance, share) == gait && goal != last {
                 break;
@@ -108,6 +112,15 @@ impl<'a> Scene<'a, '_> {
             done = share;
         }
         stance
+    }
+
+    /// Whether the same `wish` would undo a `climb` up a gully. Its sides may be other faces up there, which lead the push
+    /// back down, so this looks one stride ahead.
+    #[inline(never)]
+    fn slips(&mut self, from: &Stance<'a>, climb: Vec3, wish: Vec3) -> bool {
+        self.expect(from.feet, wish);
+        self.slide(from, from.feet + wish, Gait::Flying, &mut Met::default())
+            .is_some_and(|next| next.footing != Footing::Grounded && (next.feet - from.feet).dot(climb) < 0.0)
     }
 
     /// What remains of a stride that found no free place: a shorter one, its part along y, or its part in plan.
