@@ -71,7 +71,7 @@ impl<'a> Layers<'a> {
         let mut clear = 0;
         match pairs.layers[0].shape() {
             Shape::Grid(first) => {
-                let grids = pairs.layers.map(|layer| layer.grid().map_or(first, |grid| &**grid));
+                let grids = pairs.grids(first);
                 let extents = grids.map(|grid| grid.extent().map_or(0.0, |bounds| bounds.magnitude()));
                 // A centre in a seam, or within the rounding of an outer border, is moved onto the border.
                 let border = 2.0 * pairs.tolerance;

@@ -16,6 +16,14 @@ pub(crate) struct Tables<'a, T, O> {
     borrow: PhantomData<&'a T>,
 }
 
+// By hand, as deriving them would need `T` to be `Copy`.
+impl<T, O: Copy> Copy for Tables<'_, T, O> {}
+impl<T, O: Copy> Clone for Tables<'_, T, O> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
 impl<'a, T, O: Owners<'a, T>> Tables<'a, T, O> {
     /// For the vector of lanes at `at`. Each table must have a quad.
     #[inline(always)]

@@ -1,5 +1,6 @@
-//! A batch crosses gentle meshes and open air without testing a triangle, and a lone unit tests them all. The two must agree.
+//! A batch crosses gentle meshes, seams and open air without testing a triangle, and a lone unit tests them all. The two must agree.
 
+use std::f32::consts::FRAC_PI_2;
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
@@ -97,6 +98,40 @@ fn world(random: &mut Random) -> Box<dyn Ground> {
     Box::new(world)
 }
 
+/// Nine tiles 4 wide of one map, each turned its own way. Some are missing, coarser, holed, or a little out of place.
+fn tiled(random: &mut Random) -> Terrain {
+    let (rough, flaws) = (random.pick(&[0.0, 0.2, 0.7]), random.pick(&[4, 4, 1000]));
+    let mut heights: Vec<_> = (0..13 * 13).map(|_| random.between(0.0, 1.0) * rough).collect();
+    heights[random.below(13 * 13)] = f32::NAN;
+    let (corner, yaw) = (Vec3::X * random.pick(&[0.0, 900.0, 30_000.0]), random.pick(&[0.0, 0.0, 0.4]));
+    let (mut world, spacing) = (Terrain::new(), random.pick(&[1.0, 0.977, 0.2]));
+    for tile in (0..9_usize).filter(|&tile| tile != flaws) {
+        let (quarters, stride) = (random.pick(&[0, 0, 1, 2, 3]), if random.one_in(flaws) { 2 } else { 1 });
+        let (turn, side) = (Quat::from_rotation_y(quarters as f32 * FRAC_PI_2), 4 / stride + 1);
+        let middle = Vec3::new((tile % 3) as f32, 0.0, (tile / 3) as f32) * 4.0 + Vec3::new(2.0, 0.0, 2.0);
+        let height = |at: usize| {
+            let own = Vec3::new((at % side * stride) as f32 - 2.0, 0.0, (at / side * stride) as f32 - 2.0);
+            let Vec3 { x, z, .. } = (middle + turn * own).round();
+            heights[13 * z as usize + x as usize]
+        };
+        let grid = HeightGrid::builder(side, side)
+            .spacing(spacing * stride as f32, spacing * stride as f32)
+            .origin([-2.0 * spacing, 0.0, -2.0 * spacing])
+            .build(&(0..side * side).map(height).collect::<Vec<_>>());
+        let error =
+            if random.one_in(flaws) { random.pick(&[1e-4, -3e-4, 1e-3, -0.01, 0.2, -3.0]) } else { 0.0 };
+        let place = corner + Quat::from_rotation_y(yaw) * middle * spacing + random.pick(&Vec3::AXES) * error;
+        world
+            .add("tile", grid.unwrap(), Placement::new(place).yaw(yaw + quarters as f32 * FRAC_PI_2))
+            .unwrap();
+    }
+    if random.one_in(3) {
+        let sea = HeightGrid::builder(2, 2).spacing(9.0, 9.0).build(&[random.pick(&[-0.2, 0.1, 3.0]); 4]);
+        world.add_grid("sea", sea.unwrap(), corner).unwrap();
+    }
+    world
+}
+
 /// Feet that are a random one of `lifts` over some storey, and their moves in plan.
 fn units(random: &mut Random, ground: &dyn Ground, lifts: &[f32]) -> Vec<([f32; 3], [f32; 2])> {
     let (bounds, reach) = (ground.bounds().unwrap(), random.pick(&[0.0, 0.08, 0.08, 0.5, 2.0]));
@@ -135,17 +170,30 @@ fn assert_walks_alike(walker: Walker, ground: &dyn Ground, units: &[([f32; 3], [
     walker.walk_each(ground, units, |&&unit| unit, check).unwrap();
 }
 
+fn assert_all_cross_alike(random: &mut Random, ground: &dyn Ground) {
+    let units = units(random, ground, &[0.0, 0.0, 0.0, 0.001, 0.2]);
+    let moves = units.iter().map(|&(feet, [dx, dz])| (feet, [dx, -0.02, dz]));
+    assert_moves_alike(person(random), ground, moves);
+    let walker =
+        random.pick(&[Walker::new(), Walker::new().step(0.1), Walker::new().step(2.0).max_slope(1.3)]);
+    assert_walks_alike(walker, ground, &units);
+}
+
 #[test]
 fn a_batch_on_gentle_meshes_gives_the_bits_of_single_units() {
     let random = &mut Random::new(5);
     for _ in 0..200 {
         let ground = world(random);
-        let units = units(random, &ground, &[0.0, 0.0, 0.0, 0.001, 0.2]);
-        let moves = units.iter().map(|&(feet, [dx, dz])| (feet, [dx, -0.02, dz]));
-        assert_moves_alike(person(random), &ground, moves);
-        let walker =
-            random.pick(&[Walker::new(), Walker::new().step(0.1), Walker::new().step(2.0).max_slope(1.3)]);
-        assert_walks_alike(walker, &ground, &units);
+        assert_all_cross_alike(random, &ground);
+    }
+}
+
+#[test]
+fn a_batch_on_seams_gives_the_bits_of_single_units() {
+    let random = &mut Random::new(11);
+    for _ in 0..150 {
+        let ground = tiled(random);
+        assert_all_cross_alike(random, &ground);
     }
 }
 

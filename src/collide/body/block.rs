@@ -16,9 +16,10 @@ use crate::mesh::bvh::tree::FAN;
 use crate::mesh::bvh::visits::{Room, index_of, lane_of, prefetch_ahead, visit_leaves};
 use crate::shape::Shape;
 use crate::simd::{
-    Engine, Floats, Ints, Mask, Owners, Scalar, Simd, Staging, dispatch, each, enter, set_bits, step,
+    Engine, Fifo, Floats, Ints, Mask, NAN, Owners, Scalar, Simd, Staging, dispatch, each, enter, set_bits,
+    step,
 };
-use crate::terrain::{Kinds, Layer, PairPacket, SEGMENTS, Transform, Transforms, View};
+use crate::terrain::{Kinds, Layer, Layers, PairPacket, SEGMENTS, Transform, Transforms, View};
 
 /// The most moves in a block.
 pub(crate) const BODIES: usize = SEGMENTS;
@@ -63,12 +64,13 @@ pub(crate) struct Block<'a> {
     pub(super) heads: [u16; BODIES],
     pub(super) grounds: [Underfoot<'a>; BODIES],
     pub(super) unlisted: LaneSet,
-    /// For each lane: 1 for a gentle grid that it begins on, and 2 for any other that is near, or if it rises.
+    /// For each lane, the sum of its grids' [tallies](Verdicts::tally), and 2 more if it rises.
     tallies: [u32; BODIES],
     /// The lanes whose tally is 1, and those that are near a mesh.
     pub(super) standing: LaneSet,
     near_mesh: LaneSet,
     rough: LaneSet,
+    at_seam: LaneSet,
 }
 
 impl<'a> Block<'a> {
@@ -91,22 +93,32 @@ impl<'a> Block<'a> {
             tallies: [0; BODIES],
             near_mesh: none,
             rough: none,
+            at_seam: none,
         }
     }
 
-    #[inline]
-    pub(crate) fn set_measures(&mut self, lane: usize, measures: Measures) {
-        self.measures
-            .iter_mut()
-            .zip(measures.to_array())
-            .for_each(|(column, measure)| column[lane] = measure);
+    /// The radius and the height of each lane, which its other measures must follow.
+    #[inline(always)]
+    pub(crate) fn sizes(&mut self) -> [&mut [f32; BODIES]; 2] {
+        let [size, _, _, _, height, ..] = &mut self.measures;
+        [size, height]
+    }
+
+    /// Leaves out the bodies that do not `exist`.
+    #[inline(always)]
+    pub(crate) fn set_measures<S: Simd>(&mut self, s: S, at: usize, measures: Measures<S::F>, exist: S::M) {
+        for (column, measure) in self.measures.iter_mut().zip(measures.to_array()) {
+            s.store(column, at, measure);
+        }
+        let x = s.load(&self.moves[0], at);
+        s.store(&mut self.moves[0], at, exist.select(x, NAN));
     }
 
     /// Finds what is near the first `len` moves, and gives those that stay on a gentle grid with nothing else near.
     #[inline(never)]
     pub(crate) fn search(&mut self, len: usize) -> LaneSet {
         (self.piece_count, self.heads, self.listed) = (0, [END; BODIES], BODIES);
-        (self.unlisted, self.standing, self.near_mesh, self.rough) = Default::default();
+        (self.unlisted, self.standing, self.near_mesh, self.rough, self.at_seam) = Default::default();
         let (engine, mut room, mut axes) = (self.nearby.engine, MaybeUninit::uninit(), [[0.0; BODIES]; 5]);
         let room = Staging::several(&mut room);
         dispatch!(engine, |s| for at in s.vectors(len) {
@@ -115,7 +127,7 @@ impl<'a> Block<'a> {
         match self.nearby.view {
             View::Shape(Shape::Grid(grid)) => dispatch!(engine, |s| {
                 let (tile, grid) = (
-                    (grid.tile().splat(s), Transform::IDENTITY.splat(s), 0.0),
+                    &(grid.tile().splat(s), Transform::IDENTITY.splat(s), 0.0),
                     &HeightGrid::of_lanes(s, grid, 0),
                 );
                 for lanes in s.vectors(len).map(|at| s.lane_numbers(at)) {
@@ -139,7 +151,6 @@ impl<'a> Block<'a> {
                     radius: Amount::Each(padding),
                     ..RayBlock::new([x, bottom, z], [x, top, z], true)
                 };
-                let mut waiting = None;
                 layers.for_each_pair(
                     engine,
                     Kinds::All,
@@ -151,14 +162,15 @@ impl<'a> Block<'a> {
                             Some(pairs),
                             room,
                         ),
-                        Shape::Grid(_) => {
-                            self.search_tiles(pairs, true);
-                            waiting.iter().for_each(|pairs| self.search_tiles(pairs, false));
-                            waiting = Some(*pairs);
-                        }
+                        Shape::Grid(first) => self.search_tiles(layers, pairs, first),
                     },
                 );
-                waiting.iter().for_each(|pairs| self.search_tiles(pairs, false));
+            }
+        }
+        for lane in self.at_seam.iter() {
+            if self.rough.has(lane) || self.unlisted.has(lane) || !self.is_on_one_surface(lane) {
+                self.rough.add(lane, 1);
+                self.tallies[lane] += 2;
             }
         }
         dispatch!(engine, |s| for at in s.vectors(len) {
@@ -242,28 +254,35 @@ impl<'a> Block<'a> {
         self.piece_count += 1;
     }
 
-    /// Software pipelining: a packet comes `early`, to have its cells prefetched, and again after the next.
+    /// Software pipelining: each turn prefetches the cells of one vector, and judges those of the one before.
     #[inline(never)]
-    fn search_tiles(&mut self, pairs: &PairPacket<'a>, is_early: bool) {
-        let (View::Terrain(layers), Some(first)) = (self.nearby.view, pairs.layers[0].grid()) else { return };
-        let mut grids = [&**first; PACKET];
-        grids
-            .iter_mut()
-            .zip(&pairs.layers[..pairs.len])
-            .for_each(|(grid, layer)| *grid = layer.grid().unwrap_or(first));
-        dispatch!(self.nearby.engine, |s| for at in s.vectors(pairs.len) {
-            let (tiles, frame) =
-                step!(s, layers.terrain.grids.index.tiles::<_, 3>(s, s.load_int(&pairs.slots, at)));
-            let (tiles, owners) =
-                ((tiles, frame, 2.0 * pairs.tolerance), &HeightGrid::of_lanes(s, each(&grids), at));
-            let courses = step!(s, self.load(s, s.load_int(&pairs.lanes, at)));
-            if is_early {
-                step!(s, prefetch(s, tiles, owners, courses));
-                continue;
+    fn search_tiles(&mut self, layers: Layers<'a>, pairs: &PairPacket<'a>, first: &'a HeightGrid) {
+        let grids = pairs.grids(first);
+        dispatch!(self.nearby.engine, |s| {
+            let (count, mut room) = (s.vectors(pairs.len).count(), [const { MaybeUninit::uninit() }; 2]);
+            let mut ring = Fifo::new(&mut room);
+            for turn in 0..=count {
+                if turn < count {
+                    let at = turn * self.nearby.engine.width();
+                    let (tiles, frame) =
+                        step!(s, layers.terrain.grids.index.tiles::<_, 3>(s, s.load_int(&pairs.slots, at)));
+                    let courses = step!(s, self.load(s, s.load_int(&pairs.lanes, at)));
+                    ring.push((
+                        (tiles, frame, 2.0 * pairs.tolerance),
+                        HeightGrid::of_lanes(s, each(&grids), at),
+                        courses,
+                        at,
+                    ));
+                    let (tiles, owners, courses, _) = &*ring.numbered(turn);
+                    step!(s, prefetch(s, tiles, owners, *courses));
+                }
+                if turn > 0 {
+                    let &mut (ref tiles, ref owners, courses, at) = ring.numbered(turn - 1);
+                    let pair = |row: usize| (pairs.lanes[at + row] as usize, Some(pairs.layers[at + row]));
+                    let verdicts = enter!(s, judge(s, tiles, owners, courses));
+                    step!(s, self.add_grids(s, verdicts, s.live(at, pairs.len), pair));
+                }
             }
-            let pair = |row: usize| (pairs.lanes[at + row] as usize, Some(pairs.layers[at + row]));
-            let verdicts = enter!(s, judge(s, tiles, owners, courses));
-            step!(s, self.add_grids(s, verdicts, s.live(at, pairs.len), pair));
         });
     }
 
@@ -275,21 +294,24 @@ impl<'a> Block<'a> {
         live: S::M,
         pair: impl Fn(usize) -> (usize, Option<&'a Layer>),
     ) {
-        let Verdicts { is_near, is_gentle, holds_feet, surface } = verdicts;
+        let Verdicts { is_near, is_gentle, has_seam, tally, holds_end, surface } = verdicts;
         let ([x, y, z], triangles) = (surface.slopes.normal(), s.spill_int(surface.triangle));
         let (height, x, y, z) = (s.spill(surface.height + 0.0), s.spill(x), s.spill(y), s.spill(z));
-        let (gentle, standing) = (is_gentle.bits(), (is_gentle & holds_feet).bits());
+        let (gentle, tallies) = (is_gentle.bits(), s.spill_int(tally));
         for row in set_bits((live & is_near).bits()) {
             let (lane, layer) = pair(row);
             let lane = lane % BODIES;
             self.push(lane, layer, if gentle >> row & 1 == 1 { GENTLE } else { CELLS });
-            self.tallies[lane] += if standing >> row & 1 == 1 { 1 } else { 2 };
-            self.rough.add(lane, !gentle >> row & 1);
-            self.end_on(
-                lane,
-                (height[row], [x[row], y[row], z[row]]),
-                Underfoot::Triangle(layer, triangles[row]),
-            );
+            self.tallies[lane] += tallies[row];
+        }
+        for row in set_bits((live & is_near & !is_gentle).bits()) {
+            let lanes = if has_seam.bits() >> row & 1 == 1 { &mut self.at_seam } else { &mut self.rough };
+            lanes.add(pair(row).0 % BODIES, 1);
+        }
+        for row in set_bits((live & is_near & holds_end).bits()) {
+            let (lane, layer) = pair(row);
+            let ground = Underfoot::Triangle(layer, triangles[row]);
+            self.end_on(lane % BODIES, (height[row], [x[row], y[row], z[row]]), ground);
         }
     }
 
@@ -324,7 +346,7 @@ impl<'a> Block<'a> {
         }
     }
 
-    /// A gentle leaf is listed unread. The others are read in a second loop, which prefetches them.
+    /// A gentle leaf is listed unread. The others are culled in a second loop, which prefetches them and has no branch.
     #[inline(always)]
     fn add_leaves<S: Simd>(
         &mut self,
@@ -334,6 +356,7 @@ impl<'a> Block<'a> {
         (lanes, pairs): (&[u32; PACKET], Option<&PairPacket<'a>>),
     ) {
         let grades = |visit| &meshes.of(lane_of(visit)).grades[index_of(visit)];
+        let leaf = |visit| &meshes.of(lane_of(visit)).leaves()[index_of(visit)];
         let lane = |visit| lanes[lane_of(visit)] as usize;
         let list = |block: &mut Self, visit, [is_met, is_rough]: [bool; 2]| {
             block.push(lane(visit), pairs.map(|pairs| pairs.layers[lane_of(visit)]), index_of(visit) as u32);
@@ -347,21 +370,21 @@ impl<'a> Block<'a> {
                 false => (visits[len], len) = (visits[at], len + 1),
             }
         }
-        for (at, &visit) in visits[..len].iter().enumerate() {
-            prefetch_ahead::<S, _>(meshes, TriangleMesh::leaves, &visits[..len], at);
-            let (row, mut near) = (lane_of(visit), 0);
-            let leaf = &meshes.of(row).leaves()[index_of(visit)];
+        let (read, mut len) = (len, 0);
+        for at in 0..read {
+            prefetch_ahead::<S, _>(meshes, TriangleMesh::leaves, &visits[..read], at);
+            let (visit, mut near) = (visits[at], 0);
             for at in s.vectors(FAN) {
-                near |= leaf.overlapping(s, at, &packet.boxes.get(row)).bits();
+                near |= leaf(visit).overlapping(s, at, &packet.boxes.get(lane_of(visit))).bits();
             }
-            if near != 0 {
-                let is_known = self.rough.has(lane(visit));
-                list(
-                    self,
-                    visit,
-                    if is_known { [true; 2] } else { step!(s, packet.meets(s, row, (leaf, grades(visit)))) },
-                );
-            }
+            (visits[len], len) = (visit, len + usize::from(near != 0));
+        }
+        for &visit in &visits[..len] {
+            let meets = match self.rough.has(lane(visit)) {
+                true => [true; 2],
+                false => step!(s, packet.meets(s, lane_of(visit), (leaf(visit), grades(visit)))),
+            };
+            list(self, visit, meets);
         }
     }
 }

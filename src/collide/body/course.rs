@@ -36,12 +36,12 @@ pub(crate) fn skin_width(Vec3 { x, y, z }: Vec3, size: f32) -> f32 {
 
 impl<F: Copy> Measures<F> {
     #[inline(always)]
-    pub(super) fn new([size, radius, spare, depth, height, climb, gentle, held]: [F; 8]) -> Self {
+    pub(crate) fn new([size, radius, spare, depth, height, climb, gentle, held]: [F; 8]) -> Self {
         Self { size, radius, spare, depth, height, climb, gentle, held }
     }
 
     #[inline(always)]
-    pub(super) fn to_array(self) -> [F; 8] {
+    pub(crate) fn to_array(self) -> [F; 8] {
         [self.size, self.radius, self.spare, self.depth, self.height, self.climb, self.gentle, self.held]
     }
 }

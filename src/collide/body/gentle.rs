@@ -11,6 +11,8 @@ use crate::terrain::{Frame, Transforms};
 const MAX_CELLS: f32 = 16.0;
 /// Ground is gentle up to this share of a body's limit, which leaves room for rounding.
 pub(super) const GENTLE_SHARE: f32 = 0.98;
+/// The share of a body's tolerance by which the two sides of a seam may differ. Rounding has the rest.
+pub(super) const SEAM_SHARE: f32 = 0.5;
 
 /// A vector of moves: the feet, and the steepest ground that is gentle; the move in plan, and the radius and bottom of its
 /// region; and the region's top, and how near feet must be to the ground to be on it, which rounding must not exceed.
@@ -20,10 +22,13 @@ pub(super) type Courses<F> = [[F; 4]; 3];
 pub(super) struct Verdicts<F: Floats> {
     /// Some of it may be within the cylinder, or above it.
     pub(super) is_near: F::M,
-    /// It is gentle, whole and under the feet.
+    /// It is gentle, whole and under the feet; or it is so as far as a border, which may be a seam.
     pub(super) is_gentle: F::M,
-    /// The feet begin on it.
-    pub(super) holds_feet: F::M,
+    pub(super) has_seam: F::M,
+    /// 1 if it is gentle and the feet begin on it, 0 if they begin beyond its seam, and else 2.
+    pub(super) tally: F::I,
+    /// The move does not end beyond its seam.
+    pub(super) holds_end: F::M,
     /// At the end of the move, in the world.
     pub(super) surface: SurfaceVector<F>,
 }
@@ -48,18 +53,18 @@ fn cells<F: Floats>(
 #[inline(always)]
 pub(super) fn prefetch<'a, S: Simd>(
     s: S,
-    (tiles, frame, _): (Tiles<S::F>, Frame<S::F>, f32),
+    (tiles, frame, _): &(Tiles<S::F>, Frame<S::F>, f32),
     grids: &Grids<'a, impl Owners<'a, HeightGrid>>,
     courses: Courses<S::F>,
 ) {
-    let ([[west, north], [east, south]], _) = cells(&tiles, &frame, courses);
+    let ([[west, north], [east, south]], _) = cells(tiles, frame, courses);
     for cell in [[west, north], [east + 1, north], [west, south], [east + 1, south]] {
         tiles.prefetch(s, grids, cell);
     }
 }
 
-/// Whether a grid comes near each course, and whether all its cells there are gentle. Within `border` of its edge, a
-/// tile's ground may be its neighbour's. It also keeps the corners of two of those cells, at the indices `ends`.
+/// Whether a grid comes near each course, whether all its cells there are gentle, and whether they are clear of its edge.
+/// Within `border` of that, a tile's ground may be its neighbour's. It also keeps the corners of two of those cells, at the indices `ends`.
 #[inline(always)]
 fn judge_cells<'a, S: Simd>(
     s: S,
@@ -67,7 +72,7 @@ fn judge_cells<'a, S: Simd>(
     grids: &Grids<'a, impl Owners<'a, HeightGrid>>,
     courses @ [[x, y, z, limit], [_, _, reach, low], [_, tolerance, ..]]: Courses<S::F>,
     (ends, kept): ([S::I; 2], &mut [[S::F; 4]; 2]),
-) -> ([S::M; 2], [[S::I; 2]; 2]) {
+) -> ([S::M; 3], [[S::I; 2]; 2]) {
     let ([first, last], [middle @ .., own_reach]) = step!(s, cells(tiles, frame, courses));
     let (size, own_size) = (x.abs() + z.abs() + reach, middle[0].abs() + middle[1].abs());
     let more = [(last[0] - first[0]).to_float(), (last[1] - first[1]).to_float()];
@@ -101,35 +106,42 @@ fn judge_cells<'a, S: Simd>(
     let (slope, heights) = (steepest.sqrt(), highest.abs().max(lowest.abs()) * frame.scale + y.abs());
     let rounding = ((size * 0.5 + own_size * frame.scale) * slope + heights * 1.5) * f32::EPSILON;
     let is_near = !(is_small & (frame.world_height(highest) + rounding * 4.0 + tolerance).lt(y + low));
+    let is_within = tiles.depth(middle).gt(own_reach + *border);
     let is_gentle = is_small
         & sum.is_number()
         & slope.le(limit * GENTLE_SHARE)
-        & rounding.le(tolerance)
-        & (own_size * (128.0 * f32::EPSILON)).le(along_x.spacing.min(along_z.spacing))
-        & tiles.depth(middle).gt(own_reach + *border);
-    ([is_near, is_gentle], [first, last])
+        & rounding.le(is_within.select(tolerance, tolerance * (1.0 - SEAM_SHARE)))
+        & (own_size * (128.0 * f32::EPSILON)).le(along_x.spacing.min(along_z.spacing));
+    ([is_near, is_gentle, is_within], [first, last])
 }
 
 #[inline(always)]
 pub(super) fn judge<'a, S: Simd>(
     s: S,
-    tile: (Tiles<S::F>, Frame<S::F>, f32),
+    tile: &(Tiles<S::F>, Frame<S::F>, f32),
     grids: &Grids<'a, impl Owners<'a, HeightGrid>>,
-    courses @ [[x, y, z, _], [dx, dz, ..], [_, tolerance, ..]]: Courses<S::F>,
+    courses @ [[x, y, z, limit], [dx, dz, ..], [_, tolerance, ..]]: Courses<S::F>,
 ) -> Verdicts<S::F> {
-    let ((tiles, frame, _), mut corners) = (&tile, [[x; 4]; 2]);
-    let start = step!(s, tiles.locate(frame.own_point([x, z], true)));
-    let end = step!(s, tiles.locate(frame.own_point([x + dx, z + dz], true)));
-    let ([is_near, is_gentle], cells) =
-        step!(s, judge_cells(s, &tile, grids, courses, ([start.1, end.1], &mut corners)));
+    let ((tiles, frame, border), mut corners) = (tile, [[x; 4]; 2]);
+    let places = [frame.own_point([x, z], true), frame.own_point([x + dx, z + dz], true)];
+    let (start, end) = (step!(s, tiles.locate(places[0])), step!(s, tiles.locate(places[1])));
+    let ([is_near, is_gentle, is_within], cells) =
+        step!(s, judge_cells(s, tile, grids, courses, ([start.1, end.1], &mut corners)));
     let is_gentle = is_gentle & !step!(s, tiles.have_cuts(s, grids, cells, is_gentle));
     let above = y - frame
         .world_height(step!(s, Tiles::surface(s, grids, start, (corners[0], Detail::Height))).height);
     let own = step!(s, Tiles::surface(s, grids, end, (corners[1], Detail::Face)));
+    let ([first, last], border) = ([tiles.depth(places[0]), tiles.depth(places[1])], s.splat(*border));
+    // From feet that are beyond a seam, the ground may rise on the way to it.
+    let is_gentle = is_gentle & above.ge(first.min(s.splat(0.0)) * frame.scale * limit * 1.5 - tolerance);
+    let is_sure = is_gentle & first.abs().gt(border) & last.abs().gt(border);
+    let tally = (is_sure & above.le(tolerance)).select(s.splat_int(1), 2);
     Verdicts {
         is_near,
-        is_gentle: is_gentle & above.ge(-tolerance),
-        holds_feet: above.le(tolerance),
+        is_gentle: is_gentle & is_within,
+        has_seam: is_gentle & !is_within,
+        tally: (is_sure & first.lt(border)).select(s.splat_int(0), tally),
+        holds_end: last.gt(border),
         surface: SurfaceVector {
             height: frame.world_height(own.height),
             slopes: frame.world_slopes(own.slopes),

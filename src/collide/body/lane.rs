@@ -5,10 +5,11 @@ use std::iter::successors;
 use glam::{Vec2, Vec3};
 
 use super::block::{Block, CELLS, GENTLE, Piece, Underfoot};
-use super::gentle::GENTLE_SHARE;
+use super::gentle::{GENTLE_SHARE, SEAM_SHARE};
 use super::nearby::{Nearby, Omitted};
 use super::placed::Placed;
 use super::probes::{Cylinder, Surroundings};
+use super::seams::are_joined;
 use crate::ids::LayerId;
 use crate::math::lesser;
 use crate::shape::Shape;
@@ -47,6 +48,22 @@ impl<'a> Block<'a> {
         is_listed
             && (!has_leaves
                 || self.surroundings(lane, feet, self.measures[0][lane]).listed_wall(&reach).is_none())
+    }
+
+    /// Whether the grids whose borders are near a lane meet in seams that it would not notice, and that a height query closes.
+    #[inline(never)]
+    pub(super) fn is_on_one_surface(&self, lane: usize) -> bool {
+        let (feet, region) = self.region(lane);
+        let (limit, tolerance) = (self.courses[0][lane][3], self.courses[2][lane][1] * SEAM_SHARE);
+        let tiles = || {
+            list(&self.pieces, self.heads[lane]).filter(|piece| piece.leaf == CELLS).map(|piece| piece.layer)
+        };
+        let width = |tile: &Layer| lesser(tile.tolerances[0], tile.tolerances[1]) * tile.transform.scale;
+        let gap = tiles().fold(tolerance, |gap, tile| lesser(tile.map_or(0.0, width) * 0.5, gap));
+        are_joined(tiles().filter_map(|tile| self.placed(tile)), (feet, &region), |one, other| {
+            let Vec3 { x, y, z } = (one - other).abs();
+            x + z <= gap && y + (x + z) * limit <= tolerance
+        })
     }
 
     /// The layer and the material where a lane on open ground ends.

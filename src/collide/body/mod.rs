@@ -14,6 +14,7 @@ mod packet;
 mod passes;
 mod placed;
 mod probes;
+mod seams;
 mod triangles;
 
 pub(crate) use block::{BODIES, Block, Underfoot};

@@ -3,12 +3,13 @@
 use glam::Vec3;
 
 use super::answers::{Advanced, Footing};
-use super::body::{Body, Kind};
+use super::body::{Body, Kind, can_exist};
 use super::motions::{Motion, Motions};
 use super::place::Scene;
 use crate::batch::{Coded, LaneSet, chunks};
 use crate::collide::body::{BODIES, Block, skin_width};
 use crate::motion::survey::{Crowd, Looks};
+use crate::simd::{Simd, dispatch};
 use crate::{Bodies, Error, LayerId, Output};
 
 pub(super) const BLANK: Advanced = Advanced::unmoved([0.0; 3], Footing::Invalid);
@@ -20,8 +21,8 @@ impl<'a> Kind<'a> {
         for lanes in chunks(motions.len(), BODIES) {
             let motion = |row| motions.get(lanes.start + row);
             let rows = crowd.search(&self.survey, lanes.len(), |block| {
-                if motions.copy_to(lanes.clone(), &mut block.moves) {
-                    (0..lanes.len()).for_each(|row| self.measure(block, row, &motion(row)));
+                if motions.copy_to(lanes.clone(), block) {
+                    self.measure(block, lanes.len());
                 }
             });
             let rows = self.answer(&mut crowd, rows, &motion, &mut answers);
@@ -37,9 +38,8 @@ impl<'a> Kind<'a> {
     #[inline(never)]
     pub(super) fn run_structs(&self, motions: &[Motion], all: &mut [Advanced]) -> usize {
         let mut crowd = self.survey.crowd(self.body.measures());
-        let rows = crowd.search(&self.survey, motions.len(), |block| {
-            motions.iter().enumerate().for_each(|(row, motion)| self.list(block, row, motion))
-        });
+        let rows =
+            crowd.search(&self.survey, motions.len(), |block| self.list(block, motions.iter().copied()));
         if let Some(block @ Block { ends: [x, y, z, nx, ny, nz], .. }) = crowd.block() {
             for (row, moved) in all.iter_mut().enumerate() {
                 let ((layer, material), normal) = (block.ground(row), [nx[row], ny[row], nz[row]]);
@@ -70,8 +70,7 @@ impl<'a> Kind<'a> {
                 Motion::new(feet, [0.0; 3]).radius(radius).height(height)
             };
             room.fill(lanes.clone(), true, 1);
-            let fill =
-                |block: &mut Block<'a>| (0..lanes.len()).for_each(|row| self.list(block, row, &motion(row)));
+            let fill = |block: &mut Block<'a>| self.list(block, (0..lanes.len()).map(motion));
             for row in crowd.search(&self.survey, lanes.len(), fill).iter() {
                 let motion = motion(row);
                 let has_room = self
@@ -84,23 +83,31 @@ impl<'a> Kind<'a> {
         Ok(cramped)
     }
 
+    /// One that is carried is left out: it gathers its own surroundings, where it is put down.
     #[inline(always)]
-    fn list(&self, block: &mut Block<'a>, row: usize, motion: &Motion) {
-        let [x, y, z, dx, dy, dz] = &mut block.moves;
-        ([x[row], y[row], z[row]], [dx[row], dy[row], dz[row]]) = (motion.position, motion.by);
-        self.measure(block, row, motion);
+    fn list(&self, block: &mut Block<'a>, motions: impl ExactSizeIterator<Item = Motion>) {
+        let (len, mut are_mixed) = (motions.len(), false);
+        for (row, motion) in motions.enumerate() {
+            let [x, y, z, dx, dy, dz] = &mut block.moves;
+            ([x[row], y[row], z[row]], [dx[row], dy[row], dz[row]]) = (motion.position, motion.by);
+            x[row] = if motion.carry == [0.0; 3] { x[row] } else { f32::NAN };
+            let [radii, heights] = block.sizes();
+            [radii[row], heights[row]] = self.size(&motion);
+            are_mixed |= motion.radius.is_some() || motion.height.is_some();
+        }
+        if are_mixed {
+            self.measure(block, len);
+        }
     }
 
-    /// Gives a lane its own size. One that is carried gathers its own surroundings, where it is put down.
-    #[inline(always)]
-    fn measure(&self, block: &mut Block<'a>, row: usize, motion: &Motion) {
-        match self.sized(motion).filter(|_| motion.carry == [0.0; 3]) {
-            Some(body) if motion.radius.is_some() || motion.height.is_some() => {
-                block.set_measures(row, body.measures())
-            }
-            Some(_) => {}
-            None => block.moves[0][row] = f32::NAN,
-        }
+    /// Gives lanes the measures of their own sizes.
+    #[inline(never)]
+    fn measure(&self, block: &mut Block<'a>, len: usize) {
+        dispatch!(self.survey.runner.engine(), |s| for at in s.vectors(len) {
+            let [radii, heights] = block.sizes();
+            let size = [s.load(radii, at), s.load(heights, at)];
+            block.set_measures(s, at, self.sized(size).lane_measures(), can_exist(size));
+        });
     }
 
     #[inline]

@@ -11,6 +11,7 @@ use crate::collide::body::{Measures, skin_width};
 use crate::math::{clamp, greater, lesser};
 use crate::motion::survey::{Survey, plan};
 use crate::query::View;
+use crate::simd::{Floats, Mask, Scalar, Simd};
 
 const RADII: RangeInclusive<f32> = 1e-6..=1e6;
 const MAX_HEIGHT: f32 = 1e9;
@@ -31,23 +32,23 @@ pub(super) struct Kind<'a> {
 
 /// An upright cylinder whose lower end is a cone, with its tip at the feet.
 #[derive(Clone, Copy)]
-pub(super) struct Body {
-    pub(super) radius: f32,
-    pub(super) height: f32,
-    pub(super) step: f32,
-    pub(super) snap: f32,
+pub(super) struct Body<F = f32> {
+    pub(super) radius: F,
+    pub(super) height: F,
+    pub(super) step: F,
+    pub(super) snap: F,
     /// The rise over run of the cone's side, which is the steepest that it walks on; and the cone's height.
-    pub(super) slope: f32,
-    pub(super) cone: f32,
+    pub(super) slope: F,
+    pub(super) cone: F,
     /// How far beyond the rim a steep face must have risen by a step.
-    pub(super) look_ahead: f32,
+    pub(super) look_ahead: F,
     /// The longest part of a move that is made at once.
-    pub(super) stride: f32,
+    pub(super) stride: F,
     /// The longest such part in plan, on the ground and in the air.
-    pub(super) runs: [f32; 2],
+    pub(super) runs: [F; 2],
     /// How far below its feet anything can matter, but for the skin.
-    pub(super) depth: f32,
-    pub(super) skin: f32,
+    pub(super) depth: F,
+    pub(super) skin: F,
 }
 
 impl<'a> Kind<'a> {
@@ -69,26 +70,30 @@ impl<'a> Kind<'a> {
         snap.map_or(Ok(()), |snap| Error::check_finite_not_negative("snap", snap))?;
         let survey = Survey::new(ground, character.backend, character.max_slope)?;
         ground.check_rays()?;
-        let body = Body::new(character, survey.climb, radius, height);
+        let body = Body::new(character, survey.climb, [radius, height].map(|size| Scalar.splat(size)))
+            .map(|part| part.0);
         Ok(Self { survey, clamps: ground.clamps(), character: *character, body })
     }
 
-    /// A lane's body but for its skin, unless there can be none of its size.
+    /// A lane's radius and height.
     #[inline(always)]
-    pub(super) fn sized(&self, motion: &Motion) -> Option<Body> {
-        if motion.radius.is_none() && motion.height.is_none() {
-            return Some(self.body);
-        }
-        let (radius, height) =
-            (motion.radius.unwrap_or(self.body.radius), motion.height.unwrap_or(self.body.height));
-        let exists = RADII.contains(&radius) && (2.0 * radius..=MAX_HEIGHT).contains(&height);
-        exists.then(|| Body::new(&self.character, self.survey.climb, radius, height))
+    pub(super) fn size(&self, motion: &Motion) -> [f32; 2] {
+        [motion.radius.unwrap_or(self.body.radius), motion.height.unwrap_or(self.body.height)]
+    }
+
+    /// A body but for its skin.
+    #[inline(always)]
+    pub(super) fn sized<F: Floats>(&self, size: [F; 2]) -> Body<F> {
+        Body::new(&self.character, self.survey.climb, size)
     }
 
     /// A lane's body, unless the lane is invalid.
     #[inline(always)]
     pub(super) fn body(&self, motion: &Motion) -> Option<Body> {
-        let body = self.sized(motion)?;
+        let body = match (motion.radius, motion.height, self.size(motion).map(|size| Scalar.splat(size))) {
+            (None, None, _) => self.body,
+            (.., size) => can_exist(size).any().then(|| self.sized(size).map(|part| part.0))?,
+        };
         // Zero times anything that is not finite is NaN.
         let zero =
             Vec3::from(motion.position) * 0.0 + Vec3::from(motion.by) * 0.0 + Vec3::from(motion.carry) * 0.0;
@@ -97,28 +102,100 @@ impl<'a> Kind<'a> {
     }
 }
 
-impl Body {
-    #[inline]
-    fn new(character: &Character, climb: f32, radius: f32, height: f32) -> Self {
+#[inline(always)]
+pub(super) fn can_exist<F: Floats>([radius, height]: [F; 2]) -> F::M {
+    let is_within = radius.ge(radius.splat(*RADII.start())) & radius.le(radius.splat(*RADII.end()));
+    is_within & height.ge(radius * 2.0) & height.le(height.splat(MAX_HEIGHT))
+}
+
+impl<F: Floats> Body<F> {
+    #[inline(always)]
+    fn new(character: &Character, climb: f32, [radius, height]: [F; 2]) -> Self {
         let default_step = greater((character.height - 2.0 * character.radius) / 3.0, character.radius);
-        let step = lesser(
-            character.step.unwrap_or(default_step * (radius / character.radius)),
-            height - radius / 2.0,
-        );
-        let snap = lesser(character.snap.unwrap_or(step), MAX_MOVE * radius);
-        let slope = clamp(climb, LEAST_SLOPE, 0.85 * height / radius);
+        let step = match character.step {
+            Some(step) => radius.splat(step),
+            None => radius / character.radius * default_step,
+        };
+        let step = step.min(height - radius / 2.0);
+        let snap =
+            if let Some(snap) = character.snap { radius.splat(snap) } else { step }.min(radius * MAX_MOVE);
+        let slope = radius.splat(greater(climb, LEAST_SLOPE)).min(height * 0.85 / radius);
         let cone = slope * radius;
         // Even with no step it must follow a slope, whatever the faces within a stride.
-        let step = greater(step, cone / 32.0);
-        let look_ahead = clamp((step - cone) / slope, radius / 8.0, 3.0 * radius);
+        let step = step.max(cone / 32.0);
+        let look_ahead = ((step - cone) / slope).max(radius / 8.0).min(radius * 3.0);
         // Neither a wall nor a floor can get past the cylinder between one test and the next.
-        let stride = lesser(radius / 2.0, 0.9 * (height - cone) / (1.0 + 2.0 * slope));
+        let stride = (radius / 2.0).min((height - cone) * 0.9 / (slope * 2.0 + 1.0));
         // Nor can a ledge get under the tip, unless it is low enough to walk onto, or to land on.
-        let runs = [lesser(step / slope, stride), lesser(MOUNT * radius / slope, stride)];
-        let depth = snap + greater(step, cone) + slope * (stride + radius / 8.0);
-        Self { radius, height, step, snap, slope, cone, look_ahead, stride, runs, depth, skin: 0.0 }
+        let runs = [(step / slope).min(stride), (radius * MOUNT / slope).min(stride)];
+        let depth = snap + step.max(cone) + slope * (stride + radius / 8.0);
+        Self {
+            radius,
+            height,
+            step,
+            snap,
+            slope,
+            cone,
+            look_ahead,
+            stride,
+            runs,
+            depth,
+            skin: radius.splat(0.0),
+        }
     }
 
+    #[inline(always)]
+    pub(super) fn lane_measures(&self) -> Measures<F> {
+        let (Self { radius, height, slope, depth, .. }, spare) =
+            (*self, (self.look_ahead * 1.1).min(self.radius / 2.0));
+        Measures {
+            size: radius,
+            radius,
+            spare,
+            depth,
+            height,
+            climb: slope,
+            gentle: slope,
+            held: self.snap / self.runs[0],
+        }
+    }
+}
+
+impl<F> Body<F> {
+    #[inline(always)]
+    fn map<G>(self, to: impl Fn(F) -> G) -> Body<G> {
+        let Self {
+            radius,
+            height,
+            step,
+            snap,
+            slope,
+            cone,
+            look_ahead,
+            stride,
+            runs: [walk, flight],
+            depth,
+            skin,
+        } = self;
+        let [radius, height, step, snap, slope, cone, look_ahead, stride, walk, flight, depth, skin] =
+            [radius, height, step, snap, slope, cone, look_ahead, stride, walk, flight, depth, skin].map(to);
+        Body {
+            radius,
+            height,
+            step,
+            snap,
+            slope,
+            cone,
+            look_ahead,
+            stride,
+            runs: [walk, flight],
+            depth,
+            skin,
+        }
+    }
+}
+
+impl Body {
     pub(super) fn limited(&self, by: Vec3) -> Vec3 {
         let limit = MAX_MOVE * self.radius;
         let share = lesser(f64::from(limit) / plan(by).as_dvec2().length(), 1.0) as f32;
@@ -127,17 +204,6 @@ impl Body {
 
     #[inline(always)]
     pub(super) fn measures(&self) -> Measures {
-        let (Self { radius, height, slope, .. }, spare) =
-            (*self, lesser(1.1 * self.look_ahead, self.radius / 2.0));
-        Measures {
-            size: radius,
-            radius,
-            spare,
-            depth: self.depth,
-            height,
-            climb: slope,
-            gentle: slope,
-            held: self.snap / self.runs[0],
-        }
+        Measures::new(self.map(|part| Scalar.splat(part)).lane_measures().to_array().map(|part| part.0))
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::answers::{Advanced, Contact, Footing};
 use crate::batch::{Coded, coded_columns, plain_columns};
-use crate::collide::body::{BODIES, Block};
+use crate::collide::body::Block;
 use crate::{Column, ColumnMut, Error, LayerId, NO_INDEX};
 
 /// One character's move, for [`Character::advance_motion`](crate::Character::advance_motion) and
@@ -239,11 +239,20 @@ impl<'a> Motions<'a> {
         }
     }
 
-    /// Copies the feet and the moves of some lanes. Tells whether any may have a size of its own, or be carried.
-    pub(super) fn copy_to(&self, lanes: Range<usize>, moves: &mut [[f32; BODIES]; 6]) -> bool {
+    /// Copies the feet, the moves and any sizes of some lanes, and tells whether there are sizes. It leaves out those that
+    /// are carried.
+    pub(super) fn copy_to(&self, lanes: Range<usize>, block: &mut Block<'_>) -> bool {
         let columns = self.position.iter().map(ColumnMut::as_column).chain(self.by);
-        columns.zip(moves).for_each(|(column, values)| column.copy_to(lanes.clone(), values));
-        self.radii.is_some() || self.heights.is_some() || self.carry.is_some()
+        columns.zip(&mut block.moves).for_each(|(column, values)| column.copy_to(lanes.clone(), values));
+        for column in self.carry.iter().flatten() {
+            for (lane, x) in lanes.clone().zip(&mut block.moves[0]) {
+                *x = if *column.get(lane) == 0.0 { *x } else { f32::NAN };
+            }
+        }
+        for (column, values) in [self.radii, self.heights].into_iter().zip(block.sizes()) {
+            column.into_iter().for_each(|column| column.copy_to(lanes.clone(), values));
+        }
+        self.radii.is_some() || self.heights.is_some()
     }
 
     /// Answers some lanes as if all were on open ground.

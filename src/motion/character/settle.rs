@@ -60,16 +60,17 @@ impl<'a> Scene<'a, '_> {
             .then_some(ground.height)
     }
 
-    fn is_on_floor(&self) -> bool {
-        let skin = self.body.skin;
-        (self.kind.survey.look_at(self.origin + Vec3::Y * skin).height - self.origin.y).abs() <= skin
+    /// The y of the normal of the floor that its feet are on, if they are on one.
+    fn underfoot(&self) -> Option<f32> {
+        let floor = self.kind.survey.look_at(self.origin + Vec3::Y * self.body.skin);
+        ((floor.height - self.origin.y).abs() <= self.body.skin).then_some(floor.normal[1])
     }
 
     /// Whether what it would be lifted onto has come down on it: it is on a floor already, under an underside.
     #[inline(never)]
     fn is_pressed(&self, lift: f32) -> bool {
         let (survey, skin) = (&self.kind.survey, self.body.skin);
-        self.is_on_floor() && {
+        self.underfoot().is_some() && {
             let hit = survey.cast_one(Ray::new(self.origin + Vec3::Y * skin, Vec3::Y).length(lift));
             let floor = survey.look_at(Vec3::from(hit.point) + Vec3::Y * skin);
             hit.status == Status::Hit && floor.height < hit.point[1] - skin
@@ -101,26 +102,29 @@ impl<'a> Scene<'a, '_> {
         share
     }
 
+    /// A floor that it is sunk in lifts it, and else a ceiling pushes it down. Gives how far, and whether it is the floor.
+    fn way_along_y(&self) -> Option<(f32, bool)> {
+        let (Body { height, step, skin, .. }, survey) = (self.body, &self.kind.survey);
+        let floor = survey.look_at(self.origin + Vec3::Y * (height / 2.0 + skin)).height - self.origin.y;
+        if floor > step && floor <= height / 2.0 + skin {
+            return Some((floor, true));
+        }
+        let ceiling =
+            survey.cast_one(Ray::new(self.origin + Vec3::Y * (height / 2.0), Vec3::Y).length(height / 2.0));
+        ceiling.distance.is_finite().then_some((ceiling.distance - height / 2.0 - skin, false))
+    }
+
     /// The way out where pushing along the normals finds none.
     #[inline(never)]
     fn escape(&mut self, gait: Gait, met: &mut Met) -> Option<Stance<'a>> {
-        let (Body { radius, height, step, skin, .. }, is_on_floor) = (self.body, self.is_on_floor());
-        // A grid that is gentle near the feet may have no triangles listed.
-        self.restart(self.origin, LayerId::NONE);
+        let (Body { radius, height, step, skin, .. }, underfoot) = (self.body, self.underfoot());
         let region = self.body.measures().region(Vec3::ZERO, Vec3::ZERO, skin);
         self.near.expect(Cylinder { radius: region.radius + 1.6 * radius, ..region });
         let mut settle_at = |scene: &mut Self, feet| scene.slide(&Stance::airborne(feet), feet, gait, met);
         if let Some(cover) =
             self.near.wall(Cylinder { centre: Vec2::ZERO, radius: 0.0, low: step + skin, high: height })
         {
-            // A floor that it is sunk in lifts it, and a ceiling pushes it down, unless it stands on something.
-            let survey = &self.kind.survey;
-            let floor = survey.look_at(self.origin + Vec3::Y * (height / 2.0 + skin)).height - self.origin.y;
-            let ceiling = survey
-                .cast_one(Ray::new(self.origin + Vec3::Y * (height / 2.0), Vec3::Y).length(height / 2.0));
-            let is_sunk = floor > step && floor <= height / 2.0 + skin;
-            let y = if is_sunk { floor } else { ceiling.distance - height / 2.0 - skin };
-            if y.is_finite() && !is_on_floor {
+            if let Some((y, is_sunk)) = underfoot.is_none().then(|| self.way_along_y()).flatten() {
                 let stance = settle_at(self, Vec3::Y * y)?;
                 if !is_sunk {
                     met.add(&Obstacle { normal: Vec3::NEG_Y, depth: -y, face: cover.face, slope: None });
@@ -131,8 +135,7 @@ impl<'a> Scene<'a, '_> {
             }
         }
         // One that was put in a steep pit has room higher up.
-        let is_level = is_on_floor
-            && self.kind.survey.look_at(self.origin + Vec3::Y * skin).normal[1] >= self.kind.survey.cos;
+        let is_level = underfoot.is_some_and(|up| up >= self.kind.survey.cos);
         let (knee, furthest) = (self.knee(), RINGS[RINGS.len() - 1] + CLEARANCE);
         let ways = WAYS.map(|way| {
             [way, -way].map(|way| {

@@ -69,7 +69,7 @@ impl<'a> Scene<'a, '_> {
         let is_settling = matches!(gait, Gait::Settling { .. });
         let longest = if is_settling { radius + 2.0 * skin } else { asked.length() };
         let (mut planes, mut wish, mut by, mut rest) = (Planes::default(), asked, asked, None);
-        let mut contours = planes;
+        let (mut contours, mut tried) = (planes, Vec3::NAN);
         let solve = |planes: Planes, wish: Vec3| {
             let nearest = |planes: Planes| planes.nearest_within(wish.as_dvec3(), longest.into());
             Some(nearest(planes).or_else(|| nearest(planes.relaxed(0.45 * f64::from(skin))))?.as_vec3())
@@ -124,6 +124,10 @@ impl<'a> Scene<'a, '_> {
             let is_wedged = matches!(rest, Some((Footing::Grounded, _)));
             if is_still && !is_wedged && asked.y < 0.0 && plan(asked) != Vec2::ZERO {
                 return self.slide(from, from.feet.with_y(goal.y), gait, met);
+            }
+            // A plane that changed nothing would be met again, as by an axis that is inside a wall.
+            if std::mem::replace(&mut tried, by) == by && !is_still {
+                return None;
             }
             let placed =
                 if is_still { Ok(*from) } else { self.place(from, from.feet + by, gait, skin / 2.0) };

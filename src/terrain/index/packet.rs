@@ -1,6 +1,7 @@
 //! Pairs as a narrow phase takes them: a packet at a time, each lane with its own layer.
 
 use crate::geometry::{PACKET, RayVector};
+use crate::grid::HeightGrid;
 use crate::math::vector::scaled;
 use crate::mesh::TriangleMesh;
 use crate::mesh::bvh::packet::{Exact, Filters};
@@ -55,6 +56,16 @@ impl<'a> PairPacket<'a> {
     #[inline(always)]
     pub(crate) fn transforms<S: Simd>(&self, s: S, at: usize) -> Transforms<S::F> {
         Transforms::new(self.placements(s, at))
+    }
+
+    /// Each pair's grid.
+    #[inline(always)]
+    pub(crate) fn grids(&self, first: &'a HeightGrid) -> [&'a HeightGrid; PACKET] {
+        let mut grids = [first; PACKET];
+        for (grid, layer) in grids.iter_mut().zip(&self.layers[..self.len]) {
+            *grid = layer.grid().map_or(first, |grid| &**grid);
+        }
+        grids
     }
 
     /// Each pair's mesh, and the greatest magnitude of its coordinates.

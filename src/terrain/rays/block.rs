@@ -104,7 +104,7 @@ impl<'a> Collector<'a, '_> {
     }
 
     fn cast_on_grids(&mut self, segments: &mut Segments<'_>, pairs: &PairPacket<'a>, first: &'a HeightGrid) {
-        let grids = pairs.layers.map(|layer| layer.grid().map_or(first, |grid| &**grid));
+        let grids = pairs.grids(first);
         let mut open = 0;
         dispatch!(self.engine, |s| for at in s.vectors(pairs.len) {
             open |= step!(s, self.may_meet(s, segments, (pairs, &grids), at)).bits() << at;
