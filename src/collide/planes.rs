@@ -83,6 +83,11 @@ impl Planes {
         Self { planes: self.planes.map(|plane| Plane { least: plane.least - distance, ..plane }), ..*self }
     }
 
+    /// With none that a move must go back from.
+    pub(crate) fn unmoved(&self) -> Self {
+        Self { planes: self.planes.map(|plane| Plane { least: lesser(plane.least, 0.0), ..plane }), ..*self }
+    }
+
     /// With one more.
     pub(crate) fn with(mut self, normal: DVec3, least: f64) -> Self {
         self.add(normal, least);

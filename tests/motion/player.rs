@@ -62,7 +62,12 @@ impl Player {
         let (rounding, run) = (self.rounding(), asked.with_y(0.0).length());
         let what = format_args!("{before:?} at {velocity}: {moved:?}");
         assert!(made.with_y(0.0).length() <= asked.length() + rounding, "too far: {what}");
-        if self.footing != Footing::Grounded && before.footing != Footing::Grounded && run < self.radius / 3.0
+        // One that ended its last move within its gap of the ground begins this one on it.
+        let began = || self.body.advance_one(ground, before.feet.into(), [0.0; 3]).unwrap().footing;
+        if self.footing != Footing::Grounded
+            && before.footing != Footing::Grounded
+            && run < self.radius / 3.0
+            && began() != Footing::Grounded
         {
             assert!(made.length() <= asked.length() + rounding, "too far through the air: {what}");
         }

@@ -3,6 +3,8 @@
 //!
 //! `cargo test --release --test motion -- --ignored` runs each on many more moves.
 
+use std::f32::consts::FRAC_PI_2;
+
 use glam::Vec3;
 use groundline::Footing::{Grounded, Stuck};
 use groundline::{
@@ -303,6 +305,14 @@ fn it_slides_along_what_stops_it(random: &mut Random, mut player: Player) -> usi
     moves + path.len()
 }
 
+/// At 240 frames a second, these strides along a slope, a ledge, a beam and a roof are shorter than the way back to the gap.
+#[test]
+fn a_slow_slide_does_not_stall() {
+    for seed in [875_770_146, 545_532_008, 596_253_203, 400_218_358, 743_087_301, 634_153_537] {
+        hold(it_slides_along_what_stops_it, seed, 1);
+    }
+}
+
 fn under_a_steady_push_it_gets_on_or_is_still(random: &mut Random, mut player: Player) -> usize {
     let (spacing, roughness) =
         (player.radius * random.pick(&[1.0, 3.0, 10.0]), random.pick(&[1.0, 1.5, 2.5]));
@@ -332,6 +342,30 @@ fn under_a_steady_push_it_gets_on_or_is_still(random: &mut Random, mut player: P
 fn it_climbs_no_gully_that_it_would_slip_from() {
     for seed in [156_732_861, 244_728_789, 270_940_679, 360_338_270, 459_167_390] {
         hold(under_a_steady_push_it_gets_on_or_is_still, seed, 1);
+    }
+}
+
+/// In these pits it could walk off an edge and land behind it, shake in a gully, or cross its gap to and fro.
+#[test]
+fn it_goes_round_in_no_pit() {
+    let seeds =
+        [595_469_218, 829_729_076, 325_732_240, 2_135_659_285, 2_995_140_031, 2_390_682_761, 3_640_118_824];
+    for seed in seeds {
+        hold(under_a_steady_push_it_gets_on_or_is_still, seed, 1);
+    }
+}
+
+/// The hillside drives it back as it falls, but it gets on along it.
+#[test]
+fn it_walks_off_a_terrace_while_it_pushes_into_the_hillside() {
+    for (drop, angle) in
+        [0.5, 1.0, 3.0].into_iter().flat_map(|drop| [0.3, 0.8, 1.05].map(|angle| (drop, angle)))
+    {
+        let mut level = outlines(&[&[[-9.0, -drop], [-drop / 2.0, -drop], [3.0, 6.0]]]);
+        level.0.extend(cuboid([-3.0, -4.0, -3.0], [1.0, 0.0, 0.0]).0);
+        let mut player = Player::person([-0.2, 0.0, -0.5]);
+        player.run(&level.build(), heading(FRAC_PI_2 - angle) * 1.5, 5.0);
+        assert!(player.feet.z > 1.0 && (player.feet.y + drop).abs() < 0.01, "{drop} {angle}: {player:?}");
     }
 }
 

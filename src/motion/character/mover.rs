@@ -8,13 +8,15 @@ use super::place::{Gait, Scene, Stance};
 use super::slide::{Met, SETTLED_GAP};
 use crate::LayerId;
 use crate::collide::body::Touch;
-use crate::math::lesser;
+use crate::math::{greater, lesser};
 use crate::motion::survey::{at_height, plan};
 
 /// More strides than the longest move of the squattest body needs.
 const MAX_STRIDES: usize = 1 << 16;
 /// A long move gathers its surroundings for so many strides at a time.
 const STRIDES_A_GATHER: f32 = 4.0;
+/// The most strides that a fall is followed for, before it begins.
+const FORESIGHT: u8 = 32;
 
 impl<'a> Scene<'a, '_> {
     /// The answer; and the radius, if the feet are on the very point under them, which a height query then names exactly.
@@ -84,7 +86,7 @@ impl<'a> Scene<'a, '_> {
             true if may_walk && (by.y <= 0.0 || done > 0.0) => Gait::Walking,
             _ => Gait::Flying,
         };
-        let (mut done, mut start) = (0.0, stance.feet);
+        let (mut done, mut start, fall) = (0.0, stance.feet, by.y);
         for number in 0..MAX_STRIDES {
             let (last, gait) = (stance.feet, gait_of(&stance, done));
             let by = if gait == Gait::Walking { by.with_y(0.0) } else { by };
@@ -98,12 +100,19 @@ impl<'a> Scene<'a, '_> {
             let share = lesser(done + lesser(self.body.stride / by.length(), run / plan(by).length()), 1.0);
             start = Vec3::select((start + by * done).cmpeq(last), start, last - by * done);
             let goal = start + by * share;
-            stance = self
+            let next = self
                 .slide(&stance, goal, gait, met)
                 .unwrap_or_else(|| self.blocked(&stance, goal, gait, met));
-            let is_in_gully = stance.footing == Footing::Grounded && stance.ground.is_none();
-            if is_in_gully && stance.feet.y > last.y && self.slips(&stance, stance.feet - last, goal - last) {
-                stance = Stance { feet: last, tread: last.y, ..stance };
+            let wish = goal - last;
+            if next.footing == Footing::Grounded
+                && next.ground.is_none()
+                && self.would_slip(last, &next, wish)
+            {
+                stance = Stance { feet: last, tread: last.y, ..next };
+            } else if gait == Gait::Flying
+                || !self.would_circle(last, next, wish.with_y(fall * (share - done) * (share - done)))
+            {
+                stance = next;
             }
             // A stride that changed nothing would be repeated exactly.
             if stance.feet == last && gait_of(&stance, share) == gait && goal != last {
@@ -114,13 +123,47 @@ impl<'a> Scene<'a, '_> {
         stance
     }
 
-    /// Whether the same `wish` would undo a `climb` up a gully. Its sides may be other faces up there, which lead the push
-    /// back down, so this looks one stride ahead.
+    /// Whether the same `wish` would undo a stride along a gully. Its sides may be other faces there, which lead the push back,
+    /// so this looks one stride ahead. The fall may have begun again by then.
     #[inline(never)]
-    fn slips(&mut self, from: &Stance<'a>, climb: Vec3, wish: Vec3) -> bool {
+    fn would_slip(&mut self, from: Vec3, to: &Stance<'a>, wish: Vec3) -> bool {
+        let undoes = |fall| {
+            self.try_stride(to, wish.with_y(fall), Gait::Flying)
+                .is_some_and(|next| (next.feet - to.feet).dot(to.feet - from) < 0.0)
+        };
+        plan(to.feet) != plan(from) && [wish.y, wish.y / 4.0].into_iter().any(undoes)
+    }
+
+    /// Whether a stride that was turned off the ground would end in a landing just behind its start, from which the push leads back.
+    /// It takes the fall to grow by the `wish`'s at each stride, as under gravity.
+    #[inline]
+    fn would_circle(&mut self, from: Vec3, mut stance: Stance<'a>, wish: Vec3) -> bool {
+        let (stride, made) = (self.body.stride, plan(stance.feet - from));
+        let is_turned = made.distance(plan(wish)) > plan(wish).length() / 8.0;
+        if stance.footing == Footing::Grounded || wish.y >= 0.0 || !is_turned {
+            return false;
+        }
+        for number in 1..=FORESIGHT {
+            let next = self.try_stride(
+                &stance,
+                wish.with_y(greater(wish.y * f32::from(number), -stride)),
+                Gait::Flying,
+            );
+            let Some(next) = next.filter(|next| next.feet.distance(from) <= stride) else { break };
+            if next.footing == Footing::Grounded {
+                let onward = self.try_stride(&next, wish.with_y(0.0), Gait::Walking).unwrap_or(next);
+                return plan(next.feet - from).dot(plan(wish)) < 0.0
+                    && plan(onward.feet - next.feet).dot(made) < 0.0;
+            }
+            stance = next;
+        }
+        false
+    }
+
+    #[inline(never)]
+    fn try_stride(&mut self, from: &Stance<'a>, wish: Vec3, gait: Gait) -> Option<Stance<'a>> {
         self.expect(from.feet, wish);
-        self.slide(from, from.feet + wish, Gait::Flying, &mut Met::default())
-            .is_some_and(|next| next.footing != Footing::Grounded && (next.feet - from.feet).dot(climb) < 0.0)
+        self.slide(from, from.feet + wish, gait, &mut Met::default())
     }
 
     /// What remains of a stride that found no free place: a shorter one, its part along y, or its part in plan.

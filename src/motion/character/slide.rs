@@ -116,9 +116,20 @@ impl<'a> Scene<'a, '_> {
                         (fall, if -sunk.y > slope * plan(sunk).length() { sunk } else { Vec3::ZERO });
                 }
             }
-            // What is left of a push into a corner is rounding, and what is left of a fall into a pit is the skin.
-            let least_move =
-                if rest.is_some() { lesser(skin, longest / 8.0) } else { lesser(skin, longest) / 64.0 };
+            // What is left of a push into a corner is rounding, and what is left of a fall into a pit is the skin. A slide
+            // that loses no height may be crossing the gaps at a pit's two sides.
+            let least_move = match rest {
+                Some((Footing::Sliding, _)) if by.y > -skin / 64.0 => 2.0 * skin,
+                Some(_) => lesser(skin, longest / 8.0),
+                None => lesser(skin, longest) / 64.0,
+            };
+            if !is_settling && rest.is_none() && by.dot(wish) <= 0.0 {
+                // Going back to its gap may cost a short stride more than it gains along a wall. It then spends half the gain.
+                let along = planes.unmoved().nearest(wish.as_dvec3())?.as_vec3();
+                if along.length() > longest / 8.0 {
+                    by = along + (by - along) * (0.5 * along.dot(wish) / (along - by).dot(wish));
+                }
+            }
             let is_still = !is_settling && (by.dot(wish) <= 0.0 || by.length() < least_move);
             // A push into a corner must not hold a fall up either, so the fall is then tried alone.
             let is_wedged = matches!(rest, Some((Footing::Grounded, _)));
