@@ -27,4 +27,4 @@ pub(crate) use record::Record;
 pub(crate) use sample::PAIRS;
 pub(crate) use search::Wanted;
 pub use storage::TriangleMesh;
-pub(crate) use tilted::Tilted;
+pub(crate) use tilted::{Pose, Tilted};

@@ -28,7 +28,7 @@ impl Record {
     /// So thin or small that f32 cannot weigh its corners.
     const SLIVER: u32 = 2;
     /// Its last two corners were given the other way round.
-    const SWAPPED: u32 = 4;
+    pub(super) const SWAPPED: u32 = 4;
     /// It has an area in plan, and its corners as given run clockwise seen from above.
     const DOWNWARD: u32 = 8;
     /// It is part of a closed shell whose faces look out. Only [`Winding::Auto`](crate::Winding::Auto) looks for those.
@@ -38,6 +38,9 @@ impl Record {
     /// Its object's name allows it to be a floor.
     pub(super) const NAMED: u32 = 64;
     const OBJECT_SHIFT: u32 = 7;
+    /// A triangle is a sliver if its box in plan is so many times its doubled area, or if that is less than the next.
+    pub(super) const SLENDEREST: f32 = 64.0;
+    pub(super) const LEAST_AREA: f32 = 1e-30;
 
     /// `is_floor` is asked about every triangle that has an area in plan.
     #[inline]
@@ -58,7 +61,9 @@ impl Record {
             let run = area.max(x.abs().max(z.abs()) / f64::from(MAX_SLOPE));
             record.slopes = [(x / run) as f32, (z / run) as f32];
             let size = a.max(b).max(c) - a.min(b).min(c);
-            record.tag |= if size.x * size.z > 64.0 * area || area < 1e-30 { Self::SLIVER } else { 0 };
+            let is_sliver =
+                size.x * size.z > f64::from(Self::SLENDEREST) * area || area < f64::from(Self::LEAST_AREA);
+            record.tag |= if is_sliver { Self::SLIVER } else { 0 };
             record.tag |= if signed_area > 0.0 { Self::DOWNWARD } else { 0 };
             record.tag |= if is_floor(&record) { Self::FLOOR } else { 0 };
         }

@@ -4,13 +4,25 @@
 
 use glam::Vec3;
 
-use super::barycentric::height_in_sliver;
+use super::barycentric::{clamp_height, height_in, height_in_sliver};
+use super::floors::Winding;
 use super::record::Record;
 use super::storage::TriangleMesh;
 use crate::batch::SurfacePoint;
-use crate::math::orient::orient;
-use crate::math::{Slopes, clamp, widen};
-use crate::simd::{Scalar, Simd};
+use crate::math::orient::{Cross, Offset, orient};
+use crate::math::vector::{cross, difference};
+use crate::math::{MAX_SLOPE, Slopes, clamp, widen};
+use crate::simd::{Floats, Ints, Mask, NAN, Owners, Scalar, Simd};
+
+/// A [`Tilted`] as quads: an axis in each, and then the offset's y and the flags.
+pub(crate) type Pose<F = f32> = [[F; 4]; 3];
+
+/// A pose's flags: the ways that a floor may face, and whether it has a slope limit; whether the mesh is upright, and mirrored.
+const UP: u32 = 1;
+const DOWN: u32 = 2;
+const LIMITED: u32 = 4;
+const UPRIGHT: u32 = 8;
+const MIRRORED: u32 = 16;
 
 /// A mesh under any rotation and scale. Its corners are rounded to f32 before the offset is added, so that it keeps
 /// its detail far from zero.
@@ -35,19 +47,93 @@ impl Tilted<'_> {
             .filter(Record::is_floor)
     }
 
-    /// A triangle's ground at a point that is given from the offset, if it is a floor there.
     #[inline]
+    pub(crate) fn pose(&self) -> Pose {
+        let (rule, [[a, b, c], [d, e, f], [g, h, i]]) = (self.mesh.floor_rule, self.axes);
+        let flags = [
+            (UP, rule.winding != Winding::Clockwise),
+            (DOWN, rule.winding != Winding::CounterClockwise),
+            (LIMITED, rule.limits_slope()),
+            (UPRIGHT, e > 0.0),
+            (MIRRORED, self.is_mirrored),
+        ];
+        let flags = flags.into_iter().fold(0, |flags, (flag, is_set)| flags | (flag * u32::from(is_set)));
+        [[a, b, c, self.offset[1]], [d, e, f, f32::from_bits(flags)], [g, h, i, 0.0]]
+    }
+
+    /// The height and slopes of a vector of triangles, each of its lane's mesh and in its own pose, at points that are given from the
+    /// offsets. The height is NaN where there is surely no floor. It also gives the lanes that f32 leaves in doubt.
+    #[inline(always)]
+    pub(crate) fn grounds<'a, S: Simd>(
+        s: S,
+        (meshes, lanes): (impl Owners<'a, TriangleMesh>, S::I),
+        (triangles, pose): (S::I, Pose<S::F>),
+        point: [S::F; 2],
+    ) -> (S::F, Slopes<S::F>, S::M) {
+        let [[ax, az, bx, bz], [cx, cz, ay, by], [cy, .., tag]] =
+            meshes.records(s, lanes, TriangleMesh::floats, triangles * Record::FLOATS);
+        let (mut corners, tag, flags) =
+            ([[ax, ay, az], [bx, by, bz], [cx, cy, cz]], tag.to_bits(), pose[1][3].to_bits());
+        for corner @ &mut [x, y, z] in &mut corners {
+            for (axis, part) in corner.iter_mut().enumerate() {
+                *part = pose[0][axis] * x + pose[1][axis] * y + pose[2][axis] * z;
+            }
+        }
+        let [a, b, c] = corners;
+        let weights @ [on_a, on_b, on_c] = weights(corners, point);
+        let left = [on_a.surely_positive(), on_b.surely_positive(), on_c.surely_positive()];
+        let right = [on_a.surely_negative(), on_b.surely_negative(), on_c.surely_negative()];
+        let is_inside = (left[0] & left[1] & left[2]) | (right[0] & right[1] & right[2]);
+        let is_outside = (left[0] | left[1] | left[2]) & (right[0] | right[1] | right[2]);
+
+        // As `FloorRule::admits_placed`.
+        let faces_down = left[0] ^ tag.has(Record::SWAPPED) ^ flags.has(MIRRORED);
+        let is_covered = tag.has(Record::SOLID) | (tag.has(Record::OVERHANGING) & flags.has(UPRIGHT));
+        let is_floor = tag.has(Record::NAMED)
+            & ((faces_down & flags.has(DOWN) & !is_covered) | (!faces_down & flags.has(UP)));
+
+        // A sliver is left to f64, and so is all that f32 cannot tell from one.
+        let (slopes, area, is_bounded) = plane(corners);
+        let mut size = s.splat(1.0);
+        for axis in [0, 2] {
+            size = size * (a[axis].max(b[axis]).max(c[axis]) - a[axis].min(b[axis]).min(c[axis]));
+        }
+        let is_plain = (area * 0.99).ge((size / Record::SLENDEREST).max(s.splat(Record::LEAST_AREA)))
+            & is_bounded
+            & !flags.has(LIMITED);
+        // A record's corners run to the left.
+        let [on_a, on_b, on_c] = [weights[0].value.abs(), weights[1].value.abs(), weights[2].value.abs()];
+        let weights = [on_a, left[0].select(on_b, on_c), left[0].select(on_c, on_b)];
+        let height =
+            height([a[1], left[0].select(b[1], c[1]), left[0].select(c[1], b[1])], weights) + pose[0][3];
+        (
+            (is_inside & is_floor).select(height, NAN),
+            slopes,
+            !is_outside & !(is_inside & (is_plain | !is_floor)),
+        )
+    }
+
+    /// One of [`grounds`](Self::grounds), decided exactly.
     pub(crate) fn ground_in(&self, triangle: u32, point: [f32; 2]) -> Option<SurfacePoint> {
         let record = self.floor(triangle)?;
-        let (weights, [low, high], [slope_x, slope_z]) =
-            (record.exact_weights(point), record.height_range(), record.slopes);
-        let height = clamp(height_in_sliver(&record, weights)[0], low, high) + self.offset[1];
-        weights.iter().all(|&weight| weight >= 0.0).then_some(SurfacePoint {
-            height,
-            slope_x,
-            slope_z,
-            triangle,
-        })
+        let exact = Some(record.exact_weights(point))
+            .filter(|weights| weights.iter().all(|&weight| weight >= 0.0))?;
+        let ([low, high], splat) = (record.height_range(), |part| Scalar.splat(part));
+        let corners = [0, 1, 2].map(|corner| record.corner(corner).map(splat));
+        let height = match record.is_sliver() {
+            true => clamp(height_in_sliver(&record, exact)[0], low, high),
+            false => {
+                height(
+                    record.heights.map(splat),
+                    weights(corners, point.map(splat)).map(|weight| weight.value),
+                )
+                .0
+            }
+        };
+        let (Slopes { x, z }, _, is_bounded) = plane(corners);
+        let [slope_x, slope_z] =
+            if is_bounded.any() && !record.is_sliver() { [x.0, z.0] } else { record.slopes };
+        Some(SurfacePoint { height: height + self.offset[1], slope_x, slope_z, triangle })
     }
 
     /// The mesh's own smooth normal at a point, carried into the world as a renderer would. A triangle that is no
@@ -70,4 +156,27 @@ impl Tilted<'_> {
     fn place(&self, [x, y, z]: [f32; 3]) -> [f32; 3] {
         (Vec3::from(self.axes[0]) * x + Vec3::from(self.axes[1]) * y + Vec3::from(self.axes[2]) * z).into()
     }
+}
+
+/// For each corner, twice the area that a point makes with the other two.
+#[inline(always)]
+fn weights<F: Floats>([a, b, c]: [[F; 3]; 3], point: [F; 2]) -> [Cross<F>; 3] {
+    let (a, b) = (Offset::between(point, [a[0], a[2]]), Offset::between(point, [b[0], b[2]]));
+    let c = Offset::between(point, [c[0], c[2]]);
+    [b.cross(c), c.cross(a), a.cross(b)]
+}
+
+/// As the mesh kernel has it, from the corners' heights.
+#[inline(always)]
+fn height<F: Floats>([a, b, c]: [F; 3], weights: [F; 3]) -> F {
+    let record = [[a; 4], [a, a, a, b], [c; 4]];
+    clamp_height(record, height_in(record, weights))
+}
+
+/// A triangle's slopes, twice its area in plan, and whether the slopes are within their limit.
+#[inline(always)]
+fn plane<F: Floats>([a, b, c]: [[F; 3]; 3]) -> (Slopes<F>, F, F::M) {
+    let [x, y, z] = cross(difference(b, a), difference(c, a));
+    let slopes = Slopes { x: x / -y + 0.0, z: z / -y + 0.0 };
+    (slopes, y.abs(), (slopes.x.abs() + slopes.z.abs()).lt(y.splat(MAX_SLOPE)))
 }

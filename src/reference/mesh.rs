@@ -3,6 +3,7 @@
 use super::order::{clamp, max, min};
 use super::pose;
 use crate::batch::{Normals, SurfacePoint};
+use crate::math::MAX_SLOPE;
 use crate::math::orient::orient;
 use crate::mesh::{Record, Tilted, TriangleMesh};
 
@@ -16,9 +17,7 @@ pub(crate) fn find(
 ) -> Option<SurfacePoint> {
     let floors = (0..).zip(&mesh.records).filter(|(_, record)| record.is_floor());
     let spot = pick(
-        floors.filter_map(|(triangle, record)| {
-            Some(on(record, triangle, height_in(record, [x, z], record.is_sliver())?))
-        }),
+        floors.filter_map(|(triangle, record)| Some(on(record, triangle, height_in(record, [x, z])?))),
         ceiling,
     )?;
     let [slope_x, slope_z] = match normals {
@@ -28,7 +27,7 @@ pub(crate) fn find(
     Some(SurfacePoint { slope_x, slope_z, ..spot })
 }
 
-/// [`find`] on a tilted mesh, at a point of the world. Its heights are all worked out in f64.
+/// [`find`] on a tilted mesh, at a point of the world. Its slopes are worked out in f32, but for a sliver's.
 pub(crate) fn find_tilted(
     tilted: &Tilted<'_>,
     [x, z]: [f32; 2],
@@ -38,7 +37,14 @@ pub(crate) fn find_tilted(
     let point = [x - tilted.offset[0], z - tilted.offset[2]];
     let spots = (0..tilted.mesh.records.len() as u32).filter_map(|triangle| {
         let record = tilted.floor(triangle)?;
-        Some(on(&record, triangle, height_in(&record, point, true)? + tilted.offset[1]))
+        let spot = on(&record, triangle, height_in(&record, point)? + tilted.offset[1]);
+        let corner = |corner: usize| [record.plan[corner][0], record.heights[corner], record.plan[corner][1]];
+        let [[ux, uy, uz], [vx, vy, vz]] =
+            [1, 2].map(|end| [0, 1, 2].map(|axis| corner(end)[axis] - corner(0)[axis]));
+        let [slope_x, slope_z] =
+            [uy * vz - uz * vy, ux * vy - uy * vx].map(|rise| rise / (ux * vz - uz * vx) + 0.0);
+        let is_plain = !record.is_sliver() && slope_x.abs() + slope_z.abs() < MAX_SLOPE;
+        Some(if is_plain { SurfacePoint { slope_x, slope_z, ..spot } } else { spot })
     });
     let spot = pick(spots, ceiling)?;
     let smooth = (normals == Normals::Smooth).then(|| tilted.smooth_slopes(spot.triangle, point)).flatten();
@@ -84,7 +90,7 @@ fn weight(p: [f32; 2], q: [f32; 2], [x, z]: [f32; 2]) -> f32 {
     (p[0] - x) * (q[1] - z) - (p[1] - z) * (q[0] - x)
 }
 
-fn height_in(record: &Record, point: [f32; 2], in_f64: bool) -> Option<f32> {
+fn height_in(record: &Record, point: [f32; 2]) -> Option<f32> {
     let ([a, b, c], [ay, by, cy]) = (record.plan, record.heights);
     let reach = |axis: usize| min(min(a[axis], b[axis]), c[axis])..=max(max(a[axis], b[axis]), c[axis]);
     if !(reach(0).contains(&point[0]) && reach(1).contains(&point[1])) {
@@ -95,7 +101,7 @@ fn height_in(record: &Record, point: [f32; 2], in_f64: bool) -> Option<f32> {
         return None;
     }
 
-    let height = if in_f64 {
+    let height = if record.is_sliver() {
         let weighted = exact[0] * f64::from(ay) + exact[1] * f64::from(by) + exact[2] * f64::from(cy);
         (weighted / (exact[0] + exact[1] + exact[2])) as f32
     } else {

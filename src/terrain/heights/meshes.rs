@@ -164,9 +164,10 @@ impl Collector<'_, '_> {
     fn answer_tilted(&mut self, plumbs: &mut Plumbs<'_>, pairs: &Pairs<'_>) {
         let (layers, [lanes, slots, tops, bottoms]) =
             (self.layers, pairs.columns.each_ref().map(|column| &column[..pairs.len]));
+        layers.prefetch_meshes(slots, 2);
         let (mut packet, mut room) =
             (PairPacket::new(layers.terrain.at(slots[0]), 0.0), MaybeUninit::uninit());
-        let room = Staging::several(&mut room);
+        let (room, mut found) = (Staging::several(&mut room), [SurfacePoint::NONE; PACKET]);
         for (row, &slot) in slots.iter().enumerate() {
             let layer = layers.terrain.at(slot);
             packet.push(
@@ -175,8 +176,11 @@ impl Collector<'_, '_> {
                 [lanes[row], slot, tops[row], bottoms[row]],
             );
             if packet.len == PACKET || (row + 1 == slots.len() && packet.len > 0) {
-                let (found, hits) = packet.sample_tilted(self.engine, &self.points, room);
-                for row in set_bits(hits) {
+                for row in set_bits(packet.sample_tilted(
+                    self.engine,
+                    (plumbs.lines, self.points.detail),
+                    (&mut found, room),
+                )) {
                     self.offer_mesh(plumbs, packet.lanes[row] as usize, found[row], packet.slots[row]);
                 }
                 packet.len = 0;

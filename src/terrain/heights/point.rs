@@ -4,7 +4,7 @@
 use std::mem::MaybeUninit;
 
 use super::order::wins;
-use crate::batch::{CLAMPED, Detail, Points, SurfacePoint};
+use crate::batch::{CLAMPED, Detail, SurfacePoint};
 use crate::simd::{Engine, Scalar, Simd, Staging};
 use crate::terrain::index::PairPacket;
 use crate::terrain::layers::layer::Layer;
@@ -98,12 +98,12 @@ fn sample_tilted(
     ceiling: f32,
     detail: Detail,
 ) -> Option<SurfacePoint> {
-    let (mut packet, points) =
-        (PairPacket::new(layer, 0.0), Points { x: &[x], z: &[z], ceiling: Some(&[ceiling]), detail });
+    let (mut packet, mut found, mut room) =
+        (PairPacket::new(layer, 0.0), [SurfacePoint::NONE; _], MaybeUninit::uninit());
     packet.push(true, layer, [0, layer.slot, top.to_bits(), bottom.to_bits()]);
-    let ([best, ..], hits) =
-        packet.sample_tilted(Engine::best(), &points, Staging::several(&mut MaybeUninit::uninit()));
-    (hits != 0).then_some(best)
+    let lines = (&[[x, z, bottom, ceiling]][..], detail);
+    (packet.sample_tilted(Engine::best(), lines, (&mut found, Staging::several(&mut room))) != 0)
+        .then_some(found[0])
 }
 
 impl<'a> Layers<'a> {
