@@ -77,6 +77,10 @@ impl Crowd {
             to[axis].iter_mut().zip(&moves[axis]).for_each(|(at, run)| *at += run);
         }
         let [x, y, z] = &mut to;
+        // An end that was left inside a hill would get the sea that lies under it, far below.
+        let mut land = vec![0.0; UNITS];
+        GRID.0.sample(Probes::new(x, z), Output::new().height(&mut land)).unwrap();
+        y.iter_mut().zip(land).for_each(|(y, land)| *y = y.max(land));
         ground.sample(Probes::new(x, z), Output::new().height_in_place(y, STEP)).unwrap();
         from[1].iter_mut().chain(y).for_each(|y| *y += lift);
         [from, to]
