@@ -164,33 +164,18 @@ impl<F: Floats> Body<F> {
 impl<F> Body<F> {
     #[inline(always)]
     fn map<G>(self, to: impl Fn(F) -> G) -> Body<G> {
-        let Self {
-            radius,
-            height,
-            step,
-            snap,
-            slope,
-            cone,
-            look_ahead,
-            stride,
-            runs: [walk, flight],
-            depth,
-            skin,
-        } = self;
-        let [radius, height, step, snap, slope, cone, look_ahead, stride, walk, flight, depth, skin] =
-            [radius, height, step, snap, slope, cone, look_ahead, stride, walk, flight, depth, skin].map(to);
         Body {
-            radius,
-            height,
-            step,
-            snap,
-            slope,
-            cone,
-            look_ahead,
-            stride,
-            runs: [walk, flight],
-            depth,
-            skin,
+            radius: to(self.radius),
+            height: to(self.height),
+            step: to(self.step),
+            snap: to(self.snap),
+            slope: to(self.slope),
+            cone: to(self.cone),
+            look_ahead: to(self.look_ahead),
+            stride: to(self.stride),
+            runs: self.runs.map(&to),
+            depth: to(self.depth),
+            skin: to(self.skin),
         }
     }
 }
