@@ -25,12 +25,12 @@ pub(crate) fn load<S: Simd, const N: usize>(s: S, lanes: &[impl AsRef<[f32]>; N]
 #[inline(always)]
 pub(crate) fn store<S: Simd, const N: usize>(
     s: S,
-    columns: &mut [&mut [f32]; N],
+    columns: &mut [impl AsMut<[f32]>; N],
     at: usize,
     parts: [S::F; N],
 ) {
     for part in 0..N {
-        s.store(columns[part], at, parts[part]);
+        s.store(columns[part].as_mut(), at, parts[part]);
     }
 }
 

@@ -13,7 +13,7 @@ pub(super) struct Edges<F> {
     corners: [[F; 2]; 3],
     offsets: [Offset<F>; 3],
     /// For each corner, twice the area that the point makes with the other two.
-    areas: [Cross<F>; 3],
+    pub(super) areas: [Cross<F>; 3],
 }
 
 impl<F: Floats> Edges<F> {

@@ -6,10 +6,11 @@ use glam::Vec3;
 
 use super::barycentric::{clamp_height, height_in, height_in_sliver};
 use super::floors::Winding;
+use super::inside::Edges;
 use super::record::Record;
 use super::storage::TriangleMesh;
 use crate::batch::SurfacePoint;
-use crate::math::orient::{Cross, Offset, orient};
+use crate::math::orient::orient;
 use crate::math::vector::{cross, difference};
 use crate::math::{MAX_SLOPE, Slopes, clamp, widen};
 use crate::simd::{Floats, Ints, Mask, NAN, Owners, Scalar, Simd};
@@ -80,7 +81,7 @@ impl Tilted<'_> {
             }
         }
         let [a, b, c] = corners;
-        let weights @ [on_a, on_b, on_c] = weights(corners, point);
+        let [on_a, on_b, on_c] = edges(corners, point).areas;
         let left = [on_a.surely_positive(), on_b.surely_positive(), on_c.surely_positive()];
         let right = [on_a.surely_negative(), on_b.surely_negative(), on_c.surely_negative()];
         let is_inside = (left[0] & left[1] & left[2]) | (right[0] & right[1] & right[2]);
@@ -102,7 +103,7 @@ impl Tilted<'_> {
             & is_bounded
             & !flags.has(LIMITED);
         // A record's corners run to the left.
-        let [on_a, on_b, on_c] = [weights[0].value.abs(), weights[1].value.abs(), weights[2].value.abs()];
+        let [on_a, on_b, on_c] = [on_a.value.abs(), on_b.value.abs(), on_c.value.abs()];
         let weights = [on_a, left[0].select(on_b, on_c), left[0].select(on_c, on_b)];
         let height =
             height([a[1], left[0].select(b[1], c[1]), left[0].select(c[1], b[1])], weights) + pose[0][3];
@@ -122,13 +123,7 @@ impl Tilted<'_> {
         let corners = [0, 1, 2].map(|corner| record.corner(corner).map(splat));
         let height = match record.is_sliver() {
             true => clamp(height_in_sliver(&record, exact)[0], low, high),
-            false => {
-                height(
-                    record.heights.map(splat),
-                    weights(corners, point.map(splat)).map(|weight| weight.value),
-                )
-                .0
-            }
+            false => height(record.heights.map(splat), edges(corners, point.map(splat)).weights()).0,
         };
         let (Slopes { x, z }, _, is_bounded) = plane(corners);
         let [slope_x, slope_z] =
@@ -158,12 +153,9 @@ impl Tilted<'_> {
     }
 }
 
-/// For each corner, twice the area that a point makes with the other two.
 #[inline(always)]
-fn weights<F: Floats>([a, b, c]: [[F; 3]; 3], point: [F; 2]) -> [Cross<F>; 3] {
-    let (a, b) = (Offset::between(point, [a[0], a[2]]), Offset::between(point, [b[0], b[2]]));
-    let c = Offset::between(point, [c[0], c[2]]);
-    [b.cross(c), c.cross(a), a.cross(b)]
+fn edges<F: Floats>([[ax, ay, az], [bx, by, bz], [cx, cy, cz]]: [[F; 3]; 3], point: [F; 2]) -> Edges<F> {
+    Edges::new(point, [[ax, az, bx, bz], [cx, cz, ay, by], [cy; 4]])
 }
 
 /// As the mesh kernel has it, from the corners' heights.

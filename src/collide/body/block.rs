@@ -10,7 +10,7 @@ use crate::batch::{Amount, LaneSet, RayBlock, chunks};
 use crate::geometry::PACKET;
 use crate::grid::HeightGrid;
 use crate::ids::LayerId;
-use crate::math::vector::load;
+use crate::math::vector::{load, store};
 use crate::mesh::TriangleMesh;
 use crate::mesh::bvh::tree::FAN;
 use crate::mesh::bvh::visits::{Room, index_of, lane_of, prefetch_ahead, visit_leaves};
@@ -107,9 +107,7 @@ impl<'a> Block<'a> {
     /// Leaves out the bodies that do not `exist`.
     #[inline(always)]
     pub(crate) fn set_measures<S: Simd>(&mut self, s: S, at: usize, measures: Measures<S::F>, exist: S::M) {
-        for (column, measure) in self.measures.iter_mut().zip(measures.to_array()) {
-            s.store(column, at, measure);
-        }
+        store(s, &mut self.measures, at, measures.to_array());
         let x = s.load(&self.moves[0], at);
         s.store(&mut self.moves[0], at, exist.select(x, NAN));
     }

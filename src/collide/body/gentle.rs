@@ -27,7 +27,7 @@ pub(super) struct Verdicts<F: Floats> {
     pub(super) has_seam: F::M,
     /// 1 if it is gentle and the feet begin on it, 0 if they begin beyond its seam, and else 2.
     pub(super) tally: F::I,
-    /// The move does not end beyond its seam.
+    /// The move ends on it, clear of its border.
     pub(super) holds_end: F::M,
     /// At the end of the move, in the world.
     pub(super) surface: SurfaceVector<F>,

@@ -23,7 +23,9 @@ pub(super) fn are_joined<'a>(
         let (near, axes) = (relative.own_box(region), grid.axes());
         for (axis, is_high) in [(0, false), (0, true), (1, false), (1, true)] {
             let (across, along, other) = (axes[axis], axes[1 - axis], 2 - 2 * axis);
-            if if is_high { near.max[2 * axis] < across.end } else { near.min[2 * axis] > across.origin } {
+            let is_clear =
+                if is_high { near.max[2 * axis] < across.end } else { near.min[2 * axis] > across.origin };
+            if is_clear {
                 continue;
             }
             let border = if is_high { [grid.columns(), grid.rows()][axis] - 1 } else { 0 };

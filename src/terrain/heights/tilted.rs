@@ -18,7 +18,7 @@ struct Search<'a, 'b> {
     packet: &'b PairPacket<'a>,
     lines: &'b [[f32; 4]],
     meshes: [&'a TriangleMesh; PACKET],
-    /// For the pairs that have a bit in `posed`: the pose, and the point from the offset.
+    /// For the pairs that have a bit in `posed`: the pose; and the point from the offset, with its ceiling.
     poses: [Pose; PACKET],
     places: [[f32; 4]; PACKET],
     posed: u32,
