@@ -44,7 +44,7 @@ impl Shape<'_> {
         shortlist: Option<&Shortlist>,
     ) -> Option<Contact> {
         Search::within(self.bounds()?, sphere, |search| match (self, shortlist) {
-            (Self::Mesh(mesh), Some(shortlist)) => shortlist.offer(mesh, search),
+            (Self::Mesh(mesh), Some(shortlist)) if shortlist.offer(mesh, search) => {}
             _ => midphase.sweep_sphere(self, search),
         })
     }

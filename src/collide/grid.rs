@@ -44,13 +44,15 @@ impl<F: Floats> Tiles<F> {
         let mut doubts = s.splat_int(0);
         for row in 0..FAN as u32 {
             for column in 0..FAN as u32 {
-                let live =
-                    clear & more_columns.ge(s.splat(column as f32)) & more_rows.ge(s.splat(row as f32));
+                let has_cell = more_columns.ge(s.splat(column as f32)) & more_rows.ge(s.splat(row as f32));
+                let live = clear & has_cell;
                 if !live.any() {
                     break;
                 }
-                let (cells, near) =
-                    step!(s, self.cells_near(s, grids, [first[0] + column, first[1] + row], filter, min[1]));
+                // The other lanes read their first cells again, as any beyond their own would be a cache miss.
+                let cell =
+                    [has_cell.select(first[0] + column, first[0]), has_cell.select(first[1] + row, first[1])];
+                let (cells, near) = step!(s, self.cells_near(s, grids, cell, filter, min[1]));
                 // Over a hole, a rounding could hide that the centre is under its rim.
                 clear = clear & !(live & near & !under.is_number());
                 let is_doubtful = live & near & !step!(s, filter.passes_over(&cells));

@@ -29,7 +29,7 @@ pub(super) struct Paths {
     short: u32,
 }
 
-/// The triangles that one sphere may touch.
+/// The triangles that one sphere may touch, or the most promising of them.
 #[derive(Clone, Copy)]
 pub(crate) struct Shortlist {
     candidates: Candidates,
@@ -39,19 +39,20 @@ pub(crate) struct Shortlist {
 
 pub(super) struct Shortlists {
     lists: [Option<Shortlist>; PACKET],
-    /// The lanes whose list holds all that they may touch.
+    /// The lanes whose list was offered all that they may touch.
     complete: u32,
     /// The lanes whose list was begun for this packet.
     begun: u32,
 }
 
 impl Shortlist {
-    /// Gives each the exact test, the most promising first.
-    pub(super) fn offer(&self, mesh: &TriangleMesh, search: &mut Search) {
+    /// Gives each the exact test, the most promising first, and says whether that settles the search.
+    pub(super) fn offer(&self, mesh: &TriangleMesh, search: &mut Search) -> bool {
         let mut candidates = self.candidates;
         while let Some(place) = candidates.take(search).map(|index| self.places[index] as usize) {
             mesh.leaves()[place / FAN].offer_slot(place % FAN, search);
         }
+        !candidates.lacks(search)
     }
 }
 
@@ -73,9 +74,8 @@ impl Shortlists {
             stale => stale.insert(Shortlist { candidates: Candidates::new(), places: [0; MAX_WIDTH] }),
         };
         self.begun |= 1 << lane;
-        match list.candidates.push(bound) {
-            Some(index) => list.places[index] = place,
-            None => self.complete &= !(1 << lane),
+        if let Some(index) = list.candidates.push(bound) {
+            list.places[index] = place;
         }
     }
 }

@@ -11,7 +11,6 @@ use super::filter::Filter;
 use super::mesh_pairs::{Paths, Shortlist, Shortlists};
 use crate::batch::{Hit, LaneSet, Ray, RayBlock};
 use crate::geometry::{PACKET, RayVector};
-use crate::grid::HeightGrid;
 use crate::math::{greater, magnitude, narrow};
 use crate::mesh::bvh::visits::Room;
 use crate::shape::Shape;
@@ -71,16 +70,16 @@ impl<'a> Layers<'a> {
         let mut clear = 0;
         match pairs.layers[0].shape() {
             Shape::Grid(first) => {
-                let grids = pairs.grids(first);
-                let extents = grids.map(|grid| grid.extent().map_or(0.0, |bounds| bounds.magnitude()));
                 // A centre in a seam, or within the rounding of an outer border, is moved onto the border.
                 let border = 2.0 * pairs.tolerance;
                 dispatch!(engine, |s| for at in s.vectors(pairs.len) {
                     let (filter, sound, _) = enter!(s, own_paths(s, segments, pairs, at, border));
-                    let (tiles, _) = self.terrain.grids.index.tiles::<_, 2>(s, s.load_int(&pairs.slots, at));
-                    let owners = &HeightGrid::of_lanes(s, each(&grids), at);
-                    clear |=
-                        enter!(s, tiles.clears(s, owners, &filter, s.load(&extents, at), sound)).bits() << at;
+                    let (index, slots) = (&self.terrain.grids.index, s.load_int(&pairs.slots, at));
+                    let (tiles, extent) = (index.tiles::<_, 2>(s, slots).0, index.own_heights(s, slots));
+                    let [along_x, along_z] = tiles.axes;
+                    let extent = extent.max(along_x.magnitude()).max(along_z.magnitude());
+                    let grids = &pairs.grids(s, (self.terrain, first), at);
+                    clear |= enter!(s, tiles.clears(s, grids, &filter, extent, sound)).bits() << at;
                 });
             }
             Shape::Mesh(first) => {

@@ -221,11 +221,21 @@ impl<F: Floats> Ruler<F> {
         Self { origin, spacing, per_unit, last_cell: cells - 1.0, end }
     }
 
+    #[inline(always)]
+    pub(crate) fn magnitude(&self) -> F {
+        self.origin.abs().max(self.end.abs())
+    }
+
+    /// [`locate`](Self::locate)'s cell, or its neighbour.
+    #[inline(always)]
+    pub(super) fn guess(&self, at: F) -> F::I {
+        ((at.max(self.origin).min(self.end) - self.origin) * self.per_unit).min(self.last_cell).to_int()
+    }
+
     /// The last cell whose low line is at or before `at`, after clamping `at` to the grid.
     #[inline(always)]
     pub(super) fn locate(&self, at: F) -> Span<F> {
-        let clamped = at.max(self.origin).min(self.end);
-        let cell = ((clamped - self.origin) * self.per_unit).min(self.last_cell).to_int();
+        let (clamped, cell) = (at.max(self.origin).min(self.end), self.guess(at));
         let line = cell.to_float();
         let too_far = clamped.lt(self.lines(line));
         let too_near = clamped.ge(self.lines(line + 1.0)) & line.lt(self.last_cell);

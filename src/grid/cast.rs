@@ -125,7 +125,11 @@ impl HeightGrid {
         let place = (from[0].abs() + from[2].abs() + way[0].abs() + way[1].abs() + way[2].abs()) * COARSE;
         let flights =
             Flights::new(&tiles, [from, to], &Tolerances { place, height: s.splat(0.0), border: 0.0 });
-        flights.pass_cells(s, (self, at), s.mask(packet.searched >> at) & square.is_finite())
+        flights.pass_cells(
+            s,
+            &Self::of_lanes(s, self, at),
+            s.mask(packet.searched >> at) & square.is_finite(),
+        )
     }
 
     /// `start` offers a lane's buried start.
@@ -137,6 +141,9 @@ impl HeightGrid {
         packet: &mut Packet<'_>,
         start: impl Fn(usize, &Line, &mut Intersections<'_>),
     ) {
+        if lanes == 0 {
+            return;
+        }
         let (lines, mut rooms) = (&packet.lines, [[Intersection::default()]; PACKET]);
         let mut each_line = lines.iter();
         let mut intersections = (rooms.each_mut())

@@ -7,8 +7,8 @@ use super::bounding_plane::BoundingPlane;
 use super::clipped_ray::COARSE;
 use super::pyramid::Pyramid;
 use super::storage::HeightGrid;
-use super::tile::Tiles;
-use crate::simd::{Floats, MAX_WIDTH, Mask, Owners, Simd, Tables, step};
+use super::tile::{Grids, Tiles};
+use crate::simd::{Floats, MAX_WIDTH, Mask, Owners, Simd, step};
 
 /// A segment that crosses more blocks is better off with the walk, which takes a vector of them at once.
 const MOST_BLOCKS: f32 = 40.0;
@@ -65,7 +65,7 @@ impl<'a, F: Floats> Flights<'a, F> {
     pub(crate) fn pass_cells<S: Simd<F = F, I = F::I, M = F::M>>(
         &self,
         s: S,
-        (grids, at): (impl Owners<'a, HeightGrid>, usize),
+        grids: &Grids<'a, impl Owners<'a, HeightGrid>>,
         live: S::M,
     ) -> [S::M; 2] {
         let (Self { tiles, start, run, .. }, zero) = (*self, s.splat(0.0));
@@ -82,10 +82,11 @@ impl<'a, F: Floats> Flights<'a, F> {
         if 2 * tried.count() <= live.count() {
             return [s.mask(0); 2];
         }
-        for part in first.iter_mut().chain(&mut last) {
-            *part = tried.select(*part, 0.0);
+        // The others stay in a cell that is near them, as any other would be a cache miss.
+        for (axis, lines) in tiles.axes.iter().enumerate() {
+            first[axis] = first[axis].max(zero).min(lines.last_cell);
+            last[axis] = tried.select(last[axis], first[axis]);
         }
-        let grids = &HeightGrid::of_lanes(s, grids, at);
         // The rows' cache misses would otherwise come one after another.
         step!(s, tiles.prefetch(s, grids, [last[0].to_int() + 1, first[1].to_int()]));
         step!(s, tiles.prefetch(s, grids, [first[0].to_int(), last[1].to_int()]));
@@ -122,7 +123,7 @@ impl<'a, F: Floats> Flights<'a, F> {
     pub(crate) fn pass_planes<S: Simd<F = F, I = F::I, M = F::M>>(
         &self,
         s: S,
-        (grids, at): (impl Owners<'a, HeightGrid>, usize),
+        grids: &Grids<'a, impl Owners<'a, HeightGrid>>,
         live: S::M,
     ) -> S::M {
         let (Self { tiles, start, run, rise, error, border, .. }, zero, one) =
@@ -141,7 +142,7 @@ impl<'a, F: Floats> Flights<'a, F> {
         // The segment may stray into a block that is not visited, and a seam may step up. No cell rises by more than
         // the grid's range.
         let (planes, mut ranges) =
-            (Tables::new(s, grids, at, |grid| grid.pyramid.planes.as_flattened()), [[0.0; MAX_WIDTH]; 2]);
+            (grids.beside(s, |grid| grid.pyramid.planes.as_flattened()), [[0.0; MAX_WIDTH]; 2]);
         (0..S::WIDTH).for_each(|lane| [ranges[0][lane], ranges[1][lane]] = planes.owner(lane).pyramid.top);
         let [low, high] = crate::math::vector::load(s, &ranges, 0);
         let rounding = (low.abs() + high.abs()) * COARSE + 2.0 * self.step;

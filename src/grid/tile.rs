@@ -96,7 +96,7 @@ impl HeightGrid {
     /// Those of the vector of lanes at `at`.
     #[inline(always)]
     pub(crate) fn of_lanes<'a, S: Simd, O: Owners<'a, Self>>(s: S, grids: O, at: usize) -> Grids<'a, O> {
-        Tables::new(s, grids, at, Self::corner_floats)
+        Tables::new(s, grids, at, |lane| grids.of(at + lane).corner_floats())
     }
 
     /// The table that [`read_corners`] reads.
@@ -202,6 +202,22 @@ impl<F: Floats> Tiles<F> {
         [column, row]: [S::I; 2],
     ) {
         grids.prefetch(s, first_word(self.packing(), row * self.row_length() + column));
+    }
+
+    /// Where the outermost corners of three rows of cells are, around padded segments; and which segments span few more.
+    #[inline(always)]
+    pub(crate) fn words_around(&self, [from, to]: [[F; 2]; 2], padding: F) -> ([F::I; 6], F::M) {
+        let mut spans = [[self.cells[0]; 2]; 2];
+        for (axis, lines) in self.axes.iter().enumerate() {
+            let (low, high) = (from[axis].min(to[axis]) - padding, from[axis].max(to[axis]) + padding);
+            spans[axis] = [lines.guess(low), lines.guess(high)];
+        }
+        let ([[west, east], [north, south]], mut words) = (spans, [self.cells[0]; 6]);
+        for (words, row) in words.as_chunks_mut().0.iter_mut().zip([north, (north + south) >> 1, south]) {
+            let first = row * self.row_length();
+            *words = [first_word(self.packing(), first + west), first_word(self.packing(), first + east + 1)];
+        }
+        (words, (east - west).to_float().max((south - north).to_float()).le(padding.splat(4.0)))
     }
 
     /// The height of the bilinear patch over each point's cell, whatever the surface and the cuts.

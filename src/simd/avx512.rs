@@ -96,7 +96,20 @@ unsafe impl Simd for Avx512 {
         let mut quads = [[self.splat(0.0); 4]; QUADS];
         for lane in 0..4 {
             let records = [record(lane), record(lane + 4), record(lane + 8), record(lane + 12)];
-            for (quad, rows) in quads.iter_mut().enumerate() {
+            // Two quads of a record are one load.
+            let (pairs, odd) = quads.as_chunks_mut();
+            for (pair, [first, second]) in pairs.iter_mut().enumerate() {
+                let half = |at: usize| {
+                    bytemuck::pod_read_unaligned(bytemuck::must_cast_slice(&records[at][2 * pair..][..2]))
+                };
+                proven!({
+                    let low = _mm512_insertf32x8::<1>(_mm512_castps256_ps512(half(0)), half(1));
+                    let high = _mm512_insertf32x8::<1>(_mm512_castps256_ps512(half(2)), half(3));
+                    first[lane] = F(_mm512_shuffle_f32x4::<0x88>(low, high));
+                    second[lane] = F(_mm512_shuffle_f32x4::<0xdd>(low, high));
+                });
+            }
+            if let ([rows], quad) = (odd, QUADS - 1) {
                 rows[lane] = F(proven!({
                     let row = _mm512_castps128_ps512(bytemuck::must_cast(records[0][quad]));
                     let row = _mm512_insertf32x4::<1>(row, bytemuck::must_cast(records[1][quad]));

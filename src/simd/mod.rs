@@ -42,7 +42,7 @@ pub use fields::Fields;
 pub(crate) use fifo::Fifo;
 pub(crate) use lookups::Lookups;
 pub(crate) use memory::{prefetch, prefetch_quad, prefetch_whole, rarely, touch_each};
-pub(crate) use owners::{Owners, each, parts_of};
+pub(crate) use owners::{Owners, by, each, parts_of};
 pub(crate) use pages::{advise_huge_pages, filled_vec, has_room, large_vec, table};
 pub(crate) use pairs::Pairs;
 pub(crate) use portable::Portable;

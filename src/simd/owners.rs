@@ -105,6 +105,12 @@ pub(crate) fn parts_of<'a, S: Simd, T, const N: usize, const QUADS: usize>(
     )
 }
 
+/// The owner that a function gives each lane, whatever its number.
+#[inline(always)]
+pub(crate) fn by<'a, T: 'a>(owner: impl Fn(usize) -> &'a T + Copy) -> impl Owners<'a, T> {
+    By(owner)
+}
+
 /// An owner for each of `N` lanes, a power of two.
 #[inline(always)]
 pub(crate) fn each<'a, T, const N: usize>(owners: &[&'a T; N]) -> impl Owners<'a, T> {

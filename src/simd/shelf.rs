@@ -3,8 +3,8 @@
 use std::ptr::NonNull;
 use std::sync::Arc;
 
-use super::memory::prefetch_address;
-use super::traits::{MAX_WIDTH, Simd};
+use super::memory::{last_index, prefetch, prefetch_address, reload};
+use super::traits::{Ints, MAX_WIDTH, Simd};
 
 /// The table of a place that has none, so that reading its first record takes the same branch as any other read.
 static BLANK: [f32; 4] = [0.0; 4];
@@ -44,7 +44,8 @@ impl<T: Shelved + Clone> Clone for Shelf<T> {
 }
 
 fn table_of<T: Shelved>(item: &Option<T>) -> NonNull<[f32]> {
-    item.as_ref().and_then(T::holder).map_or(&BLANK[..], |holder| T::table(holder)).into()
+    let table = item.as_ref().and_then(T::holder).map(|holder| T::table(holder));
+    table.filter(|table| table.len() >= BLANK.len()).unwrap_or(&BLANK).into()
 }
 
 impl<T: Shelved> Shelf<T> {
@@ -81,28 +82,45 @@ impl<T: Shelved> Shelf<T> {
         result
     }
 
-    /// A place's table, or zeros if it has none.
+    /// The table of each lane's place, or of the last. There must be one.
     #[inline(always)]
-    pub(crate) fn table(&self, place: u32) -> &[f32] {
-        // SAFETY: the table is static, or was borrowed from what an item's `Arc` points to. That stays put when
-        // the item moves. The item has not been lent mutably since, so the `Arc` is still there and shared.
-        self.tables.get(place as usize).map_or(&BLANK, |table| unsafe { table.as_ref() })
+    pub(crate) fn tables<'a, S: Simd>(&'a self, s: S, places: S::I) -> impl Fn(usize) -> &'a [f32] {
+        let tables = &self.tables[..];
+        let places = s.spill_int(places.at_most(last_index(tables.len(), 1)));
+        #[inline(always)]
+        // SAFETY: no place is past the last. The table is static, or was borrowed from what an item's `Arc` points to. That
+        // stays put when the item moves. The item has not been lent mutably since, so the `Arc` is still there and shared.
+        move |lane: usize| unsafe { tables.get_unchecked(reload(&places[..S::WIDTH][lane])).as_ref() }
     }
 
-    /// The four floats from `index` on in a place's table, or zeros if there are not so many.
+    /// Hints that some floats of each lane's table will soon be read.
     #[inline(always)]
-    pub(crate) fn quad(&self, place: u32, index: usize) -> &[f32; 4] {
-        self.table(place).get(index..index.wrapping_add(4)).and_then(<[f32]>::first_chunk).unwrap_or(&BLANK)
+    pub(crate) fn prefetch_tables<S: Simd, const N: usize>(&self, s: S, places: S::I, indices: [S::I; N]) {
+        let (table, mut spilled) = (self.tables(s, places), [[0; MAX_WIDTH]; N]);
+        for (spilled, index) in spilled.iter_mut().zip(indices) {
+            *spilled = s.spill_int(index);
+        }
+        for lane in 0..S::WIDTH {
+            let table = table(lane);
+            spilled.iter().for_each(|index| prefetch(table, reload(&index[lane])));
+        }
     }
 
-    /// A [`quad`](Self::quad) from each lane's place.
+    /// For each lane, the four floats from its index on in its place's table, or the last four.
     #[inline(always)]
-    pub(crate) fn quads<S: Simd>(&self, s: S, places: &[u32; MAX_WIDTH], index: S::I) -> [S::F; 4] {
-        let index = s.spill_int(index);
-        s.transpose(
-            #[inline(always)]
-            |lane| std::array::from_ref(self.quad(places[lane], index[lane] as usize)),
-        )[0]
+    pub(crate) fn quads<'a, S: Simd>(
+        &'a self,
+        s: S,
+        places: S::I,
+        index: S::I,
+    ) -> impl Fn(usize) -> &'a [f32; 4] {
+        let (table, index) = (self.tables(s, places), s.spill_int(index.at_most(i32::MAX as u32)));
+        #[inline(always)]
+        move |lane| {
+            let table = table(lane);
+            // SAFETY: `table_of` lets no table have less than a quad.
+            unsafe { &*table.as_ptr().add((reload(&index[lane]) + 4).min(table.len())).sub(4).cast() }
+        }
     }
 
     pub(crate) fn memory_bytes(&self) -> usize {

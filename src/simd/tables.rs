@@ -25,16 +25,22 @@ impl<T, O: Copy> Clone for Tables<'_, T, O> {
 }
 
 impl<'a, T, O: Owners<'a, T>> Tables<'a, T, O> {
-    /// For the vector of lanes at `at`. Each table must have a quad.
+    /// For the vector of lanes at `at`. `table` takes a lane of the vector, and must give at least a quad.
     #[inline(always)]
-    pub(crate) fn new<S: Simd>(_: S, owners: O, at: usize, table: impl Fn(&'a T) -> &'a [f32]) -> Self {
-        let first = table(owners.of(at));
+    pub(crate) fn new<S: Simd>(_: S, owners: O, at: usize, table: impl Fn(usize) -> &'a [f32]) -> Self {
+        let first = table(0);
         let (mut firsts, mut lasts) = ([first.as_ptr(); MAX_WIDTH], [last_index(first.len(), 4); MAX_WIDTH]);
         for lane in (1..S::WIDTH).filter(|_| owners.shared().is_none()) {
-            let table = table(owners.of(at + lane));
+            let table = table(lane);
             (firsts[lane], lasts[lane]) = (table.as_ptr(), last_index(table.len(), 4));
         }
         Self { owners, at, firsts, lasts, borrow: PhantomData }
+    }
+
+    /// Another table of the same owners.
+    #[inline(always)]
+    pub(crate) fn beside<S: Simd>(&self, s: S, table: impl Fn(&'a T) -> &'a [f32]) -> Self {
+        Self::new(s, self.owners, self.at, |lane| table(self.owner(lane)))
     }
 
     /// The owner of a lane of the vector.
@@ -71,10 +77,13 @@ impl<'a, T, O: Owners<'a, T>> Tables<'a, T, O> {
         )[0]
     }
 
-    /// [`Simd::prefetch`] in each lane's table.
+    /// [`Simd::prefetch`] in a table that all lanes share. The broad phase has asked for what pairs will read.
     #[inline(always)]
     pub(crate) fn prefetch<S: Simd>(&self, s: S, index: S::I) {
         let index = s.spill_int(index);
-        (0..S::WIDTH).for_each(|lane| prefetch_address(self.first(lane).wrapping_add(reload(&index[lane]))));
+        if self.owners.shared().is_some() {
+            (0..S::WIDTH)
+                .for_each(|lane| prefetch_address(self.first(lane).wrapping_add(reload(&index[lane]))));
+        }
     }
 }

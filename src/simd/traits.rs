@@ -89,6 +89,15 @@ pub(crate) unsafe trait Simd: Copy {
         self.gather_records::<1>(data, index)[0]
     }
 
+    /// [`transpose`](Self::transpose) of one quad for each lane.
+    #[inline(always)]
+    fn read_quads<'a>(self, quad: impl Fn(usize) -> &'a [f32; 4]) -> [Self::F; 4] {
+        self.transpose(
+            #[inline(always)]
+            |lane| std::array::from_ref(quad(lane)),
+        )[0]
+    }
+
     /// The values at each index and after it, in a table whose index `first` is `data[at]`. A wide back end loads two vectors
     /// from there on, and permutes them, so `data` must have those and one more value, and a lane whose pair is not among them
     /// reads anything. Indices that `are_close` are less than a vector past `first`, which spares AVX2 half its permutes.

@@ -16,8 +16,7 @@ use crate::mesh::bvh::tree::FAN;
 use crate::mesh::bvh::visits::{Room, index_of, lane_of, prefetch_ahead, visit_leaves};
 use crate::shape::Shape;
 use crate::simd::{
-    Engine, Fifo, Floats, Ints, Mask, NAN, Owners, Scalar, Simd, Staging, dispatch, each, enter, set_bits,
-    step,
+    Engine, Floats, Ints, Mask, NAN, Owners, Scalar, Simd, Staging, dispatch, each, enter, set_bits, step,
 };
 use crate::terrain::{Kinds, Layer, Layers, PairPacket, SEGMENTS, Transform, Transforms, View};
 
@@ -252,35 +251,16 @@ impl<'a> Block<'a> {
         self.piece_count += 1;
     }
 
-    /// Software pipelining: each turn prefetches the cells of one vector, and judges those of the one before.
     #[inline(never)]
     fn search_tiles(&mut self, layers: Layers<'a>, pairs: &PairPacket<'a>, first: &'a HeightGrid) {
-        let grids = pairs.grids(first);
-        dispatch!(self.nearby.engine, |s| {
-            let (count, mut room) = (s.vectors(pairs.len).count(), [const { MaybeUninit::uninit() }; 2]);
-            let mut ring = Fifo::new(&mut room);
-            for turn in 0..=count {
-                if turn < count {
-                    let at = turn * self.nearby.engine.width();
-                    let (tiles, frame) =
-                        step!(s, layers.terrain.grids.index.tiles::<_, 3>(s, s.load_int(&pairs.slots, at)));
-                    let courses = step!(s, self.load(s, s.load_int(&pairs.lanes, at)));
-                    ring.push((
-                        (tiles, frame, 2.0 * pairs.tolerance),
-                        HeightGrid::of_lanes(s, each(&grids), at),
-                        courses,
-                        at,
-                    ));
-                    let (tiles, owners, courses, _) = &*ring.numbered(turn);
-                    step!(s, prefetch(s, tiles, owners, *courses));
-                }
-                if turn > 0 {
-                    let &mut (ref tiles, ref owners, courses, at) = ring.numbered(turn - 1);
-                    let pair = |row: usize| (pairs.lanes[at + row] as usize, Some(pairs.layers[at + row]));
-                    let verdicts = enter!(s, judge(s, tiles, owners, courses));
-                    step!(s, self.add_grids(s, verdicts, s.live(at, pairs.len), pair));
-                }
-            }
+        dispatch!(self.nearby.engine, |s| for at in s.vectors(pairs.len) {
+            let (tiles, frame) =
+                step!(s, layers.terrain.grids.index.tiles::<_, 3>(s, s.load_int(&pairs.slots, at)));
+            let (tiles, grids) =
+                (&(tiles, frame, 2.0 * pairs.tolerance), &pairs.grids(s, (layers.terrain, first), at));
+            let verdicts = enter!(s, judge(s, tiles, grids, self.load(s, s.load_int(&pairs.lanes, at))));
+            let pair = |row: usize| (pairs.lanes[at + row] as usize, Some(pairs.layers[at + row]));
+            step!(s, self.add_grids(s, verdicts, s.live(at, pairs.len), pair));
         });
     }
 

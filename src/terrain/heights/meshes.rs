@@ -73,7 +73,10 @@ impl Collector<'_, '_> {
         let (plumbs, walking) =
             (&mut Plumbs { lines, overhead }, Queue::new(room_to_walk.lanes(len + MAX_WIDTH)));
         let narrow_phase = &mut |plumbs: &mut Plumbs<'_>, pairs: &Pairs<'_>| self.answer_pairs(plumbs, pairs);
-        let (index, room) = (&layers.terrain.meshes.index, (&mut room_for_pairs, len, engine.width()));
+        let (index, room) = (
+            &layers.terrain.meshes.index,
+            pairs::columns_for_pairs(&mut room_for_pairs, len, engine.width()),
+        );
         let mut broad = BroadPhase::new((index, layers.mask()), (plumbs, walking), room, narrow_phase);
         for &source in sources.iter().flatten() {
             dispatch!(engine, |s| {

@@ -5,9 +5,7 @@
 use super::collector::Collector;
 use crate::batch::{BLOCK, CLAMPED, LaneSet};
 use crate::grid::{Ring, first_word, read_corners};
-use crate::simd::{
-    Floats, Ints, MAX_WIDTH, Mask, NAN, Scratch, Simd, dispatch, prefetch, prefetch_quad, set_bits, step,
-};
+use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, NAN, Scratch, Simd, dispatch, set_bits, step};
 use crate::terrain::layers::layer::MESH;
 
 /// The lanes that are located, and have their samples on the way, before the first is blended.
@@ -58,19 +56,17 @@ impl Collector<'_, '_> {
             & (surface.triangle >> 1).eq(cells.near_triangle >> 1)
             & !surface.triangle.equals(CLAMPED);
         let (slots, indices) = (regular.select(slots, 0), regular.select(indices, 0));
-        let (lanes, cell, packing @ (_, row)) = (s.spill_int(slots), s.spill_int(indices), tiles.packing());
-        let (before, after) = (first_word(packing, indices - row), first_word(packing, indices + row));
-        let (before, after, own) =
-            (s.spill_int(before), s.spill_int(after), s.spill_int(first_word(packing, indices)));
-        for lane in 0..S::WIDTH {
-            let table = self.layers.terrain.grids.layers.table(lanes[lane]);
-            prefetch_quad(table, before[lane] as usize);
-            prefetch_quad(table, after[lane] as usize);
-            prefetch(table, (own[lane] as usize).wrapping_sub(2));
-            prefetch(table, own[lane] as usize + 5);
-        }
+        let packing @ (_, row) = tiles.packing();
+        let (before, own, after) = (
+            first_word(packing, indices - row),
+            first_word(packing, indices),
+            first_word(packing, indices + row),
+        );
+        let words = [before, before + 3, own - 2, own + 5, after, after + 3];
+        self.layers.terrain.grids.layers.prefetch_tables(s, slots, words);
         if (regular & cells.flagged()).any() {
-            cells.flags = cells.flags | s.load_int(&self.consult_layers(&lanes[..S::WIDTH], &cell).0, 0);
+            let (flags, _) = self.consult_layers(&s.spill_int(slots)[..S::WIDTH], &s.spill_int(indices));
+            cells.flags = cells.flags | s.load_int(&flags, 0);
         }
         let flags = cells.flags | tiles.outermost(&cells, indices);
         let row = [
@@ -125,7 +121,7 @@ impl Collector<'_, '_> {
                     tiles.packing(),
                     cells,
                     #[inline(always)]
-                    |index| grids.layers.quads(s, &lanes, index),
+                    |index| s.read_quads(grids.layers.quads(s, slots, index)),
                 )
             },
         );

@@ -1,15 +1,15 @@
 //! The tile kernel: the narrow phase of a block of points in any order, each against its own grid.
 //!
 //! Each lane carries its own layer index. Locating a point in a tile tests the tile's box too, so a *round* pairs
-//! each lane with the next slot of its page's list as it stands. The loop is software-pipelined: each turn locates
-//! one vector's cells from their layers' records, prefetches the corners of the one before, and blends an earlier
-//! one. The first round takes the block in place, and the few lanes with longer lists are packed for further rounds.
+//! each lane with the next slot of its page's list as it stands. It uses group prefetching: one loop locates the
+//! cells of many vectors from their layers' records, a second prefetches their corners, and a third blends them. The
+//! first round takes the block in place, and the few lanes with longer lists are packed for further rounds.
 
 use std::mem::MaybeUninit;
 
 use super::borders::{Borders, HIGH, LOW, OUTSIDE};
 use super::collector::Collector;
-use crate::batch::{BLOCK, CLAMPED, LaneSet, SurfacePoint, SurfaceVector};
+use crate::batch::{BLOCK, CLAMPED, LaneSet, SurfacePoint, SurfaceVector, chunks};
 use crate::grid::{Cells, Ruler, Tiles, first_word, read_corners, tolerance};
 use crate::simd::{
     Fifo, Floats, Ints, MAX_WIDTH, Mask, NAN, Queue, Scratch, Simd, dispatch, enter, prefetch, prefetch_quad,
@@ -21,8 +21,8 @@ use crate::terrain::index::tier::Tier;
 use crate::terrain::layers::frame::Frame;
 use crate::terrain::layers::layer::Layer;
 
-/// The vectors that are located but not yet blended. Memory answers within that many turns.
-const LEAD: usize = 8;
+/// The vectors that take each step together.
+const GROUP: usize = 16;
 
 /// A vector of lanes, between the steps of a round. Scalar code reads the arrays.
 #[derive(Clone, Copy)]
@@ -128,12 +128,11 @@ impl<'a> Collector<'a, '_> {
         mut borders: Option<&mut Borders>,
     ) {
         let (len, lists) = (waiting.restart(), job.lists);
-        let (count, tolerance) = (len.div_ceil(S::WIDTH), (job.tolerance, borders.is_none()));
-        let mut room = [const { MaybeUninit::uninit() }; LEAD];
-        let mut ring = Fifo::new(&mut room);
-        for turn in 0..count + LEAD - 1 {
-            if turn < count {
-                let at = turn * S::WIDTH;
+        let tolerance = (job.tolerance, borders.is_none());
+        for group in chunks(len, GROUP * S::WIDTH) {
+            let (places, mut room) = (group.step_by(S::WIDTH), [const { MaybeUninit::uninit() }; GROUP]);
+            let mut located = Fifo::new(&mut room);
+            for at in places.clone() {
                 let [lanes, list] = waiting.read(s, at);
                 let (slots, rest) = lists.split(s, s.live(at, len).select(list, 0));
                 if (!rest.equals(0)).any() {
@@ -143,14 +142,13 @@ impl<'a> Collector<'a, '_> {
                     true => self.points(s, at),
                     false => [s.gather(self.points.x, lanes), s.gather(self.points.z, lanes)],
                 };
-                step!(s, ring.push(self.locate::<S, QUADS>(s, (lanes, point, slots), tolerance)));
+                step!(s, located.push(self.locate::<S, QUADS>(s, (lanes, point, slots), tolerance)));
             }
-            // A vector behind, so that its indices have reached memory and do not stall.
-            if (1..=count).contains(&turn) {
-                self.aim(s, ring.numbered(turn - 1));
+            for number in 0..places.len() {
+                self.aim(s, located.numbered(number));
             }
-            if let Some(ready) = turn.checked_sub(LEAD - 1) {
-                let vector = (&*ring.numbered(ready), in_place.then_some(ready * S::WIDTH));
+            for (number, at) in places.enumerate() {
+                let vector = (&*located.numbered(number), in_place.then_some(at));
                 step!(s, self.blend(s, vector, [QUADS == 3, job.filtered], borders.as_deref_mut()));
             }
         }
@@ -196,14 +194,10 @@ impl<'a> Collector<'a, '_> {
     /// Finds the corners, and hints that they will soon be read.
     #[inline(always)]
     fn aim<S: Simd>(&self, s: S, located: &mut Located<'a, S::F>) {
-        let shelf = &self.layers.terrain.grids.layers;
-        if located.packing.0.any() {
-            let words = s.spill_int(first_word(located.packing, s.load_int(&located.indices, 0)));
-            return (0..S::WIDTH)
-                .for_each(|lane| prefetch_quad(shelf.table(located.slots[lane]), words[lane] as usize));
-        }
+        let (slots, indices) = (s.load_int(&located.slots, 0), s.load_int(&located.indices, 0));
+        let quad = self.layers.terrain.grids.layers.quads(s, slots, first_word(located.packing, indices));
         for lane in 0..S::WIDTH {
-            located.corners[lane] = shelf.quad(located.slots[lane], 2 * located.indices[lane] as usize);
+            located.corners[lane] = quad(lane);
             prefetch_quad(located.corners[lane], 0);
         }
     }
@@ -244,13 +238,13 @@ impl<'a> Collector<'a, '_> {
                 located.packing,
                 s.load_int(&located.indices, 0),
                 #[inline(always)]
-                |index| shelf.quads(s, &located.slots, index),
+                |index| s.read_quads(shelf.quads(s, slots, index)),
             )
         } else {
-            s.transpose(
+            s.read_quads(
                 #[inline(always)]
-                |lane| std::array::from_ref(located.corners[lane]),
-            )[0]
+                |lane| located.corners[lane],
+            )
         };
         let (mut surface, on_rim) = step!(s, cells.blend(corners, self.points.detail));
         if turned {
@@ -297,7 +291,7 @@ fn find_borders<S: Simd>(
     let Frame { offset: [x, _, z], cos, sin, scale, .. } = *frame;
     // As the layer worked out its tolerances.
     let [along_x, along_z] = tiles.axes;
-    let (size_x, size_z) = (magnitude(&along_x), magnitude(&along_z));
+    let (size_x, size_z) = (along_x.magnitude(), along_z.magnitude());
     let mut sizes = [size_x + x.abs(), size_z + z.abs()];
     if turned {
         let (one, both) = (s.splat(1.0), size_x + size_z + (x.abs() + z.abs()) / scale);
@@ -311,11 +305,6 @@ fn find_borders<S: Simd>(
         (low, high) = (low | at.le(origin + tolerance), high | at.ge(end - tolerance));
     }
     (near, high.select(s.splat_int(HIGH), low.select(s.splat_int(LOW), 0)))
-}
-
-#[inline(always)]
-fn magnitude<F: Floats>(axis: &Ruler<F>) -> F {
-    axis.origin.abs().max(axis.end.abs())
 }
 
 /// The lanes of a vector, for scalar code.

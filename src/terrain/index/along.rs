@@ -13,7 +13,7 @@ use crate::geometry::{Line, PACKET};
 use crate::math::widen;
 use crate::shape::Midphase;
 use crate::simd::{Engine, Scalar, Scratch, dispatch};
-use crate::terrain::layers::layer::Layer;
+use crate::terrain::layers::layer::{Layer, MESH};
 use crate::terrain::layers::selection::Layers;
 
 /// Which layers to search.
@@ -125,11 +125,9 @@ impl<'a> Layers<'a> {
         };
         let world = self.hull(kinds).magnitude();
         dispatch!(engine, |s| segments.load(s, (rays, lanes), world));
-        for (index, tier) in self.tiers_of(kinds) {
-            segments.search(self, (index, tier), &mut |segments, pairs| {
-                self.in_packets(segments, pairs, tier.tolerance, narrow_phase)
-            });
-        }
+        segments.search(self.tiers_of(kinds), self.mask(), |segments, pairs, tier| {
+            self.in_packets(segments, pairs, tier, narrow_phase)
+        });
     }
 
     /// Visits the layers that one valid ray or sphere may meet, roughly nearest first, and seldom one twice. `visit`
@@ -166,23 +164,24 @@ impl<'a> Layers<'a> {
     }
 
     /// Hands on the pairs that are still wanted.
+    #[inline(never)]
     fn in_packets(
         self,
         segments: &mut Segments<'_>,
         pairs: &Pairs<'_>,
-        tolerance: f32,
+        tier: &Tier,
         narrow_phase: &mut dyn FnMut(&mut Segments<'_>, &PairPacket<'a>),
     ) {
         let [lanes, slots, enter, leave] = pairs.columns.each_ref().map(|column| &column[..pairs.len]);
         self.prefetch_meshes(slots, 2);
-        let mut packet = PairPacket::new(self.terrain.at(slots[0]), tolerance);
+        self.prefetch_cells(segments, pairs, tier);
+        let mut packet = PairPacket::new(self.terrain.at(slots[0]), tier.tolerance);
+        let (shelf, is_filtered) = (&self.terrain.store(slots[0]).layers, self.filters(tier));
         for row in 0..pairs.len {
-            let (layer, is_wanted) = (
-                self.terrain.at(slots[row]),
-                segments.wants(lanes[row] as usize, f32::from_bits(enter[row])),
-            );
+            let layer = shelf.get(slots[row] & !MESH).expect("a slot in use holds a layer");
+            let is_wanted = segments.wants(lanes[row] as usize, f32::from_bits(enter[row]));
             packet.push(
-                is_wanted & self.admits(layer),
+                is_wanted & (!is_filtered || self.admits(layer)),
                 layer,
                 [lanes[row], slots[row], enter[row], leave[row]],
             );

@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::math::{greater, widen};
+use crate::simd::Simd;
 use crate::terrain::layers::layer::{Layer, MESH};
 use crate::terrain::rect::Rect;
 
@@ -36,6 +37,12 @@ impl std::ops::Index<u32> for Extents {
 }
 
 impl Extents {
+    #[inline(always)]
+    pub(super) fn gather<S: Simd>(&self, s: S, slots: S::I) -> [[S::F; 4]; 2] {
+        // The shift also drops the flag of a mesh's slot.
+        s.gather_records(bytemuck::must_cast_slice(&self.boxes), slots << 3)
+    }
+
     pub(super) fn position(&mut self, slot: u32) -> &mut u32 {
         &mut self.positions[(slot & !MESH) as usize]
     }

@@ -83,6 +83,11 @@ impl Lists {
     }
 
     #[inline(always)]
+    pub(super) fn are_single<I: Ints>(lists: I) -> I::M {
+        !lists.has(POOLED) & !lists.equals(0)
+    }
+
+    #[inline(always)]
     pub(super) fn are_long<I: Ints>(lists: I) -> I::M {
         lists.has(POOLED | LONG)
     }

@@ -4,14 +4,14 @@
 //! phase between them, so that a hit nearby saves the search beyond it.
 
 use super::extent::Extent;
+use super::layout::Layout;
 use super::lists::Lists;
 use super::pages::Pages;
-use super::pairs::{ANY_PAGE, BroadPhase, Pairs, Room};
+use super::pairs::{ANY_PAGE, BroadPhase, Pairs, Room, columns_for_pairs};
 use super::segments::{ERROR, SEGMENTS, Segments, clip, nonzero, page_key};
 use super::storage::Index;
 use super::tier::Tier;
 use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, Queue, Scalar, Scratch, Simd, dispatch, step};
-use crate::terrain::layers::selection::Layers;
 use crate::terrain::rect::Rect;
 
 const ROOM: usize = SEGMENTS + MAX_WIDTH;
@@ -19,37 +19,43 @@ const ROOM: usize = SEGMENTS + MAX_WIDTH;
 const FIRST_STRETCH: [f32; 2] = [8.0, 3.0];
 
 impl Segments<'_> {
-    /// Makes the pairs of all lanes with a tier's layers.
-    #[inline(never)]
-    pub(super) fn search(
+    /// Makes the pairs of all lanes with the layers of each of some tiers.
+    #[inline(always)]
+    pub(super) fn search<'a>(
         &mut self,
-        layers: Layers<'_>,
-        (index, tier): (&Index, &Tier),
-        narrow_phase: &mut dyn FnMut(&mut Self, &Pairs<'_>),
+        tiers: impl Iterator<Item = (&'a Index, &'a Tier)>,
+        mask: Option<u32>,
+        mut narrow_phase: impl FnMut(&mut Self, &Pairs<'_>, &Tier),
     ) {
         let (engine, len, width) = (self.engine, self.len, self.engine.width());
         let mut room = Scratch::<10, ROOM>::new();
         let mut room_to_walk = Scratch::<4, { SEGMENTS + ROOM }>::new();
         let mut room_for_pairs = Room::new();
-        let [a, b, c, d, e, f, g, h, i, j] = room.lanes(len + width);
-        (self.has_grids, self.has_stretches) = (index.has_grids(), false);
-        self.layout = tier.pages.as_ref().map_or(self.layout, |pages| pages.layout);
-        let walking = Queue::new(room_to_walk.lanes(2 * len + width));
-        let mut march = March {
-            broad: BroadPhase::new(
-                (index, layers.mask()),
-                (self, walking),
-                (&mut room_for_pairs, len, width),
-                narrow_phase,
-            ),
-            index,
-            tier,
-            active: Queue::new([a, b, c, d]),
-            scanning: Queue::new([e, f, g, h, i]),
-            unindexed: Queue::new([j]),
-        };
-        dispatch!(engine, |s| march.run(s, len));
+        let (mut columns, mut walking) = (room.lanes(len + width), room_to_walk.lanes(2 * len + width));
+        let mut pairs = columns_for_pairs(&mut room_for_pairs, len, width);
+        for (index, tier) in tiers {
+            let [a, b, c, d, e, f, g, h, i, j] = lend(&mut columns);
+            (self.has_grids, self.has_stretches) = (index.has_grids(), false);
+            self.layout = tier.pages.as_ref().map_or(self.layout, |pages| pages.layout);
+            let narrow_phase =
+                &mut |segments: &mut Self, pairs: &Pairs<'_>| narrow_phase(segments, pairs, tier);
+            let walking = Queue::new(lend(&mut walking));
+            let mut march = March {
+                broad: BroadPhase::new((index, mask), (self, walking), lend(&mut pairs), narrow_phase),
+                index,
+                tier,
+                active: Queue::new([a, b, c, d]),
+                scanning: Queue::new([e, f, g, h, i]),
+                unindexed: Queue::new([j]),
+            };
+            dispatch!(engine, |s| march.run(s, len));
+        }
     }
+}
+
+#[inline(always)]
+fn lend<'a, const N: usize>(columns: &'a mut [&mut [f32]; N]) -> [&'a mut [f32]; N] {
+    columns.each_mut().map(|column| &mut **column)
 }
 
 /// A block's way through one tier.
@@ -144,10 +150,36 @@ impl March<'_, '_> {
                     ];
                     let shift = layout.shift;
                     let row = [lanes, north >> shift, south >> shift, west >> shift, east >> shift];
-                    step!(s, self.visit_page(s, pages, (row, live), steps));
+                    let bucket @ [lists, _] = pages.read(s, row[3], row[1]);
+                    if self.broad.volumes.has_grids {
+                        // Within one page that lists one tile, no pair can be found twice, and the box is test enough.
+                        let is_alone =
+                            live & row[1].eq(row[2]) & row[3].eq(row[4]) & Lists::are_single(lists);
+                        step!(s, self.pair_boxes(s, is_alone, [lanes, lists], (spans, course[3])));
+                        live = live & !is_alone;
+                    }
+                    if live.any() {
+                        step!(s, self.visit_page(s, (layout, bucket), (row, live), steps));
+                    }
                 }
             }
         }
+    }
+
+    /// Pairs each `live` lane with a grid whose box meets its own `spans` along x, y and z, over its whole reach.
+    #[inline(always)]
+    fn pair_boxes<S: Simd>(
+        &mut self,
+        s: S,
+        live: S::M,
+        pair: [S::I; 2],
+        (spans, reach): ([[S::F; 2]; 3], S::F),
+    ) {
+        let [[west, north, east, south], [_, top, masks, _]] =
+            self.index.extents.gather(s, live.select(pair[1], 0));
+        let [x, y, z] = spans;
+        let meets = x[0].le(east) & x[1].ge(west) & y[0].le(top) & z[0].le(south) & z[1].ge(north);
+        self.broad.pair(s, live & meets, (pair, [s.splat(0.0), reach]), masks);
     }
 
     /// Sends each active lane to scan its next stretch, and keeps those that have more after it. The first round comes
@@ -270,7 +302,8 @@ impl March<'_, '_> {
         let starts_row = column.eq(last + 1);
         column = starts_row.select(steps[0][0] >> layout.shift, column);
         last = starts_row.select(steps[0][1] >> layout.shift, last);
-        self.visit_page(s, pages, ([lanes, row, last_row, column, last], live), steps);
+        let bucket = pages.read(s, column, row);
+        self.visit_page(s, (&layout, bucket), ([lanes, row, last_row, column, last], live), steps);
     }
 
     /// Queues the list of each `live` lane's page, if it meets the parts between some `steps`, and moves the lane on.
@@ -278,12 +311,11 @@ impl March<'_, '_> {
     fn visit_page<S: Simd>(
         &mut self,
         s: S,
-        pages: &Pages,
+        (layout, [lists, occupancy]): (&Layout, [S::I; 2]),
         ([lanes, row, last_row, column, last], live): ([S::I; 5], S::M),
         steps: [[S::I; 2]; 2],
     ) {
-        let ([lists, occupancy], ends_row) = (pages.read(s, column, row), column.eq(last));
-        let parts = pages.layout.parts([column, row], steps);
+        let (parts, ends_row) = (layout.parts([column, row], steps), column.eq(last));
         let is_occupied = live & !(occupancy & parts).equals(0);
         self.broad.walking.push(s, is_occupied, [lanes, lists, page_key(column, row), parts]);
         let next = [lanes, ends_row.select(row + 1, row), last_row, column + 1, last];

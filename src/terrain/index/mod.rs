@@ -3,6 +3,7 @@
 //! It is a hierarchical spatial hash. Layers are sorted into *tiers* by size, and each tier hashes the *pages* of
 //! the xz plane to lists of layers.
 
+mod ahead;
 mod along;
 pub(super) mod extent;
 mod layout;

@@ -1,13 +1,14 @@
 //! Pairs as a narrow phase takes them: a packet at a time, each lane with its own layer.
 
 use crate::geometry::{PACKET, RayVector};
-use crate::grid::HeightGrid;
+use crate::grid::{Grids, HeightGrid};
 use crate::math::vector::scaled;
 use crate::mesh::TriangleMesh;
 use crate::mesh::bvh::packet::{Exact, Filters};
 use crate::mesh::bvh::visits::Room;
-use crate::simd::{Floats, Mask, Simd, each, parts_of, step};
+use crate::simd::{Floats, Mask, Owners, Simd, Tables, by, each, parts_of, step};
 use crate::terrain::layers::layer::Layer;
+use crate::terrain::layers::storage::Terrain;
 use crate::terrain::layers::transform::Transforms;
 
 /// Up to `N` pairs, all with grids or all with meshes.
@@ -58,14 +59,16 @@ impl<'a> PairPacket<'a> {
         Transforms::new(self.placements(s, at))
     }
 
-    /// Each pair's grid.
+    /// The grids of the vector of pairs at `at`. Their tables come by slot, which reads neither a layer nor a grid.
     #[inline(always)]
-    pub(crate) fn grids(&self, first: &'a HeightGrid) -> [&'a HeightGrid; PACKET] {
-        let mut grids = [first; PACKET];
-        for (grid, layer) in grids.iter_mut().zip(&self.layers[..self.len]) {
-            *grid = layer.grid().map_or(first, |grid| &**grid);
-        }
-        grids
+    pub(crate) fn grids<S: Simd>(
+        &self,
+        s: S,
+        (terrain, first): (&'a Terrain, &'a HeightGrid),
+        at: usize,
+    ) -> Grids<'_, impl Owners<'_, HeightGrid>> {
+        let owners = by(move |row| self.layers[row % PACKET].grid().map_or(first, |grid| &**grid));
+        Tables::new(s, owners, at, terrain.grids.layers.tables(s, s.load_int(&self.slots, at)))
     }
 
     /// Each pair's mesh, and the greatest magnitude of its coordinates.

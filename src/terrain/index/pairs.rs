@@ -7,6 +7,7 @@
 use super::lists::Lists;
 use super::storage::Index;
 use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, Queue, Scalar, Scratch, Simd, enter, prefetch, step};
+use crate::terrain::layers::layer::MESH;
 
 /// Lane, list, a key for the page that the list is from or [`ANY_PAGE`], and the parts of the page that the lane meets.
 pub(crate) type Walking<'a> = Queue<'a, 4>;
@@ -31,6 +32,12 @@ pub(crate) trait Volumes {
 /// Stack space for the candidates and the pairs.
 pub(crate) type Room = Scratch<7, { 12 * MAX_WIDTH }>;
 
+/// For so many `lanes`, in vectors of this `width`.
+#[inline(always)]
+pub(crate) fn columns_for_pairs(room: &mut Room, lanes: usize, width: usize) -> [&mut [f32]; 7] {
+    room.lanes((lanes + 4 * width).min(12 * MAX_WIDTH))
+}
+
 pub(crate) struct BroadPhase<'a, V> {
     index: &'a Index,
     mask: Option<u32>,
@@ -44,15 +51,13 @@ pub(crate) struct BroadPhase<'a, V> {
 }
 
 impl<'a, V: Volumes> BroadPhase<'a, V> {
-    /// For so many `lanes`, in vectors of this `width`.
     #[inline(always)]
     pub(crate) fn new(
         (index, mask): (&'a Index, Option<u32>),
         (volumes, walking): (&'a mut V, Walking<'a>),
-        (room, lanes, width): (&'a mut Room, usize, usize),
+        [candidates @ .., a, b, c, d]: [&'a mut [f32]; 7],
         narrow_phase: &'a mut dyn FnMut(&mut V, &Pairs<'_>),
     ) -> Self {
-        let [candidates @ .., a, b, c, d] = room.lanes((lanes + 4 * width).min(12 * MAX_WIDTH));
         Self {
             index,
             mask,
@@ -130,26 +135,37 @@ impl<'a, V: Volumes> BroadPhase<'a, V> {
 
     #[inline(never)]
     fn test_boxes<S: Simd>(&mut self, s: S) {
-        let (len, boxes) = (self.candidates.restart(), bytemuck::must_cast_slice(&self.index.extents.boxes));
+        let (len, boxes) = (self.candidates.restart(), &self.index.extents.boxes[..]);
         for &slot in &self.candidates.columns[1][..len] {
-            prefetch(boxes, (slot << 3) as usize);
+            prefetch(boxes, (slot & !MESH) as usize);
         }
         enter!(
             s,
             for at in s.vectors(len) {
-                if self.pairs.len + S::WIDTH > self.pairs.columns[0].len() {
-                    self.flush();
-                }
                 let [lanes, slots, pages] = self.candidates.read(s, at);
-                // The shift also drops the flag of a mesh's slot.
-                let extents = s.gather_records(boxes, slots << 3);
-                let (mut pair, [from, to]) = self.volumes.meet(s, lanes, pages, extents);
-                if let Some(mask) = self.mask {
-                    pair = pair & !(extents[1][2].to_bits() & mask).equals(0);
-                }
-                self.pairs.push(s, s.live(at, len) & pair, [lanes, slots, from.to_bits(), to.to_bits()]);
+                let extents = self.index.extents.gather(s, slots);
+                let (meets, span) = self.volumes.meet(s, lanes, pages, extents);
+                self.pair(s, s.live(at, len) & meets, ([lanes, slots], span), extents[1][2]);
             }
         );
+    }
+
+    /// Queues a pair for each lane that `meets` its layer's box, if the query selects the layer's mask.
+    #[inline(always)]
+    pub(super) fn pair<S: Simd>(
+        &mut self,
+        s: S,
+        mut meets: S::M,
+        ([lanes, slots], [from, to]): ([S::I; 2], [S::F; 2]),
+        masks: S::F,
+    ) {
+        if let Some(mask) = self.mask {
+            meets = meets & !(masks.to_bits() & mask).equals(0);
+        }
+        self.pairs.push(s, meets, [lanes, slots, from.to_bits(), to.to_bits()]);
+        if self.pairs.len + S::WIDTH > self.pairs.columns[0].len() {
+            self.flush();
+        }
     }
 
     /// Runs the narrow phase on the pairs that are waiting.

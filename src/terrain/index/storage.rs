@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use super::extent::{Extent, Extents};
 use super::tier::Tier;
 use crate::grid::{Tile, Tiles};
-use crate::simd::Simd;
+use crate::simd::{Floats, Simd};
 use crate::terrain::layers::frame::Frame;
 use crate::terrain::layers::layer::{Layer, MESH};
 use crate::terrain::layers::transform::Transform;
@@ -89,6 +89,14 @@ impl Index {
         let [cos, sin, scale, y] =
             s.gather_quads(bytemuck::must_cast_slice(&self.records), slots * Record::FLOATS + 8);
         Frame { offset: [y; 3], cos, sin, scale, widths: [scale; 2] }
+    }
+
+    /// No less than the magnitude of any of each slot's own heights.
+    #[inline(always)]
+    pub(crate) fn own_heights<S: Simd>(&self, s: S, slots: S::I) -> S::F {
+        let [bottom, top, ..] = self.extents.gather(s, slots)[1];
+        let Frame { offset: [_, y, _], scale, .. } = self.turns(s, slots);
+        (top - y).max(y - bottom) / scale
     }
 
     pub(crate) fn insert(&mut self, layer: &Layer) {

@@ -12,7 +12,7 @@ use crate::grid::{Flights, HeightGrid, Tolerances};
 use crate::math::vector::scaled;
 use crate::mesh::bvh::tree::Leaf;
 use crate::mesh::bvh::visits::Room;
-use crate::simd::{Engine, Floats, Mask, Simd, Staging, dispatch, each, set_bits, step};
+use crate::simd::{Engine, Floats, Mask, Simd, Staging, dispatch, set_bits, step};
 use crate::terrain::index::{Kinds, PairPacket, SEGMENTS, Segments};
 use crate::terrain::layers::selection::Layers;
 use crate::terrain::layers::transform::Transforms;
@@ -104,13 +104,13 @@ impl<'a> Collector<'a, '_> {
     }
 
     fn cast_on_grids(&mut self, segments: &mut Segments<'_>, pairs: &PairPacket<'a>, first: &'a HeightGrid) {
-        let grids = pairs.grids(first);
-        let mut open = 0;
+        let (mut open, mut grids) = (0, [first; PACKET]);
         dispatch!(self.engine, |s| for at in s.vectors(pairs.len) {
-            open |= step!(s, self.may_meet(s, segments, (pairs, &grids), at)).bits() << at;
+            open |= step!(s, self.may_meet(s, segments, (pairs, first), at)).bits() << at;
         });
         for row in set_bits(open) {
             let ray = self.packet.rays.lane(pairs.lanes[row] as usize);
+            grids[row] = pairs.layers[row].grid().map_or(first, |grid| &**grid);
             match self.layers.line(&self.engine, pairs.layers[row], &ray) {
                 Some(line) => self.packet.lines[row] = line,
                 None => open ^= 1 << row,
@@ -160,7 +160,7 @@ impl<'a> Collector<'a, '_> {
         &self,
         s: S,
         segments: &Segments<'_>,
-        (pairs, grids): (&PairPacket<'a>, &[&'a HeightGrid; PACKET]),
+        (pairs, first): (&PairPacket<'a>, &'a HeightGrid),
         at: usize,
     ) -> S::M {
         let RayVector { origin, direction, length, radius } =
@@ -187,10 +187,11 @@ impl<'a> Collector<'a, '_> {
             border: 2.0 * pairs.tolerance,
         };
         let (tiles, _) = self.layers.terrain.grids.index.tiles::<S, 2>(s, s.load_int(&pairs.slots, at));
-        let flights = Flights::new(&tiles, ends, &tolerances);
-        let [tried, mut clear] = step!(s, flights.pass_cells(s, (each(grids), at), live));
+        let (flights, grids) =
+            (Flights::new(&tiles, ends, &tolerances), &pairs.grids(s, (self.layers.terrain, first), at));
+        let [tried, mut clear] = step!(s, flights.pass_cells(s, grids, live));
         if (live & !tried).any() {
-            clear = clear | step!(s, flights.pass_planes(s, (each(grids), at), live & !tried));
+            clear = clear | step!(s, flights.pass_planes(s, grids, live & !tried));
         }
         live & !clear
     }
