@@ -37,7 +37,7 @@ pub(crate) use outline::Outlines;
 pub(crate) use pyramid::Pyramid;
 pub(crate) use rectangle::{Rectangle, places};
 pub(crate) use samples::{first_word, read_corners};
-pub(crate) use smooth::{Beyond, Ring, is_outermost};
+pub(crate) use smooth::{Ring, is_outermost};
 pub use storage::HeightGrid;
 pub use surface::{Diagonal, Outside, SampleOrder, Surface};
 pub(crate) use tile::{Cells, Grids, Tile, Tiles, tolerance};

@@ -4,7 +4,7 @@ use super::cell::{Corners, Fractions, Half, One, Place};
 use super::storage::HeightGrid;
 use super::tile::{ANTI, Cells, TRIANGLES, Tiles};
 use crate::math::Slopes;
-use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, NAN, Portable, Scalar, Simd, step};
+use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, NAN, Portable, Scalar, Simd, set_bits, step};
 
 /// The first of four [flags](Cells::flags), for a cell on each of its grid's borders: by axis, and then by side.
 const OUTERMOST: u32 = 1 << 8;
@@ -17,9 +17,9 @@ fn vertex_slope<F: Floats>(before: F, here: F, after: F, spacing: F) -> F {
     rise / (has_before & has_after).select(spacing * 2.0, spacing)
 }
 
-/// The height one step beyond a sample on the border, or NaN: from the sample's column and row, the axis, and
+/// The heights one step beyond two samples on the border, or NaN: from their columns and rows, the axis, and
 /// the side, 0 for low and 1 for high.
-pub(crate) type Beyond<'a> = &'a dyn Fn([usize; 2], usize, usize) -> f32;
+pub(crate) type Beyond<'a> = &'a dyn Fn([[usize; 2]; 2], usize, usize) -> [f32; 2];
 
 /// The eight samples around a cell: by axis, by side, and then along that side.
 pub(crate) type Ring<F> = [[[F; 2]; 2]; 2];
@@ -44,13 +44,12 @@ impl HeightGrid {
     /// Those of the samples around a cell that are beyond the border; NaN for the others.
     pub(crate) fn ring_beyond(&self, cell: [usize; 2], beyond: Beyond<'_>) -> Ring<f32> {
         let mut ring = [[[NAN; 2]; 2]; 2];
-        for (axis, samples) in [self.columns(), self.rows()].into_iter().enumerate() {
-            for side in (0..2).filter(|&side| cell[axis] == side * (samples - 2)) {
-                for (along, height) in ring[axis][side].iter_mut().enumerate() {
-                    let steps = if axis == 0 { [side, along] } else { [along, side] };
-                    *height = beyond([cell[0] + steps[0], cell[1] + steps[1]], axis, side);
-                }
-            }
+        let ([column, row], last) = (cell, [self.columns() - 2, self.rows() - 2]);
+        let borders = [column == 0, column == last[0], row == 0, row == last[1]];
+        for border in set_bits(borders.iter().rev().fold(0, |bits, &is_on| bits << 1 | u32::from(is_on))) {
+            let (axis, side) = (border / 2 % 2, border % 2);
+            let first = [column + (1 - axis) * side, row + axis * side];
+            ring[axis][side] = beyond([first, [first[0] + axis, first[1] + 1 - axis]], axis, side);
         }
         ring
     }

@@ -3,8 +3,11 @@
 use super::order::clamp;
 use super::pose;
 use crate::batch::{CLAMPED, Normals, SurfacePoint};
-use crate::grid::{Axis, Beyond, HeightGrid, Outside, Surface};
+use crate::grid::{Axis, HeightGrid, Outside, Surface};
 use crate::math::orient::orient;
+
+/// The height one step beyond a sample on the border, along an axis and to a side; or NaN.
+type Beyond<'a> = &'a dyn Fn([usize; 2], usize, usize) -> f32;
 
 /// A cell's corners, as steps in column and row.
 const CORNERS: [[usize; 2]; 4] = [[0, 0], [0, 1], [1, 0], [1, 1]];

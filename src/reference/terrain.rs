@@ -8,7 +8,7 @@ use super::{grid, mesh};
 use crate::batch::{CLAMPED, Normals, SurfacePoint};
 use crate::ids::{LayerId, NO_INDEX};
 use crate::math::MAX_SLOPE;
-use crate::terrain::{Layer, Layers, Rect};
+use crate::terrain::{Border, Layer, Layers, Rect};
 
 impl Scene for Layers<'_> {
     fn find(&self, x: f32, z: f32, ceiling: f32, normals: Normals) -> Option<SurfacePoint> {
@@ -127,11 +127,13 @@ fn in_layer(
     if let Some(tilted) = layer.as_tilted() {
         return mesh::find_tilted(&tilted, own, ceiling, normals);
     }
-    let (transform, beyond) =
-        (layer.transform, |sample, axis, side| layer.height_beyond((sample, axis, side), |_| layers.iter()));
+    let transform = layer.transform;
     let in_world = |height: f32| height * transform.scale + transform.offset[1];
     let mut point = match layer.grid() {
-        Some(grid) => grid::find_in_tile(grid, own, normals, &beyond),
+        Some(grid) => grid::find_in_tile(grid, own, normals, &|sample, axis, side| {
+            Border { layer, grid, axis, side }
+                .heights_beyond([sample], |_, visit| layers.iter().for_each(visit))[0]
+        }),
         None => layer.shape().find(own[0], own[1], own_ceiling(ceiling, in_world), normals),
     }?;
     if layer.mesh().is_some() {

@@ -15,4 +15,5 @@ pub(crate) use index::{Kinds, PairPacket, SEGMENTS, Segments};
 pub(crate) use layers::{Frame, Layers, Transform, Transforms};
 pub use layers::{Layer, LayerSelection, Placement, Region, SharedGround, Terrain};
 pub(crate) use rect::Rect;
+pub(crate) use seams::border::Border;
 pub(crate) use view::View;

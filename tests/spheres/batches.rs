@@ -1,6 +1,7 @@
 //! Every form and back end gives the reference's bits, on awkward grounds and lanes, without allocating.
 
 use std::array::from_fn;
+use std::f32::consts::TAU;
 
 use glam::{Quat, Vec3};
 use groundline::{
@@ -122,6 +123,20 @@ fn a_tie_between_the_facets_of_one_patch_has_one_winner() {
         .map(|(along, lift)| [along, 3.25 + lift, along, 0.0, -1.0, 0.0, 9.0, 0.5 + lift])
         .collect();
     Lanes(from_fn(|field| lanes.iter().map(|lane| lane[field]).collect())).check(&saddle, "a saddle");
+}
+
+#[test]
+fn a_tie_between_more_triangles_than_a_shortlist_holds_has_one_winner() {
+    const SIDES: u32 = 48;
+    let rim = (0..SIDES).map(|side| (side as f32 * TAU / SIDES as f32).sin_cos()).map(|(x, z)| [x, 0.0, z]);
+    let vertices: Vec<_> = rim.chain([[0.0, 2.0, 0.0]]).collect();
+    let triangles: Vec<_> = (0..SIDES).map(|side| [SIDES, side, (side + 1) % SIDES]).collect();
+    let (spire, random) = (TriangleMesh::new(&vertices, &triangles).unwrap(), &mut Random::new(53));
+    let lanes: Vec<_> = (0..200)
+        .map(|_| Vec3::Y * 2.5 + vector(random, 0.2))
+        .map(|Vec3 { x, y, z }| [x, y, z, 0.0, -1.0, 0.0, 1.0, 0.5])
+        .collect();
+    Lanes(from_fn(|field| lanes.iter().map(|lane| lane[field]).collect())).check(&spire, "a spire");
 }
 
 #[test]

@@ -5,11 +5,13 @@ use std::mem::MaybeUninit;
 
 use super::order::wins;
 use crate::batch::{CLAMPED, Detail, SurfacePoint};
+use crate::grid::HeightGrid;
 use crate::simd::{Engine, Scalar, Simd, Staging};
 use crate::terrain::index::PairPacket;
 use crate::terrain::layers::layer::Layer;
 use crate::terrain::layers::selection::Layers;
 use crate::terrain::rect::Rect;
+use crate::terrain::seams::border::Border;
 
 /// A layer's ground in the world, and the place in its own coordinates.
 #[derive(Clone, Copy)]
@@ -198,15 +200,28 @@ impl<'a> Layers<'a> {
         self.clamping().map(|layer| *self.cover(layer)).fold(Rect::EMPTY, Rect::union)
     }
 
-    /// A grid's [`Beyond`](crate::grid::Beyond).
-    pub(crate) fn beyond(self, layer: &'a Layer) -> impl Fn([usize; 2], usize, usize) -> f32 {
-        move |sample, axis, side| layer.height_beyond((sample, axis, side), |at| self.grids_at(at))
+    /// What [`HeightGrid::ring_beyond`] asks of a layer's neighbours. Both samples nearly always have one list of neighbours.
+    pub(crate) fn beyond(
+        self,
+        layer: &'a Layer,
+        grid: &'a HeightGrid,
+    ) -> impl Fn([[usize; 2]; 2], usize, usize) -> [f32; 2] {
+        move |samples, axis, side| {
+            Border { layer, grid, axis, side }.heights_beyond(samples, |[first, second], visit| {
+                for tier in self.tiers(&self.terrain.grids.index) {
+                    let buckets = [tier.bucket_at(first), tier.bucket_at(second)];
+                    for bucket in &buckets[usize::from(buckets[0] == buckets[1])..] {
+                        tier.slots_in(bucket).filter_map(|&slot| self.get(slot)).for_each(&mut *visit);
+                    }
+                }
+            })
+        }
     }
 
     /// Gives a grid's answer smooth slopes, which see across its seams. A mesh's has them already.
     pub(crate) fn smoothed(self, layer: &'a Layer, own: [f32; 2], surface: SurfacePoint) -> SurfacePoint {
         let Some(grid) = layer.grid() else { return surface };
-        let [slope_x, slope_z] = grid.smooth_slopes_across(own, &self.beyond(layer));
+        let [slope_x, slope_z] = grid.smooth_slopes_across(own, &self.beyond(layer, grid));
         SurfacePoint {
             height: surface.height,
             ..layer.in_world(SurfacePoint { slope_x, slope_z, ..surface })

@@ -137,7 +137,7 @@ impl Collector<'_, '_> {
         if let Some(grid) = layer.grid().filter(|_| *known != key) {
             let cell =
                 [index % grid.columns() as u32, index / grid.columns() as u32].map(|line| line as usize);
-            (*known, *ring) = (key, grid.ring_beyond(cell, &self.layers.beyond(layer)));
+            (*known, *ring) = (key, grid.ring_beyond(cell, &self.layers.beyond(layer, grid)));
         }
         *ring
     }

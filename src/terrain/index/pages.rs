@@ -14,7 +14,7 @@ const LEAST_TABLE: usize = 64;
 #[derive(Clone, Debug)]
 pub(crate) struct Pages {
     pub(crate) layout: Layout,
-    /// A power of two of buckets; then padding, so that any can be read as a quad. Occupancy masks turn away most
+    /// A power of two of buckets; then an empty one, so that any can be read as a quad. Occupancy masks turn away most
     /// points before any layer's box is read.
     table: Vec<Entry>,
     pub(crate) lists: Lists,
@@ -91,6 +91,12 @@ impl Pages {
         [lists.to_bits(), occupancy.to_bits()]
     }
 
+    /// Turns buckets into their lists. A page of one step needs no occupancy mask, and one word is read faster by scalar code.
+    #[inline(never)]
+    pub(super) fn read_lists(&self, buckets: &mut [u32]) {
+        buckets.iter_mut().for_each(|bucket| *bucket = self.table[*bucket as usize][0]);
+    }
+
     #[inline]
     pub(super) fn bucket_at(&self, [x, z]: [f32; 2]) -> &Entry {
         let (column, row) = (self.layout.page(0, Scalar.splat(x)), self.layout.page(1, Scalar.splat(z)));
@@ -110,7 +116,7 @@ impl Pages {
     }
 
     #[inline(always)]
-    fn buckets(&self) -> usize {
+    pub(super) fn buckets(&self) -> usize {
         self.table.len() - 1
     }
 

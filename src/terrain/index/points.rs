@@ -42,11 +42,17 @@ impl<'a> Source<'a> {
                     let point = [s.load(x, at), s.load(z, at)];
                     let ([buckets, part], inside) =
                         (hash.of_points(point), rect.contains(point) & s.mask(wanted.bits(at)));
-                    s.store_int(lists, at, inside.select(buckets, 0));
+                    s.store_int(lists, at, inside.select(buckets, pages.buckets() as u32));
                     s.store_int(parts, at, inside.select(part, 0));
                     any = any | inside;
                 }
-                for at in s.vectors(if any.any() { room } else { 0 }) {
+                if pages.layout.shift == 0 {
+                    return pages.read_lists(lists);
+                }
+                if !any.any() {
+                    return lists.fill(0);
+                }
+                for at in s.vectors(room) {
                     let [found, occupancy] = pages.read_buckets(s, s.load_int(lists, at));
                     s.store_int(lists, at, (!(occupancy & s.load_int(parts, at)).equals(0)).select(found, 0));
                 }

@@ -122,7 +122,12 @@ impl Tier {
     /// At least the slots whose rectangles hold a point.
     #[inline]
     pub(crate) fn slots_at(&self, point: [f32; 2]) -> impl Iterator<Item = &u32> + Clone {
-        self.slots_in(self.pages.as_ref().map_or(&[0; 2], |pages| pages.bucket_at(point)))
+        self.slots_in(self.bucket_at(point))
+    }
+
+    #[inline(always)]
+    pub(crate) fn bucket_at(&self, point: [f32; 2]) -> &[u32; 2] {
+        self.pages.as_ref().map_or(&[0; 2], |pages| pages.bucket_at(point))
     }
 
     /// The slots of a bucket of its pages; or with no pages, all.

@@ -82,31 +82,40 @@ impl Layer {
         let slack = if is_exact { 0.0 } else { 1.5 * f32::EPSILON * self.magnitudes()[axis] };
         [low - slack, high + slack]
     }
+}
 
-    /// A grid's own height one step beyond a sample on its border, from a neighbour that has the same height at
-    /// that sample; or NaN.
-    pub(crate) fn height_beyond<'a, Others: Iterator<Item = &'a Layer>>(
-        &'a self,
-        (sample, axis, side): ([usize; 2], usize, usize),
-        others_at: impl FnOnce([f32; 2]) -> Others,
-    ) -> f32 {
-        let Some(border) = self.grid().map(|grid| Border { layer: self, grid, axis, side }) else {
-            return f32::NAN;
-        };
-        let Some(height) = border.grid.stored_height(sample[0], sample[1]) else { return f32::NAN };
-        let (vertex, [x, z]) = (self.vertex(border.grid, sample, height), border.outward());
-        let (spacing, scale) = (border.grid.axes()[axis].spacing, self.transform.scale);
-        let next = vertex + widen([x * spacing * scale, 0.0, z * spacing * scale]);
-        let excess = border.excess(self.transform.own_exact(vertex));
-        others_at([next.x as f32, next.z as f32]).fold(f32::NAN, |highest, other| {
-            let (own, in_world) = (other.transform.own_exact(vertex), |y: f32| {
-                other.transform.world_exact(DVec3::Y * f64::from(y))
-            });
-            let shared = border.adjoins(excess, other, own).and_then(|_| other.height_near(own));
-            let tolerance = self.height_tolerance(vertex.y as f32, 1.0).into();
-            let joined = shared.filter(|&shared| (in_world(shared).y - vertex.y).abs() <= tolerance);
-            let beyond = joined.and_then(|_| other.height_near(other.transform.own_exact(next)));
-            beyond.map_or(highest, |beyond| highest.max(self.transform.own_exact(in_world(beyond)).y as f32))
-        })
+impl<'a> Border<'a> {
+    /// The grid's own heights one step beyond some samples on this border, each from a neighbour that has the same height
+    /// at its sample; or NaN. `visit_others` gets the places of those steps in the world.
+    #[inline(always)]
+    pub(crate) fn heights_beyond<const N: usize>(
+        self,
+        samples: [[usize; 2]; N],
+        visit_others: impl FnOnce([[f32; 2]; N], &mut dyn FnMut(&'a Layer)),
+    ) -> [f32; N] {
+        let (Self { layer, grid, axis, .. }, [x, z]) = (self, self.outward());
+        let (spacing, scale) = (grid.axes()[axis].spacing, layer.transform.scale);
+        let step = widen([x * spacing * scale, 0.0, z * spacing * scale]);
+        let (mut vertices, mut places, mut highest) = ([(DVec3::ZERO, 0.0); N], [[0.0; 2]; N], [f32::NAN; N]);
+        for (at, sample @ [column, row]) in samples.into_iter().enumerate() {
+            // A hole is NaN, which no neighbour has the same height as.
+            let vertex = layer.vertex(grid, sample, grid.height(column, row));
+            vertices[at] = (vertex, self.excess(layer.transform.own_exact(vertex)));
+            places[at] = [(vertex.x + step.x) as f32, (vertex.z + step.z) as f32];
+        }
+        visit_others(places, &mut |other| {
+            let in_world = |y: f32| other.transform.world_exact(DVec3::Y * f64::from(y));
+            for (highest, &(vertex, excess)) in highest.iter_mut().zip(&vertices) {
+                let own = other.transform.own_exact(vertex);
+                let shared = self.adjoins(excess, other, own).and_then(|_| other.height_near(own));
+                let tolerance = layer.height_tolerance(vertex.y as f32, 1.0).into();
+                if shared.is_some_and(|shared| (in_world(shared).y - vertex.y).abs() <= tolerance)
+                    && let Some(beyond) = other.height_near(other.transform.own_exact(vertex + step))
+                {
+                    *highest = highest.max(layer.transform.own_exact(in_world(beyond)).y as f32);
+                }
+            }
+        });
+        highest
     }
 }
