@@ -1,6 +1,7 @@
 //! What walkers and characters share: the ground's heights, and the surfaces around each body.
 
 use std::f32::consts::FRAC_PI_2;
+use std::ops::Range;
 use std::slice::from_ref;
 
 use glam::{Vec2, Vec3};
@@ -131,26 +132,35 @@ impl<'a> Survey<'a> {
 }
 
 impl<'a> Crowd<'a> {
-    /// The broad phase of `len` lanes, once `fill` has given the block their moves. Gives those that are not known to be
-    /// on open ground.
+    /// The broad phase of as many of the `waiting` lanes as a block holds, once `fill` has given it their moves. Gives the lanes
+    /// that it has taken, and those of their rows that are not known to be on open ground.
     #[inline(always)]
     pub(super) fn search(
         &mut self,
         survey: &Survey<'a>,
-        len: usize,
-        fill: impl FnOnce(&mut Block<'a>),
-    ) -> LaneSet {
-        let mut open = LaneSet::default();
+        waiting: &mut Range<usize>,
+        fill: impl Fn(&mut Block<'a>, Range<usize>),
+    ) -> Option<(Range<usize>, LaneSet)> {
+        let (start, mut len, mut open) = (waiting.start, waiting.len().min(BODIES), LaneSet::default());
+        if len == 0 {
+            return None;
+        }
         if let Self::Kernels(block) = self {
-            fill(block);
-            open = block.search(len);
+            open = loop {
+                len = len.min(block.capacity);
+                fill(block, start..start + len);
+                if let Some(open) = block.search(len) {
+                    break open;
+                }
+            };
             let lanes = LaneSet::first(len).without(open).without(block.rough());
             // Ground that a grid extends beyond its border is in no broad phase.
             if lanes.len() >= LEAST_SHEETS && !survey.ground.clamps() {
                 open = open.with(survey.follow_sheets(block, lanes));
             }
         }
-        LaneSet::first(len).without(open)
+        waiting.start += len;
+        Some((start..start + len, LaneSet::first(len).without(open)))
     }
 
     /// Whether one of those is on open ground after all.

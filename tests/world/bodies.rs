@@ -1,7 +1,8 @@
 //! The shortcuts of bodies on terrains drop nothing that the exact search would find.
 
 use groundline::{
-    Backend, Character, Ground, HeightGrid, Hits, Moves, Outcome, Placement, Spheres, Status, Terrain, Walker,
+    Backend, Character, Ground, HeightGrid, Hits, Motion, Moves, Outcome, Placement, Spheres, Status,
+    Terrain, TriangleMesh, Walker,
 };
 
 use crate::common::bits::{assert_same_bits, simd_backends};
@@ -91,6 +92,45 @@ fn characters_give_the_bits_of_the_reference() {
         };
         assert_eq!(advance(Backend::Scalar), advance(Backend::Reference));
     });
+}
+
+/// Each lane is near so many leaves that a block is cut short, and the later blocks have no sizes of their own.
+#[test]
+fn long_moves_among_fine_rubble_give_the_bits_of_single_moves() {
+    let (random, mut terrain) = (&mut Random::new(4), Terrain::new());
+    let field =
+        HeightGrid::builder(2, 2).spacing(40.0, 40.0).origin([-10.0, 0.0, -10.0]).build(&[0.0; 4]).unwrap();
+    terrain.add_grid("field", field, [0.0; 3]).unwrap();
+    let rubble =
+        HeightGrid::builder(41, 41).spacing(0.2, 0.2).build(&random.lane(41 * 41, 0.0, 0.25)).unwrap();
+    let (positions, triangles) = rubble.triangles();
+    terrain.add_mesh("rubble", TriangleMesh::new(&positions, &triangles).unwrap(), [0.0; 3]).unwrap();
+    let points: Vec<_> = (0..200)
+        .map(|_| [(); 2].map(|()| random.between(-2.0, 10.0)))
+        .map(|[x, z]| [x, terrain.height_at(x, z).unwrap(), z])
+        .collect();
+    let by = [(); 2].map(|()| random.lane(points.len(), -0.7, 0.7));
+
+    let (body, mut lanes) = (Character::new(0.3, 1.8), 0);
+    let motion = |&lane: &usize| {
+        let motion = Motion::new(points[lane], [by[0][lane], -0.02, by[1][lane]]);
+        if lane < 20 { motion.radius(0.1) } else { motion }
+    };
+    let check = |lane, moved| {
+        assert_eq!(moved, body.advance_motion(&terrain, motion(&lane)).unwrap(), "lane {lane}");
+        lanes += 1;
+    };
+    body.advance_each(&terrain, 0..points.len(), motion, check).unwrap();
+    assert_eq!(lanes, points.len());
+
+    let (position, outcomes) = walk(Walker::new(), &terrain, &points, &by);
+    for (lane, mut point) in points.iter().copied().enumerate() {
+        let outcome = Walker::new().walk_one(&terrain, &mut point, [by[0][lane], by[1][lane]]).unwrap();
+        assert_eq!(
+            (outcomes[lane], [0, 1, 2].map(|axis| position[axis * points.len() + lane])),
+            (outcome, point)
+        );
+    }
 }
 
 fn walk(

@@ -1,6 +1,6 @@
 //! The broad phase of a block of moves: for each lane, a list of the grids and of the meshes' leaves that are near it.
 
-use std::mem::MaybeUninit;
+use std::mem::{MaybeUninit, replace};
 
 use super::course::{Measures, skin_widths};
 use super::gentle::{Courses, Verdicts, headroom, judge, prefetch};
@@ -22,8 +22,9 @@ use crate::terrain::{Kinds, Layer, Layers, PairPacket, SEGMENTS, Transform, Tran
 
 /// The most moves in a block.
 pub(crate) const BODIES: usize = SEGMENTS;
-/// The lanes whose pieces do not fit gather their own.
+/// A block whose pieces do not fit is cut shorter. At the least length, the lanes that are left over gather their own.
 const PIECES: usize = 4 * BODIES;
+const LEAST_BODIES: usize = 8;
 /// In place of a leaf's index: a grid's cells, or a grid that is gentle and so needs none.
 pub(super) const CELLS: u32 = u32::MAX;
 pub(super) const GENTLE: u32 = u32::MAX - 1;
@@ -59,7 +60,10 @@ pub(crate) struct Block<'a> {
     /// The lane whose triangles that holds.
     pub(super) listed: usize,
     pub(super) pieces: [Piece<'a>; PIECES],
+    /// It counts those that did not fit too.
     piece_count: usize,
+    /// How many lanes like the last there is room for.
+    pub(crate) capacity: usize,
     pub(super) heads: [u16; BODIES],
     pub(super) grounds: [Underfoot<'a>; BODIES],
     pub(super) unlisted: LaneSet,
@@ -85,6 +89,7 @@ impl<'a> Block<'a> {
             listed: BODIES,
             pieces: [Piece { layer: None, leaf: 0, next: 0 }; PIECES],
             piece_count: 0,
+            capacity: BODIES,
             heads: [END; BODIES],
             grounds: [Underfoot::Triangle(None, 0); BODIES],
             unlisted: none,
@@ -111,9 +116,10 @@ impl<'a> Block<'a> {
         s.store(&mut self.moves[0], at, exist.select(x, NAN));
     }
 
-    /// Finds what is near the first `len` moves, and gives those that stay on a gentle grid with nothing else near.
+    /// Finds what is near the first `len` moves, and gives those that stay on a gentle grid with nothing else near. With
+    /// `None`, it needs another search, of no more than its new `capacity`.
     #[inline(never)]
-    pub(crate) fn search(&mut self, len: usize) -> LaneSet {
+    pub(crate) fn search(&mut self, len: usize) -> Option<LaneSet> {
         (self.piece_count, self.heads, self.listed) = (0, [END; BODIES], BODIES);
         (self.unlisted, self.standing, self.near_mesh, self.rough, self.at_seam) = Default::default();
         let (engine, mut room, mut axes) = (self.nearby.engine, MaybeUninit::uninit(), [[0.0; BODIES]; 5]);
@@ -164,6 +170,11 @@ impl<'a> Block<'a> {
                 );
             }
         }
+        let fitting = len * (PIECES * 7 / 8) / self.piece_count.max(1);
+        self.capacity = (fitting - fitting % LEAST_BODIES).clamp(LEAST_BODIES, BODIES);
+        if self.piece_count > PIECES && self.capacity < len {
+            return None;
+        }
         for lane in self.at_seam.iter() {
             if self.rough.has(lane) || self.unlisted.has(lane) || !self.is_on_one_surface(lane) {
                 self.rough.add(lane, 1);
@@ -174,7 +185,7 @@ impl<'a> Block<'a> {
             self.standing.add(at, s.load_int(&self.tallies, at).equals(1).bits());
         });
         self.standing = self.standing.without(self.unlisted);
-        self.standing.without(self.near_mesh)
+        Some(self.standing.without(self.near_mesh))
     }
 
     /// Works out a vector of regions, and the vertical segments that the broad phase takes for them.
@@ -245,9 +256,12 @@ impl<'a> Block<'a> {
 
     #[inline(always)]
     fn push(&mut self, lane: usize, layer: Option<&'a Layer>, leaf: u32) {
-        let Some(piece) = self.pieces.get_mut(self.piece_count) else { return self.unlisted.add(lane, 1) };
-        *piece =
-            Piece { layer, leaf, next: std::mem::replace(&mut self.heads[lane], self.piece_count as u16) };
+        match self.pieces.get_mut(self.piece_count) {
+            Some(piece) => {
+                *piece = Piece { layer, leaf, next: replace(&mut self.heads[lane], self.piece_count as u16) }
+            }
+            None => self.unlisted.add(lane, 1),
+        }
         self.piece_count += 1;
     }
 

@@ -15,24 +15,37 @@ use crate::math::lesser;
 use crate::shape::Shape;
 use crate::terrain::{Layer, View};
 
+const MOST_CYLINDERS: f32 = 15.0;
+
 impl<'a> Block<'a> {
     /// Whether a lane that [`search`](Self::search) did not give is on open ground after all, as no triangle of the leaves
     /// near it is within its reach.
     #[inline]
     pub(crate) fn is_open(&mut self, lane: usize) -> bool {
-        self.standing.has(lane) && {
-            let ((feet, region), [.., radius, low]) = (self.region(lane), self.courses[2][lane]);
-            self.surroundings(lane, feet, self.measures[0][lane])
-                .listed_wall(&Cylinder { radius, low, ..region })
-                .is_none()
-        }
+        self.standing.has(lane) && self.is_clear(lane, self.courses[2][lane][3])
+    }
+
+    /// Whether no listed triangle over some height is within a lane's reach of its straight path. A row of cylinders holds a long
+    /// path much closer than one.
+    #[inline(always)]
+    fn is_clear(&mut self, lane: usize, low: f32) -> bool {
+        let ((feet, region), size) = (self.region(lane), self.measures[0][lane]);
+        let (half, mut radius) = (region.centre.length(), self.courses[2][lane][2]);
+        let count = lesser(2.0 * half / size, MOST_CYLINDERS) as u32 + 1;
+        let share = 1.0 / count as f32;
+        radius -= half * (1.0 - share);
+        let near = self.surroundings(lane, feet, size);
+        (0..count).all(|number| {
+            let centre = region.centre * ((2 * number + 1) as f32 * share);
+            near.listed_wall(&Cylinder { centre, radius, low, ..region }).is_none()
+        })
     }
 
     /// Whether a lane is in the air throughout its move: over a gentle grid or none, and with no triangle within its reach,
     /// nor within `margin` under it.
     #[inline]
     pub(crate) fn is_aloft(&mut self, lane: usize, margin: f32) -> bool {
-        let ((feet, region), [.., radius, dip]) = (self.region(lane), self.courses[2][lane]);
+        let ((feet, _), dip) = (self.region(lane), self.courses[2][lane][3]);
         let (low, mut grids, mut has_leaves) = (lesser(self.moves[4][lane], 0.0) + dip, 0, false);
         for piece in list(&self.pieces, self.heads[lane]) {
             // The block keeps one grid's height, at the end of the move.
@@ -44,10 +57,7 @@ impl<'a> Block<'a> {
         }
         // Ground that a grid extends beyond its border is in no list.
         let is_listed = !self.unlisted.has(lane) && (grids > 0 || !self.nearby.view.clamps());
-        let reach = Cylinder { radius, low: low - margin, ..region };
-        is_listed
-            && (!has_leaves
-                || self.surroundings(lane, feet, self.measures[0][lane]).listed_wall(&reach).is_none())
+        is_listed && (!has_leaves || self.is_clear(lane, low - margin))
     }
 
     /// Whether the grids whose borders are near a lane meet in seams that it would not notice, and that a height query closes.

@@ -1,12 +1,14 @@
 //! A block of characters: the broad phase answers those on open ground or in open air, and the rest move among their triangles.
 
+use std::ops::Range;
+
 use glam::Vec3;
 
 use super::answers::{Advanced, Footing};
 use super::body::{Body, Kind, can_exist};
 use super::motions::{Motion, Motions};
 use super::place::Scene;
-use crate::batch::{Coded, LaneSet, chunks};
+use crate::batch::{Coded, LaneSet};
 use crate::collide::body::{BODIES, Block, skin_width};
 use crate::motion::survey::{Crowd, Looks};
 use crate::simd::{Simd, dispatch};
@@ -17,14 +19,13 @@ pub(super) const BLANK: Advanced = Advanced::unmoved([0.0; 3], Footing::Invalid)
 impl<'a> Kind<'a> {
     pub(super) fn run(&self, mut motions: Motions<'_>) -> usize {
         let mut crowd = self.survey.crowd(self.body.measures());
-        let (mut answers, mut hindered) = ([BLANK; BODIES], 0);
-        for lanes in chunks(motions.len(), BODIES) {
+        let (mut answers, mut hindered, mut waiting) = ([BLANK; BODIES], 0, 0..motions.len());
+        while let Some((lanes, rows)) = crowd.search(&self.survey, &mut waiting, |block, lanes| {
+            if motions.copy_to(lanes.clone(), block) {
+                self.measure(block, lanes.len());
+            }
+        }) {
             let motion = |row| motions.get(lanes.start + row);
-            let rows = crowd.search(&self.survey, lanes.len(), |block| {
-                if motions.copy_to(lanes.clone(), block) {
-                    self.measure(block, lanes.len());
-                }
-            });
             let rows = self.answer(&mut crowd, rows, &motion, &mut answers);
             crowd.block().into_iter().for_each(|block| motions.set_open(lanes.clone(), block));
             for row in rows.iter() {
@@ -38,21 +39,28 @@ impl<'a> Kind<'a> {
     #[inline(never)]
     pub(super) fn run_structs(&self, motions: &[Motion], all: &mut [Advanced]) -> usize {
         let mut crowd = self.survey.crowd(self.body.measures());
-        let rows =
-            crowd.search(&self.survey, motions.len(), |block| self.list(block, motions.iter().copied()));
-        if let Some(block @ Block { ends: [x, y, z, nx, ny, nz], .. }) = crowd.block() {
-            for (row, moved) in all.iter_mut().enumerate() {
-                let ((layer, material), normal) = (block.ground(row), [nx[row], ny[row], nz[row]]);
-                *moved = Advanced {
-                    normal,
-                    layer,
-                    material,
-                    ..Advanced::unmoved([x[row], y[row], z[row]], Footing::Grounded)
-                };
+        let (mut hindered, mut waiting) = (0, 0..motions.len());
+        let are_mixed = motions.iter().any(|motion| motion.radius.is_some() || motion.height.is_some());
+        let fill = |block: &mut Block<'a>, lanes: Range<usize>| {
+            self.list(block, motions[lanes].iter().copied(), are_mixed)
+        };
+        while let Some((lanes, rows)) = crowd.search(&self.survey, &mut waiting, fill) {
+            let (motions, all) = (&motions[lanes.clone()], &mut all[lanes]);
+            if let Some(block @ Block { ends: [x, y, z, nx, ny, nz], .. }) = crowd.block() {
+                for (row, moved) in all.iter_mut().enumerate() {
+                    let ((layer, material), normal) = (block.ground(row), [nx[row], ny[row], nz[row]]);
+                    *moved = Advanced {
+                        normal,
+                        layer,
+                        material,
+                        ..Advanced::unmoved([x[row], y[row], z[row]], Footing::Grounded)
+                    };
+                }
             }
+            let rows = self.answer(&mut crowd, rows, &|row| motions[row], all);
+            hindered += rows.iter().filter(|&row| all[row].was_hindered()).count();
         }
-        let rows = self.answer(&mut crowd, rows, &|row| motions[row], all);
-        rows.iter().filter(|&row| all[row].was_hindered()).count()
+        hindered
     }
 
     pub(super) fn find_room(
@@ -63,16 +71,16 @@ impl<'a> Kind<'a> {
         bodies.check()?;
         Error::check_length("room", room.len(), bodies.len())?;
         let mut crowd = self.survey.crowd(self.body.measures());
-        let mut cramped = 0;
-        for lanes in chunks(bodies.len(), BODIES) {
-            let motion = |row| {
-                let (feet, [radius, height, _]) = bodies.get(lanes.start + row);
-                Motion::new(feet, [0.0; 3]).radius(radius).height(height)
-            };
+        let (mut cramped, mut waiting) = (0, 0..bodies.len());
+        let motion = |lane| {
+            let (feet, [radius, height, _]) = bodies.get(lane);
+            Motion::new(feet, [0.0; 3]).radius(radius).height(height)
+        };
+        let fill = |block: &mut Block<'a>, lanes: Range<usize>| self.list(block, lanes.map(motion), true);
+        while let Some((lanes, rows)) = crowd.search(&self.survey, &mut waiting, fill) {
             room.fill(lanes.clone(), true, 1);
-            let fill = |block: &mut Block<'a>| self.list(block, (0..lanes.len()).map(motion));
-            for row in crowd.search(&self.survey, lanes.len(), fill).iter() {
-                let motion = motion(row);
+            for row in rows.iter() {
+                let motion = motion(lanes.start + row);
                 let has_room = self
                     .body(&motion)
                     .is_some_and(|body| self.scene(&mut crowd, row, &motion, body).has_room());
@@ -85,15 +93,14 @@ impl<'a> Kind<'a> {
 
     /// One that is carried is left out: it gathers its own surroundings, where it is put down.
     #[inline(always)]
-    fn list(&self, block: &mut Block<'a>, motions: impl ExactSizeIterator<Item = Motion>) {
-        let (len, mut are_mixed) = (motions.len(), false);
+    fn list(&self, block: &mut Block<'a>, motions: impl ExactSizeIterator<Item = Motion>, are_mixed: bool) {
+        let len = motions.len();
         for (row, motion) in motions.enumerate() {
             let [x, y, z, dx, dy, dz] = &mut block.moves;
             ([x[row], y[row], z[row]], [dx[row], dy[row], dz[row]]) = (motion.position, motion.by);
             x[row] = if motion.carry == [0.0; 3] { x[row] } else { f32::NAN };
             let [radii, heights] = block.sizes();
             [radii[row], heights[row]] = self.size(&motion);
-            are_mixed |= motion.radius.is_some() || motion.height.is_some();
         }
         if are_mixed {
             self.measure(block, len);

@@ -1,11 +1,13 @@
 //! The entry points of a walk, and a block of walkers through the broad phase and the looks that they share.
 
+use std::ops::Range;
+
 use super::foothold::Foothold;
 use super::moves::{Moves, Outcome, Walked};
 use super::rules::Rules;
 use super::settings::Walker;
 use super::stride::Walk;
-use crate::batch::{LaneSet, chunks};
+use crate::batch::LaneSet;
 use crate::collide::body::{BODIES, Block};
 use crate::motion::survey::{Crowd, Looks};
 use crate::query::in_blocks;
@@ -96,10 +98,10 @@ impl<'a> Rules<'a> {
     fn run(&self, mut moves: Moves<'_>) -> usize {
         let mut crowd = self.survey.crowd(self.measures());
         let mut answers = [Walked::INVALID; BODIES];
-        let mut stopped = 0;
-        for lanes in chunks(moves.len(), BODIES) {
-            let fill = |block: &mut Block<'a>| moves.copy_to(lanes.clone(), &mut block.moves);
-            let rows = self.search(&mut crowd, lanes.len(), fill);
+        let (mut stopped, mut waiting) = (0, 0..moves.len());
+        while let Some((lanes, rows)) =
+            self.search(&mut crowd, &mut waiting, |block, lanes| moves.copy_to(lanes, &mut block.moves))
+        {
             self.walk_rows(&mut crowd, rows, &|row| moves.get(lanes.start + row), &mut answers);
             if let Some(block) = crowd.block().filter(|_| rows != LaneSet::first(lanes.len())) {
                 moves.set_open(lanes.clone(), &block.ends, self.walker.offset);
@@ -115,32 +117,42 @@ impl<'a> Rules<'a> {
     #[inline(never)]
     fn run_structs(&self, units: &[Unit], all: &mut [Walked]) -> usize {
         let mut crowd = self.survey.crowd(self.measures());
-        let fill = |Block { moves: [x, y, z, dx, _, dz], .. }: &mut Block<'a>| {
-            units
-                .iter()
-                .enumerate()
-                .for_each(|(row, &unit)| ([x[row], y[row], z[row]], [dx[row], dz[row]]) = unit);
-        };
-        let rows = self.search(&mut crowd, units.len(), fill);
-        if let Some(Block { ends: [x, y, z, nx, ny, nz], .. }) = crowd.block() {
-            for (row, walked) in all.iter_mut().enumerate() {
-                let (position, normal) =
-                    ([x[row], y[row] + self.walker.offset, z[row]], [nx[row], ny[row], nz[row]]);
-                *walked = Walked { position, normal, outcome: Outcome::Moved };
+        let (mut stopped, mut waiting) = (0, 0..units.len());
+        let fill = |Block { moves: [x, y, z, dx, _, dz], .. }: &mut Block<'a>, lanes: Range<usize>| {
+            for (row, &unit) in units[lanes].iter().enumerate() {
+                ([x[row], y[row], z[row]], [dx[row], dz[row]]) = unit;
             }
+        };
+        while let Some((lanes, rows)) = self.search(&mut crowd, &mut waiting, fill) {
+            let (units, all) = (&units[lanes.clone()], &mut all[lanes]);
+            if let Some(Block { ends: [x, y, z, nx, ny, nz], .. }) = crowd.block() {
+                for (row, walked) in all.iter_mut().enumerate() {
+                    let (position, normal) =
+                        ([x[row], y[row] + self.walker.offset, z[row]], [nx[row], ny[row], nz[row]]);
+                    *walked = Walked { position, normal, outcome: Outcome::Moved };
+                }
+            }
+            self.walk_rows(&mut crowd, rows, &|row| units[row], all);
+            stopped += rows.iter().filter(|&row| all[row].outcome != Outcome::Moved).count();
         }
-        self.walk_rows(&mut crowd, rows, &|row| units[row], all);
-        rows.iter().filter(|&row| all[row].outcome != Outcome::Moved).count()
+        stopped
     }
 
-    /// Those of `len` rows that are not on open ground.
+    /// [`Crowd::search`] from the feet. A walker that ignores walls needs no broad phase.
     #[inline(always)]
-    fn search(&self, crowd: &mut Crowd<'a>, len: usize, fill: impl FnOnce(&mut Block<'a>)) -> LaneSet {
+    fn search(
+        &self,
+        crowd: &mut Crowd<'a>,
+        waiting: &mut Range<usize>,
+        fill: impl Fn(&mut Block<'a>, Range<usize>),
+    ) -> Option<(Range<usize>, LaneSet)> {
         if !self.walker.walls {
-            return LaneSet::first(len);
+            let (start, len) = (waiting.start, waiting.len().min(BODIES));
+            waiting.start += len;
+            return (len > 0).then(|| (start..start + len, LaneSet::first(len)));
         }
-        crowd.search(&self.survey, len, |block| {
-            fill(block);
+        crowd.search(&self.survey, waiting, |block, lanes| {
+            fill(block, lanes);
             block.moves[1].iter_mut().for_each(|y| *y -= self.walker.offset);
         })
     }
