@@ -8,6 +8,9 @@ const CAPACITY: usize = 10;
 /// A move may enter a plane by this share of the sizes at hand: far more than f64's rounding, and far less than f32's.
 const TOLERANCE: f64 = 1e-10;
 
+/// Planes that face each other within a 256th of a radian are parallel. Rounding would else make a crease off to one side.
+const OPPOSITE: f64 = 0.5 / (256.0 * 256.0) - 1.0;
+
 /// A move must go at least so far along a unit normal.
 #[derive(Clone, Copy, Default)]
 struct Plane {
@@ -116,7 +119,8 @@ impl Planes {
 
 /// The point nearest to `wish` on the line where two planes meet, as far as the `others` allow.
 fn along_crease([face, other]: [&Plane; 2], others: &[Plane], wish: DVec3, tolerance: f64) -> Option<DVec3> {
-    let across = (other.normal - face.normal * face.normal.dot(other.normal)).try_normalize()?;
+    let cos = face.normal.dot(other.normal);
+    let across = (other.normal - face.normal * cos).try_normalize().filter(|_| cos > OPPOSITE)?;
     let (on_face, line) = (wish + face.normal * face.depth(wish), face.normal.cross(across));
     let start = on_face + across * (other.depth(on_face) / other.normal.dot(across));
     let (mut back, mut ahead) = (f64::NEG_INFINITY, f64::INFINITY);

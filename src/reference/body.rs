@@ -117,11 +117,11 @@ impl<'a> Surroundings<'a> for Everything<'a> {
             );
         });
         self.for_each_triangle(within, Vec3::new(within.centre.x, 0.0, within.centre.y), |corners, face| {
-            let (Some(support), is_tread) = touch(corners, face, within.radius, cone) else { return };
+            let (Some(support), tread) = touch(corners, face, within.radius, cone) else { return };
             let height = support.height;
             if (cone.span[0]..=cone.span[1]).contains(&height) {
-                if is_tread && height <= cone.step {
-                    floor.tread = max(height, floor.tread);
+                if let Some(at_axis) = tread.filter(|_| height <= cone.step) {
+                    floor.tread = max(min(at_axis, height), floor.tread);
                 }
                 floor.offer((support.rank >= within.low).then_some(support));
             }
@@ -203,13 +203,13 @@ fn nearest_point(corners @ [a, b, c]: [Vec3; 3], low: f32, high: f32) -> (f32, V
     (least.sqrt(), nearest)
 }
 
-/// Where a triangle holds a cone up, and whether it is a tread.
+/// Where a triangle holds a cone up, and if it is a tread, the height of its plane at the axis.
 fn touch<'a>(
     corners @ [a, b, c]: [Vec3; 3],
     face: Face<'a>,
     radius: f32,
     cone: Cone,
-) -> (Option<Support<'a>>, bool) {
+) -> (Option<Support<'a>>, Option<f32>) {
     let mut best: Option<Support<'a>> = None;
     let mut offer = |rank: f32, point: Vec3, touch: Touch, slopes: Vec2| {
         if rank > best.map_or(f32::NEG_INFINITY, |best| best.rank) {
@@ -257,5 +257,5 @@ fn touch<'a>(
     if is_tread && is_inside([u, v, w]) {
         offer(height + cone.tolerance, Vec3::new(0.0, height, 0.0), Touch::Tip, slopes);
     }
-    (best, is_tread)
+    (best, is_tread.then_some(height))
 }

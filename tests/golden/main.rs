@@ -45,6 +45,7 @@ const KINDS: &[Kind] = kinds! {
     motion::orientation => 0xea3ce6ee396fb3ca,
     motion::walkers => 0xf1cd300e8f925ca7,
     motion::characters => 0x0e976fc948c34043,
+    motion::pushes => 0xd6258320cc20ab9c,
     motion::crowds => 0xe88f83df9500accf,
     motion::scans => 0x3a9b73aab6354960,
     motion::cameras => 0xecd85f877cc0b058,

@@ -1,11 +1,13 @@
 //! Smoothing, orientation, walkers, characters, scans and cameras, over many frames so that any difference grows.
 
 use groundline::{
-    Alignment, Bodies, CameraSphere, Character, ChaseBoom, FirstPerson, Footing, Footprint, Forward, LayerId,
-    Motions, Moves, Obstacles, Orientations, Outcome, Output, Probes, Scan, Separation, Smoothing, Tilt,
-    Walker, keep_clearance,
+    Alignment, Bodies, CameraSphere, Character, ChaseBoom, Diagonal, FirstPerson, Footing, Footprint,
+    Forward, Ground, HeightGrid, LayerId, Motions, Moves, Obstacles, Orientations, Outcome, Output, Probes,
+    Scan, Separation, Smoothing, Surface, Tilt, Walker, keep_clearance,
 };
 
+use crate::common::random::Random;
+use crate::common::scenes::Soup;
 use crate::run::{Run, lend, lend_mut};
 use crate::{casts, world};
 
@@ -86,6 +88,37 @@ pub fn characters(run: &mut Run) {
                 .unwrap();
             run.floats(position.iter().flatten());
             run.words(footing.map(|footing| footing as u32));
+        }
+    }
+}
+
+/// Steady pushes under gravity, into the pits of jagged hills and along low walls on a slope.
+pub fn pushes(run: &mut Run) {
+    const PUSHED: usize = 96;
+    // With this seed, some stay back from a gully that they would slip from, and from an edge that they would circle.
+    run.random = Random::new(266);
+    let hills = HeightGrid::builder(7, 7).surface(Surface::Triangles(Diagonal::Main));
+    let hills = hills.build(&run.random.lane(49, 0.0, 2.2)).unwrap();
+    let mut street = Soup(vec![[[-9.0, -3.0, -9.0], [3.0, 9.0, 27.0], [15.0, -3.0, -9.0]]]);
+    for (x, high) in [(1.0, 0.34), (2.0, 0.37), (3.0, 0.4), (4.0, 0.43), (5.0, 0.46)] {
+        let [a, b, c, d] =
+            [(0.0, 0.0), (0.0, high), (6.0, high), (6.0, 0.0)].map(|(z, y)| [x, y + z / 3.0, z]);
+        street.0.extend([[a, b, c], [a, c, d]]);
+    }
+    let body = Character::new(0.3, 1.2).step(0.33).backend(run.backend);
+    for ground in [&hills as &dyn Ground, &street.build()] {
+        let [x, z] = [(); 2].map(|()| run.random.lane(PUSHED, 1.0, 5.0));
+        let [dx, dz] = [(); 2]
+            .map(|()| [0.004, 0.03, 0.1].map(|most| run.random.lane(PUSHED / 3, -most, most)).concat());
+        let y = x.iter().zip(&z).map(|(&x, &z)| ground.height_at(x, z).unwrap() + 0.1).collect();
+        let (mut position, mut dy, mut footing) = ([x, y, z], [0.0; PUSHED], [Footing::Airborne; PUSHED]);
+        for _ in 0..40 {
+            for (dy, footing) in dy.iter_mut().zip(footing) {
+                *dy = if footing == Footing::Grounded { -0.01 } else { *dy - 0.01 };
+            }
+            let motions = Motions::new(lend_mut(&mut position), [&dx, &dy, &dz]);
+            body.advance(ground, motions.footing(&mut footing)).unwrap();
+            run.floats(position.iter().flatten());
         }
     }
 }

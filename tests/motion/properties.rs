@@ -313,6 +313,23 @@ fn a_slow_slide_does_not_stall() {
     }
 }
 
+/// These ledges and beams run along a slope, and are a little higher than a step. The first four are followed downhill.
+#[test]
+fn a_slope_adds_nothing_to_its_step_and_takes_nothing_from_a_slide() {
+    let downhill = [5_883_834, 21_420_912, 54_261_005, 69_370_457];
+    for seed in downhill.into_iter().chain([70_376_170, 147_182_551, 183_396_138, 417_996_513, 28_516_336]) {
+        hold(it_slides_along_what_stops_it, seed, 1);
+    }
+}
+
+/// It stands on short faces that slope down, before spikes that are nearly a step high.
+#[test]
+fn rubble_takes_nothing_from_its_step() {
+    for seed in [29_070_666, 95_360_615, 109_361_407, 182_548_805] {
+        hold(it_crosses_what_is_low_or_narrow, seed, 1);
+    }
+}
+
 fn under_a_steady_push_it_gets_on_or_is_still(random: &mut Random, mut player: Player) -> usize {
     let (spacing, roughness) =
         (player.radius * random.pick(&[1.0, 3.0, 10.0]), random.pick(&[1.0, 1.5, 2.5]));
@@ -420,6 +437,14 @@ fn what_moves_into_it_pushes_it_out(random: &mut Random, mut player: Player) -> 
     }
     assert!(was_stuck);
     2 * frames
+}
+
+/// Rounding turns the normals of the two walls, which then seem to open to one side.
+#[test]
+fn squeezed_between_parallel_walls_it_does_not_move_aside() {
+    for seed in [638_366_445, 663_794_354] {
+        hold(what_moves_into_it_pushes_it_out, seed, 1);
+    }
 }
 
 #[test]

@@ -70,13 +70,12 @@ impl<'a> Triangles<'a> {
             if !live.any() {
                 continue;
             }
-            let (found, slopes, is_tread) =
+            let (found, slopes, tread) =
                 step!(s, touch(corners, within.radius, *cone, !self.are_grids(s, at)));
             let live =
                 live & found.point[1].ge(s.splat(cone.span[0])) & found.point[1].le(s.splat(cone.span[1]));
-            let is_tread = is_tread & live & found.point[1].le(s.splat(cone.step));
-            floor.tread =
-                greater(s.greatest(is_tread.select(found.point[1], f32::NEG_INFINITY)), floor.tread);
+            let tread = (live & found.point[1].le(s.splat(cone.step))).select(tread, f32::NEG_INFINITY);
+            floor.tread = greater(s.greatest(tread), floor.tread);
             let live = live & found.rank.ge(s.splat(floor.support.map_or(within.low, |best| best.rank)));
             if !live.any() {
                 continue;
@@ -206,15 +205,15 @@ fn nearest_in_slab<F: Floats>(
     [covers.select(zero, least.sqrt()), covers.select(zero, nearest[0]), covers.select(zero, nearest[1])]
 }
 
-/// Each triangle's contact with a cone, its slopes, and whether it is gentle. Only those of `meshes` are, or meet the
-/// tip.
+/// Each triangle's contact with a cone, its slopes, and its height as a [tread](Floor::tread). Only those of `meshes` are
+/// treads, or meet the tip.
 #[inline(always)]
 fn touch<F: Floats>(
     corners @ [a, b, c]: Corners<F>,
     radius: f32,
     cone: Cone,
     meshes: F::M,
-) -> (Contacts<F>, [F; 2], F::M) {
+) -> (Contacts<F>, [F; 2], F) {
     let (zero, one, none) = (a[0].splat(0.0), a[0].splat(1.0), a[0].splat(f32::NEG_INFINITY));
     let mut best = Contacts { rank: none, point: [zero; 3], rate: zero };
     for (from, to) in [(a, b), (b, c), (a, c)] {
@@ -259,7 +258,7 @@ fn touch<F: Floats>(
     let on_tip =
         Contacts { rank: height + cone.tolerance, point: [zero, height, zero], rate: zero.splat(ON_TIP) };
     best.improve(is_gentle & is_inside([u, v, w]), on_tip);
-    (best, slopes, is_gentle & best.rank.gt(none))
+    (best, slopes, (is_gentle & best.rank.gt(none)).select(height.min(best.point[1]), none))
 }
 
 impl<F: Floats> Contacts<F> {

@@ -76,7 +76,8 @@ pub(crate) struct Support<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Floor<'a> {
     pub(crate) support: Option<Support<'a>>,
-    /// The highest that it would touch of a mesh's gentle faces, up to a step.
+    /// The highest that it would touch of a mesh's gentle faces, up to a step. One that slopes down toward the axis
+    /// counts as it would lie there, or the slope that a body walks on would add to its step.
     pub(crate) tread: f32,
 }
 

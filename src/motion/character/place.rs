@@ -112,15 +112,14 @@ impl<'a> Scene<'a, '_> {
         let uphill = own.length() * (radius + by.length());
         let knee = lesser(greater(highest + uphill, top + cone + spare + 2.0 * skin), head - radius / 32.0);
         let walls = Cylinder { centre, radius: radius + gap, low: knee, high: head };
+        let rim = Cylinder { low: top + own.dot(by) + cone + skin, high: knee, ..walls };
         if let Some(wall) = self.wall(walls) {
-            let lean =
-                if dip < 0.0 { self.lean(&wall, Cylinder { high: head + skin, ..walls }) } else { 0.0 };
-            return Err(self.off_wall(wall, by).leaning(own * lean));
+            return Err(self.off_high_wall(wall, [walls, rim], (own, by)));
         }
         let Floor { support, tread } = self.floor(to, Cylinder { high: knee, ..walls }, gait);
         let Some(support) = support else { return Ok(Stance::airborne(to + Vec3::Y * dip)) };
         let overlap = support.tip - to.y - if matches!(gait, Gait::Settling { .. }) { skin } else { 0.0 };
-        let [lowest, highest] = self.reach(from, to, (gait, highest), (&support, overlap));
+        let [lowest, highest] = self.reach(from, to, (gait, highest), (&support, overlap, tread));
         let may_reach =
             support.height + slope * self.body.look_ahead + skin >= lowest && support.height <= highest;
         let ground = may_reach.then(|| self.standing(support, centre)).flatten();
@@ -159,7 +158,6 @@ impl<'a> Scene<'a, '_> {
         }
         // What is refused above the cone is a wall after all.
         let falls = gait == Gait::Flying && to.y < from.feet.y;
-        let rim = Cylinder { low: top + own.dot(by) + cone + skin, high: knee, ..walls };
         if is_refused
             && support.height > rim.low
             && let Some(wall) = self.near.wall(rim)
@@ -193,6 +191,27 @@ impl<'a> Scene<'a, '_> {
         .map_or_else(|| self.leave_ground((to, by), (walls, dip), support.tip), Err)
     }
 
+    /// The obstacle of a wall above the knee, as the ground's `own` slopes take the body up or down it.
+    #[inline]
+    fn off_high_wall(
+        &mut self,
+        wall: Wall<'a>,
+        [walls, rim]: [Cylinder; 2],
+        (own, by): (Vec2, Vec2),
+    ) -> Obstacle<'a> {
+        let (skin, key) = (self.body.skin, |wall: &Wall<'_>| (wall.face.layer, wall.face.triangle));
+        // The level knee cuts a corner into a low wall that runs along a slope, which would catch a slide.
+        let lower = (own != Vec2::ZERO).then(|| self.near.wall(rim)).flatten();
+        let (wall, lean) = match lower {
+            Some(lower) if key(&lower) == key(&wall) && lower.distance + skin / 8.0 < wall.distance => {
+                (lower, -self.lean(&lower, Cylinder { low: rim.low - skin, ..rim }))
+            }
+            _ if own.dot(by) < 0.0 => (wall, self.lean(&wall, Cylinder { high: walls.high + skin, ..walls })),
+            _ => (wall, 0.0),
+        };
+        self.off_wall(wall, by).leaning(own * lean)
+    }
+
     /// The head had room only if it followed the ground down by `dip`. So the feet do too, as far as the cone's `tip` can go.
     #[inline]
     fn leave_ground(
@@ -217,9 +236,9 @@ impl<'a> Scene<'a, '_> {
         from: &Stance<'a>,
         to: Vec3,
         (gait, ledge): (Gait, f32),
-        (support, overlap): (&Support<'a>, f32),
+        (support, overlap, tread): (&Support<'a>, f32, f32),
     ) -> [f32; 2] {
-        let (Body { step, snap, slope, skin, .. }, by) = (self.body, plan(to - from.feet));
+        let (Body { snap, slope, skin, .. }, by) = (self.body, plan(to - from.feet));
         // How far the faces under the tip explain a change of height. A grid has no ledges at all.
         let (before, after, climb) =
             (gradient(from.ground).dot(by), gradient(Some(*support)).dot(by), slope * by.length());
@@ -234,9 +253,10 @@ impl<'a> Scene<'a, '_> {
         };
         match gait {
             Gait::Walking => {
-                // A step is measured from where its own ground would be, at the ledge.
-                let foot = to.y + gradient(from.ground).dot(by + support.offset);
-                [to.y + fall - snap - skin, greater(greater(ledge, foot + step + skin), to.y + rise + skin)]
+                // A step is measured from where its own ground would be: under it, or at the ledge if that is higher.
+                let gain = before + greater(gradient(from.ground).dot(support.offset), 0.0);
+                let gain = greater(lesser(tread - from.tread, 0.0), gain);
+                [to.y + fall - snap - skin, greater(ledge + gain, to.y + rise + skin)]
             }
             Gait::Flying if to.y <= from.feet.y => [to.y - skin, ledge + rise],
             // Only a face that outruns a jump ends it.
