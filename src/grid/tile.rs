@@ -204,20 +204,21 @@ impl<F: Floats> Tiles<F> {
         grids.prefetch(s, first_word(self.packing(), row * self.row_length() + column));
     }
 
-    /// Where the outermost corners of three rows of cells are, around padded segments; and which segments span few more.
+    /// Where the outermost corners are of the first, the last and the middle row of cells around padded segments; and the most
+    /// lines that each crosses along an axis.
     #[inline(always)]
-    pub(crate) fn words_around(&self, [from, to]: [[F; 2]; 2], padding: F) -> ([F::I; 6], F::M) {
+    pub(crate) fn words_around(&self, [from, to]: [[F; 2]; 2], padding: F) -> ([F::I; 6], F) {
         let mut spans = [[self.cells[0]; 2]; 2];
         for (axis, lines) in self.axes.iter().enumerate() {
             let (low, high) = (from[axis].min(to[axis]) - padding, from[axis].max(to[axis]) + padding);
             spans[axis] = [lines.guess(low), lines.guess(high)];
         }
         let ([[west, east], [north, south]], mut words) = (spans, [self.cells[0]; 6]);
-        for (words, row) in words.as_chunks_mut().0.iter_mut().zip([north, (north + south) >> 1, south]) {
+        for (words, row) in words.as_chunks_mut().0.iter_mut().zip([north, south, (north + south) >> 1]) {
             let first = row * self.row_length();
             *words = [first_word(self.packing(), first + west), first_word(self.packing(), first + east + 1)];
         }
-        (words, (east - west).to_float().max((south - north).to_float()).le(padding.splat(4.0)))
+        (words, (east - west).to_float().max((south - north).to_float()))
     }
 
     /// The height of the bilinear patch over each point's cell, whatever the surface and the cuts.

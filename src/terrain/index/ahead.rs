@@ -3,8 +3,11 @@
 use super::pairs::Pairs;
 use super::segments::Segments;
 use super::tier::Tier;
-use crate::simd::{Ints, Mask, SMALL, Simd, dispatch, step};
+use crate::simd::{Floats, Ints, Mask, SMALL, Simd, dispatch, step};
 use crate::terrain::layers::selection::Layers;
+
+/// The most grid lines that a short segment crosses along an axis.
+const SHORT: f32 = 4.0;
 
 impl Layers<'_> {
     /// Hints that the cells under short segments will soon be read. A narrow phase has too few vectors in hand to hide
@@ -36,10 +39,13 @@ impl Layers<'_> {
         for (end, along) in ends.iter_mut().zip([enter.as_float_bits(), leave.as_float_bits()]) {
             *end = frame.own_point([x + dx * along, z + dz * along], turned);
         }
-        let (words, is_short) = tiles.words_around(ends, padding / frame.scale);
-        let are_short = 2 * (is_short & s.live(at, pairs.len)).count() >= s.live(at, pairs.len).count();
-        if are_short {
-            grids.layers.prefetch_tables(s, slots, words);
+        let (words @ [corners @ .., _, _], span) = tiles.words_around(ends, padding / frame.scale);
+        let (live, is_short) = (s.live(at, pairs.len), span.le(s.splat(SHORT)));
+        let are_short = 2 * (live & is_short).count() >= live.count();
+        match (are_short, (live & span.gt(s.splat(1.0))).count() > S::WIDTH / 4) {
+            (true, true) => grids.layers.prefetch_tables(s, slots, words),
+            (true, false) => grids.layers.prefetch_tables(s, slots, corners),
+            (false, _) => {}
         }
         are_short
     }
