@@ -5,7 +5,7 @@
 use super::collector::Collector;
 use crate::batch::{BLOCK, CLAMPED, LaneSet};
 use crate::grid::{Ring, first_word, read_corners};
-use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, NAN, Scratch, Simd, dispatch, set_bits, step};
+use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, NAN, Scratch, Simd, Tables, by, dispatch, set_bits, step};
 use crate::terrain::layers::layer::MESH;
 
 /// The lanes that are located, and have their samples on the way, before the first is blended.
@@ -110,6 +110,7 @@ impl Collector<'_, '_> {
         }
         let (tiles, frame) = grids.index.tiles_if(s, slots, turned);
         let surface = self.found.load(s, at);
+        let tables = Tables::new(s, by(|_| self.layers.terrain), 0, grids.layers.tables(s, slots));
         let slopes = tiles.smooth_slopes(
             s,
             (indices, [u, v], flags, surface.triangle),
@@ -121,7 +122,7 @@ impl Collector<'_, '_> {
                     tiles.packing(),
                     cells,
                     #[inline(always)]
-                    |index| s.read_quads(grids.layers.quads(s, slots, index)),
+                    |index| tables.quads(s, index),
                 )
             },
         );
