@@ -4,7 +4,7 @@ use super::cell::{Corners, Fractions, Half, One, Place};
 use super::storage::HeightGrid;
 use super::tile::{ANTI, Cells, TRIANGLES, Tiles};
 use crate::math::Slopes;
-use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, NAN, Portable, Scalar, Simd, set_bits, step};
+use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, NAN, Portable, Scalar, Simd, step};
 
 /// The first of four [flags](Cells::flags), for a cell on each of its grid's borders: by axis, and then by side.
 const OUTERMOST: u32 = 1 << 8;
@@ -44,12 +44,17 @@ impl HeightGrid {
     /// Those of the samples around a cell that are beyond the border; NaN for the others.
     pub(crate) fn ring_beyond(&self, cell: [usize; 2], beyond: Beyond<'_>) -> Ring<f32> {
         let mut ring = [[[NAN; 2]; 2]; 2];
-        let ([column, row], last) = (cell, [self.columns() - 2, self.rows() - 2]);
-        let borders = [column == 0, column == last[0], row == 0, row == last[1]];
-        for border in set_bits(borders.iter().rev().fold(0, |bits, &is_on| bits << 1 | u32::from(is_on))) {
-            let (axis, side) = (border / 2 % 2, border % 2);
-            let first = [column + (1 - axis) * side, row + axis * side];
-            ring[axis][side] = beyond([first, [first[0] + axis, first[1] + 1 - axis]], axis, side);
+        for (axis, samples) in [self.columns(), self.rows()].into_iter().enumerate() {
+            for side in (0..2).filter(|&side| cell[axis] == side * (samples - 2)) {
+                let sample = |along| {
+                    if axis == 0 {
+                        [cell[0] + side, cell[1] + along]
+                    } else {
+                        [cell[0] + along, cell[1] + side]
+                    }
+                };
+                ring[axis][side] = beyond([sample(0), sample(1)], axis, side);
+            }
         }
         ring
     }

@@ -114,7 +114,7 @@ pub(crate) fn by<'a, T: 'a>(owner: impl Fn(usize) -> &'a T + Copy) -> impl Owner
 /// An owner for each of `N` lanes, a power of two.
 #[inline(always)]
 pub(crate) fn each<'a, T, const N: usize>(owners: &[&'a T; N]) -> impl Owners<'a, T> {
-    By(
+    by(
         #[inline(always)]
         move |lane: usize| owners[lane % N],
     )

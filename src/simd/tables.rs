@@ -67,21 +67,21 @@ impl<'a, T, O: Owners<'a, T>> Tables<'a, T, O> {
     #[inline(always)]
     pub(crate) fn quads<S: Simd>(&self, s: S, index: S::I) -> [S::F; 4] {
         let index = s.spill_int(index.lesser(s.load_int(&self.lasts, 0)));
-        s.transpose(
+        s.read_quads(
             #[inline(always)]
             |lane| {
                 let at = if S::WIDTH > 4 { reload(&index[lane]) } else { index[lane] as usize };
                 // SAFETY: every lane has a table that is borrowed for `'a`, and no index is past its last quad.
-                unsafe { &*self.first(lane).add(at).cast::<[[f32; 4]; 1]>() }
+                unsafe { &*self.first(lane).add(at).cast::<[f32; 4]>() }
             },
-        )[0]
+        )
     }
 
     /// [`Simd::prefetch`] in a table that all lanes share. The broad phase has asked for what pairs will read.
     #[inline(always)]
     pub(crate) fn prefetch<S: Simd>(&self, s: S, index: S::I) {
-        let index = s.spill_int(index);
         if self.owners.shared().is_some() {
+            let index = s.spill_int(index);
             (0..S::WIDTH)
                 .for_each(|lane| prefetch_address(self.first(lane).wrapping_add(reload(&index[lane]))));
         }

@@ -313,7 +313,8 @@ fn a_slow_slide_does_not_stall() {
     }
 }
 
-/// These ledges and beams run along a slope, and are a little higher than a step. The first four are followed downhill.
+/// These ledges and beams run along a slope, and are a little higher than a step. The first four are followed
+/// downhill, and the last is a wall that leans back.
 #[test]
 fn a_slope_adds_nothing_to_its_step_and_takes_nothing_from_a_slide() {
     let downhill = [5_883_834, 21_420_912, 54_261_005, 69_370_457];

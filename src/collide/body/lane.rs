@@ -15,7 +15,7 @@ use crate::math::lesser;
 use crate::shape::Shape;
 use crate::terrain::{Layer, View};
 
-const MOST_CYLINDERS: f32 = 15.0;
+const MOST_CYLINDERS: f32 = 16.0;
 
 impl<'a> Block<'a> {
     /// Whether a lane that [`search`](Self::search) did not give is on open ground after all, as no triangle of the leaves
@@ -31,7 +31,7 @@ impl<'a> Block<'a> {
     fn is_clear(&mut self, lane: usize, low: f32) -> bool {
         let ((feet, region), size) = (self.region(lane), self.measures[0][lane]);
         let (half, mut radius) = (region.centre.length(), self.courses[2][lane][2]);
-        let count = lesser(2.0 * half / size, MOST_CYLINDERS) as u32 + 1;
+        let count = lesser(2.0 * half / size, MOST_CYLINDERS - 1.0) as u32 + 1;
         let share = 1.0 / count as f32;
         radius -= half * (1.0 - share);
         let near = self.surroundings(lane, feet, size);

@@ -13,7 +13,7 @@ use crate::geometry::{Line, PACKET};
 use crate::math::widen;
 use crate::shape::Midphase;
 use crate::simd::{Engine, Scalar, Scratch, dispatch};
-use crate::terrain::layers::layer::{Layer, MESH};
+use crate::terrain::layers::layer::Layer;
 use crate::terrain::layers::selection::Layers;
 
 /// Which layers to search.
@@ -176,9 +176,9 @@ impl<'a> Layers<'a> {
         self.prefetch_meshes(slots, 2);
         self.prefetch_cells(segments, pairs, tier);
         let mut packet = PairPacket::new(self.terrain.at(slots[0]), tier.tolerance);
-        let (shelf, is_filtered) = (&self.terrain.store(slots[0]).layers, self.filters(tier));
+        let is_filtered = self.filters(tier);
         for row in 0..pairs.len {
-            let layer = shelf.get(slots[row] & !MESH).expect("a slot in use holds a layer");
+            let layer = self.terrain.at(slots[row]);
             let is_wanted = segments.wants(lanes[row] as usize, f32::from_bits(enter[row]));
             packet.push(
                 is_wanted & (!is_filtered || self.admits(layer)),

@@ -70,7 +70,7 @@ impl Lists {
             take(lists, !lists.equals(0));
             return s.splat_int(0);
         }
-        let mut single = !pooled & !lists.equals(0);
+        let mut single = Self::are_single(lists);
         for &[slots, masks] in self.read::<S, 2>(s, lists).as_flattened().as_chunks().0 {
             more = more & !slots.to_bits().equals(0);
             take(

@@ -59,6 +59,12 @@ impl<'a> PairPacket<'a> {
         Transforms::new(self.placements(s, at))
     }
 
+    /// A pair's grid. Any row is allowed.
+    #[inline(always)]
+    pub(crate) fn grid(&self, row: usize, first: &'a HeightGrid) -> &'a HeightGrid {
+        self.layers[row % PACKET].grid().map_or(first, |grid| &**grid)
+    }
+
     /// The grids of the vector of pairs at `at`. Their tables come by slot, which reads neither a layer nor a grid.
     #[inline(always)]
     pub(crate) fn grids<S: Simd>(
@@ -67,7 +73,7 @@ impl<'a> PairPacket<'a> {
         (terrain, first): (&'a Terrain, &'a HeightGrid),
         at: usize,
     ) -> Grids<'_, impl Owners<'_, HeightGrid>> {
-        let owners = by(move |row| self.layers[row % PACKET].grid().map_or(first, |grid| &**grid));
+        let owners = by(move |row| self.grid(row, first));
         Tables::new(s, owners, at, terrain.grids.layers.tables(s, s.load_int(&self.slots, at)))
     }
 

@@ -324,12 +324,8 @@ impl Terrain {
 
     #[inline]
     pub(crate) fn at(&self, slot: u32) -> &Layer {
-        self.store(slot).layers.get(slot & !MESH).expect("a slot in use holds a layer")
-    }
-
-    #[inline]
-    pub(crate) fn store(&self, slot: u32) -> &Store {
-        std::hint::select_unpredictable(slot & MESH == 0, &self.grids, &self.meshes)
+        let store = std::hint::select_unpredictable(slot & MESH == 0, &self.grids, &self.meshes);
+        store.layers.get(slot & !MESH).expect("a slot in use holds a layer")
     }
 
     pub(crate) fn update(&mut self, slot: u32, change: impl FnOnce(&mut Layer)) {

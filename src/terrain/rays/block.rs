@@ -110,7 +110,7 @@ impl<'a> Collector<'a, '_> {
         });
         for row in set_bits(open) {
             let ray = self.packet.rays.lane(pairs.lanes[row] as usize);
-            grids[row] = pairs.layers[row].grid().map_or(first, |grid| &**grid);
+            grids[row] = pairs.grid(row, first);
             match self.layers.line(&self.engine, pairs.layers[row], &ray) {
                 Some(line) => self.packet.lines[row] = line,
                 None => open ^= 1 << row,
