@@ -43,6 +43,8 @@ impl Hit {
         triangle: NO_INDEX,
         material: 0,
     };
+    /// A hit of which only the status is wanted.
+    pub(crate) const BLOCKED: Self = Self { status: Status::Hit, ..Self::MISS };
     pub(crate) const INVALID: Self = Self { status: Status::Invalid, distance: NAN, ..Self::MISS };
 }
 
@@ -188,6 +190,30 @@ impl<'a> Hits<'a> {
                 .flatten()
                 .zip(vector)
                 .for_each(|(column, part)| fill(Some(column), &lanes, part));
+        }
+    }
+
+    /// [`fill`](Self::fill) for one lane, of the columns that [`needs`](Self::needs) allows.
+    #[inline(always)]
+    pub(crate) fn set(&mut self, lane: usize, hit: &Hit, needs: Needs) {
+        #[inline(always)]
+        fn set<T>(column: &mut Option<ColumnMut<'_, T>>, lane: usize, value: T) {
+            if let Some(column) = column {
+                *column.get_mut(lane) = value;
+            }
+        }
+        self.status.iter_mut().for_each(|column| column.set(lane, hit.status, hit.status as u8));
+        set(&mut self.distance, lane, hit.distance);
+        if needs == Needs::All {
+            self.layer.iter_mut().for_each(|column| column.set(lane, hit.layer, hit.layer.number()));
+            set(&mut self.object, lane, hit.object);
+            set(&mut self.triangle, lane, hit.triangle);
+            set(&mut self.material, lane, hit.material);
+            for (columns, parts) in [(&mut self.point, hit.point), (&mut self.normal, hit.normal)] {
+                if let Some([x, y, z]) = columns {
+                    [*x.get_mut(lane), *y.get_mut(lane), *z.get_mut(lane)] = parts;
+                }
+            }
         }
     }
 

@@ -1,7 +1,5 @@
 //! A block of spheres against one grid or mesh. Each lane is a pair already.
 
-use std::mem::MaybeUninit;
-
 use super::exact::sphere::Sphere;
 use super::filter::Filter;
 use super::mesh_pairs::{Paths, Shortlists};
@@ -10,7 +8,7 @@ use crate::geometry::PACKET;
 use crate::grid::HeightGrid;
 use crate::mesh::bvh::visits::Room;
 use crate::shape::Shape;
-use crate::simd::{Engine, Mask, Simd, Staging, dispatch, enter, set_bits};
+use crate::simd::{Engine, Mask, Simd, dispatch, enter, set_bits};
 
 impl Shape<'_> {
     /// Gives `take` the hit of each of the `lanes` that has one. They must be valid spheres, moving or at rest.
@@ -19,10 +17,10 @@ impl Shape<'_> {
         self,
         engine: Engine,
         (rays, lanes): (&RayBlock<'_>, LaneSet),
+        room: &mut Room,
         take: &mut dyn FnMut(usize, &Hit),
     ) {
-        let (mut shortlists, mut room) = (Shortlists::new(), MaybeUninit::uninit());
-        let room = Staging::several(&mut room);
+        let mut shortlists = Shortlists::new();
         for window in chunks(rays.len(), PACKET).filter(|window| lanes.bits(window.start) != 0) {
             let start = window.start;
             for row in set_bits(

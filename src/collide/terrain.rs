@@ -1,8 +1,6 @@
 //! Spheres through a terrain: each pair is filtered and searched in its layer's own coordinates, and the first contact
 //! wins.
 
-use std::mem::MaybeUninit;
-
 use glam::DVec3;
 
 use super::contact::SphereMidphase;
@@ -14,7 +12,7 @@ use crate::geometry::{PACKET, RayVector};
 use crate::math::{greater, magnitude, narrow};
 use crate::mesh::bvh::visits::Room;
 use crate::shape::Shape;
-use crate::simd::{Engine, Floats, Mask, Simd, Staging, dispatch, each, enter, set_bits};
+use crate::simd::{Engine, Floats, Mask, Simd, dispatch, each, enter, set_bits};
 use crate::terrain::{Kinds, Layer, Layers, PairPacket, SEGMENTS, Segments, Transforms};
 
 /// The first contact so far. Its travel and gap are in the world's units, and the rest in its layer's coordinates.
@@ -28,11 +26,10 @@ impl<'a> Layers<'a> {
         self,
         engine: Engine,
         (rays, lanes): (&RayBlock<'_>, LaneSet),
+        room: &mut Room,
         take: &mut dyn FnMut(usize, &Hit),
     ) {
         let (mut firsts, mut shortlists) = ([None; SEGMENTS], Shortlists::new());
-        let mut room = MaybeUninit::uninit();
-        let room = Staging::several(&mut room);
         self.for_each_pair(engine, Kinds::All, (rays, lanes), &mut |segments, pairs| {
             for row in set_bits(self.filter_pairs(engine, segments, pairs, (&mut shortlists, room))) {
                 let lane = pairs.lanes[row] as usize;

@@ -1,5 +1,7 @@
 //! A valid ray in f64, as the exact tests take it.
 
+use std::hint::select_unpredictable;
+
 use glam::DVec3;
 
 use crate::batch::{Bounds, Curve, Ray};
@@ -183,10 +185,23 @@ impl Line {
     pub(crate) fn axes(&self) -> [usize; 3] {
         [[1, 2, 0], [2, 0, 1], [0, 1, 2]][self.major]
     }
+
+    /// A vector's parts along those. Scalar code is quicker to index, and a loop that is vectorised `SELECTS`.
+    #[inline(always)]
+    pub(super) fn rotated<const SELECTS: bool, T: Copy>(&self, parts @ &[x, y, z]: &[T; 3]) -> [T; 3] {
+        if SELECTS {
+            let pick = |on_x, on_y, on_z| {
+                select_unpredictable(self.major == 0, on_x, select_unpredictable(self.major == 1, on_y, on_z))
+            };
+            return [pick(y, z, x), pick(z, x, y), pick(x, y, z)];
+        }
+        let [i, j, k] = self.axes();
+        [parts[i], parts[j], parts[k]]
+    }
 }
 
 #[inline(always)]
 fn major_axis(direction: DVec3) -> usize {
     let size = direction.abs();
-    std::hint::select_unpredictable(size.y > greater(size.x, size.z), 1, 2 * usize::from(size.z > size.x))
+    select_unpredictable(size.y > greater(size.x, size.z), 1, 2 * usize::from(size.z > size.x))
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::intersections::{Intersection, Intersections};
 use super::line::Line;
 use crate::batch::{Amount, Bounds, LaneSet, MAX_RADIUS, RayBlock};
+use crate::math::vector::load;
 use crate::simd::{Engine, Floats, Mask, Simd, dispatch};
 
 /// The most rays in a packet. A set of its lanes is a `u32`, with a bit for each.
@@ -22,7 +23,7 @@ pub(crate) struct Packet<'a> {
     /// The lanes to search: valid rays with no radius. A search takes out those that it leaves to be cast
     /// singly.
     pub(crate) searched: u32,
-    /// The lanes that have their line in `lines` and an intersection in `nearest`.
+    /// The lanes that have an intersection in `nearest`.
     pub(crate) hit: u32,
     pub(crate) lines: [Line; PACKET],
     pub(crate) nearest: [Intersection; PACKET],
@@ -122,6 +123,14 @@ impl<'a> Packet<'a> {
         RayVector::load(s, &self.rays, self.window.start + at)
     }
 
+    /// The origins, aims and lengths of a vector of lanes, as they were given.
+    #[inline(always)]
+    pub(super) fn columns<S: Simd>(&self, s: S, at: usize) -> [S::F; 7] {
+        let at = self.window.start + at;
+        let ([x, y, z], [a, b, c]) = (load(s, &self.rays.origin, at), load(s, &self.rays.aim, at));
+        [x, y, z, a, b, c, load_amount(s, self.rays.length, at)]
+    }
+
     /// Makes a searched lane's line, for the exact tests.
     #[inline(always)]
     pub(crate) fn set_line(&mut self, lane: usize) {
@@ -131,9 +140,22 @@ impl<'a> Packet<'a> {
     /// Keeps what a search found for a lane, unless it has something nearer.
     #[inline(always)]
     pub(crate) fn keep(&mut self, lane: usize, intersections: &Intersections<'_>) {
-        if let [found] = intersections.kept()
-            && (self.hit >> lane & 1 == 0 || found.is_before(&self.nearest[lane]))
-        {
+        intersections.kept().iter().for_each(|found| self.keep_nearer(lane, found));
+    }
+
+    /// A multiple of a lane's direction beyond which its hit leaves nothing to find, or a negative one if that is so everywhere.
+    #[inline(always)]
+    pub(crate) fn reach(&self, lane: usize) -> f32 {
+        match self.hit >> lane & 1 == 1 {
+            true if self.any => -1.0,
+            true => self.nearest[lane].t as f32 + 1e-37,
+            false => f32::INFINITY,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn keep_nearer(&mut self, lane: usize, found: &Intersection) {
+        if self.hit >> lane & 1 == 0 || found.is_before(&self.nearest[lane]) {
             // Field by field, as it was just written.
             let nearest = &mut self.nearest[lane];
             (nearest.t, nearest.triangle, nearest.on_edge) = (found.t, found.triangle, found.on_edge);

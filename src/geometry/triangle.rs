@@ -12,9 +12,6 @@ use super::line::{Line, ROUNDING};
 use super::parabola::roots;
 use crate::math::{greater, lesser, magnitude, widen};
 
-/// An intersection this near an end of the line, as a share of the corners' depths, may be on either side of it.
-const NEAR_AN_END: f64 = 1e-9;
-
 #[derive(Clone, Copy)]
 pub(crate) struct Triangle(pub(crate) [[f32; 3]; 3]);
 
@@ -42,20 +39,7 @@ impl Triangle {
     /// caller's copy would stall on store forwarding.
     #[inline(never)]
     fn meet(&self, line: &Line) -> Option<(f64, bool)> {
-        let ([i, j, k], Line { origin, direction, .. }) = (line.axes(), line);
-        // The shear is scaled so as to need no division. A corner right on the line then lands exactly on
-        // zero.
-        let scale = if direction[i] == 0.0 && direction[j] == 0.0 { 1.0 } else { direction[k] };
-        let project = |corner: &[f32; 3]| {
-            let offset = |axis: usize| f64::from(corner[axis]) - origin[axis];
-            let depth = offset(k);
-            Projected {
-                x: offset(i) * scale - depth * direction[i],
-                y: offset(j) * scale - depth * direction[j],
-                depth,
-            }
-        };
-        let (a, b, c) = (project(&self.0[0]), project(&self.0[1]), project(&self.0[2]));
+        let ([a, b, c], pace) = self.project::<false>(line);
         let (on_a, on_b, on_c) = (b.cross(c), c.cross(a), a.cross(b));
         // Signs that differ mean a miss, and three zeros a line in the triangle's plane.
         if (lesser(lesser(on_a, on_b), on_c) < 0.0) == (greater(greater(on_a, on_b), on_c) > 0.0) {
@@ -63,8 +47,7 @@ impl Triangle {
         }
         let on_edge = on_a == 0.0 || on_b == 0.0 || on_c == 0.0;
         let depth = if !on_edge {
-            let blend = (on_a * a.depth + on_b * b.depth + on_c * c.depth) / (on_a + on_b + on_c);
-            within(blend, [a.depth, b.depth, c.depth])
+            depth_within([a, b, c], [on_a, on_b, on_c])
         } else if on_a == 0.0 {
             b.depth_on_edge(c)
         } else if on_b == 0.0 {
@@ -72,15 +55,42 @@ impl Triangle {
         } else {
             a.depth_on_edge(b)
         };
-        let mut t = depth / direction[k];
+        let mut t = depth / pace;
         if t < 0.0 || t > line.reach {
             let end = if t < 0.0 { 0.0 } else { line.reach };
-            let span = a.depth.abs() + b.depth.abs() + c.depth.abs();
-            if ((t - end) * direction[k]).abs() <= NEAR_AN_END * span && self.is_reached(line, end, t) {
+            if is_near_an_end([a, b, c], (t - end) * pace) && self.is_reached(line, end, t) {
                 t = end;
             }
         }
         Some((t, on_edge))
+    }
+
+    /// [`meet`](Self::meet) with no branch, for a line that passes well within the edges: its `t`, or infinity if that is
+    /// well beyond an end. Any other gets NaN.
+    #[inline(always)]
+    pub(super) fn meet_clearly(&self, line: &Line) -> f64 {
+        let ([a, b, c], pace) = self.project::<true>(line);
+        let [(on_a, p), (on_b, q), (on_c, r)] = [b.rough_cross(c), c.rough_cross(a), a.rough_cross(b)];
+        let is_inside = (lesser(lesser(on_a, on_b), on_c) > 0.0) | (greater(greater(on_a, on_b), on_c) < 0.0);
+        let t = depth_within([a, b, c], [on_a, on_b, on_c]) / pace;
+        let beyond = greater(-t, t - line.reach);
+        let missed = if is_near_an_end([a, b, c], beyond * pace) { f64::NAN } else { f64::INFINITY };
+        if p & q & r & is_inside { if beyond > 0.0 { missed } else { t } } else { f64::NAN }
+    }
+
+    /// The corners as a line sees them, and its direction along its major axis.
+    #[inline(always)]
+    fn project<const SELECTS: bool>(&self, line: &Line) -> ([Projected; 3], f64) {
+        let (origin, [across, along, pace]) =
+            (line.rotated::<SELECTS, _>(&line.origin), line.rotated::<SELECTS, _>(&line.direction));
+        // The shear is scaled so as to need no division. A corner right on the line then lands exactly on zero.
+        let scale = if (across == 0.0) & (along == 0.0) { 1.0 } else { pace };
+        let mut projected = [Projected { x: 0.0, y: 0.0, depth: 0.0 }; 3];
+        for (projected, corner) in projected.iter_mut().zip(&self.0) {
+            let DVec3 { x, y, z: depth } = widen(line.rotated::<SELECTS, _>(corner)) - DVec3::from(origin);
+            *projected = Projected { x: x * scale - depth * across, y: y * scale - depth * along, depth };
+        }
+        (projected, pace)
     }
 
     /// Offers the roots of a parabola's distance from the plane that lie within the edges. Those are moved outward by far
@@ -133,12 +143,23 @@ impl Triangle {
 
     #[inline(always)]
     pub(crate) fn hit_point(&self, point: [f64; 3]) -> HitPoint {
-        let [a, b, c] = self.0.map(widen);
-        HitPoint {
-            point: [0, 1, 2].map(|axis| within(point[axis], [a[axis], b[axis], c[axis]])),
-            normal: (b - a).cross(c - a).into(),
-        }
+        let [a, b, c] = [widen(self.0[0]), widen(self.0[1]), widen(self.0[2])];
+        let clamped = |axis: usize| within(point[axis], [a[axis], b[axis], c[axis]]);
+        HitPoint { point: [clamped(0), clamped(1), clamped(2)], normal: (b - a).cross(c - a).into() }
     }
+}
+
+/// Whether an intersection that is this much deeper than an end of the line may be on either side of it.
+#[inline(always)]
+fn is_near_an_end([a, b, c]: [Projected; 3], depth: f64) -> bool {
+    depth.abs() <= 1e-9 * (a.depth.abs() + b.depth.abs() + c.depth.abs())
+}
+
+/// The depth at some barycentric weights.
+#[inline(always)]
+fn depth_within([a, b, c]: [Projected; 3], [on_a, on_b, on_c]: [f64; 3]) -> f64 {
+    let blend = (on_a * a.depth + on_b * b.depth + on_c * c.depth) / (on_a + on_b + on_c);
+    within(blend, [a.depth, b.depth, c.depth])
 }
 
 /// Clamps a value to the range of three others.
@@ -152,11 +173,17 @@ impl Projected {
     /// their rounding errors are added back.
     #[inline(always)]
     fn cross(self, other: Self) -> f64 {
-        let (left, right) = (self.x * other.y, self.y * other.x);
-        if (left - right).abs() >= left.abs() / 256.0 {
-            return left - right;
+        match self.rough_cross(other) {
+            (cross, true) => cross,
+            (cross, false) => cross + (lost_in_product(self.x, other.y) - lost_in_product(self.y, other.x)),
         }
-        (left - right) + (lost_in_product(self.x, other.y) - lost_in_product(self.y, other.x))
+    }
+
+    /// The same without those errors, and whether that is as good.
+    #[inline(always)]
+    fn rough_cross(self, other: Self) -> (f64, bool) {
+        let (left, right) = (self.x * other.y, self.y * other.x);
+        (left - right, (left - right).abs() >= left.abs() / 256.0)
     }
 
     /// Where the line meets the edge between two corners: the same bits from either end, and from either of

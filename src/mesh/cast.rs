@@ -4,15 +4,16 @@ use super::bvh::filter::{Filter, depth_beyond};
 use super::bvh::packet::Filters;
 use super::bvh::tree::Leaf;
 use super::bvh::visits::Room;
+use super::exact::Tests;
 use super::storage::TriangleMesh;
 use crate::batch::Bounds;
-use crate::geometry::{FAR, Intersection, Intersections, Line, Packet, RayVector, Triangle};
+use crate::geometry::{FAR, Intersections, Line, Packet, RayVector, Triangle};
 use crate::math::vector::dot;
 use crate::math::{magnitude, widen};
-use crate::simd::{Engine, Floats, Mask, SMALL, Simd, dispatch, enter, prefetch, set_bits};
+use crate::simd::{Engine, Floats, Mask, SMALL, Simd, dispatch, enter};
 
 impl TriangleMesh {
-    /// Searches the packet's rays, but for those that cannot be filtered. The room and the horizon are a whole block's.
+    /// Searches the packet's rays, but for those that cannot be filtered. The room and the horizon are a whole batch's.
     pub(crate) fn cast_packet(&self, engine: Engine, packet: &mut Packet<'_>, room: (&mut Room, &mut f32)) {
         if packet.rays.curve.bends() {
             return packet.searched = 0;
@@ -23,24 +24,13 @@ impl TriangleMesh {
                 packet.searched &= !((!enter!(s, set_filters(s, packet, at, &mut filters))).bits() << at);
             }
             let (len, mut lanes) = (packet.len(), packet.searched);
-            let exact = &mut |lane: usize, leaf: &Leaf, slots| {
-                // Only here does a ray need its f64 line, so a clear sight line seldom pays for one.
-                if packet.hit >> lane & 1 == 0 {
-                    packet.set_line(lane);
-                }
-                leaf.keep_nearest(slots, packet, lane) as f32 + 1e-37
-            };
             if let Some(bvh) = self.bvh.as_ref().filter(|_| !SMALL) {
-                lanes = filters.search_bundle(s, bvh, lanes, exact);
+                lanes = filters.search_bundle(s, bvh, lanes, (engine, packet));
             }
-            filters.search(s, self, (len, lanes), room, exact);
+            if lanes != 0 {
+                filters.search(s, self, (len, lanes), room, &mut Tests { engine, packet, lined: 0 });
+            }
         });
-        // A first hit's normal comes from its triangle's record, which may lie across two cache lines.
-        for lane in set_bits(if packet.any { 0 } else { packet.hit }) {
-            let triangle = packet.nearest[lane].triangle as usize;
-            prefetch(&self.records, triangle);
-            prefetch(&self.records, triangle + 1);
-        }
     }
 
     /// Offers every intersection that is still wanted.
@@ -80,19 +70,6 @@ impl TriangleMesh {
                 return;
             }
         }
-    }
-}
-
-impl Leaf {
-    /// Gives a packet's line the exact test of the triangles that have a bit. Returns the `t` beyond which nothing
-    /// more is wanted, or a negative one.
-    #[inline(never)]
-    pub(crate) fn keep_nearest(&self, slots: u32, packet: &mut Packet<'_>, lane: usize) -> f64 {
-        let mut room = [Intersection::default()];
-        let mut intersections = Intersections::first(&packet.lines[lane], &mut room, packet.any);
-        self.intersect(slots, &packet.lines[lane], &mut intersections);
-        packet.keep(lane, &intersections);
-        if intersections.is_done() { -1.0 } else { intersections.reach() }
     }
 }
 

@@ -5,6 +5,7 @@ mod builder;
 pub(crate) mod bvh;
 mod cast;
 mod cover;
+mod exact;
 mod floors;
 mod grades;
 mod index;

@@ -6,6 +6,7 @@ use crate::batch::{Ball, Curve, Hit, Hits, Needs, Ray, RayBlock, Rays, Spheres, 
 use crate::collide::{Contact, Filter, Sphere};
 use crate::geometry::Sorted;
 use crate::math::vector::{difference, dot};
+use crate::mesh::bvh::visits::Room;
 use crate::query::{Query, Target};
 use crate::simd::{Engine, Floats, Mask, Runner, Simd, dispatch, set_bits};
 use crate::terrain::SEGMENTS;
@@ -134,6 +135,7 @@ impl Target for Models<'_> {
         engine: Engine,
         (rays, sorted): (&RayBlock<'_>, &Sorted),
         _: Needs,
+        _: (&mut Room, &mut f32),
         take: &mut dyn FnMut(usize, &Hit),
     ) {
         let mut firsts = [None; SEGMENTS];

@@ -7,6 +7,7 @@ use crate::Error;
 use crate::batch::{Curve, Hit, Hits, LaneSet, Needs, Ray, RayBlock, Rays, Status, Summary, chunks};
 use crate::collide::Sphere;
 use crate::geometry::Sorted;
+use crate::mesh::bvh::visits::Room;
 use crate::simd::{Backend, Engine, Runner, Staging};
 use crate::terrain::{Kinds, SEGMENTS};
 
@@ -17,12 +18,13 @@ const SMALLEST_BLOCK: usize = 4;
 pub(crate) trait Target: Copy + Sync {
     /// Refuses one that lacks what rays and spheres need, or that takes no such curve.
     fn check(self, curve: Curve) -> Result<(), Error>;
-    /// Gives `take` the hit of each lane that has one.
+    /// Gives `take` the hit of each lane that has one. A batch's blocks share some room, and a mesh's horizon.
     fn answer_block(
         self,
         engine: Engine,
         lanes: (&RayBlock<'_>, &Sorted),
         needs: Needs,
+        shared: (&mut Room, &mut f32),
         take: &mut dyn FnMut(usize, &Hit),
     );
     /// The first hit of a ray that has no radius.
@@ -86,11 +88,13 @@ impl<T: Target> Caster<T> {
     pub(super) fn run(&self, query: Query, rays: &Rays<'_>, hits: &mut Hits<'_>) -> Summary {
         let mut room = MaybeUninit::uninit();
         let (room, needs, mut misses) = (Staging::<SEGMENTS>::several(&mut room), hits.needs(), rays.len());
+        let (mut visits, mut horizon) = (MaybeUninit::uninit(), f32::INFINITY);
+        let visits = Staging::several(&mut visits);
         for window in chunks(rays.len(), SEGMENTS) {
             let (start, block) = (window.start, rays.block(window.clone(), room));
             hits.fill(window, &Hit::MISS);
-            self.run_block(query, &block, needs, &mut |lane, hit| {
-                hits.fill(start + lane..start + lane + 1, hit);
+            self.run_block(query, &block, needs, (visits, &mut horizon), &mut |lane, hit| {
+                hits.set(start + lane, hit, needs);
                 misses -= usize::from(hit.status == Status::Hit);
             });
         }
@@ -103,6 +107,7 @@ impl<T: Target> Caster<T> {
         query: Query,
         rays: &RayBlock<'_>,
         needs: Needs,
+        shared: (&mut Room, &mut f32),
         take: &mut dyn FnMut(usize, &Hit),
     ) {
         let (Runner::Kernels(engine), SMALLEST_BLOCK..) = (self.runner, rays.len()) else {
@@ -111,7 +116,7 @@ impl<T: Target> Caster<T> {
         };
         let sorted = Sorted::new(engine, rays, query == Query::Overlap);
         sorted.invalid.iter().for_each(|lane| take(lane, &Hit::INVALID));
-        self.target.answer_block(engine, (rays, &sorted), needs, take);
+        self.target.answer_block(engine, (rays, &sorted), needs, shared, take);
     }
 
     #[inline(always)]
@@ -137,19 +142,20 @@ impl Target for View<'_> {
         engine: Engine,
         (rays, sorted): (&RayBlock<'_>, &Sorted),
         needs: Needs,
+        (room, horizon): (&mut Room, &mut f32),
         take: &mut dyn FnMut(usize, &Hit),
     ) {
         match self {
             _ if sorted.lines == LaneSet::default() => {}
-            Self::Terrain(layers) => {
-                layers.cast_block(engine, (rays, sorted.lines), needs == Needs::Status, take)
+            Self::Terrain(layers) => layers.cast_block(engine, (rays, sorted.lines), needs, room, take),
+            Self::Shape(shape) => {
+                shape.cast_block(engine, (rays, sorted.lines), needs, (room, horizon), take)
             }
-            Self::Shape(shape) => shape.cast_block(engine, (rays, sorted.lines), needs, take),
         }
         match self {
             _ if sorted.spheres == LaneSet::default() => {}
-            Self::Terrain(layers) => layers.touch_block(engine, (rays, sorted.spheres), take),
-            Self::Shape(shape) => shape.touch_block(engine, (rays, sorted.spheres), take),
+            Self::Terrain(layers) => layers.touch_block(engine, (rays, sorted.spheres), room, take),
+            Self::Shape(shape) => shape.touch_block(engine, (rays, sorted.spheres), room, take),
         }
     }
 

@@ -1,54 +1,57 @@
 //! Rays against a grid or a mesh: a block of them in packets, or one line, as a terrain asks each of its layers.
 
-use std::mem::MaybeUninit;
-
 use super::kind::Shape;
 use super::midphase::Midphase;
-use crate::batch::{Hit, LaneSet, Needs, Ray, RayBlock, Status, chunks};
+use crate::batch::{Hit, LaneSet, Needs, Ray, RayBlock, chunks};
 use crate::geometry::{Intersection, Intersections, Line, PACKET, Packet, Triangle};
 use crate::math::widen;
-use crate::simd::{Engine, Staging, set_bits};
+use crate::mesh::bvh::visits::Room;
+use crate::simd::{Engine, set_bits};
 
 /// Intersections that one search of `cast_all` keeps on the stack. A longer buffer takes more searches.
 const PAGE: usize = 64;
 
-/// A hit of which only the status is wanted.
-const BLOCKED: Hit = Hit { status: Status::Hit, ..Hit::MISS };
-
 impl Shape<'_> {
-    /// Gives `take` the first hit of each of the `lanes` that has one. They must be valid rays with no radius.
+    /// Gives `take` the first hit of each of the `lanes` that has one, and perhaps the misses. They must be valid rays with no radius.
     #[inline(never)]
     pub(crate) fn cast_block(
         self,
         engine: Engine,
         (rays, lanes): (&RayBlock<'_>, LaneSet),
         needs: Needs,
+        (room, horizon): (&mut Room, &mut f32),
         take: &mut dyn FnMut(usize, &Hit),
     ) {
         let Some(bounds) = self.bounds() else { return };
         let any = needs == Needs::Status;
         let mut packet = Packet::new(*rays, bounds, any);
-        let mut room = MaybeUninit::uninit();
-        let (room, horizon) = (Staging::several(&mut room), &mut { f32::INFINITY });
+        // Each block tries again to find one.
+        *horizon = if *horizon > 0.0 { *horizon } else { f32::INFINITY };
         for window in chunks(rays.len(), PACKET) {
             let (start, wanted) = (window.start, lanes.bits(window.start));
             packet.start(window, wanted);
+            let mut take = |lane, hit: &Hit| take(start + lane, hit);
             match self {
-                Self::Grid(grid) => grid.cast_packet(engine, &mut packet),
-                Self::Mesh(mesh) => mesh.cast_packet(engine, &mut packet, (room, horizon)),
-            }
-            for lane in set_bits(packet.hit | wanted & !packet.searched) {
-                let hit = match packet.hit >> lane & 1 == 1 {
-                    true if any => BLOCKED,
-                    true if needs == Needs::Distance => {
-                        Hit { distance: packet.lines[lane].distance_to(&packet.nearest[lane]), ..BLOCKED }
+                Self::Grid(grid) => {
+                    grid.cast_packet(engine, &mut packet);
+                    for lane in set_bits(packet.hit) {
+                        let (line, nearest) = (&packet.lines[lane], &packet.nearest[lane]);
+                        match needs {
+                            Needs::Status => take(lane, &Hit::BLOCKED),
+                            Needs::Distance => {
+                                take(lane, &Hit { distance: line.distance_to(nearest), ..Hit::BLOCKED })
+                            }
+                            Needs::All => take(lane, &self.hit(line, nearest)),
+                        }
                     }
-                    true => self.hit(&packet.lines[lane], &packet.nearest[lane]),
-                    false => self.cast_one(&engine, &rays.lane(start + lane), any),
-                };
-                if hit.status == Status::Hit {
-                    take(start + lane, &hit);
                 }
+                Self::Mesh(mesh) => {
+                    mesh.cast_packet(engine, &mut packet, (room, horizon));
+                    mesh.answer_packet(engine, &packet, needs, &mut take);
+                }
+            }
+            for lane in set_bits(wanted & !packet.searched & !packet.hit) {
+                take(lane, &self.cast_one(&engine, &rays.lane(start + lane), any));
             }
         }
     }
@@ -58,7 +61,7 @@ impl Shape<'_> {
     pub(crate) fn cast_one(self, midphase: &dyn Midphase, ray: &Ray, any: bool) -> Hit {
         match self.line(ray) {
             Some(line) if !any => self.first_hit(midphase, &line),
-            Some(line) if self.blocks(midphase, &line) => BLOCKED,
+            Some(line) if self.blocks(midphase, &line) => Hit::BLOCKED,
             _ => Hit::MISS,
         }
     }

@@ -117,6 +117,29 @@ fn rays_that_fan_out_from_one_origin() {
 }
 
 #[test]
+fn scan_lines_whose_plane_holds_vertices_and_edges() {
+    for mut random in seeds() {
+        let mut hits = 0;
+        for (_, soup, scale) in soups(&mut random) {
+            let mesh = soup.build();
+            for _ in 0..4 {
+                let [first, last] = [0; 2].map(|_| Vec3::from(point_on_mesh(&mut random, &mesh)));
+                let reach = 3.0 * first.distance(last) + scale * random.pick(&[0.5, 30.0]);
+                let origin =
+                    first + Vec3::from([0; 3].map(|_| random.between(-1.0, 1.0))).normalize() * reach;
+                let mut volley = Volley { between: random.one_in(2), ..Volley::default() };
+                for end in (0..32_u8).map(|ray| first.lerp(last, f32::from(ray) / 31.0)) {
+                    let aim = if volley.between { end } else { end - origin };
+                    volley.push(origin.into(), aim.into(), f32::INFINITY);
+                }
+                hits += compare(&mesh, &volley);
+            }
+        }
+        assert!(hits > 300, "{hits} hits");
+    }
+}
+
+#[test]
 fn rays_up_through_many_storeys_of_which_some_go_far() {
     for mut random in seeds() {
         let storey = |random: &mut Random, level: usize| {

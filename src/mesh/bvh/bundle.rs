@@ -1,17 +1,20 @@
 //! A packet of rays that fan out from one origin, as a camera's or a lidar's do, goes down the tree as one.
 //!
-//! Boxes are tested against all of its directions at once, by interval arithmetic. From one origin, each of a triangle's
-//! edges is a plane, so a vector of rays takes three dot products. Depths and error bounds are as in [`filter`](super::filter).
+//! Boxes are tested against all of its directions at once, by interval arithmetic: along x, y and z, and across the plane of
+//! its scan line. From one origin, each of a triangle's edges is a plane, so a vector of rays takes three dot products. Depths and
+//! error bounds are as in [`filter`](super::filter).
+
+use glam::Vec3;
 
 use super::descent::Descent;
 use super::filter::ERROR;
-use super::packet::{Exact, Filters};
+use super::packet::Filters;
 use super::tree::{Bvh, FAN, Leaf, Node};
-use crate::geometry::PACKET;
+use crate::geometry::{PACKET, Packet, Trials, Triangle};
 use crate::ids::NO_INDEX;
-use crate::math::lesser;
+use crate::math::greater;
 use crate::math::vector::{cross, difference, dot, load};
-use crate::simd::{Floats, Ints, Mask, Simd, enter, set_bits, step};
+use crate::simd::{Engine, Floats, Ints, Mask, Simd, enter, set_bits, step};
 
 /// The most that the directions may differ along an axis, and the fewest rays that repay a bundle.
 const WIDEST: f32 = 0.75;
@@ -21,14 +24,19 @@ const FEWEST: u32 = 8;
 const PATIENCE: isize = 24;
 
 struct Bundle<'a, 'b> {
+    engine: Engine,
     filters: &'a mut Filters,
-    exact: Exact<'b>,
+    packet: &'a mut Packet<'b>,
+    /// The exact tests wait until they can shorten the search, or a lane has two.
+    trials: Trials,
     lanes: u32,
     origin: [f32; 3],
     /// By axis. Each one's largest part is 1 or -1.
     directions: [[f32; PACKET]; 3],
-    /// For each axis, the reciprocals of less than the least part, and of more than the greatest.
-    rates: [[f32; 2]; 3],
+    /// A fourth axis, across the first and the last direction. The magnitudes of its parts add up to one at most.
+    across: [f32; 3],
+    /// For each of the four, the reciprocals of less than the least part, and of more than the greatest.
+    rates: [[f32; 2]; 4],
     /// The greatest of the lanes'.
     reach: f32,
     /// In slots of nodes and leaves.
@@ -43,12 +51,12 @@ impl Filters {
         s: S,
         bvh: &Bvh,
         lanes: u32,
-        exact: Exact<'_>,
+        packet: (Engine, &mut Packet<'_>),
     ) -> u32 {
         let origin = |lane: u32| self.origins[0].each_ref().map(|column| column[lane as usize % PACKET]);
         let first = origin(lanes.trailing_zeros());
         match lanes.count_ones() >= FEWEST && origin(lanes.ilog2()) == first {
-            true => self.search_from(s, (bvh, first), lanes, exact),
+            true => self.search_from(s, (bvh, first), lanes, packet),
             false => lanes,
         }
     }
@@ -59,15 +67,26 @@ impl Filters {
         s: S,
         (bvh, origin): (&Bvh, [f32; 3]),
         lanes: u32,
-        exact: Exact<'_>,
+        (engine, packet): (Engine, &mut Packet<'_>),
     ) -> u32 {
-        let (directions, rates, patience) = ([[0.0; PACKET]; 3], [[0.0; 2]; 3], PATIENCE * FAN as isize);
-        let mut bundle =
-            Bundle { filters: self, exact, lanes, origin, directions, rates, reach: 0.0, patience };
+        let mut bundle = Bundle {
+            engine,
+            filters: self,
+            packet,
+            trials: Trials::default(),
+            lanes,
+            origin,
+            directions: [[0.0; PACKET]; 3],
+            across: [0.0; 3],
+            rates: [[0.0; 2]; 4],
+            reach: 0.0,
+            patience: PATIENCE * FAN as isize,
+        };
         if !enter!(s, bundle.measure(s)) {
             return lanes;
         }
         bvh.search(s, &mut bundle);
+        bundle.settle(s);
         if bundle.patience < 0 { bundle.lanes } else { 0 }
     }
 }
@@ -76,24 +95,49 @@ impl Bundle<'_, '_> {
     /// Says whether the lanes make one.
     #[inline(always)]
     fn measure<S: Simd>(&mut self, s: S) -> bool {
-        for axis in 0..3 {
-            let ([mut least, mut most], mut strays) = ([s.splat(1.0), s.splat(-1.0)], s.mask(0));
-            for at in s.vectors(PACKET) {
-                let (part, live) =
-                    (s.splat(1.0) / s.load(&self.filters.rates[axis], at), s.mask(self.lanes >> at));
-                (least, most) = (live.select(part, 1.0).min(least), live.select(part, -1.0).max(most));
-                strays = strays
-                    | live & !s.load(&self.filters.origins[0][axis], at).eq(s.splat(self.origin[axis]));
-                s.store(&mut self.directions[axis], at, part);
+        let mut strays = s.mask(0);
+        for at in s.vectors(PACKET) {
+            for axis in 0..3 {
+                let is_own = s.load(&self.filters.origins[0][axis], at).eq(s.splat(self.origin[axis]));
+                strays = strays | s.mask(self.lanes >> at) & !is_own;
+                s.store(&mut self.directions[axis], at, s.splat(1.0) / s.load(&self.filters.rates[axis], at));
             }
+        }
+        let [x, y, z] = &self.directions;
+        let way = |lane: u32| Vec3::new(x[lane as usize], y[lane as usize], z[lane as usize]);
+        let across = way(self.lanes.trailing_zeros()).cross(way(self.lanes.ilog2()));
+        self.across = (across / (across.abs().element_sum() + 1e-30)).into();
+        let mut spans = [[s.splat(1.0), s.splat(-1.0)]; 4];
+        for at in s.vectors(PACKET) {
+            let (way @ [x, y, z], live) = (load(s, &self.directions, at), s.mask(self.lanes >> at));
+            for ([least, most], part) in spans.iter_mut().zip([x, y, z, self.along_fourth(way)]) {
+                (*least, *most) = (live.select(part, 1.0).min(*least), live.select(part, -1.0).max(*most));
+            }
+        }
+        let mut widest = 0.0;
+        for (rates, [least, most]) in self.rates.iter_mut().zip(spans) {
             let (least, most) = (-s.greatest(-least), s.greatest(most));
-            if strays.any() || most - least > WIDEST {
-                return false;
-            }
-            self.rates[axis] = [1.0 / (least - ERROR), 1.0 / (most + ERROR)];
+            (*rates, widest) =
+                ([1.0 / (least - 2.0 * ERROR), 1.0 / (most + 2.0 * ERROR)], greater(most - least, widest));
         }
         self.shorten(s);
-        true
+        !strays.any() && widest <= WIDEST
+    }
+
+    #[inline(always)]
+    fn along_fourth<F: Floats>(&self, [x, y, z]: [F; 3]) -> F {
+        x * self.across[0] + y * self.across[1] + z * self.across[2]
+    }
+
+    #[inline(always)]
+    fn settle<S: Simd>(&mut self, s: S) {
+        if self.trials.lanes != 0 {
+            for lane in set_bits(self.packet.settle(self.engine, &mut self.trials)) {
+                self.filters.shorten(lane, self.packet.reach(lane));
+            }
+            self.lanes &= !(self.packet.hit * u32::from(self.packet.any));
+            enter!(s, self.shorten(s));
+        }
     }
 
     #[inline(always)]
@@ -108,7 +152,7 @@ impl Bundle<'_, '_> {
     /// The slab test of boxes that are relative to the origin. The least direction must not pass a box's greatest side, and the
     /// greatest must come to its least: each bounds the entry or the exit, by its sign.
     #[inline(always)]
-    fn slab_test<F: Floats>(&self, sides: [[F; 2]; 3]) -> (F::M, F) {
+    fn slab_test<F: Floats>(&self, sides: [[F; 2]; 4]) -> (F::M, F) {
         let (mut entry, mut exit) = (sides[0][0].splat(0.0), sides[0][0].splat(self.reach));
         for ([low, high], [least, most]) in sides.into_iter().zip(self.rates) {
             for (depth, enters) in [(high * least, least < 0.0), (low * most, most > 0.0)] {
@@ -125,9 +169,12 @@ impl Bundle<'_, '_> {
     fn face<S: Simd>(&self, s: S, leaf: &Leaf, at: usize, faces: &mut [[f32; FAN]; 11]) -> u32 {
         let (zero, [x, y, z]) = (s.splat(0.0), self.origin);
         let corners = leaf.seen_from(s, at, [1.0; 3], [s.splat(x), s.splat(y), s.splat(z)]);
-        let (mut sides, mut size, [a, b, c]) = ([[zero; 2]; 3], zero, corners);
-        for (axis, sides) in sides.iter_mut().enumerate() {
-            *sides = [a[axis].min(b[axis]).min(c[axis]), a[axis].max(b[axis]).max(c[axis])];
+        let (mut sides, mut size, [a, b, c]) = ([[zero; 2]; 4], zero, corners);
+        let fourth = [self.along_fourth(a), self.along_fourth(b), self.along_fourth(c)];
+        for (sides, [a, b, c]) in
+            sides.iter_mut().zip([[a[0], b[0], c[0]], [a[1], b[1], c[1]], [a[2], b[2], c[2]], fourth])
+        {
+            *sides = [a.min(b).min(c), a.max(b).max(c)];
             size = size.max(-sides[0]).max(sides[1]);
         }
         let padding = size * ERROR + 1e-15;
@@ -181,9 +228,12 @@ impl Descent for Bundle<'_, '_> {
 
     #[inline(always)]
     fn enter<S: Simd>(&mut self, s: S, node: &Node, at: usize) -> (S::M, S::F) {
-        let mut sides = [[s.splat(0.0); 2]; 3];
-        for ((sides, [low, high]), origin) in sides.iter_mut().zip(&node.planes).zip(self.origin) {
-            *sides = [s.load(low, at) - origin, s.load(high, at) - origin];
+        let mut sides = [[s.splat(0.0); 2]; 4];
+        for (axis, [low, high]) in node.planes.iter().enumerate() {
+            sides[axis] = [s.load(low, at) - self.origin[axis], s.load(high, at) - self.origin[axis]];
+            // Rounding is monotonic, so these sums bound those of any point within the box.
+            let [low, high] = [sides[axis][0] * self.across[axis], sides[axis][1] * self.across[axis]];
+            sides[3] = [sides[3][0] + low.min(high), sides[3][1] + low.max(high)];
         }
         self.patience -= S::WIDTH as isize;
         self.slab_test(sides)
@@ -196,15 +246,19 @@ impl Descent for Bundle<'_, '_> {
             slots |= step!(s, self.face(s, leaf, at, &mut faces)) << at;
         }
         for slot in set_bits(slots) {
-            for lane in set_bits(step!(s, self.meeting(s, &faces, slot))) {
-                let reach = self.filters.depth(lane, (self.exact)(lane, leaf, 1 << slot));
-                self.filters.reach[lane] = lesser(reach, self.filters.reach[lane]);
-                (self.lanes, met) = (self.lanes & !(u32::from(reach < 0.0) << lane), met + 1);
+            let mut lanes = step!(s, self.meeting(s, &faces, slot));
+            if lanes & self.trials.lanes != 0 {
+                self.settle(s);
+                lanes = step!(s, self.meeting(s, &faces, slot));
+            }
+            if lanes != 0 {
+                step!(s, self.trials.add(s, lanes, Triangle(leaf.corners(slot)), leaf.triangles[slot]));
+                met += lanes.count_ones() as isize;
             }
         }
         self.patience += (met - 1) * FAN as isize;
-        if met > 0 {
-            self.shorten(s);
+        if self.lanes & !(self.trials.lanes | self.packet.hit) == 0 {
+            self.settle(s);
         }
     }
 }

@@ -8,9 +8,33 @@ use crate::math::{greater, lesser};
 use crate::mesh::storage::TriangleMesh;
 use crate::simd::{Floats, Mask, Owners, Simd, enter, set_bits};
 
-/// The exact test of a lane, on those of a leaf's triangles that have a bit. It gives the multiple of the lane's
-/// direction beyond which nothing more is wanted, or a negative one to stop.
-pub(crate) type Exact<'a> = &'a mut dyn FnMut(usize, &Leaf, u32) -> f32;
+/// What gives lanes the exact test of the triangles that their filters let through.
+pub(crate) trait Exact {
+    /// Tests those of a leaf's triangles that have a bit. Gives the multiple of the lane's direction beyond which nothing more is
+    /// wanted, or a negative one to stop.
+    fn test(&mut self, lane: usize, leaf: &Leaf, slots: u32) -> f32;
+
+    /// The same for many `visits`, each lowering its lane's multiple.
+    fn test_together(&mut self, visits: &mut [(usize, &Leaf, u32)], multiples: &mut [f32; PACKET]) {
+        self.test_in_turn(visits, multiples);
+    }
+
+    #[inline(always)]
+    fn test_in_turn(&mut self, visits: &[(usize, &Leaf, u32)], multiples: &mut [f32; PACKET]) {
+        for &(lane, leaf, slots) in visits {
+            if multiples[lane] >= 0.0 {
+                multiples[lane] = lesser(self.test(lane, leaf, slots), multiples[lane]);
+            }
+        }
+    }
+}
+
+impl<F: FnMut(usize, &Leaf, u32) -> f32> Exact for F {
+    #[inline(always)]
+    fn test(&mut self, lane: usize, leaf: &Leaf, slots: u32) -> f32 {
+        self(lane, leaf, slots)
+    }
+}
 
 /// The fields of [`Filter`], each with a value for every lane. They are set up a vector at a time, with no f64.
 #[derive(Default)]
@@ -89,7 +113,7 @@ impl Filters {
         meshes: impl Owners<'a, TriangleMesh>,
         (len, mut left): (usize, u32),
         (room, horizon): (&mut Room, &mut f32),
-        exact: Exact<'_>,
+        exact: &mut dyn Exact,
     ) {
         const SCOUTS: usize = 3;
         let whole = self.reach;
@@ -99,7 +123,7 @@ impl Filters {
             if shallow != 0 {
                 self.reach.iter_mut().zip(whole).for_each(|(reach, whole)| *reach = lesser(*horizon, whole));
                 let visits = visit_leaves(s, meshes, self, len, &mut shallow, room);
-                enter!(s, self.test_leaves(s, meshes, (visits, shallow), exact));
+                enter!(s, self.test_leaves(s, meshes, visits, exact));
                 if shallow != 0 {
                     left = if horizon.is_finite() { self.beyond(horizon, &whole, left) } else { 0 };
                 } else if most == PACKET {
@@ -110,7 +134,7 @@ impl Filters {
             for lane in set_bits(left).take(if tries && shallow == 0 { most } else { PACKET }) {
                 let (filter, mut reach) = (Filter { reach: whole[lane], ..self.get(lane) }, whole[lane]);
                 let exact = &mut |leaf: &Leaf, slots| {
-                    reach = lesser(self.depth(lane, exact(lane, leaf, slots)), reach);
+                    reach = lesser(self.depth(lane, exact.test(lane, leaf, slots)), reach);
                     reach
                 };
                 meshes.of(lane).bvh.iter().for_each(|bvh| bvh.descend(s, filter, exact));
@@ -147,33 +171,35 @@ impl Filters {
         &mut self,
         s: S,
         meshes: impl Owners<'a, TriangleMesh>,
-        (visits, mut open): (&[u32], u32),
-        exact: Exact<'_>,
+        visits: &[u32],
+        exact: &mut dyn Exact,
     ) {
         const BATCH: usize = 64;
-        let (mut found, leaf) =
-            ([(0, 0); BATCH], |visit| &meshes.of(lane_of(visit)).leaves()[index_of(visit)]);
-        for start in (0..visits.len()).step_by(BATCH) {
-            let mut count = 0;
-            for (at, &visit) in visits.iter().enumerate().skip(start).take(BATCH) {
-                prefetch_ahead::<S, _>(meshes, TriangleMesh::leaves, visits, at);
-                let slots = self.get(lane_of(visit)).candidates(s, leaf(visit));
-                found[count % BATCH] = (visit, slots);
-                count += usize::from(slots != 0);
-            }
-            for &(visit, slots) in &found[..count] {
-                let lane = lane_of(visit);
-                if open >> lane & 1 == 1 {
-                    self.reach[lane] =
-                        lesser(self.depth(lane, exact(lane, leaf(visit), slots)), self.reach[lane]);
-                    open &= !(u32::from(self.reach[lane] < 0.0) << lane);
-                }
+        let leaf = |visit| &meshes.of(lane_of(visit)).leaves()[index_of(visit)];
+        let Some(&first) = visits.first() else { return };
+        let (mut found, mut multiples) = ([(0, leaf(first), 0); BATCH], [f32::INFINITY; PACKET]);
+        let mut count = 0;
+        for (at, &visit) in visits.iter().enumerate() {
+            prefetch_ahead::<S, _>(meshes, TriangleMesh::leaves, visits, at);
+            let slots = self.get(lane_of(visit)).candidates(s, leaf(visit));
+            found[count % BATCH] = (lane_of(visit), leaf(visit), slots);
+            count += usize::from(slots != 0);
+            if count == BATCH {
+                exact.test_together(&mut found[..std::mem::take(&mut count)], &mut multiples);
             }
         }
+        exact.test_together(&mut found[..count], &mut multiples);
+        (0..PACKET).for_each(|lane| self.shorten(lane, multiples[lane]));
+    }
+
+    /// Nothing beyond a multiple of a lane's direction is wanted.
+    #[inline(always)]
+    pub(super) fn shorten(&mut self, lane: usize, multiple: f32) {
+        self.reach[lane] = lesser(self.depth(lane, multiple), self.reach[lane]);
     }
 
     #[inline(always)]
-    pub(super) fn depth(&self, lane: usize, multiple: f32) -> f32 {
+    fn depth(&self, lane: usize, multiple: f32) -> f32 {
         if multiple < 0.0 { -1.0 } else { multiple * self.scales[lane] + f32::MIN_POSITIVE }
     }
 }

@@ -19,7 +19,7 @@ const BUDGET: usize = 20;
 /// The last node may overshoot the budget, and a queue needs a spare vector.
 const SPARE: usize = 2 * FAN;
 
-/// Stack space for a packet's visits. A whole block shares it, as it is cleared on first use.
+/// Stack space for a packet's visits. A whole batch shares it, as it is cleared on first use.
 pub(crate) type Room = [Staging<{ PACKET * BUDGET + SPARE }>; 4];
 
 /// What a packet's lanes are tested against boxes with.

@@ -97,7 +97,7 @@ impl<'a> PairPacket<'a> {
         s: S,
         (first, room): (&'a TriangleMesh, &mut Room),
         lines: impl Fn(usize) -> RayVector<S::F>,
-        exact: Exact<'_>,
+        exact: &mut dyn Exact,
     ) -> u32 {
         let ((meshes, sizes), mut filters, mut sound) = (self.meshes(first), Filters::default(), 0);
         for at in s.vectors(self.len) {

@@ -4,15 +4,13 @@
 //! walk their grids together, so that their waits for memory overlap. Pairs with meshes go down their trees together, and
 //! only one that comes near a triangle gets an f64 line.
 
-use std::mem::MaybeUninit;
-
-use crate::batch::{Bounds, Hit, LaneSet, RayBlock, Status};
+use crate::batch::{Bounds, Hit, LaneSet, Needs, RayBlock, Status};
 use crate::geometry::{PACKET, Packet, RayVector};
 use crate::grid::{Flights, HeightGrid, Tolerances};
 use crate::math::vector::scaled;
 use crate::mesh::bvh::tree::Leaf;
 use crate::mesh::bvh::visits::Room;
-use crate::simd::{Engine, Floats, Mask, Simd, Staging, dispatch, set_bits, step};
+use crate::simd::{Engine, Floats, Mask, Simd, dispatch, set_bits, step};
 use crate::terrain::index::{Kinds, PairPacket, SEGMENTS, Segments};
 use crate::terrain::layers::selection::Layers;
 use crate::terrain::layers::transform::Transforms;
@@ -28,20 +26,19 @@ struct Collector<'a, 'b> {
 
 impl Layers<'_> {
     /// Gives `take` the first hit of each of the `lanes` that has one. They must be valid rays with no radius, among
-    /// no more than [`SEGMENTS`]. With `any`, only the status is right.
+    /// no more than [`SEGMENTS`].
     #[inline(never)]
     pub(crate) fn cast_block(
         self,
         engine: Engine,
         (rays, lanes): (&RayBlock<'_>, LaneSet),
-        any: bool,
+        needs: Needs,
+        room: &mut Room,
         take: &mut dyn FnMut(usize, &Hit),
     ) {
         // Each layer has bounds of its own.
-        let packet = Packet::new(*rays, Bounds { min: [0.0; 3], max: [0.0; 3] }, any);
+        let packet = Packet::new(*rays, Bounds { min: [0.0; 3], max: [0.0; 3] }, needs == Needs::Status);
         let mut collector = Collector { layers: self, engine, packet, hits: [Hit::MISS; SEGMENTS] };
-        let mut room = MaybeUninit::uninit();
-        let room = Staging::several(&mut room);
         self.for_each_pair(engine, Kinds::All, (rays, lanes), &mut |segments, pairs| match pairs.layers[0]
             .grid()
         {
@@ -70,13 +67,14 @@ impl<'a> Collector<'a, '_> {
                 };
                 (packet.lines[row], lined) = (line, lined | 1 << row);
             }
-            let reach = leaf.keep_nearest(slots, packet, row);
-            blocked.add(lane, (packet.hit >> row & 1) * u32::from(packet.any));
-            match reach < 0.0 {
-                true => -1.0,
+            leaf.keep_nearest(slots, packet, row);
+            let (reach, line) = (packet.reach(row), &packet.lines[row]);
+            blocked.add(lane, (reach < 0.0).into());
+            match reach {
+                ..0.0 | f32::INFINITY => reach,
                 // The filter follows a chord, whose distances are not the curve's.
-                false if packet.lines[row].is_curved() => f32::INFINITY,
-                false => packet.lines[row].distance(reach) as f32,
+                _ if line.is_curved() => f32::INFINITY,
+                _ => line.distance(packet.nearest[row].t) as f32,
             }
         };
         let unfiltered = dispatch!(engine, |s| pairs.search_trees(
