@@ -12,7 +12,7 @@ use crate::geometry::{PACKET, RayVector};
 use crate::math::{greater, magnitude, narrow};
 use crate::mesh::bvh::visits::Room;
 use crate::shape::Shape;
-use crate::simd::{Engine, Floats, Mask, Simd, dispatch, each, enter, set_bits};
+use crate::simd::{Engine, Floats, Mask, Simd, dispatch, each, enter, set_bits, step};
 use crate::terrain::{Kinds, Layer, Layers, PairPacket, SEGMENTS, Segments, Transforms};
 
 /// The first contact so far. Its travel and gap are in the world's units, and the rest in its layer's coordinates.
@@ -29,7 +29,8 @@ impl<'a> Layers<'a> {
         room: &mut Room,
         take: &mut dyn FnMut(usize, &Hit),
     ) {
-        let (mut firsts, mut shortlists) = ([None; SEGMENTS], Shortlists::new());
+        let mut firsts = [None; SEGMENTS];
+        let mut shortlists = Shortlists::new();
         self.for_each_pair(engine, Kinds::All, (rays, lanes), &mut |segments, pairs| {
             for row in set_bits(self.filter_pairs(engine, segments, pairs, (&mut shortlists, room))) {
                 let lane = pairs.lanes[row] as usize;
@@ -70,13 +71,19 @@ impl<'a> Layers<'a> {
                 // A centre in a seam, or within the rounding of an outer border, is moved onto the border.
                 let border = 2.0 * pairs.tolerance;
                 dispatch!(engine, |s| for at in s.vectors(pairs.len) {
-                    let (filter, sound, _) = enter!(s, own_paths(s, segments, pairs, at, border));
-                    let (index, slots) = (&self.terrain.grids.index, s.load_int(&pairs.slots, at));
-                    let (tiles, extent) = (index.tiles::<_, 2>(s, slots).0, index.own_heights(s, slots));
+                    let (tiles, frame) = step!(s, pairs.tiles(s, self.terrain, at));
+                    let paths = step!(s, segments.gather(s, s.load_int(&pairs.lanes, at)));
+                    let line = frame.own_line([paths.origin, paths.direction], pairs.turned);
+                    let (filter, sound) = own_paths(paths, line, border);
+                    let extent =
+                        self.terrain.grids.index.own_heights(s, s.load_int(&pairs.slots, at), &frame);
                     let [along_x, along_z] = tiles.axes;
                     let extent = extent.max(along_x.magnitude()).max(along_z.magnitude());
                     let grids = &pairs.grids(s, (self.terrain, first), at);
-                    clear |= enter!(s, tiles.clears(s, grids, &filter, extent, sound)).bits() << at;
+                    clear |=
+                        enter!(s, tiles.clears(s, grids, &filter, extent, sound & s.live(at, pairs.len)))
+                            .bits()
+                            << at;
                 });
             }
             Shape::Mesh(first) => {
@@ -84,10 +91,13 @@ impl<'a> Layers<'a> {
                 dispatch!(engine, |s| {
                     let mut paths = Paths::default();
                     for at in s.vectors(pairs.len) {
-                        let (filter, sound, stretch @ [x, y, z]) =
-                            enter!(s, own_paths(s, segments, pairs, at, 0.0));
+                        let world = step!(s, segments.gather(s, s.load_int(&pairs.lanes, at)));
+                        let transforms = step!(s, pairs.transforms(s, at));
+                        let line = [transforms.own(world.origin), transforms.unrotated(world.direction)];
+                        let (filter, sound) = own_paths(world, (line, transforms.per_unit), 0.0);
+                        let stretch @ [x, y, z] = transforms.stretch;
                         let extent = s.load(&extents, at) * x.abs().max(y.abs()).max(z.abs());
-                        enter!(s, paths.set(s, at, (filter, sound), extent, stretch));
+                        enter!(s, paths.set(s, at, (filter, sound & s.live(at, pairs.len)), extent, stretch));
                     }
                     clear = paths.filter(s, each(&meshes), pairs.len, shortlists);
                 });
@@ -167,22 +177,16 @@ impl Layer {
     }
 }
 
-/// The paths of the vector of pairs at `at`, as [`Layers::own_sphere`] would give them, with their radii grown by the
-/// rounding and by `tolerance`; those that can be filtered; and each layer's stretch.
+/// A vector of paths as [`Layers::own_sphere`] would give them, from their lines along their layers' axes, with their radii grown by
+/// the rounding and by `tolerance`; and those that can be filtered.
 #[inline(always)]
-fn own_paths<S: Simd>(
-    s: S,
-    segments: &Segments<'_>,
-    pairs: &PairPacket<'_>,
-    at: usize,
+fn own_paths<F: Floats>(
+    world: RayVector<F>,
+    ([origin @ [x, y, z], direction], per_unit): ([[F; 3]; 2], F),
     tolerance: f32,
-) -> (Filter<S::F>, S::M, [S::F; 3]) {
-    let RayVector { origin, direction, length, radius } = segments.gather(s, s.load_int(&pairs.lanes, at));
-    let transforms = pairs.transforms(s, at);
-    let (origin @ [x, y, z], direction) = (transforms.own(origin), transforms.unrotated(direction));
-    let (reach, radius) = (length * transforms.per_unit, radius * transforms.per_unit);
+) -> (Filter<F>, F::M) {
+    let (reach, radius) = (world.length * per_unit, world.radius * per_unit);
     let size = x.abs() + y.abs() + z.abs() + reach + radius;
-    let filter =
-        Filter { origin, direction, reach, radius: radius + size * Transforms::<S::F>::ERROR + tolerance };
-    (filter, size.lt(s.splat(1e15)) & s.live(at, pairs.len), transforms.stretch)
+    let radius = radius + size * Transforms::<F>::ERROR + tolerance;
+    (Filter { origin, direction, reach, radius }, size.lt(size.splat(1e15)))
 }

@@ -11,7 +11,11 @@ pub(crate) struct Queue<'a, const N: usize> {
 impl<'a, const N: usize> Queue<'a, N> {
     #[inline(always)]
     pub(crate) fn new(columns: [&'a mut [f32]; N]) -> Self {
-        Self { columns: columns.map(bytemuck::must_cast_slice_mut), len: 0 }
+        let mut queue = Self { columns: std::array::from_fn(|_| Default::default()), len: 0 };
+        for (own, column) in queue.columns.iter_mut().zip(columns) {
+            *own = bytemuck::must_cast_slice_mut(column);
+        }
+        queue
     }
 
     /// Empties the queue and gives its old length. Its rows can still be read in order while some are pushed

@@ -35,10 +35,11 @@ impl<const LANES: usize, const LEN: usize> Scratch<LANES, LEN> {
             first.write_bytes(0, LANES * len);
             std::slice::from_raw_parts_mut(first, LANES * len)
         };
-        std::array::from_fn(|_| {
-            let lane;
-            (lane, rest) = std::mem::take(&mut rest).split_at_mut(len);
-            lane
-        })
+        // A closure that did the work would be left out of line, which hides that the lengths are equal.
+        let mut lanes: [&mut [f32]; LANES] = std::array::from_fn(|_| Default::default());
+        for lane in &mut lanes {
+            (*lane, rest) = rest.split_at_mut(len);
+        }
+        lanes
     }
 }

@@ -268,8 +268,7 @@ impl<'a> Block<'a> {
     #[inline(never)]
     fn search_tiles(&mut self, layers: Layers<'a>, pairs: &PairPacket<'a>, first: &'a HeightGrid) {
         dispatch!(self.nearby.engine, |s| for at in s.vectors(pairs.len) {
-            let (tiles, frame) =
-                step!(s, layers.terrain.grids.index.tiles::<_, 3>(s, s.load_int(&pairs.slots, at)));
+            let (tiles, frame) = step!(s, pairs.tiles(s, layers.terrain, at));
             let (tiles, grids) =
                 (&(tiles, frame, 2.0 * pairs.tolerance), &pairs.grids(s, (layers.terrain, first), at));
             let verdicts = enter!(s, judge(s, tiles, grids, self.load(s, s.load_int(&pairs.lanes, at))));

@@ -94,8 +94,7 @@ impl Collector<'_, '_> {
         layers.prefetch_meshes(slots, 1);
         let first = layers.terrain.at(slots[0]);
         let Some(mesh) = first.mesh() else { return };
-        let (mut upright, mut meshes, mut has_tilted) =
-            (PairPacket::new(first, 0.0), [&**mesh; PAIRS], false);
+        let (mut upright, mut meshes, mut has_tilted) = (PairPacket::new(first), [&**mesh; PAIRS], false);
         for (row, &slot) in slots.iter().enumerate() {
             let layer = layers.terrain.at(slot);
             meshes[upright.len % PAIRS] = layer.mesh().unwrap_or(mesh);
@@ -168,8 +167,7 @@ impl Collector<'_, '_> {
         let (layers, [lanes, slots, tops, bottoms]) =
             (self.layers, pairs.columns.each_ref().map(|column| &column[..pairs.len]));
         layers.prefetch_meshes(slots, 2);
-        let (mut packet, mut room) =
-            (PairPacket::new(layers.terrain.at(slots[0]), 0.0), MaybeUninit::uninit());
+        let (mut packet, mut room) = (PairPacket::new(layers.terrain.at(slots[0])), MaybeUninit::uninit());
         let (room, mut found) = (Staging::several(&mut room), [SurfacePoint::NONE; PACKET]);
         for (row, &slot) in slots.iter().enumerate() {
             let layer = layers.terrain.at(slot);

@@ -101,7 +101,7 @@ fn sample_tilted(
     detail: Detail,
 ) -> Option<SurfacePoint> {
     let (mut packet, mut found, mut room) =
-        (PairPacket::new(layer, 0.0), [SurfacePoint::NONE; _], MaybeUninit::uninit());
+        (PairPacket::new(layer), [SurfacePoint::NONE; _], MaybeUninit::uninit());
     packet.push(true, layer, [0, layer.slot, top.to_bits(), bottom.to_bits()]);
     let lines = (&[[x, z, bottom, ceiling]][..], detail);
     (packet.sample_tilted(Engine::best(), lines, (&mut found, Staging::several(&mut room))) != 0)

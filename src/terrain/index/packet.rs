@@ -1,12 +1,13 @@
 //! Pairs as a narrow phase takes them: a packet at a time, each lane with its own layer.
 
 use crate::geometry::{PACKET, RayVector};
-use crate::grid::{Grids, HeightGrid};
+use crate::grid::{Grids, HeightGrid, Tiles};
 use crate::math::vector::scaled;
 use crate::mesh::TriangleMesh;
 use crate::mesh::bvh::packet::{Exact, Filters};
 use crate::mesh::bvh::visits::Room;
 use crate::simd::{Floats, Mask, Owners, Simd, Tables, by, each, parts_of, step};
+use crate::terrain::layers::frame::Frame;
 use crate::terrain::layers::layer::Layer;
 use crate::terrain::layers::storage::Terrain;
 use crate::terrain::layers::transform::Transforms;
@@ -22,14 +23,24 @@ pub(crate) struct PairPacket<'a, const N: usize = PACKET> {
     pub(crate) spans: [[f32; N]; 2],
     /// No less than any of the layers' tolerances.
     pub(crate) tolerance: f32,
+    /// Whether any grid is more than moved along x and z.
+    pub(crate) turned: bool,
 }
 
 impl<'a, const N: usize> PairPacket<'a, N> {
     /// An empty one, for layers of this one's kind.
     #[inline(always)]
-    pub(crate) fn new(layer: &'a Layer, tolerance: f32) -> Self {
+    pub(crate) fn new(layer: &'a Layer) -> Self {
         let (numbers, layers) = ([0; N], [layer; N]);
-        Self { len: 0, lanes: numbers, layers, slots: numbers, spans: [[0.0; N]; 2], tolerance }
+        Self {
+            len: 0,
+            lanes: numbers,
+            layers,
+            slots: numbers,
+            spans: [[0.0; N]; 2],
+            tolerance: 0.0,
+            turned: false,
+        }
     }
 
     /// Adds a row of [`Pairs`](super::pairs::Pairs) if it is `wanted`, with no branch.
@@ -63,6 +74,12 @@ impl<'a> PairPacket<'a> {
     #[inline(always)]
     pub(crate) fn grid(&self, row: usize, first: &'a HeightGrid) -> &'a HeightGrid {
         self.layers[row % PACKET].grid().map_or(first, |grid| &**grid)
+    }
+
+    /// Where the grids of the vector of pairs at `at` lie.
+    #[inline(always)]
+    pub(crate) fn tiles<S: Simd>(&self, s: S, terrain: &Terrain, at: usize) -> (Tiles<S::F>, Frame<S::F>) {
+        terrain.grids.index.tiles_if(s, s.load_int(&self.slots, at), self.turned)
     }
 
     /// The grids of the vector of pairs at `at`. Their tables come by slot, which reads neither a layer nor a grid.

@@ -93,10 +93,9 @@ impl Index {
 
     /// No less than the magnitude of any of each slot's own heights.
     #[inline(always)]
-    pub(crate) fn own_heights<S: Simd>(&self, s: S, slots: S::I) -> S::F {
+    pub(crate) fn own_heights<S: Simd>(&self, s: S, slots: S::I, frame: &Frame<S::F>) -> S::F {
         let [bottom, top, ..] = self.extents.gather(s, slots)[1];
-        let Frame { offset: [_, y, _], scale, .. } = self.turns(s, slots);
-        (top - y).max(y - bottom) / scale
+        (top - frame.offset[1]).max(frame.offset[1] - bottom) / frame.scale
     }
 
     pub(crate) fn insert(&mut self, layer: &Layer) {

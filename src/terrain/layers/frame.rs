@@ -1,5 +1,6 @@
 //! An upright placement in each lane, as height queries use it, and limits carried exactly across it.
 
+use crate::math::vector::{difference, scaled};
 use crate::math::{MAX_SLOPE, Slopes};
 use crate::simd::{Floats, Ints, Mask};
 
@@ -33,6 +34,21 @@ impl<F: Floats> Frame<F> {
         // A finite point must stay finite, for a grid that clamps. NaN stays NaN.
         let (least, most) = (x.splat(f32::MIN), x.splat(f32::MAX));
         [least.max(most.min(x)), least.max(most.min(z))]
+    }
+
+    /// For the filters on a grid: a line's origin in its own coordinates, its direction along its own axes, and its own units in
+    /// one of the world's. Their error is within that of [`Transforms`](super::transform::Transforms).
+    #[inline(always)]
+    pub(crate) fn own_line(&self, [origin, direction]: [[F; 3]; 2], turned: bool) -> ([[F; 3]; 2], F) {
+        let origin = difference(origin, self.offset);
+        if !turned {
+            return ([origin, direction], self.scale);
+        }
+        let (per_unit, mut line) = (self.scale.splat(1.0) / self.scale, [origin, direction]);
+        for [x, _, z] in &mut line {
+            (*x, *z) = (*x * self.cos - *z * self.sin, *x * self.sin + *z * self.cos);
+        }
+        ([scaled(line[0], per_unit), line[1]], per_unit)
     }
 
     /// The ceiling that parts the ground's own heights as `ceiling` parts them in the world.

@@ -7,6 +7,7 @@
 use crate::batch::{Bounds, Hit, LaneSet, Needs, RayBlock, Status};
 use crate::geometry::{PACKET, Packet, RayVector};
 use crate::grid::{Flights, HeightGrid, Tolerances};
+use crate::math::lesser;
 use crate::math::vector::scaled;
 use crate::mesh::bvh::tree::Leaf;
 use crate::mesh::bvh::visits::Room;
@@ -19,6 +20,7 @@ use crate::terrain::layers::transform::Transforms;
 struct Collector<'a, 'b> {
     layers: Layers<'a>,
     engine: Engine,
+    needs: Needs,
     /// Its rays are the block's.
     packet: Packet<'b>,
     hits: [Hit; SEGMENTS],
@@ -38,7 +40,7 @@ impl Layers<'_> {
     ) {
         // Each layer has bounds of its own.
         let packet = Packet::new(*rays, Bounds { min: [0.0; 3], max: [0.0; 3] }, needs == Needs::Status);
-        let mut collector = Collector { layers: self, engine, packet, hits: [Hit::MISS; SEGMENTS] };
+        let mut collector = Collector { layers: self, engine, needs, packet, hits: [Hit::MISS; SEGMENTS] };
         self.for_each_pair(engine, Kinds::All, (rays, lanes), &mut |segments, pairs| match pairs.layers[0]
             .grid()
         {
@@ -144,6 +146,9 @@ impl<'a> Collector<'a, '_> {
             let (found, line, best) = (packet.hit >> row & 1 == 1, &packet.lines[row], &mut self.hits[lane]);
             if found && packet.any {
                 best.status = Status::Hit;
+            } else if found && self.needs == Needs::Distance && layer.mesh().is_some() {
+                (best.status, best.distance) =
+                    (Status::Hit, lesser(line.distance_to(&packet.nearest[row]), best.distance));
             } else {
                 let own = found.then(|| layer.shape().hit(line, &packet.nearest[row]));
                 self.layers.keep_nearest(&self.engine, layer, (&packet.rays.lane(lane), line), own, best);
@@ -163,28 +168,27 @@ impl<'a> Collector<'a, '_> {
     ) -> S::M {
         let RayVector { origin, direction, length, radius } =
             segments.gather(s, s.load_int(&pairs.lanes, at));
-        let (transforms, live) = (pairs.transforms(s, at), s.live(at, pairs.len));
-        let (start, pace) =
-            (transforms.own(origin), scaled(transforms.unrotated(direction), transforms.per_unit));
+        let ((tiles, frame), live) = (pairs.tiles(s, self.layers.terrain, at), s.live(at, pairs.len));
+        let ([start, direction], per_unit) = frame.own_line([origin, direction], pairs.turned);
+        let pace = scaled(direction, per_unit);
         let (enter, leave) = (s.load(&pairs.spans[0], at), s.load(&pairs.spans[1], at).min(length));
         let mut ends = [start; 2];
         for axis in 0..3 {
             (ends[0][axis], ends[1][axis]) =
                 (start[axis] + pace[axis] * enter, start[axis] + pace[axis] * leave);
         }
-        let size = start[0].abs() + start[1].abs() + start[2].abs() + leave * transforms.per_unit;
+        let size = start[0].abs() + start[1].abs() + start[2].abs() + leave * per_unit;
         let mut place = size * Transforms::<S::F>::ERROR;
         if self.packet.rays.curve.bends() {
             // A chord's ends are rounded, but it strays from its curve only along y.
-            place = place + (origin[0].abs() + origin[2].abs() + length) * transforms.per_unit * f32::EPSILON;
+            place = place + (origin[0].abs() + origin[2].abs() + length) * per_unit * f32::EPSILON;
         }
         let tolerances = Tolerances {
             // The radius is a chord's, or endless if f32 cannot hold the ray.
             place: radius.is_finite().select(place, radius),
-            height: (origin[1].abs() * (16.0 * f32::EPSILON) + radius) * transforms.per_unit,
+            height: (origin[1].abs() * (16.0 * f32::EPSILON) + radius) * per_unit,
             border: 2.0 * pairs.tolerance,
         };
-        let (tiles, _) = self.layers.terrain.grids.index.tiles::<S, 2>(s, s.load_int(&pairs.slots, at));
         let (flights, grids) =
             (Flights::new(&tiles, ends, &tolerances), &pairs.grids(s, (self.layers.terrain, first), at));
         let [tried, mut clear] = step!(s, flights.pass_cells(s, grids, live));
