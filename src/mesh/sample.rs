@@ -21,7 +21,7 @@ use crate::simd::{
 const LARGE: usize = 128 << 10;
 
 /// The most points that go through the kernel together, each with its own mesh.
-pub(crate) const PAIRS: usize = 64;
+pub(crate) const PAIRS: usize = 128;
 
 impl TriangleMesh {
     pub(crate) fn sample_block(&self, engine: Engine, points: &Points<'_>, found: &mut Found<'_>) {
@@ -43,7 +43,9 @@ impl TriangleMesh {
             // A kernel with less room spares the stack, and a small build cannot spare its bytes.
             return match SMALL {
                 true => meshes[0].sample_block(engine, points, found),
-                false => dispatch!(engine, |s| meshes[0].surface::<_, { 2 * PAIRS }>(s, points, found)),
+                false => {
+                    dispatch!(engine, |s| meshes[0].surface::<_, { PAIRS + MAX_WIDTH }>(s, points, found))
+                }
             };
         }
         found.height[..len].fill(NAN);
@@ -57,7 +59,7 @@ impl TriangleMesh {
                 );
             }
             let open = Open { lanes: None, bins, x: points.x, z: points.z };
-            Self::search::<_, { 2 * PAIRS }>(s, (each(meshes), far), wanted, open, points, found);
+            Self::search::<_, { PAIRS + MAX_WIDTH }>(s, (each(meshes), far), wanted, open, points, found);
             if points.detail == Detail::Smooth {
                 step!(s, Self::smooth(s, each(meshes), points, found));
             }

@@ -50,12 +50,13 @@ impl Ellipsoid {
         let to_local = self.axes.transpose();
         let (start, direction) = (to_local * (sphere.centre - self.centre), to_local * sphere.direction);
         let travel = self.entry(start, direction, sphere.radius, sphere.length)?;
-        if sphere.is_moving() {
-            self.entry(start, direction, sphere.radius - sphere.slack(), f64::INFINITY)?;
-        }
         let (gap, normal) = self.distance(start + direction * travel);
         let (gap, normal) = (if travel > 0.0 { sphere.radius } else { gap }, self.axes * normal);
-        let point = sphere.centre + sphere.direction * travel - normal * gap;
+        let (point, core) =
+            (sphere.centre + sphere.direction * travel - normal * gap, sphere.radius - sphere.slack());
+        if core < sphere.radius && !sphere.surely_reaches(point - sphere.centre, core) {
+            self.entry(start, direction, core, f64::INFINITY)?;
+        }
         Some(Contact { travel, gap, point, normal, triangle: NO_INDEX })
     }
 

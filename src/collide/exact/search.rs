@@ -22,7 +22,7 @@ pub(crate) struct Search {
     room: f64,
     /// The winner's rank, or the length while there is none.
     pub(in crate::collide) limit: f64,
-    winner: Option<(u32, [DVec3; 3])>,
+    winner: Option<(Contact, [DVec3; 3])>,
 }
 
 impl Search {
@@ -39,19 +39,7 @@ impl Search {
         let (per_unit, slack) = (sphere.direction.recip(), sphere.slack());
         let mut search = Self { sphere, per_unit, slack, room, limit: sphere.length, winner: None };
         offer(&mut search);
-        let (triangle, corners) = search.winner?;
-        let (shape, travel) = (Triangle::new(corners, sphere.centre), greater(search.limit, 0.0));
-        let centre = sphere.direction * travel;
-        let nearest = shape.nearest(centre);
-        let side = if sphere.is_moving() { -sphere.direction } else { sphere.up };
-        let normal = shape.normal_towards(centre, &nearest, side);
-        Some(Contact {
-            travel,
-            gap: nearest.distance,
-            point: sphere.centre + nearest.point,
-            normal,
-            triangle,
-        })
+        search.winner.map(|(contact, _)| contact)
     }
 
     /// A box around the part of the path that is still of interest, with room for every rounding, in the ground's
@@ -122,15 +110,22 @@ impl Search {
         let Some(rank) = self.rank(&shape, 0.0) else { return };
         let order = |number: u32, corners: [DVec3; 3]| (number, corners.map(|corner| corner.to_array()));
         if rank == self.limit
-            && self.winner.is_some_and(|(winner, own)| order(winner, own) <= order(number, corners))
+            && self.winner.is_some_and(|(winner, own)| order(winner.triangle, own) <= order(number, corners))
         {
             return;
         }
+        let (Sphere { centre, direction, radius, up, .. }, travel) = (self.sphere, greater(rank, 0.0));
+        let nearest = shape.nearest(direction * travel);
         // A moving sphere that would only graze the facet, by less than its slack, passes it.
-        let Sphere { direction, radius, .. } = self.sphere;
         let core = radius - self.slack - lesser(error, radius / 256.0);
-        if !self.sphere.is_moving() || shape.entry(direction, core, f64::INFINITY).is_some() {
-            (self.limit, self.winner) = (rank, Some((number, corners)));
+        if self.sphere.surely_reaches(nearest.point, core)
+            || shape.entry(direction, core, f64::INFINITY).is_some()
+        {
+            let side = if self.sphere.is_moving() { -direction } else { up };
+            let (point, normal) =
+                (centre + nearest.point, shape.normal_towards(direction * travel, &nearest, side));
+            let contact = Contact { travel, gap: nearest.distance, point, normal, triangle: number };
+            (self.limit, self.winner) = (rank, Some((contact, corners)));
         }
     }
 

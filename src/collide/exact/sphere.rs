@@ -99,6 +99,15 @@ impl Sphere {
         if self.is_moving() { lesser(rounding, self.radius / 256.0) } else { 0.0 }
     }
 
+    /// Whether a contact at a `point`, which is relative to the centre, is plainly no graze: the sphere is at rest, or its endless
+    /// path passes well within `core` of the point. That spares most contacts a second search.
+    #[inline]
+    pub(crate) fn surely_reaches(&self, point: DVec3, core: f64) -> bool {
+        let miss = point - self.direction * greater(point.dot(self.direction), 0.0);
+        let room = 0.999 * core - 1e-7 * magnitude(point);
+        !self.is_moving() || miss.length_squared() < room * room.abs()
+    }
+
     /// The slab test: the travel at which the centre enters a box, given relative to it, if that is within
     /// `limit`.
     #[inline]
