@@ -2,13 +2,11 @@
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_3, PI};
 
-use bytemuck::Zeroable;
-use glam::{DVec2, Vec3Swizzles};
-
 use super::bvh::tree::Bvh;
 use super::floors::{FloorRule, Winding};
 use super::grades::Grades;
 use super::index::{MAX_TRIANGLES, PlanIndex};
+use super::outline::Outline;
 use super::record::Record;
 use super::shells;
 use super::smooth::corner_slopes;
@@ -18,8 +16,8 @@ use super::threads::Threads;
 use super::weld::Welded;
 use crate::Error;
 use crate::batch::Bounds;
-use crate::math::{greater, widen};
 use crate::simd::{has_room, large_vec};
+use bytemuck::Zeroable;
 
 /// Keeps every product of two differences finite in f32.
 const MAX_COORDINATE: f32 = 1e18;
@@ -210,12 +208,6 @@ impl<'a> TriangleMeshBuilder<'a> {
             let floors = floors.fold((0, f32::INFINITY), |(count, low), floor| {
                 (count + 1, floor.height_range()[0].min(low))
             });
-            let middle =
-                extent.map_or(DVec2::ZERO, |Bounds { min, max }| widen(min).midpoint(widen(max)).xz());
-            let squares = records
-                .iter()
-                .flat_map(|record| record.plan)
-                .map(|corner| middle.distance_squared(corner.map(f64::from).into()));
             let bvh = self.rays.then(|| Bvh::new(&records, threads));
             let welded = (self.rays || self.smooth_normals).then(|| welded.unwrap_or_else(|| weld(&records)));
             let grades = match (&bvh, &welded) {
@@ -227,13 +219,13 @@ impl<'a> TriangleMeshBuilder<'a> {
                 .map(|welded| corner_slopes(&welded, &records, self.crease_angle, threads));
             (
                 floors,
-                squares.fold(0.0, |most, square| greater(square, most)).sqrt(),
+                extent.map(|bounds| Outline::of(&records, bounds)).unwrap_or_default(),
                 bvh,
                 grades,
                 slopes.unwrap_or_default(),
             )
         };
-        let (index, ((floors, lowest_floor), radius, bvh, grades, corner_slopes)) =
+        let (index, ((floors, lowest_floor), outline, bvh, grades, corner_slopes)) =
             threads.join(|| PlanIndex::new(&records, threads), extras);
         let bvh = bvh.map(|bvh| bvh.ok_or_else(too_many)).transpose()?;
         let materials = self.materials.unwrap_or_default().to_vec();
@@ -248,7 +240,7 @@ impl<'a> TriangleMeshBuilder<'a> {
             floors,
             floor_rule: self.floor_rule,
             magnitude: extent.map_or(0.0, |bounds| bounds.magnitude()),
-            radius,
+            outline,
             lowest_floor,
             extent,
         })

@@ -7,6 +7,7 @@ use super::bvh::tree::{Bvh, Leaf, Node};
 use super::floors::FloorRule;
 use super::grades::Grades;
 use super::index::PlanIndex;
+use super::outline::Outline;
 use super::record::Record;
 use crate::batch::Bounds;
 use crate::math::Checksum;
@@ -37,8 +38,7 @@ pub struct TriangleMesh {
     pub(crate) extent: Option<Bounds>,
     /// The greatest magnitude of a coordinate.
     pub(crate) magnitude: f32,
-    /// Of the upright cylinder that holds it, about the middle of its extent.
-    pub(crate) radius: f64,
+    pub(crate) outline: Outline,
     /// No point of a floor is lower.
     pub(crate) lowest_floor: f32,
 }

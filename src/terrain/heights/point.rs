@@ -134,7 +134,7 @@ impl<'a> Layers<'a> {
             let extent = &index.extents[layer.slot];
             let floor = best.map(|best| best.surface.height).filter(|&height| height <= ceiling);
             if extent.rect.holds(point)
-                && floor.is_none_or(|floor| extent.top >= floor && extent.lowest_floor <= ceiling)
+                && floor.is_none_or(|floor| extent.top >= floor && extent.lowest_floor() <= ceiling)
             {
                 let span = floor.map_or([extent.top, extent.bottom], |floor| {
                     [extent.top.min(ceiling), extent.bottom.max(floor)]

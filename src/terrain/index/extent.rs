@@ -1,7 +1,9 @@
 //! The box that the index keeps of each layer.
 
 use bytemuck::{Pod, Zeroable};
+use glam::DVec3;
 
+use super::base::{Bases, Placed, pack};
 use crate::math::{greater, widen};
 use crate::simd::Simd;
 use crate::terrain::layers::layer::{Layer, MESH};
@@ -15,8 +17,8 @@ pub(crate) struct Extent {
     pub(crate) bottom: f32,
     pub(crate) top: f32,
     pub(crate) mask: u32,
-    /// No floor of a mesh is lower. That rules out a tree's crown or a deck for those who pass under it.
-    pub(crate) lowest_floor: f32,
+    /// A mesh's [`Bases`].
+    base: u32,
 }
 
 /// The extents of one kind of layer, by slot.
@@ -49,13 +51,8 @@ impl Extents {
 }
 
 impl Extent {
-    pub(crate) const EMPTY: Self = Self {
-        rect: Rect::EMPTY,
-        bottom: f32::INFINITY,
-        top: f32::NEG_INFINITY,
-        mask: 0,
-        lowest_floor: f32::INFINITY,
-    };
+    pub(crate) const EMPTY: Self =
+        Self { rect: Rect::EMPTY, bottom: f32::INFINITY, top: f32::NEG_INFINITY, mask: 0, base: 0 };
 
     pub(crate) fn of(layer: &Layer) -> Self {
         let (transform, mut extent) = (&layer.transform, Self { mask: layer.mask, ..Self::EMPTY });
@@ -70,17 +67,36 @@ impl Extent {
         // The box around a rotated box, by Arvo's method; or around a mesh's cylinder, which is tighter for a round one.
         let (centre, half) =
             (widen(own.min).midpoint(widen(own.max)), (widen(own.max) - widen(own.min)) / 2.0);
-        let [x, y, z] = transform.axes().map(|axis| widen(axis).abs());
-        let round = (x * x + z * z).map(f64::sqrt) * layer.mesh().map_or(half.length(), |mesh| mesh.radius);
-        let (reach, half) = (centre.abs() + half, (x * half.x + z * half.z).min(round) + y * half.y);
+        let axes = transform.axes().map(widen);
+        let ([x, y, z], reach) = (axes.map(DVec3::abs), centre.abs() + half);
+        let round =
+            (x * x + z * z).map(f64::sqrt) * layer.mesh().map_or(half.length(), |mesh| mesh.outline.radius);
         let size = (x * reach.x + y * reach.y + z * reach.z).element_sum();
         let error = (widen(transform.offset).abs() + size) * f64::from(8.0 * f32::EPSILON) + 1e-36;
-        let [low, high] = [-1.0, 1.0].map(|side| transform.world_exact(centre) + (half + error) * side);
-        let rect = if layer.grid().is_some() { extent.rect } else { Rect::around([low, high]) };
-        let upright = layer.mesh().filter(|_| !layer.tilted);
-        let lowest_floor =
-            upright.map_or(low.y as f32, |mesh| mesh.lowest_floor * transform.scale + transform.offset[1]);
-        Self { rect, bottom: low.y as f32, top: high.y as f32, lowest_floor, ..extent }
+        let (middle, reach) =
+            (transform.world_exact(centre), (x * half.x + z * half.z).min(round) + y * half.y + error);
+        let [low, high] = [middle - reach, middle + reach];
+        (extent.bottom, extent.top) = (low.y as f32, high.y as f32);
+        if let Some(mesh) = layer.mesh() {
+            let floor = if layer.tilted {
+                extent.bottom
+            } else {
+                mesh.lowest_floor * transform.scale + transform.offset[1]
+            };
+            extent.rect = Rect::around([low, high]);
+            extent.base = pack(
+                bytemuck::must_cast(extent),
+                &Placed { middle, axes, half, error },
+                &mesh.outline,
+                floor,
+            );
+        }
+        extent
+    }
+
+    #[inline(always)]
+    pub(crate) fn lowest_floor(&self) -> f32 {
+        Bases::one(bytemuck::must_cast(*self)).lowest_floor().0
     }
 
     pub(crate) fn union(self, other: &Self) -> Self {

@@ -6,7 +6,7 @@ use crate::terrain::layers::layer::MESH;
 
 /// A *list* is a word: zero if it is empty, a slot if it has only that, or this flag over a place in the pool.
 const POOLED: u32 = 1 << 31;
-/// With this too, it has meshes for more than four reads, as under a tower, and is worth [narrowing](Lists::narrow).
+/// With this too, it has meshes for more than four reads, one above another as in a tower, and is worth [narrowing](Lists::narrow).
 const LONG: u32 = 1 << 30;
 /// The entries that are read at once. The pool ends with as many of padding.
 const READ: usize = 4;
@@ -142,6 +142,13 @@ impl Lists {
         let entries = self.resize(bucket, len + 1);
         entries.copy_within(at..len, at + 1);
         entries[at] = entry;
+        let [highest, middle, lowest] = [0, len / 2, len].map(|at| &extents[entries[at][0]]);
+        if len >= 4 * READ
+            && entry[0] & MESH != 0
+            && highest.top - lowest.top > 6.0 * (middle.top - middle.bottom)
+        {
+            (bucket[0], self.has_towers) = (bucket[0] | LONG, true);
+        }
         bucket[1] |= entry[1];
     }
 
@@ -175,12 +182,9 @@ impl Lists {
                 self.pool.copy_within(first..first + old_len.min(len), block + 1);
                 self.release(bucket[0]);
             }
-            bucket[0] = POOLED | block as u32;
+            bucket[0] = POOLED | block as u32 | if len > 4 * READ { bucket[0] & LONG } else { 0 };
         }
         let block = &mut self.pool[place(bucket[0])..];
-        let is_long = len > 4 * READ && block[1][0] & MESH != 0;
-        bucket[0] = if is_long { bucket[0] | LONG } else { bucket[0] & !LONG };
-        self.has_towers |= is_long;
         (block[0], block[len + 1]) = ([len as u32, 0], [0; 2]);
         &mut block[1..=len]
     }

@@ -5,6 +5,7 @@
 
 mod ahead;
 mod along;
+mod base;
 pub(super) mod extent;
 mod layout;
 pub(super) mod lists;

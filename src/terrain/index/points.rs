@@ -1,5 +1,6 @@
 //! The broad phase of a block of points.
 
+use super::base::Bases;
 use super::lists::Lists;
 use super::pages::Pages;
 use super::pairs::{ANY_PAGE, Volumes, Walking};
@@ -102,12 +103,15 @@ impl Volumes for Plumbs<'_> {
         s: S,
         lanes: S::I,
         _: S::I,
-        [rect, [_, top, _, lowest_floor]]: [[S::F; 4]; 2],
+        extents @ [rect, [_, top, ..]]: [[S::F; 4]; 2],
     ) -> (S::M, [S::F; 2]) {
         let [x, z, floor, ceiling] = s.gather_quads(self.lines.as_flattened(), lanes << 2);
         let span @ [high, low] =
-            [if self.overhead { top } else { ceiling.min(top) }, floor.max(lowest_floor)];
-        (low.le(high) & within(rect, [x, z]), span)
+            [if self.overhead { top } else { ceiling.min(top) }, Bases(extents).lowest_floor().max(floor)];
+        (
+            low.le(high) & within(rect, [x, z]) & !Bases(extents).are_missed([[x, z]; 2], s.splat(0.0), high),
+            span,
+        )
     }
 
     #[inline(always)]

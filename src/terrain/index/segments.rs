@@ -1,11 +1,12 @@
 //! A block of segments, each as thick as its radius, as the broad phase tests them against boxes. All is in f32, with
 //! error bounds.
 
+use super::base::Bases;
 use super::layout::Layout;
 use super::pairs::{ANY_PAGE, Volumes};
 use crate::batch::{LaneSet, RayBlock};
 use crate::geometry::RayVector;
-use crate::math::vector::{dot, scaled};
+use crate::math::vector::{difference, dot, scaled};
 use crate::math::{greater, lesser};
 use crate::simd::{Engine, Floats, Ints, Mask, Simd};
 
@@ -148,6 +149,17 @@ impl Volumes for Segments<'_> {
         let low = [west, if self.has_grids { s.splat(f32::NEG_INFINITY) } else { bottom }, north];
         let span @ [enter, leave] = clip(segment, low, [east, top, south]);
         let mut pair = enter.le(leave) & bottom.le(top);
+        if !self.has_grids {
+            let ([origin @ .., _], [way @ .., _]) = (start, course);
+            let (from, to) =
+                (difference(origin, scaled(way, -enter)), difference(origin, scaled(way, -leave)));
+            pair = pair
+                & !Bases(extents).are_missed(
+                    [[from[0], from[2]], [to[0], to[2]]],
+                    start[3],
+                    from[1].max(to[1]) + start[3],
+                );
+        }
         if pair.any() {
             // Many pages and stretches may find one layer. Only those where the segment enters its box report it.
             if self.has_stretches {
