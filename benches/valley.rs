@@ -26,9 +26,17 @@ const STEP: f32 = 0.5;
 
 static SCENE: LazyLock<Valley> = LazyLock::new(Valley::generate);
 static GRID: LazyLock<(HeightGrid, Vec<Crowd>)> = LazyLock::new(|| peopled(SCENE.grid(), 0));
-static TILES: LazyLock<(Terrain, Vec<Crowd>)> = LazyLock::new(|| peopled(SCENE.tiles(), 0));
-static VALLEY: LazyLock<(Terrain, Vec<Crowd>)> = LazyLock::new(|| peopled(SCENE.terrain(), 6));
-static TILTED: LazyLock<(Terrain, Vec<Crowd>)> = LazyLock::new(|| peopled(SCENE.tilted(), 6));
+static TILES: World = LazyLock::new(|| peopled(SCENE.tiles(), 0));
+static VALLEY: World = LazyLock::new(|| peopled(SCENE.terrain(), 6));
+static TILTED: World = LazyLock::new(|| peopled(SCENE.tilted(), 6));
+/// Other kinds of world, so that no tuning suits the valley alone.
+static OTHERS: [(&str, World); 3] = [
+    ("one grid", LazyLock::new(|| peopled(SCENE.untiled(), 6))),
+    ("forest", LazyLock::new(|| peopled(Valley::forest().terrain(), 6))),
+    ("fences", LazyLock::new(|| peopled(Valley::fences().terrain(), 6))),
+];
+
+type World = LazyLock<(Terrain, Vec<Crowd>)>;
 
 /// Units in no order, each with a heading.
 struct Crowd {
@@ -133,7 +141,7 @@ const ROWS: [(&str, Option<[f64; 3]>, Work); 10] = [
 fn main() -> ExitCode {
     let mut table = Table::from_arguments();
     for (work, goals, run) in ROWS {
-        let mut row = |place: &str, goal, world: &'static LazyLock<(Terrain, Vec<Crowd>)>| {
+        let mut row = |place: &str, goal, world: &'static World| {
             table.row(&format!("{work}, {place}"), "the bare grid", goal, |timer| {
                 run(timer, [(&GRID.0, &GRID.1), (&world.0, &world.1)])
             });
@@ -141,6 +149,7 @@ fn main() -> ExitCode {
         row("tiles", goals.and_then(|[floor, ..]| goal(floor, 1.0)), &TILES);
         row("valley", goals.and_then(|[_, floor, target]| goal(floor, target)), &VALLEY);
         row("tilted", goals.and_then(|[_, floor, target]| goal(2.0 * floor, 2.0 * target)), &TILTED);
+        OTHERS.iter().for_each(|(place, world)| row(place, None, world));
     }
     for (work, _, run) in [ROWS[0], ROWS[4], ROWS[6]] {
         table.row(&format!("{work}, props masked out"), "no props", goal(1.1, 1.0), |timer| {

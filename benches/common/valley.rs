@@ -44,10 +44,27 @@ impl Valley {
         kit.extend((0..8).map(|k| tree(k, &mut random)));
         kit.extend([[8.0, 6.0], [9.0, 7.0], [11.0, 8.0]].map(house));
         kit.extend([[8.0, 4.0], [10.0, 5.0], [13.0, 5.0]].map(deck));
+        Self::scatter(kit, PROPS, random)
+    }
+
+    /// The same hills under 60,000 trees.
+    pub fn forest() -> Self {
+        let mut random = Random::new(20);
+        Self::scatter((0..8).map(|k| tree(k, &mut random)).collect(), 6 * PROPS, random)
+    }
+
+    /// The same hills with fences, each about 24 long, at all angles.
+    pub fn fences() -> Self {
+        let mut fence = MeshScene::default();
+        fence.add_box([-12.0, 12.0], [-3.0, 1.5], [-0.1, 0.1]);
+        Self::scatter(vec![fence], PROPS, Random::new(21))
+    }
+
+    fn scatter(kit: Vec<MeshScene>, count: usize, mut random: Random) -> Self {
         let mut valley =
             Self { hills: GridScene::fractal(1025), surface: Surface::Bilinear, kit, props: Vec::new() };
         let ground = valley.grid();
-        for _ in 0..PROPS {
+        for _ in 0..count {
             let ([x, z], mesh) = (valley.area().point(&mut random), random.index(valley.kit.len()));
             let offset = [x, ground.height_at(x, z).expect("the place is on the map"), z];
             valley.props.push(Prop {
@@ -107,9 +124,24 @@ impl Valley {
         })
     }
 
+    /// [`terrain`](Self::terrain), with one grid in place of the tiles.
+    pub fn untiled(&self) -> Terrain {
+        let mut terrain = Terrain::new();
+        terrain.add_grid("land", self.grid(), [0.0; 3]).unwrap();
+        self.furnish(terrain, |_, placement| placement)
+    }
+
     /// [`terrain`](Self::terrain), with each prop's placement changed.
-    pub fn furnished(&self, mut change: impl FnMut(&Prop, Placement) -> Placement) -> Terrain {
-        let (mut terrain, [side, _]) = (self.tiles(), self.area().max);
+    pub fn furnished(&self, change: impl FnMut(&Prop, Placement) -> Placement) -> Terrain {
+        self.furnish(self.tiles(), change)
+    }
+
+    fn furnish(
+        &self,
+        mut terrain: Terrain,
+        mut change: impl FnMut(&Prop, Placement) -> Placement,
+    ) -> Terrain {
+        let [side, _] = self.area().max;
         let mut add = |name, ground: groundline::SharedGround, placement, mask| -> LayerId {
             let layer = terrain.add(name, ground, placement).unwrap();
             terrain.set_mask(layer, mask).unwrap();

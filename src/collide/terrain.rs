@@ -68,12 +68,13 @@ impl<'a> Layers<'a> {
         let mut clear = 0;
         match pairs.layers[0].shape() {
             Shape::Grid(first) => {
-                // A centre in a seam, or within the rounding of an outer border, is moved onto the border.
-                let border = 2.0 * pairs.tolerance;
                 dispatch!(engine, |s| for at in s.vectors(pairs.len) {
-                    let (tiles, frame) = step!(s, pairs.tiles(s, self.terrain, at));
+                    let (tiles, frame, border) = step!(s, pairs.tiles(s, self.terrain, at));
                     let paths = step!(s, segments.gather(s, s.load_int(&pairs.lanes, at)));
-                    let line = frame.own_line([paths.origin, paths.direction], pairs.turned);
+                    let line @ ([[x, _, z], _], _) =
+                        frame.own_line([paths.origin, paths.direction], pairs.turned);
+                    // A centre in a seam, or within the rounding of an outer border, is moved onto the border.
+                    let border = tiles.depth([x, z]).gt(border).select(s.splat(0.0), border);
                     let (filter, sound) = own_paths(paths, line, border);
                     let extent =
                         self.terrain.grids.index.own_heights(s, s.load_int(&pairs.slots, at), &frame);
@@ -94,7 +95,7 @@ impl<'a> Layers<'a> {
                         let world = step!(s, segments.gather(s, s.load_int(&pairs.lanes, at)));
                         let transforms = step!(s, pairs.transforms(s, at));
                         let line = [transforms.own(world.origin), transforms.unrotated(world.direction)];
-                        let (filter, sound) = own_paths(world, (line, transforms.per_unit), 0.0);
+                        let (filter, sound) = own_paths(world, (line, transforms.per_unit), s.splat(0.0));
                         let stretch @ [x, y, z] = transforms.stretch;
                         let extent = s.load(&extents, at) * x.abs().max(y.abs()).max(z.abs());
                         enter!(s, paths.set(s, at, (filter, sound & s.live(at, pairs.len)), extent, stretch));
@@ -183,7 +184,7 @@ impl Layer {
 fn own_paths<F: Floats>(
     world: RayVector<F>,
     ([origin @ [x, y, z], direction], per_unit): ([[F; 3]; 2], F),
-    tolerance: f32,
+    tolerance: F,
 ) -> (Filter<F>, F::M) {
     let (reach, radius) = (world.length * per_unit, world.radius * per_unit);
     let size = x.abs() + y.abs() + z.abs() + reach + radius;

@@ -62,16 +62,17 @@ impl Line {
         self.come_near(bounds);
     }
 
-    /// The line in the coordinates of a placed ground. `start` is the ray's origin there as a height query would
+    /// [`set`](Self::set) in the coordinates of a placed ground. `start` is the ray's origin there as a height query would
     /// round it, and `origin` the same unrounded. If the ground is more than moved, `turn` takes a direction into
     /// its axes, and has its scale.
-    #[inline]
-    pub(crate) fn within_layer(
+    #[inline(always)]
+    pub(crate) fn set_within_layer(
+        &mut self,
         ray: &Ray,
         bounds: &Bounds,
         (start, origin): ([f32; 3], DVec3),
         turn: Option<(impl Fn(DVec3) -> DVec3, f64)>,
-    ) -> Self {
+    ) {
         let mut line = Self { start, ..Self::unmoved(ray) };
         if let Some((turn, scale)) = turn {
             let direction = turn(line.direction.into());
@@ -85,10 +86,9 @@ impl Line {
         }
         // The origin is not rounded, so that adjoining layers see the same line. Along an axis that the ray
         // does not move on it is, so that a vertical ray meets the ground that a height query finds.
-        line.origin =
-            [0, 1, 2].map(|axis| if line.direction[axis] == 0.0 { start[axis].into() } else { origin[axis] });
-        line.come_near(bounds);
-        line
+        let is_still = DVec3::from(line.direction).cmpeq(DVec3::ZERO);
+        *self = Self { origin: DVec3::select(is_still, widen(start), origin).into(), ..line };
+        self.come_near(bounds);
     }
 
     /// In the world, from where the ray starts.

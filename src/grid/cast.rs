@@ -123,8 +123,11 @@ impl HeightGrid {
         let way = scaled(direction, if packet.rays.ends_at_aim { share.min(s.splat(1.0)) } else { share });
         let to = [from[0] + way[0], from[1] + way[1], from[2] + way[2]];
         let place = (from[0].abs() + from[2].abs() + way[0].abs() + way[1].abs() + way[2].abs()) * COARSE;
-        let flights =
-            Flights::new(&tiles, [from, to], &Tolerances { place, height: s.splat(0.0), border: 0.0 });
+        let flights = Flights::new(
+            &tiles,
+            [from, to],
+            &Tolerances { place, height: s.splat(0.0), border: s.splat(0.0) },
+        );
         flights.pass_cells(
             s,
             &Self::of_lanes(s, self, at),

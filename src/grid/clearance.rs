@@ -22,7 +22,7 @@ pub(crate) struct Tolerances<F> {
     pub(crate) place: F,
     pub(crate) height: F,
     /// The ground of a seam, from the grid's border.
-    pub(crate) border: f32,
+    pub(crate) border: F,
 }
 
 /// A vector of segments over their grids. Along x and z, all is in cells. A place on a segment is a share of it.
@@ -38,7 +38,7 @@ pub(crate) struct Flights<'a, F: Floats> {
     error: F,
     border: F,
     /// [`Tolerances::border`].
-    step: f32,
+    step: F,
 }
 
 impl<'a, F: Floats> Flights<'a, F> {
@@ -145,7 +145,7 @@ impl<'a, F: Floats> Flights<'a, F> {
             (grids.beside(s, |grid| grid.pyramid.planes.as_flattened()), [[0.0; MAX_WIDTH]; 2]);
         (0..S::WIDTH).for_each(|lane| [ranges[0][lane], ranges[1][lane]] = planes.owner(lane).pyramid.top);
         let [low, high] = crate::math::vector::load(s, &ranges, 0);
-        let rounding = (low.abs() + high.abs()) * COARSE + 2.0 * self.step;
+        let rounding = (low.abs() + high.abs()) * COARSE + self.step * 2.0;
         let height = self.height - ((high - low) * (error * 4.0 + border * 2.0) + rounding);
 
         let (mut block, mut last, mut step) = ([zero; 2], [zero; 2], [zero; 2]);

@@ -24,7 +24,7 @@ fn every_storey_answers_as_the_reference_does_while_the_tower_grows_and_shrinks(
     let (random, mut hits) = (&mut Random::new(1), 0);
     let kit = [Soup::cube(), Soup::boulder(random, 1), Soup::sheet(random, 2, 0.2, 0.0)]
         .map(|soup| Arc::new(soup.build()));
-    for tallest in [1.0, 15.0] {
+    for tallest in [1.0, 4.0, 15.0] {
         let (mut terrain, mut layers) = (Terrain::new(), Vec::new());
         for count in [90, 40, 12, 60] {
             while layers.len() < count {

@@ -130,7 +130,7 @@ impl<'a> Block<'a> {
         match self.nearby.view {
             View::Shape(Shape::Grid(grid)) => dispatch!(engine, |s| {
                 let (tile, grid) = (
-                    &(grid.tile().splat(s), Transform::IDENTITY.splat(s), 0.0),
+                    &(grid.tile().splat(s), Transform::IDENTITY.splat(s), s.splat(0.0)),
                     &HeightGrid::of_lanes(s, grid, 0),
                 );
                 for lanes in s.vectors(len).map(|at| s.lane_numbers(at)) {
@@ -268,9 +268,8 @@ impl<'a> Block<'a> {
     #[inline(never)]
     fn search_tiles(&mut self, layers: Layers<'a>, pairs: &PairPacket<'a>, first: &'a HeightGrid) {
         dispatch!(self.nearby.engine, |s| for at in s.vectors(pairs.len) {
-            let (tiles, frame) = step!(s, pairs.tiles(s, layers.terrain, at));
             let (tiles, grids) =
-                (&(tiles, frame, 2.0 * pairs.tolerance), &pairs.grids(s, (layers.terrain, first), at));
+                (&step!(s, pairs.tiles(s, layers.terrain, at)), &pairs.grids(s, (layers.terrain, first), at));
             let verdicts = enter!(s, judge(s, tiles, grids, self.load(s, s.load_int(&pairs.lanes, at))));
             let pair = |row: usize| (pairs.lanes[at + row] as usize, Some(pairs.layers[at + row]));
             step!(s, self.add_grids(s, verdicts, s.live(at, pairs.len), pair));

@@ -53,7 +53,7 @@ fn cells<F: Floats>(
 #[inline(always)]
 pub(super) fn prefetch<'a, S: Simd>(
     s: S,
-    (tiles, frame, _): &(Tiles<S::F>, Frame<S::F>, f32),
+    (tiles, frame, _): &(Tiles<S::F>, Frame<S::F>, S::F),
     grids: &Grids<'a, impl Owners<'a, HeightGrid>>,
     courses: Courses<S::F>,
 ) {
@@ -68,7 +68,7 @@ pub(super) fn prefetch<'a, S: Simd>(
 #[inline(always)]
 fn judge_cells<'a, S: Simd>(
     s: S,
-    (tiles, frame, border): &(Tiles<S::F>, Frame<S::F>, f32),
+    (tiles, frame, border): &(Tiles<S::F>, Frame<S::F>, S::F),
     grids: &Grids<'a, impl Owners<'a, HeightGrid>>,
     courses @ [[x, y, z, limit], [_, _, reach, low], [_, tolerance, ..]]: Courses<S::F>,
     (ends, kept): ([S::I; 2], &mut [[S::F; 4]; 2]),
@@ -118,7 +118,7 @@ fn judge_cells<'a, S: Simd>(
 #[inline(always)]
 pub(super) fn judge<'a, S: Simd>(
     s: S,
-    tile: &(Tiles<S::F>, Frame<S::F>, f32),
+    tile: &(Tiles<S::F>, Frame<S::F>, S::F),
     grids: &Grids<'a, impl Owners<'a, HeightGrid>>,
     courses @ [[x, y, z, limit], [dx, dz, ..], [_, tolerance, ..]]: Courses<S::F>,
 ) -> Verdicts<S::F> {
@@ -131,7 +131,7 @@ pub(super) fn judge<'a, S: Simd>(
     let above = y - frame
         .world_height(step!(s, Tiles::surface(s, grids, start, (corners[0], Detail::Height))).height);
     let own = step!(s, Tiles::surface(s, grids, end, (corners[1], Detail::Face)));
-    let ([first, last], border) = ([tiles.depth(places[0]), tiles.depth(places[1])], s.splat(*border));
+    let ([first, last], border) = ([tiles.depth(places[0]), tiles.depth(places[1])], *border);
     // From feet that are beyond a seam, the ground may rise on the way to it.
     let is_gentle = is_gentle & above.ge(first.min(s.splat(0.0)) * frame.scale * limit * 1.5 - tolerance);
     let is_sure = is_gentle & first.abs().gt(border) & last.abs().gt(border);

@@ -26,13 +26,11 @@ impl<'a> Scene<'a, '_> {
     pub(super) fn settle(&mut self, rises: bool, met: &mut Met) -> Option<Stance<'a>> {
         let (Body { step, skin, .. }, gait) = (self.body, Gait::Settling { rises });
         let axis = Cylinder { centre: Vec2::ZERO, radius: 0.0, low: step + skin, high: 0.0 };
-        if (self.kind.clamps || self.near.grid_above(axis).is_some())
-            && let Some(surface) = self
-                .kind
-                .survey
-                .buried_under(self.origin + Vec3::Y * axis.low)
-                .or_else(|| self.under_clamped())
-        {
+        let buried = self
+            .near
+            .grid_above(axis)
+            .and_then(|_| self.kind.survey.buried_under(self.origin + Vec3::Y * axis.low));
+        if let Some(surface) = buried.or_else(|| self.under_clamped()) {
             self.restart(self.origin.with_y(surface), LayerId::NONE);
         }
         match self.slide(&Stance::airborne(Vec3::ZERO), Vec3::ZERO, gait, met) {
@@ -55,7 +53,7 @@ impl<'a> Scene<'a, '_> {
 
     /// The height of ground that a grid extends over its feet, with none below them.
     fn under_clamped(&self) -> Option<f32> {
-        let ground = self.kind.survey.look_at(self.origin);
+        let ground = self.kind.clamps.then(|| self.kind.survey.look_at(self.origin))?;
         (ground.triangle == NO_INDEX && ground.height > self.origin.y + self.body.step)
             .then_some(ground.height)
     }

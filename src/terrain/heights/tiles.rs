@@ -10,7 +10,7 @@ use std::mem::MaybeUninit;
 use super::borders::{Borders, HIGH, LOW, OUTSIDE};
 use super::collector::Collector;
 use crate::batch::{BLOCK, CLAMPED, LaneSet, SurfacePoint, SurfaceVector, chunks};
-use crate::grid::{Cells, Ruler, Tiles, first_word, read_corners, tolerance};
+use crate::grid::{Cells, Ruler, Tiles, first_word, read_corners};
 use crate::simd::{
     Fifo, Floats, Ints, MAX_WIDTH, Mask, NAN, Queue, Scratch, Simd, dispatch, enter, prefetch, prefetch_quad,
     set_bits, step,
@@ -288,19 +288,10 @@ fn find_borders<S: Simd>(
     (frame, turned): (&Frame<S::F>, bool),
     own: [S::F; 2],
 ) -> (S::M, S::I) {
-    let Frame { offset: [x, _, z], cos, sin, scale, .. } = *frame;
-    // As the layer worked out its tolerances.
-    let [along_x, along_z] = tiles.axes;
-    let (size_x, size_z) = (along_x.magnitude(), along_z.magnitude());
-    let mut sizes = [size_x + x.abs(), size_z + z.abs()];
-    if turned {
-        let (one, both) = (s.splat(1.0), size_x + size_z + (x.abs() + z.abs()) / scale);
-        let only_moved = sin.eq(s.splat(0.0)) & cos.eq(one) & scale.eq(one);
-        sizes = [only_moved.select(sizes[0], both), only_moved.select(sizes[1], both)];
-    }
-    let (mut near, mut low, mut high) = (!s.mask(0), s.mask(0), s.mask(0));
-    for (axis, Ruler { origin, spacing, end, .. }) in [along_x, along_z].into_iter().enumerate() {
-        let (at, tolerance) = (own[axis], tolerance(spacing, sizes[axis]));
+    let (tolerances, mut near, mut low, mut high) =
+        (frame.tolerances(tiles, turned), !s.mask(0), s.mask(0), s.mask(0));
+    for (axis, Ruler { origin, end, .. }) in tiles.axes.into_iter().enumerate() {
+        let (at, tolerance) = (own[axis], tolerances[axis]);
         near = near & at.ge(origin - tolerance) & at.le(end + tolerance);
         (low, high) = (low | at.le(origin + tolerance), high | at.ge(end - tolerance));
     }

@@ -176,7 +176,7 @@ impl<'a> Layers<'a> {
         self.prefetch_meshes(slots, 2);
         self.prefetch_cells(segments, pairs, tier);
         let mut packet = PairPacket::new(self.terrain.at(slots[0]));
-        (packet.tolerance, packet.turned) = (tier.tolerance, tier.turned > 0);
+        packet.turned = tier.turned > 0;
         let is_filtered = self.filters(tier);
         for row in 0..pairs.len {
             let layer = self.terrain.at(slots[row]);

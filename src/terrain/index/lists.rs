@@ -142,11 +142,8 @@ impl Lists {
         let entries = self.resize(bucket, len + 1);
         entries.copy_within(at..len, at + 1);
         entries[at] = entry;
-        let [highest, middle, lowest] = [0, len / 2, len].map(|at| &extents[entries[at][0]]);
-        if len >= 4 * READ
-            && entry[0] & MESH != 0
-            && highest.top - lowest.top > 6.0 * (middle.top - middle.bottom)
-        {
+        let [highest, lowest] = [0, len].map(|at| extents[entries[at][0]].top);
+        if len >= 4 * READ && entry[0] & MESH != 0 && highest - lowest > 4.0 * self.tallest {
             (bucket[0], self.has_towers) = (bucket[0] | LONG, true);
         }
         bucket[1] |= entry[1];

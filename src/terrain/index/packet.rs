@@ -21,8 +21,6 @@ pub(crate) struct PairPacket<'a, const N: usize = PACKET> {
     pub(crate) slots: [u32; N],
     /// Where each lane enters and leaves its layer's box.
     pub(crate) spans: [[f32; N]; 2],
-    /// No less than any of the layers' tolerances.
-    pub(crate) tolerance: f32,
     /// Whether any grid is more than moved along x and z.
     pub(crate) turned: bool,
 }
@@ -32,15 +30,7 @@ impl<'a, const N: usize> PairPacket<'a, N> {
     #[inline(always)]
     pub(crate) fn new(layer: &'a Layer) -> Self {
         let (numbers, layers) = ([0; N], [layer; N]);
-        Self {
-            len: 0,
-            lanes: numbers,
-            layers,
-            slots: numbers,
-            spans: [[0.0; N]; 2],
-            tolerance: 0.0,
-            turned: false,
-        }
+        Self { len: 0, lanes: numbers, layers, slots: numbers, spans: [[0.0; N]; 2], turned: false }
     }
 
     /// Adds a row of [`Pairs`](super::pairs::Pairs) if it is `wanted`, with no branch.
@@ -76,10 +66,17 @@ impl<'a> PairPacket<'a> {
         self.layers[row % PACKET].grid().map_or(first, |grid| &**grid)
     }
 
-    /// Where the grids of the vector of pairs at `at` lie.
+    /// Where the grids of the vector of pairs at `at` lie, and how far from a border the ground may be a seam's.
     #[inline(always)]
-    pub(crate) fn tiles<S: Simd>(&self, s: S, terrain: &Terrain, at: usize) -> (Tiles<S::F>, Frame<S::F>) {
-        terrain.grids.index.tiles_if(s, s.load_int(&self.slots, at), self.turned)
+    pub(crate) fn tiles<S: Simd>(
+        &self,
+        s: S,
+        terrain: &Terrain,
+        at: usize,
+    ) -> (Tiles<S::F>, Frame<S::F>, S::F) {
+        let (tiles, frame) = terrain.grids.index.tiles_if(s, s.load_int(&self.slots, at), self.turned);
+        let [x, z] = frame.tolerances(&tiles, self.turned);
+        (tiles, frame, x.max(z) * 2.0)
     }
 
     /// The grids of the vector of pairs at `at`. Their tables come by slot, which reads neither a layer nor a grid.

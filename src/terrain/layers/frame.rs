@@ -1,5 +1,6 @@
 //! An upright placement in each lane, as height queries use it, and limits carried exactly across it.
 
+use crate::grid::{Tiles, tolerance};
 use crate::math::vector::{difference, scaled};
 use crate::math::{MAX_SLOPE, Slopes};
 use crate::simd::{Floats, Ints, Mask};
@@ -49,6 +50,24 @@ impl<F: Floats> Frame<F> {
             (*x, *z) = (*x * self.cos - *z * self.sin, *x * self.sin + *z * self.cos);
         }
         ([scaled(line[0], per_unit), line[1]], per_unit)
+    }
+
+    /// Each grid's [tolerances](super::layer::Layer::tolerances), as its layer worked them out.
+    #[inline(always)]
+    pub(crate) fn tolerances(
+        &self,
+        Tiles { axes: [along_x, along_z], .. }: &Tiles<F>,
+        turned: bool,
+    ) -> [F; 2] {
+        let Self { offset: [x, _, z], cos, sin, scale, .. } = *self;
+        let (size_x, size_z) = (along_x.magnitude(), along_z.magnitude());
+        let mut sizes = [size_x + x.abs(), size_z + z.abs()];
+        if turned {
+            let (one, both) = (x.splat(1.0), size_x + size_z + (x.abs() + z.abs()) / scale);
+            let only_moved = sin.eq(x.splat(0.0)) & cos.eq(one) & scale.eq(one);
+            sizes = [only_moved.select(sizes[0], both), only_moved.select(sizes[1], both)];
+        }
+        [tolerance(along_x.spacing, sizes[0]), tolerance(along_z.spacing, sizes[1])]
     }
 
     /// The ceiling that parts the ground's own heights as `ceiling` parts them in the world.

@@ -3,6 +3,7 @@
 //! Layers are met in no fixed order, so hits are sorted first, a page at a time on the stack, and merged after.
 
 use crate::batch::{Hit, Ray};
+use crate::geometry::Line;
 use crate::math::widen;
 use crate::shape::Midphase;
 use crate::terrain::index::Kinds;
@@ -53,7 +54,8 @@ impl Layers<'_> {
         };
         let (room, mut len) = (page.len(), 0);
         self.along(midphase, Kinds::All, ray, |layer| {
-            if let Some(mut line) = self.line(midphase, layer, ray) {
+            let mut line = Line::default();
+            if self.set_line(midphase, layer, ray, &mut line) {
                 self.find_shelter(midphase, layer, ray, &mut line);
                 // Says whether a later hit may still find room.
                 let mut keep = |own: Hit, number: &mut u32| {

@@ -60,15 +60,13 @@ impl<'a> Collector<'a, '_> {
         packet.hit = 0;
         let exact = &mut |row: usize, leaf: &Leaf, slots| {
             let lane = pairs.lanes[row] as usize;
-            if blocked.has(lane) {
+            let mut set_line = || {
+                layers.set_line(&engine, pairs.layers[row], &packet.rays.lane(lane), &mut packet.lines[row])
+            };
+            if blocked.has(lane) || (lined >> row & 1 == 0 && !set_line()) {
                 return -1.0;
             }
-            if lined >> row & 1 == 0 {
-                let Some(line) = layers.line(&engine, pairs.layers[row], &packet.rays.lane(lane)) else {
-                    return -1.0;
-                };
-                (packet.lines[row], lined) = (line, lined | 1 << row);
-            }
+            lined |= 1 << row;
             leaf.keep_nearest(slots, packet, row);
             let (reach, line) = (packet.reach(row), &packet.lines[row]);
             blocked.add(lane, (reach < 0.0).into());
@@ -111,10 +109,12 @@ impl<'a> Collector<'a, '_> {
         for row in set_bits(open) {
             let ray = self.packet.rays.lane(pairs.lanes[row] as usize);
             grids[row] = pairs.grid(row, first);
-            match self.layers.line(&self.engine, pairs.layers[row], &ray) {
-                Some(line) => self.packet.lines[row] = line,
-                None => open ^= 1 << row,
-            }
+            open ^= u32::from(!self.layers.set_line(
+                &self.engine,
+                pairs.layers[row],
+                &ray,
+                &mut self.packet.lines[row],
+            )) << row;
         }
         if open == 0 {
             return;
@@ -168,7 +168,7 @@ impl<'a> Collector<'a, '_> {
     ) -> S::M {
         let RayVector { origin, direction, length, radius } =
             segments.gather(s, s.load_int(&pairs.lanes, at));
-        let ((tiles, frame), live) = (pairs.tiles(s, self.layers.terrain, at), s.live(at, pairs.len));
+        let ((tiles, frame, border), live) = (pairs.tiles(s, self.layers.terrain, at), s.live(at, pairs.len));
         let ([start, direction], per_unit) = frame.own_line([origin, direction], pairs.turned);
         let pace = scaled(direction, per_unit);
         let (enter, leave) = (s.load(&pairs.spans[0], at), s.load(&pairs.spans[1], at).min(length));
@@ -183,11 +183,12 @@ impl<'a> Collector<'a, '_> {
             // A chord's ends are rounded, but it strays from its curve only along y.
             place = place + (origin[0].abs() + origin[2].abs() + length) * per_unit * f32::EPSILON;
         }
+        let depth = tiles.depth([ends[0][0], ends[0][2]]).min(tiles.depth([ends[1][0], ends[1][2]]));
         let tolerances = Tolerances {
             // The radius is a chord's, or endless if f32 cannot hold the ray.
             place: radius.is_finite().select(place, radius),
             height: (origin[1].abs() * (16.0 * f32::EPSILON) + radius) * per_unit,
-            border: 2.0 * pairs.tolerance,
+            border: depth.gt(border + place).select(s.splat(0.0), border),
         };
         let (flights, grids) =
             (Flights::new(&tiles, ends, &tolerances), &pairs.grids(s, (self.layers.terrain, first), at));

@@ -2,9 +2,9 @@
 
 use crate::batch::{Hit, Ray, Status};
 use crate::geometry::Line;
-use crate::math::{narrow, widen};
+use crate::math::{clamp, narrow, widen};
 use crate::shape::Midphase;
-use crate::simd::{Floats, Scalar, Simd};
+use crate::simd::{Scalar, Simd};
 use crate::terrain::index::Kinds;
 use crate::terrain::layers::frame::Frame;
 use crate::terrain::layers::layer::Layer;
@@ -33,7 +33,10 @@ impl<'a> Layers<'a> {
         any: bool,
         best: &mut Hit,
     ) {
-        let Some(line) = &mut self.line(midphase, layer, ray) else { return };
+        let line = &mut Line::default();
+        if !self.set_line(midphase, layer, ray, line) {
+            return;
+        }
         self.find_shelter(midphase, layer, ray, line);
         if any && layer.shape().blocks(midphase, line) {
             best.status = Status::Hit;
@@ -127,9 +130,16 @@ impl<'a> Layers<'a> {
                 == Status::Hit
     }
 
-    /// A ray in a layer's own coordinates, unless the ground is empty.
-    #[inline]
-    pub(crate) fn line(self, midphase: &dyn Midphase, layer: &'a Layer, ray: &Ray) -> Option<Line> {
+    /// Puts a ray in a layer's own coordinates, and says so unless the ground is empty.
+    #[inline(never)]
+    pub(crate) fn set_line(
+        self,
+        midphase: &dyn Midphase,
+        layer: &'a Layer,
+        ray: &Ray,
+        line: &mut Line,
+    ) -> bool {
+        let Some(bounds) = layer.shape().bounds() else { return false };
         let ([x, mut y, z], transform) = (ray.origin, &layer.transform);
         let origin = transform.own_exact(widen(ray.origin));
         let mut start = narrow(origin);
@@ -146,10 +156,11 @@ impl<'a> Layers<'a> {
             let [x, z] = self.own_start(midphase, layer, [x, z]);
             start = [x, y, z];
         }
-        let start = start.map(|part| Scalar.splat(part).clamp(f32::MIN, f32::MAX).0);
+        start.iter_mut().for_each(|part| *part = clamp(*part, f32::MIN, f32::MAX));
         let turn = |direction| transform.unrotated(direction) / transform.stretch();
         let turn = transform.is_turned().then_some((turn, transform.unit()));
-        Some(Line::within_layer(ray, &layer.shape().bounds()?, (start, origin), turn))
+        line.set_within_layer(ray, &bounds, (start, origin), turn);
+        true
     }
 
     /// Marks a line that starts in a cave under a layer, and says whether it does.
