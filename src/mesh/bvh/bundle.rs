@@ -21,7 +21,7 @@ const WIDEST: f32 = 0.75;
 const FEWEST: u32 = 8;
 /// The nodes and leaves that it may visit, with one more for each ray that comes near a triangle. Where the rays are
 /// further apart than the leaves are wide, it would visit all that lie between them.
-const PATIENCE: isize = 24;
+const PATIENCE: isize = 40;
 
 struct Bundle<'a, 'b> {
     engine: Engine,
