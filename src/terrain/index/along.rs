@@ -13,7 +13,7 @@ use crate::geometry::{Line, PACKET};
 use crate::math::widen;
 use crate::shape::Midphase;
 use crate::simd::{Engine, Scalar, Scratch, dispatch};
-use crate::terrain::layers::layer::Layer;
+use crate::terrain::layers::layer::{Layer, MESH};
 use crate::terrain::layers::selection::Layers;
 
 /// Which layers to search.
@@ -177,18 +177,21 @@ impl<'a> Layers<'a> {
         self.prefetch_cells(segments, pairs, tier);
         let mut packet = PairPacket::new(self.terrain.at(slots[0]));
         packet.turned = tier.turned > 0;
-        let is_filtered = self.filters(tier);
-        for row in 0..pairs.len {
-            let layer = self.terrain.at(slots[row]);
-            let is_wanted = segments.wants(lanes[row] as usize, f32::from_bits(enter[row]));
-            packet.push(
-                is_wanted & (!is_filtered || self.admits(layer)),
-                layer,
-                [lanes[row], slots[row], enter[row], leave[row]],
-            );
-            if packet.len == PACKET || (row + 1 == pairs.len && packet.len > 0) {
+        let (is_filtered, shelf) = (self.filters(tier), &self.terrain.store(slots[0]).layers);
+        let mut rows = lanes.iter().zip(slots).zip(enter).zip(leave);
+        while rows.len() > 0 {
+            packet.len = 0;
+            for (((&lane, &slot), &enter), &leave) in rows.by_ref().take(PACKET) {
+                let Some(layer) = shelf.get(slot & !MESH) else { continue };
+                let is_wanted = segments.wants(lane as usize, f32::from_bits(enter));
+                packet.push(
+                    is_wanted & (!is_filtered || self.admits(layer)),
+                    layer,
+                    [lane, slot, enter, leave],
+                );
+            }
+            if packet.len > 0 {
                 narrow_phase(segments, &packet);
-                packet.len = 0;
             }
         }
     }

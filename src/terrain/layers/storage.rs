@@ -322,10 +322,14 @@ impl Terrain {
         self.slot_of.get(&layer).copied().ok_or(Error::Layer { layer })
     }
 
+    #[inline(always)]
+    pub(crate) fn store(&self, slot: u32) -> &Store {
+        std::hint::select_unpredictable(slot & MESH == 0, &self.grids, &self.meshes)
+    }
+
     #[inline]
     pub(crate) fn at(&self, slot: u32) -> &Layer {
-        let store = std::hint::select_unpredictable(slot & MESH == 0, &self.grids, &self.meshes);
-        store.layers.get(slot & !MESH).expect("a slot in use holds a layer")
+        self.store(slot).layers.get(slot & !MESH).expect("a slot in use holds a layer")
     }
 
     pub(crate) fn update(&mut self, slot: u32, change: impl FnOnce(&mut Layer)) {
