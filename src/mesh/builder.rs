@@ -2,6 +2,8 @@
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_3, PI};
 
+use bytemuck::Zeroable;
+
 use super::bvh::tree::Bvh;
 use super::floors::{FloorRule, Winding};
 use super::grades::Grades;
@@ -17,7 +19,6 @@ use super::weld::Welded;
 use crate::Error;
 use crate::batch::Bounds;
 use crate::simd::{has_room, large_vec};
-use bytemuck::Zeroable;
 
 /// Keeps every product of two differences finite in f32.
 const MAX_COORDINATE: f32 = 1e18;

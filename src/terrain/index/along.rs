@@ -182,7 +182,7 @@ impl<'a> Layers<'a> {
         while rows.len() > 0 {
             packet.len = 0;
             for (((&lane, &slot), &enter), &leave) in rows.by_ref().take(PACKET) {
-                let Some(layer) = shelf.get(slot & !MESH) else { continue };
+                let layer = shelf.get(slot & !MESH).expect("a slot in use holds a layer");
                 let is_wanted = segments.wants(lane as usize, f32::from_bits(enter));
                 packet.push(
                     is_wanted & (!is_filtered || self.admits(layer)),
