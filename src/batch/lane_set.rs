@@ -41,11 +41,6 @@ impl LaneSet {
         Self(std::array::from_fn(|word| self.0[word] & !other.0[word]))
     }
 
-    #[inline]
-    pub(crate) fn with(self, other: Self) -> Self {
-        Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
-    }
-
     /// One flat loop: `flat_map` over the words is left out of line, and costs a call for each.
     #[inline]
     pub(crate) fn iter(self) -> impl Iterator<Item = usize> {

@@ -16,8 +16,6 @@ use crate::{Backend, Error, Ground, Hit, LayerId, NO_INDEX, Output, Probe, Probe
 
 /// A unit with no slope limit must still not look so far up that it finds the storey above.
 const MAX_CLIMB: f32 = 4.0;
-/// Fewer lanes on gentle meshes do not repay two height queries.
-const LEAST_SHEETS: usize = 3;
 
 /// A ground, the back end to ask it with, and the steepest slope that can be walked.
 #[derive(Clone, Copy)]
@@ -93,25 +91,6 @@ impl<'a> Survey<'a> {
         self.buried_under(origin + Vec3::new(inside.x, knee, inside.y)).and(Some(cliff))
     }
 
-    /// Answers those of a block's `lanes` that stand on the highest of the gentle sheets around them, and gives them. A
-    /// height query at each end of a move is then all that it takes.
-    #[inline(never)]
-    fn follow_sheets(&self, block: &mut Block<'a>, lanes: LaneSet) -> LaneSet {
-        let (mut looks, mut open) = (Looks::new(), LaneSet::default());
-        looks.take(self, lanes.iter().map(|lane| block.looks(lane)[0]), |_| Output::new());
-        for (row, lane) in lanes.iter().enumerate() {
-            open.add(lane, block.begins_at(lane, looks.ground(row).0).into());
-        }
-        let (mut layers, mut materials) = ([LayerId::NONE; BODIES], [0; BODIES]);
-        looks.take(self, open.iter().map(|lane| block.looks(lane)[1]), |len| {
-            Output::new().layer(&mut layers[..len]).material(&mut materials[..len])
-        });
-        for (row, lane) in open.iter().enumerate() {
-            block.end_on(lane, looks.ground(row), Underfoot::Named(layers[row], materials[row]));
-        }
-        open
-    }
-
     /// Runs `work` on the surroundings of one body.
     #[inline(never)]
     pub(super) fn alone<R>(&self, work: impl FnOnce(&mut dyn Surroundings<'a>) -> R) -> R {
@@ -137,7 +116,6 @@ impl<'a> Crowd<'a> {
     #[inline(always)]
     pub(super) fn search(
         &mut self,
-        survey: &Survey<'a>,
         waiting: &mut Range<usize>,
         fill: impl Fn(&mut Block<'a>, Range<usize>),
     ) -> Option<(Range<usize>, LaneSet)> {
@@ -153,14 +131,39 @@ impl<'a> Crowd<'a> {
                     break open;
                 }
             };
-            let lanes = LaneSet::first(len).without(open).without(block.rough());
-            // Ground that a grid extends beyond its border is in no broad phase.
-            if lanes.len() >= LEAST_SHEETS && !survey.ground.clamps() {
-                open = open.with(survey.follow_sheets(block, lanes));
-            }
         }
         waiting.start += len;
         Some((start..start + len, LaneSet::first(len).without(open)))
+    }
+
+    /// Answers those of the `rows` that stand on the highest of the gentle sheets around them, and gives them. The height at
+    /// each end of a move is then all that it takes. Any other row may put two looks of its `own` in the same query.
+    #[inline(always)]
+    pub(super) fn follow_sheets(
+        &mut self,
+        survey: &Survey<'a>,
+        rows: LaneSet,
+        looks: &mut Looks<{ 2 * BODIES }>,
+        own: impl Fn(usize) -> Option<[[f32; 3]; 2]>,
+    ) -> LaneSet {
+        // Ground that a grid extends beyond its border is in no broad phase.
+        let block = self.block().filter(|_| !survey.ground.clamps());
+        let (mut firsts, mut open) = ([None; BODIES], LaneSet::default());
+        for row in rows.iter() {
+            let ends = block.filter(|block| !block.rough().has(row)).map(|block| block.looks(row));
+            firsts[row] = ends.and(Some(looks.len as u8));
+            ends.or_else(|| own(row)).into_iter().flatten().for_each(|place| looks.push(place));
+        }
+        looks.take(survey);
+        let Self::Kernels(block) = self else { return open };
+        for (row, first) in rows.iter().filter_map(|row| Some((row, usize::from(firsts[row]?)))) {
+            if block.begins_at(row, looks.ground(first).0) {
+                let (layer, material) = looks.name(first + 1);
+                block.end_on(row, looks.ground(first + 1), Underfoot::Named(layer, material));
+                open.add(row, 1);
+            }
+        }
+        open
     }
 
     /// Whether one of those is on open ground after all.
@@ -195,44 +198,59 @@ impl<'a> Crowd<'a> {
     }
 }
 
-/// The x, y and z of a block's places to look down from, and the height and normal of the ground there.
-pub(super) struct Looks([[f32; BODIES]; 7]);
+/// Up to `N` places to look down from, and the ground there. A small query is mostly latency, so a block asks all at once.
+pub(super) struct Looks<const N: usize> {
+    /// The place's x, y and z; the ground's height; and its normal.
+    columns: [[f32; N]; 7],
+    layers: [LayerId; N],
+    materials: [u8; N],
+    /// Whether the last two are wanted.
+    are_named: bool,
+    len: usize,
+}
 
-impl Looks {
+impl<const N: usize> Looks<N> {
     #[inline(always)]
-    pub(super) const fn new() -> Self {
-        Self([[0.0; BODIES]; 7])
+    pub(super) const fn new(are_named: bool) -> Self {
+        Self { are_named, columns: [[0.0; N]; 7], layers: [LayerId(0); N], materials: [0; N], len: 0 }
     }
 
-    /// Takes the places through one [query](Survey::look). Given their count, `more` names any other columns that are wanted.
     #[inline(always)]
-    pub(super) fn take<'o>(
-        &'o mut self,
-        survey: &Survey<'_>,
-        places: impl Iterator<Item = [f32; 3]>,
-        more: impl FnOnce(usize) -> Output<'o>,
-    ) {
-        let ([x, y, z, ..], mut len) = (&mut self.0, 0);
-        for place in places {
-            ([x[len], y[len], z[len]], len) = (place, len + 1);
+    pub(super) fn push(&mut self, place: [f32; 3]) {
+        let ([x, y, z, ..], len) = (&mut self.columns, self.len);
+        ([x[len], y[len], z[len]], self.len) = (place, len + 1);
+    }
+
+    /// Takes the places through one [query](Survey::look).
+    #[inline(always)]
+    pub(super) fn take(&mut self, survey: &Survey<'_>) {
+        let [x, y, z, height, nx, ny, nz] = self.columns.each_mut().map(|column| &mut column[..self.len]);
+        let mut output = Output::new().height(height).normal(nx, ny, nz);
+        if self.are_named {
+            output = output.layer(&mut self.layers[..self.len]).material(&mut self.materials[..self.len]);
         }
-        let [x, y, z, height, nx, ny, nz] = self.0.each_mut().map(|column| &mut column[..len]);
-        if len > 0 {
-            survey.look([x, y, z], more(len).height(height).normal(nx, ny, nz));
+        if self.len > 0 {
+            survey.look([x, y, z], output);
         }
     }
 
-    /// The x and z of a place.
     #[inline(always)]
-    pub(super) fn place(&self, row: usize) -> [f32; 2] {
-        [self.0[0][row], self.0[2][row]]
+    pub(super) fn place(&self, row: usize) -> [f32; 3] {
+        let [x, y, z, ..] = &self.columns;
+        [x[row], y[row], z[row]]
     }
 
-    /// The height and the normal under it.
+    /// The height and the normal under a place.
     #[inline(always)]
     pub(super) fn ground(&self, row: usize) -> (f32, [f32; 3]) {
-        let [.., height, x, y, z] = &self.0;
+        let [.., height, x, y, z] = &self.columns;
         (height[row], [x[row], y[row], z[row]])
+    }
+
+    /// The layer and the material there.
+    #[inline(always)]
+    pub(super) fn name(&self, row: usize) -> (LayerId, u8) {
+        (self.layers[row], self.materials[row])
     }
 }
 

@@ -16,7 +16,8 @@ use crate::mesh::bvh::tree::FAN;
 use crate::mesh::bvh::visits::{Room, index_of, lane_of, prefetch_ahead, visit_leaves};
 use crate::shape::Shape;
 use crate::simd::{
-    Engine, Floats, Ints, Mask, NAN, Owners, Scalar, Simd, Staging, dispatch, each, enter, set_bits, step,
+    Engine, Floats, Ints, Mask, NAN, Owners, Scalar, Simd, Staging, dispatch, each, enter, prefetch_whole,
+    set_bits, step,
 };
 use crate::terrain::{Kinds, Layer, Layers, PairPacket, SEGMENTS, Transform, Transforms, View};
 
@@ -96,7 +97,7 @@ impl<'a> Block<'a> {
             standing: none,
             tallies: [0; BODIES],
             near_mesh: none,
-            rough: none,
+            rough: LaneSet::ALL,
             at_seam: none,
         }
     }
@@ -217,7 +218,8 @@ impl<'a> Block<'a> {
         s.store(&mut self.ends[2], at, z + dz + 0.0);
     }
 
-    /// The lanes that may meet more than gentle sheets, of grids or of meshes. Any other that is on the highest stays on it.
+    /// The lanes that may meet more than gentle sheets, of grids or of meshes. Any other that is on the highest stays on it. Before a search,
+    /// that is all of them.
     #[inline]
     pub(crate) fn rough(&self) -> LaneSet {
         self.rough
@@ -295,8 +297,9 @@ impl<'a> Block<'a> {
             self.tallies[lane] += tallies[row];
         }
         for row in set_bits((live & is_near & !is_gentle).bits()) {
-            let lanes = if has_seam.bits() >> row & 1 == 1 { &mut self.at_seam } else { &mut self.rough };
-            lanes.add(pair(row).0 % BODIES, 1);
+            let ((lane, layer), is_at_seam) = (pair(row), has_seam.bits() >> row & 1 == 1);
+            if is_at_seam { &mut self.at_seam } else { &mut self.rough }.add(lane % BODIES, 1);
+            layer.and_then(Layer::grid).into_iter().for_each(|grid| prefetch_whole(&**grid));
         }
         for row in set_bits((live & is_near & holds_end).bits()) {
             let (lane, layer) = pair(row);

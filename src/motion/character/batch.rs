@@ -12,15 +12,19 @@ use crate::batch::{Coded, LaneSet};
 use crate::collide::body::{BODIES, Block, skin_width};
 use crate::motion::survey::{Crowd, Looks};
 use crate::simd::{Simd, dispatch};
-use crate::{Bodies, Error, LayerId, Output};
+use crate::{Bodies, Error, LayerId};
+
+/// Fewer lanes on gentle meshes do not repay a height query.
+const LEAST_SHEETS: usize = 3;
 
 pub(super) const BLANK: Advanced = Advanced::unmoved([0.0; 3], Footing::Invalid);
 
 impl<'a> Kind<'a> {
     pub(super) fn run(&self, mut motions: Motions<'_>) -> usize {
         let mut crowd = self.survey.crowd(self.body.measures());
-        let (mut answers, mut hindered, mut waiting) = ([BLANK; BODIES], 0, 0..motions.len());
-        while let Some((lanes, rows)) = crowd.search(&self.survey, &mut waiting, |block, lanes| {
+        let mut answers = [BLANK; BODIES];
+        let (mut hindered, mut waiting) = (0, 0..motions.len());
+        while let Some((lanes, rows)) = self.search(&mut crowd, &mut waiting, |block, lanes| {
             if motions.copy_to(lanes.clone(), block) {
                 self.measure(block, lanes.len());
             }
@@ -44,7 +48,7 @@ impl<'a> Kind<'a> {
         let fill = |block: &mut Block<'a>, lanes: Range<usize>| {
             self.list(block, motions[lanes].iter().copied(), are_mixed)
         };
-        while let Some((lanes, rows)) = crowd.search(&self.survey, &mut waiting, fill) {
+        while let Some((lanes, rows)) = self.search(&mut crowd, &mut waiting, fill) {
             let (motions, all) = (&motions[lanes.clone()], &mut all[lanes]);
             if let Some(block @ Block { ends: [x, y, z, nx, ny, nz], .. }) = crowd.block() {
                 for (row, moved) in all.iter_mut().enumerate() {
@@ -77,7 +81,7 @@ impl<'a> Kind<'a> {
             Motion::new(feet, [0.0; 3]).radius(radius).height(height)
         };
         let fill = |block: &mut Block<'a>, lanes: Range<usize>| self.list(block, lanes.map(motion), true);
-        while let Some((lanes, rows)) = crowd.search(&self.survey, &mut waiting, fill) {
+        while let Some((lanes, rows)) = self.search(&mut crowd, &mut waiting, fill) {
             room.fill(lanes.clone(), true, 1);
             for row in rows.iter() {
                 let motion = motion(lanes.start + row);
@@ -89,6 +93,25 @@ impl<'a> Kind<'a> {
             }
         }
         Ok(cramped)
+    }
+
+    /// [`Crowd::search`], less the rows that follow sheets.
+    #[inline(always)]
+    fn search(
+        &self,
+        crowd: &mut Crowd<'a>,
+        waiting: &mut Range<usize>,
+        fill: impl Fn(&mut Block<'a>, Range<usize>),
+    ) -> Option<(Range<usize>, LaneSet)> {
+        let (lanes, rows) = crowd.search(waiting, fill)?;
+        let on_sheets = crowd.block().map_or(0, |block| rows.without(block.rough()).len());
+        Some((lanes, if on_sheets < LEAST_SHEETS { rows } else { self.follow_sheets(crowd, rows) }))
+    }
+
+    /// A frame of its own keeps the looks off the stack of the other stages.
+    #[inline(never)]
+    fn follow_sheets(&self, crowd: &mut Crowd<'a>, rows: LaneSet) -> LaneSet {
+        rows.without(crowd.follow_sheets(&self.survey, rows, &mut Looks::new(true), |_| None))
     }
 
     /// One that is carried is left out: it gathers its own surroundings, where it is put down.
@@ -166,13 +189,12 @@ impl<'a> Kind<'a> {
     /// Takes the feet that are on a face through a height query together, so that they have its very bits.
     #[inline(never)]
     fn name_grounds(&self, rows: LaneSet, radii: &[f32], answers: &mut [Advanced]) {
-        let (mut looks, mut layers, mut materials) = (Looks::new(), [LayerId::NONE; BODIES], [0; BODIES]);
-        looks.take(&self.survey, rows.iter().map(|row| answers[row].ceiling_for(radii[row])), |len| {
-            Output::new().layer(&mut layers[..len]).material(&mut materials[..len])
-        });
+        let mut looks = Looks::<BODIES>::new(true);
+        rows.iter().for_each(|row| looks.push(answers[row].ceiling_for(radii[row])));
+        looks.take(&self.survey);
         for (index, row) in rows.iter().enumerate() {
-            let (height, normal) = looks.ground(index);
-            answers[row].stand_on(radii[row], (height, normal, layers[index], materials[index]));
+            let ((height, normal), (layer, material)) = (looks.ground(index), looks.name(index));
+            answers[row].stand_on(radii[row], (height, normal, layer, material));
         }
     }
 }

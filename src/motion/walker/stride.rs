@@ -20,8 +20,9 @@ pub(super) struct Walk<'a, 'b> {
     pub(super) near: Option<&'b mut dyn Surroundings<'a>>,
     /// Where its feet were, which its surroundings are relative to.
     pub(super) origin: Vec3,
-    /// The ground under it, and at the end of its first stride, where a block has looked for them together.
-    pub(super) looks: [Option<Foothold>; 2],
+    /// The ground under it, and at the end of its first stride, where a block has looked for them together. Each comes with
+    /// the height that it was looked for from.
+    pub(super) looks: [Option<(f32, Foothold)>; 2],
 }
 
 impl Rules<'_> {
@@ -53,7 +54,7 @@ impl Walk<'_, '_> {
             normal: at.normal,
             outcome: Outcome::Moved,
         };
-        let start = self.looks[0].unwrap_or_else(|| rules.look_at(rules.first_look(self.origin)));
+        let start = self.look(0, rules.first_look(self.origin));
         let (is_aloft, strides) = (start.height.is_nan(), rules.strides(by));
         let mut walked = if is_aloft { Walked { position, ..Walked::INVALID } } else { standing(&start) };
         if strides > MAX_STRIDES || (strides == 0.0 && is_aloft) {
@@ -76,10 +77,25 @@ impl Walk<'_, '_> {
         walked
     }
 
+    /// [`Rules::look_at`]. The block's look serves if it was at that place, from no lower, and met nothing on the way down to the point.
+    #[inline(always)]
+    fn look(&mut self, number: usize, point @ [x, y, z]: [f32; 3]) -> Foothold {
+        match self.looks[number].take() {
+            Some((from, found))
+                if [found.x, found.z] == [x, z]
+                    && y <= from
+                    && !(y < found.height && found.height <= from) =>
+            {
+                found
+            }
+            _ => self.rules.look_at(point),
+        }
+    }
+
     /// `finest` doubles with each halving, which bounds the depth even where f32 cannot halve a stride.
     fn stride(&mut self, here: &Foothold, [x, z]: [f32; 2], finest: f32) -> Result<Foothold, Outcome> {
         let (rules, dx, dz) = (self.rules, x - here.x, z - here.z);
-        let next = self.looks[1].take().unwrap_or_else(|| rules.look_at(rules.next_look(here, [x, z])));
+        let next = self.look(1, rules.next_look(here, [x, z]));
         if next.height.is_nan() {
             return Err(Outcome::NoGround);
         } else if self.is_too_steep(here, &next) {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use glam::Vec3;
+
 use super::foothold::Foothold;
 use super::moves::{Moves, Outcome, Walked};
 use super::rules::Rules;
@@ -11,7 +13,7 @@ use crate::batch::LaneSet;
 use crate::collide::body::{BODIES, Block};
 use crate::motion::survey::{Crowd, Looks};
 use crate::query::in_blocks;
-use crate::{Error, Ground, LayerId, Output};
+use crate::{Error, Ground, LayerId};
 
 /// A position and a move.
 type Unit = ([f32; 3], [f32; 2]);
@@ -102,7 +104,7 @@ impl<'a> Rules<'a> {
         while let Some((lanes, rows)) =
             self.search(&mut crowd, &mut waiting, |block, lanes| moves.copy_to(lanes, &mut block.moves))
         {
-            self.walk_rows(&mut crowd, rows, &|row| moves.get(lanes.start + row), &mut answers);
+            let rows = self.walk_rows(&mut crowd, rows, &|row| moves.get(lanes.start + row), &mut answers);
             if let Some(block) = crowd.block().filter(|_| rows != LaneSet::first(lanes.len())) {
                 moves.set_open(lanes.clone(), &block.ends, self.walker.offset);
             }
@@ -125,14 +127,14 @@ impl<'a> Rules<'a> {
         };
         while let Some((lanes, rows)) = self.search(&mut crowd, &mut waiting, fill) {
             let (units, all) = (&units[lanes.clone()], &mut all[lanes]);
+            let rows = self.walk_rows(&mut crowd, rows, &|row| units[row], all);
             if let Some(Block { ends: [x, y, z, nx, ny, nz], .. }) = crowd.block() {
-                for (row, walked) in all.iter_mut().enumerate() {
+                for (row, walked) in all.iter_mut().enumerate().filter(|&(row, _)| !rows.has(row)) {
                     let (position, normal) =
                         ([x[row], y[row] + self.walker.offset, z[row]], [nx[row], ny[row], nz[row]]);
                     *walked = Walked { position, normal, outcome: Outcome::Moved };
                 }
             }
-            self.walk_rows(&mut crowd, rows, &|row| units[row], all);
             stopped += rows.iter().filter(|&row| all[row].outcome != Outcome::Moved).count();
         }
         stopped
@@ -151,13 +153,13 @@ impl<'a> Rules<'a> {
             waiting.start += len;
             return (len > 0).then(|| (start..start + len, LaneSet::first(len)));
         }
-        crowd.search(&self.survey, waiting, |block, lanes| {
+        crowd.search(waiting, |block, lanes| {
             fill(block, lanes);
             block.moves[1].iter_mut().for_each(|y| *y -= self.walker.offset);
         })
     }
 
-    /// The rows are packed together for their first two looks, which for most are all.
+    /// Walks the rows that do not follow sheets, and gives them. Their first two looks, which for most are all, are one query.
     #[inline(never)]
     fn walk_rows(
         &self,
@@ -165,23 +167,22 @@ impl<'a> Rules<'a> {
         rows: LaneSet,
         unit: &dyn Fn(usize) -> Unit,
         answers: &mut [Walked],
-    ) {
+    ) -> LaneSet {
         if rows.len() == 0 {
-            return;
+            return rows;
         }
-        let [mut starts, mut ends] = [const { Looks::new() }; 2];
-        let feet = |[x, y, z]: [f32; 3]| [x, y - self.walker.offset, z];
-        starts.take(&self.survey, rows.iter().map(|row| self.first_look(feet(unit(row).0).into())), |_| {
-            Output::new()
+        let mut looks = Looks::new(false);
+        let open = crowd.follow_sheets(&self.survey, rows, &mut looks, |row| {
+            let ([x, y, z], by @ [dx, dz]) = unit(row);
+            let (y, share) = (y - self.walker.offset, 1.0 / self.strides(by));
+            // The second look follows the first one's ground, which nearly always is at the feet.
+            let guess = Foothold::level([x, y + self.tolerance_at(y), z]);
+            Some([
+                self.first_look(Vec3::new(x, y, z)),
+                self.next_look(&guess, [x + dx * share, z + dz * share]),
+            ])
         });
-        let places =
-            rows.iter().map(unit).enumerate().map(|(index, (position @ [x, _, z], by @ [dx, dz]))| {
-                let (start, share) = (foothold(&starts, index), 1.0 / self.strides(by));
-                let here = if start.height.is_nan() { Foothold::level(feet(position)) } else { start };
-                self.next_look(&here, [x + dx * share, z + dz * share])
-            });
-        ends.take(&self.survey, places, |_| Output::new());
-        for (index, row) in rows.iter().enumerate() {
+        for (index, row) in (0..).step_by(2).zip(rows.iter()).filter(|&(_, row)| !open.has(row)) {
             let unit @ (position, by) = unit(row);
             answers[row] = self.feet(unit).map_or(Walked { position, ..Walked::INVALID }, |origin| {
                 let near = if self.walker.walls {
@@ -189,20 +190,17 @@ impl<'a> Rules<'a> {
                 } else {
                     None
                 };
-                Walk {
-                    rules: self,
-                    near,
-                    origin,
-                    looks: [Some(foothold(&starts, index)), Some(foothold(&ends, index))],
-                }
-                .walk(position, by)
+                let looks =
+                    [index, index + 1].map(|index| Some((looks.place(index)[1], foothold(&looks, index))));
+                Walk { rules: self, near, origin, looks }.walk(position, by)
             });
         }
+        rows.without(open)
     }
 }
 
 #[inline(always)]
-fn foothold(looks: &Looks, row: usize) -> Foothold {
-    let ([x, z], (height, normal)) = (looks.place(row), looks.ground(row));
+fn foothold(looks: &Looks<{ 2 * BODIES }>, row: usize) -> Foothold {
+    let ([x, _, z], (height, normal)) = (looks.place(row), looks.ground(row));
     Foothold { x, z, height, normal }
 }
