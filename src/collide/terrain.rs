@@ -7,13 +7,14 @@ use super::contact::SphereMidphase;
 use super::exact::sphere::{Contact, Sphere};
 use super::filter::Filter;
 use super::mesh_pairs::{Paths, Shortlist, Shortlists};
-use crate::batch::{Hit, LaneSet, Ray, RayBlock};
+use crate::batch::{Hit, LaneSet, Needs, Ray, RayBlock};
 use crate::geometry::{PACKET, RayVector};
+use crate::ids::NO_INDEX;
 use crate::math::{greater, magnitude, narrow};
 use crate::mesh::bvh::visits::Room;
 use crate::shape::Shape;
 use crate::simd::{Engine, Floats, Mask, Simd, dispatch, each, enter, set_bits, step};
-use crate::terrain::{Kinds, Layer, Layers, PairPacket, SEGMENTS, Segments, Transforms};
+use crate::terrain::{Kinds, Layer, Layers, PairPacket, SEGMENTS, SegmentRoom, Segments, Transforms};
 
 /// The first contact so far. Its travel and gap are in the world's units, and the rest in its layer's coordinates.
 type First<'a> = Option<(Contact, &'a Layer)>;
@@ -26,12 +27,13 @@ impl<'a> Layers<'a> {
         self,
         engine: Engine,
         (rays, lanes): (&RayBlock<'_>, LaneSet),
-        room: &mut Room,
+        needs: Needs,
+        (broad, room): (&mut SegmentRoom, &mut Room),
         take: &mut dyn FnMut(usize, &Hit),
     ) {
         let mut firsts = [None; SEGMENTS];
         let mut shortlists = Shortlists::new();
-        self.for_each_pair(engine, Kinds::All, (rays, lanes), &mut |segments, pairs| {
+        self.for_each_pair(engine, Kinds::All, (rays, lanes), broad, &mut |segments, pairs| {
             for row in set_bits(self.filter_pairs(engine, segments, pairs, (&mut shortlists, room))) {
                 let lane = pairs.lanes[row] as usize;
                 if segments.wants(lane, pairs.spans[0][row]) {
@@ -43,7 +45,15 @@ impl<'a> Layers<'a> {
         });
         for (lane, first) in firsts[..rays.len()].iter().enumerate() {
             if let Some((contact, layer)) = first {
-                take(lane, &layer.sphere_hit(&Sphere::along(&rays.lane(lane)), contact));
+                let sphere = Sphere::along(&rays.lane(lane));
+                take(
+                    lane,
+                    &if needs == Needs::All {
+                        layer.sphere_hit(&sphere, contact)
+                    } else {
+                        sphere.hit(contact, NO_INDEX)
+                    },
+                );
             }
         }
     }

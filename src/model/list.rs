@@ -6,8 +6,7 @@ use crate::batch::{Ball, Curve, Hit, Hits, Needs, Ray, RayBlock, Rays, Spheres, 
 use crate::collide::{Contact, Filter, Sphere};
 use crate::geometry::Sorted;
 use crate::math::vector::{difference, dot};
-use crate::mesh::bvh::visits::Room;
-use crate::query::{Query, Target};
+use crate::query::{Query, Shared, Target};
 use crate::simd::{Engine, Floats, Mask, Runner, Simd, dispatch, set_bits};
 use crate::terrain::SEGMENTS;
 
@@ -135,7 +134,7 @@ impl Target for Models<'_> {
         engine: Engine,
         (rays, sorted): (&RayBlock<'_>, &Sorted),
         _: Needs,
-        _: (&mut Room, &mut f32),
+        _: &mut Shared<'_>,
         take: &mut dyn FnMut(usize, &Hit),
     ) {
         let mut firsts = [None; SEGMENTS];

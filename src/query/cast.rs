@@ -9,22 +9,39 @@ use crate::collide::Sphere;
 use crate::geometry::Sorted;
 use crate::mesh::bvh::visits::Room;
 use crate::simd::{Backend, Engine, Runner, Staging};
-use crate::terrain::{Kinds, SEGMENTS};
+use crate::terrain::{Kinds, SEGMENTS, SegmentRoom};
 
 /// Fewer lanes do not repay the set-up of a block.
 const SMALLEST_BLOCK: usize = 4;
+
+/// What a batch's blocks share: room for the broad phase and for meshes' trees, and a mesh's horizon.
+pub(crate) struct Shared<'a> {
+    rooms: (&'a mut SegmentRoom, &'a mut Room),
+    horizon: f32,
+}
+
+impl Shared<'_> {
+    #[inline(always)]
+    pub(super) fn lend(work: impl FnOnce(&mut Shared<'_>)) {
+        let (mut broad, mut visits) = (MaybeUninit::uninit(), MaybeUninit::uninit());
+        work(&mut Shared {
+            rooms: (Staging::several(&mut broad), Staging::several(&mut visits)),
+            horizon: f32::INFINITY,
+        });
+    }
+}
 
 /// What rays and spheres meet. The lanes that it is given are valid. With `any`, only a hit's status need be right.
 pub(crate) trait Target: Copy + Sync {
     /// Refuses one that lacks what rays and spheres need, or that takes no such curve.
     fn check(self, curve: Curve) -> Result<(), Error>;
-    /// Gives `take` the hit of each lane that has one. A batch's blocks share some room, and a mesh's horizon.
+    /// Gives `take` the hit of each lane that has one.
     fn answer_block(
         self,
         engine: Engine,
         lanes: (&RayBlock<'_>, &Sorted),
         needs: Needs,
-        shared: (&mut Room, &mut f32),
+        shared: &mut Shared<'_>,
         take: &mut dyn FnMut(usize, &Hit),
     );
     /// The first hit of a ray that has no radius.
@@ -88,16 +105,16 @@ impl<T: Target> Caster<T> {
     pub(super) fn run(&self, query: Query, rays: &Rays<'_>, hits: &mut Hits<'_>) -> Summary {
         let mut room = MaybeUninit::uninit();
         let (room, needs, mut misses) = (Staging::<SEGMENTS>::several(&mut room), hits.needs(), rays.len());
-        let (mut visits, mut horizon) = (MaybeUninit::uninit(), f32::INFINITY);
-        let visits = Staging::several(&mut visits);
-        for window in chunks(rays.len(), SEGMENTS) {
-            let (start, block) = (window.start, rays.block(window.clone(), room));
-            hits.fill(window, &Hit::MISS);
-            self.run_block(query, &block, needs, (visits, &mut horizon), &mut |lane, hit| {
-                hits.set(start + lane, hit, needs);
-                misses -= usize::from(hit.status == Status::Hit);
-            });
-        }
+        Shared::lend(|shared| {
+            for window in chunks(rays.len(), SEGMENTS) {
+                let (start, block) = (window.start, rays.block(window.clone(), room));
+                hits.fill(window, &Hit::MISS);
+                self.run_block(query, &block, needs, shared, &mut |lane, hit| {
+                    hits.set(start + lane, hit, needs);
+                    misses -= usize::from(hit.status == Status::Hit);
+                });
+            }
+        });
         Summary { lanes: rays.len(), misses }
     }
 
@@ -107,7 +124,7 @@ impl<T: Target> Caster<T> {
         query: Query,
         rays: &RayBlock<'_>,
         needs: Needs,
-        shared: (&mut Room, &mut f32),
+        shared: &mut Shared<'_>,
         take: &mut dyn FnMut(usize, &Hit),
     ) {
         let (Runner::Kernels(engine), SMALLEST_BLOCK..) = (self.runner, rays.len()) else {
@@ -142,19 +159,23 @@ impl Target for View<'_> {
         engine: Engine,
         (rays, sorted): (&RayBlock<'_>, &Sorted),
         needs: Needs,
-        (room, horizon): (&mut Room, &mut f32),
+        Shared { rooms: (broad, room), horizon }: &mut Shared<'_>,
         take: &mut dyn FnMut(usize, &Hit),
     ) {
         match self {
             _ if sorted.lines == LaneSet::default() => {}
-            Self::Terrain(layers) => layers.cast_block(engine, (rays, sorted.lines), needs, room, take),
+            Self::Terrain(layers) => {
+                layers.cast_block(engine, (rays, sorted.lines), needs, (broad, room), take)
+            }
             Self::Shape(shape) => {
                 shape.cast_block(engine, (rays, sorted.lines), needs, (room, horizon), take)
             }
         }
         match self {
             _ if sorted.spheres == LaneSet::default() => {}
-            Self::Terrain(layers) => layers.touch_block(engine, (rays, sorted.spheres), room, take),
+            Self::Terrain(layers) => {
+                layers.touch_block(engine, (rays, sorted.spheres), needs, (broad, room), take)
+            }
             Self::Shape(shape) => shape.touch_block(engine, (rays, sorted.spheres), room, take),
         }
     }

@@ -1,13 +1,10 @@
 //! Casts for units that are stored as structs.
 
-use std::mem::MaybeUninit;
-
-use super::cast::{Caster, Query};
+use super::cast::{Caster, Query, Shared};
 use super::ground::Ground;
 use super::structs::{STRUCTS, in_blocks};
 use super::view::View;
 use crate::batch::{Amount, Curve, Hit, Needs, Ray, RayBlock, Status, Summary};
-use crate::simd::Staging;
 
 /// [`Ground::cast`] for units that are stored as structs. `read` gives a unit's ray, which may have a radius, and
 /// `write` gets the unit back with its hit. They are called as for [`sample_each`](crate::sample_each).
@@ -70,10 +67,10 @@ fn cast_alike(view: View<'_>, rays: &[Ray], hits: &mut [Hit]) -> Summary {
         .ok()
         .filter(|_| rays[0].curve.fits(ends_at_aim, rays[0].radius != 0.0));
     hits.fill(if caster.is_some() { Hit::MISS } else { Hit::INVALID });
-    caster.iter().for_each(|caster| {
-        let mut room = MaybeUninit::uninit();
-        let shared = (Staging::several(&mut room), &mut { f32::INFINITY });
-        caster.run_block(Query::Cast, &block, Needs::All, shared, &mut |lane, hit| hits[lane] = *hit)
-    });
+    if let Some(caster) = caster {
+        Shared::lend(|shared| {
+            caster.run_block(Query::Cast, &block, Needs::All, shared, &mut |lane, hit| hits[lane] = *hit)
+        });
+    }
     Summary { lanes: rays.len(), misses: hits.iter().filter(|hit| hit.status != Status::Hit).count() }
 }

@@ -91,7 +91,7 @@ pub(super) fn has_more_than_positions(probes: &Probes<'_>, output: &Output<'_>) 
 
 /// Stack space for copies of the inputs that have a stride, and for what this stage works out: x, the
 /// ceiling, and half the yaw.
-pub(super) struct Room(MaybeUninit<[Staging<BLOCK>; 8]>, Scratch<4, BLOCK>);
+pub(super) struct Room(MaybeUninit<[Staging<BLOCK>; 6]>, Scratch<4, BLOCK>);
 
 impl Room {
     #[inline]
@@ -101,7 +101,7 @@ impl Room {
 }
 
 pub(super) struct Loader<'r> {
-    copies: &'r mut [Staging<BLOCK>; 8],
+    copies: &'r mut [Staging<BLOCK>; 6],
     /// `None` if there is nothing to work out.
     results: Option<[&'r mut [f32]; 4]>,
 }
@@ -123,8 +123,7 @@ impl<'r> Loader<'r> {
         lanes: Range<usize>,
         turned: bool,
     ) -> Units<'a> {
-        let (settings, [x, y, z, first, second, steps, length, width]) =
-            (&probes.settings, &mut *self.copies);
+        let (settings, [x, y, z, steps, length, width]) = (&probes.settings, &mut *self.copies);
         let dense = |column: Column<'a>, room| column.dense(lanes.clone(), room);
         let y = match (output.in_place, &output.height) {
             (Some(_), Some(in_place)) => Some(in_place.as_column().copied(lanes.clone(), y)),
@@ -156,23 +155,37 @@ impl<'r> Loader<'r> {
             half_yaws: HalfYaws(None),
         };
         let Some(results) = &mut self.results else { return units };
-        let heading = probes.heading.map(|heading| match heading {
-            Heading::Yaw(yaw) => Heading::Yaw(dense(yaw, first)),
-            Heading::Direction(x, z, forward) => {
-                Heading::Direction(dense(x, first), dense(z, second), forward)
-            }
-        });
         // A y that is also the output includes the offset.
         let above_feet = if output.in_place.is_some() { settings.offset } else { 0.0 };
-        dispatch!(engine, |s| check_lanes(s, &units, heading, y.map(|y| (y, above_feet)), turned, results));
+        check_block(engine, &units, (probes.heading, turned), y.map(|y| (y, above_feet)), results);
         let [x, ceiling, half_sin, half_cos] = results.each_ref().map(|column| &**column);
         Units {
             x: &x[..lanes.len()],
             ceiling: y.and(Some(&ceiling[..lanes.len()])),
-            half_yaws: HalfYaws(heading.and(Some([half_sin, half_cos]))),
+            half_yaws: HalfYaws(probes.heading.and(Some([half_sin, half_cos]))),
             ..units
         }
     }
+}
+
+/// A frame of its own keeps the copies of headings off the stack of the later stages.
+#[inline(never)]
+fn check_block(
+    engine: Engine,
+    units: &Units<'_>,
+    (heading, turned): (Option<Heading<Column<'_>>>, bool),
+    y: Option<(&[f32], f32)>,
+    results: &mut [&mut [f32]; 4],
+) {
+    let mut room = MaybeUninit::uninit();
+    let ([first, second], lanes) = (Staging::<BLOCK>::several(&mut room), || units.lanes.clone());
+    let heading = heading.map(|heading| match heading {
+        Heading::Yaw(yaw) => Heading::Yaw(yaw.dense(lanes(), first)),
+        Heading::Direction(x, z, forward) => {
+            Heading::Direction(x.dense(lanes(), first), z.dense(lanes(), second), forward)
+        }
+    });
+    dispatch!(engine, |s| check_lanes(s, units, heading, y, turned, results));
 }
 
 /// Writes x, the ceiling, and half the yaw. `y` comes with its height above the feet.

@@ -21,7 +21,7 @@ mod storey;
 mod structs;
 mod view;
 
-pub(crate) use cast::{Query, Target};
+pub(crate) use cast::{Query, Shared, Target};
 pub use cast_each::cast_each;
 pub use each::sample_each;
 pub use ground::Ground;

@@ -1,6 +1,8 @@
 //! Takes sites through a ground, a block at a time: the broad phase pairs them with layers, and each pair with a grid is
 //! surveyed, and each with a mesh tested.
 
+use std::mem::MaybeUninit;
+
 use super::view::View;
 use crate::Error;
 use crate::batch::{
@@ -12,8 +14,8 @@ use crate::geometry::PACKET;
 use crate::grid::HeightGrid;
 use crate::ids::LayerId;
 use crate::shape::Shape;
-use crate::simd::{Column, Runner, Scratch, each};
-use crate::terrain::{Kinds, Layer, Layers, SEGMENTS, Transform};
+use crate::simd::{Column, Runner, Scratch, Staging, each};
+use crate::terrain::{Kinds, Layer, Layers, SEGMENTS, SegmentRoom, Transform};
 
 /// A lane, and a ground that may be near it, with its layer if that is a terrain's.
 pub(crate) type Pair<'a> = (usize, Shape<'a>, Option<&'a Layer>);
@@ -181,11 +183,19 @@ impl<'a> View<'a> {
         let centres = [&x[..len], &y[..len], &z[..len]];
         let spheres =
             RayBlock { radius: Amount::Each(&radii[..len]), ..RayBlock::new(centres, centres, true) };
-        layers.for_each_pair(engine, kinds, (&spheres, block.lanes), &mut |_, pairs| {
-            let pair =
-                |row: usize| (pairs.lanes[row] as usize, pairs.layers[row].shape(), Some(pairs.layers[row]));
-            take(&std::array::from_fn::<_, PACKET, _>(pair)[..pairs.len]);
-        });
+        let mut room = MaybeUninit::<SegmentRoom>::uninit();
+        layers.for_each_pair(
+            engine,
+            kinds,
+            (&spheres, block.lanes),
+            Staging::several(&mut room),
+            &mut |_, pairs| {
+                let pair = |row: usize| {
+                    (pairs.lanes[row] as usize, pairs.layers[row].shape(), Some(pairs.layers[row]))
+                };
+                take(&std::array::from_fn::<_, PACKET, _>(pair)[..pairs.len]);
+            },
+        );
     }
 
     /// Gives `take` the area of each pair in the world, if they are with grids.

@@ -49,15 +49,14 @@ impl<'a> View<'a> {
             grid.sample_into(engine, x, z, &mut heights);
             return stacked;
         }
-        let mut room = Scratch::<_, BLOCK>::new();
-        let mut rest = Found::new(room.lanes(x.len().min(BLOCK)));
+        let mut room = Scratch::<4, BLOCK>::new();
+        let [a, b, c, d] = room.lanes(x.len().min(BLOCK));
         for (start, height) in (0..x.len()).step_by(BLOCK).zip(heights.chunks_mut(BLOCK)) {
             let block = start..x.len().min(start + BLOCK);
             let (x, z, ceiling) =
                 (&x[block.clone()], &z[block.clone()], ceiling.map(|ceiling| &ceiling[block]));
             let room = x.len().next_multiple_of(MAX_WIDTH);
-            let rest = rest.lanes(0..room);
-            let found = &mut Found { height: &mut height[..room], ..rest };
+            let found = &mut Found::new([height, a, b, c, d].map(|column| &mut column[..room]));
             stacked[start / BLOCK] =
                 self.sample_block(engine, &Points { x, z, ceiling, detail: Detail::Height }, storeys, found);
         }

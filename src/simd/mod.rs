@@ -48,7 +48,7 @@ pub(crate) use pairs::Pairs;
 pub(crate) use portable::Portable;
 pub(crate) use queue::Queue;
 pub(crate) use scalar::Scalar;
-pub(crate) use scratch::Scratch;
+pub(crate) use scratch::{Scratch, split_lanes};
 pub(crate) use shelf::{Shelf, Shelved};
 pub(crate) use staging::{Staging, Window};
 pub(crate) use tables::Tables;

@@ -35,11 +35,25 @@ impl<const LANES: usize, const LEN: usize> Scratch<LANES, LEN> {
             first.write_bytes(0, LANES * len);
             std::slice::from_raw_parts_mut(first, LANES * len)
         };
-        // A closure that did the work would be left out of line, which hides that the lengths are equal.
-        let mut lanes: [&mut [f32]; LANES] = std::array::from_fn(|_| Default::default());
-        for lane in &mut lanes {
-            (*lane, rest) = rest.split_at_mut(len);
-        }
-        lanes
+        cut(&mut rest, len)
     }
+}
+
+/// Takes slices of `len` values, rounded up to whole vectors, off the front of some room.
+#[inline(always)]
+pub(crate) fn split_lanes<'a, const LANES: usize>(
+    room: &mut &'a mut [f32],
+    len: usize,
+) -> [&'a mut [f32]; LANES] {
+    cut(room, len.next_multiple_of(MAX_WIDTH))
+}
+
+#[inline(always)]
+fn cut<'a, const LANES: usize>(room: &mut &'a mut [f32], len: usize) -> [&'a mut [f32]; LANES] {
+    // A closure that did the work would be left out of line, which hides that the lengths are equal.
+    let mut lanes: [&mut [f32]; LANES] = std::array::from_fn(|_| Default::default());
+    for lane in &mut lanes {
+        (*lane, *room) = std::mem::take(room).split_at_mut(len);
+    }
+    lanes
 }

@@ -11,7 +11,7 @@ mod rect;
 mod seams;
 mod view;
 
-pub(crate) use index::{Kinds, PairPacket, SEGMENTS, Segments};
+pub(crate) use index::{Kinds, PairPacket, SEGMENTS, SegmentRoom, Segments};
 pub(crate) use layers::{Frame, Layers, Transform, Transforms};
 pub use layers::{Layer, LayerSelection, Placement, Region, SharedGround, Terrain};
 pub(crate) use rect::Rect;

@@ -19,7 +19,7 @@ use crate::simd::{
     Engine, Floats, Ints, Mask, NAN, Owners, Scalar, Simd, Staging, dispatch, each, enter, prefetch_whole,
     set_bits, step,
 };
-use crate::terrain::{Kinds, Layer, Layers, PairPacket, SEGMENTS, Transform, Transforms, View};
+use crate::terrain::{Kinds, Layer, Layers, PairPacket, SEGMENTS, SegmentRoom, Transform, Transforms, View};
 
 /// The most moves in a block.
 pub(crate) const BODIES: usize = SEGMENTS;
@@ -159,6 +159,7 @@ impl<'a> Block<'a> {
                     engine,
                     Kinds::All,
                     (&axes, LaneSet::ALL.without(self.unlisted)),
+                    Staging::several(&mut MaybeUninit::<SegmentRoom>::uninit()),
                     &mut |_, pairs| match pairs.layers[0].shape() {
                         Shape::Mesh(first) => self.search_meshes(
                             &pairs.meshes(first).0,

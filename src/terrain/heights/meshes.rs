@@ -63,7 +63,7 @@ impl Collector<'_, '_> {
         let (layers, engine, len, Points { x, z, .. }) = (self.layers, self.engine, self.len(), self.points);
         let mut room = Scratch::<1, { 4 * BLOCK }>::new();
         let mut room_to_walk = Scratch::<4, { BLOCK + MAX_WIDTH }>::new();
-        let mut room_for_pairs = pairs::Room::new();
+        let mut room_for_pairs = Scratch::<7, { pairs::length(BLOCK, MAX_WIDTH) }>::new();
         self.start();
         let lines = room.lanes(4 * len.next_multiple_of(MAX_WIDTH))[0].as_chunks_mut().0;
         dispatch!(engine, |s| for at in s.vectors(len) {
@@ -72,11 +72,13 @@ impl Collector<'_, '_> {
         });
         let (plumbs, walking) =
             (&mut Plumbs { lines, overhead }, Queue::new(room_to_walk.lanes(len + MAX_WIDTH)));
-        let narrow_phase = &mut |plumbs: &mut Plumbs<'_>, pairs: &Pairs<'_>| self.answer_pairs(plumbs, pairs);
-        let (index, room) = (
-            &layers.terrain.meshes.index,
-            pairs::columns_for_pairs(&mut room_for_pairs, len, engine.width()),
-        );
+        let narrow_phase = &mut |plumbs: &mut Plumbs<'_>, pairs: &Pairs<'_>| {
+            if self.answer_upright(plumbs, pairs) {
+                self.answer_tilted(plumbs, pairs);
+            }
+        };
+        let (index, room) =
+            (&layers.terrain.meshes.index, room_for_pairs.lanes(pairs::length(len, engine.width())));
         let mut broad = BroadPhase::new((index, layers.mask()), (plumbs, walking), room, narrow_phase);
         for &source in sources.iter().flatten() {
             dispatch!(engine, |s| {
@@ -87,13 +89,14 @@ impl Collector<'_, '_> {
         broad.flush();
     }
 
+    /// Says whether it has left any pairs that are tilted.
     #[inline(never)]
-    fn answer_pairs(&mut self, plumbs: &mut Plumbs<'_>, pairs: &Pairs<'_>) {
+    fn answer_upright(&mut self, plumbs: &mut Plumbs<'_>, pairs: &Pairs<'_>) -> bool {
         let (layers, [lanes, slots, tops, bottoms]) =
             (self.layers, pairs.columns.each_ref().map(|column| &column[..pairs.len]));
         layers.prefetch_meshes(slots, 1);
         let first = layers.terrain.at(slots[0]);
-        let Some(mesh) = first.mesh() else { return };
+        let Some(mesh) = first.mesh() else { return false };
         let (mut upright, mut meshes, mut has_tilted) = (PairPacket::new(first), [&**mesh; PAIRS], false);
         for (row, &slot) in slots.iter().enumerate() {
             let layer = layers.terrain.at(slot);
@@ -105,16 +108,14 @@ impl Collector<'_, '_> {
                 [lanes[row], slot, tops[row], bottoms[row]],
             );
             if upright.len == PAIRS || (row + 1 == slots.len() && upright.len > 0) {
-                self.answer_upright(plumbs, &mut upright, &meshes);
+                self.answer_packet(plumbs, &mut upright, &meshes);
             }
         }
-        if has_tilted {
-            self.answer_tilted(plumbs, pairs);
-        }
+        has_tilted
     }
 
     #[inline(never)]
-    fn answer_upright(
+    fn answer_packet(
         &mut self,
         plumbs: &mut Plumbs<'_>,
         packet: &mut PairPacket<'_, PAIRS>,

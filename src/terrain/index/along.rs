@@ -1,8 +1,11 @@
 //! The broad phase of rays, arcs, sweeps, bodies and spheres at rest: takes a block through a terrain's tiers, and hands
 //! its pairs on in packets.
 
+use std::mem::MaybeUninit;
+
 use super::extent::Extent;
 use super::layout::Layout;
+use super::march;
 use super::packet::PairPacket;
 use super::pairs::Pairs;
 use super::segments::{SEGMENTS, Segments};
@@ -12,7 +15,7 @@ use crate::batch::{Amount, LaneSet, Ray, RayBlock};
 use crate::geometry::{Line, PACKET};
 use crate::math::widen;
 use crate::shape::Midphase;
-use crate::simd::{Engine, Scalar, Scratch, dispatch};
+use crate::simd::{Engine, MAX_WIDTH, Scalar, Scratch, Staging, dispatch, split_lanes};
 use crate::terrain::layers::layer::{Layer, MESH};
 use crate::terrain::layers::selection::Layers;
 
@@ -24,20 +27,32 @@ pub(crate) enum Kinds {
     Grids,
 }
 
+/// Stack space for the broad phase of a block. A batch's blocks share it, as it is cleared on first use.
+pub(crate) type SegmentRoom = [Staging<{ floats_for(SEGMENTS, MAX_WIDTH) }>; 1];
+
+/// The room for so many lanes, in vectors of this `width`.
+const fn floats_for(lanes: usize, width: usize) -> usize {
+    3 * (4 * lanes.next_multiple_of(width)).next_multiple_of(MAX_WIDTH) + march::floats_for(lanes, width)
+}
+
 impl<'a> Layers<'a> {
     /// Gives `narrow_phase` every pair of one of the `lanes`, which must be valid, and a layer that it may meet.
     /// There may be up to [`SEGMENTS`] rays. A line between a point and itself is at rest.
     #[inline(always)]
-    pub(crate) fn for_each_pair(
+    pub(crate) fn for_each_pair<const ROOM: usize>(
         self,
         engine: Engine,
         kinds: Kinds,
         (rays, lanes): (&RayBlock<'_>, LaneSet),
+        [room]: &mut [Staging<ROOM>; 1],
         narrow_phase: &mut dyn FnMut(&mut Segments<'_>, &PairPacket<'a>),
     ) {
+        // Vectors would only wait on their own stores.
+        let engine = if rays.len() <= 2 { Engine::Scalar(Scalar) } else { engine };
+        let room = room.first(floats_for(rays.len(), engine.width()));
         match rays.curve.bends() {
-            false => self.pair_segments(engine, kinds, (rays, lanes, None), narrow_phase),
-            true => self.pair_curves(engine, kinds, (rays, lanes), narrow_phase),
+            false => self.pair_segments(engine, kinds, (rays, lanes, None), room, narrow_phase),
+            true => self.pair_curves(engine, kinds, (rays, lanes), room, narrow_phase),
         }
     }
 
@@ -48,11 +63,12 @@ impl<'a> Layers<'a> {
         engine: Engine,
         kinds: Kinds,
         (rays, mut lanes): (&RayBlock<'_>, LaneSet),
+        room: &mut [f32],
         narrow_phase: &mut dyn FnMut(&mut Segments<'_>, &PairPacket<'a>),
     ) {
         let (len, Extent { rect, bottom, top, .. }) = (rays.len(), self.hull(kinds));
-        let (mut room, mut spans) = (Scratch::<9, SEGMENTS>::new(), [[0.0; 2]; SEGMENTS]);
-        let [mut chords @ .., limits] = room.lanes(len);
+        let (mut room_for_chords, mut spans) = (Scratch::<9, SEGMENTS>::new(), [[0.0; 2]; SEGMENTS]);
+        let [mut chords @ .., limits] = room_for_chords.lanes(len);
         limits.fill(f32::INFINITY);
         lanes = lanes.without(lanes.without(LaneSet::first(len)));
         for number in 0.. {
@@ -78,7 +94,7 @@ impl<'a> Layers<'a> {
             let [x, y, z, a, b, c, radii, _] = chords.each_ref().map(|column| &column[..len]);
             let chords =
                 RayBlock { radius: Amount::Each(radii), ..RayBlock::new([x, y, z], [a, b, c], true) };
-            self.pair_segments(engine, kinds, (&chords, flying, Some(limits)), narrow_phase);
+            self.pair_segments(engine, kinds, (&chords, flying, Some(limits)), room, narrow_phase);
             lanes = flying;
         }
     }
@@ -103,13 +119,12 @@ impl<'a> Layers<'a> {
         engine: Engine,
         kinds: Kinds,
         (rays, lanes, limits): (&RayBlock<'_>, LaneSet, Option<&mut [f32]>),
+        mut room: &mut [f32],
         narrow_phase: &mut dyn FnMut(&mut Segments<'_>, &PairPacket<'a>),
     ) {
-        // Vectors would only wait on their own stores.
-        let engine = if rays.len() <= 2 { Engine::Scalar(Scalar) } else { engine };
-        let mut room = Scratch::<3, { 4 * SEGMENTS }>::new();
         let [starts, courses, stretches] =
-            room.lanes(4 * rays.len().next_multiple_of(engine.width())).map(|quads| quads.as_chunks_mut().0);
+            split_lanes(&mut room, 4 * rays.len().next_multiple_of(engine.width()))
+                .map(|quads| quads.as_chunks_mut().0);
         let layout = Layout::even([0.0; 2], 1.0);
         let mut segments = Segments {
             engine,
@@ -125,7 +140,7 @@ impl<'a> Layers<'a> {
         };
         let world = self.hull(kinds).magnitude();
         dispatch!(engine, |s| segments.load(s, (rays, lanes), world));
-        segments.search(self.tiers_of(kinds), self.mask(), |segments, pairs, tier| {
+        segments.search(self.tiers_of(kinds), self.mask(), room, |segments, pairs, tier| {
             self.in_packets(segments, pairs, tier, narrow_phase)
         });
     }
@@ -149,6 +164,7 @@ impl<'a> Layers<'a> {
             Engine::Scalar(Scalar),
             kinds,
             (&ray.as_block(), LaneSet::ALL),
+            Staging::<{ floats_for(1, MAX_WIDTH) }>::several(&mut MaybeUninit::uninit()),
             &mut |segments, pairs| {
                 let mut distances = pairs.spans[0];
                 // A selection sort, since a hit rules out most of the rest.

@@ -7,16 +7,28 @@ use super::extent::Extent;
 use super::layout::Layout;
 use super::lists::Lists;
 use super::pages::Pages;
-use super::pairs::{ANY_PAGE, BroadPhase, Pairs, Room, columns_for_pairs};
-use super::segments::{ERROR, SEGMENTS, Segments, clip, nonzero, page_key};
+use super::pairs::{self, ANY_PAGE, BroadPhase, Pairs};
+use super::segments::{ERROR, Segments, clip, nonzero, page_key};
 use super::storage::Index;
 use super::tier::Tier;
-use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, Queue, Scalar, Scratch, Simd, dispatch, step};
+use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, Queue, Scalar, Simd, dispatch, split_lanes, step};
 use crate::terrain::rect::Rect;
 
-const ROOM: usize = SEGMENTS + MAX_WIDTH;
 /// The pages along the first stretch of a segment, among meshes and among grids, whose pairs cost more.
 const FIRST_STRETCH: [f32; 2] = [8.0, 3.0];
+
+/// The lengths of the queues' columns for so many lanes, in vectors of this `width`: the march's own, and the broad phase's two kinds.
+const fn lengths(lanes: usize, width: usize) -> [usize; 3] {
+    [lanes + width, 2 * lanes + width, pairs::length(lanes, width)]
+}
+
+/// The room that those take.
+pub(super) const fn floats_for(lanes: usize, width: usize) -> usize {
+    let [own, walking, pairs] = lengths(lanes, width);
+    10 * own.next_multiple_of(MAX_WIDTH)
+        + 4 * walking.next_multiple_of(MAX_WIDTH)
+        + 7 * pairs.next_multiple_of(MAX_WIDTH)
+}
 
 impl Segments<'_> {
     /// Makes the pairs of all lanes with the layers of each of some tiers.
@@ -25,23 +37,26 @@ impl Segments<'_> {
         &mut self,
         tiers: impl Iterator<Item = (&'a Index, &'a Tier)>,
         mask: Option<u32>,
+        room: &mut [f32],
         mut narrow_phase: impl FnMut(&mut Self, &Pairs<'_>, &Tier),
     ) {
-        let (engine, len, width) = (self.engine, self.len, self.engine.width());
-        let mut room = Scratch::<10, ROOM>::new();
-        let mut room_to_walk = Scratch::<4, { SEGMENTS + ROOM }>::new();
-        let mut room_for_pairs = Room::new();
-        let (mut columns, mut walking) = (room.lanes(len + width), room_to_walk.lanes(2 * len + width));
-        let mut pairs = columns_for_pairs(&mut room_for_pairs, len, width);
+        let (engine, len) = (self.engine, self.len);
+        let [own, walking, pairs] = lengths(len, engine.width());
         for (index, tier) in tiers {
-            let [a, b, c, d, e, f, g, h, i, j] = lend(&mut columns);
+            let room = &mut &mut *room;
+            let [a, b, c, d, e, f, g, h, i, j] = split_lanes(room, own);
             (self.has_grids, self.has_stretches) = (index.has_grids(), false);
             self.layout = tier.pages.as_ref().map_or(self.layout, |pages| pages.layout);
             let narrow_phase =
                 &mut |segments: &mut Self, pairs: &Pairs<'_>| narrow_phase(segments, pairs, tier);
-            let walking = Queue::new(lend(&mut walking));
+            let walking = Queue::new(split_lanes(room, walking));
             let mut march = March {
-                broad: BroadPhase::new((index, mask), (self, walking), lend(&mut pairs), narrow_phase),
+                broad: BroadPhase::new(
+                    (index, mask),
+                    (self, walking),
+                    split_lanes(room, pairs),
+                    narrow_phase,
+                ),
                 index,
                 tier,
                 active: Queue::new([a, b, c, d]),
@@ -51,11 +66,6 @@ impl Segments<'_> {
             dispatch!(engine, |s| march.run(s, len));
         }
     }
-}
-
-#[inline(always)]
-fn lend<'a, const N: usize>(columns: &'a mut [&mut [f32]; N]) -> [&'a mut [f32]; N] {
-    columns.each_mut().map(|column| &mut **column)
 }
 
 /// A block's way through one tier.

@@ -18,6 +18,6 @@ mod segments;
 pub(super) mod storage;
 pub(super) mod tier;
 
-pub(crate) use along::Kinds;
+pub(crate) use along::{Kinds, SegmentRoom};
 pub(crate) use packet::PairPacket;
 pub(crate) use segments::{SEGMENTS, Segments};

@@ -6,7 +6,7 @@
 
 use super::lists::Lists;
 use super::storage::Index;
-use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, Queue, Scalar, Scratch, Simd, enter, prefetch, step};
+use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, Queue, Scalar, Simd, enter, prefetch, step};
 use crate::terrain::layers::layer::MESH;
 
 /// Lane, list, a key for the page that the list is from or [`ANY_PAGE`], and the parts of the page that the lane meets.
@@ -29,13 +29,10 @@ pub(crate) trait Volumes {
     fn heights(&self, lane: usize) -> [f32; 2];
 }
 
-/// Stack space for the candidates and the pairs.
-pub(crate) type Room = Scratch<7, { 12 * MAX_WIDTH }>;
-
-/// For so many `lanes`, in vectors of this `width`.
+/// The length of the candidates' and the pairs' columns for so many `lanes`, in vectors of this `width`.
 #[inline(always)]
-pub(crate) fn columns_for_pairs(room: &mut Room, lanes: usize, width: usize) -> [&mut [f32]; 7] {
-    room.lanes((lanes + 4 * width).min(12 * MAX_WIDTH))
+pub(crate) const fn length(lanes: usize, width: usize) -> usize {
+    if lanes + 4 * width < 12 * MAX_WIDTH { lanes + 4 * width } else { 12 * MAX_WIDTH }
 }
 
 pub(crate) struct BroadPhase<'a, V> {

@@ -12,7 +12,7 @@ use crate::math::vector::scaled;
 use crate::mesh::bvh::tree::Leaf;
 use crate::mesh::bvh::visits::Room;
 use crate::simd::{Engine, Floats, Mask, Simd, dispatch, set_bits, step};
-use crate::terrain::index::{Kinds, PairPacket, SEGMENTS, Segments};
+use crate::terrain::index::{Kinds, PairPacket, SEGMENTS, SegmentRoom, Segments};
 use crate::terrain::layers::selection::Layers;
 use crate::terrain::layers::transform::Transforms;
 
@@ -35,18 +35,22 @@ impl Layers<'_> {
         engine: Engine,
         (rays, lanes): (&RayBlock<'_>, LaneSet),
         needs: Needs,
-        room: &mut Room,
+        (broad, room): (&mut SegmentRoom, &mut Room),
         take: &mut dyn FnMut(usize, &Hit),
     ) {
         // Each layer has bounds of its own.
         let packet = Packet::new(*rays, Bounds { min: [0.0; 3], max: [0.0; 3] }, needs == Needs::Status);
         let mut collector = Collector { layers: self, engine, needs, packet, hits: [Hit::MISS; SEGMENTS] };
-        self.for_each_pair(engine, Kinds::All, (rays, lanes), &mut |segments, pairs| match pairs.layers[0]
-            .grid()
-        {
-            Some(grid) => collector.cast_on_grids(segments, pairs, grid),
-            None => collector.cast_on_meshes(segments, pairs, room),
-        });
+        self.for_each_pair(
+            engine,
+            Kinds::All,
+            (rays, lanes),
+            broad,
+            &mut |segments, pairs| match pairs.layers[0].grid() {
+                Some(grid) => collector.cast_on_grids(segments, pairs, grid),
+                None => collector.cast_on_meshes(segments, pairs, room),
+            },
+        );
         let hits = collector.hits[..rays.len()].iter().enumerate();
         hits.filter(|(_, hit)| hit.status == Status::Hit).for_each(|(lane, hit)| take(lane, hit));
     }
