@@ -1,8 +1,9 @@
 //! The tile kernel: the narrow phase of a block of points in any order, each against its own grid.
 //!
 //! Each lane carries its own layer index. Locating a point in a tile tests the tile's box too, so a *round* pairs
-//! each lane with the next slot of its page's list as it stands. It uses group prefetching: one loop locates the
-//! cells of many vectors from their layers' records, a second prefetches their corners, and a third blends them. The
+//! each lane with the next slot of its page's list as it stands. It uses group prefetching: one loop finds and prefetches the
+//! cells of many vectors, and a second blends them. The first is software-pipelined, as each of its steps is a long chain: it reads one
+//! vector's records while it locates the one before, and aims at the corners of the one before that. The
 //! first round takes the block in place, and the few lanes with longer lists are packed for further rounds.
 
 use std::mem::MaybeUninit;
@@ -127,25 +128,32 @@ impl<'a> Collector<'a, '_> {
         in_place: bool,
         mut borders: Option<&mut Borders>,
     ) {
-        let (len, lists) = (waiting.restart(), job.lists);
+        let (len, lists, index) = (waiting.restart(), job.lists, &self.layers.terrain.grids.index);
         let tolerance = (job.tolerance, borders.is_none());
         for group in chunks(len, GROUP * S::WIDTH) {
-            let (places, mut room) = (group.step_by(S::WIDTH), [const { MaybeUninit::uninit() }; GROUP]);
-            let mut located = Fifo::new(&mut room);
-            for at in places.clone() {
-                let [lanes, list] = waiting.read(s, at);
-                let (slots, rest) = lists.split(s, s.live(at, len).select(list, 0));
-                if (!rest.equals(0)).any() {
-                    waiting.push(s, !rest.equals(0), [lanes, rest]);
+            let (places, mut room) =
+                (group.clone().step_by(S::WIDTH), [const { MaybeUninit::uninit() }; GROUP]);
+            let (mut located, mut fetched) = (Fifo::new(&mut room), None);
+            for number in 0..places.len() + 2 {
+                let (at, last) = (group.start + number * S::WIDTH, fetched.take());
+                if number < places.len() {
+                    let [lanes, list] = waiting.read(s, at);
+                    let (slots, rest) = lists.split(s, s.live(at, len).select(list, 0));
+                    if (!rest.equals(0)).any() {
+                        waiting.push(s, !rest.equals(0), [lanes, rest]);
+                    }
+                    let point = match in_place {
+                        true => self.points(s, at),
+                        false => [s.gather(self.points.x, lanes), s.gather(self.points.z, lanes)],
+                    };
+                    fetched = Some(((lanes, point, slots), step!(s, index.tiles::<S, QUADS>(s, slots))));
                 }
-                let point = match in_place {
-                    true => self.points(s, at),
-                    false => [s.gather(self.points.x, lanes), s.gather(self.points.z, lanes)],
-                };
-                step!(s, located.push(self.locate::<S, QUADS>(s, (lanes, point, slots), tolerance)));
-            }
-            for number in 0..places.len() {
-                self.aim(s, located.numbered(number));
+                if number >= 2 {
+                    self.aim(s, located.numbered(number - 2));
+                }
+                if let Some((lanes, tiles)) = last {
+                    step!(s, located.push(self.locate::<S, QUADS>(s, lanes, tiles, tolerance)));
+                }
             }
             for (number, at) in places.enumerate() {
                 let vector = (&*located.numbered(number), in_place.then_some(at));
@@ -160,10 +168,10 @@ impl<'a> Collector<'a, '_> {
         &self,
         s: S,
         (lanes, point, slots): (S::I, [S::F; 2], S::I),
+        (tiles, frame): (Tiles<S::F>, Frame<S::F>),
         (tolerance, endless): (f32, bool),
     ) -> Located<'a, S::F> {
-        let ((tiles, frame), turned) =
-            (self.layers.terrain.grids.index.tiles::<S, QUADS>(s, slots), QUADS == 3);
+        let turned = QUADS == 3;
         let own = frame.own_point(point, turned);
         let ((mut cells, indices), mut on) = (tiles.locate(own), !slots.equals(0));
         // Twice the tolerance covers the rounding of the depth.
