@@ -323,6 +323,14 @@ fn a_slope_adds_nothing_to_its_step_and_takes_nothing_from_a_slide() {
     }
 }
 
+/// It runs downhill along these ledges, which are less than a step over where its feet were a stride before.
+#[test]
+fn a_ledge_that_it_cannot_climb_is_no_tread() {
+    for seed in [524_855_499, 869_490_379, 1_043_740_055] {
+        hold(it_slides_along_what_stops_it, seed, 1);
+    }
+}
+
 /// It stands on short faces that slope down, before spikes that are nearly a step high.
 #[test]
 fn rubble_takes_nothing_from_its_step() {

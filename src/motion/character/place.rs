@@ -116,7 +116,7 @@ impl<'a> Scene<'a, '_> {
         if let Some(wall) = self.wall(walls) {
             return Err(self.off_high_wall(wall, [walls, rim], (own, by)));
         }
-        let Floor { support, tread } = self.floor(to, Cylinder { high: knee, ..walls }, gait);
+        let Floor { support, tread } = self.floor((to, dip), Cylinder { high: knee, ..walls }, gait);
         let Some(support) = support else { return Ok(Stance::airborne(to + Vec3::Y * dip)) };
         let overlap = support.tip - to.y - if matches!(gait, Gait::Settling { .. }) { skin } else { 0.0 };
         let [lowest, highest] = self.reach(from, to, (gait, highest), (&support, overlap, tread));
@@ -293,16 +293,21 @@ impl<'a> Scene<'a, '_> {
         Some((wall, (wall.distance - higher.distance) / skin))
     }
 
-    /// Lowers the cone from the top of a cylinder.
+    /// Lowers the cone from the top of a cylinder. Treads are measured from where the ground's `dip` takes the feet.
     #[inline]
-    fn floor(&mut self, feet: Vec3, within @ Cylinder { high, .. }: Cylinder, gait: Gait) -> Floor<'a> {
+    fn floor(
+        &mut self,
+        (feet, dip): (Vec3, f32),
+        within @ Cylinder { high, .. }: Cylinder,
+        gait: Gait,
+    ) -> Floor<'a> {
         let Body { step, slope, cone: side, depth, skin, .. } = self.body;
         let within = Cylinder { low: feet.y - depth - 4.0 * skin, ..within };
         let cone = Cone {
             slope,
             tolerance: skin / 2.0,
             span: [f32::NEG_INFINITY, high],
-            step: feet.y + step + skin,
+            step: feet.y + dip + step + skin,
         };
         let mut floor = self.lower(within, cone);
         // Hysteresis: a body keeps what its last move left it on, though rounding its place has let a rival win.
