@@ -1,18 +1,19 @@
 //! Queries fit on a small thread. It matters most unoptimised: `cargo test --profile dev --test stack`.
 
+use groundline::answers::{Height, Normal, Pitch, Roll, Rotation, Slope, Triangle};
 use groundline::{
     AirSurface, Areas, Backend, Bodies, Character, Diagonal, Footprint, Ground, HeightGrid, Hit, Hits,
-    Motions, Moves, Normals, Observers, Output, Outside, Passability, Passage, Placement, Probe, Probes,
-    Raster, Ray, Rays, Scan, Separation, SharedGround, Sites, Status, Surface, Terrain, TriangleMesh,
-    Viewsheds, Walker,
+    LayerId, Motions, Moves, Normals, Observers, Output, Outside, Passability, Passage, Placement, Probe,
+    Probes, Raster, Ray, Rays, Scan, Separation, SharedGround, Sites, Status, Surface, Terrain, TriangleMesh,
+    Viewsheds, Walker, cast_each, sample_each,
 };
 
 /// As docs/guide.md states them. Only the unoptimised build needs the larger.
 const STACK_KIB: usize = if cfg!(debug_assertions) { 512 } else { 128 };
 const UNITS: usize = 300;
 
-/// Tiles with a hole each, enough of them for the index to use bins, under a mesh of two storeys and one that is tilted.
-fn world(mesh_cells: usize) -> Terrain {
+/// Tiles with a hole each, under a mesh of two storeys and one that is tilted.
+fn world(tiles: usize, mesh_cells: usize) -> Terrain {
     let mut heights = [0.0; 81];
     heights[40] = f32::NAN;
     let builder = HeightGrid::builder(9, 9).surface(Surface::Triangles(Diagonal::Checkerboard));
@@ -23,7 +24,7 @@ fn world(mesh_cells: usize) -> Terrain {
     let upper: Vec<_> = positions.iter().map(|&[x, y, z]| [x, y + 2.0, z]).collect();
     let storeys = TriangleMesh::builder().object("", &positions, &triangles).object("", &upper, &triangles);
     let mut world = Terrain::new();
-    for column in 0..10 {
+    for column in 0..tiles {
         world.add_grid("tile", tile.clone(), [8.0 * column as f32, 0.0, 0.0]).unwrap();
     }
     let house = SharedGround::from(storeys.build().unwrap());
@@ -75,6 +76,24 @@ fn query_structs(world: &Terrain, backend: Backend) {
     );
 }
 
+/// The deepest of all: the most answers, for wheels that look for their storey on a tilted mesh. A lone wheel goes depth first.
+#[inline(never)]
+fn sample_structs(world: &Terrain) {
+    type Answers = (Height, Normal, Rotation, Pitch, Roll, Slope, Triangle, LayerId);
+    let car = |&x: &f32| Probe::new(x, 4.0).below(0.0, 0.5).footprint(Footprint::wheels(4.0, 2.0));
+    for x in (0..40_u8).map(|place| 7.0 + f32::from(place) / 4.0) {
+        assert_eq!(sample_each(world, [x], car, |_, _: Answers| ()).misses(), 0);
+    }
+}
+
+/// Arcs that begin under a grid search the terrain again, for a cave's roof.
+#[inline(never)]
+fn cast_structs(world: &Terrain, backend: Backend) {
+    let arc =
+        |&unit: &usize| Ray::new([(unit % 20) as f32, -0.5, 2.0], [1.0; 3]).gravity(9.0).backend(backend);
+    assert!(cast_each(world, 0..UNITS, arc, |_, _| ()).misses() < UNITS);
+}
+
 #[inline(never)]
 fn query_strategy(world: &Terrain, backend: Backend) {
     let (x, z, up) = ([1.0, 4.0, 9.5], [1.5, 4.0, 3.0], [5.0; 3]);
@@ -102,10 +121,15 @@ fn feelers_casts_and_walkers_fit_on_a_small_stack() {
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_KIB << 10);
         let work = || {
-            let (small, large) = (world(8), world(32));
+            let (small, large) = (world(10, 8), world(10, 32));
             Backend::available().for_each(|backend| query(&small, backend));
             Backend::available().for_each(|backend| query_structs(&small, backend));
+            Backend::available().for_each(|backend| cast_structs(&small, backend));
+            sample_structs(&small);
             Backend::available().for_each(|backend| query_strategy(&small, backend));
+            // A lone tile takes whole blocks with its own kernel.
+            query(&world(1, 8), Backend::best());
+            query_structs(&world(1, 8), Backend::best());
             // A large mesh has a kernel of its own. The reference has none, and would try every triangle.
             let kernels = Backend::available().filter(|&backend| backend != Backend::Reference);
             kernels.for_each(|backend| query(&large, backend));

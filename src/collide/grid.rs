@@ -30,7 +30,8 @@ impl<F: Floats> Tiles<F> {
     ) -> S::M {
         let ([min, max], [x, y, z]) = (filter.swept_box(extent), filter.origin);
         // The box has room to spare, so the cell before a line that it starts on does not count.
-        let (first, last) = (self.cell_at([min[0], min[2]]), self.cell_at([max[0], max[2]]));
+        let (first, last) =
+            (step!(s, self.cell_at([min[0], min[2]])), step!(s, self.cell_at([max[0], max[2]])));
         let (more_columns, more_rows) = ((last[0] - first[0]).to_float(), (last[1] - first[1]).to_float());
         // The rows' cache misses would otherwise come one after another.
         for row in [first[1], (first[1] + last[1]) >> 1, last[1]] {

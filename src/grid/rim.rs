@@ -6,7 +6,7 @@ use super::cell::{Corners, Fractions, Half, Place, triangle_number};
 use super::storage::{CUT, ENCLOSED, HeightGrid};
 use crate::batch::{Sink, SurfacePoint, SurfaceVector};
 use crate::math::orient::side_of_line;
-use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, NAN, Scalar, Simd, enter, set_bits};
+use crate::simd::{Floats, Ints, MAX_WIDTH, Mask, NAN, Scalar, Simd, enter, set_bits, step};
 
 /// The lanes that one run takes on a grid with holes. Each has a bit on the stack that says if it is on a
 /// rim.
@@ -114,7 +114,7 @@ impl HeightGrid {
         z: S::F,
         live: S::M,
     ) -> (Place<S::F>, Option<Half<S::M>>) {
-        let own = self.lattice().locate(x, z);
+        let own = step!(s, self.lattice().locate(x, z));
         let (shares_x, shares_z) =
             (on_shared_line(&self.x, own.x.cell, x), on_shared_line(&self.z, own.z.cell, z));
         let (mut column, mut row, mut far, mut open) = (own.x.cell, own.z.cell, s.mask(0), live);
@@ -125,7 +125,7 @@ impl HeightGrid {
             if asking.any() {
                 (column, row) =
                     (asking.select(own.x.cell - back_x, column), asking.select(own.z.cell - back_z, row));
-                let (solid, is_far) = self.holds(s, [column, row], [x, z], asking);
+                let (solid, is_far) = step!(s, self.holds(s, [column, row], [x, z], asking));
                 (far, open) = (far | solid & is_far, open & !solid);
             }
         }

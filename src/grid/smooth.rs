@@ -35,7 +35,7 @@ impl HeightGrid {
     ) -> Slopes<S::F> {
         let normals = corner_normals(
             self.corners(s, place.x.cell, place.z.cell),
-            self.ring(s, place),
+            step!(s, self.ring(s, place)),
             self.spacings(s),
         );
         level_where_clamped(place, blend_normals(place.fractions(), half, normals))

@@ -23,7 +23,8 @@ pub(crate) struct Shared<'a> {
 impl Shared<'_> {
     #[inline(always)]
     pub(super) fn lend(work: impl FnOnce(&mut Shared<'_>)) {
-        let (mut broad, mut visits) = (MaybeUninit::uninit(), MaybeUninit::uninit());
+        let mut broad = const { MaybeUninit::uninit() };
+        let mut visits = const { MaybeUninit::uninit() };
         work(&mut Shared {
             rooms: (Staging::several(&mut broad), Staging::several(&mut visits)),
             horizon: f32::INFINITY,

@@ -42,7 +42,10 @@ pub fn sample_each<U, A: Answer>(
     mut write: impl FnMut(U, A),
 ) -> Summary {
     let mut units = units.into_iter().map(|unit| (read(&unit), unit));
-    let (mut stage, mut answers, mut waiting) = (Stage::BLANK, A::BLANK, [const { None }; BLOCK]);
+    // Made in a tuple, each would take its room on the stack twice.
+    let mut stage = Stage::BLANK;
+    let mut answers = A::BLANK;
+    let mut waiting = [const { None }; BLOCK];
     let (mut summary, mut next) = (Summary::default(), units.next());
     while let Some((first, unit)) = next.take() {
         let mut used = stage.put(0, &first);

@@ -183,7 +183,7 @@ impl<'a> View<'a> {
         let centres = [&x[..len], &y[..len], &z[..len]];
         let spheres =
             RayBlock { radius: Amount::Each(&radii[..len]), ..RayBlock::new(centres, centres, true) };
-        let mut room = MaybeUninit::<SegmentRoom>::uninit();
+        let mut room = const { MaybeUninit::<SegmentRoom>::uninit() };
         layers.for_each_pair(
             engine,
             kinds,

@@ -27,31 +27,6 @@ pub(crate) enum Engine {
     Avx512(Avx512),
 }
 
-/// `enter!(s, kernel(s, ..))` runs the call through [`Simd::enter`](super::Simd::enter).
-macro_rules! enter {
-    ($s:expr, $call:expr) => {
-        $crate::simd::Simd::enter(
-            $s,
-            #[inline(always)]
-            || $call,
-        )
-    };
-}
-pub(crate) use enter;
-
-/// `step!(s, call)` is one step of a hot loop. A debug build gives every inlined temporary a stack slot, so
-/// there the step gets a frame of its own. In a release build it is just the call.
-macro_rules! step {
-    ($s:expr, $call:expr) => {{
-        #[cfg(debug_assertions)]
-        let result = $crate::simd::enter!($s, $call);
-        #[cfg(not(debug_assertions))]
-        let result = $call;
-        result
-    }};
-}
-pub(crate) use step;
-
 /// `dispatch!(engine, |s| kernel(s, ..))` compiles the call once for each back end and runs the engine's.
 macro_rules! dispatch {
     ($engine:expr, |$s:ident| $call:expr) => {

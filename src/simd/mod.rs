@@ -37,7 +37,7 @@ mod x86;
 
 pub use backend::Backend;
 pub use column::{Column, ColumnMut};
-pub(crate) use engine::{Engine, Runner, SMALL, dispatch, enter, step};
+pub(crate) use engine::{Engine, Runner, SMALL, dispatch};
 pub use fields::Fields;
 pub(crate) use fifo::Fifo;
 pub(crate) use lookups::Lookups;
@@ -52,4 +52,4 @@ pub(crate) use scratch::{Scratch, split_lanes};
 pub(crate) use shelf::{Shelf, Shelved};
 pub(crate) use staging::{Staging, Window};
 pub(crate) use tables::Tables;
-pub(crate) use traits::{Floats, Ints, MAX_WIDTH, Mask, NAN, ROUNDER, Simd, set_bits};
+pub(crate) use traits::{Floats, Ints, MAX_WIDTH, Mask, NAN, ROUNDER, Simd, enter, set_bits, step};

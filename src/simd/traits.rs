@@ -6,6 +6,31 @@ use bytemuck::Pod;
 
 use super::memory::{is_whole, last_index, prefetch, reload};
 
+/// `enter!(s, kernel(s, ..))` runs the call through [`Simd::enter`].
+macro_rules! enter {
+    ($s:expr, $call:expr) => {
+        $crate::simd::Simd::enter(
+            $s,
+            #[inline(always)]
+            || $call,
+        )
+    };
+}
+pub(crate) use enter;
+
+/// `step!(s, call)` is one step of a hot loop. A debug build gives every inlined temporary a stack slot, so
+/// there the step gets a frame of its own. In a release build it is just the call.
+macro_rules! step {
+    ($s:expr, $call:expr) => {{
+        #[cfg(debug_assertions)]
+        let result = $crate::simd::enter!($s, $call);
+        #[cfg(not(debug_assertions))]
+        let result = $call;
+        result
+    }};
+}
+pub(crate) use step;
+
 /// The widest back end's lane count, which every other one divides.
 pub(crate) const MAX_WIDTH: usize = 16;
 
@@ -81,7 +106,7 @@ pub(crate) unsafe trait Simd: Copy {
     fn gather_records<const QUADS: usize>(self, data: &[f32], index: Self::I) -> [[Self::F; 4]; QUADS] {
         let indices = self.spill_int(index.at_most(last_index(data.len(), 4 * QUADS)));
         // SAFETY: no index is past the last whole record.
-        unsafe { self.read_records(data, &indices) }
+        step!(self, unsafe { self.read_records(data, &indices) })
     }
 
     #[inline(always)]
@@ -92,9 +117,12 @@ pub(crate) unsafe trait Simd: Copy {
     /// [`transpose`](Self::transpose) of one quad for each lane.
     #[inline(always)]
     fn read_quads<'a>(self, quad: impl Fn(usize) -> &'a [f32; 4]) -> [Self::F; 4] {
-        self.transpose(
-            #[inline(always)]
-            |lane| std::array::from_ref(quad(lane)),
+        step!(
+            self,
+            self.transpose(
+                #[inline(always)]
+                |lane| std::array::from_ref(quad(lane)),
+            )
         )[0]
     }
 

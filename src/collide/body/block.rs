@@ -123,7 +123,8 @@ impl<'a> Block<'a> {
     pub(crate) fn search(&mut self, len: usize) -> Option<LaneSet> {
         (self.piece_count, self.heads, self.listed) = (0, [END; BODIES], BODIES);
         (self.unlisted, self.standing, self.near_mesh, self.rough, self.at_seam) = Default::default();
-        let (engine, mut room, mut axes) = (self.nearby.engine, MaybeUninit::uninit(), [[0.0; BODIES]; 5]);
+        let (engine, mut axes) = (self.nearby.engine, [[0.0; BODIES]; 5]);
+        let mut room = const { MaybeUninit::uninit() };
         let room = Staging::several(&mut room);
         dispatch!(engine, |s| for at in s.vectors(len) {
             step!(s, self.plan_courses(s, at, &mut axes));
@@ -159,7 +160,7 @@ impl<'a> Block<'a> {
                     engine,
                     Kinds::All,
                     (&axes, LaneSet::ALL.without(self.unlisted)),
-                    Staging::several(&mut MaybeUninit::<SegmentRoom>::uninit()),
+                    Staging::several(&mut const { MaybeUninit::<SegmentRoom>::uninit() }),
                     &mut |_, pairs| match pairs.layers[0].shape() {
                         Shape::Mesh(first) => self.search_meshes(
                             &pairs.meshes(first).0,

@@ -57,7 +57,7 @@ pub(super) fn prefetch<'a, S: Simd>(
     grids: &Grids<'a, impl Owners<'a, HeightGrid>>,
     courses: Courses<S::F>,
 ) {
-    let ([[west, north], [east, south]], _) = cells(tiles, frame, courses);
+    let ([[west, north], [east, south]], _) = step!(s, cells(tiles, frame, courses));
     for cell in [[west, north], [east + 1, north], [west, south], [east + 1, south]] {
         tiles.prefetch(s, grids, cell);
     }

@@ -82,7 +82,7 @@ impl Collector<'_, '_> {
         let mut broad = BroadPhase::new((index, layers.mask()), (plumbs, walking), room, narrow_phase);
         for &source in sources.iter().flatten() {
             dispatch!(engine, |s| {
-                source.look_up(s, [x, z], wanted, near, &mut broad.walking);
+                step!(s, source.look_up(s, [x, z], wanted, near, &mut broad.walking));
                 broad.walk(s, source.lists());
             });
         }
@@ -168,7 +168,8 @@ impl Collector<'_, '_> {
         let (layers, [lanes, slots, tops, bottoms]) =
             (self.layers, pairs.columns.each_ref().map(|column| &column[..pairs.len]));
         layers.prefetch_meshes(slots, 2);
-        let (mut packet, mut room) = (PairPacket::new(layers.terrain.at(slots[0])), MaybeUninit::uninit());
+        let mut packet = PairPacket::new(layers.terrain.at(slots[0]));
+        let mut room = const { MaybeUninit::uninit() };
         let (room, mut found) = (Staging::several(&mut room), [SurfacePoint::NONE; PACKET]);
         for (row, &slot) in slots.iter().enumerate() {
             let layer = layers.terrain.at(slot);

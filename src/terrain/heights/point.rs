@@ -100,8 +100,8 @@ fn sample_tilted(
     ceiling: f32,
     detail: Detail,
 ) -> Option<SurfacePoint> {
-    let (mut packet, mut found, mut room) =
-        (PairPacket::new(layer), [SurfacePoint::NONE; _], MaybeUninit::uninit());
+    let (mut packet, mut found) = (PairPacket::new(layer), [SurfacePoint::NONE; _]);
+    let mut room = const { MaybeUninit::uninit() };
     packet.push(true, layer, [0, layer.slot, top.to_bits(), bottom.to_bits()]);
     let lines = (&[[x, z, bottom, ceiling]][..], detail);
     (packet.sample_tilted(Engine::best(), lines, (&mut found, Staging::several(&mut room))) != 0)

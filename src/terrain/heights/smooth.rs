@@ -50,8 +50,9 @@ impl Collector<'_, '_> {
             & !slots.has(MESH)
             & s.live(at, self.len())
             & !s.mask(self.doubtful.bits(at));
-        let (tiles, frame) = self.layers.terrain.grids.index.tiles_if(s, on_grid.select(slots, 0), turned);
-        let (mut cells, indices) = tiles.locate(frame.own_point(self.points(s, at), turned));
+        let (tiles, frame) =
+            step!(s, self.layers.terrain.grids.index.tiles_if(s, on_grid.select(slots, 0), turned));
+        let (mut cells, indices) = step!(s, tiles.locate(frame.own_point(self.points(s, at), turned)));
         let regular = on_grid
             & (surface.triangle >> 1).eq(cells.near_triangle >> 1)
             & !surface.triangle.equals(CLAMPED);

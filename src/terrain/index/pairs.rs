@@ -140,8 +140,8 @@ impl<'a, V: Volumes> BroadPhase<'a, V> {
             s,
             for at in s.vectors(len) {
                 let [lanes, slots, pages] = self.candidates.read(s, at);
-                let extents = self.index.extents.gather(s, slots);
-                let (meets, span) = self.volumes.meet(s, lanes, pages, extents);
+                let extents = step!(s, self.index.extents.gather(s, slots));
+                let (meets, span) = step!(s, self.volumes.meet(s, lanes, pages, extents));
                 self.pair(s, s.live(at, len) & meets, ([lanes, slots], span), extents[1][2]);
             }
         );

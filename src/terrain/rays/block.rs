@@ -172,7 +172,8 @@ impl<'a> Collector<'a, '_> {
     ) -> S::M {
         let RayVector { origin, direction, length, radius } =
             segments.gather(s, s.load_int(&pairs.lanes, at));
-        let ((tiles, frame, border), live) = (pairs.tiles(s, self.layers.terrain, at), s.live(at, pairs.len));
+        let ((tiles, frame, border), live) =
+            (step!(s, pairs.tiles(s, self.layers.terrain, at)), s.live(at, pairs.len));
         let ([start, direction], per_unit) = frame.own_line([origin, direction], pairs.turned);
         let pace = scaled(direction, per_unit);
         let (enter, leave) = (s.load(&pairs.spans[0], at), s.load(&pairs.spans[1], at).min(length));
