@@ -24,12 +24,12 @@ impl<'a> Kind<'a> {
         let mut crowd = self.survey.crowd(self.body.measures());
         let mut answers = [BLANK; BODIES];
         let (mut hindered, mut waiting) = (0, 0..motions.len());
-        while let Some((lanes, rows)) = self.search(&mut crowd, &mut waiting, |block, lanes| {
+        while let Some((lanes, rows)) = crowd.search(&mut waiting, |block, lanes| {
             if motions.copy_to(lanes.clone(), block) {
                 self.measure(block, lanes.len());
             }
         }) {
-            let motion = |row| motions.get(lanes.start + row);
+            let (motion, rows) = (|row| motions.get(lanes.start + row), self.follow_sheets(&mut crowd, rows));
             let rows = self.answer(&mut crowd, rows, &motion, &mut answers);
             crowd.block().into_iter().for_each(|block| motions.set_open(lanes.clone(), block));
             for row in rows.iter() {
@@ -48,8 +48,9 @@ impl<'a> Kind<'a> {
         let fill = |block: &mut Block<'a>, lanes: Range<usize>| {
             self.list(block, motions[lanes].iter().copied(), are_mixed)
         };
-        while let Some((lanes, rows)) = self.search(&mut crowd, &mut waiting, fill) {
+        while let Some((lanes, rows)) = crowd.search(&mut waiting, fill) {
             let (motions, all) = (&motions[lanes.clone()], &mut all[lanes]);
+            let rows = self.follow_sheets(&mut crowd, rows);
             if let Some(block @ Block { ends: [x, y, z, nx, ny, nz], .. }) = crowd.block() {
                 for (row, moved) in all.iter_mut().enumerate() {
                     let ((layer, material), normal) = (block.ground(row), [nx[row], ny[row], nz[row]]);
@@ -81,9 +82,9 @@ impl<'a> Kind<'a> {
             Motion::new(feet, [0.0; 3]).radius(radius).height(height)
         };
         let fill = |block: &mut Block<'a>, lanes: Range<usize>| self.list(block, lanes.map(motion), true);
-        while let Some((lanes, rows)) = self.search(&mut crowd, &mut waiting, fill) {
+        while let Some((lanes, rows)) = crowd.search(&mut waiting, fill) {
             room.fill(lanes.clone(), true, 1);
-            for row in rows.iter() {
+            for row in self.follow_sheets(&mut crowd, rows).iter() {
                 let motion = motion(lanes.start + row);
                 let has_room = self
                     .body(&motion)
@@ -95,22 +96,12 @@ impl<'a> Kind<'a> {
         Ok(cramped)
     }
 
-    /// [`Crowd::search`], less the rows that follow sheets.
-    #[inline(always)]
-    fn search(
-        &self,
-        crowd: &mut Crowd<'a>,
-        waiting: &mut Range<usize>,
-        fill: impl Fn(&mut Block<'a>, Range<usize>),
-    ) -> Option<(Range<usize>, LaneSet)> {
-        let (lanes, rows) = crowd.search(waiting, fill)?;
-        let on_sheets = crowd.block().map_or(0, |block| rows.without(block.rough()).len());
-        Some((lanes, if on_sheets < LEAST_SHEETS { rows } else { self.follow_sheets(crowd, rows) }))
-    }
-
-    /// A frame of its own keeps the looks off the stack of the other stages.
+    /// Gives the `rows` that are left. A frame of its own keeps the looks off the stack of the other stages.
     #[inline(never)]
     fn follow_sheets(&self, crowd: &mut Crowd<'a>, rows: LaneSet) -> LaneSet {
+        if crowd.block().is_none_or(|block| rows.without(block.rough()).len() < LEAST_SHEETS) {
+            return rows;
+        }
         rows.without(crowd.follow_sheets(&self.survey, rows, &mut Looks::new(true), |_| None))
     }
 
