@@ -21,7 +21,7 @@ use crate::simd::{
 const LARGE: usize = 128 << 10;
 
 /// The most points that go through the kernel together, each with its own mesh.
-pub(crate) const PAIRS: usize = 128;
+pub(crate) const PAIRS: usize = 64;
 
 impl TriangleMesh {
     pub(crate) fn sample_block(&self, engine: Engine, points: &Points<'_>, found: &mut Found<'_>) {

@@ -16,8 +16,7 @@ use crate::mesh::bvh::tree::FAN;
 use crate::mesh::bvh::visits::{Room, index_of, lane_of, prefetch_ahead, visit_leaves};
 use crate::shape::Shape;
 use crate::simd::{
-    Engine, Floats, Ints, Mask, NAN, Owners, Scalar, Simd, Staging, dispatch, each, enter, prefetch_whole,
-    set_bits, step,
+    Engine, Floats, Ints, Mask, NAN, Owners, Scalar, Simd, Staging, dispatch, each, enter, set_bits, step,
 };
 use crate::terrain::{Kinds, Layer, Layers, PairPacket, SEGMENTS, SegmentRoom, Transform, Transforms, View};
 
@@ -299,9 +298,8 @@ impl<'a> Block<'a> {
             self.tallies[lane] += tallies[row];
         }
         for row in set_bits((live & is_near & !is_gentle).bits()) {
-            let ((lane, layer), is_at_seam) = (pair(row), has_seam.bits() >> row & 1 == 1);
-            if is_at_seam { &mut self.at_seam } else { &mut self.rough }.add(lane % BODIES, 1);
-            layer.and_then(Layer::grid).into_iter().for_each(|grid| prefetch_whole(&**grid));
+            let lanes = if has_seam.bits() >> row & 1 == 1 { &mut self.at_seam } else { &mut self.rough };
+            lanes.add(pair(row).0 % BODIES, 1);
         }
         for row in set_bits((live & is_near & holds_end).bits()) {
             let (lane, layer) = pair(row);
