@@ -149,28 +149,7 @@ impl<'a> Block<'a> {
                     self.search_meshes(&[mesh; PACKET], (&numbers, lanes.len()), None, room);
                 }
             }
-            View::Terrain(layers) => {
-                let [x, z, bottom, top, padding] = axes.each_ref().map(|column| &column[..len]);
-                let axes = RayBlock {
-                    radius: Amount::Each(padding),
-                    ..RayBlock::new([x, bottom, z], [x, top, z], true)
-                };
-                layers.for_each_pair(
-                    engine,
-                    Kinds::All,
-                    (&axes, LaneSet::ALL.without(self.unlisted)),
-                    Staging::several(&mut const { MaybeUninit::<SegmentRoom>::uninit() }),
-                    &mut |_, pairs| match pairs.layers[0].shape() {
-                        Shape::Mesh(first) => self.search_meshes(
-                            &pairs.meshes(first).0,
-                            (&pairs.lanes, pairs.len),
-                            Some(pairs),
-                            room,
-                        ),
-                        Shape::Grid(first) => self.search_tiles(layers, pairs, first),
-                    },
-                );
-            }
+            View::Terrain(layers) => self.search_layers(layers, (&axes, len), room),
         }
         let fitting = len * (PIECES * 7 / 8) / self.piece_count.max(1);
         self.capacity = (fitting - fitting % LEAST_BODIES).clamp(LEAST_BODIES, BODIES);
@@ -184,7 +163,11 @@ impl<'a> Block<'a> {
             }
         }
         dispatch!(engine, |s| for at in s.vectors(len) {
-            self.standing.add(at, s.load_int(&self.tallies, at).equals(1).bits());
+            let tallies = s.load_int(&self.tallies, at);
+            self.standing.add(at, tallies.equals(1).bits());
+            // One that is off its only grid, or has none, has no sheet to follow.
+            self.rough
+                .add(at, (tallies | 2).equals(2).bits() & !(self.near_mesh.bits(at) | self.at_seam.bits(at)));
         });
         self.standing = self.standing.without(self.unlisted);
         Some(self.standing.without(self.near_mesh))
@@ -219,7 +202,7 @@ impl<'a> Block<'a> {
         s.store(&mut self.ends[2], at, z + dz + 0.0);
     }
 
-    /// The lanes that may meet more than gentle sheets, of grids or of meshes. Any other that is on the highest stays on it. Before a search,
+    /// The lanes that may meet more than gentle sheets, of grids or of meshes, or are on none. Any other that is on the highest stays on it. Before a search,
     /// that is all of them.
     #[inline]
     pub(crate) fn rough(&self) -> LaneSet {
@@ -266,6 +249,31 @@ impl<'a> Block<'a> {
             None => self.unlisted.add(lane, 1),
         }
         self.piece_count += 1;
+    }
+
+    /// Takes `len` vertical segments through a terrain's broad phase.
+    #[inline(never)]
+    fn search_layers(
+        &mut self,
+        layers: Layers<'a>,
+        (axes, len): (&[[f32; BODIES]; 5], usize),
+        room: &mut Room,
+    ) {
+        let [x, z, bottom, top, padding] = axes.each_ref().map(|column| &column[..len]);
+        let axes =
+            RayBlock { radius: Amount::Each(padding), ..RayBlock::new([x, bottom, z], [x, top, z], true) };
+        layers.for_each_pair(
+            self.nearby.engine,
+            Kinds::All,
+            (&axes, LaneSet::ALL.without(self.unlisted)),
+            Staging::several(&mut const { MaybeUninit::<SegmentRoom>::uninit() }),
+            &mut |_, pairs| match pairs.layers[0].shape() {
+                Shape::Mesh(first) => {
+                    self.search_meshes(&pairs.meshes(first).0, (&pairs.lanes, pairs.len), Some(pairs), room)
+                }
+                Shape::Grid(first) => self.search_tiles(layers, pairs, first),
+            },
+        );
     }
 
     #[inline(never)]

@@ -181,8 +181,12 @@ impl<F> Body<F> {
 }
 
 impl Body {
+    #[inline]
     pub(super) fn limited(&self, by: Vec3) -> Vec3 {
         let limit = MAX_MOVE * self.radius;
+        if by.abs().element_sum() < limit / 2.0 {
+            return by;
+        }
         let share = lesser(f64::from(limit) / plan(by).as_dvec2().length(), 1.0) as f32;
         (by * share).with_y(clamp(by.y, -limit, limit))
     }

@@ -80,16 +80,11 @@ impl Walk<'_, '_> {
     /// [`Rules::look_at`]. The block's look serves if it was at that place, from no lower, and met nothing on the way down to the point.
     #[inline(always)]
     fn look(&mut self, number: usize, point @ [x, y, z]: [f32; 3]) -> Foothold {
-        match self.looks[number].take() {
-            Some((from, found))
-                if [found.x, found.z] == [x, z]
-                    && y <= from
-                    && !(y < found.height && found.height <= from) =>
-            {
-                found
-            }
-            _ => self.rules.look_at(point),
-        }
+        let serves = |&(from, found): &(f32, Foothold)| {
+            let is_same_storey = y <= from && !(y < found.height && found.height <= from);
+            [found.x, found.z] == [x, z] && (is_same_storey || !self.rules.survey.ground.has_storeys())
+        };
+        self.looks[number].take().filter(serves).map_or_else(|| self.rules.look_at(point), |(_, found)| found)
     }
 
     /// `finest` doubles with each halving, which bounds the depth even where f32 cannot halve a stride.
