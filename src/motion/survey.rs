@@ -136,27 +136,35 @@ impl<'a> Crowd<'a> {
         Some((start..start + len, LaneSet::first(len).without(open)))
     }
 
-    /// Answers those of the `rows` that stand on the highest of the gentle sheets around them, and gives them. The height at
-    /// each end of a move is then all that it takes. Any other row may put two looks of its `own` in the same query.
+    /// Those of the `rows` that have only gentle sheets around them.
+    #[inline(always)]
+    pub(super) fn among_sheets(&self, survey: &Survey<'a>, rows: LaneSet) -> LaneSet {
+        // Ground that a grid extends beyond its border is in no broad phase.
+        let block = self.block().filter(|_| !survey.ground.clamps());
+        block.map_or(LaneSet::default(), |block| rows.without(block.rough()))
+    }
+
+    /// Takes two looks for each of the `rows`, in order. One that is among sheets looks at each end of its move, which is all that it
+    /// takes if it stands on the highest: those are answered, and given. Any other takes its `own`.
     #[inline(always)]
     pub(super) fn follow_sheets(
         &mut self,
         survey: &Survey<'a>,
         rows: LaneSet,
         looks: &mut Looks<{ 2 * BODIES }>,
-        own: impl Fn(usize) -> Option<[[f32; 3]; 2]>,
+        own: impl Fn(usize) -> [[f32; 3]; 2],
     ) -> LaneSet {
-        // Ground that a grid extends beyond its border is in no broad phase.
-        let block = self.block().filter(|_| !survey.ground.clamps());
-        let (mut firsts, mut open) = ([None; BODIES], LaneSet::default());
+        let (sheets, mut open) = (self.among_sheets(survey, rows), LaneSet::default());
         for row in rows.iter() {
-            let ends = block.filter(|block| !block.rough().has(row)).map(|block| block.looks(row));
-            firsts[row] = ends.and(Some(looks.len as u8));
-            ends.or_else(|| own(row)).into_iter().flatten().for_each(|place| looks.push(place));
+            let block = self.block().filter(|_| sheets.has(row));
+            block
+                .map_or_else(|| own(row), |block| block.looks(row))
+                .into_iter()
+                .for_each(|place| looks.push(place));
         }
         looks.take(survey);
         let Self::Kernels(block) = self else { return open };
-        for (row, first) in rows.iter().filter_map(|row| Some((row, usize::from(firsts[row]?)))) {
+        for (first, row) in (0..).step_by(2).zip(rows.iter()).filter(|&(_, row)| sheets.has(row)) {
             if block.begins_at(row, looks.ground(first).0) {
                 let (layer, material) = looks.name(first + 1);
                 block.end_on(row, looks.ground(first + 1), Underfoot::Named(layer, material));
@@ -229,9 +237,7 @@ impl<const N: usize> Looks<N> {
         if self.are_named {
             output = output.layer(&mut self.layers[..self.len]).material(&mut self.materials[..self.len]);
         }
-        if self.len > 0 {
-            survey.look([x, y, z], output);
-        }
+        survey.look([x, y, z], output);
     }
 
     #[inline(always)]

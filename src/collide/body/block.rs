@@ -166,8 +166,8 @@ impl<'a> Block<'a> {
             let tallies = s.load_int(&self.tallies, at);
             self.standing.add(at, tallies.equals(1).bits());
             // One that is off its only grid, or has none, has no sheet to follow.
-            self.rough
-                .add(at, (tallies | 2).equals(2).bits() & !(self.near_mesh.bits(at) | self.at_seam.bits(at)));
+            let is_off = tallies.equals(0) | tallies.equals(2);
+            self.rough.add(at, is_off.bits() & !(self.near_mesh.bits(at) | self.at_seam.bits(at)));
         });
         self.standing = self.standing.without(self.unlisted);
         Some(self.standing.without(self.near_mesh))
@@ -202,8 +202,8 @@ impl<'a> Block<'a> {
         s.store(&mut self.ends[2], at, z + dz + 0.0);
     }
 
-    /// The lanes that may meet more than gentle sheets, of grids or of meshes, or are on none. Any other that is on the highest stays on it. Before a search,
-    /// that is all of them.
+    /// The lanes that may meet more than gentle sheets, of grids or of meshes, or are on none: before a search, all of them.
+    /// Any other that is on the highest sheet stays on it.
     #[inline]
     pub(crate) fn rough(&self) -> LaneSet {
         self.rough

@@ -99,10 +99,12 @@ impl<'a> Kind<'a> {
     /// Gives the `rows` that are left. A frame of its own keeps the looks off the stack of the other stages.
     #[inline(never)]
     fn follow_sheets(&self, crowd: &mut Crowd<'a>, rows: LaneSet) -> LaneSet {
-        if crowd.block().is_none_or(|block| rows.without(block.rough()).len() < LEAST_SHEETS) {
+        let sheets = crowd.among_sheets(&self.survey, rows);
+        if sheets.len() < LEAST_SHEETS {
             return rows;
         }
-        rows.without(crowd.follow_sheets(&self.survey, rows, &mut Looks::new(true), |_| None))
+        let own = |_| unreachable!("all are among sheets");
+        rows.without(crowd.follow_sheets(&self.survey, sheets, &mut Looks::new(true), own))
     }
 
     /// One that is carried is left out: it gathers its own surroundings, where it is put down.

@@ -177,10 +177,7 @@ impl<'a> Rules<'a> {
             let (y, share) = (y - self.walker.offset, 1.0 / self.strides(by));
             // The second look follows the first one's ground, which nearly always is at the feet.
             let guess = Foothold::level([x, y + self.tolerance_at(y), z]);
-            Some([
-                self.first_look(Vec3::new(x, y, z)),
-                self.next_look(&guess, [x + dx * share, z + dz * share]),
-            ])
+            [self.first_look(Vec3::new(x, y, z)), self.next_look(&guess, [x + dx * share, z + dz * share])]
         });
         for (index, row) in (0..).step_by(2).zip(rows.iter()).filter(|&(_, row)| !open.has(row)) {
             let unit @ (position, by) = unit(row);
