@@ -428,8 +428,8 @@ typedef struct groundline_region {
     uint32_t mask;
 } groundline_region;
 
-// Gives a sample's new height in the world, or NaN for a hole. Equal arguments must give equal heights, since
-// tiles that share a sample each ask for it. It must not use the terrain, throw or `longjmp`.
+// Gives a sample's new height in the world, or NaN for a hole. A sample that tiles share is asked for once.
+// It must not use the terrain, throw or `longjmp`.
 typedef float (*groundline_height_fn)(void *context, float x, float z, float old);
 
 // Gives nonzero if the cell with this centre is to be a hole. It must not use the terrain, throw or `longjmp`.

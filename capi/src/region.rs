@@ -61,8 +61,8 @@ pub struct groundline_patch {
     samples: groundline_rectangle,
 }
 
-/// Gives a sample's new height in the world, or NaN for a hole. Equal arguments must give equal heights, since
-/// tiles that share a sample each ask for it. It must not use the terrain, throw or `longjmp`.
+/// Gives a sample's new height in the world, or NaN for a hole. A sample that tiles share is asked for once.
+/// It must not use the terrain, throw or `longjmp`.
 pub type groundline_height_fn =
     Option<unsafe extern "C" fn(context: *mut c_void, x: f32, z: f32, old: f32) -> f32>;
 

@@ -1,8 +1,5 @@
 //! Edits over a region of a terrain.
 
-use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
-
 use groundline::{Error, Region, Terrain};
 use numpy::{Element, IntoPyArray, PyArrayMethods, PyReadonlyArray1};
 use pyo3::exceptions::PyRuntimeError;
@@ -16,7 +13,7 @@ use crate::memory;
 use crate::terrain::change;
 
 type Corners = [[f64; 2]; 2];
-type Edit<T> = fn(&mut Terrain, Region, &dyn Fn(f32, f32, T) -> T) -> Result<(), Error>;
+type Edit<T> = fn(&mut Terrain, Region, &mut dyn FnMut(f32, f32, T) -> T) -> Result<(), Error>;
 
 #[pyfunction]
 pub fn edit_heights(
@@ -49,7 +46,7 @@ pub fn edit_materials(
 }
 
 /// The library asks for one new value at a time, and NumPy wants them all at once. So a first pass changes nothing and
-/// lists the places, `new_values` answers for the list, and a last pass looks them up.
+/// lists the places, `new_values` answers for the list, and a last pass takes the answers in the same order.
 fn edit<T: Element + Copy>(
     handle: &Handle,
     corners: Corners,
@@ -71,45 +68,37 @@ fn edit<T: Element + Copy>(
     let region = Region::new(low, high).with(mask, Region::masked);
     let key = |x: f32, z: f32, old: T| [x.to_bits(), z.to_bits(), bits(old)];
 
-    // A sample that tiles share is listed once, so that even a random edit keeps their borders equal.
-    let (listed, is_full) = (RefCell::new((HashMap::new(), Vec::new(), Vec::new())), Cell::new(false));
-    let list = |x, z, old| {
-        let (places, points, values) = &mut *listed.borrow_mut();
-        if is_full.get()
-            || places.try_reserve(1).and(points.try_reserve(2)).and(values.try_reserve(1)).is_err()
-        {
-            is_full.set(true);
-            return old;
-        }
-        places.entry(key(x, z, old)).or_insert_with(|| {
-            points.extend(up.plan([global(x, anchor[0]), global(z, anchor[1])]));
-            values.push(old);
-            values.len() - 1
-        });
+    let (mut listed, mut is_full) = (Vec::new(), false);
+    let list = &mut |x, z, old| {
+        is_full = is_full || listed.try_reserve(1).is_err();
+        listed.extend((!is_full).then_some((x, z, old)));
         old
     };
-    change(handle, |world| apply(world.terrain, region, &list).map_err(|error| exception(error, up)))?;
-    let (places, points, values) = listed.into_inner();
-    if is_full.get() {
-        return Err(memory::exhausted("samples or more", values.len() + 1));
+    change(handle, |world| apply(world.terrain, region, list).map_err(|error| exception(error, up)))?;
+    if is_full {
+        return Err(memory::exhausted("samples or more", listed.len() + 1));
     }
 
-    let points = points.into_pyarray(py).reshape([values.len(), 2])?;
-    let new: PyReadonlyArray1<'_, T> = new_values.call1((points, values.into_pyarray(py)))?.extract()?;
-    let (new, is_stale) = (new.as_array(), Cell::new(false));
-    // An edit cannot be called off, so a pass that changes nothing first checks that the list still holds.
-    let check = |x, z, old| {
-        is_stale.set(is_stale.get() || !places.contains_key(&key(x, z, old)));
-        old
-    };
+    let points = listed.iter().map(|&(x, z, _)| up.plan([global(x, anchor[0]), global(z, anchor[1])]));
+    let points =
+        memory::collect("samples", points)?.into_flattened().into_pyarray(py).reshape([listed.len(), 2])?;
+    let values = memory::collect("samples", listed.iter().map(|&(.., old)| old))?.into_pyarray(py);
+    let new: PyReadonlyArray1<'_, T> = new_values.call1((points, values))?.extract()?;
     change(handle, |world| {
-        apply(world.terrain, region, &check).map_err(|error| exception(error, up))?;
-        if *world.anchor != anchor || is_stale.get() {
+        // An edit cannot be called off, so a pass that changes nothing first checks that the list still holds.
+        let (mut expected, mut is_stale) = (listed.iter().map(|&(x, z, old)| key(x, z, old)), false);
+        let check = &mut |x, z, old| {
+            is_stale |= expected.next() != Some(key(x, z, old));
+            old
+        };
+        apply(world.terrain, region, check).map_err(|error| exception(error, up))?;
+        if *world.anchor != anchor || is_stale {
             return Err(PyRuntimeError::new_err(
                 "the region changed while its new values were being worked out, so this edit was not made",
             ));
         }
-        let look_up = |x, z, old| new[places[&key(x, z, old)]];
-        apply(world.terrain, region, &look_up).map_err(|error| exception(error, up))
+        let mut new = new.as_array().into_iter();
+        apply(world.terrain, region, &mut |_, _, old| new.next().map_or(old, |new| *new))
+            .map_err(|error| exception(error, up))
     })
 }

@@ -69,9 +69,9 @@ fn borders_that_round_apart_stay_equal() {
     let mut random = Random::new(2);
     for _ in 0..40 {
         let mut cut = Cut::new(&mut random, false, false);
-        // Its sides are on lines or a few floats off, and the least change of place changes the height.
+        // Its sides are on lines or a few floats off, and no two calls need give the same height.
         let crater = region(&cut, &mut random);
-        cut.tiles.edit_heights(crater, |x, z, old| old + ((x.to_bits() ^ z.to_bits()) % 7) as f32).unwrap();
+        cut.tiles.edit_heights(crater, |_, _, old| old + random.between(0.0, 7.0)).unwrap();
         let ([x, _, z], spacing) = (cut.whole.origin(), cut.whole.spacing());
         let mut heights = std::collections::HashMap::new();
         for (layer, grid) in cut.tiles.layers().map(|layer| (layer, layer.grid().unwrap())) {

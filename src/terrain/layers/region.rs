@@ -1,5 +1,7 @@
 //! Edits and height ranges over a rectangle of the world, which reach every grid under it.
 
+use std::collections::HashMap;
+
 use glam::DVec3;
 
 use super::layer::Layer;
@@ -9,7 +11,7 @@ use crate::Error;
 use crate::grid::{Edit, HeightGrid, Rectangle, places};
 use crate::ids::LayerId;
 use crate::math::{narrow, widen};
-use crate::simd::large_vec;
+use crate::simd::{Floats, Scalar, Simd, large_vec};
 use crate::terrain::rect::Rect;
 
 /// A rectangle of the world in plan, its edges included, and the grids under it. Meshes play no part.
@@ -47,16 +49,20 @@ struct Part<'a> {
 }
 
 /// A value for each column and row of a rectangle, x fastest.
-fn tabulate<T>(rectangle: &Rectangle, value: impl Fn((usize, usize)) -> T) -> Result<Vec<T>, Error> {
+fn tabulate<T>(rectangle: &Rectangle, value: impl FnMut((usize, usize)) -> T) -> Result<Vec<T>, Error> {
     let size = rectangle.each_ref().map(ExactSizeIterator::len);
     let mut values = large_vec(size[0] * size[1]).ok_or_else(|| Error::no_memory("the edit's size", size))?;
     values.extend(places(rectangle).map(value));
     Ok(values)
 }
 
+fn world_vertex(layer: &Layer, grid: &HeightGrid, [column, row]: [usize; 2]) -> [f32; 3] {
+    layer.transform.world_point([grid.x.line(column), grid.height(column, row), grid.z.line(row)])
+}
+
 impl Terrain {
     /// Replaces the height of every sample in a region with `height(x, z, old)`, all in the world's coordinates.
-    /// NaN is a hole. Tiles that share a sample ask for it with the same arguments, so their borders stay equal.
+    /// NaN is a hole. A sample that tiles share is asked for once, so their borders stay equal even under a random edit.
     ///
     /// A shared grid is copied on its first change, as by [`set_heights`](Self::set_heights).
     ///
@@ -80,17 +86,32 @@ impl Terrain {
     pub fn edit_heights(
         &mut self,
         region: Region,
-        height: impl Fn(f32, f32, f32) -> f32,
+        mut height: impl FnMut(f32, f32, f32) -> f32,
     ) -> Result<(), Error> {
-        let mut edits = Vec::new();
+        let (mut edits, mut on_borders) = (Vec::new(), HashMap::new());
         let parts = self.parts(&region, 2.0)?;
         let disabled: Vec<&Layer> =
             parts.iter().map(|part| part.layer).filter(|layer| !layer.enabled).collect();
         for Part { layer, grid, samples } in parts.into_iter().filter(|part| region.admits(part.layer)) {
+            let size = samples.each_ref().map(ExactSizeIterator::len);
+            on_borders
+                .try_reserve(2 * (size[0] + size[1]))
+                .map_err(|_| Error::no_memory("the edit's size", size))?;
             let new = |(column, row)| {
-                let vertex = self.shared_vertex(&region, &disabled, (layer, grid), [column, row]);
-                let vertex = vertex.filter(|&[x, _, z]| region.rect.holds([x, z]));
-                let new = vertex.and_then(|[x, y, z]| Some(height(x, z, y)).filter(|&new| new != y));
+                let is_on_border = layer.is_on_border([grid.x.line(column), grid.z.line(row)]);
+                let vertex = match is_on_border {
+                    true => self.shared_vertex(&region, &disabled, (layer, grid), [column, row]),
+                    false => Some(world_vertex(layer, grid, [column, row])),
+                };
+                let new =
+                    vertex.filter(|&[x, _, z]| region.rect.holds([x, z])).and_then(|vertex @ [x, y, z]| {
+                        let key = vertex.map(|part| Scalar.splat(part).canonical().0.to_bits());
+                        let new = match is_on_border {
+                            true => *on_borders.entry(key).or_insert_with(|| height(x, z, y)),
+                            false => height(x, z, y),
+                        };
+                        (new != y).then_some(new)
+                    });
                 new.map_or(grid.height(column, row), |new| {
                     (new - layer.transform.offset[1]) / layer.transform.scale
                 })
@@ -119,7 +140,7 @@ impl Terrain {
     pub fn edit_cut_cells(
         &mut self,
         region: Region,
-        cut: impl Fn(f32, f32, bool) -> bool,
+        cut: impl FnMut(f32, f32, bool) -> bool,
     ) -> Result<(), Error> {
         self.edit_cells(region, HeightGrid::is_cut, cut, HeightGrid::accept_cuts)
     }
@@ -131,7 +152,7 @@ impl Terrain {
     pub fn edit_materials(
         &mut self,
         region: Region,
-        material: impl Fn(f32, f32, u8) -> u8,
+        material: impl FnMut(f32, f32, u8) -> u8,
     ) -> Result<(), Error> {
         let old = |grid: &HeightGrid, column, row| grid.material(column, row).unwrap_or(0);
         self.edit_cells(region, old, material, HeightGrid::accept_materials)
@@ -154,7 +175,7 @@ impl Terrain {
         &mut self,
         region: Region,
         old: impl Fn(&HeightGrid, usize, usize) -> T,
-        change: impl Fn(f32, f32, T) -> T,
+        mut change: impl FnMut(f32, f32, T) -> T,
         accept: for<'a> fn(&HeightGrid, Rectangle, &'a [T]) -> Result<Edit<'a>, Error>,
     ) -> Result<(), Error> {
         let mut changed = Vec::new();
@@ -223,7 +244,7 @@ impl Terrain {
         Ok(slots.chain(self.disabled.iter().copied()).filter_map(part).collect())
     }
 
-    /// Where a sample is in the world. Tiles that share it round its place differently, so all take the greatest.
+    /// Where a sample on a border is in the world. Tiles that share it round its place differently, so all take the greatest.
     /// `None` if it is shared with a tile that the region leaves out.
     fn shared_vertex(
         &self,
@@ -232,13 +253,7 @@ impl Terrain {
         (layer, grid): (&Layer, &HeightGrid),
         sample: [usize; 2],
     ) -> Option<[f32; 3]> {
-        let vertex = |layer: &Layer, grid: &HeightGrid, [column, row]: [usize; 2]| {
-            layer.transform.world_point([grid.x.line(column), grid.height(column, row), grid.z.line(row)])
-        };
-        let own @ [x, y, z] = vertex(layer, grid, sample);
-        if !layer.is_on_border([grid.x.line(sample[0]), grid.z.line(sample[1])]) {
-            return Some(own);
-        }
+        let own @ [x, y, z] = world_vertex(layer, grid, sample);
         let (place, height_tolerance): (DVec3, _) = (widen([x, 0.0, z]), layer.height_tolerance(y, 0.0));
         let others = Layers::from(self).grids_at([x, z]).chain(disabled.iter().copied());
         let mut greatest = own;
@@ -246,7 +261,7 @@ impl Terrain {
             let Some(sample) = other.layer.sample_near(other.layer.transform.own_exact(place)) else {
                 continue;
             };
-            let twin = vertex(other.layer, other.grid, sample);
+            let twin = world_vertex(other.layer, other.grid, sample);
             if !((twin[1] - y).abs() <= height_tolerance || (twin[1].is_nan() && y.is_nan())) {
                 continue;
             }
