@@ -31,10 +31,23 @@ pub fn exception(mut error: Error, up: Up) -> PyErr {
         Error::Setting { requirement, .. } if requirement.contains("free memory") => {
             return PyMemoryError::new_err(error.to_string());
         }
-        Error::Setting { .. } if up == Up::Z => with_z_up_names(&error.to_string()),
+        Error::Setting { value, .. } if up == Up::Z => {
+            *value = with_z_up_order(value);
+            with_z_up_names(&error.to_string())
+        }
         _ => error.to_string(),
     };
     PyValueError::new_err(message)
+}
+
+/// Reorders a value that is a vector or a quaternion.
+fn with_z_up_order(value: &str) -> String {
+    let list =
+        value.strip_prefix('[').and_then(|list| list.strip_suffix(']')).filter(|list| !list.contains('['));
+    match &list.map_or(Vec::new(), |list| list.split(", ").collect())[..] {
+        [x, y, z, w @ ..] => format!("[{}]", [&Up::Z.to_caller([*x, *y, *z]), w].concat().join(", ")),
+        _ => value.to_owned(),
+    }
 }
 
 /// Renames the axis in phrases such as "spacing x".

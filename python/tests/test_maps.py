@@ -130,3 +130,8 @@ def test_what_does_not_fit_is_named(tmp_path):
         flat().save(tmp_path / "flat.obj")
     with pytest.raises(FileNotFoundError):
         flat().save(tmp_path / "absent/flat.tif")
+
+
+def test_an_affines_numbers_are_not_taken_for_gdals():
+    with pytest.raises(ValueError, match="is in an Affine's"):
+        load_array(rough(), tuple(SURVEY)[:6], "EPSG:32632")

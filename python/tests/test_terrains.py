@@ -111,7 +111,7 @@ def test_layers_are_masked_switched_and_removed():
     listed = world.layers[bridge]
     assert (listed.name, listed.offset, listed.mask, listed.enabled) == ("bridge", (0, 0, 5), 3, False)
     assert repr(world) == "<Terrain: 2 layers, z up, from (0, 0, 0) to (8, 8, 0)>"
-    world.remove(land)
+    world.remove(world.cast([6, 6, 9], [0, 0, -1]).layer)
     assert (list(world.layers), world.bounds, world.add(flat())) == ([bridge], None, 2)
     with pytest.raises(ValueError, match="no layer 0"):
         world.remove(land)
@@ -198,6 +198,13 @@ def test_a_refused_change_changes_nothing():
         world.add(flat(9), yaw=np.nan)
     assert_same_bits(world.sample(points), before)
     assert len(world.layers) == 4
+
+
+def test_a_refused_placement_is_told_in_the_callers_axes():
+    with pytest.raises(ValueError, match=r"scale is \[1.0, 2.0, 3.0\]"):
+        Terrain(up="z").add(flat(), scale=(1, 2, 3))
+    with pytest.raises(ValueError, match=r"rotation is \[0.6, 0.0, 0.0, 0.8\]"):
+        Terrain(up="z").add(flat(), rotation=(0.6, 0, 0, 0.8))
 
 
 def test_an_edit_that_another_overtakes_is_refused():

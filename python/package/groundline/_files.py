@@ -187,6 +187,8 @@ def load_array(
     six = numbers(
         "geotransform", geotransform.to_gdal() if hasattr(geotransform, "to_gdal") else geotransform, 6
     )
+    if six[1] == six[3] == 0 != six[5]:
+        raise ValueError(f"geotransform {six} is in an Affine's order, not GDAL's: pass the Affine itself")
     options = _heightmap_options(up, spacing, origin, height_scale, flip_rows, nodata, compact)
     file = _native.read((samples, six, str(crs)), options, up)
     return _with_notes(_grid(file, origin, surface, outside, compact, up), file, "array")

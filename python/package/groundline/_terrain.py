@@ -99,8 +99,9 @@ class Terrain(Ground):
 
     def remove(self, layer: int) -> None:
         """Takes a layer out. The others keep their numbers."""
-        _native.remove_layer(self._handle, _number(layer))
-        del self._sources[layer]
+        number = _number(layer)
+        _native.remove_layer(self._handle, number)
+        del self._sources[number]
 
     def update(
         self,
