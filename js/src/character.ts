@@ -1,7 +1,7 @@
 import { Footing, NO_INDEX } from "./codes.js";
 import { beginOn, type Ground } from "./ground.js";
 import * as stage from "./stage.js";
-import { checkNames, hasXYZ, refuse, setVector, type Numbers, type Vector, type XYZ } from "./values.js";
+import { checkNames, checkWhole, hasXYZ, refuse, setVector, type Numbers, type Vector, type XYZ } from "./values.js";
 
 export interface CharacterOptions {
   radius: number;
@@ -139,17 +139,20 @@ export class Character implements CharacterOptions {
   }
 
   /**
-   * Moves one, and changes `position` in place. `carry` is how far the layer that its last move ended on has moved
-   * since. The answer is the same object each time.
+   * Moves one, and changes `position` in place. `platform` is the layer that its last move ended on, and `carry` how far
+   * that has moved since. The answer is the same object each time.
    */
-  advanceOne(ground: Ground, position: XYZ, move: Vector, carry?: Vector): Readonly<Advanced> {
+  advanceOne(ground: Ground, position: XYZ, move: Vector, carry?: Vector, platform?: number): Readonly<Advanced> {
     const native = beginOn(ground);
     const answer = this.#advanced;
     if (!hasXYZ(position)) refuse("position", position, "an object with x, y and z");
     feet[0] = position.x;
     feet[1] = position.y;
     feet[2] = position.z;
-    one.layer[0] = answer.layer;
+    if (carry !== undefined) {
+      checkWhole("the platform, which carry needs,", platform);
+      one.layer[0] = platform;
+    }
     this.#stage();
     stage.single();
     stage.inPlace("position", feet, Float32Array, 3);

@@ -146,6 +146,6 @@ export abstract class Ground extends Owner<native.Ground> {
 
 /** Starts a query on what the caller gave as a ground. */
 export function beginOn(ground: Ground): native.Ground {
-  if (!(ground instanceof Ground)) refuse("ground", ground, "a HeightGrid, a TriangleMesh or a Terrain");
+  if (!(ground instanceof Ground)) refuse("ground", ground, "a HeightGrid, a TriangleMesh or a Terrain from the same entry point");
   return ground.begin();
 }

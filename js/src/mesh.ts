@@ -103,6 +103,7 @@ export class TriangleMesh extends Ground {
   /** From a `BufferGeometry`, from every mesh under an `Object3D` as it lies in the world, or from named objects. */
   constructor(source: Source, options?: MeshOptions);
   constructor(first: Numbers | Source, second?: Numbers | MeshOptions | null, third?: MeshOptions) {
+    if (isSource(first) && third !== undefined) throw new TypeError("with no positions, the options come second");
     super(
       isSource(first)
         ? build(objectsOf(first), (second ?? {}) as MeshOptions)

@@ -2,7 +2,7 @@
 
 import { NO_INDEX } from "./codes.js";
 import * as stage from "./stage.js";
-import { checkNames, checkObject, type Numbers, type Vector, type XYZ } from "./values.js";
+import { checkNames, type Numbers, type Vector, type XYZ } from "./values.js";
 
 /** A batch of rays. Give `directions` or `targets`. */
 export interface Rays {
@@ -68,6 +68,7 @@ export const oneHit = {
 };
 
 const RAYS = ["origins", "directions", "targets", "length", "radius", "count"];
+const RAY = ["origin", "direction", "length", "radius"];
 const OUTPUTS = Object.keys(oneHit);
 
 export function stageRays(rays: Rays): void {
@@ -84,7 +85,7 @@ export function stageRays(rays: Rays): void {
 }
 
 export function stageRay(ray: Ray): void {
-  checkObject("ray", ray);
+  checkNames("ray", ray, RAY);
   stage.single();
   stage.givenVector("ray.origin", ray.origin);
   stage.givenVector("ray.direction", ray.direction);

@@ -2,13 +2,11 @@ import { HeightGrid } from "./grid.js";
 import { Ground } from "./ground.js";
 import { native } from "./kernel.js";
 import { TriangleMesh } from "./mesh.js";
+import { placementOfObject, type Object3DLike } from "./objects.js";
 import * as stage from "./stage.js";
 import { checkNames, checkObject, groupsOf, refuse, type Numbers, type Quaternion, type Vector } from "./values.js";
 
-/**
- * A layer is scaled, then turned, then moved. A grid takes only a yaw and one scale. An `Object3D` is a placement as it
- * is, but its parents' transforms play no part.
- */
+/** A layer is scaled, then turned, then moved. A grid takes only a yaw and one scale. */
 export interface Placement {
   position?: Vector;
   /** Radians about Y. */
@@ -33,9 +31,10 @@ const PLACEMENT = ["position", "yaw", "quaternion", "scale"];
 const REGION = ["min", "max", "mask"];
 const [scales, added] = [new Float32Array(3), new Uint32Array(1)];
 
-function stagePlacement(placement: Placement): void {
-  checkObject("placement", placement);
-  if (!("isObject3D" in placement)) checkNames("placement", placement, PLACEMENT);
+function stagePlacement(given: Placement | Object3DLike): void {
+  checkObject("placement", given);
+  const placement: Placement = "matrixWorld" in given ? placementOfObject(given) : given;
+  checkNames("placement", placement, PLACEMENT);
   const { yaw, quaternion, scale } = placement;
   if (yaw !== undefined && quaternion !== undefined)
     throw new TypeError("a placement may have a yaw or a quaternion, but not both");
@@ -75,10 +74,13 @@ export class Terrain extends Ground {
     super(native.Ground.terrain());
   }
 
-  /** Adds a layer and gives its number, as queries report it. One ground can be placed many times, with no copy. */
-  add(ground: HeightGrid | TriangleMesh, placement: Placement = {}, mask = 1): number {
+  /**
+   * Adds a layer and gives its number, as queries report it. One ground can be placed many times, with no copy. An
+   * `Object3D` places it where that lies in the world.
+   */
+  add(ground: HeightGrid | TriangleMesh, placement: Placement | Object3DLike = {}, mask = 1): number {
     if (!(ground instanceof HeightGrid || ground instanceof TriangleMesh))
-      refuse("ground", ground, "a HeightGrid or a TriangleMesh");
+      refuse("ground", ground, "a HeightGrid or a TriangleMesh from the same entry point");
     stage.begin();
     stagePlacement(placement);
     stage.whole("mask", unsigned(mask));
@@ -93,7 +95,7 @@ export class Terrain extends Ground {
   }
 
   /** Moves a layer. What the placement leaves out goes back to its default. */
-  setPlacement(layer: number, placement: Placement): void {
+  setPlacement(layer: number, placement: Placement | Object3DLike): void {
     const terrain = this.#beginOn(layer);
     stagePlacement(placement);
     stage.finish(terrain.setPlacement(stage.handle));

@@ -39,10 +39,13 @@ export function hasXYZ(value: Readonly<XYZ>): boolean {
 }
 
 export function checkNumbers(name: string, value: unknown): asserts value is Numbers {
-  // Only the first value is looked at, which catches an array of vectors or of bigints.
+  // The first value tells an array of vectors or of bigints.
   if (!isNumbers(value) || (value.length > 0 && typeof value[0] !== "number")) {
     refuse(name, value, "a typed array or a flat array of numbers");
   }
+  // JSON writes NaN as null, which a typed array would take for 0.
+  const at = Array.isArray(value) ? value.indexOf(null) : -1;
+  if (at >= 0) refuse(`${name}[${at}]`, null, "a number; NaN stands for none");
 }
 
 export function checkWhole(name: string, value: unknown, most = 0xffffffff): asserts value is number {

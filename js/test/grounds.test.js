@@ -124,7 +124,7 @@ test("a character lands, rides a platform, and finds room", () => {
   assert.equal(person.advanceOne(ground, position, [0, -0.5, 0]).footing, Footing.Airborne);
   assert.equal(person.advanceOne(ground, position, [0, -2, 0]).layer, 1);
   ground.setPlacement(1, { position: [1, 2, 0] });
-  assert.equal(person.advanceOne(ground, position, [0, -0.01, 0], [1, -7, 0]).footing, Footing.Grounded);
+  assert.equal(person.advanceOne(ground, position, [0, -0.01, 0], [1, -7, 0], 1).footing, Footing.Grounded);
   assert.deepEqual(position, { x: 3, y: 2, z: 2 });
   assert.equal(person.hasRoom(ground, [3, 0.5, 2]), false);
   person.height = 1;

@@ -15,6 +15,13 @@ test("a heightmap keeps its place on the map", async () => {
   assert.deepEqual(map, { isGeographic: false, origin: [465005, 5012015], x: [1, 0], z: [0, -1] });
 });
 
+test("a heightmap takes a surface and an outside, and a mesh neither", async () => {
+  const { ground, layout } = await load(new File([SITE], "site.asc"), { surface: "anti", outside: "clamp" });
+  assert.deepEqual([ground.heightAt(-5, 0), layout.surface], [1, "anti"]);
+  await assert.rejects(load(new File([FLOOR], "floor.obj"), { outside: "clamp" }), { option: "outside" });
+  await assert.rejects(load(Buffer.from(SITE)), /the source is a Buffer, but must be a File, or have a name/);
+});
+
 test("a mesh keeps its names, and what is read can be posted", async () => {
   const file = await read(new File([FLOOR], "floor.obj"), { scale: 2, offset: [0, 1, 0] });
   assert.deepEqual(structuredClone(file), file);

@@ -5,6 +5,7 @@ import { test } from "node:test";
 
 import { HeightGrid, Terrain, TriangleMesh } from "groundline";
 import * as THREE from "three";
+import { Line2 } from "three/addons/lines/Line2.js";
 
 import { ramp } from "./scenes.js";
 
@@ -39,22 +40,70 @@ test("a scene, with nested, instanced, interleaved and quantised meshes", () => 
   crates.setMatrixAt(0, new THREE.Matrix4().makeTranslation(-3, 0, 3));
   crates.setMatrixAt(1, new THREE.Matrix4().makeRotationX(0.4).setPosition(3, 1, 3));
   const packed = new THREE.InterleavedBuffer(Int16Array.of(9, 0, 0, 0, 9, 0, 9000, 32767, 9, 32767, 0, 0), 4);
-  const sheet = new THREE.Mesh(
+  const part = new THREE.Mesh(
     new THREE.BufferGeometry().setAttribute("position", new THREE.InterleavedBufferAttribute(packed, 3, 1, true)),
   );
-  sheet.scale.setScalar(5);
-  sheet.position.set(-5, 0, -5);
-  sheet.name = "sheet";
-  const scene = new THREE.Group().add(sheet, new THREE.Group().add(boulder(), crates).rotateY(0.5));
+  part.scale.setScalar(5);
+  part.position.set(-5, 0, -5);
+  part.name = "sheet";
+  const scene = new THREE.Group().add(part, new THREE.Group().add(boulder(), crates).rotateY(0.5));
   const ground = new TriangleMesh(scene);
   agree(ground, scene);
   assert.equal(ground.objectName(0), "sheet");
 });
 
-test("an Object3D is a placement", () => {
-  const [terrain, rock] = [new Terrain(), boulder()];
-  terrain.add(new TriangleMesh(rock.geometry), rock);
-  agree(terrain, rock);
+const sheet = () => new THREE.PlaneGeometry(10, 10, 4, 4).rotateX(-Math.PI / 2);
+
+for (const [what, change] of Object.entries({
+  "as it is": () => {},
+  "under a parent": (rock) => new THREE.Group().add(rock).rotateZ(0.2).translateX(-2).scale.setScalar(1.2),
+  "by a matrix of its own": (rock) => {
+    rock.matrixAutoUpdate = false;
+    rock.matrix.makeScale(-2, 1, 1).setPosition(0, 7, 1);
+  },
+  "about a pivot": (rock) => (rock.pivot = new THREE.Vector3(1, 0, 0)),
+})) {
+  test(`an Object3D is a placement and a mesh, ${what}`, () => {
+    const [terrain, rock, twin] = [new Terrain(), boulder(), boulder()];
+    [rock, twin].forEach(change);
+    terrain.add(new TriangleMesh(rock.geometry), rock);
+    rock.updateMatrixWorld(true);
+    agree(terrain, rock);
+    agree(new TriangleMesh(twin), rock);
+  });
+}
+
+test("a placement may level a grid through its parent, but not shear or flatten", () => {
+  const [terrain, child] = [new Terrain(), new THREE.Object3D().rotateX(0.7)];
+  const parent = new THREE.Group().add(child).rotateY(1).rotateX(-0.7);
+  terrain.add(ramp(), child);
+  parent.scale.y = 2;
+  assert.throws(() => terrain.setPlacement(0, child), /cannot shear/);
+  parent.scale.setScalar(0);
+  assert.throws(() => terrain.setPlacement(0, child), /or flatten/);
+});
+
+test("only what is drawn as a surface is ground", () => {
+  for (const geometry of [sheet(), sheet().toNonIndexed()]) {
+    geometry.setDrawRange(12, 48);
+    agree(new TriangleMesh(geometry), new THREE.Mesh(geometry));
+  }
+  assert.equal(new TriangleMesh(new THREE.Group().add(new Line2())).bounds(), null);
+  const grass = new THREE.Mesh(new THREE.InstancedBufferGeometry().copy(sheet()));
+  assert.throws(() => new TriangleMesh(grass), /placed by its shader/);
+});
+
+test("a morphed or skinned mesh is taken in its pose", () => {
+  const [geometry, bone] = [sheet(), new THREE.Bone()];
+  const { count } = geometry.attributes.position;
+  geometry.morphAttributes.position = [sheet().rotateZ(0.3).attributes.position];
+  geometry.setAttribute("skinIndex", new THREE.Uint16BufferAttribute(4 * count, 4));
+  geometry.setAttribute("skinWeight", new THREE.Float32BufferAttribute(Array(count).fill([1, 0, 0, 0]).flat(), 4));
+  const mesh = new THREE.SkinnedMesh(geometry).add(bone);
+  mesh.bind(new THREE.Skeleton([bone]));
+  mesh.morphTargetInfluences[0] = 0.5;
+  [bone.position.y, mesh.position.y] = [3, 1];
+  agree(new TriangleMesh(mesh), mesh);
 });
 
 test("a PlaneGeometry has the surface that the types say", () => {

@@ -105,9 +105,8 @@ function asFileError(thrown: unknown, name: string): unknown {
  */
 export async function read(source: Source, options: ReadOptions = {}): Promise<FileData> {
   checkObject("options", options);
-  const files = (
-    Symbol.iterator in Object(source) && typeof source === "object" ? [...(source as OneFile[])] : [source]
-  ) as OneFile[];
+  const isList = typeof source === "object" && Symbol.iterator in Object(source) && !ArrayBuffer.isView(source);
+  const files = (isList ? [...(source as OneFile[])] : [source]) as OneFile[];
   if (files.length === 0) throw new TypeError("no file was given");
   const [size, name, { maxBytes = MAX_BYTES }] = [
     files.reduce((sum, file) => sum + sizeOf(file), 0),
