@@ -5,6 +5,7 @@ mod common;
 
 mod allocation;
 mod angles;
+mod buildings;
 mod cases;
 mod characters;
 mod closed_rooms;

@@ -135,6 +135,15 @@ fn it_never_ends_beyond_a_surface(random: &mut Random, player: Player) -> usize 
     400
 }
 
+/// It rises to a ceiling that is nearly level and goes on under it; and it ends with an edge just within its gap.
+#[test]
+fn rounding_takes_no_room_from_the_end_of_a_move() {
+    hold(it_never_ends_beyond_a_surface, 290_080_906, 1);
+    for seed in [253_035_824, 1_377_937_693] {
+        hold(among_loose_triangles_it_ends_with_room, seed, 1);
+    }
+}
+
 /// The triangles crowd around its feet, its side and its head, on a slope.
 fn among_loose_triangles_it_ends_with_room(random: &mut Random, mut player: Player) -> usize {
     let (radius, tall, slope) = (player.radius, player.height / player.radius, random.between(0.0, 1.1));

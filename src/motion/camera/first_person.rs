@@ -2,9 +2,12 @@
 
 use std::f32::consts::FRAC_PI_2;
 
+use glam::DVec3;
+
 use super::checks::check_place;
 use super::{CameraSphere, Obstacles};
-use crate::math::{clamp, trig};
+use crate::collide::Planes;
+use crate::math::{clamp, greater, trig, widen};
 use crate::{Error, Forward, Ground, Outcome, Walked, Walker};
 
 /// An eye on a [`Walker`], whose [offset](Walker::offset) is the eye's height.
@@ -120,31 +123,36 @@ impl FirstPerson {
         Ok(walked.outcome)
     }
 
-    /// Lets the sphere turn the move and the walker make it, until the two agree on where the eye ends.
+    /// Lets the sphere turn the move and the walker make it. A sphere can duck under a ceiling, but the eye stays at its height,
+    /// so what it then is in turns the move further, in plan.
     fn slide(
         &self,
         obstacles: Obstacles<'_>,
         ground: &dyn Ground,
         sphere: CameraSphere,
-        mut by: [f32; 2],
+        [dx, dz]: [f32; 2],
     ) -> Result<Walked, Error> {
-        const TRIES: usize = 3;
-        let [x, y, z] = self.position;
-        let mut walked = self.walker.walk_eye(ground, self.position, by)?;
+        const TRIES: usize = 4;
+        let (walked, [x, y, z]) = (self.walker.walk_eye(ground, self.position, [dx, dz])?, self.position);
+        // The sphere goes the way that the eye would, or a long step uphill would run it into the slope.
+        let goal = if walked.outcome == Outcome::Moved { walked.position } else { [x + dx, y, z + dz] };
+        let slid = sphere.slide(obstacles, self.position, goal)?;
+        if slid.normal.is_none() {
+            return Ok(walked);
+        }
+        let (wish, mut planes) =
+            ((widen(slid.position) - widen(self.position)).with_y(0.0), Planes::default());
+        let allowed = sphere.way_out(obstacles, self.position).map_or(0.0, DVec3::length);
         for _ in 0..TRIES {
-            // The sphere goes the way that the eye would, or a long step uphill would run it into the slope.
-            let goal =
-                if walked.outcome == Outcome::Moved { walked.position } else { [x + by[0], y, z + by[1]] };
-            let slid = sphere.slide(obstacles, self.position, goal)?;
-            if slid.normal.is_none() {
+            let longest = greater(wish.length(), widen([dx, 0.0, dz]).length());
+            let Some(by) = planes.nearest_within(wish, longest) else { break };
+            let walked = self.walker.walk_eye(ground, self.position, [by.x as f32, by.z as f32])?;
+            let Some(out) = sphere.way_out(obstacles, walked.position).filter(|out| out.length() > allowed)
+            else {
                 return Ok(walked);
-            }
-            by = [slid.position[0] - x, slid.position[2] - z];
-            walked = self.walker.walk_eye(ground, self.position, by)?;
-            // A sphere can duck under a ceiling, but the eye stays at its height.
-            if sphere.depth(obstacles, walked.position) <= sphere.depth(obstacles, self.position) {
-                return Ok(walked);
-            }
+            };
+            let level = out.with_y(0.0);
+            planes.add(level, (level.dot(by) + out.length_squared()) / level.length());
         }
         let mut stopped = self.walker.walk_eye(ground, self.position, [0.0; 2])?;
         stopped.outcome = Outcome::Wall;

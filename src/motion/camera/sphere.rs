@@ -79,9 +79,10 @@ impl CameraSphere {
         ))
     }
 
-    /// How deep the sphere would be in something, at a place.
-    pub(super) fn depth(&self, obstacles: Obstacles<'_>, position: [f32; 3]) -> f32 {
-        obstacles.overlap(position, self.radius).map_or(0.0, |hit| self.radius - hit.distance)
+    /// The shortest push that surely frees the sphere of the nearest thing that it is in, at a place.
+    pub(super) fn way_out(&self, obstacles: Obstacles<'_>, position: [f32; 3]) -> Option<DVec3> {
+        let hit = obstacles.overlap(position, self.radius)?;
+        Some(widen(hit.normal) * (f64::from(self.radius - hit.distance) + rounding(self.radius, position)))
     }
 
     /// The sphere at a place, or as near as it fits.
@@ -112,6 +113,11 @@ impl CameraSphere {
         }
         body.at
     }
+}
+
+/// How far a place that was meant to be on a surface may be from it.
+fn rounding(radius: f32, position: [f32; 3]) -> f64 {
+    greater(f64::from(radius) / 4096.0, 4.0 * f64::from(f32::EPSILON) * magnitude(widen(position)))
 }
 
 pub(super) struct Body<'a> {
@@ -165,17 +171,10 @@ impl Body<'_> {
         }
     }
 
-    /// How far a place that was meant to be on a surface may be from it.
-    fn rounding(&self) -> f64 {
-        greater(
-            f64::from(self.radius) / 4096.0,
-            4.0 * f64::from(f32::EPSILON) * magnitude(widen(self.at.position)),
-        )
-    }
-
     fn lies_on_ground(&self, nearest: &Hit) -> bool {
         // A model has no triangles, and knows its own inside.
-        nearest.triangle != NO_INDEX && f64::from(nearest.distance.abs()) <= self.rounding()
+        nearest.triangle != NO_INDEX
+            && f64::from(nearest.distance.abs()) <= rounding(self.radius, self.at.position)
     }
 
     fn pushed_out(&self, mut hit: Hit) -> Option<[f32; 3]> {
@@ -211,6 +210,8 @@ impl Body<'_> {
     /// Rising out of a grid, or off a surface that the centre lies on, is not crossing.
     fn crosses_ground(&self, from: [f32; 3], to: [f32; 3]) -> bool {
         let hit = self.obstacles.ground.map(|ground| ground.cast_one(Ray::between(from, to)));
-        hit.is_some_and(|hit| hit.status.is_ground() && f64::from(hit.distance) > 2.0 * self.rounding())
+        hit.is_some_and(|hit| {
+            hit.status.is_ground() && f64::from(hit.distance) > 2.0 * rounding(self.radius, self.at.position)
+        })
     }
 }

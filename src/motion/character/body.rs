@@ -19,6 +19,9 @@ const MAX_HEIGHT: f32 = 1e9;
 const MAX_MOVE: f32 = 1024.0;
 /// A cone needs some slope, to have a way off an edge.
 const LEAST_SLOPE: f32 = 0.01;
+/// The cone is this much steeper than the limit. Levels have faces of exactly that slope, such as chamfers of 45 degrees, and
+/// rounding would else choose where along one it touches, and so how high the feet are.
+const STEEPER: f32 = 1.0 + 1.0 / 512.0;
 /// The highest edge over its feet that a body in the air lands on, in radii.
 pub(super) const MOUNT: f32 = 0.28;
 
@@ -119,7 +122,7 @@ impl<F: Floats> Body<F> {
         let step = step.min(height - radius / 2.0);
         let snap =
             if let Some(snap) = character.snap { radius.splat(snap) } else { step }.min(radius * MAX_MOVE);
-        let slope = radius.splat(greater(climb, LEAST_SLOPE)).min(height * 0.85 / radius);
+        let slope = radius.splat(greater(climb * STEEPER, LEAST_SLOPE)).min(height * 0.85 / radius);
         let cone = slope * radius;
         // Even with no step it must follow a slope, whatever the faces within a stride.
         let step = step.max(cone / 32.0);

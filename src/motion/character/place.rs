@@ -101,10 +101,11 @@ impl<'a> Scene<'a, '_> {
             Gait::Walking => (from.tread + step + skin, slope * runs[0]),
             Gait::Flying => (top + MOUNT * radius, slope * runs[1]),
         };
-        // Where its height changes, a stride leaves room over the head for the rounding of its end.
+        // Where its height has changed, a stride leaves room over the head for the rounding of its end.
         let crown = |slopes: Vec2| match gait {
             Gait::Settling { .. } => height,
-            _ if slopes == Vec2::ZERO && to.y == from.feet.y => height,
+            Gait::Walking if slopes == Vec2::ZERO && to.y == from.feet.y => height,
+            Gait::Flying if slopes == Vec2::ZERO && to.y == 0.0 && from.feet.y == 0.0 => height,
             _ => height + skin / 8.0 * (1.0 + slopes.length()),
         };
         let dip = lesser(own.dot(by), 0.0);
@@ -116,7 +117,8 @@ impl<'a> Scene<'a, '_> {
         if let Some(wall) = self.wall(walls) {
             return Err(self.off_high_wall(wall, [walls, rim], (own, by)));
         }
-        let Floor { support, tread } = self.floor((to, dip), Cylinder { high: knee, ..walls }, gait);
+        let Floor { support, tread } =
+            self.floor((to, dip), Cylinder { high: knee, ..walls }, (gait, highest));
         let Some(support) = support else { return Ok(Stance::airborne(to + Vec3::Y * dip)) };
         let overlap = support.tip - to.y - if matches!(gait, Gait::Settling { .. }) { skin } else { 0.0 };
         let [lowest, highest] = self.reach(from, to, (gait, highest), (&support, overlap, tread));
@@ -147,9 +149,11 @@ impl<'a> Scene<'a, '_> {
                 {
                     is_refused = true
                 }
-                // A lintel that this stride has come to, or a ceiling that slopes, which the ground may rise toward.
+                // A lintel that this stride has come to, or a ceiling that slopes, which the ground may rise toward. One that
+                // is behind it as it steps up bars the step instead.
                 Some((wall, lean))
-                    if wall.distance > greater(radius - by.length() - lean * rise.abs(), skin) =>
+                    if wall.distance > greater(radius - by.length() - lean * rise.abs(), skin)
+                        && (ground.touch == Touch::Tip || wall.offset.dot(support.offset) >= 0.0) =>
                 {
                     return Err(self.off_wall(wall, by).leaning(gradient(Some(ground)) * lean));
                 }
@@ -256,7 +260,10 @@ impl<'a> Scene<'a, '_> {
                 // A step is measured from where its own ground would be: under it, or at the ledge if that is higher.
                 let gain = before + greater(gradient(from.ground).dot(support.offset), 0.0);
                 let gain = greater(lesser(tread - from.tread, 0.0), gain);
-                [to.y + fall - snap - skin, greater(ledge + gain, to.y + rise + skin)]
+                // And a drop to where the new ground is, or to where it would be under the edge that the body leaves.
+                let loss =
+                    from.ground.map_or(0.0, |own| greater(gradient(Some(*support)).dot(own.offset), 0.0));
+                [to.y + fall - loss - snap - skin, greater(ledge + gain, to.y + rise + skin)]
             }
             Gait::Flying if to.y <= from.feet.y => [to.y - skin, ledge + rise],
             // Only a face that outruns a jump ends it.
@@ -299,9 +306,9 @@ impl<'a> Scene<'a, '_> {
         &mut self,
         (feet, dip): (Vec3, f32),
         within @ Cylinder { high, .. }: Cylinder,
-        gait: Gait,
+        (gait, ledge): (Gait, f32),
     ) -> Floor<'a> {
-        let Body { step, slope, cone: side, depth, skin, .. } = self.body;
+        let Body { radius, step, slope, cone: side, depth, skin, .. } = self.body;
         let within = Cylinder { low: feet.y - depth - 4.0 * skin, ..within };
         let cone = Cone {
             slope,
@@ -310,8 +317,18 @@ impl<'a> Scene<'a, '_> {
             step: feet.y + dip + step + skin,
         };
         let mut floor = self.lower(within, cone);
+        // The gap differs between gaits, so it must not decide whether an edge is stood on. Settling neither loses one that
+        // a stride took, nor takes one that it left, however the place was rounded.
+        let is_settling = matches!(gait, Gait::Settling { .. });
+        let reach = radius + skin * if is_settling { 1.0 / 16.0 } else { 3.0 / 16.0 };
+        if let Some(Support { touch, height, offset, .. }) = floor.support
+            && offset.length() > reach
+            && if is_settling { height > feet.y + skin } else { touch == Touch::Edge && height <= ledge }
+        {
+            floor = self.lower(Cylinder { radius: reach + skin / 16.0, ..within }, cone);
+        }
         // Hysteresis: a body keeps what its last move left it on, though rounding its place has let a rival win.
-        if matches!(gait, Gait::Settling { .. })
+        if is_settling
             && let Some(best) = floor.support
             && (best.height - feet.y).abs() > skin
             && (-side - 5.0 * skin..=2.0 * skin).contains(&(best.rank - feet.y))

@@ -31,6 +31,8 @@ pub(super) struct Met {
 impl Met {
     pub(super) fn add(&mut self, &Obstacle { normal, face, slope, .. }: &Obstacle<'_>) {
         *if normal == Vec3::NEG_Y { &mut self.ceiling } else { &mut self.wall } = true;
+        // What has come through a resting body's axis is on no side of it, and bears down on it.
+        let normal = if normal == Vec3::ZERO { Vec3::NEG_Y } else { normal };
         let normal = slope.map_or(normal, |slope| at_height(-slope.slopes, 1.0).normalize_or(Vec3::Y));
         self.contact = Some(Contact {
             normal: (normal + 0.0).into(),

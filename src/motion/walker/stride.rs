@@ -159,11 +159,32 @@ impl Walk<'_, '_> {
         let over = Cylinder { centre: plan(to), radius: 0.0, low: to.y + skin, high };
         let is_walled = is_blocked(knee)
             || eye.is_some_and(is_blocked)
-            || near.wall(over).is_some()
+            || eye.is_some_and(|eye| {
+                passes_through(near, plan(from), Cylinder { low: high - eye + knee, ..over })
+            })
+            || is_covered(near, over, plan(to - from).normalize_or_zero() * (skin / 2.0))
             || rules
                 .survey
                 .cliff((near, self.origin), Cylinder { low: high, ..over }, (to.y + knee, skin))
                 .is_some();
         if is_walled { Err(Outcome::Wall) } else { Ok(()) }
     }
+}
+
+/// Whether a surface crosses a bare axis, and does a little `aside` to each side too. At the very nose of a stair, a height query may
+/// round the other way.
+fn is_covered(near: &mut dyn Surroundings<'_>, axis: Cylinder, aside: Vec2) -> bool {
+    [Vec2::ZERO, aside, -aside]
+        .into_iter()
+        .all(|by| near.wall(Cylinder { centre: axis.centre + by, ..axis }).is_some())
+}
+
+/// Whether a stride to a bare axis takes it through something between two heights, such as a handrail: the nearest surface lies
+/// ahead at its start, and on the axis or the other side at its end.
+fn passes_through(near: &mut dyn Surroundings<'_>, from: Vec2, to: Cylinder) -> bool {
+    let by = to.centre - from;
+    let mut way = |centre| near.wall(Cylinder { centre, radius: by.length(), ..to }).map(|wall| wall.offset);
+    way(from).filter(|ahead| ahead.dot(by) > 0.0).is_some_and(|ahead| {
+        way(to.centre).is_some_and(|behind| behind.dot(by) <= 0.0 && behind.dot(ahead) <= 0.0)
+    })
 }

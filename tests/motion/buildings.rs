@@ -1,0 +1,150 @@
+//! The details of ordinary buildings: chamfers, kerbs, lips, soffits, attics and handrails.
+
+use glam::{Quat, Vec3};
+use groundline::Footing::{Grounded, Stuck};
+use groundline::{CameraSphere, FirstPerson, Forward, Outcome, Placement, Terrain, Walker};
+
+use crate::common::random::Random;
+use crate::common::scenes::Soup;
+use crate::level::{FLOOR, cuboid, outlines};
+use crate::player::{Player, Stage};
+
+/// The faces are as steep as the default `max_slope`, and so lie along the cone's side.
+#[test]
+fn its_feet_only_rise_on_the_way_over_a_chamfer() {
+    let random = &mut Random::new(1);
+    for _ in 0..40 {
+        let cut = random.pick(&[0.02, 0.05, 0.1]);
+        let kerb = outlines(&[&[[-20.0, 0.0], [0.0, 0.0], [0.0, 0.2 - cut], [cut, 0.2], [20.0, 0.2]]]);
+        let (stage, across) = (Stage::new(random, &kerb, 0.3), random.between(0.1, 1.0));
+        let mut player = Player::person(stage.place(Vec3::X * -0.4));
+        let path = player.run(&stage.terrain, stage.way(Vec3::new(across, 0.0, 1.5)), 0.8 / across);
+        assert!(path.iter().all(|moved| moved.footing == Grounded), "{cut} at {across}");
+        assert!(
+            path.is_sorted_by(|last, next| last.position[1] < next.position[1] + 1e-3),
+            "{cut} at {across}"
+        );
+    }
+}
+
+/// A frame may end with the edge beyond its radius, but within its gap.
+#[test]
+fn it_keeps_its_footing_up_and_down_a_kerb_wherever_a_frame_ends() {
+    let kerb = outlines(&[&[[-20.0, 0.0], [0.0, 0.0], [0.0, 0.35], [20.0, 0.35]]]).build();
+    for end in (0..40_u8).map(|at| -0.2995 - 5e-5 * f32::from(at)) {
+        for (y, way) in [(0.35, -1.5), (0.0, 1.5)] {
+            let mut player = Player::person([end - way / 60.0, y, 0.0]);
+            let path = player.run(&kerb, Vec3::X * way, 0.1);
+            assert!(path.iter().all(|moved| moved.footing == Grounded), "{way} to {end}: {path:?}");
+        }
+    }
+}
+
+/// It leaves the lip a radius further on, where the ramp is lower by more than its `snap`.
+#[test]
+fn it_is_held_to_a_ramp_below_a_lip() {
+    let ground = outlines(&[&[[-20.0, 0.3], [0.0, 0.3], [0.0, 0.0], [5.0, -4.0]]]).build();
+    let path = Player::person([-0.5, 0.3, 0.0]).run(&ground, Vec3::X * 1.5, 1.0);
+    assert!(path.iter().all(|moved| moved.footing == Grounded) && path[59].position[1] < -0.7, "{path:?}");
+}
+
+#[test]
+fn stairs_under_a_soffit_take_the_headroom_that_the_manual_gives() {
+    let (rise, tread) = (0.18, 0.28);
+    let steps =
+        (0..8_u8).map(f32::from).flat_map(|at| [[at * tread, at * rise], [at * tread, (at + 1.0) * rise]]);
+    let stairs: Vec<_> = [[-20.0, 0.0]].into_iter().chain(steps).chain([[20.0, 8.0 * rise]]).collect();
+    let level = |headroom: f32| {
+        outlines(&[&stairs, &[[9.0 * tread, headroom + 10.0 * rise], [-tread, headroom]]]).build()
+    };
+
+    let (mut player, high) = (Player::person([-1.0, 0.0, 0.0]), level(1.8 + 0.6 * rise / tread));
+    for (way, end) in [(1.5, 8.0 * rise), (-1.5, 0.0)] {
+        player.run(&high, Vec3::X * way, 3.0);
+        assert_eq!(player.feet.y, end);
+    }
+    // Under a lower one, it slides along the step that it cannot take.
+    let path = player.run(&level(2.0), Vec3::new(1.5, 0.0, 0.5), 4.0);
+    assert!(player.feet.x < 0.2 && player.feet.z > 1.9, "{player:?}");
+    assert!(path.iter().filter_map(|moved| moved.contact).all(|contact| contact.normal[0] < 0.0));
+}
+
+#[test]
+fn what_has_come_through_its_axis_has_a_unit_normal() {
+    let level = outlines(&[FLOOR]).and(cuboid([-2.0, 1.5, -2.0], [2.0, 1.6, 2.0])).build();
+    let moved = Player::person([0.0; 3]).free_frame(&level, Vec3::ZERO);
+    assert_eq!((moved.footing, moved.contact.map(|contact| contact.normal)), (Stuck, Some([0.0, -1.0, 0.0])));
+}
+
+/// A level that is turned, and so far from zero that places are rounded by a fifth of a millimetre.
+struct Far(Terrain, Quat);
+
+impl Far {
+    const OFFSET: Vec3 = Vec3::new(3000.0, 0.0, -2000.0);
+
+    fn new(random: &mut Random, level: &Soup) -> Self {
+        let (mut terrain, yaw) = (Terrain::new(), random.between(-3.0, 3.0));
+        terrain.add("level", level.build(), Placement::new(Self::OFFSET).yaw(yaw)).unwrap();
+        Self(terrain, Quat::from_rotation_y(yaw))
+    }
+
+    fn eye(&self, feet: Vec3) -> FirstPerson {
+        FirstPerson::new(Walker::new().offset(1.7), Self::OFFSET + self.1 * feet.with_y(1.7), Forward::PlusZ)
+            .unwrap()
+    }
+
+    /// The outcome, and where the eye then is in the level.
+    fn walk(&self, eye: &mut FirstPerson, by: Vec3) -> (Outcome, Vec3) {
+        let Vec3 { x, z, .. } = self.1 * by;
+        (eye.walk(&self.0, z, x).unwrap(), self.1.inverse() * (Vec3::from(eye.position()) - Self::OFFSET))
+    }
+}
+
+#[test]
+fn an_eye_slides_along_a_wall_and_under_an_attics_roof() {
+    let random = &mut Random::new(2);
+    for lean in [0.0, 0.5, 1.0, 2.0].repeat(4) {
+        let level =
+            Far::new(random, &outlines(&[FLOOR, &[[1.0 + 1.7 * lean, 0.0], [1.0 - 2.3 * lean, 4.0]]]));
+        let mut eye = level.eye(Vec3::Z * -9.0).sphere(CameraSphere::new(0.3).unwrap());
+        let by = Vec3::new(random.between(0.01, 0.04), 0.0, 0.04);
+        let path: Vec<_> = (0..300).map(|_| level.walk(&mut eye, by)).collect();
+        let (end, clearance) = (path[299].1, 0.3 * lean.hypot(1.0));
+        assert!(path.iter().all(|(outcome, _)| *outcome == Outcome::Moved), "{lean} by {by}");
+        assert!(end.z > 2.8 && (1.0 - end.x - clearance).abs() < 0.02, "{lean} by {by}: {end}");
+    }
+}
+
+#[test]
+fn a_handrail_stops_an_eye_at_any_speed() {
+    let random = &mut Random::new(3);
+    for _ in 0..60 {
+        let rail = cuboid([0.0, 0.95, -9.0], [random.pick(&[0.002, 0.05]), 1.0, 9.0]);
+        let level = Far::new(random, &outlines(&[FLOOR]).and(rail));
+        let by = Vec3::new(random.pick(&[0.01, 0.07, 0.13, 0.6]), 0.0, 0.0);
+        let (mut eye, by) =
+            (level.eye(Vec3::X * -random.between(0.3, 0.9)), by.with_z(by.x * random.between(-1.0, 1.0)));
+        let stop = (0..100).map(|_| level.walk(&mut eye, by)).find(|(outcome, _)| *outcome != Outcome::Moved);
+        assert!(
+            stop.is_some_and(|(outcome, at)| outcome == Outcome::Wall && at.x < 0.01),
+            "by {by}: {stop:?}"
+        );
+        assert_eq!(level.walk(&mut eye, -by).0, Outcome::Moved);
+    }
+}
+
+/// Rounding may put its axis under a tread that a height query finds it beside.
+#[test]
+fn a_walker_passes_the_very_nose_of_an_open_tread() {
+    let random = &mut Random::new(4);
+    let stair = outlines(&[FLOOR]).and(cuboid([0.0, 0.14, -20.0], [0.3, 0.18, 20.0]));
+    for _ in 0..200 {
+        let (stage, along) = (Stage::new(random, &stair, 0.3), random.between(-19.0, 19.0));
+        let (mut feet, by) = (stage.place(Vec3::new(-0.01, 0.0, along)).into(), stage.way(Vec3::X * 0.01));
+        assert_eq!(
+            Walker::new().walk_one(&stage.terrain, &mut feet, [by.x, by.z]),
+            Ok(Outcome::Moved),
+            "{along}"
+        );
+    }
+}
