@@ -123,3 +123,26 @@ fn turned_tiles_leave_no_crack() {
         }
     }
 }
+
+/// The tiles' corners are a few roundings apart or over each other, and the rays start close enough to be aimed among them.
+#[test]
+fn no_ray_slips_through_the_corner_of_four_tiles() {
+    let random = &mut Random::new(3);
+    for _ in 0..60 {
+        let (mut heights, mut terrain) = (random.lane(17 * 17, -0.6, 0.6), Terrain::new());
+        heights[8 * 17 + 8] = 0.0;
+        let gaps = [(); 2].map(|()| random.pick(&[-2e-6, 0.0, 2e-6]));
+        for corner @ [column, row] in [[0, 0], [8, 0], [0, 8], [8, 8]] {
+            let [x, z] = [0, 1].map(|axis| if corner[axis] == 0 { -8.0 } else { gaps[axis] });
+            let tile = tile(1.0, |x, z| heights[(row + z) * 17 + column + x]);
+            terrain.add_grid("tile", tile, [x, 0.0, z]).unwrap();
+        }
+        for _ in 0..500 {
+            let aim = [random.between(-2e-6, 2e-6), 0.0, random.between(-2e-6, 2e-6)];
+            let lean = [(); 2].map(|()| random.between(-0.5, 0.5) * random.pick(&[1.0, 0.01]));
+            let ray =
+                Ray::new([aim[0] - 1e-4 * lean[0], 1e-4, aim[2] - 1e-4 * lean[1]], [lean[0], -1.0, lean[1]]);
+            assert_eq!(all_hits(&terrain, ray, 6).len(), 1, "{ray:?} with gaps of {gaps:?}");
+        }
+    }
+}

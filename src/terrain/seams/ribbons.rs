@@ -1,7 +1,7 @@
 //! Stops the rays that would slip between two grid tiles.
 //!
 //! Tiles whose borders round apart leave a gap, and those whose heights round apart leave a step. A ribbon from
-//! one border to the other closes both. Of two tiles, the one on the low side in the world holds it.
+//! one border to the other closes both, and a level piece of it the corner where four tiles meet. Of two tiles, the one on the low side in the world holds it.
 
 use glam::DVec3;
 
@@ -42,6 +42,13 @@ impl<'a> Border<'a> {
     #[inline]
     fn lengthwise(&self) -> usize {
         2 - 2 * self.axis
+    }
+
+    /// How far apart two tiles may put a line, in f64.
+    #[inline]
+    fn rounding(&self, line: &Line) -> f64 {
+        let [x, z] = self.layer.magnitudes();
+        ROUNDING * (magnitude(line.origin.into()) + f64::from(x + z))
     }
 
     #[inline]
@@ -115,26 +122,48 @@ impl<'a> Layers<'a> {
             [border.axis, 1 - border.axis].map(|axis| f64::from(border.layer.tolerances[axis]));
         let (at, lines) = (f64::from(border.line()), border.grid.axes()[1 - border.axis]);
         let span = over(line, 2 * border.axis, [at - across, at + across], [0.0, line.reach])?;
-        let reach = [f64::from(lines.origin) - along, f64::from(lines.end) + along];
-        let span = over(line, border.lengthwise(), reach, span)?;
-        let [first, last] = span.map(|t| border.cell_at(line.at(t).into()));
-        for cell in first.min(last)..=first.max(last) {
-            let edge = border.edge(cell);
-            // The end edges reach into the corners, where a pinhole may be.
-            let low = if cell == first.min(last) { reach[0] } else { edge.ends[0] };
-            let high = if cell == first.max(last) { reach[1] } else { edge.ends[1] };
-            let Some(span) =
-                (if first == last { Some(span) } else { over(line, border.lengthwise(), [low, high], span) })
-            else {
-                continue;
-            };
+        let [from, to] = span.map(|t| line.at(t)[border.lengthwise()]);
+        let passed = [lesser(from, to) - along, greater(from, to) + along];
+        let mut cross = |edge: Edge<'a>, [low, high]: [f64; 2]| {
+            let rounding = border.rounding(line);
+            let span = over(line, border.lengthwise(), [low - rounding, high + rounding], span)?;
             let ([before, after], height_tolerance) =
                 (span.map(|t| edge.clearance(line.at(t).into())), edge.height_tolerance());
-            if lesser(before, after) <= height_tolerance && greater(before, after) >= -height_tolerance {
-                self.cross_ribbon(midphase, &edge, (ray, line), span).map(&mut *take);
+            let is_near =
+                lesser(before, after) <= height_tolerance && greater(before, after) >= -height_tolerance;
+            is_near.then(|| self.cross_ribbon(midphase, &edge, (ray, line), span))?.map(&mut *take)
+        };
+        let [first, last] = passed.map(|at| lines.cell_at(at as f32));
+        for edge in (first..=last).map(|cell| border.edge(cell)) {
+            cross(edge, edge.ends);
+        }
+        for (side, end) in [lines.origin, lines.end].map(f64::from).into_iter().enumerate() {
+            if (passed[0]..=passed[1]).contains(&end) {
+                let edge = border.edge(side * (lines.samples - 2));
+                let corner = Edge { heights: [edge.heights[side]; 2], ..edge };
+                self.corner_reach(midphase, border, side).and_then(|reach| cross(corner, reach));
             }
         }
         Some(())
+    }
+
+    /// From where to where along a border its corner on one `side` lies: across the gap or the overlap with the tiles there.
+    #[cold]
+    fn corner_reach(self, midphase: &dyn Midphase, border: Border<'a>, side: usize) -> Option<[f64; 2]> {
+        let (end, layer, mut corner) =
+            (Border { axis: 1 - border.axis, side, ..border }, border.layer, DVec3::ZERO);
+        (corner[2 * border.axis], corner[2 * end.axis]) = (border.line().into(), end.line().into());
+        let (world, at) = (layer.transform.world_exact(corner), corner[2 * end.axis]);
+        let error_bound = f64::from(2.0 * f32::EPSILON * layer.magnitudes()[end.axis]);
+        end.facing(world, self.grids_near(midphase, [world.x as f32, world.z as f32]))
+            .filter(|&(_, gap)| gap != 0.0)
+            .map(|(_, gap)| {
+                at + f64::from(end.sign() / layer.transform.scale) * (gap + error_bound.copysign(gap))
+            })
+            .fold(None, |reach, far| {
+                let [low, high] = reach.unwrap_or([at; 2]);
+                Some([lesser(far, low), greater(far, high)])
+            })
     }
 
     /// The hit on the ribbon from an edge to the neighbour's border, if there is one within a span of `t`.
@@ -157,7 +186,7 @@ impl<'a> Layers<'a> {
         foot.y -= edge.clearance(foot);
         let world = transform.world_exact(foot);
         let others = self.grids_near(midphase, [world.x as f32, world.z as f32]);
-        let crossings = border.facing(world, others.clone()).filter_map(|(other, gap)| {
+        let crossings = border.facing(world, others).filter_map(|(other, gap)| {
             // The two are compared where both have an edge, which for tiles that touch at a corner is there.
             let (mut own, scale) = (other.layer.transform.own_exact(world), f64::from(transform.scale));
             let beside = other.edge(other.cell_at(own));
@@ -172,9 +201,7 @@ impl<'a> Layers<'a> {
                     .is_beyond(other.layer.transform.own_point([ray.origin[0], ray.origin[2]]))
                     .then_some(span)?
             } else {
-                let rounding =
-                    ROUNDING * (magnitude(line.origin.into()) + magnitude(foot) + magnitude(world) / scale);
-                let far = at + sign * gap / scale;
+                let (far, rounding) = (at + sign * gap / scale, border.rounding(line));
                 over(line, 2 * border.axis, [lesser(at, far) - rounding, greater(at, far) + rounding], span)?
             };
             // Within the ribbon the ground's height is anywhere from this border's to the other's.
@@ -183,23 +210,7 @@ impl<'a> Layers<'a> {
                 lesser(before, after) <= greater(step, 0.0) && greater(before, after) >= lesser(step, 0.0);
             meets.then(|| nearest_zero(span, [before, after]))
         });
-        // Beyond its ends, a ribbon goes on only across a gap.
-        let is_on_ribbon = |&t: &f64| {
-            let error_bound =
-                f64::from(2.0 * f32::EPSILON * border.layer.magnitudes()[1 - border.axis] * transform.scale);
-            border.layer.borders().filter(|end| end.axis != border.axis).all(|end| {
-                let excess = end.excess(line.at(t).into());
-                excess <= 0.0
-                    || end
-                        .facing(world, others.clone())
-                        .any(|(_, gap)| gap > 0.0 && excess <= gap + error_bound)
-            })
-        };
-        let intersection = Intersection {
-            t: crossings.filter(is_on_ribbon).reduce(lesser)?,
-            triangle,
-            ..Intersection::default()
-        };
+        let intersection = Intersection { t: crossings.reduce(lesser)?, triangle, ..Intersection::default() };
         let hit =
             line.hit(&intersection, &border.grid.hit_point(triangle, line.at(intersection.t)), NO_INDEX);
         Some(Hit { material: border.layer.shape().material(triangle), ..hit })
