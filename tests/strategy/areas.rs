@@ -152,7 +152,7 @@ fn an_area_is_that_of_the_cells_that_its_polygon_overlaps() {
 }
 
 #[test]
-fn tiles_give_the_whole_grids_areas_and_a_missing_tile_is_a_hole() {
+fn tiles_give_the_whole_grids_areas_and_a_missing_or_empty_tile_is_a_hole() {
     let random = &mut Random::new(2);
     for (spacing, surface) in [(1.0, Surface::Bilinear), (0.977, SURFACES[3]), (0.1, SURFACES[2])] {
         let mut heights = hills(random, 41);
@@ -161,6 +161,9 @@ fn tiles_give_the_whole_grids_areas_and_a_missing_tile_is_a_hole() {
         let gone = tiles.sample_at(Probe::new(20.0 * spacing, 12.0 * spacing)).layer;
         tiles.remove(gone).unwrap();
         whole.set_cut_cells(16..24, 8..16, &[true; 64]).unwrap();
+        let empty = tiles.sample_at(Probe::new(12.0 * spacing, 28.0 * spacing)).layer;
+        tiles.set_cut_cells(empty, 0..8, 0..8, &[true; 64]).unwrap();
+        whole.set_cut_cells(8..16, 24..32, &[true; 64]).unwrap();
         let mut plots = Plots::random(random, 600, [-2.0 * spacing, 42.0 * spacing], 14.0 * spacing);
         // Half of them lie along the lines, as buildings do.
         for column in [0, 1, 3, 4] {

@@ -62,6 +62,8 @@ impl Extent {
             let error = [0, 1].map(|axis| layer.tolerances[axis] + 4.0 * f32::EPSILON * magnitudes[axis]);
             extent.rect =
                 Rect::around(rect.grown(error).corners().map(|corner| transform.world_exact(corner)));
+            // One that is all holes must still be found, by a survey of them.
+            [extent.bottom, extent.top] = [transform.offset[1]; 2];
         }
         let Some(own) = layer.shape().bounds() else { return extent };
         // The box around a rotated box, by Arvo's method; or around a mesh's cylinder, which is tighter for a round one.
