@@ -5,6 +5,9 @@
 mod common;
 #[path = "common/compare.rs"]
 mod compare;
+#[allow(dead_code, reason = "each benchmark uses a part")]
+#[path = "common/valley.rs"]
+mod valley;
 
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -15,8 +18,10 @@ use common::random::Random;
 use common::scenes::{GridScene, MeshScene};
 use compare::{Table, Timer, Times, goal};
 use groundline::{
-    Character, Ground, HeightGrid, Hits, Model, Models, Placement, Ray, Rays, Terrain, TriangleMesh,
+    Character, Ground, HeightGrid, Hits, Model, Models, Placement, Ray, Rays, Sites, Status, Terrain,
+    TriangleMesh,
 };
+use valley::Valley;
 
 const RAYS: usize = 4096;
 const LAYERS: usize = 65_536;
@@ -47,7 +52,56 @@ fn main() -> ExitCode {
     table.row("the slowest of 65,536 additions", "1 ms", goal(1.0, 0.5), |timer| [1e6, slowest(timer)[0]]);
     table
         .row("a character in a steep bilinear pit", "20 µs", goal(1.0, 0.5), |timer| [2e4, in_a_pit(timer)]);
+    for (work, gravity, stray) in STRAYS {
+        table.row(work, "the valley", goal(2.0, 1.0), |timer| with_strays(timer, gravity, stray));
+    }
+    table.row("what touches a site 2,000 high", "one 100 high", goal(2.0, 1.0), tall_sites);
     table.finish()
+}
+
+/// Adds to the valley what is out of scale with it, of a mesh of its kit.
+type Stray = fn(&mut Terrain, &Valley, &Arc<TriangleMesh>);
+
+const STRAYS: [(&str, f32, Stray); 3] = [
+    ("endless arcs, with a prop parked 10,000 below", 9.8, |world, _, rock| {
+        world.add_mesh("spare", rock.clone(), [0.0, -1e4, 0.0]).unwrap();
+    }),
+    ("endless rays, over an ocean 20 million wide", 0.0, |world, _, _| {
+        let ocean = HeightGrid::builder(2, 2).spacing(2e7, 2e7).build(&[0.0; 4]).unwrap();
+        world.add_grid("ocean", ocean, [-1e7, -99.0, -1e7]).unwrap();
+    }),
+    ("endless rays, among 10,000 crumbs", 0.0, |world, valley, rock| {
+        for prop in &valley.props {
+            world.add("crumb", rock.clone(), Placement::new(prop.offset).scale(0.01)).unwrap();
+        }
+    }),
+];
+
+/// Shots from head height, with any heading.
+fn with_strays(timer: Timer, gravity: f32, stray: Stray) -> Times {
+    let valley = Valley::generate();
+    let (mut worlds, rock) = ([valley.terrain(), valley.terrain()], &valley.kit[0]);
+    stray(&mut worlds[1], &valley, &Arc::new(TriangleMesh::new(&rock.positions, &rock.triangles).unwrap()));
+    let Points { x, z, yaw } = Points::scattered(valley.area(), RAYS, 6);
+    let y: Vec<_> = x.iter().zip(&z).map(|(&x, &z)| worlds[0].height_at(x, z).unwrap() + 2.0).collect();
+    let (dx, dz): (Vec<_>, Vec<_>) = yaw.iter().map(|yaw| (20.0 * yaw.sin(), 20.0 * yaw.cos())).unzip();
+    let (dy, mut distance) = (Random::new(7).lane(RAYS, -2.0, 2.0), [0.0; RAYS]);
+    timer.turns(RAYS, |side, _| {
+        let rays = Rays::new([&x, &y, &z], [&dx, &dy, &dz]);
+        let rays = if gravity == 0.0 { rays } else { rays.gravity(gravity) };
+        worlds[side].cast(rays, Hits::new().distance(&mut distance)).unwrap();
+    })
+}
+
+fn tall_sites(timer: Timer) -> Times {
+    let valley = Valley::generate();
+    let (world, Points { x, z, .. }) = (valley.terrain(), Points::scattered(valley.area(), RAYS, 8));
+    let (spans, mut status, mut layers) =
+        ([50.0, 1000.0].map(|half| [[-half; RAYS], [half; RAYS]]), [Status::Miss; RAYS], Vec::new());
+    timer.turns(RAYS, |side, _| {
+        let heights = spans[side].each_ref().map(|heights| heights[..].into());
+        world.touching(Sites::rectangles(&x, &z, 4.0, 4.0), heights, &mut status, &mut layers).unwrap();
+    })
 }
 
 /// A sensor 1 above the ground. Where the triangles are small, its rays are further apart than they are.

@@ -34,17 +34,22 @@ impl Line {
         [enter, exit]
     }
 
-    /// One of the chords that a span is cut into, at most eight, as a sweep that holds its part of the curve; and the `t`
-    /// at which that part ends. The sweep lies halfway between the chord and the curve's middle, to halve its radius.
-    pub(crate) fn chord(&self, [enter, exit]: [f64; 2], number: usize) -> Option<(Ray, f64)> {
-        let sag = DVec3::from(self.bend) * ((exit - enter) * (exit - enter) / 4.0);
-        let size = magnitude(self.heading(enter.midpoint(exit))) * (exit - enter) + 4.0 * magnitude(sag);
-        let count = greater((256.0 * magnitude(sag) / size).sqrt().ceil(), 1.0);
-        if enter > exit || number as f64 >= count {
-            return None;
-        }
-        let times = [number, number + 1].map(|end| enter + (exit - enter) * (end as f64 / count));
-        let lift = sag / (-2.0 * count * count);
+    /// The chord of a span from `next` on, as a sweep that holds its part of the curve; and the `t` at which that part ends.
+    /// The sweep lies halfway between the chord and the curve's middle, to halve its radius.
+    ///
+    /// Eight chords are enough, but a span may be far longer than the flight to the first hit. So they begin no thicker than
+    /// `radius`, and grow with the time flown.
+    pub(crate) fn chord(&self, [enter, exit]: [f64; 2], next: &mut f64, radius: f64) -> Option<(Ray, f64)> {
+        let start = Some(greater(*next, enter)).filter(|&start| start <= exit)?;
+        let (bend, whole) = (magnitude(self.bend.into()), exit - enter);
+        let sag = bend * whole * whole / 4.0;
+        let size = magnitude(self.heading(enter.midpoint(exit))) * whole + 4.0 * sag;
+        let even = 1.001 * whole / greater((256.0 * sag / size).sqrt().ceil(), 1.0);
+        let thin = greater((8.0 * radius / bend).sqrt(), whole * 1e-6);
+        let end = start + lesser(greater(thin, (start - enter) / 4.0), even);
+        let times = [start, if start < end && end < exit { end } else { exit }];
+        *next = if times[1] < exit { times[1] } else { f64::INFINITY };
+        let lift = DVec3::from(self.bend) * ((times[1] - start) * (times[1] - start) / -8.0);
         let [from, to] =
             times.map(|t| (DVec3::from(self.at(t)) + lift).clamp(DVec3::splat(-1e37), DVec3::splat(1e37)));
         let rounding =

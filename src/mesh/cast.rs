@@ -52,7 +52,8 @@ impl TriangleMesh {
         let (Some(bvh), Some(Bounds { min, max })) = (&self.bvh, self.extent) else { return };
         let error = (f64::from(self.magnitude) + magnitude(line.origin.into())) * 1e-9;
         let span = line.span_within([widen(min) - error, widen(max) + error]);
-        for (chord, end) in (0..).map_while(|number| line.chord(span, number)) {
+        let next = &mut 0.0;
+        while let Some((chord, end)) = line.chord(span, next, f64::INFINITY) {
             if !(..1e18).contains(&chord.radius) {
                 // It is beyond what f32 can filter.
                 let triangles = (0..).zip(&self.records);

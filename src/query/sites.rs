@@ -170,19 +170,19 @@ impl<'a> View<'a> {
             }
             (Self::Terrain(layers), Runner::Kernels(engine)) => (layers, engine),
         };
-        // To the broad phase a sphere is the cube around it, and all that is under a grid is in it.
-        let (mut room, len, deepest) =
-            (Scratch::<4, SEGMENTS>::new(), block.sites.len, layers.hull(kinds).bottom.min(0.0));
-        let [x, y, z, radii] = room.lanes(len);
+        // To the broad phase a sphere is the cube around it, and all that is under a grid is in it. One is swept up each site.
+        let (mut room, len, hull) = (Scratch::<5, SEGMENTS>::new(), block.sites.len, layers.hull(kinds));
+        let ([x, z, bottoms, tops, radii], deepest) = (room.lanes(len), hull.bottom.min(0.0));
         for lane in block.lanes.iter() {
-            let (site, [bottom, top]) =
-                (block.sites.get(lane), heights.map_or([deepest; 2], |heights| heights[lane]));
-            ([x[lane], z[lane]], y[lane]) = (site.centre, bottom.midpoint(top));
-            radii[lane] = site.reach().into_iter().fold(top - y[lane], f32::max);
+            let site = block.sites.get(lane);
+            let [bottom, top] =
+                heights.map_or([deepest; 2], |heights| heights[lane].map(|y| y.min(hull.top).max(deepest)));
+            ([x[lane], z[lane]], radii[lane]) = (site.centre, site.reach().into_iter().fold(0.0, f32::max));
+            let inset = radii[lane].min((top - bottom) / 2.0);
+            (bottoms[lane], tops[lane]) = (bottom + inset, top - inset);
         }
-        let centres = [&x[..len], &y[..len], &z[..len]];
-        let spheres =
-            RayBlock { radius: Amount::Each(&radii[..len]), ..RayBlock::new(centres, centres, true) };
+        let [from, to] = [bottoms, tops].map(|y| [&x[..len], &y[..len], &z[..len]]);
+        let spheres = RayBlock { radius: Amount::Each(&radii[..len]), ..RayBlock::new(from, to, true) };
         let mut room = const { MaybeUninit::<SegmentRoom>::uninit() };
         layers.for_each_pair(
             engine,

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 use groundline::{
-    Backend, ErrorKind, Ground, HeightGrid, Hit, Hits, Models, Ray, Rays, Status, Surface, cast_each,
+    Backend, ErrorKind, Ground, HeightGrid, Hit, Hits, Models, Ray, Rays, Status, Surface, Terrain, cast_each,
 };
 
 use crate::common::bits::simd_backends;
@@ -195,4 +195,26 @@ fn a_curve_that_does_not_fit_its_rays_is_refused() {
     assert!(
         terrain.cast_all(arc, &mut [Hit::default()]).is_err() && Models::new(&[]).try_cast_one(arc).is_err()
     );
+}
+
+/// Round numbers aim them at edges, and at the ends of chords. The second box draws the chords out, past the first.
+#[test]
+fn of_the_triangles_at_an_edge_a_batch_names_the_lowest() {
+    let random = &mut Random::new(5);
+    for far in [-20.0, -9.0, -3e4] {
+        let mut world = Terrain::new();
+        add_box(&mut world, [-1.0; 3], [1.0; 3]);
+        add_box(&mut world, [far; 3], [far + 1.0; 3]);
+        (0..4_u8)
+            .map(|at| f32::from(at) * 3.0 + 9.0)
+            .for_each(|at| _ = add_box(&mut world, [at; 3], [at + 1.0; 3]));
+        let mut round = |most: f32| [(); 3].map(|()| random.between(-most, most).round());
+        let rays: Vec<_> =
+            (0..4000).map(|_| Ray::new(round(8.0).map(|at| at / 2.0), round(1.4)).gravity(1.0)).collect();
+        let [found, expected] =
+            [Backend::best(), Backend::Reference].map(|backend| cast(&world, &rays, backend));
+        for ((ray, found), expected) in rays.iter().zip(found).zip(expected) {
+            assert_eq!(format!("{found:?}"), format!("{expected:?}"), "{ray:?}");
+        }
+    }
 }

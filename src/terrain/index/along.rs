@@ -67,21 +67,23 @@ impl<'a> Layers<'a> {
         narrow_phase: &mut dyn FnMut(&mut Segments<'_>, &PairPacket<'a>),
     ) {
         let (len, Extent { rect, bottom, top, .. }) = (rays.len(), self.hull(kinds));
-        let (mut room_for_chords, mut spans) = (Scratch::<9, SEGMENTS>::new(), [[0.0; 2]; SEGMENTS]);
+        let pitches = self.tiers_of(kinds).filter_map(|(_, tier)| Some(tier.pages.as_ref()?.layout.pitch()));
+        let thickness = f64::from(pitches.fold(f32::INFINITY, f32::min)) / 8.0;
+        let (mut room_for_chords, mut flights) = (Scratch::<9, SEGMENTS>::new(), [([0.0; 2], 0.0); SEGMENTS]);
         let [mut chords @ .., limits] = room_for_chords.lanes(len);
         limits.fill(f32::INFINITY);
         lanes = lanes.without(lanes.without(LaneSet::first(len)));
         for number in 0.. {
             let mut flying = LaneSet::default();
             for lane in lanes.iter().filter(|&lane| limits[lane] >= 0.0) {
-                let line = Line::unmoved(&rays.lane(lane));
+                let (line, (span, next)) = (Line::unmoved(&rays.lane(lane)), &mut flights[lane]);
                 if number == 0 {
                     // All that is under a grid counts as in it.
                     let low = [rect.min[0], bottom.min(line.start[1]), rect.min[1]];
-                    spans[lane] = line.span_within([widen(low), widen([rect.max[0], top, rect.max[1]])]);
+                    *span = line.span_within([widen(low), widen([rect.max[0], top, rect.max[1]])]);
                 }
-                let next = line.chord(spans[lane], number).filter(|_| chords[7][lane] <= limits[lane]);
-                let Some((Ray { origin: [x, y, z], aim: [a, b, c], radius, .. }, end)) = next else {
+                let chord = line.chord(*span, next, thickness).filter(|_| chords[7][lane] <= limits[lane]);
+                let Some((Ray { origin: [x, y, z], aim: [a, b, c], radius, .. }, end)) = chord else {
                     continue;
                 };
                 let row = [x, y, z, a, b, c, radius, line.distance(end) as f32];
@@ -136,10 +138,10 @@ impl<'a> Layers<'a> {
             has_grids: false,
             has_stretches: false,
             longest: 0.0,
+            world: self.hull(kinds).magnitude(),
             limits,
         };
-        let world = self.hull(kinds).magnitude();
-        dispatch!(engine, |s| segments.load(s, (rays, lanes), world));
+        dispatch!(engine, |s| segments.load(s, (rays, lanes)));
         segments.search(self.tiers_of(kinds), self.mask(), room, |segments, pairs, tier| {
             self.in_packets(segments, pairs, tier, narrow_phase)
         });

@@ -43,7 +43,8 @@ impl Segments<'_> {
         let (engine, len) = (self.engine, self.len);
         let [own, walking, pairs] = lengths(len, engine.width());
         for (index, tier) in tiers {
-            let room = &mut &mut *room;
+            let (room, hull) = (&mut &mut *room, tier.hull(&index.extents));
+            self.fit(hull.magnitude());
             let [a, b, c, d, e, f, g, h, i, j] = split_lanes(room, own);
             (self.has_grids, self.has_stretches) = (index.has_grids(), false);
             self.layout = tier.pages.as_ref().map_or(self.layout, |pages| pages.layout);
@@ -63,7 +64,7 @@ impl Segments<'_> {
                 scanning: Queue::new([e, f, g, h, i]),
                 unindexed: Queue::new([j]),
             };
-            dispatch!(engine, |s| march.run(s, len));
+            dispatch!(engine, |s| march.run(s, len, hull));
         }
     }
 }
@@ -83,8 +84,8 @@ struct March<'a, 'b> {
 
 impl March<'_, '_> {
     #[inline(always)]
-    fn run<S: Simd>(&mut self, s: S, len: usize) {
-        let mut hull = Some(self.tier.hull(&self.index.extents));
+    fn run<S: Simd>(&mut self, s: S, len: usize, hull: Extent) {
+        let mut hull = Some(hull);
         while hull.is_some() || self.active.len > 0 {
             match hull.take() {
                 Some(hull) if self.are_short(&hull) => step!(s, self.start_boxes(s, len, &hull)),

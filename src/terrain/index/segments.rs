@@ -8,12 +8,14 @@ use crate::batch::{LaneSet, RayBlock};
 use crate::geometry::RayVector;
 use crate::math::vector::{difference, dot, scaled};
 use crate::math::{greater, lesser};
-use crate::simd::{Engine, Floats, Ints, Mask, Simd};
+use crate::simd::{Engine, Floats, Ints, Mask, Simd, dispatch};
 
 /// The most segments in a block.
 pub(crate) const SEGMENTS: usize = 128;
 /// Far more than the rounding of a place or a distance, as a share of its size.
 pub(super) const ERROR: f32 = 4e-6;
+/// A bilinear patch is met as facets, which stray from it by a share of the radius.
+const FACETS: f32 = 1.02;
 
 pub(crate) struct Segments<'a> {
     pub(super) engine: Engine,
@@ -32,6 +34,8 @@ pub(crate) struct Segments<'a> {
     /// No lane runs further along x or z, with its padding, or rises by four times as much.
     /// It is infinite once any has been cut into stretches.
     pub(super) longest: f32,
+    /// The error bounds hold for layers that are no further from zero along any axis.
+    pub(super) world: f32,
     /// If the segments are chords: the distance along each lane's whole curve beyond which nothing is wanted.
     pub(super) limits: Option<&'a mut [f32]>,
 }
@@ -77,9 +81,8 @@ impl Segments<'_> {
         s.gather_quads(self.stretches.as_flattened(), lanes << 2)
     }
 
-    /// No layer is further than `world` from zero along any axis.
     #[inline(always)]
-    pub(super) fn load<S: Simd>(&mut self, s: S, (rays, lanes): (&RayBlock<'_>, LaneSet), world: f32) {
+    pub(super) fn load<S: Simd>(&mut self, s: S, (rays, lanes): (&RayBlock<'_>, LaneSet)) {
         let mut longest = s.splat(0.0);
         for at in s.vectors(self.len) {
             let (RayVector { origin, direction, length, radius }, zero) =
@@ -91,8 +94,7 @@ impl Segments<'_> {
             let pace = dot(direction, direction).sqrt().max(s.splat(1.0));
             let reach = if rays.ends_at_aim { (largest * pace).min(length) } else { length };
             let reach = (reach * (1.0 + ERROR)).min(s.splat(f32::MAX));
-            let away = origin[0].abs() + origin[1].abs() + origin[2].abs() + radius;
-            let error = (away + reach.min((away + world) * 4.0)) * ERROR + 1e-30;
+            let error = self.error(origin, [reach, radius]);
             // What f32 cannot hold becomes a point of endless thickness, which meets every box.
             let sound = largest.is_finite() & error.lt(s.splat(1e24));
             let [dx, dy, dz] = scaled(direction, s.splat(1.0) / pace);
@@ -101,8 +103,7 @@ impl Segments<'_> {
                 *part = sound.select(*part, 0.0);
             }
             let ([x, y, z, dx, dy, dz], radius) = (parts, sound.select(radius, f32::INFINITY));
-            // A bilinear patch is met as facets, which stray from it by a share of the radius.
-            let (padding, wanted) = (radius * 1.02 + error, s.mask(lanes.bits(at)) & s.live(at, self.len));
+            let (padding, wanted) = (radius * FACETS + error, s.mask(lanes.bits(at)) & s.live(at, self.len));
             longest = wanted
                 .select(reach * dx.abs().max(dz.abs()).max(dy.abs() * 0.25) + padding * 2.0, 0.0)
                 .max(longest);
@@ -111,6 +112,30 @@ impl Segments<'_> {
             s.store_quads(self.stretches, at, [zero, s.splat(f32::INFINITY), error, radius]);
         }
         self.longest = s.greatest(longest);
+    }
+
+    /// Fits the error bounds of long segments to a tier of this magnitude, so that an ocean does not thicken them among the props.
+    #[inline(always)]
+    pub(super) fn fit(&mut self, world: f32) {
+        if (world <= self.world && self.world <= 4.0 * world)
+            || self.longest < 0.5 * lesser(world, self.world)
+        {
+            return;
+        }
+        self.world = world;
+        dispatch!(self.engine, |s| for at in s.vectors(self.len) {
+            let ([x, y, z, _], [.., reach]) = (s.load_quads(self.starts, at), s.load_quads(self.courses, at));
+            let [from, to, _, radius] = s.load_quads(self.stretches, at);
+            let error = self.error([x, y, z], [reach.abs(), radius]).min(s.splat(f32::MAX));
+            s.store_quads(self.starts, at, [x, y, z, radius * FACETS + error]);
+            s.store_quads(self.stretches, at, [from, to, error, radius]);
+        });
+    }
+
+    #[inline(always)]
+    fn error<F: Floats>(&self, [x, y, z]: [F; 3], [reach, radius]: [F; 2]) -> F {
+        let away = x.abs() + y.abs() + z.abs() + radius;
+        (away + reach.min((away + self.world) * 4.0)) * ERROR + 1e-30
     }
 }
 

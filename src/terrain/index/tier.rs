@@ -201,6 +201,32 @@ impl Tier {
         (self.next, self.changes) = (next.map(|next| (next, 0)), 0);
     }
 
+    /// How far apart the layers are around a `sample` of them, which are about `side` wide. It counts those in a window that
+    /// grows until it holds a few, or more pages than are quickly read.
+    fn spacing(
+        &self,
+        sample: impl ExactSizeIterator<Item = u32> + Clone,
+        side: f32,
+        extents: &Extents,
+    ) -> f32 {
+        let (pitch, mut reach) = (self.pages.as_ref().map(|pages| pages.layout.pitch()), 4.0 * side);
+        // A lookup finds each prop once for each page that it lies in.
+        let repeats = pitch.map_or(1.0, |pitch| (1.0 + side / pitch) * (1.0 + side / pitch));
+        loop {
+            let mut count = 0;
+            for near in sample.clone().map(|slot| extents[slot].rect.grown([reach; 2])) {
+                self.for_each_meeting(&near, extents, |slot| {
+                    count += usize::from(near.holds(extents[slot].rect.min))
+                });
+            }
+            let crowd = count as f32 / sample.len() as f32 / repeats;
+            if crowd >= 3.0 || !(reach > 0.0 && pitch.is_some_and(|pitch| reach < 2.0 * pitch)) {
+                return (side + 2.0 * reach) / crowd.max(1.0).sqrt();
+            }
+            reach *= 3.0;
+        }
+    }
+
     /// For tiles, the lattice of the smallest if most lie on it. Otherwise even pages.
     fn best_layout(
         &self,
@@ -214,17 +240,10 @@ impl Tier {
         let (rect, least_width) = (&extents[smallest].rect, self.sizes[1] / RANGE);
         let Some(sides @ [x, z]) = tile_sides(smallest) else {
             // About as wide as the props are far apart, so that a ray crosses few pages that are empty.
-            let mut crowd = 0;
-            for near in sample.map(|slot| extents[slot].rect.grown([4.0 * side; 2])) {
-                self.for_each_meeting(&near, extents, |slot| {
-                    crowd += usize::from(near.holds(extents[slot].rect.min))
-                });
-            }
-            let pitch = self.pages.as_ref().map_or(f32::INFINITY, |pages| pages.layout.pitch());
-            // A lookup finds each prop once for each page that it lies in.
-            let repeats = (1.0 + side / pitch) * (1.0 + side / pitch);
-            let spacing = 9.0 * side / (crowd as f32 / count as f32 / repeats).max(1.0).sqrt();
-            return Layout::even(rect.centre(), (0.9 * spacing).max(1.5 * side).max(least_width));
+            return Layout::even(
+                rect.centre(),
+                (0.9 * self.spacing(sample, side, extents)).max(1.5 * side).max(least_width),
+            );
         };
         // Tiles far from zero have the widest tolerances. The strips must hold those, but not a turned tile's box.
         let overlaps = sample.clone().flat_map(|slot| {

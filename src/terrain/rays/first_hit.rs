@@ -60,7 +60,9 @@ impl<'a> Layers<'a> {
         let mut offer = |own: Hit| {
             let hit =
                 Some(own).filter(|own| own.distance <= best.distance).map(|own| layer.ray_hit(ray, own));
-            *best = hit.filter(|hit| self.is_before(midphase, hit, best)).unwrap_or(*best);
+            // An arc's earlier chord may have found a hit beyond its end, and not the other triangles there.
+            let is_later_chord = layer.id == best.layer && layer.mesh().is_some();
+            *best = hit.filter(|hit| is_later_chord || self.is_before(midphase, hit, best)).unwrap_or(*best);
         };
         own.into_iter().for_each(&mut offer);
         self.seam_hits(midphase, layer, (ray, line), &mut offer);
