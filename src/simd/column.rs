@@ -6,6 +6,8 @@ use std::marker::PhantomData;
 use std::ops::Range;
 use std::ptr::NonNull;
 
+use super::memory::prefetch_address;
+
 /// Where a column's values lie. Each of the `len` is aligned and valid, and no two overlap.
 pub(super) struct Strided<T> {
     pub(super) first: NonNull<T>,
@@ -144,13 +146,25 @@ impl<'a, T> Column<'a, T> {
 }
 
 impl<T: Copy> Column<'_, T> {
-    /// Copies some lanes, which must exist, to the front of `values`.
+    /// Copies some lanes, which must exist, to the front of `values`. It also prefetches as many after them, as columns are read
+    /// in bursts too short for the hardware prefetcher.
     #[inline(always)]
     pub(crate) fn copy_to(self, lanes: Range<usize>, values: &mut [T]) {
-        match self.as_slice() {
-            Some(all) => values[..lanes.len()].copy_from_slice(&all[lanes]),
-            None => lanes.zip(values).for_each(|(lane, value)| *value = *self.get(lane)),
+        let (column, len) = (self.0.range(lanes.clone()), lanes.len());
+        let ahead = |lane: usize| prefetch_address(column.address(len + lane));
+        if let Some(all) = self.as_slice() {
+            (0..len).step_by(16).for_each(ahead);
+            return values[..len].copy_from_slice(&all[lanes]);
         }
+        let (eights, rest) = values[..len].as_chunks_mut::<8>();
+        // SAFETY: it is called only for lanes below `len`, which is the column's length.
+        let read = |lane: usize| unsafe { *column.address(lane) };
+        for (first, values) in (0..).step_by(8).zip(eights) {
+            ahead(first);
+            ahead(first + 4);
+            *values = std::array::from_fn(|lane| read(first + lane));
+        }
+        (len - rest.len()..).zip(rest).for_each(|(lane, value)| *value = read(lane));
     }
 }
 

@@ -4,7 +4,6 @@ use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use super::column::{Column, ColumnMut, Strided};
-use super::memory::prefetch_address;
 
 /// Stack space for `LEN` lanes of one column. It is cleared on first use, which a dense column never comes
 /// to.
@@ -59,17 +58,8 @@ impl<'a> Column<'a> {
     /// A copy of some lanes.
     #[inline(never)]
     pub(crate) fn copied<const LEN: usize>(self, lanes: Range<usize>, room: &mut Staging<LEN>) -> &[f32] {
-        let (column, copy) = (self.0.range(lanes.clone()), room.first(lanes.len()));
-        let (eights, rest) = copy.as_chunks_mut::<8>();
-        // SAFETY: it is called only for lanes of the copy, which is as long as the column.
-        let read = |lane: usize| unsafe { *column.address(lane) };
-        for (first, values) in (0..).step_by(8).zip(eights) {
-            // The next block, as columns are read in bursts too short for the hardware prefetcher.
-            prefetch_address(column.address(first + LEN));
-            prefetch_address(column.address(first + LEN + 4));
-            *values = std::array::from_fn(|lane| read(first + lane));
-        }
-        (column.len - rest.len()..).zip(rest).for_each(|(lane, value)| *value = read(lane));
+        let copy = room.first(lanes.len());
+        self.copy_to(lanes, copy);
         copy
     }
 }

@@ -74,11 +74,7 @@ impl<'a, V: Volumes> BroadPhase<'a, V> {
             for round in 0_u32.. {
                 let len @ 1.. = self.walking.restart() else { break };
                 self.walking.columns[1][..len].iter().for_each(|&list| lists.prefetch(list));
-                let mut long = s.mask(0);
-                for at in s.vectors(len) {
-                    long = long | Lists::are_long(s.load_int(self.walking.columns[1], at)) & s.live(at, len);
-                }
-                if long.any() {
+                if lists.has_towers {
                     self.narrow(lists, len, round == 0);
                 }
                 for at in s.vectors(len) {
