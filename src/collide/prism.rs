@@ -38,7 +38,9 @@ impl Prism<'_> {
         touches
     }
 
-    pub(crate) fn touches(&self, triangle: [[f32; 3]; 3]) -> bool {
+    /// The corners of the part of a triangle that is within the box, along the site's axes, and their count.
+    #[inline]
+    pub(crate) fn clipped(&self, triangle: [[f32; 3]; 3]) -> ([DVec3; 16], usize) {
         let Site { centre: [x, z], half: [across, along], ahead, .. } = *self.site;
         let ([sin, cos], mut polygon, mut len) = (ahead.map(f64::from), [DVec3::ZERO; 16], 3);
         for (vertex, corner) in polygon.iter_mut().zip(triangle) {
@@ -65,6 +67,11 @@ impl Prism<'_> {
                 }
             }
         }
+        (polygon, len)
+    }
+
+    pub(crate) fn touches(&self, triangle: [[f32; 3]; 3]) -> bool {
+        let (polygon, len) = self.clipped(triangle);
         if !self.is_disc || len == 0 {
             return len > 0;
         }
@@ -73,7 +80,7 @@ impl Prism<'_> {
         let turns = |side: f64| edges.clone().any(|(from, to)| from.perp_dot(to) * side > 0.0);
         let is_near = |(from, to): (DVec2, DVec2)| {
             let share = crate::math::clamp(from.dot(from - to) / from.distance_squared(to), 0.0, 1.0);
-            (from + (to - from) * share).length() <= f64::from(across)
+            (from + (to - from) * share).length() <= f64::from(self.site.half[0])
         };
         turns(1.0) != turns(-1.0) || edges.any(is_near)
     }

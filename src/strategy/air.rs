@@ -2,6 +2,7 @@
 
 use super::raster::Raster;
 use crate::batch::{LaneSet, SITES, Site, SiteColumns, Wants, chunks};
+use crate::collide::Prism;
 use crate::grid::places;
 use crate::math::{greater, lesser};
 use crate::mesh::TriangleMesh;
@@ -101,14 +102,24 @@ fn find_tops(view: View<'_>, raster: Raster, tops: &mut [f32]) {
         tops[points].copy_from_slice(&areas.extremes[1][..sites.len]);
     }
     let mut add = |mesh: &TriangleMesh, transform: &Transform| {
-        let boxes = mesh.records.iter().filter_map(|record| {
-            Bounds::around(record.corners().map(|corner| transform.world_point(corner)))
-        });
-        for bounds in boxes {
+        for own in mesh.records.iter().map(|record| record.corners()) {
+            let Some(bounds) = Bounds::around(own.map(|corner| transform.world_point(corner))) else {
+                continue;
+            };
             let Rect { min, max } = Rect::under(&bounds);
-            for (column, row) in places(&raster.near(min, max)) {
+            let points = raster.near(min, max);
+            // The box around a large triangle, such as a ramp or a wall on a diagonal, is mostly far above it.
+            let is_large = points.iter().any(|points| points.len() > 4);
+            for (column, row) in places(&points) {
                 let top = &mut tops[row * raster.columns() + column];
-                *top = greater(bounds.max[1], *top);
+                if is_large && *top < bounds.max[1] {
+                    let site = &Site::square(raster.position(column, row), half);
+                    let prism = Prism { site, is_disc: false, heights: [f32::MIN, f32::MAX], transform };
+                    let (part, len) = prism.clipped(own);
+                    *top = part[..len].iter().fold(*top, |top, corner| greater(corner.y as f32, top));
+                } else {
+                    *top = greater(bounds.max[1], *top);
+                }
             }
         }
     };

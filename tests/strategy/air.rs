@@ -3,6 +3,7 @@
 use groundline::{AirSurface, Ground, Probe, Raster, Terrain};
 
 use crate::common::random::Random;
+use crate::common::scenes::Soup;
 use crate::land::{add_box, field};
 use crate::worlds::World;
 
@@ -38,4 +39,17 @@ fn it_rises_gently_to_a_mast_and_comes_down_again() {
         AirSurface::new(-1.0).build(&terrain, raster).is_err()
             && AirSurface::new(1.0).build(&Terrain::new(), raster).is_err()
     );
+}
+
+#[test]
+fn it_keeps_close_to_a_long_ramp_and_a_wall_on_a_diagonal() {
+    let mut terrain = field(|_, _| 0.0);
+    let ramp = [[0.0, 0.0, 1.0], [32.0, 16.0, 1.0], [32.0, 16.0, 3.0]];
+    let wall = [[0.0, 9.0, 32.0], [24.0, 9.0, 8.0], [24.0, 0.0, 8.0]];
+    terrain.add_mesh("", Soup(vec![ramp, wall]).build(), [0.0; 3]).unwrap();
+    let air =
+        AirSurface::new(1.0).build(&terrain, Raster::new([33; 2], [0.0; 2], [1.0; 2]).unwrap()).unwrap();
+    for ([x, z], heights) in [([4.0, 1.0], 2.0..4.0), ([12.0, 20.0], 9.0..9.1), ([24.0, 30.0], 0.0..0.1)] {
+        assert!(air.height_at(x, z).is_some_and(|height| heights.contains(&height)), "at {x}, {z}");
+    }
 }
