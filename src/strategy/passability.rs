@@ -26,7 +26,7 @@ pub enum Passage {
     Deep = 2,
     /// Some of it is too steep.
     Steep = 3,
-    /// A prop stands in it.
+    /// A prop stands in it, or between it and the next.
     Blocked = 4,
     /// It is the edge of a floor that an open cell beside it is too far below.
     Ledge = 5,
@@ -155,6 +155,8 @@ struct Row {
     passages: [Passage; SITES],
     floors: [f32; SITES],
     on_props: LaneSet,
+    /// A prop is more than a step above some of the floor, in the cell or on its border.
+    near_props: LaneSet,
 }
 
 /// Settings that have been checked.
@@ -195,8 +197,8 @@ impl<'a> Judge<'a> {
 
     /// `map` starts at the first of the rows. It goes down strips of columns, with a cell more on each side for ledges.
     fn fill(&self, [columns, rows]: [Range<usize>; 2], map: &mut [impl From<Passage>]) -> Result<(), Error> {
-        let blank =
-            Row { passages: [Passage::NoGround; SITES], floors: [0.0; SITES], on_props: LaneSet::default() };
+        let [on_props, near_props] = [LaneSet::default(); 2];
+        let blank = Row { passages: [Passage::NoGround; SITES], floors: [0.0; SITES], on_props, near_props };
         for first in columns.clone().step_by(SITES - 2).filter(|_| !rows.is_empty()) {
             let own = first..columns.end.min(first + SITES - 2);
             let strip = first.saturating_sub(1)..self.raster.columns().min(own.end + 1);
@@ -210,8 +212,9 @@ impl<'a> Judge<'a> {
                     let lane = column - strip.start;
                     let (passage, at) =
                         (window[1].passages[lane], (row - rows.start) * self.raster.columns() + column);
-                    let is_ledge = passage == Passage::Open && self.is_ledge(&window, lane, [column, row])?;
-                    map[at] = if is_ledge { Passage::Ledge } else { passage }.into();
+                    let is_open = passage == Passage::Open;
+                    map[at] =
+                        if is_open { self.ways_in(&window, lane, [column, row])? } else { passage }.into();
                 }
             }
         }
@@ -261,6 +264,17 @@ impl<'a> Judge<'a> {
             .sample(probes.below(&tops[..len], 0.0), Output::new().height(&mut cells.floors[..len]))?;
         if view.has_meshes() {
             self.add_props(&sites, probes, &mut cells)?;
+            // Walls are often snapped to the cells' borders, so these squares overlap.
+            let (mut open, mut heights) = (LaneSet::default(), [[0.0; 2]; SITES]);
+            for lane in (0..len).filter(|&lane| cells.passages[lane] == Passage::Open) {
+                let floor = cells.floors[lane];
+                let lowest = if cells.on_props.has(lane) { floor } else { areas.get(lane).lowest.min(floor) };
+                heights[lane] = [(lowest + self.unit.step).next_up(), floor + self.unit.height];
+                open.add(lane, 1);
+            }
+            let squares = squares(half.map(|half| half * 1.04));
+            let mut take = |lane, _| cells.near_props.add(lane, 1);
+            view.for_each_touch(self.block(&squares, open), Kinds::Meshes, &heights, &mut take);
         }
         Ok(cells)
     }
@@ -310,21 +324,26 @@ impl<'a> Judge<'a> {
         Ok(())
     }
 
-    /// Whether an open cell is beside one from which it cannot be reached. Among props a walker tells stairs from a wall.
-    fn is_ledge(&self, window: &[Row; 3], lane: usize, [column, row]: [usize; 2]) -> Result<bool, Error> {
-        let (floor, step, [x, z]) =
-            (window[1].floors[lane], self.unit.step, self.raster.axes.map(|axis| axis.spacing));
+    /// What an open cell comes to, as it is reached from the open ones beside it. Among props a walker tells stairs from a
+    /// ledge, and finds the walls that the cell's own test passes over: those on its border, and low ones on a slope or a prop.
+    fn ways_in(&self, window: &[Row; 3], lane: usize, [column, row]: [usize; 2]) -> Result<Passage, Error> {
+        let (own, step, [x, z]) = (&window[1], self.unit.step, self.raster.axes.map(|axis| axis.spacing));
+        let (floor, mut passage) = (own.floors[lane], Passage::Open);
         for (other, down) in window.iter().zip([-z, 0.0, z]) {
             for (beside, across) in [(lane.wrapping_sub(1), -x), (lane, 0.0), (lane + 1, x)] {
-                if other.passages.get(beside) != Some(&Passage::Open) || floor - other.floors[beside] <= step
-                {
+                if other.passages.get(beside) != Some(&Passage::Open) {
                     continue;
                 }
-                let distance = (across * across + down * down).sqrt();
-                if floor - other.floors[beside] > step + self.grade * distance {
-                    return Ok(true);
+                let (rise, distance) = (floor - other.floors[beside], (across * across + down * down).sqrt());
+                if rise > step + self.grade * distance {
+                    return Ok(Passage::Ledge);
                 }
-                if window[1].on_props.has(lane) || other.on_props.has(beside) {
+                let is_on_props = own.on_props.has(lane) || other.on_props.has(beside);
+                let may_be_ledge = rise > step && is_on_props;
+                let may_be_walled = own.near_props.has(lane)
+                    && (across == 0.0) != (down == 0.0)
+                    && (rise >= -step || !is_on_props);
+                if may_be_ledge || may_be_walled {
                     let walker = Walker::new().step(step).max_drop(step).max_slope(self.unit.max_slope);
                     let walker = Walker {
                         backend: self.unit.backend,
@@ -332,14 +351,16 @@ impl<'a> Judge<'a> {
                     };
                     let [x, z] = self.raster.position(column, row);
                     let mut feet = [x + across, other.floors[beside], z + down];
-                    if walker.walk_one(self.ground, &mut feet, [-across, -down])? != Outcome::Moved
-                        || feet[1] < floor - step
-                    {
-                        return Ok(true);
+                    match walker.walk_one(self.ground, &mut feet, [-across, -down])? {
+                        outcome if may_be_ledge && (outcome != Outcome::Moved || feet[1] < floor - step) => {
+                            return Ok(Passage::Ledge);
+                        }
+                        Outcome::Wall | Outcome::TooHigh => passage = Passage::Blocked,
+                        _ => {}
                     }
                 }
             }
         }
-        Ok(false)
+        Ok(passage)
     }
 }

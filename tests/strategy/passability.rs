@@ -62,6 +62,18 @@ fn a_fence_and_a_trunk_block_but_a_pebble_and_a_crown_do_not() {
 }
 
 #[test]
+fn a_wall_blocks_on_a_border_on_a_props_floor_and_on_a_slope() {
+    let mut terrain = field(|x, _| 0.6 * (x - 14.0).max(0.0));
+    add_box(&mut terrain, [1.995, 0.0, 0.0], [2.005, 3.0, 32.0]);
+    // One that fills its cell leaves the next ones open.
+    add_box(&mut terrain, [5.0, 0.0, 0.0], [6.0, 3.0, 32.0]);
+    add_box(&mut terrain, [8.0, -1.0, 0.0], [13.0, 0.01, 32.0]);
+    add_box(&mut terrain, [10.1, 0.0, 0.0], [10.3, 0.6, 32.0]);
+    add_box(&mut terrain, [17.05, 0.0, 0.0], [17.1, 2.3, 32.0]);
+    assert_eq!(row(PERSON, &terrain, 16), ".##..|....#......#..");
+}
+
+#[test]
 fn a_bridge_and_stairs_are_open_but_the_edge_of_a_crate_is_a_ledge() {
     let mut terrain = field(|x, _| if (3.0..=6.0).contains(&x) { -5.0 } else { 0.0 });
     add_box(&mut terrain, [1.0, -0.3, 16.1], [8.0, 0.1, 16.9]);
