@@ -17,9 +17,9 @@ pub(crate) fn ramp_parts([x, z]: [f32; 2], step: f32) -> f32 {
 /// zero, gives the ground's own slope at the centre. The axis takes their mean, kept within
 /// [`slope_limit`](Self::slope_limit) of the gentler of the two (of 0, if their signs differ).
 ///
-/// With [`below`](crate::Probes::below), a feeler takes the highest ground within `step` of the centre's
-/// height, or within `step` plus its distance from the centre if there is none or a ramp leads up there. So it
-/// climbs a ramp, with or without a floor under it, and ignores a bridge overhead.
+/// With [`below`](crate::Probes::below), a feeler takes the highest ground within `step` of the centre's height or of its
+/// plane, or within `step` plus its distance from the centre if there is none or a ramp leads up there. So it
+/// climbs a ramp, with or without a floor under it, and ignores a bridge overhead, on a hill too.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Footprint {

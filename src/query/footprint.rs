@@ -4,7 +4,7 @@
 //! body's four close in time, as they often share cache lines.
 
 use super::load::{PerLane, Units};
-use super::storey::{Around, Centre};
+use super::storey::{self, Around, Centre};
 use super::view::{POINTS, View};
 use crate::batch::{Footprint, Found};
 use crate::math::{BodySlopes, MAX_SLOPE, Slopes};
@@ -61,12 +61,13 @@ impl Feelers<'_> {
         let size = |axis: usize, all| PerLane { each: units.sizes.map(|sizes| sizes[axis]), all };
         let bodies = Bodies { units, sizes: [size(0, self.footprint.length), size(1, self.footprint.width)] };
         let picks_storey = view.has_storeys() && units.ceiling.is_some();
-        let (count, width) = dispatch!(engine, |s| self.aim(s, bodies, centres.height, picks_storey));
+        let (count, width, furthest) = dispatch!(engine, |s| self.aim(s, bodies, centres, picks_storey));
         let ceilings = picks_storey.then(|| self.ceilings.each_ref().map(|ceiling| &ceiling[..count]));
-        let around = Around { x: &self.x[..count], z: &self.z[..count], ceilings, step: units.step };
+        let around =
+            Around { x: &self.x[..count], z: &self.z[..count], ceilings, furthest, step: units.step };
         around.find(view, engine, self.height, &|feeler| {
             let lane = feeler / (4 * width) * width + feeler % width;
-            Centre { place: [units.x[lane], centres.height[lane], units.z[lane]], step: units.step.at(lane) }
+            Centre::of(units, centres, lane)
         });
         match self.footprint.wheels {
             true => dispatch!(engine, |s| self.tilt::<_, true>(s, bodies, centres)),
@@ -80,18 +81,18 @@ impl Feelers<'_> {
         }
     }
 
-    /// Places every feeler, and gives their count and the width of their vectors.
+    /// Places every feeler, and gives their count, the width of their vectors, and how far out the furthest is.
     #[inline(always)]
     fn aim<S: Simd>(
         &mut self,
         s: S,
         bodies: Bodies<'_>,
-        centres: &[f32],
+        centres: &Found<'_>,
         picks_storey: bool,
-    ) -> (usize, usize) {
-        let (units, wheels) = (bodies.units, self.footprint.wheels);
+    ) -> (usize, usize, f32) {
+        let (units, wheels, mut furthest) = (bodies.units, self.footprint.wheels, s.splat(0.0));
         for at in s.vectors(units.len()) {
-            let (x, z, centre) = (s.load(units.x, at), s.load(units.z, at), s.load(centres, at));
+            let (x, z, centre) = (s.load(units.x, at), s.load(units.z, at), s.load(centres.height, at));
             let (yaw, standing) =
                 (units.half_yaws.load(s, at).doubled(), centre.is_number() & s.live(at, units.len()));
             let (xs, zs) = (&mut self.x[4 * at..][..4 * S::WIDTH], &mut self.z[4 * at..][..4 * S::WIDTH]);
@@ -116,12 +117,16 @@ impl Feelers<'_> {
                 }
             }
             for feeler in 0..if picks_storey { 4 } else { 0 } {
-                let (own, step) = (4 * at + feeler * S::WIDTH, bodies.step(s, at));
-                s.store(self.ceilings[0], own, centre + step);
-                s.store(self.ceilings[1], own, centre + (step + distances[feeler / 2]));
+                let (own, distance) = (feeler * S::WIDTH, distances[feeler / 2]);
+                let slopes = [s.load(centres.slope_x, at), s.load(centres.slope_z, at)];
+                let way = ([s.load(xs, own) - x, s.load(zs, own) - z], distance);
+                let [low, high] = storey::ceilings([centre, bodies.step(s, at)], slopes, way);
+                s.store(self.ceilings[0], 4 * at + own, low);
+                s.store(self.ceilings[1], 4 * at + own, high);
+                furthest = standing.select(distance, 0.0).max(furthest);
             }
         }
-        (4 * units.len().next_multiple_of(S::WIDTH), S::WIDTH)
+        (4 * units.len().next_multiple_of(S::WIDTH), S::WIDTH, s.greatest(furthest))
     }
 
     /// Rests each body on its feelers' heights.

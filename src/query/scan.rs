@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use super::fused;
 use super::load::{self, Units};
-use super::storey::{Around, Centre};
+use super::storey::{self, Around, Centre};
 use super::view::{POINTS, View};
-use crate::batch::{BLOCK, Output, Scan, Summary, chunks};
+use crate::batch::{BLOCK, Detail, Found, Output, Points, Scan, Summary, chunks};
 use crate::math::Turn;
 use crate::shape::Shape;
-use crate::simd::{Engine, Floats, MAX_WIDTH, Mask, NAN, Scalar, Scratch, Simd, dispatch};
+use crate::simd::{Engine, Floats, MAX_WIDTH, Mask, Scalar, Scratch, Simd, dispatch};
 
 /// A longer pattern is taken in parts.
 const PART: usize = POINTS / 2;
@@ -28,7 +28,8 @@ struct Pattern<'a> {
     /// Along each unit's x and z, and the distance from it.
     offsets: [&'a [f32]; 3],
     /// The ground under each unit, or its feet if there is none; if the scan picks a storey.
-    centres: Option<&'a [f32]>,
+    centres: Option<&'a Found<'a>>,
+    furthest: f32,
 }
 
 /// Answers a scan that has been checked.
@@ -36,29 +37,34 @@ pub(super) fn run(view: View<'_>, engine: Engine, scan: &Scan<'_>, heights: &mut
     let (Scan { probes, offsets }, output, mut misses) = (scan, Output::new(), 0);
     let mut loaded = load::Room::new();
     let mut pattern = Scratch::<3, PART>::new();
-    let mut centres = Scratch::<1, BLOCK>::new();
+    let mut centres = Scratch::<_, BLOCK>::new();
     let mut points = Scratch::<5, POINTS>::new();
     let mut loader = load::Loader::new(&mut loaded, probes, &output);
-    let ([across, along, distance], [centres]) =
-        (pattern.lanes(offsets.len().min(PART)), centres.lanes(probes.len().min(BLOCK)));
+    let [across, along, distance] = pattern.lanes(offsets.len().min(PART));
+    let mut centres = Found::new(centres.lanes(probes.len().min(BLOCK)));
     let mut points = points.lanes((heights.len() + MAX_WIDTH).min(POINTS));
     for part in chunks(offsets.len(), PART) {
         for (index, &[x, z]) in offsets[part.clone()].iter().enumerate() {
             (across[index], along[index], distance[index]) = (x, z, (x * x + z * z).sqrt());
         }
+        let furthest = distance[..part.len()].iter().copied().fold(0.0, f32::max);
         for block in chunks(probes.len(), BLOCK) {
             let units = &loader.load(engine, probes, &output, block.clone(), true);
             let feet = probes.y.filter(|_| view.has_storeys());
             if let Some(feet) = feet {
-                view.sample_heights(engine, units.x, units.z, units.ceiling, None, centres);
-                for (centre, lane) in
-                    centres.iter_mut().zip(block.clone()).filter(|(centre, _)| centre.is_nan())
-                {
-                    *centre = *feet.get(lane);
+                let points =
+                    Points { x: units.x, z: units.z, ceiling: units.ceiling, detail: Detail::Slopes };
+                view.sample_block(engine, &points, None, &mut centres);
+                for (row, lane) in block.clone().enumerate() {
+                    if centres.height[row].is_nan() {
+                        (centres.height[row], centres.slope_x[row], centres.slope_z[row]) =
+                            (*feet.get(lane), 0.0, 0.0);
+                    }
                 }
             }
-            let (part, whole, centres) = (part.clone(), offsets.len(), feet.and(Some(&*centres)));
-            let pattern = Pattern { units, part, whole, offsets: [across, along, distance], centres };
+            let (part, whole, centres) = (part.clone(), offsets.len(), feet.and(Some(&centres)));
+            let pattern =
+                Pattern { units, part, whole, offsets: [across, along, distance], centres, furthest };
             misses += pattern.answer(view, engine, &mut points, &mut heights[block.start * whole..]);
         }
     }
@@ -95,12 +101,13 @@ impl Pattern<'_> {
                 x: &x[..count],
                 z: &z[..count],
                 ceilings: self.centres.and(Some([&low[..count], &high[..count]])),
+                furthest: self.furthest,
                 step: units.step,
             };
             around.find(view, engine, found, &|point| {
-                let lane = lanes.start + point / len;
-                let y = self.centres.map_or(NAN, |centres| centres[lane]);
-                Centre { place: [units.x[lane], y, units.z[lane]], step: units.step.at(lane) }
+                self.centres.map_or(Centre::default(), |centres| {
+                    Centre::of(units, centres, lanes.start + point / len)
+                })
             });
             misses += dispatch!(engine, |s| self.store(s, lanes.clone(), found, heights));
         }
@@ -118,9 +125,12 @@ impl Pattern<'_> {
                 s.store(xs, first + at, x);
                 s.store(zs, first + at, z);
                 if let Some(centres) = self.centres {
-                    let (centre, step) = (s.splat(centres[lane]), s.splat(units.step.at(lane)));
-                    s.store(low, first + at, centre + step);
-                    s.store(high, first + at, centre + (step + s.load(distance, at)));
+                    let unit = [s.splat(centres.height[lane]), s.splat(units.step.at(lane))];
+                    let slopes = [s.splat(centres.slope_x[lane]), s.splat(centres.slope_z[lane])];
+                    let ceilings =
+                        storey::ceilings(unit, slopes, ([x - place[0], z - place[1]], s.load(distance, at)));
+                    s.store(low, first + at, ceilings[0]);
+                    s.store(high, first + at, ceilings[1]);
                 }
             }
         }

@@ -1,12 +1,14 @@
 //! Heights around a unit, on its own storey: what feelers, wheels and scans all ask.
 //!
-//! A point takes the highest ground that a slope of 45 degrees could lead to from a step above the unit. If that is
-//! over a step up, and there is other ground within a step, the way back is followed to tell a ramp from a bridge.
+//! A point takes the highest ground that a slope of 45 degrees could lead to from a step above the unit. If that is over a step
+//! up, and there is other ground within a step, the way back is followed to tell a ramp from a bridge. Those steps are measured
+//! from the unit's height or from the plane of its ground, whichever allows more.
 
-use super::load::PerLane;
+use super::load::{PerLane, Units};
 use super::view::{Stacked, View};
-use crate::batch::{BLOCK, Storeys, ramp_parts};
-use crate::math::greater;
+use crate::batch::{BLOCK, Found, Storeys, ramp_parts};
+use crate::math::vector::dot;
+use crate::math::{greater, lesser};
 use crate::simd::{Engine, Floats, MAX_WIDTH, Mask, Queue, Scratch, Simd, dispatch, set_bits};
 
 /// The most ramps that are followed at once.
@@ -17,8 +19,10 @@ pub(super) struct Around<'a> {
     /// NaN switches a point off.
     pub(super) x: &'a [f32],
     pub(super) z: &'a [f32],
-    /// The unit's ground plus its step; and that plus the point's distance from it. Without them, the highest ground.
+    /// From [`ceilings`]. Without them, the highest ground.
     pub(super) ceilings: Option<[&'a [f32]; 2]>,
+    /// No point is further from its unit.
+    pub(super) furthest: f32,
     /// Of the units.
     pub(super) step: PerLane<'a>,
 }
@@ -27,7 +31,22 @@ pub(super) struct Around<'a> {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Centre {
     pub(super) place: [f32; 3],
+    pub(super) slopes: [f32; 2],
     pub(super) step: f32,
+}
+
+impl Centre {
+    #[inline(always)]
+    pub(super) fn of(units: &Units<'_>, ground: &Found<'_>, lane: usize) -> Self {
+        let place = [units.x[lane], ground.height[lane], units.z[lane]];
+        Self { place, slopes: [ground.slope_x[lane], ground.slope_z[lane]], step: units.step.at(lane) }
+    }
+}
+
+/// The highest that points' ground can be within a step, and by a ramp. They lie a `run` and a `distance` from their units.
+#[inline(always)]
+pub(super) fn ceilings<F: Floats>([y, step]: [F; 2], slopes: [F; 2], (run, distance): ([F; 2], F)) -> [F; 2] {
+    [y + (step + dot(slopes, run).max(y.splat(0.0)).min(distance)), y + (step + distance)]
 }
 
 /// The ways from points that have ground at two heights back to their units: the point's number and its lower height; the
@@ -45,7 +64,7 @@ impl Around<'_> {
         heights: &mut [f32],
         centre: &dyn Fn(usize) -> Centre,
     ) {
-        let storeys = self.ceilings.map(|ceilings| dispatch!(engine, |s| self.storeys(s, ceilings)));
+        let storeys = self.ceilings.map(|[_, high]| dispatch!(engine, |s| self.storeys(s, high)));
         let stacked = view.sample_heights(
             engine,
             self.x,
@@ -54,22 +73,22 @@ impl Around<'_> {
             storeys,
             heights,
         );
-        if let Some([low, _]) = self.ceilings.filter(|_| stacked != Stacked::default()) {
-            self.look_lower(view, engine, (low, &stacked), heights, centre);
+        if let Some(ceilings) = self.ceilings.filter(|_| stacked != Stacked::default()) {
+            self.look_lower(view, engine, (ceilings, &stacked), heights, centre);
         }
     }
 
-    /// How far below a point's high ceiling the ground within a step of its unit's can start and end.
+    /// How far below a point's high ceiling its lower ground can start and end.
     #[inline(always)]
-    fn storeys<S: Simd>(&self, s: S, [low, high]: [&[f32]; 2]) -> Storeys {
-        let mut most = s.splat(0.0);
-        for at in s.vectors(high.len()) {
-            let high = s.load(high, at);
-            most = (high - s.load(low, at) + high.abs() * 1e-6).max(most);
+    fn storeys<S: Simd>(&self, s: S, ceilings: &[f32]) -> Storeys {
+        let mut size = s.splat(0.0);
+        for at in s.vectors(ceilings.len()) {
+            size = s.load(ceilings, at).abs().max(size);
         }
         let greatest = |values: &[f32]| values.iter().fold(0.0, |most, &value| greater(value, most));
-        let high = greatest(&s.spill(most)) * 1.001;
-        Storeys { high, low: high + 2.002 * self.step.each.map_or(self.step.all, greatest) }
+        // It stays finite, to be taken from endless ceilings too.
+        let high = lesser((self.furthest + s.greatest(size) * 1e-6) * 1.001, f32::MAX);
+        Storeys { high, low: 2.0 * high + 2.002 * self.step.each.map_or(self.step.all, greatest) }
     }
 
     #[inline(never)]
@@ -77,7 +96,7 @@ impl Around<'_> {
         &self,
         view: View<'_>,
         engine: Engine,
-        (low, stacked): (&[f32], &Stacked),
+        ([low, top], stacked): ([&[f32]; 2], &Stacked),
         heights: &mut [f32],
         centre: &dyn Fn(usize) -> Centre,
     ) {
@@ -97,7 +116,7 @@ impl Around<'_> {
             view.sample_heights(engine, &x[..len], &z[..len], Some(&ceilings[..len]), None, lower);
             let mut ways = Queue::new(room_for_ways.lanes(len + MAX_WIDTH));
             for (row, &point) in points[..len].iter().enumerate() {
-                let Centre { place: [from_x, y, from_z], step } = centre(point as usize);
+                let Centre { place: [from_x, y, from_z], slopes, step } = centre(point as usize);
                 let run @ [dx, dz] = [x[row] - from_x, z[row] - from_z];
                 let (parts, reached) = (ramp_parts(run, step), heights[point as usize]);
                 let way = [
@@ -117,7 +136,9 @@ impl Around<'_> {
                     .iter_mut()
                     .zip(way)
                     .for_each(|(column, value)| column[ways.len] = value.to_bits());
-                ways.len += usize::from((y - step..=ceilings[row]).contains(&lower[row]));
+                let fall = lesser(slopes[0] * dx + slopes[1] * dz, 0.0);
+                let lowest = y - lesser(step - fall, top[point as usize] - y);
+                ways.len += usize::from((lowest..=ceilings[row]).contains(&lower[row]));
             }
             follow_ramps(view, engine, &mut ways, [x, z, ceilings, lower], heights);
         }

@@ -1,6 +1,6 @@
 //! A body on five feelers or on four wheels.
 
-use super::order::{clamp, max};
+use super::order::{clamp, max, min};
 use super::pose;
 use super::scene::Scene;
 use crate::batch::{Footprint, Normals, SurfacePoint, ramp_parts};
@@ -12,6 +12,7 @@ pub(super) struct Centre<'a> {
     pub(super) scene: &'a dyn Scene,
     /// Its y is that of its ground.
     pub(super) place: [f32; 3],
+    pub(super) slopes: [f32; 2],
     /// The sine and cosine of its yaw.
     pub(super) turn: (f32, f32),
     /// Given if the probes pick a storey.
@@ -31,8 +32,11 @@ impl Centre<'_> {
         let ([from_x, y, from_z], Some(step)) = (self.place, self.step) else {
             return find(x, z, f32::INFINITY);
         };
-        let high = find(x, z, y + (step + distance))?;
-        let low = find(x, z, y + step).filter(|&low| y - step <= low && low <= y + step && low < high);
+        let (top, tilt) =
+            (y + (step + distance), self.slopes[0] * (x - from_x) + self.slopes[1] * (z - from_z));
+        let near = y - min(step - min(tilt, 0.0), top - y)..=y + (step + clamp(tilt, 0.0, distance));
+        let high = find(x, z, top)?;
+        let low = find(x, z, *near.end()).filter(|low| near.contains(low) && *low < high);
         let Some(low) = low else { return Some(high) };
         // A ramp leads down from there to the unit's storey, and a bridge does not.
         let (mut reached, parts) = (high, ramp_parts([x - from_x, z - from_z], step));

@@ -4,7 +4,9 @@ use super::footprint::Centre;
 use super::scene::Scene;
 use super::trig::atan;
 use super::{normal_map, pose};
-use crate::batch::{CLAMPED, Footprint, Heading, Normals, Output, Probes, Sample, Scan, Status, Summary};
+use crate::batch::{
+    CLAMPED, Footprint, Heading, Normals, Output, Probes, Sample, Scan, Status, Summary, SurfacePoint,
+};
 use crate::ids::{LayerId, NO_INDEX};
 use crate::simd::{ColumnMut, NAN};
 
@@ -28,7 +30,7 @@ pub(crate) fn scan(scene: &dyn Scene, Scan { probes, offsets }: &Scan<'_>, heigh
     for lane in 0..probes.len() {
         let inputs = Inputs::read(probes, &Output::new(), lane);
         let under = scene.find(inputs.position[0], inputs.position[1], inputs.ceiling, Normals::Face);
-        let centre = inputs.centre(scene, under.map(|spot| spot.height).or(inputs.y).unwrap_or(NAN));
+        let centre = inputs.centre(scene, under);
         for (height, &[x, z]) in heights[lane * offsets.len()..].iter_mut().zip(*offsets) {
             let found = centre.height(centre.turned([x, z]), (x * x + z * z).sqrt()).filter(|_| inputs.valid);
             *height = canonical(
@@ -58,9 +60,12 @@ struct Inputs {
 }
 
 impl Inputs {
-    fn centre<'a>(&self, scene: &'a dyn Scene, y: f32) -> Centre<'a> {
+    /// On its ground, or else level at its feet.
+    fn centre<'a>(&self, scene: &'a dyn Scene, under: Option<SurfacePoint>) -> Centre<'a> {
         let ([x, z], step) = (self.position, self.y.map(|_| self.step));
-        Centre { scene, place: [x, y, z], turn: pose::doubled(self.half_turn), step }
+        let y = under.map(|spot| spot.height).or(self.y).unwrap_or(NAN);
+        let slopes = under.map_or([0.0; 2], |spot| [spot.slope_x, spot.slope_z]);
+        Centre { scene, place: [x, y, z], slopes, turn: pose::doubled(self.half_turn), step }
     }
 
     fn read(probes: &Probes<'_>, output: &Output<'_>, lane: usize) -> Self {
@@ -114,7 +119,7 @@ fn answer(scene: &dyn Scene, inputs: &Inputs, probes: &Probes<'_>) -> (Sample, [
     };
     let turn = pose::doubled(inputs.half_turn);
     let rested =
-        centre.zip(inputs.footprint).map(|(spot, size)| inputs.centre(scene, spot.height).rest(spot, size));
+        centre.zip(inputs.footprint).map(|(spot, size)| inputs.centre(scene, Some(spot)).rest(spot, size));
     let (body, travel) = rested.map_or((centre, [NAN; 4]), |(body, travel)| (Some(body), travel));
     let mapped = probes.normal_field.and_then(|field| normal_map::mapped_slopes(field, x, z));
     let slopes = body.map_or([0.0; 2], |spot| mapped.unwrap_or([spot.slope_x, spot.slope_z]));

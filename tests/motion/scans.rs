@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use approx::assert_abs_diff_eq;
 use groundline::answers::Height;
-use groundline::{Backend, Footprint, Ground, HeightGrid, Output, Probe, Probes, Scan, sample_each};
+use groundline::{Backend, Footprint, Ground, HeightGrid, Output, Probe, Probes, Scan, Terrain, sample_each};
 
 use crate::common::bits::{assert_same_bits, simd_backends};
 use crate::common::random::Random;
@@ -40,6 +40,33 @@ fn a_ramp_is_driven_the_same_with_a_floor_under_it() {
     );
     for bridge in [[[1.0, 0.8], [9.0, 0.8]], [[-9.0, 0.7], [9.0, 3.0]]] {
         assert_eq!(outlines(&[FLOOR, &bridge]).build().sample_at(car).pitch, 0.0);
+    }
+}
+
+/// The road falls by more than a step to the wheels and points on its lower side.
+#[test]
+fn a_deck_over_a_sloping_road_changes_nothing() {
+    for (length, grade, headroom) in [(8.0, 0.13, 4.0), (4.0, 0.26, 2.6), (4.0, -0.5, 2.6)] {
+        let [road, deck] = [0.0, headroom].map(|y| [[-20.0, y - 20.0 * grade], [20.0, y + 20.0 * grade]]);
+        let mut layers = Terrain::new();
+        [road, deck]
+            .into_iter()
+            .for_each(|line| _ = layers.add_mesh("", outlines(&[&line]).build(), [0.0; 3]).unwrap());
+        let answers = |ground: &dyn Ground, backend| {
+            let (mut heights, mut pitch) = ([0.0; 3], [0.0]);
+            let car = Probes::new(&[0.0], &[0.0]).yaw(&[FRAC_PI_2]).below(&[0.0], 0.5).backend(backend);
+            let output = Output::new().height(&mut heights[..1]).pitch(&mut pitch);
+            ground.sample(car.footprint(Footprint::wheels(length, 2.0)), output).unwrap();
+            ground.scan(Scan::new(car, &[[0.0, -length], [0.0, length]]), &mut heights[1..]).unwrap();
+            (heights, pitch)
+        };
+        for backend in Backend::available() {
+            let alone = answers(&outlines(&[&road]).build(), backend);
+            assert_eq!(
+                [answers(&outlines(&[&road, &deck]).build(), backend), answers(&layers, backend)],
+                [alone; 2]
+            );
+        }
     }
 }
 
