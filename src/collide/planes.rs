@@ -34,7 +34,11 @@ impl Plane {
 
 impl Planes {
     pub(crate) fn add(&mut self, normal: DVec3, least: f64) {
-        self.planes[self.added % CAPACITY] = Plane { normal: normal.normalize_or_zero(), least };
+        let normal = normal.normalize_or_zero();
+        // A slot with no width leaves a way along it only if its sides are exactly parallel.
+        let faces = |side: &&Plane| [side.least, least] == [0.0; 2] && side.normal.dot(normal) <= OPPOSITE;
+        let normal = self.all().iter().find(faces).map_or(normal, |side| -side.normal);
+        self.planes[self.added % CAPACITY] = Plane { normal, least };
         self.added += 1;
     }
 

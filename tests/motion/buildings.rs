@@ -49,6 +49,58 @@ fn it_is_held_to_a_ramp_below_a_lip() {
 }
 
 #[test]
+fn a_setback_in_a_wall_is_no_foothold() {
+    for back in [0.001, 0.003, 0.005] {
+        let courses = (0..12_u8).map(f32::from).flat_map(|at| [at, at + 1.0].map(|y| [at * back, y / 4.0]));
+        let wall: Vec<_> = [[-20.0, 0.0]]
+            .into_iter()
+            .chain(courses)
+            .chain([[12.0 * back, 3.0], [12.0 * back, 9.0]])
+            .collect();
+        let level = outlines(&[&wall]).build();
+        for start in [[-1.0, 0.0, 0.0], [-0.31, 5.0, 0.0]] {
+            let mut player = Player::person(start);
+            let path = player.run(&level, Vec3::new(3.0, 0.0, 1.0), 2.0);
+            assert_eq!(player.feet.y, 0.0, "{back}");
+            assert!(path.iter().all(|moved| moved.footing != Grounded || moved.position[1] == 0.0), "{back}");
+            assert!(
+                path.is_sorted_by(|last, next| last.position[0] < next.position[0] + 4.0 * back),
+                "{back}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_ledge_on_a_landing_is_measured_from_the_landing() {
+    for (ledge, climbs) in [(0.39, true), (0.45, false), (0.7, false)] {
+        let level =
+            outlines(&[&[[-4.0, -4.0], [0.0, 0.0], [0.02, 0.0], [0.02, ledge], [9.0, ledge]]]).build();
+        let mut player = Player::person([-1.0, -1.0, 0.0]);
+        player.run(&level, Vec3::X * 3.0, 1.0);
+        assert_eq!(player.feet.y == ledge, climbs, "{ledge}: {player:?}");
+    }
+}
+
+#[test]
+fn it_keeps_its_footing_along_a_ditch_or_a_slot() {
+    let ditch = [[-2.0, 3.0], [0.0, 0.0], [2.0, 3.0]];
+    let gutter = [[-1.0, 3.7], [0.0, 0.0], [0.0, 3.7]];
+    let slot = [[-2.0, 0.3], [-0.25, 0.3], [-0.25, -3.0], [0.25, -3.0], [0.25, 0.3], [2.0, 0.3]];
+    for (outline, [x, y]) in [(&ditch[..], [0.0, 0.4]), (&gutter, [-0.31, 2.2]), (&slot, [0.0, 0.15])] {
+        for (fall, aside) in [0.0, 0.05, 0.4].into_iter().flat_map(|fall| [(fall, 0.0), (fall, 0.9)]) {
+            let mut soup = outlines(&[outline]);
+            soup.0.iter_mut().flatten().for_each(|corner| corner[1] -= fall * corner[2]);
+            let (level, mut player) = (soup.build(), Player::person([x, y, 0.0]));
+            player.run(&level, Vec3::ZERO, 1.0);
+            let path = player.run(&level, Vec3::new(aside, 0.0, 3.0), 1.0);
+            assert!(path.iter().all(|moved| moved.footing == Grounded), "{outline:?} {fall} {aside}");
+            assert!(player.feet.z > 2.5, "{outline:?} {fall} {aside}: {player:?}");
+        }
+    }
+}
+
+#[test]
 fn stairs_under_a_soffit_take_the_headroom_that_the_manual_gives() {
     let (rise, tread) = (0.18, 0.28);
     let steps =

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::answers::{Advanced, Footing};
 use super::motions::Motion;
-use super::place::{Gait, Scene, Stance};
+use super::place::{CLOSE, Gait, Scene, Stance};
 use super::slide::{Met, SETTLED_GAP};
 use crate::LayerId;
 use crate::collide::body::Touch;
@@ -104,6 +104,9 @@ impl<'a> Scene<'a, '_> {
                 .slide(&stance, goal, gait, met)
                 .unwrap_or_else(|| self.blocked(&stance, goal, gait, met));
             let wish = goal - last;
+            let has_left =
+                may_walk && gait == Gait::Flying && stance.is_close && next.footing != Footing::Grounded;
+            let next = has_left.then(|| self.down_gully(&stance, wish)).flatten().unwrap_or(next);
             if next.footing == Footing::Grounded
                 && next.ground.is_none()
                 && self.would_slip(last, &next, wish)
@@ -121,6 +124,19 @@ impl<'a> Scene<'a, '_> {
             done = share;
         }
         stance
+    }
+
+    /// One that is wedged in a gully is held to it as that falls away, as it would be to the ground.
+    #[inline(never)]
+    fn down_gully(&mut self, from: &Stance<'a>, wish: Vec3) -> Option<Stance<'a>> {
+        let (gap, fall) = (CLOSE * self.body.skin, self.body.slope * plan(wish).length());
+        let mut wedges = |wish: Vec3| {
+            self.try_stride(from, wish, Gait::Flying)
+                .filter(|to| to.footing == Footing::Grounded && to.ground.is_none())
+        };
+        (-fall..=0.0).contains(&wish.y).then(|| wedges(Vec3::NEG_Y * gap))??;
+        wedges(wish.with_y(-fall - gap))
+            .filter(|to| plan(to.feet - from.feet).length() <= plan(wish).length() + gap / CLOSE)
     }
 
     /// Whether the same `wish` would undo a stride along a gully. Its sides may be other faces there, which lead the push back,

@@ -17,6 +17,10 @@ use crate::shape::Shape;
 const LOOKS: usize = 3;
 /// A face that leans back by less, for each unit of height, is upright.
 const SHEER: f32 = 1.0 / 32.0;
+/// How far over a steep crease the gaps at its sides may hold a body, in skins.
+pub(super) const CLOSE: f32 = 16.0;
+/// The least depth of a ledge with a wall behind it, in radii.
+const FOOTHOLD: f32 = 1.0 / 8.0;
 
 /// Where a character's feet are, and what they are on.
 #[derive(Clone, Copy)]
@@ -26,6 +30,8 @@ pub(super) struct Stance<'a> {
     pub(super) ground: Option<Support<'a>>,
     /// The highest tread within its radius, which a step may be measured from.
     pub(super) tread: f32,
+    /// Its cone all but touches something.
+    pub(super) is_close: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,7 +66,7 @@ pub(super) struct Scene<'a, 'b> {
 impl Stance<'_> {
     #[inline]
     pub(super) fn airborne(feet: Vec3) -> Self {
-        Self { feet, footing: Footing::Airborne, ground: None, tread: feet.y }
+        Self { feet, footing: Footing::Airborne, ground: None, tread: feet.y, is_close: false }
     }
 }
 
@@ -125,6 +131,13 @@ impl<'a> Scene<'a, '_> {
         let may_reach =
             support.height + slope * self.body.look_ahead + skin >= lowest && support.height <= highest;
         let ground = may_reach.then(|| self.standing(support, centre)).flatten();
+        let falls = gait == Gait::Flying && to.y < from.feet.y;
+        let is_shallow = (may_reach || falls) && self.is_shallow(&support, centre, from.feet.y);
+        if is_shallow && overlap > 0.0 {
+            let Support { offset, face, .. } = support;
+            return Err(self.off_wall(Wall { distance: offset.length(), offset, face }, by));
+        }
+        let ground = ground.filter(|_| !is_shallow);
         let mut is_refused = ground.is_none_or(|ground| ground.height > highest);
         if let Some(ground) = ground.filter(|ground| (lowest..=highest).contains(&ground.height)) {
             let (above, rise) = (
@@ -139,6 +152,7 @@ impl<'a> Scene<'a, '_> {
                         footing: Footing::Grounded,
                         ground: Some(ground),
                         tread,
+                        is_close: true,
                     });
                 }
                 // One that hangs just under an edge is not pushed aside for want of room on top.
@@ -161,7 +175,6 @@ impl<'a> Scene<'a, '_> {
             }
         }
         // What is refused above the cone is a wall after all.
-        let falls = gait == Gait::Flying && to.y < from.feet.y;
         if is_refused
             && support.height > rim.low
             && let Some(wall) = self.near.wall(rim)
@@ -193,6 +206,7 @@ impl<'a> Scene<'a, '_> {
             _ => Some(self.off_slope(support, support.slopes, support.tip - to.y, by)),
         }
         .map_or_else(|| self.leave_ground((to, by), (walls, dip), support.tip), Err)
+        .map(|stance| Stance { is_close: overlap > -CLOSE * skin, ..stance })
     }
 
     /// The obstacle of a wall above the knee, as the ground's `own` slopes take the body up or down it.
@@ -259,6 +273,7 @@ impl<'a> Scene<'a, '_> {
             Gait::Walking => {
                 // A step is measured from where its own ground would be: under it, or at the ledge if that is higher.
                 let gain = before + greater(gradient(from.ground).dot(support.offset), 0.0);
+                let gain = lesser(gain, greater(from.feet.y + gain - from.tread, 0.0));
                 let gain = greater(lesser(tread - from.tread, 0.0), gain);
                 // And a drop to where the new ground is, or to where it would be under the edge that the body leaves.
                 let loss =
@@ -398,6 +413,18 @@ impl<'a> Scene<'a, '_> {
             }
         }
         None
+    }
+
+    /// Whether an edge has a wall so close behind it that it is no foothold, as where one storey is set back by a hair.
+    #[inline]
+    fn is_shallow(&mut self, edge: &Support<'a>, centre: Vec2, feet: f32) -> bool {
+        let Body { radius, step, slope, skin, .. } = self.body;
+        let (depth, distance) = (FOOTHOLD * radius, edge.offset.length());
+        edge.touch == Touch::Edge && distance > radius - depth && {
+            let low = greater(lesser(edge.height, feet) + step, edge.height + slope * depth) + 2.0 * skin;
+            let centre = centre + edge.offset * (1.0 + 0.5 * depth / distance);
+            self.near.wall(Cylinder { centre, radius: 0.5 * depth, low, high: low + skin }).is_some()
+        }
     }
 
     /// A surface that the axis all but touches may be on either side of it, so the way out is the way in.
