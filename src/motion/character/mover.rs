@@ -104,14 +104,14 @@ impl<'a> Scene<'a, '_> {
                 .slide(&stance, goal, gait, met)
                 .unwrap_or_else(|| self.blocked(&stance, goal, gait, met));
             let wish = goal - last;
-            let has_left =
-                may_walk && gait == Gait::Flying && stance.is_close && next.footing != Footing::Grounded;
-            let next = has_left.then(|| self.down_gully(&stance, wish)).flatten().unwrap_or(next);
             if next.footing == Footing::Grounded
                 && next.ground.is_none()
                 && self.would_slip(last, &next, wish)
             {
                 stance = Stance { feet: last, tread: last.y, ..next };
+            } else if may_walk && gait == Gait::Flying && stance.is_close && next.footing != Footing::Grounded
+            {
+                stance = self.down_gully(&stance, wish, next.feet).unwrap_or(next);
             } else if gait == Gait::Flying
                 || !self.would_circle(last, next, wish.with_y(fall * (share - done) * (share - done)))
             {
@@ -126,17 +126,20 @@ impl<'a> Scene<'a, '_> {
         stance
     }
 
-    /// One that is wedged in a gully is held to it as that falls away, as it would be to the ground.
+    /// One that is wedged in a gully is held to it as that falls away, as it would be to the ground; but not if that
+    /// keeps it from where it is `free` to go.
     #[inline(never)]
-    fn down_gully(&mut self, from: &Stance<'a>, wish: Vec3) -> Option<Stance<'a>> {
+    fn down_gully(&mut self, from: &Stance<'a>, wish: Vec3, free: Vec3) -> Option<Stance<'a>> {
         let (gap, fall) = (CLOSE * self.body.skin, self.body.slope * plan(wish).length());
         let mut wedges = |wish: Vec3| {
             self.try_stride(from, wish, Gait::Flying)
                 .filter(|to| to.footing == Footing::Grounded && to.ground.is_none())
         };
-        (-fall..=0.0).contains(&wish.y).then(|| wedges(Vec3::NEG_Y * gap))??;
-        wedges(wish.with_y(-fall - gap))
-            .filter(|to| plan(to.feet - from.feet).length() <= plan(wish).length() + gap / CLOSE)
+        (-fall - gap..=0.0).contains(&wish.y).then(|| wedges(Vec3::NEG_Y * gap))??;
+        let to = wedges(wish.with_y(-fall - gap))?;
+        let [made, free, way] = [to.feet - from.feet, free - from.feet, wish].map(plan);
+        let gets_on = made.length() <= way.length() + self.body.skin && made.dot(way) >= 0.25 * free.dot(way);
+        (gets_on && !self.would_slip(from.feet, &to, wish)).then_some(to)
     }
 
     /// Whether the same `wish` would undo a stride along a gully. Its sides may be other faces there, which lead the push back,
