@@ -4,6 +4,7 @@ mod advance;
 mod answers;
 mod batch;
 mod body;
+mod foothold;
 mod motions;
 mod mover;
 mod place;

@@ -130,7 +130,8 @@ impl<'a> Scene<'a, '_> {
     /// keeps it from where it is `free` to go.
     #[inline(never)]
     fn down_gully(&mut self, from: &Stance<'a>, wish: Vec3, free: Vec3) -> Option<Stance<'a>> {
-        let (gap, fall) = (CLOSE * self.body.skin, self.body.slope * plan(wish).length());
+        let gap = lesser(CLOSE * self.body.skin, self.body.stride / 2.0);
+        let fall = self.body.slope * plan(wish).length();
         let mut wedges = |wish: Vec3| {
             self.try_stride(from, wish, Gait::Flying)
                 .filter(|to| to.footing == Footing::Grounded && to.ground.is_none())
