@@ -16,4 +16,4 @@ pub(crate) use double::{magnitude, narrow, widen};
 pub(crate) use heading::Turn;
 pub(crate) use order::{clamp, greater, lesser};
 pub(crate) use slopes::{BodySlopes, MAX_SLOPE, Slopes};
-pub(crate) use sort::sorted_pairs;
+pub(crate) use sort::{ordered, sorted_pairs};

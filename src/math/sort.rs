@@ -1,4 +1,11 @@
-//! A sort of pairs of numbers, for the builders of meshes.
+//! Keys and a sort of pairs of numbers, for the builders of meshes.
+
+/// An integer in the floats' order.
+#[inline(always)]
+pub(crate) fn ordered(value: f32) -> i32 {
+    let bits = value.to_bits() as i32;
+    bits ^ (bits >> 31 & i32::MAX)
+}
 
 /// Packed into words, pairs sort faster than by a key, and all callers share one copy of the sort.
 pub(crate) fn sorted_pairs(pairs: impl Iterator<Item = (u32, u32)>) -> impl Iterator<Item = (u32, u32)> {

@@ -6,6 +6,7 @@
 use glam::Vec3A;
 
 use super::tree::{Bvh, FAN};
+use crate::math::ordered;
 use crate::mesh::record::Record;
 
 /// How many triangles stand for a long run when its cuts are weighed.
@@ -110,9 +111,7 @@ fn full_front(len: usize, share: f64) -> Option<usize> {
 fn select(items: &mut [Item], axis: usize, front: usize) -> usize {
     assert!(axis < 3);
     items.select_nth_unstable_by_key(front, |item| {
-        // Integers in the floats' order, so that one comparison does for both.
-        let bits = item.centre[axis].to_bits() as i32;
-        i64::from(bits ^ (bits >> 31 & i32::MAX)) << 32 | i64::from(item.triangle)
+        i64::from(ordered(item.centre[axis])) << 32 | i64::from(item.triangle)
     });
     front
 }

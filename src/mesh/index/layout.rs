@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::axes::Axes;
 use super::cover::Candidate;
 use super::rect::Rect;
+use crate::math::{ordered, sorted_pairs};
 use crate::mesh::record::Record;
 
 /// Keeps the parts' numbers exact in f32, and their rounding a small share of a bin.
@@ -91,12 +92,13 @@ impl Floors<'_> {
         }
         // As with Tukey's fences: from a low quantile to a high one, widened by a share of the distance
         // between them.
-        let (mut sample, mut fence) = (self.sampled_rects().collect::<Vec<_>>(), Rect::EMPTY);
+        let (sample, mut fence) = (self.sampled_rects().collect::<Vec<_>>(), Rect::EMPTY);
         let rank = sample.len() / 32;
         for axis in 0..2 {
             let [low, high] = [1.0, -1.0].map(|sign| {
                 let side = |rect: &Rect| if sign > 0.0 { rect.min[axis] } else { -rect.max[axis] };
-                sign * side(sample.select_nth_unstable_by(rank, |a, b| side(a).total_cmp(&side(b))).1)
+                let keys = sample.iter().map(|rect| ordered(side(rect)).abs_diff(i32::MIN)).zip(0..);
+                sorted_pairs(keys).nth(rank).map_or(0.0, |(_, at)| sign * side(&sample[at as usize]))
             });
             (fence.min[axis], fence.max[axis]) = (low - 0.2 * (high - low), high + 0.2 * (high - low));
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::cover::Candidate;
 use super::storage::{bin, entry};
 use crate::math::orient::{Offset, orient};
-use crate::math::sorted_pairs;
+use crate::math::{ordered, sorted_pairs};
 use crate::mesh::record::Record;
 use crate::simd::{Engine, Floats, Mask, Simd, dispatch, set_bits};
 
@@ -114,13 +114,6 @@ impl Lists {
         }
         bin::STACK
     }
-}
-
-/// An integer that sorts as the float does.
-#[inline]
-fn ordered(value: f32) -> i32 {
-    let bits = value.to_bits() as i32;
-    bits ^ ((bits >> 31) & i32::MAX)
 }
 
 /// The places of the first `len` keys, greatest first. A rank sort: counting has no branches to mispredict,

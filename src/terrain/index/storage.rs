@@ -140,10 +140,11 @@ impl Index {
         let mut slots = Vec::new();
         self.tiers
             .iter()
-            .for_each(|tier| tier.for_each_meeting(rect, &self.extents, |slot| slots.push(slot)));
+            .for_each(|tier| tier.for_each_meeting(rect, &self.extents, |slot| slots.push(u64::from(slot))));
+        // As words they share the builders' copy of the sort, which keeps the web's download smaller.
         slots.sort_unstable();
         slots.dedup();
-        slots
+        slots.into_iter().map(|slot| slot as u32).collect()
     }
 
     pub(crate) fn memory_bytes(&self) -> usize {
