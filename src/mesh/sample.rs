@@ -37,7 +37,7 @@ impl TriangleMesh {
         found: &mut Found<'_>,
     ) {
         let (len, mut room) = (points.x.len(), Scratch::<1, PAIRS>::new());
-        let [bins] = Queue::new(room.lanes(len)).columns;
+        let [bins] = Queue::new(room.lanes(len)).into_columns();
         let far = size_of_val(&meshes[0].records[..]) > LARGE;
         if far && meshes[..len].iter().all(|&mesh| std::ptr::eq(mesh, meshes[0])) {
             // A kernel with less room spares the stack, and a small build cannot spare its bytes.
@@ -90,7 +90,7 @@ impl TriangleMesh {
         }
         let mut room = Scratch::<1, ROOM>::new();
         let mut room_for_missed = Scratch::<4, ROOM>::new();
-        let [bins] = Queue::new(room.lanes(len)).columns;
+        let [bins] = Queue::new(room.lanes(len)).into_columns();
         step!(s, self.find_bins::<S, ROOM>(s, points, bins, found.triangle));
         let open = if self.index.hints.is_empty() {
             found.height[..len].fill(NAN);
@@ -98,8 +98,8 @@ impl TriangleMesh {
         } else {
             let mut missed = Queue::new(room_for_missed.lanes((len + MAX_WIDTH).min(ROOM)));
             step!(s, self.try_hints::<S, ROOM>(s, points, bins, found, &mut missed));
-            let [lanes, bins, x, z] = missed.columns;
-            let (x, z) = (bytemuck::must_cast_slice(&x[..missed.len]), bytemuck::must_cast_slice(z));
+            let (len, [lanes, bins, x, z]) = (missed.len, missed.into_columns());
+            let (x, z) = (bytemuck::must_cast_slice(&x[..len]), bytemuck::must_cast_slice(z));
             Open { lanes: Some(lanes), bins, x, z }
         };
         if !open.x.is_empty() {
@@ -201,11 +201,9 @@ impl TriangleMesh {
             missed.push(s, s.live(at, len) & !right & !bin.equals(0), row);
         }
         if far {
-            touch_each(
-                missed.columns[1].iter().take(missed.len).map(|&bin| self.index.bins.get(bin as usize)),
-            );
+            touch_each(missed.rows(missed.len)[1].iter().map(|&bin| self.index.bins.get(bin as usize)));
             for at in s.vectors(missed.len) {
-                s.prefetch(&self.index.bins, s.load_int(missed.columns[1], at));
+                s.prefetch(&self.index.bins, missed.read(s, at)[1]);
             }
         }
     }

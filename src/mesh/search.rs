@@ -257,17 +257,15 @@ impl<'m, M: Owners<'m, TriangleMesh>> Search<'_, M> {
     /// Reads each lane's entry in a pass of its own, so that the triangles' cache misses overlap.
     #[inline(always)]
     fn fetch_entries<S: Simd>(&self, s: S, entries: &mut [u32]) {
-        let rows = if self.far { self.testing.len } else { 0 };
-        let meshes = || self.testing.columns[0].iter().take(rows).map(|&lane| self.meshes.of(lane as usize));
-        touch_each(
-            meshes().zip(&*self.testing.columns[1]).map(|(mesh, &at)| Self::lists(mesh).get(at as usize)),
-        );
+        let [far_lanes, places, ..] = self.testing.rows(if self.far { self.testing.len } else { 0 });
+        let meshes = || far_lanes.iter().map(|&lane| self.meshes.of(lane as usize));
+        touch_each(meshes().zip(places).map(|(mesh, &at)| Self::lists(mesh).get(at as usize)));
         for at in s.vectors(self.testing.len) {
             let [lanes, places, ..] = self.testing.read(s, at);
             let words = self.meshes.words(s, lanes, Self::lists, places);
             s.store_int(entries, at, words);
             if self.far {
-                for (word, &lane) in entries[at..][..S::WIDTH].iter().zip(&self.testing.columns[0][at..]) {
+                for (word, &lane) in entries[at..][..S::WIDTH].iter().zip(&far_lanes[at..]) {
                     let floats = self.meshes.of(lane as usize).floats();
                     // A record may straddle two cache lines.
                     let first = (word & entry::TRIANGLE) as usize * Record::FLOATS as usize;
@@ -291,7 +289,7 @@ impl<'m, M: Owners<'m, TriangleMesh>> Search<'_, M> {
             self.entering.push_first(s, (within - at).min(S::WIDTH), [lane, place | WITHIN, x, z]);
         }
         let (meshes, mut left, mut len) = (self.meshes, self.entering.len, 0);
-        let [lanes, places, xs, zs] = self.entering.columns.each_ref().map(|column| &column[..left]);
+        let [lanes, places, xs, zs] = self.entering.rows(left);
         while left > 0 && len + TAIL_SPARE <= entries.len() {
             left -= 1;
             let (lane, mut place, enough) = (lanes[left] as usize, places[left], len + TAIL_TESTS);
@@ -307,7 +305,7 @@ impl<'m, M: Owners<'m, TriangleMesh>> Search<'_, M> {
                         break;
                     } else if len >= enough {
                         // Its last test sends it on to this header.
-                        (entries[len - 1], self.testing.columns[1][len - 1]) =
+                        (entries[len - 1], self.testing.columns()[1][len - 1]) =
                             (entries[len - 1] | entry::MORE, place - 1);
                         break;
                     }
@@ -325,7 +323,7 @@ impl<'m, M: Owners<'m, TriangleMesh>> Search<'_, M> {
                 }
                 place = (first + count) as u32;
             }
-            let [rows, _, row_xs, row_zs] = &mut self.testing.columns;
+            let [rows, _, row_xs, row_zs] = self.testing.columns();
             for at in s.vectors((len - start).max(1)) {
                 s.store_int(rows, start + at, s.splat_int(lane as u32));
                 s.store_int(row_xs, start + at, s.splat_int(xs[left]));
@@ -375,14 +373,15 @@ impl<'m, M: Owners<'m, TriangleMesh>> Search<'_, M> {
     /// One hit at a time, as a lane may have several in a round.
     #[inline(always)]
     fn keep_best_hits(&mut self, hits: &mut Queue<'_, 3>, found: &mut Found<'_>) {
-        let (len, [lanes, triangles, heights]) = (hits.restart(), &hits.columns);
+        let len = hits.restart();
+        let [lanes, triangles, heights] = hits.rows(len);
         self.any_hit |= len > 0;
         // Cutting the slices to one length leaves one bounds check a hit.
         let (best_heights, meshes, ceiling) = (&mut *found.height, self.meshes, self.ceiling);
         let best_triangles = &mut found.triangle[..best_heights.len()];
         let (slopes_x, slopes_z) =
             (&mut found.slope_x[..best_heights.len()], &mut found.slope_z[..best_heights.len()]);
-        for ((&lane, &triangle), &height) in lanes[..len].iter().zip(&triangles[..len]).zip(&heights[..len]) {
+        for ((&lane, &triangle), &height) in lanes.iter().zip(triangles).zip(heights) {
             let (lane, hit) = (lane as usize, (f32::from_bits(height), triangle));
             let best = (best_heights[lane], best_triangles[lane]);
             if best.0.is_nan() || outranks(hit, best, ceiling.map_or(f32::INFINITY, |ceiling| ceiling[lane]))

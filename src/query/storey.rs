@@ -102,8 +102,7 @@ impl Around<'_> {
         while next < self.x.len() {
             next = dispatch!(engine, |s| self.queue_high_points(s, next, (low, stacked), heights, &mut high));
             let len @ 1.. = high.restart() else { return };
-            let [points, x, z, ceilings] =
-                high.columns.each_mut().map(|column| bytemuck::must_cast_slice_mut::<u32, f32>(column));
+            let [points, x, z, ceilings] = high.columns().map(bytemuck::must_cast_slice_mut::<u32, f32>);
             let mut ways = Ways::new(&mut room_for_ways);
             for (row, point) in points[..len].iter().map(|point| point.to_bits()).enumerate() {
                 let Centre { place: from @ [from_x, y, from_z], slopes, step } = centre(point as usize);

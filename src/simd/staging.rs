@@ -33,7 +33,7 @@ impl<const LEN: usize> Staging<LEN> {
     pub(crate) fn first(&mut self, len: usize) -> &mut [f32] {
         let values = &mut self.values[..len];
         if self.cleared < len {
-            values.fill(MaybeUninit::new(0.0));
+            values[self.cleared..].fill(MaybeUninit::new(0.0));
             self.cleared = len;
         }
         // SAFETY: the first `cleared` values are initialised, and `len` is no more.

@@ -147,8 +147,7 @@ impl Strips {
         let (span, salt) = dispatch!(engine, |s| listing::list(s, bodies, &mut self.units, &mut entries));
         let buckets = bucket_count(len).min(span.next_power_of_two());
 
-        let (ends, [strips, lanes, wests]) =
-            (&mut self.ends[..buckets], entries.columns.map(|column| &column[..entries.len]));
+        let (ends, [strips, lanes, wests]) = (&mut self.ends[..buckets], entries.rows(entries.len));
         let (mask, keys) = (buckets - 1, &mut self.keys[..]);
         ends.fill(0);
         strips.iter().for_each(|&strip| ends[strip as usize & mask] += 1);

@@ -78,7 +78,7 @@ pub(crate) fn visit_leaves<'a, 'r, S: Simd, T: BoxTest>(
     }
     while nodes.len > 0 {
         let len = nodes.restart();
-        let visits = &nodes.columns[0][..len];
+        let [visits] = nodes.rows(len);
         enter!(s, test_boxes(s, meshes, test, visits, masks));
         let allowed = budget.saturating_sub(leaves.len);
         if T::GIVES_UP
@@ -103,7 +103,7 @@ pub(crate) fn visit_leaves<'a, 'r, S: Simd, T: BoxTest>(
             leaves.push(s, live & visits.has(LEAF), [visits]);
         }
     }
-    let Queue { columns: [leaves], len } = leaves;
+    let (len, [leaves]) = (leaves.len, leaves.into_columns());
     &mut leaves[..len]
 }
 

@@ -47,7 +47,7 @@ impl Collector<'_, '_> {
         let (hull, len) = (self.layers.terrain.clamping_hull(), lanes.restart());
         let mut room = Scratch::<6, BLOCK>::new();
         let [x, z, edge_x, edge_z, lists, found] = room.lanes(len);
-        let [lists, found] = Queue::new([lists, found]).columns;
+        let [lists, found] = Queue::new([lists, found]).into_columns();
         dispatch!(self.engine, |s| for at in s.vectors(len) {
             let [lanes] = lanes.read(s, at);
             let point = [s.gather(self.points.x, lanes), s.gather(self.points.z, lanes)];
@@ -73,7 +73,7 @@ impl Collector<'_, '_> {
         dispatch!(self.engine, |s| for at in s.vectors(len) {
             let ([row], found, live) = (lanes.read(s, at), s.load_int(found, at), s.live(at, len));
             for tied in set_bits((live & found.equals(TIED)).bits()) {
-                self.doubtful.add(lanes.columns[0][at + tied] as usize, 1);
+                self.doubtful.add(s.spill_int(row)[tied] as usize, 1);
             }
             lanes.push(s, live & found.equals(0), [row]);
             nearest.push(
@@ -134,7 +134,7 @@ impl Collector<'_, '_> {
         for at in s.vectors(lanes.len) {
             let (slots, live) = (s.load_int(slots, at), s.live(at, lanes.len));
             for row in set_bits((live & slots.equals(TIED)).bits()) {
-                self.doubtful.add(lanes.columns[0][at + row] as usize, 1);
+                self.doubtful.add(lanes.rows(lanes.len)[0][at + row] as usize, 1);
             }
             nearest.push(s, live & !slots.equals(TIED), [lanes.read(s, at)[0], slots]);
         }

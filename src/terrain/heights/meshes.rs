@@ -92,8 +92,7 @@ impl Collector<'_, '_> {
     /// Says whether it has left any pairs that are tilted.
     #[inline(never)]
     fn answer_upright(&mut self, plumbs: &mut Plumbs<'_>, pairs: &Pairs<'_>) -> bool {
-        let (layers, [lanes, slots, tops, bottoms]) =
-            (self.layers, pairs.columns.each_ref().map(|column| &column[..pairs.len]));
+        let (layers, [lanes, slots, tops, bottoms]) = (self.layers, pairs.rows(pairs.len));
         layers.prefetch_meshes(slots, 1);
         let first = layers.terrain.at(slots[0]);
         let Some(mesh) = first.mesh() else { return false };
@@ -165,8 +164,7 @@ impl Collector<'_, '_> {
 
     #[inline(never)]
     fn answer_tilted(&mut self, plumbs: &mut Plumbs<'_>, pairs: &Pairs<'_>) {
-        let (layers, [lanes, slots, tops, bottoms]) =
-            (self.layers, pairs.columns.each_ref().map(|column| &column[..pairs.len]));
+        let (layers, [lanes, slots, tops, bottoms]) = (self.layers, pairs.rows(pairs.len));
         layers.prefetch_meshes(slots, 2);
         let mut packet = PairPacket::new(layers.terrain.at(slots[0]));
         let mut room = const { MaybeUninit::uninit() };

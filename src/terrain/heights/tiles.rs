@@ -99,7 +99,7 @@ impl<'a> Collector<'a, '_> {
         wanted: LaneSet,
         waiting: &mut Queue<'_, 2>,
     ) -> bool {
-        let (len, mut listed, [lanes, lists]) = (self.len(), 0, &mut waiting.columns);
+        let (len, mut listed, [lanes, lists]) = (self.len(), 0, waiting.columns());
         source.find_lists(s, [self.points.x, self.points.z], wanted, [lists, lanes]);
         for at in s.vectors(len) {
             s.store_int(lanes, at, s.lane_numbers(at));

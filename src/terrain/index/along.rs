@@ -205,7 +205,7 @@ impl<'a> Layers<'a> {
         tier: &Tier,
         narrow_phase: &mut dyn FnMut(&mut Segments<'_>, &PairPacket<'a>),
     ) {
-        let [lanes, slots, enter, leave] = pairs.columns.each_ref().map(|column| &column[..pairs.len]);
+        let [lanes, slots, enter, leave] = pairs.rows(pairs.len);
         self.prefetch_meshes(slots, 2);
         self.prefetch_cells(segments, pairs, tier);
         let mut packet = PairPacket::new(self.terrain.at(slots[0]));

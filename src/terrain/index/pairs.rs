@@ -73,13 +73,13 @@ impl<'a, V: Volumes> BroadPhase<'a, V> {
             s,
             for round in 0_u32.. {
                 let len @ 1.. = self.walking.restart() else { break };
-                self.walking.columns[1][..len].iter().for_each(|&list| lists.prefetch(list));
+                self.walking.rows(len)[1].iter().for_each(|&list| lists.prefetch(list));
                 if lists.has_towers {
                     self.narrow(lists, len, round == 0);
                 }
                 for at in s.vectors(len) {
                     step!(s, self.visit(s, lists, at, s.live(at, len)));
-                    if self.candidates.len + 4 * S::WIDTH > self.candidates.columns[0].len() {
+                    if self.candidates.free() < 4 * S::WIDTH {
                         self.test_boxes(s);
                     }
                 }
@@ -96,7 +96,7 @@ impl<'a, V: Volumes> BroadPhase<'a, V> {
     /// Takes those of the first `len` lanes that have long lists past the storeys above them, and ends the lists below.
     #[inline(never)]
     fn narrow(&mut self, lists: &Lists, len: usize, are_whole: bool) {
-        let [lanes, rests, ..] = &mut self.walking.columns;
+        let [lanes, rests, ..] = self.walking.columns();
         for (&lane, list) in lanes.iter().zip(&mut rests[..len]) {
             if Lists::are_long(Scalar.splat_int(*list)).any() {
                 *list = lists.narrow(
@@ -118,7 +118,7 @@ impl<'a, V: Volumes> BroadPhase<'a, V> {
             #[inline(always)]
             |slots, is_candidate| match V::SPAN_PAGES {
                 true => self.candidates.push(s, is_candidate, [lanes, slots, pages]),
-                false => self.candidates.push_part(s, is_candidate, [lanes, slots]),
+                false => self.candidates.push(s, is_candidate, [lanes, slots]),
             },
         );
         if (!rest.equals(0)).any() {
@@ -129,7 +129,7 @@ impl<'a, V: Volumes> BroadPhase<'a, V> {
     #[inline(never)]
     fn test_boxes<S: Simd>(&mut self, s: S) {
         let (len, boxes) = (self.candidates.restart(), &self.index.extents.boxes[..]);
-        for &slot in &self.candidates.columns[1][..len] {
+        for &slot in self.candidates.rows(len)[1] {
             prefetch(boxes, (slot & !MESH) as usize);
         }
         enter!(
@@ -156,7 +156,7 @@ impl<'a, V: Volumes> BroadPhase<'a, V> {
             meets = meets & !(masks.to_bits() & mask).equals(0);
         }
         self.pairs.push(s, meets, [lanes, slots, from.to_bits(), to.to_bits()]);
-        if self.pairs.len + S::WIDTH > self.pairs.columns[0].len() {
+        if self.pairs.free() < S::WIDTH {
             self.flush();
         }
     }

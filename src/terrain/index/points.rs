@@ -71,7 +71,7 @@ impl<'a> Source<'a> {
         near: &mut LaneSet,
         walking: &mut Walking<'_>,
     ) {
-        let [_, lists, _, parts] = &mut walking.columns;
+        let [_, lists, _, parts] = walking.columns();
         self.find_lists(s, [x, z], wanted, [lists, parts]);
         for at in s.vectors(x.len()) {
             let [_, lists, _, parts] = walking.read(s, at);
