@@ -71,6 +71,7 @@ impl TriangleMesh {
     }
 
     /// The count of objects.
+    #[inline]
     pub fn object_count(&self) -> usize {
         self.objects.len()
     }

@@ -43,6 +43,8 @@ impl Shape<'_> {
     pub(crate) fn object(self, triangle: u32) -> u32 {
         match self {
             Self::Grid(_) => NO_INDEX,
+            // Most props are one object, and reading a record is a cache miss.
+            Self::Mesh(mesh) if mesh.object_count() == 1 => 0,
             Self::Mesh(mesh) => mesh.records[triangle as usize].object(),
         }
     }

@@ -13,6 +13,7 @@ use super::seams::are_joined;
 use crate::ids::LayerId;
 use crate::math::lesser;
 use crate::shape::Shape;
+use crate::simd::prefetch_whole;
 use crate::terrain::{Layer, View};
 
 const MOST_CYLINDERS: f32 = 16.0;
@@ -115,7 +116,8 @@ impl<'a> Block<'a> {
                 _ => last.insert((layer.id, self.nearby.add_layer(layer, overflow))),
             };
             match (layer.shape, piece.leaf) {
-                (Shape::Grid(_), GENTLE) if self.nearby.omitted.is_none() => {
+                (Shape::Grid(grid), GENTLE) if self.nearby.omitted.is_none() => {
+                    prefetch_whole(grid);
                     let (slope, tolerance) =
                         (self.courses[0][lane][3] * GENTLE_SHARE, self.courses[2][lane][1]);
                     self.nearby.omitted = Some(Omitted { layer, slope, tolerance });
