@@ -4,6 +4,7 @@ use glam::{Quat, Vec3};
 use groundline::{CameraSphere, Ground, Model, Models, Obstacles, Ray, Status, Surface, Terrain};
 
 use crate::common::random::Random;
+use crate::common::scenes::Soup;
 use crate::worlds::{BOTH_SURFACES, assert_near, floor, grid, vector, wall, yard};
 
 const RADIUS: f32 = 0.5;
@@ -168,6 +169,17 @@ fn a_centre_on_a_floor_stays_over_it_under_something_low() {
     for headroom in [0.002, 0.1, 0.7] {
         let end = slide(&floor(0.0).and(floor(headroom)).build(), Vec3::ZERO, Vec3::ZERO);
         assert!((0.0..headroom).contains(&end.y), "{headroom}: {end}");
+    }
+}
+
+#[test]
+fn a_centre_on_a_ceiling_stays_under_it() {
+    let slab = Soup::cube().placed(4.0, [-1.0, 6.0, -1.0]);
+    let ceiling = slab.0.as_flattened().iter().map(|corner| corner[1]).fold(f32::MAX, f32::min);
+    let hall = floor(0.0).and(slab).build();
+    for gap in [1e-4, 1e-6, 0.0, -1e-6] {
+        let end = slide(&hall, Vec3::new(0.3, ceiling - gap, 0.1), Vec3::ZERO);
+        assert_near(end, [0.3, ceiling - RADIUS, 0.1], RADIUS / 64.0);
     }
 }
 

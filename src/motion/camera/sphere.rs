@@ -7,7 +7,7 @@ use super::checks::{check_place, is_place};
 use crate::batch::MAX_RADIUS;
 use crate::collide::Planes;
 use crate::math::{greater, lesser, magnitude, narrow, widen};
-use crate::{Error, Hit, NO_INDEX, Ray};
+use crate::{Error, Hit, NO_INDEX, Probe, Ray};
 
 /// Sweeps in one slide, and pushes to get free.
 const MAX_STEPS: usize = 24;
@@ -89,7 +89,8 @@ impl CameraSphere {
 
     /// The sphere at a place, or as near as it fits.
     pub(super) fn freed<'a>(&self, obstacles: Obstacles<'a>, position: [f32; 3]) -> Body<'a> {
-        let mut body = Body { obstacles, radius: self.radius, at: CameraMove { position, normal: None } };
+        let mut body =
+            Body { obstacles, radius: self.radius, at: CameraMove { position, normal: None }, side: 1.0 };
         body.get_free();
         body
     }
@@ -126,6 +127,8 @@ pub(super) struct Body<'a> {
     obstacles: Obstacles<'a>,
     radius: f32,
     pub(super) at: CameraMove,
+    /// The way along y out of a surface that its centre began on: up, unless that is a ceiling.
+    side: f32,
 }
 
 impl Body<'_> {
@@ -160,9 +163,12 @@ impl Body<'_> {
 
     fn get_free(&mut self) {
         let Some(mut hit) = self.obstacles.overlap(self.at.position, self.radius) else { return };
-        // A centre that was put on the ground is as likely to be rounded under it as over it.
-        if self.lies_on_ground(&hit) && hit.normal[1] < 0.0 {
-            (hit.normal, hit.distance) = (hit.normal.map(|part| 0.0 - part), -hit.distance);
+        // A centre that was put on a surface is as likely to be rounded under it as over it.
+        if self.lies_on_ground(&hit) {
+            self.side = if self.is_ceiling(&hit) { -1.0 } else { 1.0 };
+            if hit.normal[1] * self.side < 0.0 {
+                (hit.normal, hit.distance) = (hit.normal.map(|part| 0.0 - part), -hit.distance);
+            }
         }
         self.at.normal = Some(hit.normal);
         // In a tight gap its radius is halved until it fits. One that just fitted would shrink with every frame.
@@ -188,6 +194,15 @@ impl Body<'_> {
         // A model has no triangles, and knows its own inside.
         nearest.triangle != NO_INDEX
             && f64::from(nearest.distance.abs()) <= rounding(self.radius, self.at.position)
+    }
+
+    /// Whether a point is on an underside: a surface that is no floor, with ground above it.
+    fn is_ceiling(&self, &Hit { point: point @ [x, y, z], normal, .. }: &Hit) -> bool {
+        let margin = 4.0 * rounding(self.radius, point) as f32 / normal[1].abs();
+        self.obstacles.ground.is_some_and(|ground| {
+            let floor = ground.sample_at(Probe::new(x, z).below(y, margin)).height;
+            (floor - y).abs() > margin && ground.sample_at(Probe::new(x, z).fallback(y)).height > y + margin
+        })
     }
 
     fn pushed_out(&self, mut hit: Hit) -> Option<[f32; 3]> {
@@ -220,9 +235,10 @@ impl Body<'_> {
         })
     }
 
-    /// Rising out of a grid or off a surface that the centre lies on is not crossing, and nor is leaving a model.
+    /// Rising out of a grid or leaving a surface that the centre lies on is not crossing, and nor is leaving a model.
     fn crosses_surface(&self, from: [f32; 3], to: [f32; 3]) -> bool {
-        let (sinks, on) = (to[1] < from[1], 2.0 * rounding(self.radius, self.at.position));
+        let (sinks, on) =
+            ((to[1] - from[1]) * self.side < 0.0, 2.0 * rounding(self.radius, self.at.position));
         let ray =
             Ray::between(if sinks { from } else { narrow(widen(from).move_towards(widen(to), on)) }, to);
         let hit = self.obstacles.ground.map(|ground| ground.cast_one(ray));
