@@ -170,8 +170,20 @@ fn a_saved_spacing_lapses_when_another_program_changes_the_cells() {
     let saved = std::fs::read_to_string(&sidecar).unwrap();
     let older = saved.replace("GROUNDLINE_CELL", "OTHER");
     let resampled = saved.replace(" 10, 0,", " 20, 0,").replace(" -10<", " -20<");
-    for (xml, side) in [(saved, 3.), (older, 3.), (resampled, 20.)] {
+    let older_and_resampled = resampled.replace("GROUNDLINE_CELL", "OTHER");
+    let older_and_alike = older.replace(">3,3<", ">10,10<");
+    for (xml, side, warning) in [
+        (saved, 3., None),
+        (resampled, 20., Some("has been resampled")),
+        (older, 3., Some("may have been resampled")),
+        (older_and_resampled, 3., Some("may have been resampled")),
+        (older_and_alike, 10., None),
+    ] {
         std::fs::write(&sidecar, xml).unwrap();
-        assert_eq!(io::read(&path, &Options::new()).unwrap().heights().unwrap().spacing(), [side; 2]);
+        let file = io::read(&path, &Options::new()).unwrap();
+        assert_eq!(file.heights().unwrap().spacing(), [side; 2]);
+        assert_eq!(file.warnings().len(), usize::from(warning.is_some()), "{warning:?}");
+        assert!(warning.is_none_or(|words| file.warnings()[0].text().contains(words)));
+        assert!(io::read(&path, &Options::new().spacing(6., 6.)).unwrap().warnings().is_empty());
     }
 }

@@ -162,7 +162,8 @@ impl Raster {
         flip_rows: bool,
         context: &mut Context,
     ) -> Parsed<([f32; 2], Option<MapFrame>)> {
-        let (size, given) = (self.size, context.options.spacing.or(self.settings.spacing_of(self.transform)));
+        let (size, given) =
+            (self.size, context.options.spacing.or(self.settings.spacing_of(self.transform, context)));
         let usable = |spacing: [f32; 2]| match spacing.iter().all(|&side| side.is_normal() && side > 0.0) {
             false if context.options.spacing.is_none() => Err(useless_cell(spacing)),
             _ => Ok(spacing),

@@ -1,7 +1,7 @@
 //! What a saved heightmap must say of its ground that a map cannot: items of GDAL's metadata, under our own keys.
 
 use super::transform::GeoTransform;
-use crate::context::{Parsed, malformed};
+use crate::context::{Context, Parsed, malformed};
 use crate::text;
 
 const SURFACE: &str = "GROUNDLINE_SURFACE";
@@ -72,12 +72,23 @@ impl Settings {
         }
     }
 
-    /// The spacing, unless another program has since resampled the map and kept its metadata.
-    pub fn spacing_of(&self, transform: Option<GeoTransform>) -> Option<[f32; 2]> {
-        let is_resampled = self.cell.zip(transform).is_some_and(|(saved, transform)| {
-            saved.into_iter().zip(transform.cell()).any(|(saved, side)| (side / saved - 1.0).abs() > 1e-6)
+    /// The spacing, unless another program has since resampled the map and kept its metadata. With no `cell` that
+    /// cannot be told: the spacing is any number that a user chose, so every size of pixel fits it.
+    pub fn spacing_of(&self, transform: Option<GeoTransform>, context: &mut Context) -> Option<[f32; 2]> {
+        let (spacing @ [x, z], Some(cell)) = (self.spacing?, transform.map(|own| own.cell())) else {
+            return self.spacing;
+        };
+        let saved = self.cell.unwrap_or(spacing.map(f64::from));
+        if saved.into_iter().zip(cell).all(|(saved, side)| (side / saved - 1.0).abs() <= 1e-6) {
+            return self.spacing;
+        }
+        context.warn_of_spacing(match self.cell {
+            Some(_) => format!("the map has been resampled, so its saved spacing of {x} by {z} is not used"),
+            None => {
+                format!("the saved spacing of {x} by {z} is used, but the map may have been resampled since")
+            }
         });
-        self.spacing.filter(|_| !is_resampled)
+        self.spacing.filter(|_| self.cell.is_none())
     }
 
     /// Whether we saved the file, so that nothing is left to guess.
