@@ -14,27 +14,28 @@ pub(crate) struct Header {
 }
 
 impl Header {
-    /// That of the file that `context` names, if the name is one of bare samples.
+    /// That of the file that `context` names, if its name or the option says that it has bare samples.
     pub fn find(context: &Context) -> Parsed<Option<Self>> {
         #[cfg(feature = "gzip")]
         let name = super::gzip::inner_name(context.name);
         #[cfg(feature = "gzip")]
         let context = &Context::new(context.options, &name, context.on_disk);
-        if !matches!(
-            Format::from_name(context.name),
-            Some(Format::Raw | Format::R8 | Format::R16 | Format::R32)
-        ) {
+        let is_bare = |format| matches!(format, Some(Format::Raw | Format::R8 | Format::R16 | Format::R32));
+        let is_named = is_bare(Format::from_name(context.name));
+        if !is_named && !is_bare(context.options.format) {
             return Ok(None);
         }
         let extensions = [sidecars::own_extension(context) + ".hdr", "hdr".into()];
-        // `NAME.hdr` may be another format's header, or a Radiance picture.
+        // `NAME.hdr` may be another file's header, or a Radiance picture. Beside a .bil or a .flt it is Esri's,
+        // and guessing what it states would give wrong heights.
         let is_foreign = sidecars::find(&extensions[1..], context).is_some_and(|path| {
             let is_envi = |bytes: &[u8]| {
                 text::decode(bytes).is_ok_and(|text| text.trim_ascii_start().starts_with(b"ENVI"))
             };
             disk::read_file(&path, context.options).is_ok_and(|bytes| !is_envi(&bytes))
         });
-        let found = sidecars::read(&extensions[..if is_foreign { 1 } else { 2 }], context)?;
+        let is_ignored = is_foreign && (is_named || context.options.size.is_some());
+        let found = sidecars::read(&extensions[..if is_ignored { 1 } else { 2 }], context)?;
         Ok(found.map(|(name, text)| Self { name, text }))
     }
 
@@ -51,7 +52,7 @@ impl Header {
         };
         let order = if self.count("byte order") == Some(1) { ByteOrder::Big } else { ByteOrder::Little };
         Ok(Options {
-            format: own.format.or(Some(format)),
+            format: own.format.filter(|&own| own != Format::Raw).or(Some(format)),
             size: own.size.or(Some([columns, rows])),
             byte_order: own.byte_order.or((format != Format::R8).then_some(order)),
             ..own.clone()

@@ -1,6 +1,6 @@
 //! RAW, R16 and R32.
 
-use groundline_formats::ByteOrder;
+use groundline_formats::{ByteOrder, Format};
 
 use super::*;
 
@@ -84,6 +84,20 @@ fn an_envi_header_of_either_name_gives_the_size_the_type_and_the_scale() {
     assert_eq!(heights(&read_among("marked", &marked, Options::new()).unwrap()), [1., 2., 3., HOLE]);
     let beside_a_sky = [("a.r8", &[1, 2, 3, 4][..]), ("a.hdr", b"#?RADIANCE\n\0\x01")];
     assert_eq!(heights(&read_among("radiance", &beside_a_sky, Options::new()).unwrap()), [1., 2., 3., 4.]);
+}
+
+#[test]
+fn the_header_of_samples_with_another_extension_is_applied_or_refused() {
+    let samples = [-50_i16, 1, 2, 3].map(i16::to_le_bytes);
+    let read = |header: &str, options: Options| {
+        let files = [("a.bil", samples.as_flattened()), ("a.hdr", header.as_bytes())];
+        read_among("extension", &files, options.format(Format::Raw))
+    };
+    let envi = "ENVI\nsamples = 2\nlines = 2\ndata type = 2";
+    assert_eq!(heights(&read(envi, Options::new()).unwrap()), [-50., 1., 2., 3.]);
+    let esri = "BYTEORDER I\nNROWS 2\nNCOLS 2\nNBITS 16\nPIXELTYPE SIGNEDINT";
+    failure(read(esri, Options::new()), "a.hdr is no ENVI header");
+    assert_eq!(heights(&read(esri, Options::new().size(4, 2)).unwrap())[0], 206.);
 }
 
 #[test]
