@@ -1,12 +1,11 @@
 //! The table of points or rays that a command reads: its options, its file and its progress.
 
-use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
-use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
+use indicatif::ProgressBar;
 
 use crate::axes::Up;
 use crate::output::named_file;
@@ -36,7 +35,7 @@ pub struct Input<const N: usize> {
     pub name: String,
     pub table: Table<'static, N>,
     length: Option<u64>,
-    bytes_read: Rc<Cell<u64>>,
+    bytes_read: ProgressBar,
     typed: bool,
 }
 
@@ -63,9 +62,8 @@ impl<const N: usize> Input<N> {
         }
         let dialect =
             Dialect { separator: args.separator, decimal: args.decimal, columns: args.columns.clone(), keep };
-        let bytes_read = Rc::default();
-        let counted = Counted { source, count: Rc::clone(&bytes_read) };
-        let table = Table::open(counted, forms, &dialect).context(name.clone())?;
+        let bytes_read = ProgressBar::hidden();
+        let table = Table::open(bytes_read.wrap_read(source), forms, &dialect).context(name.clone())?;
         Ok(Self { name, table, length, bytes_read, typed })
     }
 
@@ -97,7 +95,7 @@ impl<const N: usize> Input<N> {
     ) -> Result<()> {
         let bar = match show_progress && !self.typed {
             true => progress::bytes(&self.name, self.length),
-            false => indicatif::ProgressBar::hidden(),
+            false => ProgressBar::hidden(),
         };
         let mut batch = Batch::new();
         let mut has_rows = false;
@@ -108,7 +106,7 @@ impl<const N: usize> Input<N> {
             }
             has_rows |= !batch.lines.is_empty();
             each(&batch)?;
-            bar.set_position(self.bytes_read.get());
+            bar.set_position(self.bytes_read.position());
             if !more.with_context(|| self.name.clone())? {
                 break;
             }
@@ -117,16 +115,5 @@ impl<const N: usize> Input<N> {
             bar.suspend(|| output::warn(format_args!("{} has no rows", self.name)));
         }
         Ok(())
-    }
-}
-
-struct Counted {
-    source: Box<dyn Read>,
-    count: Rc<Cell<u64>>,
-}
-
-impl Read for Counted {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.source.read(buffer).inspect(|&length| self.count.update(|count| count + length as u64))
     }
 }
