@@ -91,14 +91,21 @@ fn draft<E: From<io::Error>>(
         fill(&mut writer)?;
         Ok::<(), E>(writer.flush()?)
     };
-    if let Ok(metadata) = fs::metadata(path) {
-        // Opened in any case, since a rename would not ask whether the file may be written.
-        let file = File::options().write(true).open(path)?;
-        if !metadata.is_file() {
-            return fill(&file).map(|()| None);
-        }
+    // Opened in any case, since a rename would not ask whether the file may be written.
+    match File::options().write(true).open(path) {
+        Ok(file) if !file.metadata()?.is_file() => return fill(&file).map(|()| None),
+        Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error.into()),
+        _ => {}
     }
-    let draft = Draft::open(fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()))?;
+    // Unlike `canonicalize`, this reaches a file that is not there yet. A loop of links was refused above.
+    let mut path = path.to_owned();
+    while let Ok(target) = fs::read_link(&path) {
+        path = path.with_file_name("").join(target);
+    }
+    if path.to_string_lossy().ends_with(std::path::is_separator) {
+        return Err(io::Error::from(io::ErrorKind::IsADirectory).into());
+    }
+    let draft = Draft::open(path)?;
     fill(draft.as_file())?;
     // A full disk may show only now.
     draft.as_file().sync_all()?;

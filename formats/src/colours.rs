@@ -72,25 +72,50 @@ pub fn write_png(
 ) -> Result<(), Box<FileError>> {
     let pixels = || (0..columns * rows).map(pixel);
     let colour = if pixels().any(|[.., alpha]| alpha < 1.0) { ColorType::Rgba } else { ColorType::Rgb };
-    let write = |out: &mut dyn Write| -> io::Result<()> {
-        let mut encoder = png::Encoder::new(out, columns as u32, rows as u32);
-        encoder.set_color(colour);
-        encoder.set_depth(if sixteen_bits { BitDepth::Sixteen } else { BitDepth::Eight });
-        encoder.set_compression(Compression::Fast);
-        let mut writer = encoder.write_header()?;
-        // Streamed, so that no copy of the picture is held. The encoder keeps three rows.
-        memory::check_free(3 * 8 * columns).map_err(|_| io::ErrorKind::OutOfMemory)?;
-        let mut stream = writer.stream_writer_with_size(1 << 16)?;
-        for pixel in pixels() {
-            let wide = |value: f32| ((value * 65535.0).round() as u16).to_be_bytes();
-            let narrow = |value: f32| (value * 255.0).round() as u8;
-            match sixteen_bits {
-                true => stream.write_all(pixel.map(wide)[..colour.samples()].as_flattened()),
-                false => stream.write_all(&pixel.map(narrow)[..colour.samples()]),
-            }?;
-        }
-        stream.finish()?;
-        Ok(writer.finish()?)
+    let depth = if sixteen_bits { BitDepth::Sixteen } else { BitDepth::Eight };
+    let fill = |stream: &mut dyn Write| {
+        let wide = |value: f32| ((value * 65535.0).round() as u16).to_be_bytes();
+        let narrow = |value: f32| (value * 255.0).round() as u8;
+        pixels().try_for_each(|pixel| match sixteen_bits {
+            true => stream.write_all(pixel.map(wide)[..colour.samples()].as_flattened()),
+            false => stream.write_all(&pixel.map(narrow)[..colour.samples()]),
+        })
     };
-    write_raster(path, &[], write).map_err(|error| FileError::io(&error).in_file(path))
+    write_raster(path, &[], |out| {
+        PngLayout(colour, depth, Compression::Fast).encode(out, [columns, rows], fill)
+    })
+    .map_err(|error| FileError::io(&error).in_file(path))
+}
+
+/// How a PNG's pixels are stored. Feature `png`.
+#[derive(Debug)]
+pub struct PngLayout(ColorType, BitDepth, Compression);
+
+impl PngLayout {
+    /// One byte a pixel.
+    pub const GREY: Self = Self(ColorType::Grayscale, BitDepth::Eight, Compression::Balanced);
+    /// Two bytes a pixel, big-endian.
+    pub const GREY_16: Self = Self(ColorType::Grayscale, BitDepth::Sixteen, Compression::Balanced);
+    /// Three bytes a pixel.
+    pub const RGB: Self = Self(ColorType::Rgb, BitDepth::Eight, Compression::Balanced);
+
+    /// Compresses the pixels as `fill` writes them, so that no copy of the picture is held.
+    pub fn encode(
+        self,
+        out: &mut dyn Write,
+        [columns, rows]: [usize; 2],
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let mut encoder = png::Encoder::new(out, columns as u32, rows as u32);
+        encoder.set_color(self.0);
+        encoder.set_depth(self.1);
+        encoder.set_compression(self.2);
+        let mut writer = encoder.write_header()?;
+        // The encoder keeps three rows.
+        memory::check_free(3 * 8 * columns).map_err(|_| io::ErrorKind::OutOfMemory)?;
+        let mut pixels = writer.stream_writer_with_size(1 << 16)?;
+        fill(&mut pixels)?;
+        pixels.finish()?;
+        Ok(writer.finish()?)
+    }
 }

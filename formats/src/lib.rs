@@ -94,7 +94,7 @@ mod xyz;
 #[cfg(feature = "png")]
 pub use atomic::{sidecars_of, write_atomically, write_raster};
 #[cfg(feature = "png")]
-pub use colours::{Colours, write_png};
+pub use colours::{Colours, PngLayout, write_png};
 pub use data::{Content, FileData, HeightData, Note};
 pub use error::{FileError, FileErrorKind, OptionName, Place};
 pub use format::Format;

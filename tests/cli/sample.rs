@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 
 use groundline::{Backend, Ground, io};
 
-use crate::support::{Folder, RAMP, assert_close, assert_has};
+use crate::support::{Folder, RAMP, Run, assert_close, assert_has};
 
 #[test]
 fn each_point_gets_a_row_with_its_status() {
@@ -150,4 +150,60 @@ fn writing_follows_a_link_and_keeps_permissions() {
     folder.run("sample ramp.obj -o link.csv", "1,1\n").ok();
     assert!(folder.path("link.csv").is_symlink() && folder.read("real.csv").starts_with(b"x,z,status"));
     assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[test]
+fn an_input_is_not_written_over_when_it_comes_by_redirection_or_another_name() {
+    let (folder, table) = (Folder::new(), "x,y,z,dx,dy,dz\n1,50,1,0,-1,0\n");
+    folder.write("in", table).write("other", "old");
+    let redirected = |arguments: &str| {
+        let input = std::fs::File::open(folder.path("in")).unwrap();
+        Run::from(folder.command(arguments).stdin(input).output().unwrap())
+    };
+    for command in ["sample ramp.obj", "cast ramp.obj", "cast ramp.obj -", "plot ramp.obj --points -"] {
+        redirected(&format!("{command} -o in")).fails_with(&["in is an input"]);
+        assert_eq!(folder.read("in"), table.as_bytes());
+        redirected(&format!("{command} -o other")).ok();
+    }
+    std::fs::hard_link(folder.path("ramp.obj"), folder.path("twin")).unwrap();
+    folder.run("sample ramp.obj -o twin", table).fails_with(&["twin is an input"]);
+    // Standard input is no input once a table is named.
+    folder.write("named", table);
+    redirected("sample ramp.obj named -o in").ok();
+}
+
+#[cfg(unix)]
+#[test]
+fn a_named_pipe_is_written_to_without_waiting_to_compare_it() {
+    let folder = Folder::new();
+    let pipe = folder.path("pipe");
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    let reader = std::thread::spawn(|| std::fs::read(pipe).unwrap());
+    folder.run("sample ramp.obj -o pipe", "x,z\n1,1\n").ok();
+    assert!(reader.join().unwrap().starts_with(b"x,z,status"));
+}
+
+#[cfg(unix)]
+#[test]
+fn writing_follows_a_link_to_a_file_that_is_not_there_yet() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("out")).unwrap();
+    std::os::unix::fs::symlink("../new.csv", folder.path("out/link.csv")).unwrap();
+    folder.run("sample ramp.obj -o out/link.csv", "x,z\n1,1\n").ok();
+    assert!(folder.path("out/link.csv").is_symlink() && folder.read("new.csv").starts_with(b"x,z,status"));
+    std::os::unix::fs::symlink("loop", folder.path("loop")).unwrap();
+    folder.run("sample ramp.obj -o loop", "x,z\n1,1\n").fails_with(&["cannot write loop"]);
+}
+
+#[test]
+fn an_output_that_names_no_file_makes_none() {
+    let folder = Folder::new();
+    let files = folder.file_count();
+    for command in ["sample", "plot", "normals"] {
+        folder.run(&format!("{command} ramp.obj -o new/"), "x,z\n1,1\n").fails_with(&["new/", "directory"]);
+    }
+    for command in ["plot", "normals"] {
+        folder.run(&format!("{command} ramp.obj -o -"), "").fails_with(&["end --output in .png"]);
+    }
+    assert_eq!(folder.file_count(), files);
 }

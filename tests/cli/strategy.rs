@@ -127,3 +127,12 @@ fn the_radius_and_the_horizon_are_round_far_from_a_maps_middle() {
     folder.run("viewshed tall.asc --from-map 15,50 -o seen.png", "").ok();
     folder.run("viewshed tall.asc --from-map 10,71 -o seen.png", "").fails_with(&["off the terrain"]);
 }
+
+#[test]
+fn a_wall_hides_what_is_behind_it_far_from_a_maps_middle() {
+    let folder = Folder::new();
+    let header = "ncols 7\nnrows 401\nxllcenter 5\nyllcenter 50\ncellsize 0.05\n";
+    folder.write("tall.asc", header.to_owned() + &"0 0 0 0 900 0 0\n".repeat(401));
+    folder.run("viewshed tall.asc --from-map 5.05,68 --eye 100 -o seen.png", "").ok();
+    assert_eq!(greys(&folder, "seen.png")[40 * 7..][..7], [255, 255, 255, 255, 255, 0, 0]);
+}

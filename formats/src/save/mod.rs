@@ -3,7 +3,7 @@
 mod levels;
 mod sidecars;
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::Path;
 
 use super::context::unsupported;
@@ -11,7 +11,7 @@ use super::geo::crs::System;
 use super::geo::frame::{Lattice, Layout};
 use super::geo::settings::{Settings, mirrored_surface};
 use super::geo::transform::GeoTransform;
-use super::{FileError, Format, MapFrame, tiff, write_raster};
+use super::{FileError, Format, MapFrame, PngLayout, tiff, write_raster};
 pub use levels::Levels;
 
 /// A grid of heights, to be saved. Features `png` and `tiff`.
@@ -114,7 +114,9 @@ impl Heightmap<'_> {
         let samples = |out: &mut dyn Write| match &levels {
             None if format == Tiff => tiff::write::write(out, self.size, (self.row, as_greys), place),
             None => self.heights().try_for_each(|height| out.write_all(&height.to_le_bytes())),
-            Some(levels) if format == Png => self.write_png(out, levels),
+            Some(levels) if format == Png => PngLayout::GREY_16.encode(out, self.size, |out| {
+                self.heights().try_for_each(|height| out.write_all(&levels.code(height).to_be_bytes()))
+            }),
             Some(levels) => {
                 self.heights().try_for_each(|height| out.write_all(&levels.code(height).to_le_bytes()))
             }
@@ -161,16 +163,5 @@ impl Heightmap<'_> {
             lattice.transform
         };
         Ok((transform, System::clone(system), settings))
-    }
-
-    fn write_png(&self, out: &mut dyn Write, levels: &Levels) -> io::Result<()> {
-        let mut encoder = png::Encoder::new(out, self.size[0] as u32, self.size[1] as u32);
-        encoder.set_color(png::ColorType::Grayscale);
-        encoder.set_depth(png::BitDepth::Sixteen);
-        let mut writer = encoder.write_header()?;
-        let mut pixels = writer.stream_writer_with_size(1 << 16)?;
-        self.heights().try_for_each(|height| pixels.write_all(&levels.code(height).to_be_bytes()))?;
-        pixels.finish()?;
-        Ok(writer.finish()?)
     }
 }

@@ -58,7 +58,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let targets = output::Targets::of_table(args.output.as_deref());
-    targets.check_not_among(&args.rays)?;
+    targets.check_not_table(args.rays.as_deref())?;
     let terrain = args.terrain.open(&targets)?;
     let (up, mut columns) = (args.table.table_up, COLUMNS);
     // In the table's axes.

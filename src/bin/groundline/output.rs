@@ -4,8 +4,9 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail, ensure};
 use groundline_formats::{sidecars_of, write_atomically, write_raster};
+use same_file::Handle;
 
 /// Unlike `eprintln!`, does not panic when standard error is closed.
 pub fn note(message: impl Display) {
@@ -69,40 +70,32 @@ impl Targets {
     }
 
     pub fn check_not_among<'a>(&self, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
-        let inputs: Vec<_> = inputs.into_iter().filter_map(|input| input.canonicalize().ok()).collect();
-        for target in &self.0 {
-            ensure!(
-                !target.canonicalize().is_ok_and(|target| inputs.contains(&target)),
-                "{} is an input, and would be overwritten; give --output another name",
-                target.display()
-            );
+        inputs.into_iter().try_for_each(|input| self.check_not(identity(input)))
+    }
+
+    /// Standard input counts if `path` is `None` or `-`, since a shell may have redirected it from a file.
+    pub fn check_not_table(&self, path: Option<&Path>) -> Result<()> {
+        self.check_not(named_file(path).map_or_else(|| Handle::stdin().ok(), identity))
+    }
+
+    fn check_not(&self, input: Option<Handle>) -> Result<()> {
+        if let Some(target) = self.0.iter().find(|target| input.is_some() && identity(target) == input) {
+            bail!("{} is an input, and would be overwritten; give --output another name", target.display());
         }
         Ok(())
     }
 }
 
-pub fn check_png_name(path: &Path) -> Result<()> {
-    let is_png = path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
-    is_png
-        .then_some(())
-        .with_context(|| format!("{}: only PNG is written; end --output in .png", path.display()))
+/// Equal for all the names of a file. `None` for a pipe or a device, which is never replaced and may block if opened.
+fn identity(path: &Path) -> Option<Handle> {
+    path.is_file().then(|| Handle::from_path(path).ok())?
 }
 
-/// Compresses the pixels as `fill` writes them, so that no copy of the picture is held. 16 bits are big-endian.
-pub fn write_png(
-    out: &mut dyn Write,
-    [width, height]: [usize; 2],
-    (colour, depth): (png::ColorType, png::BitDepth),
-    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<()> {
-    let mut encoder = png::Encoder::new(out, width as u32, height as u32);
-    encoder.set_color(colour);
-    encoder.set_depth(depth);
-    let mut writer = encoder.write_header()?;
-    let mut pixels = writer.stream_writer_with_size(1 << 16)?;
-    fill(&mut pixels)?;
-    pixels.finish()?;
-    Ok(writer.finish()?)
+pub fn check_png_name(path: &Path) -> Result<()> {
+    let is_png =
+        path.extension().map_or(path != Path::new("-"), |extension| extension.eq_ignore_ascii_case("png"));
+    ensure!(is_png, "{}: only PNG is written; end --output in .png", path.display());
+    Ok(())
 }
 
 /// `1 object`, `2 objects`.

@@ -91,7 +91,8 @@ struct Query {
 pub fn run(args: &Args) -> Result<()> {
     let query = &args.query;
     let targets = output::Targets::of_table(query.output.as_deref());
-    targets.check_not_among(args.points.iter().chain(&query.normal_map))?;
+    targets.check_not_table(args.points.as_deref())?;
+    targets.check_not_among(&query.normal_map)?;
     let terrain = args.terrain.open(&targets)?;
     let normal_map =
         query.picture.load(query.normal_map.as_ref(), &terrain, args.terrain.heightmap.flip_rows)?;

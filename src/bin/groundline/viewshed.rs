@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use groundline::io::Format;
 use groundline::{HeightGrid, Observers, Raster, Status, Viewsheds};
-use groundline_formats::Heightmap;
+use groundline_formats::{Heightmap, PngLayout};
 
-use crate::terrain::{Opened, TerrainArgs, in_terms_of_flags, samples};
+use crate::terrain::{Opened, TerrainArgs, in_terms_of_flags};
 use crate::values::Given;
 use crate::{memory, output, points, progress, values};
 
@@ -109,15 +109,13 @@ impl ObserverArgs {
         let (mut seen, mut status) = (memory::filled(0, raster.count())?, [Status::Miss]);
         Viewsheds::new(points)?.add(ground, observer, &mut seen, &mut status)?;
         if status != [Status::Hit] {
-            let [[west, _, north], [east, _, south]] =
-                terrain.bounds().map(|bounds| [bounds.min, bounds.max].map(|at| terrain.in_file(at)))?;
             let on_map = terrain.file.map().filter(|map| map.shift().is_none());
             let on_map = on_map
                 .map(|map| format!("; for --from-map, {}", points::map_extent(&map)))
                 .unwrap_or_default();
             let cause =
                 if raster.index_at(x, z).is_some() { "has no ground under it" } else { "is off the terrain" };
-            bail!("the observer {cause}: the terrain has x {west} to {east}, z {north} to {south}{on_map}");
+            bail!("the observer {cause}: {}{on_map}", terrain.extent()?);
         }
         Ok(seen)
     }
@@ -135,9 +133,7 @@ fn true_to_scale(terrain: &Opened, place: [f32; 2]) -> Result<Option<(HeightGrid
         return Ok(None);
     }
     let mut heights = memory::filled(0.0, grid.columns() * grid.rows())?;
-    for (height, (column, row)) in heights.iter_mut().zip(samples(grid)) {
-        *height = grid.stored_height(column, row).unwrap_or(f32::NAN);
-    }
+    grid.read_heights(0..grid.columns(), 0..grid.rows(), &mut heights)?;
     let ([across, down], [x, _, z]) = (grid.spacing(), grid.origin());
     let copy = HeightGrid::builder(grid.columns(), grid.rows())
         .spacing(across * scale[0], down * scale[1])
@@ -169,9 +165,7 @@ pub fn run(args: &Args) -> Result<()> {
         let fill = |out: &mut dyn std::io::Write| {
             bar.wrap_iter(seen.chunks(columns)).try_for_each(|row| out.write_all(row))
         };
-        output::to_picture(path, |out| {
-            Ok(output::write_png(out, size, (png::ColorType::Grayscale, png::BitDepth::Eight), fill)?)
-        })?;
+        output::to_picture(path, |out| Ok(PngLayout::GREY.encode(out, size, fill)?))?;
     } else {
         let row = &|row: usize, greys: &mut [f32]| {
             bar.inc(1);

@@ -3,9 +3,10 @@
 use std::io::Write;
 
 use anyhow::Result;
+use groundline_formats::PngLayout;
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 
-use crate::{memory, output};
+use crate::memory;
 
 pub type Colour = [u8; 3];
 
@@ -118,8 +119,7 @@ impl Canvas {
 
     pub fn write_png(&self, out: &mut dyn Write) -> Result<()> {
         let size = [self.width as usize, self.height as usize];
-        let rgb = (png::ColorType::Rgb, png::BitDepth::Eight);
-        Ok(output::write_png(out, size, rgb, |pixels| pixels.write_all(self.pixels.as_flattened()))?)
+        Ok(PngLayout::RGB.encode(out, size, |pixels| pixels.write_all(self.pixels.as_flattened()))?)
     }
 }
 

@@ -11,7 +11,7 @@ mod survey;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use groundline::{Output, Probes, Status};
+use groundline::{Bounds, Output, Probes, Status};
 
 use crate::input::TableArgs;
 use crate::points::{PointTable, Points};
@@ -77,11 +77,13 @@ pub fn run(args: &Args) -> Result<()> {
         Show::Viewshed => ("viewshed", "What is seen from the white disc"),
         Show::Passability => ("passability", "Where a unit can go"),
     };
-    let stem = args.terrain.path.file_stem().unwrap_or_default().to_string_lossy();
+    // `.` has no name of its own.
+    let source = std::path::absolute(&args.terrain.path)?;
+    let stem = source.file_stem().unwrap_or_default().to_string_lossy();
     let path = args.output.clone().unwrap_or_else(|| format!("{stem}-{word}.png").into());
     output::check_png_name(&path)?;
     let targets = output::Targets::of_raster(&path);
-    targets.check_not_among(&args.points)?;
+    args.points.iter().try_for_each(|points| targets.check_not_table(Some(points)))?;
     ensure!(
         args.output.is_some() || path.symlink_metadata().is_err(),
         "{} exists; to write over it, or elsewhere, name a file with --output",
@@ -106,7 +108,7 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let painter = Painter::new(&survey, args.show, args.range, overlay)?;
 
-    let title = args.terrain.path.file_name().unwrap_or_default().to_string_lossy();
+    let title = source.file_name().unwrap_or_default().to_string_lossy();
     let storey = args.below.map(|y| format!("; ground at or below y = {y}")).unwrap_or_default();
     let subtitle = format!("{caption}{storey}. {}", terrain.size_in_words());
     let [x, z] = terrain.shift().unwrap_or_default();
@@ -145,6 +147,7 @@ pub fn run(args: &Args) -> Result<()> {
 
 impl Args {
     fn window(&self, terrain: &Opened, region: Option<[f64; 4]>) -> Result<Window> {
+        let Bounds { min, max, .. } = terrain.bounds()?;
         let [x0, z0, x1, z1] = match region {
             Some([x0, z0, x1, z1]) => {
                 let [x, z] = terrain.shift().unwrap_or_default();
@@ -154,12 +157,15 @@ impl Args {
                     x0 != x1 && z0 != z1,
                     "--region has no area; it takes two opposite corners, X0,Z0,X1,Z1"
                 );
+                let meets = |axis: usize, a: f32, b: f32| a.min(b) <= max[axis] && a.max(b) >= min[axis];
+                ensure!(
+                    meets(0, x0, x1) && meets(2, z0, z1),
+                    "--region is off the terrain: {}",
+                    terrain.extent()?
+                );
                 region
             }
-            None => {
-                let bounds = terrain.bounds()?;
-                [bounds.min[0], bounds.min[2], bounds.max[0], bounds.max[2]]
-            }
+            None => [min[0], min[2], max[0], max[2]],
         };
         Ok(Window::new(Scale::new(x0.min(x1), x0.max(x1)), Scale::new(z0.min(z1), z0.max(z1)), self.pixels))
     }

@@ -130,6 +130,13 @@ impl Opened {
         [unshifted(point[0], x).to_string(), point[1].to_string(), unshifted(point[2], z).to_string()]
     }
 
+    /// For the error of a place that is off it.
+    pub fn extent(&self) -> Result<String> {
+        let Bounds { min, max, .. } = self.bounds()?;
+        let [[west, _, north], [east, _, south]] = [min, max].map(|at| self.in_file(at));
+        Ok(format!("the terrain has x {west} to {east}, z {north} to {south}"))
+    }
+
     pub fn worst_error(&self, conversion: &Conversion) -> String {
         let place = conversion.worst_error_at().map(|[x, z]| self.in_file([x, 0.0, z]));
         let place = place.map_or(" (exact)".into(), |[x, _, z]| format!(" at x = {x}, z = {z}"));
@@ -142,14 +149,10 @@ pub fn unshifted(coordinate: f32, shift: f64) -> f64 {
     ((f64::from(coordinate) + shift) * 1e6).round() / 1e6
 }
 
-/// The column and row of each sample, row by row.
-pub fn samples(grid: &HeightGrid) -> impl Iterator<Item = (usize, usize)> {
-    (0..grid.rows()).flat_map(|row| (0..grid.columns()).map(move |column| (column, row)))
-}
-
 /// The column and row of each sample that has no height.
 pub fn holes(grid: &HeightGrid) -> impl Iterator<Item = (usize, usize)> {
-    samples(grid).filter(|&(column, row)| grid.stored_height(column, row).is_none())
+    let samples = (0..grid.rows()).flat_map(|row| (0..grid.columns()).map(move |column| (column, row)));
+    samples.filter(|&(column, row)| grid.stored_height(column, row).is_none())
 }
 
 /// The x and z of `side` by `side` points, spread evenly over the bounds.
