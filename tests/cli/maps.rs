@@ -1,6 +1,6 @@
 //! Map coordinates, kept columns, the nearest sample, and tables with z up.
 
-use crate::support::{Folder, assert_close, assert_has};
+use crate::support::{Folder, Run, assert_close, assert_has};
 
 /// Cells of 0.25 far from zero, where f32 steps by 0.5. The first sample is at 465000.125, 5012000.375.
 const SITE: &str = "ncols 3\nnrows 2\nxllcorner 465000\nyllcorner 5012000\ncellsize 0.25\n0 4 8\n20 24 28\n";
@@ -38,6 +38,49 @@ fn map_coordinates_keep_their_precision_and_head_the_output() {
         folder.run("plot site.asc --points - --pixels 64", "easting,northing\n465000.2,5012000.3\n").ok();
     assert!(!marked.err.contains("no point found ground"));
     assert_has(&folder.run("info N44W072.hgt", "").ok().out, &["lon -72 to -71, lat 44 to 45"]);
+}
+
+#[test]
+fn the_x_and_y_that_a_gis_adds_to_map_coordinates_are_not_read() {
+    let folder = site();
+    let run = folder.run("sample N44W072.hgt --keep-columns", "X,Y,long,lat\n-9,-8,-72,45\n-7,-6,0,0\n").ok();
+    assert_eq!(run.column("status"), ["hit", "miss"]);
+    assert_eq!(run.column("height"), ["1", "NaN"]);
+    assert_eq!((run.numbers("Y"), run.err.as_str()), (vec![-8., -6.], ""));
+    assert_eq!(folder.run("sample N44W072.hgt", "y,lon,lat\n-8,-72,45\n").ok().column("status"), ["buried"]);
+}
+
+#[test]
+fn degrees_under_the_names_of_the_grounds_axes_are_pointed_out() {
+    let folder = site();
+    folder.write("N45E007.hgt", [0, 1, 0, 2, 0, 3, 0, 4]);
+    let sample = |options, table| folder.run(&format!("sample N45E007.hgt {options}"), table);
+    sample("", "X,Y\n7.5,45.5\n").fails_with(&["x,z or easting,northing or lon,lat"]);
+    for (options, table) in [("--columns x,z", "X,Y\n7.5,45.5\n"), ("", "X,Y,Z\n7.5,45.5,300\n")] {
+        assert_has(&sample(options, table).ok().err, &["read as metres", "lon,lat"]);
+    }
+    for table in ["x,z\n7.5,45.5\n900,45.5\n", "x,y,z\n7.5,9,300\n", "lon,lat\n7.5,45.5\n"] {
+        assert_eq!(sample("", table).ok().err, "");
+    }
+}
+
+#[test]
+fn a_region_in_map_coordinates_is_refused_with_the_terrains_own() {
+    let folder = site();
+    for show in ["height", "passability"] {
+        let run =
+            folder.run(&format!("plot site.asc --show {show} --region 465000,5012000,465001,5012001"), "");
+        run.fails_with(&["--region is off the terrain", "x 0 to 0.5, z 0 to 0.25"]);
+    }
+}
+
+#[test]
+fn a_plot_of_the_current_folder_is_named_after_it() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("tiles")).unwrap();
+    let mut command = folder.write("tiles/site.asc", SITE).command("plot . --pixels 64");
+    Run::from(command.current_dir(folder.path("tiles")).output().unwrap()).ok();
+    assert!(folder.path("tiles/tiles-height.png").exists());
 }
 
 #[test]

@@ -16,8 +16,8 @@ use crate::terrain::Opened;
 pub const NO_CEILING: f32 = 3e38;
 
 /// The names of map coordinates. All but the first are angles.
-const ON_MAP: [[&str; 2]; 4] =
-    [["easting", "northing"], ["lon", "lat"], ["longitude", "latitude"], ["lng", "lat"]];
+const ON_MAP: [[&str; 2]; 5] =
+    [["easting", "northing"], ["lon", "lat"], ["longitude", "latitude"], ["lng", "lat"], ["long", "lat"]];
 
 /// Some rows, in the ground's coordinates.
 pub struct Points<'a> {
@@ -48,7 +48,9 @@ impl PointTable {
         let (plan, height) = if up == Up::Z { (["x", "y"], "z") } else { (["x", "z"], "y") };
         let form = |[first, second]: [Column; 2]| {
             let yaw = Column::optional("yaw", 0.0, &["heading", "bearing", "angle"]);
-            [first, second, Column::optional(height, NO_CEILING, &[]), yaw]
+            // A GIS adds X and Y to a table that has map coordinates already, and that Y is no height.
+            let unless = (first.name != "x").then_some("x");
+            [first, second, Column::optional(height, NO_CEILING, &[]).unless(unless), yaw]
         };
         let shift = terrain.shift();
         let own = plan.map(if shift.is_some() { Column::double } else { Column::required });
@@ -71,8 +73,21 @@ impl PointTable {
         let Self { input, names: [first, second, _], map, up } = self;
         let (name, shift, mut has_ground) = (input.name.clone(), terrain.shift(), false);
         let mut ranges = [[f64::INFINITY, f64::NEG_INFINITY]; 2];
+        let mut globe = terrain.file.map().filter(|own| map.is_none() && own.is_geographic());
         input.for_each_batch(show_progress, |batch| {
             let given = [&batch.columns[0][..], &batch.columns[1][..]];
+            // Degrees that are taken for metres fall on the map's corner, so no miss gives them away.
+            if let Some(globe) = globe.take_if(|_| !batch.lines.is_empty()) {
+                let fits = |column: usize, [low, high]: [f64; 2]| {
+                    batch.columns[column].iter().all(|at| (low..=high).contains(at))
+                };
+                let [lon, lat] = map_ranges(&globe);
+                if fits(0, lon) && (fits(1, lat) || fits(2, lat)) {
+                    output::warn(format_args!(
+                        "{name}: the points are read as metres; if they are degrees, name the columns lon,lat"
+                    ));
+                }
+            }
             let [mut x, mut z, y, yaw] = batch.singles();
             if let Some(map) = &map {
                 for row in 0..x.len() {

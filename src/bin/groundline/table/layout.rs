@@ -73,7 +73,7 @@ impl<const N: usize> Layout<N> {
                 match rows.into_iter().filter(|row| layout.is_data(row, is_named)).min_by_key(Row::has_words)
                 {
                     Some(row) if is_named || !row.has_words() => {
-                        return layout.without_header(&row, start, &titles, text);
+                        return layout.without_header(&row, start, &titles, forms, text);
                     }
                     // A row with words in it may yet prove to be a title.
                     Some(row) => first_row = Some((row, start)),
@@ -82,8 +82,8 @@ impl<const N: usize> Layout<N> {
             }
         }
         match (first_row, titles.first()) {
-            (Some((row, start)), _) => layout.without_header(&row, start, &titles, text),
-            (None, Some(title)) => Err(layout.no_header(title)),
+            (Some((row, start)), _) => layout.without_header(&row, start, &titles, forms, text),
+            (None, Some(title)) => Err(layout.no_header(title, forms)),
             (None, None) if text.line(&mut { at })?.is_some() => {
                 bail!(
                     "line {}: there is still no header and no row; delete the lines above the table",
@@ -137,6 +137,8 @@ impl<const N: usize> Layout<N> {
 
     fn with_header(mut self, row: Row, text: &mut Text, end: Place) -> Result<Self> {
         let (line, mut others) = (row.line, Vec::new());
+        let is_meant =
+            |column: &Column| !row.iter().any(|cell| column.unless == Some(&name_and_unit(cell).0));
         for cell in row.iter() {
             let ((name, unit), index) = (name_and_unit(cell), self.names.len());
             // Between blanks, the "#" of "# x z" and the "(m)" of "x (m)" head no cell.
@@ -147,7 +149,7 @@ impl<const N: usize> Layout<N> {
                 }
                 continue;
             }
-            match self.columns.iter().position(|column| column.name == name) {
+            match self.columns.iter().position(|column| column.name == name && is_meant(column)) {
                 Some(column) if self.cell_of[column].is_some() => {
                     bail!(
                         "line {line}: two columns are named {name}; rename one, or give the order with --columns"
@@ -159,7 +161,7 @@ impl<const N: usize> Layout<N> {
             self.names.push(cell.to_vec());
         }
         for (Column { name, akin, .. }, _) in
-            self.columns.iter().zip(self.cell_of).filter(|(_, cell)| cell.is_none())
+            self.columns.iter().zip(self.cell_of).filter(|(column, cell)| cell.is_none() && is_meant(column))
         {
             let is_akin = |word: &str| word == *name || akin.contains(&word);
             if let Some((cell, _)) =
@@ -193,6 +195,7 @@ impl<const N: usize> Layout<N> {
         row: &Row,
         start: Place,
         titles: &[(Place, Vec<u8>)],
+        forms: &[[Column; N]],
         text: &mut Text,
     ) -> Result<Self> {
         let (is_named, mut above) = (self.cell_of[0].is_some(), Row::new(row.separator));
@@ -207,7 +210,7 @@ impl<const N: usize> Layout<N> {
                 self.names = above.iter().map(<[u8]>::to_vec).collect();
             } else if spans_the_table && !is_named && (has_numbers || index + 1 == titles.len()) {
                 // Either a header with other names, or a damaged first row.
-                return Err(self.no_header(title));
+                return Err(self.no_header(title, forms));
             } else {
                 self.warnings.push(format!("line {}: skipped {} as a title", place.line(), quoted(line)));
             }
@@ -229,15 +232,17 @@ impl<const N: usize> Layout<N> {
         Ok(Self { separator: row.separator, start, ..self })
     }
 
-    fn no_header(&self, (place, line): &(Place, Vec<u8>)) -> anyhow::Error {
+    fn no_header(&self, (place, line): &(Place, Vec<u8>), forms: &[[Column; N]]) -> anyhow::Error {
         let (number, text, names) =
             (place.line(), quoted(line), self.first_names(required(&self.columns).count()));
+        let choices = forms.iter().take(3).map(|&form| Self::new(form).first_names(required(&form).count()));
+        let choices = choices.collect::<Vec<_>>().join(" or ");
         match self.cell_of[0] {
             Some(_) => anyhow!(
                 "line {number}: {text} and the lines below it have no numbers where --columns puts {names}"
             ),
             None => anyhow!(
-                "line {number}: {text} is neither a header with the columns {names} nor a row of numbers; rename the \
+                "line {number}: {text} is neither a header with the columns {choices} nor a row of numbers; rename the \
                  columns, or give their order, such as --columns {names} (_ skips a cell; see also --separator and \
                  --table-up)"
             ),

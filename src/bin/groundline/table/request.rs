@@ -12,11 +12,13 @@ pub struct Column {
     pub(super) akin: &'static [&'static str],
     /// Whether it is read as `f64`, and not rounded to `f32`.
     pub(super) is_double: bool,
+    /// In a header that has this name too, its own name means something else.
+    pub(super) unless: Option<&'static str>,
 }
 
 impl Column {
     pub const fn required(name: &'static str) -> Self {
-        Self { name, default: None, akin: &[], is_double: false }
+        Self { name, default: None, akin: &[], is_double: false, unless: None }
     }
 
     pub const fn double(name: &'static str) -> Self {
@@ -24,7 +26,11 @@ impl Column {
     }
 
     pub const fn optional(name: &'static str, default: f32, akin: &'static [&'static str]) -> Self {
-        Self { name, default: Some(default), akin, is_double: false }
+        Self { default: Some(default), akin, ..Self::required(name) }
+    }
+
+    pub fn unless(self, unless: Option<&'static str>) -> Self {
+        Self { unless, ..self }
     }
 }
 
