@@ -188,6 +188,22 @@ fn a_batch_on_gentle_meshes_gives_the_bits_of_single_units() {
     }
 }
 
+/// Only a mesh's floor makes a cave, so a unit that steps from it onto the land under the hill is buried.
+#[test]
+fn a_batch_under_a_hill_gives_the_bits_of_single_units() {
+    let random = &mut Random::new(12);
+    for _ in 0..60 {
+        let mut world = Terrain::new();
+        world.add_mesh("level", level(random, 0.0), [0.0; 3]).unwrap();
+        let (low, rise) = (random.between(1.0, 4.0), random.pick(&[0.0, 0.3]));
+        world.add_grid("hill", sheet(|x, _| low + rise * x).0, [random.pick(&[0.0, 5.5]), 0.0, 0.0]).unwrap();
+        if random.one_in(2) {
+            world.add_grid("land", sheet(|x, _| 0.05 * x - 0.3).0, [0.0; 3]).unwrap();
+        }
+        assert_all_cross_alike(random, &world);
+    }
+}
+
 #[test]
 fn a_batch_on_seams_gives_the_bits_of_single_units() {
     let random = &mut Random::new(11);

@@ -74,6 +74,8 @@ pub(crate) struct Block<'a> {
     near_mesh: LaneSet,
     rough: LaneSet,
     at_seam: LaneSet,
+    /// The lanes that have a grid overhead.
+    covered: LaneSet,
 }
 
 impl<'a> Block<'a> {
@@ -98,6 +100,7 @@ impl<'a> Block<'a> {
             near_mesh: none,
             rough: LaneSet::ALL,
             at_seam: none,
+            covered: none,
         }
     }
 
@@ -121,7 +124,8 @@ impl<'a> Block<'a> {
     #[inline(never)]
     pub(crate) fn search(&mut self, len: usize) -> Option<LaneSet> {
         (self.piece_count, self.heads, self.listed) = (0, [END; BODIES], BODIES);
-        (self.unlisted, self.standing, self.near_mesh, self.rough, self.at_seam) = Default::default();
+        (self.unlisted, self.standing, self.near_mesh, self.rough, self.at_seam, self.covered) =
+            Default::default();
         let (engine, mut axes) = (self.nearby.engine, [[0.0; BODIES]; 5]);
         let mut room = const { MaybeUninit::uninit() };
         let room = Staging::several(&mut room);
@@ -155,6 +159,10 @@ impl<'a> Block<'a> {
         self.capacity = (fitting - fitting % LEAST_BODIES).clamp(LEAST_BODIES, BODIES);
         if self.piece_count > PIECES && self.capacity < len {
             return None;
+        }
+        // Under a grid, only a mesh's floor makes a cave.
+        for lane in self.covered.iter() {
+            self.rough.add(lane, (self.at_seam.has(lane) || self.has_gentle_grid(lane)).into());
         }
         for lane in self.at_seam.iter() {
             if self.rough.has(lane) || self.unlisted.has(lane) || !self.is_on_one_surface(lane) {
@@ -213,8 +221,12 @@ impl<'a> Block<'a> {
     #[inline(always)]
     pub(crate) fn looks(&self, lane: usize) -> [[f32; 3]; 2] {
         let ([x, y, z, _], low) = (self.courses[0][lane], self.courses[2][lane][3]);
-        let top = headroom(self.load(Scalar, Scalar.splat_int(lane as u32))).0;
-        [[x, y + top, z], [self.ends[0][lane], y - low, self.ends[2][lane]]]
+        [[x, y + self.headroom(lane), z], [self.ends[0][lane], y - low, self.ends[2][lane]]]
+    }
+
+    #[inline(always)]
+    fn headroom(&self, lane: usize) -> f32 {
+        headroom(self.load(Scalar, Scalar.splat_int(lane as u32))).0
     }
 
     /// Whether a lane's feet begin at a height.
@@ -295,7 +307,7 @@ impl<'a> Block<'a> {
         live: S::M,
         pair: impl Fn(usize) -> (usize, Option<&'a Layer>),
     ) {
-        let Verdicts { is_near, is_gentle, has_seam, tally, holds_end, surface } = verdicts;
+        let Verdicts { is_near, clearance, is_gentle, has_seam, tally, holds_end, surface } = verdicts;
         let ([x, y, z], triangles) = (surface.slopes.normal(), s.spill_int(surface.triangle));
         let (height, x, y, z) = (s.spill(surface.height + 0.0), s.spill(x), s.spill(y), s.spill(z));
         let (gentle, tallies) = (is_gentle.bits(), s.spill_int(tally));
@@ -306,8 +318,13 @@ impl<'a> Block<'a> {
             self.tallies[lane] += tallies[row];
         }
         for row in set_bits((live & is_near & !is_gentle).bits()) {
-            let lanes = if has_seam.bits() >> row & 1 == 1 { &mut self.at_seam } else { &mut self.rough };
-            lanes.add(pair(row).0 % BODIES, 1);
+            let lane = pair(row).0 % BODIES;
+            let lanes = match has_seam.bits() >> row & 1 == 1 {
+                true => &mut self.at_seam,
+                false if s.spill(clearance)[row] > self.headroom(lane) * 1.01 => &mut self.covered,
+                false => &mut self.rough,
+            };
+            lanes.add(lane, 1);
         }
         for row in set_bits((live & is_near & holds_end).bits()) {
             let (lane, layer) = pair(row);

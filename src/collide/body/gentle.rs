@@ -22,6 +22,8 @@ pub(super) type Courses<F> = [[F; 4]; 3];
 pub(super) struct Verdicts<F: Floats> {
     /// Some of it may be within the cylinder, or above it.
     pub(super) is_near: F::M,
+    /// None of it there is lower, over the feet.
+    pub(super) clearance: F,
     /// It is gentle, whole and under the feet; or it is so as far as a border, which may be a seam.
     pub(super) is_gentle: F::M,
     pub(super) has_seam: F::M,
@@ -64,7 +66,7 @@ pub(super) fn prefetch<'a, S: Simd>(
 }
 
 /// Whether a grid comes near each course, whether all its cells there are gentle, and whether they are clear of its edge.
-/// Within `border` of that, a tile's ground may be its neighbour's. It also keeps the corners of two of those cells, at the indices `ends`.
+/// Then the [clearance](Verdicts::clearance) and the cells. Within `border` of the edge, a tile's ground may be its neighbour's. It also keeps the corners of two of those cells, at the indices `ends`.
 #[inline(always)]
 fn judge_cells<'a, S: Simd>(
     s: S,
@@ -72,7 +74,7 @@ fn judge_cells<'a, S: Simd>(
     grids: &Grids<'a, impl Owners<'a, HeightGrid>>,
     courses @ [[x, y, z, limit], [_, _, reach, low], [_, tolerance, ..]]: Courses<S::F>,
     (ends, kept): ([S::I; 2], &mut [[S::F; 4]; 2]),
-) -> ([S::M; 3], [[S::I; 2]; 2]) {
+) -> ([S::M; 3], S::F, [[S::I; 2]; 2]) {
     let ([first, last], [middle @ .., own_reach]) = step!(s, cells(tiles, frame, courses));
     let (size, own_size) = (x.abs() + z.abs() + reach, middle[0].abs() + middle[1].abs());
     let more = [(last[0] - first[0]).to_float(), (last[1] - first[1]).to_float()];
@@ -114,7 +116,8 @@ fn judge_cells<'a, S: Simd>(
         & slope.le(limit * GENTLE_SHARE)
         & rounding.le(is_within.select(tolerance, tolerance * (1.0 - SEAM_SHARE)))
         & (own_size * (128.0 * f32::EPSILON)).le(along_x.spacing.min(along_z.spacing));
-    ([is_near, is_gentle, is_within], [first, last])
+    let clearance = is_small.select(frame.world_height(lowest) - rounding * 4.0 - y, 0.0);
+    ([is_near, is_gentle, is_within], clearance, [first, last])
 }
 
 #[inline(always)]
@@ -127,7 +130,7 @@ pub(super) fn judge<'a, S: Simd>(
     let ((tiles, frame, border), mut corners) = (tile, [[x; 4]; 2]);
     let places = [frame.own_point([x, z], true), frame.own_point([x + dx, z + dz], true)];
     let (start, end) = (step!(s, tiles.locate(places[0])), step!(s, tiles.locate(places[1])));
-    let ([is_near, is_gentle, is_within], cells) =
+    let ([is_near, is_gentle, is_within], clearance, cells) =
         step!(s, judge_cells(s, tile, grids, courses, ([start.1, end.1], &mut corners)));
     let is_gentle = is_gentle & !step!(s, tiles.have_cuts(s, grids, cells, is_gentle));
     let above = y - frame
@@ -140,6 +143,7 @@ pub(super) fn judge<'a, S: Simd>(
     let tally = (is_sure & above.le(tolerance)).select(s.splat_int(1), 2);
     Verdicts {
         is_near,
+        clearance,
         is_gentle: is_gentle & is_within,
         has_seam: is_gentle & !is_within,
         tally: (is_sure & first.lt(border)).select(s.splat_int(0), tally),

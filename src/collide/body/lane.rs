@@ -61,6 +61,10 @@ impl<'a> Block<'a> {
         is_listed && (!has_leaves || self.is_clear(lane, low - margin))
     }
 
+    pub(super) fn has_gentle_grid(&self, lane: usize) -> bool {
+        list(&self.pieces, self.heads[lane]).any(|piece| piece.leaf == GENTLE)
+    }
+
     /// Whether the grids whose borders are near a lane meet in seams that it would not notice, and that a height query closes.
     #[inline(never)]
     pub(super) fn is_on_one_surface(&self, lane: usize) -> bool {
