@@ -56,6 +56,28 @@ pub fn rows(table: &mut Table) {
         characters(timer, [&grid(0.1), &grid(0.05)], [x, z])
     });
     table.row("rays down the corners of a mesh of boxes", "beside them", None, down_corners);
+    let caves = || {
+        [Terrain::new(), tiles(64, 64)].map(|mut world| {
+            world.shift([0.0, 4.0, 0.0]).unwrap();
+            world.add_mesh("dungeon", one_mesh(town(40, 2)), [0.0; 3]).unwrap();
+            world
+        })
+    };
+    table.row("a character in a cave", "with no hill over it", goal(2.0, 1.0), |timer| {
+        let ([bare, hill], Points { x, z, .. }) = (caves(), scattered(79.0));
+        characters(timer, [&bare, &hill], [x, z])
+    });
+    for (work, radius) in [("a ray of 1 in a cave", 0.0), ("a sweep of 1 in a cave", 0.4)] {
+        table.row(work, "with no hill over it", None, |timer| {
+            let (worlds, Points { x, z, .. }, mut distance) = (caves(), scattered(79.0), [0.0; UNITS]);
+            let rays = Rays::new([&x, &[0.6; UNITS], &z], [&[0.6; UNITS], &[-0.1; UNITS], &[0.8; UNITS]]);
+            timer.turns(UNITS, |side, _| {
+                worlds[side]
+                    .cast(rays.length(1.0).radius(radius), Hits::new().distance(&mut distance))
+                    .unwrap();
+            })
+        });
+    }
 }
 
 /// A box's least corner, and its size.

@@ -34,11 +34,17 @@ impl<'a> Layers<'a> {
         let mut firsts = [None; SEGMENTS];
         let mut shortlists = Shortlists::new();
         self.for_each_pair(engine, Kinds::All, (rays, lanes), broad, &mut |segments, pairs| {
-            for row in set_bits(self.filter_pairs(engine, segments, pairs, (&mut shortlists, room))) {
+            let near = self.filter_pairs(engine, segments, pairs, (&mut shortlists, room));
+            let in_caves = pairs.layers[0]
+                .grid()
+                .map_or(0, |first| self.in_caves(engine, rays, (pairs, first, near), room));
+            for row in set_bits(near) {
                 let lane = pairs.lanes[row] as usize;
                 if segments.wants(lane, pairs.spans[0][row]) {
-                    let (sphere, pair) =
-                        (Sphere::along(&rays.lane(lane)), (pairs.layers[row], shortlists.get(row)));
+                    let (sphere, pair) = (
+                        Sphere::along(&rays.lane(lane)),
+                        (pairs.layers[row], shortlists.get(row), in_caves >> row & 1 == 1),
+                    );
                     segments.shorten(lane, self.keep_first(&engine, sphere, pair, &mut firsts[lane]));
                 }
             }
@@ -62,7 +68,7 @@ impl<'a> Layers<'a> {
     pub(crate) fn sphere_hit(self, midphase: &dyn SphereMidphase, ray: &Ray, sphere: Sphere) -> Hit {
         let mut first = None;
         self.along(midphase, Kinds::All, ray, |layer| {
-            self.keep_first(midphase, sphere, (layer, None), &mut first)
+            self.keep_first(midphase, sphere, (layer, None, false), &mut first)
         });
         first.map_or(Hit::MISS, |(contact, layer)| layer.sphere_hit(&sphere, &contact))
     }
@@ -122,11 +128,14 @@ impl<'a> Layers<'a> {
         self,
         midphase: &dyn SphereMidphase,
         sphere: Sphere,
-        (layer, shortlist): (&'a Layer, Option<&Shortlist>),
+        (layer, shortlist, is_in_cave): (&'a Layer, Option<&Shortlist>, bool),
         first: &mut First<'a>,
     ) -> f32 {
         let (centre @ [x, _, z], own) = (narrow(sphere.centre), self.own_sphere(midphase, layer, sphere));
-        let mut contact = layer.shape().contact(midphase, own, shortlist);
+        let mut contact = match is_in_cave {
+            true => layer.shape().search(midphase, own, None),
+            false => layer.shape().contact(midphase, own, shortlist),
+        };
         if let Some(buried) = contact.filter(|contact| contact.gap < 0.0) {
             if self.is_sheltered(midphase, centre, layer.world_point(&buried)[1]) {
                 contact = layer.shape().search(midphase, own, None);

@@ -160,7 +160,7 @@ impl HeightGrid {
 
     #[inline(always)]
     fn start_line(&self, line: &Line, intersections: &mut Intersections<'_>) {
-        if self.may_bury(line.start) {
+        if !line.is_sheltered && self.may_bury(line.start) {
             self.offer_if_buried(line, intersections);
         }
     }

@@ -166,7 +166,7 @@ impl Target for View<'_> {
         match self {
             _ if sorted.lines == LaneSet::default() => {}
             Self::Terrain(layers) => {
-                layers.cast_block(engine, (rays, sorted.lines), needs, (broad, room), take)
+                layers.cast_block(engine, (rays, sorted.lines), (Kinds::All, needs), (broad, room), take)
             }
             Self::Shape(shape) => {
                 shape.cast_block(engine, (rays, sorted.lines), needs, (room, horizon), take)

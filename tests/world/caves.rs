@@ -1,11 +1,13 @@
 //! Rays and spheres in a tunnel, with the hill whole above it.
 
 use groundline::{
-    Backend, Ground, HeightGrid, Hit, Hits, Outside, Placement, Ray, Rays, Spheres, Status, Terrain,
+    Backend, Diagonal, Ground, HeightGrid, Hit, Hits, Outside, Placement, Ray, Rays, Spheres, Status,
+    Surface, Terrain,
 };
 
+use crate::common::bits::assert_same_bits;
 use crate::common::random::Random;
-use crate::common::scenes::Soup;
+use crate::common::scenes::{GridPlan, Soup};
 use crate::worlds::field;
 
 /// A field at y = 10 and a sea at 20, over a closed tunnel from (0, 0, 0) to (30, 3, 4).
@@ -57,6 +59,47 @@ fn within_a_tunnel_the_hill_changes_no_answer() {
         });
         assert_eq!(under_hill, alone, "{backend}");
     }
+}
+
+/// A batch settles most starts by their cells' corners, so these roofs lie under, among and over those.
+#[test]
+fn a_batch_finds_the_caves_that_the_reference_does() {
+    let (random, mut counts) = (&mut Random::new(2), [0; 2]);
+    for _ in 0..40 {
+        let surface = random.pick(&[Surface::Bilinear, Surface::Triangles(Diagonal::Checkerboard)]);
+        let plan =
+            GridPlan { holes: random.one_in(2), cuts: random.one_in(2), ..GridPlan::whole([9, 9], surface) };
+        let (mut world, far) = (Terrain::new(), random.pick(&[0.0, 5000.0]));
+        let placement =
+            Placement::new([far, 0.0, 0.0]).yaw(random.pick(&[0.0, 0.7])).scale(random.pick(&[1.0, 1.3]));
+        world.add("hill", plan.build(random), placement).unwrap();
+        for _ in 0..6 {
+            let roof = Placement::new([
+                far + random.between(-3.0, 3.0),
+                random.between(0.5, 3.0),
+                random.between(-4.0, 4.0),
+            ]);
+            world.add("roof", Soup::cube().build(), roof.scales([1.5, 0.05, 1.5])).unwrap();
+        }
+        let from =
+            [[far - 4.0, far + 4.0], [0.0, 2.5], [-5.0, 5.0]].map(|[low, high]| random.lane(100, low, high));
+        let along = [(); 3].map(|()| random.lane(100, -1.0, 1.0));
+        let [from, along] = [&from, &along].map(|columns| columns.each_ref().map(Vec::as_slice));
+        for radius in [0.0, 0.05] {
+            let cast = |backend| {
+                let (rays, mut travel) = (Rays::new(from, along).length(2.0).radius(radius), [0.0; 100]);
+                world.cast(rays.backend(backend), Hits::new().distance(&mut travel)).unwrap();
+                travel
+            };
+            let expected = cast(Backend::Reference);
+            Backend::available().for_each(|backend| assert_same_bits(&cast(backend), &expected, backend));
+            for (lane, travel) in expected.into_iter().enumerate() {
+                let top = world.height_at(from[0][lane], from[2][lane]);
+                counts[usize::from(travel == 0.0)] += usize::from(top.is_some_and(|top| top > from[1][lane]));
+            }
+        }
+    }
+    assert!(counts.iter().all(|&count| count > 1000), "{counts:?} were sheltered and buried");
 }
 
 #[test]

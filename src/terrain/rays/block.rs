@@ -4,6 +4,8 @@
 //! walk their grids together, so that their waits for memory overlap. Pairs with meshes go down their trees together, and
 //! only one that comes near a triangle gets an f64 line.
 
+use std::mem::MaybeUninit;
+
 use crate::batch::{Bounds, Hit, LaneSet, Needs, RayBlock, Status};
 use crate::geometry::{PACKET, Packet, RayVector};
 use crate::grid::{Flights, HeightGrid, Tolerances};
@@ -11,7 +13,7 @@ use crate::math::lesser;
 use crate::math::vector::scaled;
 use crate::mesh::bvh::tree::Leaf;
 use crate::mesh::bvh::visits::Room;
-use crate::simd::{Engine, Floats, Mask, Simd, dispatch, set_bits, step};
+use crate::simd::{Engine, Floats, Ints, Mask, Simd, Staging, dispatch, set_bits, step};
 use crate::terrain::index::{Kinds, PairPacket, SEGMENTS, SegmentRoom, Segments};
 use crate::terrain::layers::selection::Layers;
 use crate::terrain::layers::transform::Transforms;
@@ -26,7 +28,7 @@ struct Collector<'a, 'b> {
     hits: [Hit; SEGMENTS],
 }
 
-impl Layers<'_> {
+impl<'a> Layers<'a> {
     /// Gives `take` the first hit of each of the `lanes` that has one. They must be valid rays with no radius, among
     /// no more than [`SEGMENTS`].
     #[inline(never)]
@@ -34,25 +36,66 @@ impl Layers<'_> {
         self,
         engine: Engine,
         (rays, lanes): (&RayBlock<'_>, LaneSet),
-        needs: Needs,
+        (kinds, needs): (Kinds, Needs),
         (broad, room): (&mut SegmentRoom, &mut Room),
         take: &mut dyn FnMut(usize, &Hit),
     ) {
         // Each layer has bounds of its own.
         let packet = Packet::new(*rays, Bounds { min: [0.0; 3], max: [0.0; 3] }, needs == Needs::Status);
         let mut collector = Collector { layers: self, engine, needs, packet, hits: [Hit::MISS; SEGMENTS] };
-        self.for_each_pair(
-            engine,
-            Kinds::All,
-            (rays, lanes),
-            broad,
-            &mut |segments, pairs| match pairs.layers[0].grid() {
-                Some(grid) => collector.cast_on_grids(segments, pairs, grid),
-                None => collector.cast_on_meshes(segments, pairs, room),
-            },
-        );
+        self.for_each_pair(engine, kinds, (rays, lanes), broad, &mut |segments, pairs| match pairs.layers[0]
+            .grid()
+        {
+            Some(grid) => collector.cast_on_grids(segments, (pairs, grid), room),
+            None => collector.cast_on_meshes(segments, pairs, room),
+        });
         let hits = collector.hits[..rays.len()].iter().enumerate();
         hits.filter(|(_, hit)| hit.status == Status::Hit).for_each(|(lane, hit)| take(lane, hit));
+    }
+
+    /// Those of some `rows` of pairs with grids that surely start in caves. One batch of sight lines goes up from their origins,
+    /// to the lowest corners of the cells there. That leaves only a roof within a cell's own relief to the exact test.
+    #[inline(never)]
+    pub(crate) fn in_caves(
+        self,
+        engine: Engine,
+        rays: &RayBlock<'_>,
+        (pairs, first, rows): (&PairPacket<'a>, &'a HeightGrid, u32),
+        room: &mut Room,
+    ) -> u32 {
+        if rows == 0 || self.tiers(&self.terrain.meshes.index).next().is_none() {
+            return 0;
+        }
+        let ([mut x, mut y, mut z, mut tops], mut under, mut sheltered) =
+            ([[0.0; PACKET]; 4], LaneSet::default(), 0);
+        for row in set_bits(rows) {
+            [x[row], y[row], z[row]] = rays.origin.map(|column| column[pairs.lanes[row] as usize]);
+        }
+        dispatch!(engine, |s| for at in s.vectors(pairs.len).filter(|at| s.mask(rows >> at).any()) {
+            let (tiles, frame, border) = step!(s, pairs.tiles(s, self.terrain, at));
+            let own = frame.own_point([s.load(&x, at), s.load(&z, at)], pairs.turned);
+            let [cell, other] = [
+                step!(s, tiles.cell_at([own[0] - border, own[1] - border])),
+                step!(s, tiles.cell_at([own[0] + border, own[1] + border])),
+            ];
+            let [a, b, c, d] = step!(s, tiles.corners(s, &pairs.grids(s, (self.terrain, first), at), cell));
+            let size = (a.abs() + b.abs() + c.abs() + d.abs()) * frame.scale + frame.offset[1].abs();
+            let top = frame.world_height(a.min(b).min(c).min(d)) - size * (16.0 * f32::EPSILON);
+            // Rounding could put a point that is near a cell's side in the next.
+            let is_within = cell[0].eq(other[0]) & cell[1].eq(other[1]) & tiles.depth(own).gt(border);
+            let is_under = is_within & s.load(&y, at).lt(top) & top.is_finite();
+            s.store(&mut tops, at, top);
+            under.add(at, (is_under & s.mask(rows >> at)).bits());
+        });
+        if under != LaneSet::default() {
+            let lines = RayBlock::new([&x, &y, &z], [&x, &tops, &z], true);
+            let mut broad = const { MaybeUninit::uninit() };
+            let rooms = (Staging::several(&mut broad), room);
+            self.cast_block(engine, (&lines, under), (Kinds::Meshes, Needs::Status), rooms, &mut |row, _| {
+                sheltered |= 1 << row
+            });
+        }
+        sheltered
     }
 }
 
@@ -105,11 +148,17 @@ impl<'a> Collector<'a, '_> {
         }
     }
 
-    fn cast_on_grids(&mut self, segments: &mut Segments<'_>, pairs: &PairPacket<'a>, first: &'a HeightGrid) {
+    fn cast_on_grids(
+        &mut self,
+        segments: &mut Segments<'_>,
+        (pairs, first): (&PairPacket<'a>, &'a HeightGrid),
+        room: &mut Room,
+    ) {
         let (mut open, mut grids) = (0, [first; PACKET]);
         dispatch!(self.engine, |s| for at in s.vectors(pairs.len) {
             open |= step!(s, self.may_meet(s, segments, (pairs, first), at)).bits() << at;
         });
+        let in_caves = self.layers.in_caves(self.engine, &self.packet.rays, (pairs, first, open), room);
         for row in set_bits(open) {
             let ray = self.packet.rays.lane(pairs.lanes[row] as usize);
             grids[row] = pairs.grid(row, first);
@@ -119,13 +168,14 @@ impl<'a> Collector<'a, '_> {
                 &ray,
                 &mut self.packet.lines[row],
             )) << row;
+            self.packet.lines[row].is_sheltered = in_caves >> row & 1 == 1;
         }
         if open == 0 {
             return;
         }
         self.packet.hit = 0;
         HeightGrid::cast_each(self.engine, open, &grids, &mut self.packet);
-        // Those that seem buried, but are in caves, get a second round.
+        // Any others that seem buried, but are in caves, get a second round.
         let (mut sheltered, packet) = (0, &mut self.packet);
         for row in set_bits(packet.hit).filter(|&row| packet.nearest[row].is_buried()) {
             let ray = packet.rays.lane(pairs.lanes[row] as usize);
