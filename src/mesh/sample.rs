@@ -13,8 +13,8 @@ use super::search::{Open, Wanted};
 use super::storage::TriangleMesh;
 use crate::batch::{BLOCK, Detail, Found, Points, SurfacePoint};
 use crate::simd::{
-    Engine, Floats, Ints, Lookups, MAX_WIDTH, Mask, NAN, Queue, SMALL, Scalar, Scratch, Simd, dispatch, each,
-    prefetch, step, touch_each,
+    Engine, Floats, Ints, Lookups, MAX_WIDTH, Mask, NAN, Owners, Queue, SMALL, Scalar, Scratch, Simd,
+    dispatch, each, prefetch, step, touch_each,
 };
 
 /// A mesh whose records take more bytes is worth its hints, and prefetches.
@@ -52,11 +52,11 @@ impl TriangleMesh {
         dispatch!(engine, |s| {
             for at in s.vectors(len) {
                 let point = [s.load(points.x, at), s.load(points.z, at)];
-                s.store_int(
-                    bins,
-                    at,
-                    step!(s, PlanIndex::find_in_roots(s, (meshes, at), Self::index, point)),
-                );
+                let bin = step!(s, PlanIndex::find_in_roots(s, (meshes, at), Self::index, point));
+                s.store_int(bins, at, bin);
+                if far {
+                    each(meshes).prefetch(s, s.lane_numbers(at), |mesh| &mesh.index.bins, bin);
+                }
             }
             let open = Open { lanes: None, bins, x: points.x, z: points.z };
             Self::search::<_, { PAIRS + MAX_WIDTH }>(s, (each(meshes), far), wanted, open, points, found);
