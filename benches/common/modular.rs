@@ -35,6 +35,14 @@ pub fn rows(table: &mut Table) {
     table.row("heights on tiles of 4 by 512", "of 32 by 64", None, |timer| {
         heights(timer, [tiles(32, 64), tiles(4, 512)], 512.0)
     });
+    table.row("heights on tiles over a sea of tiles", "with no sea", goal(2.0, 1.0), |timer| {
+        let (mut coast, sea) = (tiles(64, 64), tiles(64, 64));
+        for tile in sea.layers() {
+            let [x, _, z] = tile.placement().to_offset();
+            coast.add_grid("sea", tile.grid().unwrap().clone(), [x, -3.0, z]).unwrap();
+        }
+        heights(timer, [sea, coast], 512.0)
+    });
     table.row("a character against a wall of 12 planks", "as one mesh", goal(2.0, 1.0), against_planks);
     table.row("a character on turned tiles", "unturned", None, |timer| {
         let turned = |placement: Placement| {

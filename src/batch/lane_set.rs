@@ -1,6 +1,7 @@
 //! Some lanes of a block, as bits.
 
 use super::block::BLOCK;
+use crate::simd::{Ints, Simd};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct LaneSet([u32; BLOCK / 32]);
@@ -29,6 +30,12 @@ impl LaneSet {
     #[inline(always)]
     pub(crate) fn has(&self, lane: usize) -> bool {
         self.bits(lane) & 1 == 1
+    }
+
+    /// [`has`](Self::has) for a vector of lanes in any order.
+    #[inline(always)]
+    pub(crate) fn have<S: Simd>(&self, s: S, lanes: S::I) -> S::M {
+        (s.gather_int(&self.0, lanes >> 5) >> (lanes & 31)).has(1)
     }
 
     #[inline]

@@ -12,6 +12,7 @@ use super::borders::Borders;
 use super::collector::Collector;
 use crate::batch::{Detail, Found, LaneSet, Points, Storeys};
 use crate::simd::{Engine, Floats, Mask, Simd, dispatch};
+use crate::terrain::index::tier::Tier;
 use crate::terrain::layers::selection::Layers;
 
 impl Layers<'_> {
@@ -57,21 +58,22 @@ impl Collector<'_, '_> {
     #[inline(never)]
     fn visit_grids(&mut self) {
         let (index, mut borders) = (&self.layers.terrain.grids.index, Borders::new());
-        let mut tiers = self.layers.tiers(index).peekable();
+        let mut tiers = self.layers.tiers(index);
         while let Some(tier) = tiers.next() {
-            // A sea lies under most of the land. Only the last tier can be skipped there, and only away from the
-            // borders of the others, as any grid may help to close a seam.
-            let mut wanted = LaneSet::ALL;
-            if !self.blank && tiers.peek().is_none() {
-                let top = tier.hull(&index.extents).top;
-                let above = dispatch!(self.engine, |s| self.lanes_above(s, top));
+            // A sea lies under most of the land. A grid is skipped there only with all that follow it, and only away from the
+            // borders of the others, as any may help to close a seam.
+            let top = |tier: &Tier| tier.hull(&index.extents).top;
+            let (later, mut wanted) =
+                (tiers.clone().map(top).fold(f32::NEG_INFINITY, f32::max), LaneSet::ALL);
+            if !self.blank {
+                let above = dispatch!(self.engine, |s| self.lanes_above(s, later.max(top(tier))));
                 wanted = LaneSet::first(self.len()).without(above.without(borders.touched()));
                 if wanted == LaneSet::default() {
                     break;
                 }
             }
             self.for_each_source((index, tier), wanted, true, |collector, source| {
-                collector.visit_tiles(tier, source, wanted, &mut borders);
+                collector.visit_tiles((tier, later), source, wanted, &mut borders);
             });
         }
         self.resolve_borders(&borders);

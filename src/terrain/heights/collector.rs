@@ -54,7 +54,11 @@ impl Collector<'_, '_> {
     /// [started](Self::start).
     #[inline(always)]
     pub(crate) fn floors<S: Simd>(&self, s: S, at: usize) -> S::F {
-        let (best, ceiling) = (s.load(self.found.height, at), self.ceilings(s, at));
+        self.floors_under(s.load(self.found.height, at), self.ceilings(s, at))
+    }
+
+    #[inline(always)]
+    pub(crate) fn floors_under<F: Floats>(&self, best: F, ceiling: F) -> F {
         let floor = best.le(ceiling).select(best, f32::NEG_INFINITY);
         let Some(Storeys { high, low }) = self.storeys else { return floor };
         floor.le(ceiling - high).select(floor, ceiling - low)

@@ -38,7 +38,12 @@ impl Collector<'_, '_> {
         let tiers = || self.layers.terrain.grids.index.tiers.iter();
         let (turned, tolerance) =
             (tiers().any(|tier| tier.turned > 0), tiers().map(|tier| tier.tolerance).fold(0.0, f32::max));
-        self.run_rounds(Job { lists: Lists::NONE, filtered: false, turned, tolerance }, nearest, false, None);
+        self.run_rounds(
+            Job { lists: Lists::NONE, filtered: false, turned, tolerance, later: f32::INFINITY },
+            nearest,
+            false,
+            None,
+        );
     }
 
     /// Moves each lane to `nearest` if one grid is at the nearest point of the rectangle around them all. Leaves

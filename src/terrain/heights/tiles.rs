@@ -48,19 +48,21 @@ pub(crate) struct Job<'a> {
     pub(crate) turned: bool,
     /// No less than any layer's tolerances.
     pub(crate) tolerance: f32,
+    /// The top of the tiers that follow.
+    pub(crate) later: f32,
 }
 
 impl<'a> Collector<'a, '_> {
     /// Gives each `wanted` lane to the grids that a source lists for it.
     pub(crate) fn visit_tiles(
         &mut self,
-        tier: &Tier,
+        (tier, later): (&Tier, f32),
         source: Source<'_>,
         wanted: LaneSet,
         borders: &mut Borders,
     ) {
         let (lists, filtered) = (source.lists(), self.layers.filters(tier));
-        let job = Job { lists, filtered, turned: tier.turned > 0, tolerance: tier.tolerance };
+        let job = Job { lists, filtered, turned: tier.turned > 0, tolerance: tier.tolerance, later };
         let mut room = Scratch::<2, { BLOCK + MAX_WIDTH }>::new();
         let mut waiting = Queue::new(room.lanes(self.len() + MAX_WIDTH));
         let in_place = dispatch!(self.engine, |s| self.look_up_tiles(s, source, wanted, &mut waiting));
@@ -80,12 +82,36 @@ impl<'a> Collector<'a, '_> {
             if !in_place {
                 self.start();
             }
-            let borders = borders.as_deref_mut();
-            dispatch!(self.engine, |s| match job.turned {
-                false => enter!(s, self.run_round::<_, 2>(s, job, waiting, in_place, borders)),
-                true => enter!(s, self.run_round::<_, 3>(s, job, waiting, in_place, borders)),
+            dispatch!(self.engine, |s| match (job.turned, borders.as_deref_mut()) {
+                (false, borders) => enter!(s, self.run_round::<_, 2>(s, job, waiting, in_place, borders)),
+                (true, borders) => enter!(s, self.run_round::<_, 3>(s, job, waiting, in_place, borders)),
             });
             (self.blank, in_place) = (false, false);
+            if let Some(borders) = borders.as_deref().filter(|_| waiting.len > 0) {
+                dispatch!(self.engine, |s| self.drop_hidden(s, job, waiting, borders.touched()));
+            }
+        }
+    }
+
+    /// Drops the lanes whose other grids are all below their ground, as a tile of sea is under a tile of land.
+    #[inline(always)]
+    fn drop_hidden<S: Simd>(&self, s: S, job: Job<'_>, waiting: &mut Queue<'_, 2>, on_borders: LaneSet) {
+        let len = waiting.restart();
+        for at in s.vectors(len) {
+            let (row @ [lanes, list], live) = (waiting.read(s, at), s.live(at, len));
+            let ceilings = match self.points.ceiling {
+                Some(ceilings) => s.gather(ceilings, lanes),
+                None => s.splat(f32::INFINITY),
+            };
+            let floors = self.floors_under(s.gather(self.found.height, lanes), ceilings);
+            let (mut is_hidden, mut rest) =
+                (live & floors.gt(s.splat(job.later)) & !on_borders.have(s, lanes), list);
+            while (is_hidden & !rest.equals(0)).any() {
+                let (slots, next) = job.lists.split(s, is_hidden.select(rest, 0));
+                let [_, [_, top, ..]] = step!(s, self.layers.terrain.grids.index.extents.gather(s, slots));
+                (is_hidden, rest) = (is_hidden & (slots.equals(0) | floors.gt(top)), next);
+            }
+            waiting.push(s, live & !is_hidden, row);
         }
     }
 

@@ -40,7 +40,7 @@ impl std::ops::Index<u32> for Extents {
 
 impl Extents {
     #[inline(always)]
-    pub(super) fn gather<S: Simd>(&self, s: S, slots: S::I) -> [[S::F; 4]; 2] {
+    pub(crate) fn gather<S: Simd>(&self, s: S, slots: S::I) -> [[S::F; 4]; 2] {
         // The shift also drops the flag of a mesh's slot.
         s.gather_records(bytemuck::must_cast_slice(&self.boxes), slots << 3)
     }
