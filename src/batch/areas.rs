@@ -12,7 +12,7 @@ use crate::math::{greater, lesser};
 use crate::simd::{ColumnMut, Floats, NAN, Scalar, Simd};
 
 /// What the cells under a site hold.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Area {
     pub(crate) lowest: f32,
     pub(crate) highest: f32,
@@ -28,6 +28,22 @@ impl Area {
     #[inline]
     pub(crate) fn has_ground(&self) -> bool {
         self.lowest <= self.highest
+    }
+
+    /// A height that the ground is nowhere below, which a hole leaves unknown.
+    #[inline]
+    pub(crate) fn floor(&self) -> f32 {
+        if self.has_ground() && !self.has_hole { self.lowest } else { f32::NEG_INFINITY }
+    }
+
+    #[inline]
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self {
+            lowest: lesser(other.lowest, self.lowest),
+            highest: greater(other.highest, self.highest),
+            steepness: greater(other.steepness, self.steepness),
+            has_hole: self.has_hole | other.has_hole,
+        }
     }
 }
 
@@ -56,22 +72,20 @@ impl AreaColumns {
         }
     }
 
-    /// NaN in `area` changes nothing.
+    /// The lane must have no hole yet.
     #[inline]
     pub(crate) fn add(&mut self, lane: usize, area: Area) {
         let [lowest, highest, steepness] = &mut self.extremes;
-        (lowest[lane], highest[lane]) =
-            (lesser(area.lowest, lowest[lane]), greater(area.highest, highest[lane]));
-        steepness[lane] = greater(area.steepness, steepness[lane]);
+        (lowest[lane], highest[lane], steepness[lane]) = (area.lowest, area.highest, area.steepness);
         self.holes.add(lane, area.has_hole.into());
     }
 }
 
 /// What must be right of an [`Area`], besides its highest ground.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Wants {
+    pub(crate) lowest: bool,
     pub(crate) slopes: bool,
-    /// And its lowest ground, which a hole may uncover.
     pub(crate) holes: bool,
 }
 
@@ -119,7 +133,7 @@ impl<'a> Areas<'a> {
     }
 
     pub(crate) fn wants(&self) -> Wants {
-        Wants { slopes: self.slope.is_some(), holes: self.hole.is_some() || self.lowest.is_some() }
+        Wants { lowest: self.lowest.is_some(), slopes: self.slope.is_some(), holes: self.hole.is_some() }
     }
 
     pub(crate) fn check(&self, len: usize) -> Result<(), Error> {

@@ -1,16 +1,21 @@
 //! A path finder's map of where a kind of unit can go.
 
 use std::f32::consts::FRAC_PI_2;
+use std::iter::successors;
 use std::ops::Range;
 
 use super::raster::Raster;
 use crate::batch::{Area, LaneSet, SITES, Site, SiteColumns, Wants};
+use crate::grid::places;
 use crate::math::trig::sin_cos_one;
 use crate::query::SiteBlock;
 use crate::shape::Shape;
 use crate::simd::Runner;
 use crate::terrain::{Kinds, Rect};
-use crate::{Backend, Error, Ground, NO_INDEX, Outcome, Output, Probes, Walker};
+use crate::{Backend, Error, Ground, NO_INDEX, Outcome, Output, Probe, Probes, Sample, Status, Walker};
+
+/// The most cells across a floor that is known for an island. A wider one may be a bridge whose ends are out of sight.
+const ISLAND: usize = 8;
 
 /// Whether a unit can be in a cell of a raster, or the first reason why not.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -41,7 +46,8 @@ impl From<Passage> for u8 {
 /// What a kind of unit can cross. It fills a map with a [`Passage`] for each cell of a [`Raster`].
 ///
 /// A cell is judged by the highest floor at its centre if that is a prop's and will do, as a bridge's deck will, and
-/// otherwise by all of the grids' ground in it, so that units pass under a tree but not through its trunk.
+/// otherwise by the grids' ground in it, so that units pass under a tree but not through its trunk. A floor overhead of up to
+/// 8 by 8 cells with no way onto it, such as the top of a crown, will not do.
 ///
 /// ```
 /// use groundline::{HeightGrid, Passability, Passage::*, Raster};
@@ -144,7 +150,19 @@ impl Passability {
         let grown = |corner: [f32; 2], side: f32| {
             [0, 1].map(|axis| corner[axis] + side * (widest + judge.margin + raster.axes[axis].spacing))
         };
-        let cells = raster.near(grown(min, -1.0), grown(max, 1.0));
+        let mut cells = raster.near(grown(min, -1.0), grown(max, 1.0));
+        // A way onto a floor overhead changes all of it.
+        let is_roofed = |place: [f32; 2]| {
+            ground.height_at(place[0], place[1]).is_some_and(|top| judge.is_overhead(place, top))
+        };
+        if ground.view().has_meshes()
+            && places(&cells).any(|(column, row)| is_roofed(raster.position(column, row)))
+        {
+            cells = [0, 1].map(|axis| {
+                cells[axis].start.saturating_sub(ISLAND)
+                    ..raster.axes[axis].samples.min(cells[axis].end + ISLAND)
+            });
+        }
         judge.fill(cells.clone(), &mut map[cells[1].start * raster.columns()..]).map(|()| cells)
     }
 }
@@ -158,6 +176,9 @@ struct Row {
     /// A prop is more than a step above some of the floor, in the cell or on its border.
     near_props: LaneSet,
 }
+
+/// For the last cell that was judged in each column of a strip: its floor overhead or NaN, and whether that is an island.
+type Known = [(f32, bool); SITES];
 
 /// Settings that have been checked.
 struct Judge<'a> {
@@ -202,8 +223,10 @@ impl<'a> Judge<'a> {
         for first in columns.clone().step_by(SITES - 2).filter(|_| !rows.is_empty()) {
             let own = first..columns.end.min(first + SITES - 2);
             let strip = first.saturating_sub(1)..self.raster.columns().min(own.end + 1);
-            let judge = |row: usize| {
-                if row < self.raster.rows() { self.judge(strip.clone(), row, blank) } else { Ok(blank) }
+            let mut known = [(f32::NAN, false); SITES];
+            let mut judge = |row: usize| match row < self.raster.rows() {
+                true => self.judge(strip.clone(), row, blank, &mut known),
+                false => Ok(blank),
             };
             let mut window = [blank, judge(rows.start.wrapping_sub(1))?, judge(rows.start)?];
             for row in rows.clone() {
@@ -221,7 +244,13 @@ impl<'a> Judge<'a> {
         Ok(())
     }
 
-    fn judge(&self, columns: Range<usize>, row: usize, mut cells: Row) -> Result<Row, Error> {
+    fn judge(
+        &self,
+        columns: Range<usize>,
+        row: usize,
+        mut cells: Row,
+        known: &mut Known,
+    ) -> Result<Row, Error> {
         // A little less than the cell, so that rounding takes in no neighbour.
         let (len, half, view) =
             (columns.len(), self.raster.axes.map(|axis| 0.49 * axis.spacing), self.ground.view());
@@ -232,7 +261,10 @@ impl<'a> Judge<'a> {
         };
         let sites = squares(half);
         let (areas, mut steep) = (
-            view.areas(self.block(&sites, LaneSet::first(len)), Wants { slopes: true, holes: true }),
+            view.areas(
+                self.block(&sites, LaneSet::first(len)),
+                Wants { lowest: true, slopes: true, holes: true },
+            ),
             LaneSet::default(),
         );
         for (lane, area) in (0..len).map(|lane| (lane, areas.get(lane))) {
@@ -249,7 +281,7 @@ impl<'a> Judge<'a> {
         if steep != LaneSet::default() {
             let around = view.areas(
                 self.block(&squares(half.map(|half| half + self.margin)), steep),
-                Wants { slopes: false, holes: true },
+                Wants { lowest: true, ..Wants::default() },
             );
             for lane in steep.iter() {
                 let is_step = around.get(lane).highest - around.get(lane).lowest <= self.margin * self.grade;
@@ -265,7 +297,7 @@ impl<'a> Judge<'a> {
         self.ground
             .sample(probes.below(&tops[..len], 0.0), Output::new().height(&mut cells.floors[..len]))?;
         if view.has_meshes() {
-            self.add_props(&sites, probes, &mut cells)?;
+            self.add_props((&sites, [columns.start, row]), probes, &mut cells, known)?;
             // Walls are often snapped to the cells' borders, so these squares overlap.
             let (mut open, mut heights) = (LaneSet::default(), [[0.0; 2]; SITES]);
             for lane in (0..len).filter(|&lane| cells.passages[lane] == Passage::Open) {
@@ -281,7 +313,13 @@ impl<'a> Judge<'a> {
         Ok(cells)
     }
 
-    fn add_props(&self, sites: &SiteColumns, probes: Probes<'_>, cells: &mut Row) -> Result<(), Error> {
+    fn add_props(
+        &self,
+        (sites, [first, row]): (&SiteColumns, [usize; 2]),
+        probes: Probes<'_>,
+        cells: &mut Row,
+        known: &mut Known,
+    ) -> Result<(), Error> {
         let (len, [mut tops, mut slopes], mut objects) = (sites.len, [[0.0; SITES]; 2], [0; SITES]);
         self.ground.sample(
             probes,
@@ -289,12 +327,12 @@ impl<'a> Judge<'a> {
         )?;
         // Those of some lanes in which nothing stands higher than a step above the floor, and a rise.
         let with_room = |lanes: &dyn Fn(usize) -> bool, floors: &[f32; SITES], rise: f32| {
-            let (mut wanted, mut blocked) = (LaneSet::default(), LaneSet::default());
-            (0..len).for_each(|lane| wanted.add(lane, lanes(lane).into()));
-            let heights = floors.map(|floor| {
-                [floor + (self.unit.step + rise).min(self.unit.height), floor + self.unit.height]
-            });
-            let heights = heights.map(|[bottom, top]| [bottom.next_up().min(top), top]);
+            let ([mut wanted, mut blocked], mut heights) = ([LaneSet::default(); 2], [[0.0; 2]; SITES]);
+            for lane in (0..len).filter(|&lane| lanes(lane)) {
+                let top = floors[lane] + self.unit.height;
+                heights[lane] = [(floors[lane] + (self.unit.step + rise)).next_up().min(top), top];
+                wanted.add(lane, 1);
+            }
             self.ground.view().for_each_touch(
                 self.block(sites, wanted),
                 Kinds::Meshes,
@@ -303,27 +341,133 @@ impl<'a> Judge<'a> {
             );
             wanted.without(blocked)
         };
+        let is_deck = |lane: usize| self.is_deck(tops[lane], slopes[lane], objects[lane]);
+        // Floors that join share one answer, so most need no flood.
+        let reach = self.reach([self.raster.axes[0].spacing.min(self.raster.axes[1].spacing), 0.0]);
+        for (lane, top) in tops.into_iter().enumerate().take(len) {
+            let (cell, beside) = ([first + lane, row], lane.saturating_sub(1)..len.min(lane + 2));
+            let top =
+                if cells.floors[lane] < top - self.unit.height && is_deck(lane) { top } else { f32::NAN };
+            let is_island = || match known[beside].iter().find(|(floor, _)| (floor - top).abs() <= reach) {
+                Some(&(_, is_island)) => is_island,
+                None => !self.has_way_on(cell, cell, top, &mut Default::default()),
+            };
+            known[lane] = (top, !top.is_nan() && is_island());
+        }
         // A floor that goes on up, as stairs do, must not block its own cell.
-        let will_do = |lane: usize| {
-            objects[lane] != NO_INDEX && slopes[lane] <= self.unit.max_slope && tops[lane] >= self.deepest
-        };
-        cells.on_props =
-            with_room(&will_do, &tops, self.grade * (sites.get(0).half[0] + sites.get(0).half[1]));
-        let is_open = |lane: usize| cells.passages[lane] == Passage::Open && !cells.on_props.has(lane);
-        let on_land = with_room(&is_open, &cells.floors, 0.0);
+        let rise = self.grade * (sites.get(0).half[0] + sites.get(0).half[1]);
+        let (on_top, mut floors) = (with_room(&|lane| is_deck(lane) && !known[lane].1, &tops, rise), tops);
+        let on_land =
+            with_room(&|lane| cells.passages[lane] == Passage::Open && !on_top.has(lane), &cells.floors, 0.0);
+        // Where neither will do, a floor between them may, as a bridge under a tree does; but not a trunk's top, high over good land.
+        let mut between = LaneSet::default();
+        for lane in LaneSet::first(len).without(on_top).without(on_land).iter() {
+            let (land, height) = (cells.floors[lane], self.unit.height);
+            let under = |floor: f32| {
+                let ceiling = if cells.passages[lane] == Passage::Open { land + height } else { f32::MAX };
+                let has_room = objects[lane] != NO_INDEX && (land < floor - height || land.is_nan());
+                let floor = has_room
+                    .then(|| self.floor_below(sites.get(lane).centre, ceiling.min(floor - height)))?;
+                floor.filter(|floor| floor.object != NO_INDEX)
+            };
+            let mut lower = successors(under(tops[lane]), |floor| under(floor.height));
+            if let Some(floor) = lower.find(|floor| self.is_deck(floor.height, floor.slope, floor.object)) {
+                floors[lane] = floor.height;
+                between.add(lane, 1);
+            }
+        }
+        if between != LaneSet::default() {
+            between = with_room(&|lane| between.has(lane), &floors, rise);
+        }
         for lane in 0..len {
             let (passage, is_prop) = (&mut cells.passages[lane], objects[lane] != NO_INDEX);
             match *passage {
-                _ if cells.on_props.has(lane) => (*passage, cells.floors[lane]) = (Passage::Open, tops[lane]),
+                _ if on_top.has(lane) || between.has(lane) => {
+                    (*passage, cells.floors[lane]) = (Passage::Open, floors[lane]);
+                    cells.on_props.add(lane, 1);
+                }
                 Passage::Open if !on_land.has(lane) => *passage = Passage::Blocked,
                 Passage::NoGround if is_prop && tops[lane] < self.deepest => *passage = Passage::Deep,
                 Passage::NoGround if is_prop => {
-                    *passage = if will_do(lane) { Passage::Blocked } else { Passage::Steep }
+                    *passage = if is_deck(lane) { Passage::Blocked } else { Passage::Steep }
                 }
                 _ => {}
             }
         }
         Ok(())
+    }
+
+    /// Whether a floor is a prop's, and neither too steep nor too deep.
+    fn is_deck(&self, floor: f32, slope: f32, object: u32) -> bool {
+        object != NO_INDEX && slope <= self.unit.max_slope && floor >= self.deepest
+    }
+
+    /// The greatest rise on the way to a cell.
+    fn reach(&self, [x, z]: [f32; 2]) -> f32 {
+        self.unit.step + self.grade * (x * x + z * z).sqrt()
+    }
+
+    fn floor_below(&self, [x, z]: [f32; 2], ceiling: f32) -> Option<Sample> {
+        let floor = self.ground.sample_at(Probe::new(x, z).below(ceiling.next_down(), 0.0));
+        (floor.status == Status::Hit).then_some(floor)
+    }
+
+    /// Whether a floor is more than the unit's height above another.
+    fn is_overhead(&self, place: [f32; 2], floor: f32) -> bool {
+        self.floor_below(place, floor - self.unit.height).is_some()
+    }
+
+    /// A flood fill over the highest floors that are overhead. It ends at a way up to them, or once it is too wide for an island.
+    /// `seen` has a bit for each cell around the `start`.
+    fn has_way_on(
+        &self,
+        start: [usize; 2],
+        cell: [usize; 2],
+        floor: f32,
+        seen: &mut [u32; 2 * ISLAND + 1],
+    ) -> bool {
+        let bit = |[x, z]: [usize; 2]| (z + ISLAND - start[1], 1 << (x + ISLAND - start[0]));
+        seen[bit(cell).0] |= bit(cell).1;
+        let (columns, rows) =
+            seen.iter().fold((0, 0), |(all, rows), &row| (all | row, rows + u32::from(row != 0)));
+        columns.count_ones().max(rows) as usize > ISLAND
+            || [[1, 1], [0, 1], [1, 0], [-1, 1], [-1, 0], [1, -1], [0, -1], [-1, -1]].into_iter().any(|way| {
+                let next @ [x, z] = [0, 1].map(|axis| cell[axis].wrapping_add_signed(way[axis]));
+                if x >= self.raster.columns()
+                    || z >= self.raster.rows()
+                    || seen[bit(next).0] & bit(next).1 != 0
+                {
+                    return false;
+                }
+                let back = [0, 1].map(|axis| -way[axis] as f32 * self.raster.axes[axis].spacing);
+                let (place, reach) = (self.raster.position(x, z), self.reach(back));
+                let beside = match self.floor_below(place, f32::MAX) {
+                    Some(top)
+                        if self.is_deck(top.height, top.slope, top.object)
+                            && self.is_overhead(place, top.height) =>
+                    {
+                        return (top.height - floor).abs() <= reach
+                            && self.has_way_on(start, next, top.height, seen);
+                    }
+                    Some(top) if top.height - floor > reach => self.floor_below(place, floor + reach),
+                    top => top,
+                };
+                beside.is_some_and(|Sample { height, slope, object, .. }| {
+                    let walks =
+                        || self.walk([place[0], height, place[1]], back, floor).is_ok_and(|end| end.1);
+                    (floor - height <= reach && (object == NO_INDEX || slope <= self.unit.max_slope))
+                        && ((floor - height).abs() <= self.unit.step || walks())
+                })
+            })
+    }
+
+    /// What a walker meets on its way to the next cell, and whether it arrives on the `floor` there.
+    fn walk(&self, mut feet: [f32; 3], way @ [x, z]: [f32; 2], floor: f32) -> Result<(Outcome, bool), Error> {
+        let Passability { max_slope, step, backend, .. } = *self.unit;
+        let walker = Walker::new().step(step).max_drop(step).max_slope(max_slope);
+        let walker = Walker { backend, ..walker.stride((0.5 * step).max((x * x + z * z).sqrt() / 32.0)) };
+        let outcome = walker.walk_one(self.ground, &mut feet, way)?;
+        Ok((outcome, outcome == Outcome::Moved && feet[1] >= floor - step))
     }
 
     /// What an open cell comes to, as it is reached from the open ones beside it. Among props a walker tells stairs from a
@@ -336,8 +480,10 @@ impl<'a> Judge<'a> {
                 if other.passages.get(beside) != Some(&Passage::Open) {
                     continue;
                 }
-                let (rise, distance) = (floor - other.floors[beside], (across * across + down * down).sqrt());
-                if rise > step + self.grade * distance {
+                let rise = floor - other.floors[beside];
+                if rise <= step && !own.near_props.has(lane) {
+                    continue;
+                } else if rise > self.reach([across, down]) {
                     return Ok(Passage::Ledge);
                 }
                 let is_on_props = own.on_props.has(lane) || other.on_props.has(beside);
@@ -346,18 +492,10 @@ impl<'a> Judge<'a> {
                     && (across == 0.0) != (down == 0.0)
                     && (rise >= -step || !is_on_props);
                 if may_be_ledge || may_be_walled {
-                    let walker = Walker::new().step(step).max_drop(step).max_slope(self.unit.max_slope);
-                    let walker = Walker {
-                        backend: self.unit.backend,
-                        ..walker.stride((0.5 * step).max(distance / 32.0))
-                    };
                     let [x, z] = self.raster.position(column, row);
-                    let mut feet = [x + across, other.floors[beside], z + down];
-                    match walker.walk_one(self.ground, &mut feet, [-across, -down])? {
-                        outcome if may_be_ledge && (outcome != Outcome::Moved || feet[1] < floor - step) => {
-                            return Ok(Passage::Ledge);
-                        }
-                        Outcome::Wall | Outcome::TooHigh => passage = Passage::Blocked,
+                    match self.walk([x + across, other.floors[beside], z + down], [-across, -down], floor)? {
+                        (_, false) if may_be_ledge => return Ok(Passage::Ledge),
+                        (Outcome::Wall | Outcome::TooHigh, _) => passage = Passage::Blocked,
                         _ => {}
                     }
                 }

@@ -52,8 +52,8 @@ const KINDS: &[Kind] = kinds! {
     motion::cameras => 0xe384558f74914632,
     strategy::compact_grids => 0x86904a4bb643059b,
     strategy::viewsheds => 0x4fea6926ae2123c4,
-    strategy::sites => 0xc684a23830d3fcc0,
-    strategy::rasters => 0xf1caa9d13936cff7,
+    strategy::sites => 0xbf52ccb6205e36cd,
+    strategy::rasters => 0x27cfaaf2ec026fa5,
     strategy::arcs => 0x8f592c6f0257f88b,
 };
 

@@ -2,13 +2,13 @@
 
 use glam::DVec2;
 use groundline::{
-    Areas, Backend, Column, ColumnMut, ErrorKind, Ground, HeightGrid, Probe, Sites, Status, Surface,
+    Areas, Backend, Column, ColumnMut, ErrorKind, Ground, HeightGrid, Probe, Sites, Status, Surface, Terrain,
 };
 
 use crate::common::bits::simd_backends;
 use crate::common::random::Random;
 use crate::common::scenes::{GridPlan, SURFACES, Soup, grid_point};
-use crate::land::{hills, whole_and_tiles};
+use crate::land::{field, hills, whole_and_tiles};
 use crate::worlds::World;
 
 /// The x, z, yaw, width and length of some sites, and whether the widths are the radii of discs.
@@ -244,4 +244,108 @@ fn a_bad_lane_has_a_status_and_a_bad_call_writes_nothing() {
     assert_eq!(refusal(&grid, Sites::discs(&[0.0], &[0.0], 1.0)), ErrorKind::Length);
     assert_eq!(refusal(&Soup::cube().build(), Sites::discs(x, z, 1.0)), ErrorKind::Setting);
     assert_eq!(highest, [7.0; 4]);
+}
+
+/// Level water of one cell.
+fn add_water(terrain: &mut Terrain, [x, z]: [f32; 2], side: f32, level: f32) {
+    let water = HeightGrid::builder(2, 2).spacing(side, side).build(&[0.0; 4]).unwrap();
+    terrain.add_grid("water", water, [x, level, z]).unwrap();
+}
+
+/// The lowest, the highest and the slope of a square of 4, which must have no hole.
+fn square(ground: &dyn Ground, x: f32, z: f32) -> [f32; 3] {
+    let (_, hole, bits) = survey(ground, Sites::rectangles(&[x], &[z], 4.0, 4.0), 1)[0];
+    assert!(!hole);
+    bits.map(f32::from_bits)
+}
+
+#[test]
+fn a_sea_of_tiles_and_a_lakes_buried_edge_do_not_count() {
+    let random = &mut Random::new(4);
+    let (whole, mut terrain) =
+        whole_and_tiles(random, &hills(&mut Random::new(5), 41), 8, 1.0, Surface::Bilinear);
+    // The sea's seams lie on the land's, and between them.
+    (0..16_u8).for_each(|at| {
+        add_water(&mut terrain, [at % 4, at / 4].map(|at| f32::from(at) * 12.0 - 4.0), 12.0, -30.0)
+    });
+    add_water(&mut terrain, [7.3, 9.1], 17.0, -20.0);
+    let plots = Plots::random(random, 400, [9.0, 31.0], 8.0);
+    let expected = survey(&whole, plots.sites(), 400);
+    assert_eq!(survey(&terrain, plots.sites(), 400), expected);
+    // Nor does a grid that is finer than the land, and off its lattice.
+    let fine =
+        HeightGrid::builder(40, 40).spacing(0.37, 0.37).build(&random.lane(1600, -19.0, -15.0)).unwrap();
+    terrain.add_grid("fine", fine, [10.2, 0.0, 11.3]).unwrap();
+    for (lane, (_, hole, bits)) in survey(&terrain, plots.sites(), 400).into_iter().enumerate() {
+        // Its cells take in a little more of the land.
+        let (outer, _) = brute_force(&whole, &plots, lane, 0.37 * std::f64::consts::SQRT_2);
+        let [[lowest, highest, slope], inner] = [bits, expected[lane].2].map(|bits| bits.map(f32::from_bits));
+        assert!(!hole && highest == inner[1] && (outer[0]..=inner[0]).contains(&lowest), "lane {lane}");
+        assert!((inner[2]..outer[2] + 2e-3).contains(&slope), "lane {lane}");
+    }
+}
+
+#[test]
+fn a_steep_bed_does_not_count_under_water_or_at_the_shore() {
+    // A cliff under the water, a shelf, and a beach that comes out of it at x = 16.
+    let mut terrain = field(|x, _| 3.0 * (x - 14.0).min(0.0) + 0.125 * (x - 16.0));
+    add_water(&mut terrain, [-10.0; 2], 60.0, 0.0);
+    assert_eq!(square(&terrain, 8.0, 8.0), [0.0; 3]);
+    let [lowest, highest, slope] = square(&terrain, 15.0, 8.0);
+    assert!([lowest, highest] == [0.0, 0.125] && (slope - 0.125_f32.atan()).abs() < 1e-6, "{slope}");
+}
+
+#[test]
+fn the_land_counts_beside_a_raised_grid_of_one_cell() {
+    let (_, mut terrain) = whole_and_tiles(&mut Random::new(1), &[1.0; 33 * 33], 8, 1.0, Surface::Bilinear);
+    add_water(&mut terrain, [0.0; 2], 12.0, 3.0);
+    assert_eq!(square(&terrain, 12.0, 4.0), [1.0, 3.0, 0.0]);
+}
+
+/// The lowest, the highest and the steepest of what height queries find within a margin of a site.
+fn sampled(ground: &dyn Ground, plots: &Plots, lane: usize, margin: f64) -> [f32; 3] {
+    let mut found = [f32::INFINITY, f32::NEG_INFINITY, 0.0];
+    for at in 0..91 * 91_u16 {
+        let [x, z] = [(0, at % 91), (1, at / 91)]
+            .map(|(axis, at)| plots.0[axis][lane].round() + (f32::from(at) - 45.0) * 0.25);
+        if plots.gap(lane, &[DVec2::new(x.into(), z.into())]) < margin {
+            let point = ground.sample_at(Probe::new(x, z));
+            found = [
+                found[0].min(point.height),
+                found[1].max(point.height),
+                found[2].max(point.normal[1].acos()),
+            ];
+        }
+    }
+    found
+}
+
+#[test]
+fn among_seas_and_lakes_an_area_is_what_height_queries_find_to_within_a_cell() {
+    let random = &mut Random::new(6);
+    let heights = hills(random, 41);
+    let (_, mut terrain) = whole_and_tiles(random, &heights, 8, 1.0, Surface::Bilinear);
+    (0..16_u8).for_each(|at| {
+        add_water(
+            &mut terrain,
+            [at % 4, at / 4].map(|at| f32::from(at) * 12.5 - 4.5),
+            12.5,
+            heights[840] - 0.5,
+        )
+    });
+    add_water(&mut terrain, [7.3, 9.1], 17.0, heights[840] + 0.5);
+    let plots = Plots::random(random, 80, [-1.0, 41.0], 6.0);
+    for (lane, (_, _, bits)) in survey(&terrain, plots.sites(), 80).into_iter().enumerate() {
+        let ([lowest, highest, slope], [inner, outer]) =
+            (bits.map(f32::from_bits), [-0.01, 2.0].map(|margin| sampled(&terrain, &plots, lane, margin)));
+        let found = [lowest, highest, slope];
+        assert!(
+            lowest <= inner[0] && highest >= inner[1] && slope >= inner[2] - 1e-3,
+            "lane {lane}: {found:?} {inner:?}"
+        );
+        assert!(
+            lowest >= outer[0] && highest <= outer[1] && slope <= outer[2] + 0.05,
+            "lane {lane}: {found:?} {outer:?}"
+        );
+    }
 }

@@ -177,3 +177,49 @@ fn an_even_slope_has_no_ledge_on_any_raster() {
         assert!(map.iter().all(|&passage| passage == Passage::Open), "at a spacing of {spacing}");
     }
 }
+
+/// A trunk in one cell, under a round crown from 3 to 9 above its foot.
+fn add_tree(terrain: &mut Terrain, [x, y, z]: [f32; 3]) {
+    add_box(terrain, [x - 0.2, y - 1.0, z - 0.2], [x + 0.2, y + 4.0, z + 0.2]);
+    let crown = Soup::boulder(&mut Random::new(2), 4).build();
+    terrain.add("crown", crown, Placement::new([x, y + 6.0, z]).scale(3.0)).unwrap();
+}
+
+#[test]
+fn the_land_under_crowns_is_as_passable_as_among_their_trunks() {
+    let land = || field(|x, z| 0.2 * z + 1.5 * (x - 22.0).clamp(0.0, 1.0));
+    let (mut wood, mut trunks) = (land(), land());
+    for [x, z] in [[6.5, 6.5], [9.1, 7.4], [21.5, 16.5], [12.7, 24.2]] {
+        let y = land().height_at(x, z).unwrap();
+        add_tree(&mut wood, [x, y, z]);
+        add_box(&mut trunks, [x - 0.2, y - 1.0, z - 0.2], [x + 0.2, y + 2.5, z + 0.2]);
+    }
+    for spacing in [1.0, 2.0, 4.0] {
+        let raster = Raster::new([(32.0 / spacing) as usize; 2], [spacing / 2.0; 2], [spacing; 2]).unwrap();
+        let open =
+            |ground| map_of(PERSON, ground, raster).iter().map(|&cell| cell == Open).collect::<Vec<_>>();
+        assert!(open(&wood) == open(&trunks), "at a spacing of {spacing}");
+    }
+}
+
+#[test]
+fn a_bridge_is_crossed_under_a_crown() {
+    let mut terrain = field(|x, _| if (4.0..=14.0).contains(&x) { -5.0 } else { 0.0 });
+    add_box(&mut terrain, [2.0, -0.3, 16.1], [16.0, 0.1, 16.9]);
+    add_tree(&mut terrain, [9.0, 0.0, 17.5]);
+    assert_eq!(row(PERSON.water(-1.0, 0.5), &terrain, 16), "....................");
+}
+
+#[test]
+fn a_platform_is_a_floor_once_stairs_reach_it_and_a_refill_finds_all_of_it() {
+    let (mut terrain, raster) = (field(|_, _| 0.0), Raster::new([32; 2], [0.5; 2], [1.0; 2]).unwrap());
+    add_box(&mut terrain, [10.0, 2.9, 14.0], [18.0, 3.0, 19.0]);
+    let mut map = map_of(PERSON, &terrain, raster);
+    assert_eq!(row(PERSON, &terrain, 16), "....................");
+    for stair in (0..15_u8).map(f32::from) {
+        add_box(&mut terrain, [2.5 + 0.5 * stair, 0.0, 15.0], [10.0, 0.2 * (stair + 1.0), 18.0]);
+    }
+    assert_eq!(row(PERSON, &terrain, 16), ".................|..");
+    PERSON.refill(&terrain, raster, [[2.5, 15.0], [10.0, 18.0]], &mut map).unwrap();
+    assert!(map == map_of(PERSON, &terrain, raster));
+}
