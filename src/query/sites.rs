@@ -101,22 +101,27 @@ impl<'a> View<'a> {
 
     /// What the cells that show in each site hold.
     pub(crate) fn areas(self, block: SiteBlock<'_>, wants: Wants) -> AreaColumns {
-        let mut areas = AreaColumns::empty();
-        match self {
-            Self::Shape(Shape::Grid(grid)) => {
-                let sites = (block.sites, block.lanes, block.are_discs);
-                block.runner.survey(grid, sites, (&mut areas, wants.slopes), &|_, _| true);
-            }
-            _ => self.for_each_strata(block, wants, &mut |lane, strata| {
-                let (area, is_tight) = strata.bound();
-                let is_done = is_tight || wants == Wants::default();
-                areas.add(lane, if is_done { area } else { self.tighten(block, lane, wants.slopes, area) });
-            }),
+        let (mut areas, mut loose) = (AreaColumns::empty(), LaneSet::default());
+        if let Self::Shape(Shape::Grid(grid)) = self {
+            let sites = (block.sites, block.lanes, block.are_discs);
+            block.runner.survey(grid, sites, (&mut areas, wants.slopes), &|_, _| true);
+            return areas;
+        }
+        self.for_each_strata(block, wants, &mut |lane, strata| {
+            let (area, is_tight) = strata.bound();
+            areas.add(lane, area);
+            loose.add(lane, (!is_tight).into());
+        });
+        let holes = areas.holes;
+        areas.holes = holes.without(loose);
+        for lane in loose.iter().filter(|_| wants != Wants::default()) {
+            let bound = Area { has_hole: holes.has(lane), ..areas.get(lane) };
+            areas.add(lane, self.tighten(block, lane, wants.slopes, bound));
         }
         areas
     }
 
-    /// Its own frame keeps the strata off the stack of a search.
+    /// Gives `take` the grids under each site.
     #[inline(never)]
     fn for_each_strata(self, block: SiteBlock<'_>, wants: Wants, take: &mut dyn FnMut(usize, &Strata)) {
         let mut strata = [Strata::EMPTY; SITES];
@@ -131,6 +136,19 @@ impl<'a> View<'a> {
             });
         });
         block.lanes.iter().for_each(|lane| take(lane, &strata[lane]));
+    }
+
+    /// The same for some rectangles. Its own frame keeps their columns out of each level of a search.
+    #[inline(never)]
+    fn for_each_part(
+        self,
+        runner: Runner,
+        parts: &[Site],
+        wants: Wants,
+        take: &mut dyn FnMut(usize, &Strata),
+    ) {
+        let (sites, lanes) = (&SiteColumns::new(parts.iter().copied()), LaneSet::first(parts.len()));
+        self.for_each_strata(SiteBlock { runner, sites, are_discs: false, lanes }, wants, take);
     }
 
     /// Narrows a site's `bound` to what shows, on the lattice of the finest grid in it.
@@ -167,34 +185,33 @@ impl<'a> View<'a> {
         let pitch = cells.sides().map(|side| (side / CUTS as f32).ceil());
         let [columns, rows] =
             [0, 1].map(|axis| CUTS.min((cells.sides()[axis] / pitch[axis]).ceil() as usize));
-        let (mut pieces, mut len) = ([(Rect::EMPTY, Area::EMPTY, false); CUTS * CUTS], 0);
-        let sites = SiteColumns::new((0..columns * rows).filter_map(|at| {
-            let min =
-                [0, 1].map(|axis| cells.min[axis] + [at % columns, at / columns][axis] as f32 * pitch[axis]);
-            pieces[len].0 =
-                Rect { min, max: [0, 1].map(|axis| cells.max[axis].min(min[axis] + pitch[axis])) };
-            lattice.part(pieces[len].0, block.are_discs).inspect(|_| len += 1)
-        }));
-        let survey = |sites: &SiteColumns, take: &mut dyn FnMut(usize, &Strata)| {
-            let lanes = LaneSet::first(sites.len);
-            self.for_each_strata(SiteBlock { sites, are_discs: false, lanes, ..block }, wants, take);
-        };
-        survey(&sites, &mut |lane, strata| {
-            pieces[lane] = (pieces[lane].0, strata.bound().0, strata.tiles_overlap())
-        });
-        for (lane, &(piece, area, tiles_overlap)) in pieces[..len].iter().enumerate() {
+        let (mut pieces, mut sites, mut len) = ([Rect::EMPTY; CUTS * CUTS], [lattice.site; CUTS * CUTS], 0);
+        for at in (0..rows).flat_map(|row| (0..columns).map(move |column| [column, row])) {
+            let min = [0, 1].map(|axis| cells.min[axis] + at[axis] as f32 * pitch[axis]);
+            let piece = Rect { min, max: [0, 1].map(|axis| cells.max[axis].min(min[axis] + pitch[axis])) };
+            if let Some(site) = lattice.part(piece, block.are_discs) {
+                (pieces[len], sites[len], len) = (piece, site, len + 1);
+            }
+        }
+        let mut bounds = [(Area::EMPTY, false); CUTS * CUTS];
+        let mut take =
+            |lane: usize, strata: &Strata| bounds[lane] = (strata.bound().0, strata.tiles_overlap());
+        self.for_each_part(block.runner, &sites[..len], wants, &mut take);
+        for (lane, &(area, tiles_overlap)) in bounds[..len].iter().enumerate() {
             if (Area { highest: found.highest, ..found.union(area) }) == *found {
                 continue;
             } else if pitch == [1.0; 2] && tiles_overlap {
                 // The seams of two sheets cross the cell, but each of its corners is on one tile of each.
-                let Site { centre: [x, z], half: [across, along], ahead: [sin, cos] } = sites.get(lane);
+                let Site { centre: [x, z], half: [across, along], ahead: [sin, cos] } = sites[lane];
                 let corners = [[across, along], [across, -along], [-across, along], [-across, -along]]
                     .map(|[u, v]| Site::square([x + (u * cos + v * sin), z + (v * cos - u * sin)], [0.0; 2]));
-                survey(&SiteColumns::new(corners), &mut |_, strata| *found = found.union(strata.bound().0));
+                self.for_each_part(block.runner, &corners, wants, &mut |_, strata| {
+                    *found = found.union(strata.bound().0)
+                });
             } else if pitch == [1.0; 2] || depth == 1 {
                 *found = found.union(area);
             } else {
-                self.search(block, rule, (piece, depth - 1), found);
+                self.search(block, rule, (pieces[lane], depth - 1), found);
             }
         }
     }

@@ -349,3 +349,17 @@ fn among_seas_and_lakes_an_area_is_what_height_queries_find_to_within_a_cell() {
         );
     }
 }
+
+#[test]
+fn a_wide_site_is_searched_down_to_its_cells_and_allocates_nothing() {
+    // A cliff under the water at one end of a long, gentle beach.
+    let beach = |at: usize| (at % 1001) as f32 / 64.0 - 1.0 - f32::from(at.is_multiple_of(1001)) * 9.0;
+    let land = HeightGrid::builder(1001, 3).build(&(0..3003).map(beach).collect::<Vec<_>>()).unwrap();
+    let (mut terrain, mut slope) = (Terrain::new(), [0.0]);
+    terrain.add_grid("beach", land, [0.0; 3]).unwrap();
+    add_water(&mut terrain, [-9.0; 2], 99.0, 0.0);
+    let sites = Sites::rectangles(&[500.0], &[1.0], 1000.0, 2.0);
+    let survey = || _ = terrain.survey(sites, Areas::new().slope(&mut slope)).unwrap();
+    assert_eq!(allocation_counter::measure(survey).count_total, 0);
+    assert!((slope[0] - (1.0_f32 / 64.0).atan()).abs() < 1e-6, "{slope:?}");
+}
