@@ -259,7 +259,7 @@ pub trait Ground: Sealed + Send + Sync {
     }
 
     /// Finds the lowest and the highest ground, the steepest slope and any hole in each of a batch of sites. A site's
-    /// ground is that of every cell that it overlaps, of all the grids; meshes play no part.
+    /// ground is that of every cell that it overlaps, of the highest grid at each place; meshes play no part.
     ///
     /// ```
     /// use groundline::{Areas, Ground, HeightGrid, Sites};
