@@ -116,6 +116,19 @@ fn query_strategy(world: &Terrain, backend: Backend) {
     assert!(AirSurface::new(2.0).build(world, raster).unwrap().height_at(1.0, 1.0) >= Some(2.25));
 }
 
+/// The shore of a sea crosses a wide site, whose search goes down through every level.
+#[inline(never)]
+fn survey_shore() {
+    let (mut coast, mut lowest) = (Terrain::new(), [0.0]);
+    let beach: Vec<_> = (0..600 * 3).map(|at| (at % 600) as f32 * 0.01 - 3.0).collect();
+    coast.add_grid("beach", HeightGrid::builder(600, 3).build(&beach).unwrap(), [0.0; 3]).unwrap();
+    let sea = HeightGrid::builder(2, 2).spacing(400.0, 2.0).build(&[0.0; 4]).unwrap();
+    coast.add_grid("sea", sea, [0.0; 3]).unwrap();
+    let site = Sites::rectangles(&[300.0], &[1.0], 590.0, 1.0);
+    coast.survey(site, Areas::new().lowest(&mut lowest)).unwrap();
+    assert_eq!(lowest, [0.0]);
+}
+
 #[test]
 fn feelers_casts_and_walkers_fit_on_a_small_stack() {
     std::thread::scope(|scope| {
@@ -126,6 +139,7 @@ fn feelers_casts_and_walkers_fit_on_a_small_stack() {
             Backend::available().for_each(|backend| query_structs(&small, backend));
             Backend::available().for_each(|backend| cast_structs(&small, backend));
             sample_structs(&small);
+            survey_shore();
             Backend::available().for_each(|backend| query_strategy(&small, backend));
             // A lone tile takes whole blocks with its own kernel.
             query(&world(1, 8), Backend::best());

@@ -18,11 +18,14 @@ pub(super) const SEAM_SHARE: f32 = 0.5;
 /// region; and the region's top, and how near feet must be to the ground to be on it, which rounding must not exceed.
 pub(super) type Courses<F> = [[F; 4]; 3];
 
+/// The column and row of a first cell and of a last.
+type Span<I> = [[I; 2]; 2];
+
 /// What a vector of grids is to their moves.
 pub(super) struct Verdicts<F: Floats> {
     /// Some of it may be within the cylinder, or above it.
     pub(super) is_near: F::M,
-    /// None of it there is lower, over the feet.
+    /// How far it is above the feet there, at the least.
     pub(super) clearance: F,
     /// It is gentle, whole and under the feet; or it is so as far as a border, which may be a seam.
     pub(super) is_gentle: F::M,
@@ -41,7 +44,7 @@ fn cells<F: Floats>(
     tiles: &Tiles<F>,
     frame: &Frame<F>,
     [[x, _, z, _], [dx, dz, reach, _], _]: Courses<F>,
-) -> ([[F::I; 2]; 2], [F; 3]) {
+) -> (Span<F::I>, [F; 3]) {
     let [own_x, own_z] = frame.own_point([x + dx * 0.5, z + dz * 0.5], true);
     let reach = (reach + (x.abs() + z.abs() + reach) * (2.0 * f32::EPSILON)) / frame.scale;
     let reach = reach + (own_x.abs() + own_z.abs()) * (4.0 * f32::EPSILON);
@@ -65,8 +68,9 @@ pub(super) fn prefetch<'a, S: Simd>(
     }
 }
 
-/// Whether a grid comes near each course, whether all its cells there are gentle, and whether they are clear of its edge.
-/// Then the [clearance](Verdicts::clearance) and the cells. Within `border` of the edge, a tile's ground may be its neighbour's. It also keeps the corners of two of those cells, at the indices `ends`.
+/// Whether a grid comes near each course, whether all its cells there are gentle, and whether they are clear of its edge; their
+/// [clearance](Verdicts::clearance); and those cells. Within `border` of the edge, a tile's ground may be its neighbour's. It also
+/// keeps the corners of two of the cells, at the indices `ends`.
 #[inline(always)]
 fn judge_cells<'a, S: Simd>(
     s: S,
@@ -74,7 +78,7 @@ fn judge_cells<'a, S: Simd>(
     grids: &Grids<'a, impl Owners<'a, HeightGrid>>,
     courses @ [[x, y, z, limit], [_, _, reach, low], [_, tolerance, ..]]: Courses<S::F>,
     (ends, kept): ([S::I; 2], &mut [[S::F; 4]; 2]),
-) -> ([S::M; 3], S::F, [[S::I; 2]; 2]) {
+) -> ([S::M; 3], S::F, Span<S::I>) {
     let ([first, last], [middle @ .., own_reach]) = step!(s, cells(tiles, frame, courses));
     let (size, own_size) = (x.abs() + z.abs() + reach, middle[0].abs() + middle[1].abs());
     let more = [(last[0] - first[0]).to_float(), (last[1] - first[1]).to_float()];
