@@ -162,7 +162,9 @@ impl<'a> Block<'a> {
         }
         // Under a grid, only a mesh's floor makes a cave.
         for lane in self.covered.iter() {
-            self.rough.add(lane, (self.at_seam.has(lane) || self.has_gentle_grid(lane)).into());
+            let may_be_on_grid =
+                self.at_seam.has(lane) || self.unlisted.has(lane) || self.has_gentle_grid(lane);
+            self.rough.add(lane, may_be_on_grid.into());
         }
         for lane in self.at_seam.iter() {
             if self.rough.has(lane) || self.unlisted.has(lane) || !self.is_on_one_surface(lane) {

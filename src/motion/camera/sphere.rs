@@ -198,7 +198,7 @@ impl Body<'_> {
 
     /// Whether a point is on an underside: a surface that is no floor, with ground above it.
     fn is_ceiling(&self, &Hit { point: point @ [x, y, z], normal, .. }: &Hit) -> bool {
-        let margin = 4.0 * rounding(self.radius, point) as f32 / normal[1].abs();
+        let margin = 4.0 * rounding(self.radius, point) as f32 / greater(normal[1].abs(), 1e-9);
         self.obstacles.ground.is_some_and(|ground| {
             let floor = ground.sample_at(Probe::new(x, z).below(y, margin)).height;
             (floor - y).abs() > margin && ground.sample_at(Probe::new(x, z).fallback(y)).height > y + margin
