@@ -13,6 +13,8 @@ step_package() {
     patch=(--config "patch.crates-io.groundline-formats.path = '${scratch:?}/groundline-formats'")
 
     use_as_command --path "$scratch/groundline" "${patch[@]}"
+    # Cargo would take an earlier commit's build from the same URL for this one's.
+    show cargo clean --target-dir "$TARGET_DIR/user" --package groundline --package groundline-formats
     use_as_command --git "file://$PWD" groundline
 
     # The command has run each copy's library, and the readme step runs this program, so a check is enough.
