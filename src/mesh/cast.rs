@@ -18,7 +18,7 @@ impl TriangleMesh {
         if packet.rays.curve.bends() {
             return packet.searched = 0;
         }
-        let mut filters = Filters::default();
+        let mut filters = Filters::new(packet.any);
         dispatch!(engine, |s| {
             for at in s.vectors(packet.len()) {
                 packet.searched &= !((!enter!(s, set_filters(s, packet, at, &mut filters))).bits() << at);

@@ -50,9 +50,16 @@ pub(crate) struct Filters {
     pub(super) reach: [f32; PACKET],
     /// The depth of one whole direction.
     scales: [f32; PACKET],
+    /// Any one intersection ends a lane's search, as for a sight line.
+    any: bool,
 }
 
 impl Filters {
+    #[inline(always)]
+    pub(crate) fn new(any: bool) -> Self {
+        Self { any, ..Self::default() }
+    }
+
     /// Sets up a vector of lanes, and gives those whose directions f32 can hold. A length is a multiple of the
     /// direction, and a radius is an error bound.
     #[inline(always)]
@@ -165,7 +172,8 @@ impl Filters {
         if deepest > 0.0 { 1.25 * deepest } else { f32::INFINITY }
     }
 
-    /// The filter is one loop and the exact tests another, as only the second has branches that follow no pattern.
+    /// The filter is one loop and the exact tests another, as only the second has branches that follow no pattern. But a sight line is
+    /// tested at once, since a hit spares it the rest of its leaves.
     #[inline(always)]
     fn test_leaves<'a, S: Simd>(
         &mut self,
@@ -181,8 +189,18 @@ impl Filters {
         let mut count = 0;
         for (at, &visit) in visits.iter().enumerate() {
             prefetch_ahead::<S, _>(meshes, TriangleMesh::leaves, visits, at);
-            let slots = self.get(lane_of(visit)).candidates(s, leaf(visit));
-            found[count % BATCH] = (lane_of(visit), leaf(visit), slots);
+            let lane = lane_of(visit);
+            if multiples[lane] < 0.0 {
+                continue;
+            }
+            let slots = self.get(lane).candidates(s, leaf(visit));
+            if self.any {
+                if slots != 0 {
+                    multiples[lane] = lesser(exact.test(lane, leaf(visit), slots), multiples[lane]);
+                }
+                continue;
+            }
+            found[count % BATCH] = (lane, leaf(visit), slots);
             count += usize::from(slots != 0);
             if count == BATCH {
                 exact.test_together(&mut found[..std::mem::take(&mut count)], &mut multiples);

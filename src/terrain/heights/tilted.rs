@@ -71,7 +71,7 @@ impl PairPacket<'_> {
                     radius: zero,
                 }
             },
-            in_leaf
+            (in_leaf, false)
         ));
         for row in set_bits(unfiltered) {
             let count = self.layers[row].mesh().map_or(0, |mesh| mesh.records.len() as u32);

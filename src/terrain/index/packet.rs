@@ -111,9 +111,9 @@ impl<'a> PairPacket<'a> {
         s: S,
         (first, room): (&'a TriangleMesh, &mut Room),
         lines: impl Fn(usize) -> RayVector<S::F>,
-        exact: &mut dyn Exact,
+        (exact, any): (&mut dyn Exact, bool),
     ) -> u32 {
-        let ((meshes, sizes), mut filters, mut sound) = (self.meshes(first), Filters::default(), 0);
+        let ((meshes, sizes), mut filters, mut sound) = (self.meshes(first), Filters::new(any), 0);
         for at in s.vectors(self.len) {
             let (own, fits) = step!(s, own_lines(&self.transforms(s, at), lines(at), s.load(&sizes, at)));
             sound |= (step!(s, filters.set(s, at, own)) & fits & s.live(at, self.len)).bits() << at;

@@ -132,7 +132,7 @@ impl<'a> Collector<'a, '_> {
                 let lines = segments.gather(s, s.load_int(&pairs.lanes, at));
                 RayVector { length: s.load(&pairs.spans[1], at).min(lines.length), ..lines }
             },
-            exact
+            (exact, self.needs == Needs::Status)
         ));
         self.collect(segments, pairs, self.packet.hit);
         for row in set_bits(unfiltered) {
