@@ -6,7 +6,7 @@ use super::visits::{BoxTest, Room, index_of, lane_of, prefetch_ahead, visit_leav
 use crate::geometry::{PACKET, RayVector};
 use crate::math::{greater, lesser};
 use crate::mesh::storage::TriangleMesh;
-use crate::simd::{Floats, Mask, Owners, Simd, enter, set_bits};
+use crate::simd::{Floats, Mask, Owners, SMALL, Simd, enter, set_bits};
 
 /// What gives lanes the exact test of the triangles that their filters let through.
 pub(crate) trait Exact {
@@ -190,11 +190,11 @@ impl Filters {
         for (at, &visit) in visits.iter().enumerate() {
             prefetch_ahead::<S, _>(meshes, TriangleMesh::leaves, visits, at);
             let lane = lane_of(visit);
-            if multiples[lane] < 0.0 {
+            if !SMALL && multiples[lane] < 0.0 {
                 continue;
             }
             let slots = self.get(lane).candidates(s, leaf(visit));
-            if self.any {
+            if !SMALL && self.any {
                 if slots != 0 {
                     multiples[lane] = lesser(exact.test(lane, leaf(visit), slots), multiples[lane]);
                 }
