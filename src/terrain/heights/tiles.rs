@@ -13,8 +13,8 @@ use super::collector::Collector;
 use crate::batch::{BLOCK, CLAMPED, LaneSet, SurfacePoint, SurfaceVector, chunks};
 use crate::grid::{Cells, Ruler, Tiles, first_word, read_corners};
 use crate::simd::{
-    Fifo, Floats, Ints, MAX_WIDTH, Mask, NAN, Queue, Scratch, Simd, dispatch, enter, prefetch, prefetch_quad,
-    set_bits, step,
+    Fifo, Floats, Ints, MAX_WIDTH, Mask, NAN, Queue, SMALL, Scratch, Simd, dispatch, enter, prefetch,
+    prefetch_quad, set_bits, step,
 };
 use crate::terrain::index::lists::Lists;
 use crate::terrain::index::points::Source;
@@ -87,7 +87,7 @@ impl<'a> Collector<'a, '_> {
                 (true, borders) => enter!(s, self.run_round::<_, 3>(s, job, waiting, in_place, borders)),
             });
             (self.blank, in_place) = (false, false);
-            if let Some(borders) = borders.as_deref().filter(|_| waiting.len > 0) {
+            if let Some(borders) = borders.as_deref().filter(|_| !SMALL && waiting.len > 0) {
                 dispatch!(self.engine, |s| self.drop_hidden(s, job, waiting, borders.touched()));
             }
         }

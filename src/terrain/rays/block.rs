@@ -13,7 +13,7 @@ use crate::math::lesser;
 use crate::math::vector::scaled;
 use crate::mesh::bvh::tree::Leaf;
 use crate::mesh::bvh::visits::Room;
-use crate::simd::{Engine, Floats, Ints, Mask, Simd, Staging, dispatch, set_bits, step};
+use crate::simd::{Engine, Floats, Ints, Mask, SMALL, Simd, Staging, dispatch, set_bits, step};
 use crate::terrain::index::{Kinds, PairPacket, SEGMENTS, SegmentRoom, Segments};
 use crate::terrain::layers::selection::Layers;
 use crate::terrain::layers::transform::Transforms;
@@ -63,7 +63,7 @@ impl<'a> Layers<'a> {
         (pairs, first, rows): (&PairPacket<'a>, &'a HeightGrid, u32),
         room: &mut Room,
     ) -> u32 {
-        if rows == 0 || self.tiers(&self.terrain.meshes.index).next().is_none() {
+        if SMALL || rows == 0 || self.tiers(&self.terrain.meshes.index).next().is_none() {
             return 0;
         }
         let ([mut x, mut y, mut z, mut tops], mut under, mut sheltered) =
