@@ -78,16 +78,6 @@ impl<F: Floats> BodySlopes<F> {
         self.across / (self.along * self.along + 1.0).sqrt()
     }
 
-    #[inline(always)]
-    pub(crate) fn grade(self) -> F {
-        atan(self.along) + 0.0
-    }
-
-    #[inline(always)]
-    pub(crate) fn camber(self) -> F {
-        atan(self.across) + 0.0
-    }
-
     /// Yaw, then pitch, then roll, as a quaternion. Each half angle bisects two vectors: no trigonometry.
     #[inline(always)]
     pub(crate) fn rotation(self, half_yaw: Turn<F>) -> [F; 4] {

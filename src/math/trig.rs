@@ -50,10 +50,19 @@ pub(crate) fn atan<F: Floats>(x: F) -> F {
 /// The sine and cosine of a finite angle: within 2e-7 up to 1,000 radians, then within its own rounding.
 #[inline(always)]
 pub(crate) fn sin_cos<F: Floats>(angle: F) -> (F, F) {
+    sin_cos_reduced(reduce(angle))
+}
+
+/// Cody and Waite's reduction: what whole quarter turns leave of an angle, and a float whose low bits count them.
+#[inline(always)]
+pub(crate) fn reduce<F: Floats>(angle: F) -> [F; 2] {
     let shifted = angle * FRAC_2_PI + ROUNDER;
-    let (quarters, quadrant) = (shifted - ROUNDER, shifted.to_bits());
-    let rest = without_quarters(angle, quarters).clamp(-REDUCED_LIMIT, REDUCED_LIMIT);
-    let square = rest * rest;
+    [without_quarters(angle, shifted - ROUNDER).clamp(-REDUCED_LIMIT, REDUCED_LIMIT), shifted]
+}
+
+#[inline(always)]
+pub(crate) fn sin_cos_reduced<F: Floats>([rest, quarters]: [F; 2]) -> (F, F) {
+    let (square, quadrant) = (rest * rest, quarters.to_bits());
     let sin = polynomial(square, SIN) * square * rest + rest;
     let cos = polynomial(square, COS) * square + 1.0;
     let odd = quadrant.has(1);

@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use crate::batch::{BLOCK, Heading, Output, Probes};
-use crate::math::Turn;
+use crate::math::{Turn, trig};
 use crate::simd::{Column, Engine, Floats, Mask, NAN, Pairs, Scratch, Simd, Staging, dispatch, prefetch};
 
 /// A setting's value for each lane of a block, or one for all.
@@ -210,9 +210,15 @@ fn check_lanes<S: Simd>(
             );
             valid = is_finite(heading);
             if turned {
-                let half_yaw = half_yaw(heading);
-                s.store(half_sin, at, half_yaw.sin);
-                s.store(half_cos, at, half_yaw.cos);
+                let [first, second] = match heading {
+                    Heading::Yaw(yaw) => trig::reduce(valid.select(yaw, 0.0) * 0.5),
+                    _ => {
+                        let Turn { sin, cos } = half_yaw(heading);
+                        [sin, cos]
+                    }
+                };
+                s.store(half_sin, at, first);
+                s.store(half_cos, at, second);
             }
         }
         if let Some((y, above_feet)) = y {
@@ -227,6 +233,18 @@ fn check_lanes<S: Simd>(
             valid = valid & is_distance(read(s, length, at)) & is_distance(read(s, width, at));
         }
         s.store(x, at, valid.select(read(s, given_x, at), NAN));
+    }
+    // Loop fission: the columns hold reduced angles so far. Two short chains overlap better than a long one.
+    if turned && let Some(Heading::Yaw(_)) = heading {
+        s.each_vector(
+            len,
+            #[inline(always)]
+            |at| {
+                let (sin, cos) = trig::sin_cos_reduced([s.load(half_sin, at), s.load(half_cos, at)]);
+                s.store(half_sin, at, sin);
+                s.store(half_cos, at, cos);
+            },
+        );
     }
 }
 

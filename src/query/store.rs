@@ -6,6 +6,7 @@ use super::load::{PerLane, Units};
 use super::view::View;
 use crate::batch::{BLOCK, CLAMPED, Coded, Found, Output, Status, SurfaceVector};
 use crate::ids::{LayerId, NO_INDEX};
+use crate::math::trig::atan;
 use crate::math::vector;
 use crate::simd::{
     ColumnMut, Engine, Floats, Ints, Mask, Scalar, Scratch, Simd, Staging, Window, dispatch, step,
@@ -175,35 +176,43 @@ pub(super) fn angles(
     let mut rotation = open(output.rotation.as_mut(), units, parts);
     dispatch!(engine, |s| {
         let (len, half_yaws) = (units.len(), units.half_yaws.first(units.len()));
-        let [pitch, roll, grade, camber, slope] = &mut windows;
-        let (mut pitch, mut roll) = (slice(pitch, len), slice(roll, len));
-        let (mut grade, mut camber, mut slope) = (slice(grade, len), slice(camber, len), slice(slope, len));
+        let mut angles = windows.each_mut().map(|window| slice(window, len));
         let (found, mut rotation) = (found.lanes(0..len), rotation.as_mut().map(Window::parts));
+        // Loop fission: each column gets its tangents, and then their angles. A root, two divisions and a polynomial in
+        // one loop are too long a chain for the CPU to overlap with the next vector's.
         s.each_vector(
             len,
             #[inline(always)]
             |at| {
                 let (slopes, half_yaw) = (found.load(s, at).slopes_or_level(), half_yaws.load(s, at));
-                let body = slopes.in_body(half_yaw.doubled());
-                if let Some(roll) = &mut roll {
-                    s.store(roll, at, step!(s, body.roll()));
+                let (body, [pitch, roll, grade, camber, slope]) =
+                    (slopes.in_body(half_yaw.doubled()), &mut angles);
+                if let Some(roll) = roll {
+                    s.store(roll, at, body.tan_roll());
                 }
-                if let Some(pitch) = &mut pitch {
-                    s.store(pitch, at, step!(s, body.pitch()));
+                if let Some(pitch) = pitch {
+                    s.store(pitch, at, -body.along);
                 }
-                if let Some(grade) = &mut grade {
-                    s.store(grade, at, step!(s, body.grade()));
+                if let Some(grade) = grade {
+                    s.store(grade, at, body.along);
                 }
-                if let Some(camber) = &mut camber {
-                    s.store(camber, at, step!(s, body.camber()));
+                if let Some(camber) = camber {
+                    s.store(camber, at, body.across);
                 }
-                if let Some(slope) = &mut slope {
-                    s.store(slope, at, step!(s, slopes.angle()));
+                if let Some(slope) = slope {
+                    s.store(slope, at, slopes.steepness());
                 }
                 if let Some(rotation) = &mut rotation {
                     vector::store(s, rotation, at, step!(s, body.rotation(half_yaw)));
                 }
             },
         );
+        for column in angles.into_iter().flatten() {
+            s.each_vector(
+                column.len(),
+                #[inline(always)]
+                |at| s.store(column, at, step!(s, atan(s.load(column, at))) + 0.0),
+            );
+        }
     });
 }
