@@ -120,9 +120,7 @@ impl HeightGrid {
                     .for_each(|((column, row), &material)| self.materials[row * width + column] = material);
             }
             Edit::Heights(samples, heights) => {
-                places(&samples)
-                    .zip(heights)
-                    .for_each(|((column, row), &height)| self.store(column, row, height));
+                self.write_heights(&samples, heights);
                 samples
             }
             Edit::Cuts(cells, cut) => {
@@ -140,11 +138,15 @@ impl HeightGrid {
         self.refresh_pyramid(widened(columns, self.columns()), widened(rows, self.rows()));
     }
 
-    #[inline]
-    fn store(&mut self, column: usize, row: usize, height: f32) {
-        self.nan_samples += usize::from(height.is_nan());
-        self.nan_samples -= usize::from(self.height(column, row).is_nan());
-        self.samples.set(column, row, height + 0.0);
+    fn write_heights(&mut self, [columns, rows]: &Rectangle, heights: &[f32]) {
+        for (row, heights) in rows.clone().zip(heights.chunks(columns.len())) {
+            if self.nan_samples > 0 {
+                self.nan_samples -=
+                    columns.clone().filter(|&column| self.height(column, row).is_nan()).count();
+            }
+            self.samples.set_run(columns.start, row, heights);
+        }
+        self.nan_samples += heights.iter().filter(|height| height.is_nan()).count();
     }
 
     /// Cuts or restores a rectangle of cells, and updates [`ENCLOSED`] in every cell that this can affect.

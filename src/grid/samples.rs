@@ -38,7 +38,7 @@ impl Samples {
 
     pub(super) fn push_row(&mut self, row: usize, previous: &[f32], heights: &[f32]) {
         if self.levels.is_some() {
-            heights.iter().enumerate().for_each(|(column, &height)| self.set(column, row, height));
+            self.set_run(0, row, heights);
         } else if row > 0 {
             self.words
                 .extend(previous.iter().zip(heights).flat_map(|(low, high)| [low.to_bits(), high.to_bits()]));
@@ -122,17 +122,26 @@ impl Samples {
         [0, 1, 2, 3].map(|corner| self.get(column + corner / 2, row + corner % 2))
     }
 
-    /// A compact grid's levels must hold the height.
-    #[inline]
-    pub(super) fn set(&mut self, column: usize, row: usize, height: f32) {
-        let at = row * self.size[0] + column;
-        let Some(levels) = self.levels else {
-            let copies = [Some(2 * at), at.checked_sub(self.size[0]).map(|before| 2 * before + 1)];
-            for at in copies.into_iter().flatten() {
-                self.words.get_mut(at).into_iter().for_each(|word| *word = height.to_bits());
+    /// Overwrites part of a row, from a `first` column on. A compact grid's levels must hold the heights.
+    pub(super) fn set_run(&mut self, first: usize, row: usize, heights: &[f32]) {
+        if let Some(levels) = self.levels {
+            return (first..)
+                .zip(heights)
+                .for_each(|(column, &height)| self.set_code(levels, [column, row], height));
+        }
+        // The row is the near side of its own cells, and the far side of those before.
+        for (side, cells) in [Some(row), row.checked_sub(1)].into_iter().enumerate() {
+            let pairs = cells
+                .and_then(|cells| self.words.as_chunks_mut::<2>().0.get_mut(cells * self.size[0] + first..));
+            for (pair, height) in pairs.unwrap_or_default().iter_mut().zip(heights) {
+                pair[side] = (height + 0.0).to_bits();
             }
-            return;
-        };
+        }
+    }
+
+    #[inline]
+    fn set_code(&mut self, levels: Levels, [column, row]: [usize; 2], height: f32) {
+        let at = row * self.size[0] + column;
         let code = if height.is_nan() { HOLE } else { levels.code(height) };
         for band in [row.min(self.size[1] - 2), row.saturating_sub(1)].map(|row| row / BAND as usize) {
             let place = self.place(column, row, band);
