@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::order::{clamp, max, min};
 use crate::batch::{Bounds, CLAMPED, Normals};
 use crate::collide::body::{
-    Cone, Cylinder, Face, Floor, Placed, Support, Surroundings, Touch, Wall, for_each_facet,
+    Cone, Cylinder, Face, Floor, Placed, Shoulders, Support, Surroundings, Touch, Wall, for_each_facet,
 };
 use crate::ids::LayerId;
 use crate::shape::Shape;
@@ -67,10 +67,18 @@ impl<'a> Everything<'a> {
         });
     }
 
-    fn nearest(&self, within: Cylinder, is_wanted: impl Fn(&Face<'a>) -> bool) -> Option<Wall<'a>> {
+    fn nearest(
+        &self,
+        within: Cylinder,
+        shoulders: Shoulders,
+        is_wanted: impl Fn(&Face<'a>) -> bool,
+    ) -> Option<Wall<'a>> {
         let mut nearest: Option<Wall<'a>> = None;
         self.for_each_triangle(within, Vec3::new(within.centre.x, 0.0, within.centre.y), |corners, face| {
-            let (distance, offset) = nearest_point(corners, within.low, within.high);
+            let (distance, offset) = match face.shape {
+                Shape::Grid(_) => nearest_point(corners, within.low, within.high),
+                Shape::Mesh(_) => nearest_to_head(corners, within, shoulders),
+            };
             let wall = Wall { distance, offset, face };
             let counts = is_wanted(&face) && corners[0].y < within.high && distance <= within.radius;
             if counts && nearest.is_none_or(|nearest| wall.beats(&nearest)) {
@@ -86,12 +94,14 @@ impl<'a> Surroundings<'a> for Everything<'a> {
         (self.origin, self.radius, self.ignored) = (origin, radius, ignored);
     }
 
-    fn wall(&mut self, within: Cylinder) -> Option<Wall<'a>> {
-        self.nearest(within, |_| true)
+    fn wall_to_head(&mut self, within: Cylinder, shoulders: Shoulders) -> Option<Wall<'a>> {
+        self.nearest(within, shoulders, |_| true)
     }
 
     fn grid_above(&mut self, within: Cylinder) -> Option<Wall<'a>> {
-        self.nearest(Cylinder { high: f32::INFINITY, ..within }, |face| matches!(face.shape, Shape::Grid(_)))
+        self.nearest(Cylinder { high: f32::INFINITY, ..within }, Shoulders::SQUARE, |face| {
+            matches!(face.shape, Shape::Grid(_))
+        })
     }
 
     fn floor(&mut self, &within: &Cylinder, &cone: &Cone, floor: &mut Floor<'a>) {
@@ -169,6 +179,26 @@ fn under_axis([a, b, c]: [Vec3; 3]) -> ([f32; 3], f32) {
     ([u, v, w], a.y + (v * (b.y - a.y) + w * (c.y - a.y)) / (u + v + w))
 }
 
+fn slopes([a, b, c]: [Vec3; 3]) -> Vec2 {
+    let (side, other) = (b - a, c - a);
+    Vec2::new(side.y * other.z - other.y * side.z, other.y * side.x - side.y * other.x)
+        * (1.0 / area(side, other))
+}
+
+/// [`nearest_point`] for a cylinder with shoulders.
+fn nearest_to_head(corners @ [a, _, c]: [Vec3; 3], within: Cylinder, shoulders: Shoulders) -> (f32, Vec2) {
+    let (distance, offset) = nearest_point(corners, within.low, within.high);
+    let drop = slopes(corners).length() * shoulders.inset;
+    let shoulder = max(within.high - drop, within.low);
+    if !(distance > 0.0 && drop < shoulders.deepest && shoulder < within.high && c.y > shoulder) {
+        return (distance, offset);
+    }
+    let over_shoulder = under_axis(corners).1 + slopes(corners).dot(offset) - shoulder;
+    let crown = distance + clamp(over_shoulder / slopes(corners).length(), 0.0, shoulders.inset);
+    let lower = nearest_point(corners, within.low, shoulder);
+    if a.y < shoulder && lower.0 < crown { lower } else { (crown, offset * (crown / distance)) }
+}
+
 /// The distance and the way from the axis to the part of a triangle between two heights.
 fn nearest_point(corners @ [a, b, c]: [Vec3; 3], low: f32, high: f32) -> (f32, Vec2) {
     let (weights, height) = under_axis(corners);
@@ -242,8 +272,7 @@ fn touch<'a>(
         }
     }
     let (([u, v, w], height), side, other) = (under_axis(corners), b - a, c - a);
-    let slopes = Vec2::new(side.y * other.z - other.y * side.z, other.y * side.x - side.y * other.x)
-        * (1.0 / area(side, other));
+    let slopes = slopes(corners);
     let slope = slopes.length();
     let uphill = slopes * if slope > 0.0 { radius / slope } else { 0.0 };
     let rim = Vec3::new(uphill.x, 0.0, uphill.y);

@@ -126,13 +126,13 @@ fn stairs_under_a_soffit_take_the_headroom_that_the_manual_gives() {
         outlines(&[&stairs, &[[9.0 * tread, headroom + 10.0 * rise], [-tread, headroom]]]).build()
     };
 
-    let (mut player, high) = (Player::person([-1.0, 0.0, 0.0]), level(1.8 + 0.6 * rise / tread));
+    let (mut player, high) = (Player::person([-1.0, 0.0, 0.0]), level(2.02));
     for (way, end) in [(1.5, 8.0 * rise), (-1.5, 0.0)] {
         player.run(&high, Vec3::X * way, 3.0);
         assert_eq!(player.feet.y, end);
     }
     // Under a lower one, it slides along the step that it cannot take.
-    let path = player.run(&level(2.0), Vec3::new(1.5, 0.0, 0.5), 4.0);
+    let path = player.run(&level(1.9), Vec3::new(1.5, 0.0, 0.5), 4.0);
     assert!(player.feet.x < 0.2 && player.feet.z > 1.9, "{player:?}");
     assert!(path.iter().filter_map(|moved| moved.contact).all(|contact| contact.normal[0] < 0.0));
 }

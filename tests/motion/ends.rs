@@ -58,7 +58,7 @@ fn when_it_meets_a_face_that_leans_back() {
 /// The ledge's edge is less than the body's gap over its feet, and its head is nearer than that to a roof that slopes.
 #[test]
 fn when_it_hangs_beside_a_ledge_with_no_room_on_top() {
-    let ground = outlines(&[&[[-9.0, 0.001], [-0.2, 0.001]], &[[9.0, 0.930_8], [-9.0, 2.730_8]]]).build();
+    let ground = outlines(&[&[[-9.0, 0.001], [-0.2, 0.001]], &[[9.0, 0.915_8], [-9.0, 2.715_8]]]).build();
     let moved = PERSON.advance_one(&ground, [0.0; 3], [0.0; 3]).unwrap();
     assert_eq!((moved.position, moved.wall), ([0.0; 3], false));
 }

@@ -8,7 +8,8 @@ use std::f32::consts::FRAC_PI_2;
 use glam::Vec3;
 use groundline::Footing::{Grounded, Stuck};
 use groundline::{
-    Diagonal, Ground, HeightGrid, Motion, Placement, Probe, Ray, Status, Surface, Terrain, TriangleMesh,
+    Advanced, Diagonal, Ground, HeightGrid, Motion, Placement, Probe, Ray, Status, Surface, Terrain,
+    TriangleMesh,
 };
 
 use crate::common::random::Random;
@@ -52,6 +53,7 @@ properties!(
     it_crosses_what_is_low_or_narrow,
     a_jump_mounts_no_ledge_far_above_its_apex,
     it_slides_along_what_stops_it,
+    under_a_soffit_it_gets_through_or_slides,
     under_a_steady_push_it_gets_on_or_is_still,
     what_moves_into_it_pushes_it_out
 );
@@ -370,6 +372,46 @@ fn under_a_steady_push_it_gets_on_or_is_still(random: &mut Random, mut player: P
         &last[last.len().saturating_sub(6)..]
     );
     places.len()
+}
+
+/// A flight of stairs, with the underside of the next one over it. That may end anywhere, with its edge bare.
+fn under_a_soffit_it_gets_through_or_slides(random: &mut Random, mut player: Player) -> usize {
+    let (radius, tall, step) = (player.radius, player.height / player.radius, player.step / player.radius);
+    let (slope, rise) = (random.between(0.3, 0.9), random.between(0.3, 0.9) * step.min(1.0));
+    let (tread, count) = (rise / slope, (3.0 / rise).ceil() as u8);
+    let steps =
+        (0..count).map(f32::from).flat_map(|at| [at, at + 1.0].map(|level| [at * tread, level * rise]));
+    let (length, top) = (f32::from(count) * tread, f32::from(count) * rise);
+    let stairs: Vec<_> = [[-99.0, 0.0]].into_iter().chain(steps).chain([[99.0, top]]).collect();
+    // The manual's headroom over the noses.
+    let crown = if tall > step + 1.55 + slope / 2.0 { 0.5 } else { 1.0 };
+    let spare = random.pick(&[0.03, 0.03, -0.1, -0.3, -0.6]);
+    let soffit = |x: f32| [x, tall + slope * (rise + crown) + spare + rise + slope * x];
+    let ends = [length + 3.0, random.between(-length, length).max(-tread)].map(soffit);
+    let stage = Stage::new(random, &scaled(&[&stairs, &ends], radius), radius);
+    let (is_up, aside) = (random.one_in(2), random.between(-1.0, 1.0));
+    let (start, way) = if is_up { ([-tread - 2.0, 0.0], 1.0) } else { ([length + 1.5, top], -1.0) };
+    player.feet = stage.place(Vec3::new(start[0], start[1], 0.0) * radius);
+    let (velocity, speed) = (heading(aside) * Vec3::new(way, 0.0, 1.0), player.speed(random));
+    // It may lose half of its speed.
+    let run = length + tread + 3.5;
+    let path = player.run(
+        &stage.terrain,
+        stage.way(velocity * speed),
+        2.0 * run * radius / (speed * velocity.x.abs()),
+    );
+    let (made, asked) =
+        (stage.own(player.feet) / radius, velocity * (speed * player.dt * path.len() as f32 / radius));
+    assert!(spare < 0.0 || (made.x - start[0]) * way > run, "{slope} {rise} {made}: {player:?}");
+    assert!(
+        (made.z - asked.z).abs() < 0.1 * asked.length(),
+        "{slope} {rise} {spare}: {made} of {asked}, {player:?}"
+    );
+    let is_back = |pair: &[Advanced]| {
+        (stage.own(pair[1].position).x - stage.own(pair[0].position).x) * way < -2.0 * player.rounding()
+    };
+    assert!(!path.windows(2).any(is_back), "{slope} {rise} {spare}: {player:?}");
+    path.len()
 }
 
 /// These seeds each make a pit whose gully has other sides a stride further up.

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::facets::for_each_facet;
 use super::placed::{Placed, Relative};
-use super::probes::{Cone, Cylinder, Floor, Surroundings, Wall};
+use super::probes::{Cone, Cylinder, Floor, Shoulders, Surroundings, Wall};
 use super::triangles::Triangles;
 use crate::batch::Ray;
 use crate::grid::HeightGrid;
@@ -149,9 +149,9 @@ impl<'a> Nearby<'a> {
 
     /// [`wall`](Surroundings::wall), but it may pass over the [`Omitted`] grid.
     #[inline(always)]
-    pub(super) fn listed_wall(&mut self, within: &Cylinder) -> Option<Wall<'a>> {
+    pub(super) fn listed_wall(&mut self, within: &Cylinder, shoulders: Shoulders) -> Option<Wall<'a>> {
         let (engine, mut nearest) = (self.engine, None);
-        self.pass(within, |triangles| triangles.wall(engine, within, false, &mut nearest));
+        self.pass(within, |triangles| triangles.wall(engine, (within, shoulders), false, &mut nearest));
         nearest
     }
 
@@ -207,16 +207,17 @@ impl<'a> Surroundings<'a> for Nearby<'a> {
         self.expected = Some(region);
     }
 
-    fn wall(&mut self, within: Cylinder) -> Option<Wall<'a>> {
+    fn wall_to_head(&mut self, within: Cylinder, shoulders: Shoulders) -> Option<Wall<'a>> {
         self.require_grid(&within);
-        self.listed_wall(&within)
+        self.listed_wall(&within, shoulders)
     }
 
     fn grid_above(&mut self, within: Cylinder) -> Option<Wall<'a>> {
         let (engine, mut nearest) = (self.engine, None);
         self.pass(&Cylinder { high: within.low, ..within }, |triangles| {
             if triangles.grid_top >= within.low {
-                triangles.wall(engine, &Cylinder { high: f32::INFINITY, ..within }, true, &mut nearest);
+                let endless = Cylinder { high: f32::INFINITY, ..within };
+                triangles.wall(engine, (&endless, Shoulders::SQUARE), true, &mut nearest);
             }
         });
         nearest
@@ -246,7 +247,13 @@ impl<'a> Surroundings<'a> for Nearby<'a> {
 /// One copy of each pass for each back end, whoever calls it.
 impl<'a> Triangles<'a> {
     #[inline(never)]
-    fn wall(&self, engine: Engine, within: &Cylinder, grids_only: bool, nearest: &mut Option<Wall<'a>>) {
+    fn wall(
+        &self,
+        engine: Engine,
+        within: (&Cylinder, Shoulders),
+        grids_only: bool,
+        nearest: &mut Option<Wall<'a>>,
+    ) {
         dispatch!(engine, |s| self.find_wall(s, within, grids_only, nearest));
     }
 

@@ -2,12 +2,12 @@
 
 use glam::{Vec2, Vec3};
 
-use super::probes::{Cone, Cylinder, Floor, Support, Touch, Wall};
+use super::probes::{Cone, Cylinder, Floor, Shoulders, Support, Touch, Wall};
 use super::triangles::{Triangles, meet};
 use crate::batch::Bounds;
 use crate::math::vector::{cross, difference, dot};
 use crate::math::{greater, lesser};
-use crate::simd::{Floats, Mask, Simd, set_bits, step};
+use crate::simd::{Floats, Mask, Simd, enter, set_bits, step};
 
 type Corners<F> = [[F; 3]; 3];
 
@@ -29,7 +29,7 @@ impl<'a> Triangles<'a> {
     pub(super) fn find_wall<S: Simd>(
         &self,
         s: S,
-        within: &Cylinder,
+        (within, shoulders): (&Cylinder, Shoulders),
         grids_only: bool,
         nearest: &mut Option<Wall<'a>>,
     ) {
@@ -42,11 +42,22 @@ impl<'a> Triangles<'a> {
             if !live.any() || !(live & step!(s, may_be_within(corners, furthest))).any() {
                 continue;
             }
-            let [distance, x, z] = step!(s, nearest_in_slab(corners, within));
-            let live = live & distance.le(furthest);
+            let (low, high) = (s.splat(within.low), s.splat(within.high));
+            let mut found = step!(s, nearest_in_slab(corners, [low, high]));
+            let live = live & found[0].le(furthest);
             if !live.any() {
                 continue;
             }
+            let drop = step!(s, steepness(corners)) * shoulders.inset;
+            let shoulder = (high - drop).max(low);
+            let is_sloped =
+                drop.lt(s.splat(shoulders.deepest)) & shoulder.lt(high) & corners[2][1].gt(shoulder);
+            let is_sloped = is_sloped & live & found[0].gt(s.splat(0.0)) & !self.are_grids(s, at);
+            if is_sloped.any() {
+                let eased = enter!(s, nearest_to_chamfer(corners, found, [low, shoulder], shoulders.inset));
+                found = choose(is_sloped, eased, found);
+            }
+            let ([distance, x, z], live) = (found, live & found[0].le(furthest));
             let (least, x, z) =
                 (-s.greatest(live.select(-distance, f32::NEG_INFINITY)), s.spill(x), s.spill(z));
             for lane in set_bits((live & distance.eq(s.splat(least))).bits()) {
@@ -147,14 +158,17 @@ fn under_axis<F: Floats>([a, b, c]: Corners<F>) -> ([F; 3], F) {
 
 /// The x and z of the point of a rising edge that is nearest to a height.
 #[inline(always)]
-fn at_height<F: Floats>(from: [F; 3], to: [F; 3], height: f32) -> [F; 2] {
-    let share = ((from[1].splat(height) - from[1]) / (to[1] - from[1])).clamp(0.0, 1.0);
+fn at_height<F: Floats>(from: [F; 3], to: [F; 3], height: F) -> [F; 2] {
+    let share = ((height - from[1]) / (to[1] - from[1])).clamp(0.0, 1.0);
     [from[0] + (to[0] - from[0]) * share, from[2] + (to[2] - from[2]) * share]
 }
 
 #[inline(always)]
-fn choose<F: Floats>(mask: F::M, if_set: [F; 2], if_clear: [F; 2]) -> [F; 2] {
-    [mask.select(if_set[0], if_clear[0]), mask.select(if_set[1], if_clear[1])]
+fn choose<F: Floats, const N: usize>(mask: F::M, if_set: [F; N], mut if_clear: [F; N]) -> [F; N] {
+    for (clear, set) in if_clear.iter_mut().zip(if_set) {
+        *clear = mask.select(set, *clear);
+    }
+    if_clear
 }
 
 /// Where the box around a triangle comes so near the axis, with room for the rounding of [`nearest_in_slab`].
@@ -170,15 +184,12 @@ fn may_be_within<F: Floats>([a, b, c]: Corners<F>, distance: F) -> F::M {
     !square.gt(reach * reach)
 }
 
-/// The distance from the axis, and the x and z, of the nearest point between a cylinder's two heights. Clipping a
+/// The distance from the axis, and the x and z, of the nearest point between two heights. Clipping a
 /// triangle to them leaves a polygon of up to five sides.
 #[inline(always)]
-fn nearest_in_slab<F: Floats>(
-    corners @ [a, b, c]: Corners<F>,
-    &Cylinder { low, high, .. }: &Cylinder,
-) -> [F; 3] {
+fn nearest_in_slab<F: Floats>(corners @ [a, b, c]: Corners<F>, [low, high]: [F; 2]) -> [F; 3] {
     let (zero, one) = (a[0].splat(0.0), a[0].splat(1.0));
-    let (is_under, is_over) = (b[1].lt(zero.splat(low)), b[1].gt(zero.splat(high)));
+    let (is_under, is_over) = (b[1].lt(low), b[1].gt(high));
     let bottom = choose(is_under, at_height(b, c, low), at_height(a, b, low));
     let top = choose(is_over, at_height(a, b, high), at_height(b, c, high));
     let middle = choose(is_under, bottom, choose(is_over, top, [b[0], b[2]]));
@@ -199,10 +210,42 @@ fn nearest_in_slab<F: Floats>(
     // In line with a wall, all three weights are rounding; the box around it tells whether the axis is on it.
     let (weights, height) = under_axis(corners);
     let covers = is_inside(weights)
-        & height.ge(zero.splat(low))
-        & height.le(zero.splat(high))
-        & meet(&corners, &Bounds { min: [0.0, low, 0.0], max: [0.0, high, 0.0] });
+        & height.ge(low)
+        & height.le(high)
+        & meet(&corners, &Bounds { min: [0.0, f32::NEG_INFINITY, 0.0], max: [0.0, f32::INFINITY, 0.0] });
     [covers.select(zero, least.sqrt()), covers.select(zero, nearest[0]), covers.select(zero, nearest[1])]
+}
+
+/// [`nearest_in_slab`] under [`Shoulders`]: the nearer of what lies up to the `shoulder`, and the point that was found in the whole
+/// slab, set back by the chamfer at its height.
+#[inline(always)]
+fn nearest_to_chamfer<F: Floats>(
+    corners: Corners<F>,
+    [distance, x, z]: [F; 3],
+    [low, shoulder]: [F; 2],
+    inset: f32,
+) -> [F; 3] {
+    let over_shoulder = under_axis(corners).1 + dot(slopes_of(corners), [x, z]) - shoulder;
+    let set_back = distance + (over_shoulder / steepness(corners)).clamp(0.0, inset);
+    let (lower, scale) = (nearest_in_slab(corners, [low, shoulder]), set_back / distance);
+    choose(corners[0][1].lt(shoulder) & lower[0].lt(set_back), lower, [set_back, x * scale, z * scale])
+}
+
+#[inline(always)]
+fn steepness<F: Floats>(corners: Corners<F>) -> F {
+    let slopes = slopes_of(corners);
+    dot(slopes, slopes).sqrt()
+}
+
+/// The rise of a triangle's plane along x and z.
+#[inline(always)]
+fn slopes_of<F: Floats>([a, b, c]: Corners<F>) -> [F; 2] {
+    let (side, other) = (difference(b, a), difference(c, a));
+    let per_area = a[0].splat(1.0) / area(side, other);
+    [
+        (side[1] * other[2] - other[1] * side[2]) * per_area,
+        (other[1] * side[0] - side[1] * other[0]) * per_area,
+    ]
 }
 
 /// Each triangle's contact with a cone, its slopes, and its height as a [tread](Floor::tread). Only those of `meshes` are
@@ -236,12 +279,8 @@ fn touch<F: Floats>(
     }
     let ([u, v, w], height) = under_axis(corners);
     let (side, other) = (difference(b, a), difference(c, a));
-    let per_area = one / area(side, other);
-    let slopes @ [x, z] = [
-        (side[1] * other[2] - other[1] * side[2]) * per_area,
-        (other[1] * side[0] - side[1] * other[0]) * per_area,
-    ];
-    let slope = dot(slopes, slopes).sqrt();
+    let (slopes @ [x, z], per_area) = (slopes_of(corners), one / area(side, other));
+    let slope = steepness(corners);
     // The point of the rim that is straight uphill. Its height is interpolated, as a sheer plane's would be all rounding.
     let scale = slope.gt(zero).select(zero.splat(radius) / slope, 0.0);
     let rim = [x * scale, zero, z * scale];
@@ -268,8 +307,6 @@ impl<F: Floats> Contacts<F> {
     fn improve(&mut self, touches: F::M, other: Self) {
         let wins = touches & other.rank.gt(self.rank);
         (self.rank, self.rate) = (wins.select(other.rank, self.rank), wins.select(other.rate, self.rate));
-        for axis in 0..3 {
-            self.point[axis] = wins.select(other.point[axis], self.point[axis]);
-        }
+        self.point = choose(wins, other.point, self.point);
     }
 }

@@ -17,6 +17,15 @@ pub(crate) struct Cylinder {
     pub(crate) high: f32,
 }
 
+/// A chamfer round the top of a cylinder, which leaves a crown that is narrower by `inset`. To each face of a mesh it is as steep as
+/// that face, so a level ceiling meets a flat top. A flat top under a sloping one would need headroom that a stairwell lacks.
+#[derive(Clone, Copy)]
+pub(crate) struct Shoulders {
+    pub(crate) inset: f32,
+    /// A face that would lower them by more meets the whole cylinder.
+    pub(crate) deepest: f32,
+}
+
 /// A cone that stands on its tip, and is as wide as the cylinder that it is lowered through.
 #[derive(Clone, Copy)]
 pub(crate) struct Cone {
@@ -88,13 +97,21 @@ pub(crate) trait Surroundings<'a> {
     fn restart(&mut self, origin: Vec3, radius: f32, ignored: LayerId);
     /// Hints that the next tests will lie within a region.
     fn expect(&mut self, _region: Cylinder) {}
-    fn wall(&mut self, within: Cylinder) -> Option<Wall<'a>>;
+    fn wall(&mut self, within: Cylinder) -> Option<Wall<'a>> {
+        self.wall_to_head(within, Shoulders::SQUARE)
+    }
+    /// What meets the chamfer counts as further away, by as much as the head is narrower there.
+    fn wall_to_head(&mut self, within: Cylinder, shoulders: Shoulders) -> Option<Wall<'a>>;
     /// [`wall`](Self::wall) among grids alone, with no top to the cylinder.
     fn grid_above(&mut self, within: Cylinder) -> Option<Wall<'a>>;
     /// Improves on a `floor`, by lowering a cone until its tip is at the bottom of the cylinder.
     fn floor(&mut self, within: &Cylinder, cone: &Cone, floor: &mut Floor<'a>);
     /// The share of the way between two points at which the first surface lies, or infinity.
     fn cast(&mut self, from: Vec3, to: Vec3) -> f32;
+}
+
+impl Shoulders {
+    pub(crate) const SQUARE: Self = Self { inset: 0.0, deepest: 0.0 };
 }
 
 impl Cone {

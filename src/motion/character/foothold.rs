@@ -7,7 +7,7 @@ use super::place::{Gait, Scene};
 use crate::batch::{CLAMPED, Detail};
 use crate::collide::body::{Cone, Cylinder, Face, Floor, Support, Touch};
 use crate::math::{greater, lesser};
-use crate::motion::survey::at_height;
+use crate::motion::survey::{at_height, plan};
 
 /// How often a look ahead follows one steep face onto the next.
 const LOOKS: usize = 3;
@@ -52,6 +52,16 @@ impl<'a> Scene<'a, '_> {
                 .or(floor.support);
         }
         floor
+    }
+
+    /// The edge that a stride has taken the tip over, as if the cone were still on it. Its top does not tell which way it runs.
+    #[inline(never)]
+    pub(super) fn ledge_passed(&mut self, feet: Vec3, by: Vec2, high: f32) -> Option<Support<'a>> {
+        let Body { radius, slope, cone, skin, .. } = self.body;
+        let within = Cylinder { centre: plan(feet), radius, low: feet.y - cone, high };
+        let cone = Cone { slope, tolerance: 0.0, span: [feet.y + skin, high], step: f32::NEG_INFINITY };
+        let edge = self.lower(within, cone).support.filter(|edge| edge.touch == Touch::Edge)?;
+        Some(Support { tip: edge.tip + edge.slopes.dot(by), offset: Vec2::ZERO, ..edge })
     }
 
     /// The cone passes over a face that it would touch above its span, as that is a wall. It is a little narrower than the

@@ -1,6 +1,6 @@
 //! Tries a body at one place: either it stands or hangs there, or something is in the way.
 //!
-//! Whatever is above its knee is a wall, and must keep out of the cylinder. The cone is lowered onto all that is
+//! Whatever is above its knee is a wall, and must keep out of the cylinder, but for a chamfer round its head. The cone is lowered onto all that is
 //! below. Its feet are at the height of the point that it touches: on the ground under them, or on top of an edge.
 
 use glam::{Vec2, Vec3};
@@ -136,9 +136,15 @@ impl<'a> Scene<'a, '_> {
         let mut is_refused = ground.is_none_or(|ground| ground.height > highest);
         if let Some(ground) = ground.filter(|ground| (lowest..=highest).contains(&ground.height)) {
             let (above, rise) = (
-                Cylinder { low: head, high: ground.height + crown(gradient(Some(ground))), ..walls },
+                Cylinder { high: ground.height + crown(gradient(Some(ground))), ..walls },
                 ground.height - to.y,
             );
+            let sloped = greater(own.dot(by), gradient(Some(ground)).dot(by));
+            let gained =
+                |wall: &Wall<'_>, lean: f32| match gait == Gait::Walking && rise > sloped.abs() + skin {
+                    true => by.dot(wall.offset) / wall.distance,
+                    false => by.length() + lean * rise.abs(),
+                };
             match (above.high > head).then(|| self.over_head(above)).flatten() {
                 None => {
                     let tread = greater(tread, ground.height);
@@ -159,9 +165,9 @@ impl<'a> Scene<'a, '_> {
                     is_refused = true
                 }
                 // A lintel that this stride has come to, or a ceiling that slopes, which the ground may rise toward. One that
-                // is behind it as it steps up bars the step instead.
+                // was over it already, or is behind it, as it steps up bars the step instead.
                 Some((wall, lean))
-                    if wall.distance > greater(radius - by.length() - lean * rise.abs(), skin)
+                    if wall.distance > greater(radius - gained(&wall, lean), skin)
                         && (ground.touch == Touch::Tip || wall.offset.dot(support.offset) >= 0.0) =>
                 {
                     return Err(self.off_wall(wall, by).leaning(gradient(Some(ground)) * lean));
@@ -174,11 +180,7 @@ impl<'a> Scene<'a, '_> {
             && support.height > rim.low
             && let Some(wall) = self.near.wall(rim)
         {
-            let lean = if own == Vec2::ZERO && !falls {
-                0.0
-            } else {
-                -self.lean(&wall, Cylinder { low: rim.low - skin, ..rim })
-            };
+            let lean = if own == Vec2::ZERO && !falls { 0.0 } else { self.lean(&wall, rim) };
             // A fall slides down a face that leans back.
             if !falls || lean > -SHEER {
                 return Err(self.off_wall(wall, by).leaning(own * lean));
@@ -186,6 +188,9 @@ impl<'a> Scene<'a, '_> {
         }
         match from.ground.filter(|_| gait == Gait::Walking) {
             Some(own) if is_refused => {
+                let is_over = support.touch == Touch::Tip && overlap > own.slopes.dot(by).abs() + skin;
+                let support =
+                    is_over.then(|| self.ledge_passed(from.feet, by, knee)).flatten().unwrap_or(support);
                 // It keeps to the crease where the new ground takes the cone over from its own.
                 let excess = support.tip - (own.rank + own.slopes.dot(by));
                 let climbs = support.slopes.dot(by) > 0.0 && excess > -MOUNT * radius;
@@ -217,9 +222,12 @@ impl<'a> Scene<'a, '_> {
         let lower = (own != Vec2::ZERO).then(|| self.near.wall(rim)).flatten();
         let (wall, lean) = match lower {
             Some(lower) if key(&lower) == key(&wall) && lower.distance + skin / 8.0 < wall.distance => {
-                (lower, -self.lean(&lower, Cylinder { low: rim.low - skin, ..rim }))
+                (lower, self.lean(&lower, rim))
             }
-            _ if own.dot(by) < 0.0 => (wall, self.lean(&wall, Cylinder { high: walls.high + skin, ..walls })),
+            _ if own.dot(by) < 0.0 => {
+                let nearer = self.beside_head(Cylinder { high: walls.high + skin, ..walls });
+                (wall, nearer.map_or(0.0, |nearer| (wall.distance - nearer.distance) / skin))
+            }
             _ => (wall, 0.0),
         };
         self.off_wall(wall, by).leaning(own * lean)
@@ -234,8 +242,8 @@ impl<'a> Scene<'a, '_> {
         tip: f32,
     ) -> Result<Stance<'a>, Obstacle<'a>> {
         let y = clamp(tip, to.y + dip, to.y);
-        let above = Cylinder { low: walls.high, high: walls.high + (y - (to.y + dip)), ..walls };
-        match (above.high > above.low).then(|| self.near.wall(above)).flatten() {
+        let above = Cylinder { high: walls.high + (y - (to.y + dip)), ..walls };
+        match (above.high > walls.high).then(|| self.beside_head(above)).flatten() {
             Some(wall) => Err(self.off_wall(wall, by)),
             None => Ok(Stance::airborne(to.with_y(y))),
         }
@@ -289,15 +297,21 @@ impl<'a> Scene<'a, '_> {
     /// The nearest surface within a cylinder, or else the edge of a higher tile over it.
     #[inline]
     fn wall(&mut self, within: Cylinder) -> Option<Wall<'a>> {
-        self.near.wall(within).or_else(|| {
+        self.beside_head(within).or_else(|| {
             let above = Cylinder { low: within.high, ..within };
             self.kind.survey.cliff((self.near, self.origin), above, (within.low, self.body.skin))
         })
     }
 
-    /// How much nearer a wall comes for each unit that its cylinder is drawn out, by a skin's width, to `taller`.
-    fn lean(&mut self, wall: &Wall<'a>, taller: Cylinder) -> f32 {
-        self.near.wall(taller).map_or(0.0, |nearer| (wall.distance - nearer.distance) / self.body.skin)
+    #[inline(always)]
+    pub(super) fn beside_head(&mut self, within: Cylinder) -> Option<Wall<'a>> {
+        self.near.wall_to_head(within, self.body.shoulders())
+    }
+
+    /// How much nearer a wall at the `rim` comes for each unit that the rim rises.
+    fn lean(&mut self, wall: &Wall<'a>, rim: Cylinder) -> f32 {
+        let (skin, deeper) = (self.body.skin, Cylinder { low: rim.low - self.body.skin, ..rim });
+        self.near.wall(deeper).map_or(0.0, |nearer| (nearer.distance - wall.distance) / skin)
     }
 
     /// What is in the way of a head that rises, and how much nearer that comes for each unit that it rises. The head
@@ -305,8 +319,8 @@ impl<'a> Scene<'a, '_> {
     #[inline]
     fn over_head(&mut self, within: Cylinder) -> Option<(Wall<'a>, f32)> {
         let skin = self.body.skin;
-        let higher = self.near.wall(Cylinder { high: within.high + skin, ..within })?;
-        let wall = if higher.distance == 0.0 { higher } else { self.near.wall(within)? };
+        let higher = self.beside_head(Cylinder { high: within.high + skin, ..within })?;
+        let wall = if higher.distance == 0.0 { higher } else { self.beside_head(within)? };
         Some((wall, (wall.distance - higher.distance) / skin))
     }
 

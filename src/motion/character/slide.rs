@@ -165,9 +165,9 @@ impl<'a> Scene<'a, '_> {
         let Body { radius, height, skin, .. } = self.body;
         let is_covered = plan(normal) == -plan(by).normalize_or_zero() && least.abs() <= skin;
         if is_covered || least > greater(by.y, skin) {
-            let (centre, head) = (plan(from.feet), from.feet.y + height);
+            let (centre, low, head) = (plan(from.feet), from.feet.y + self.knee(), from.feet.y + height);
             let mut is_free = |rise: f32| {
-                self.near.wall(Cylinder { centre, radius, low: head, high: head + rise + skin }).is_none()
+                self.beside_head(Cylinder { centre, radius, low, high: head + rise + skin }).is_none()
             };
             if !is_free(by.y) {
                 let mut range = Vec2::new(0.0, by.y);
