@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::order::{clamp, max, min};
 use crate::batch::{Bounds, CLAMPED, Normals};
 use crate::collide::body::{
-    Cone, Cylinder, Face, Floor, Placed, Shoulders, Support, Surroundings, Touch, Wall, for_each_facet,
+    CHAMFER, Cone, Cylinder, Face, Floor, Placed, Support, Surroundings, Touch, Wall, for_each_facet,
 };
 use crate::ids::LayerId;
 use crate::shape::Shape;
@@ -70,14 +70,14 @@ impl<'a> Everything<'a> {
     fn nearest(
         &self,
         within: Cylinder,
-        shoulders: Shoulders,
+        chamfer: f32,
         is_wanted: impl Fn(&Face<'a>) -> bool,
     ) -> Option<Wall<'a>> {
         let mut nearest: Option<Wall<'a>> = None;
         self.for_each_triangle(within, Vec3::new(within.centre.x, 0.0, within.centre.y), |corners, face| {
             let (distance, offset) = match face.shape {
                 Shape::Grid(_) => nearest_point(corners, within.low, within.high),
-                Shape::Mesh(_) => nearest_to_head(corners, within, shoulders),
+                Shape::Mesh(_) => nearest_to_head(corners, within, chamfer),
             };
             let wall = Wall { distance, offset, face };
             let counts = is_wanted(&face) && corners[0].y < within.high && distance <= within.radius;
@@ -94,12 +94,12 @@ impl<'a> Surroundings<'a> for Everything<'a> {
         (self.origin, self.radius, self.ignored) = (origin, radius, ignored);
     }
 
-    fn wall_to_head(&mut self, within: Cylinder, shoulders: Shoulders) -> Option<Wall<'a>> {
-        self.nearest(within, shoulders, |_| true)
+    fn wall_to_head(&mut self, within: Cylinder, chamfer: f32) -> Option<Wall<'a>> {
+        self.nearest(within, chamfer, |_| true)
     }
 
     fn grid_above(&mut self, within: Cylinder) -> Option<Wall<'a>> {
-        self.nearest(Cylinder { high: f32::INFINITY, ..within }, Shoulders::SQUARE, |face| {
+        self.nearest(Cylinder { high: f32::INFINITY, ..within }, 0.0, |face| {
             matches!(face.shape, Shape::Grid(_))
         })
     }
@@ -179,38 +179,38 @@ fn under_axis([a, b, c]: [Vec3; 3]) -> ([f32; 3], f32) {
     ([u, v, w], a.y + (v * (b.y - a.y) + w * (c.y - a.y)) / (u + v + w))
 }
 
-fn slopes([a, b, c]: [Vec3; 3]) -> Vec2 {
-    let (side, other) = (b - a, c - a);
-    Vec2::new(side.y * other.z - other.y * side.z, other.y * side.x - side.y * other.x)
-        * (1.0 / area(side, other))
+/// [`nearest_point`] for a cylinder whose top has a chamfer.
+fn nearest_to_head(
+    corners @ [a, _, c]: [Vec3; 3],
+    Cylinder { low, high, .. }: Cylinder,
+    chamfer: f32,
+) -> (f32, Vec2) {
+    let (whole, shoulder) = (nearest_point(corners, low, high), max(high - chamfer, low));
+    if !(whole.0 > 0.0 && shoulder < high && c.y > shoulder) {
+        return whole;
+    }
+    let mut nearest =
+        if a.y < shoulder { nearest_point(corners, low, shoulder) } else { (f32::INFINITY, Vec2::ZERO) };
+    for (from, side) in sides(corners, shoulder, high) {
+        let ((share, point), square) = (foot(from, side), plan(side).length_squared());
+        let shift = -side.y
+            * (point.length_squared() / square / (square * (CHAMFER * CHAMFER) - side.y * side.y)).sqrt();
+        let (point, y) = match share + shift > 0.0 && share + shift < 1.0 {
+            true => (point + plan(side) * shift, from.y + side.y * (share + shift)),
+            false => (plan(from), from.y),
+        };
+        let distance = point.length() + (y - shoulder) * (1.0 / CHAMFER);
+        if distance < nearest.0 {
+            nearest = (distance, point * (distance / point.length()));
+        }
+    }
+    nearest
 }
 
-/// [`nearest_point`] for a cylinder with shoulders.
-fn nearest_to_head(corners @ [a, _, c]: [Vec3; 3], within: Cylinder, shoulders: Shoulders) -> (f32, Vec2) {
-    let (distance, offset) = nearest_point(corners, within.low, within.high);
-    let drop = slopes(corners).length() * shoulders.inset;
-    let shoulder = max(within.high - drop, within.low);
-    if !(distance > 0.0 && drop < shoulders.deepest && shoulder < within.high && c.y > shoulder) {
-        return (distance, offset);
-    }
-    let over_shoulder = under_axis(corners).1 + slopes(corners).dot(offset) - shoulder;
-    let crown = distance + clamp(over_shoulder / slopes(corners).length(), 0.0, shoulders.inset);
-    let lower = nearest_point(corners, within.low, shoulder);
-    if a.y < shoulder && lower.0 < crown { lower } else { (crown, offset * (crown / distance)) }
-}
-
-/// The distance and the way from the axis to the part of a triangle between two heights.
-fn nearest_point(corners @ [a, b, c]: [Vec3; 3], low: f32, high: f32) -> (f32, Vec2) {
-    let (weights, height) = under_axis(corners);
-    if is_inside(weights)
-        && (low..=high).contains(&height)
-        && meets(corners, &Bounds { min: [0.0, low, 0.0], max: [0.0, high, 0.0] })
-    {
-        return (0.0, Vec2::ZERO);
-    }
-    let at = |from: Vec3, to: Vec3, y: f32| {
-        plan(from + (to - from) * clamp((y - from.y) / (to.y - from.y), 0.0, 1.0))
-    };
+/// The start and the run of each side of the part of a triangle between two heights.
+fn sides([a, b, c]: [Vec3; 3], low: f32, high: f32) -> [(Vec3, Vec3); 5] {
+    let at =
+        |from: Vec3, to: Vec3, y: f32| from + (to - from) * clamp((y - from.y) / (to.y - from.y), 0.0, 1.0);
     let bottom = if b.y < low { at(b, c, low) } else { at(a, b, low) };
     let top = if b.y > high { at(a, b, high) } else { at(b, c, high) };
     let middle = if b.y < low {
@@ -218,16 +218,32 @@ fn nearest_point(corners @ [a, b, c]: [Vec3; 3], low: f32, high: f32) -> (f32, V
     } else if b.y > high {
         top
     } else {
-        plan(b)
+        b
     };
-    let polygon = [at(a, c, low), bottom, middle, top, at(a, c, high), at(a, c, low)];
+    let polygon = [at(a, c, low), bottom, middle, top, at(a, c, high)];
+    std::array::from_fn(|side| (polygon[side], polygon[(side + 1) % 5] - polygon[side]))
+}
+
+/// The share of a side at which its line is nearest to the axis, and the point there.
+fn foot(from: Vec3, side: Vec3) -> (f32, Vec2) {
+    let per_square = 1.0 / plan(side).length_squared();
+    (-plan(from).dot(plan(side)) * per_square, -plan(side).perp() * (area(from, side) * per_square))
+}
+
+/// The distance and the way from the axis to the part of a triangle between two heights.
+fn nearest_point(corners: [Vec3; 3], low: f32, high: f32) -> (f32, Vec2) {
+    let (weights, height) = under_axis(corners);
+    let polygon = sides(corners, low, high);
+    let spans = |axis: usize| {
+        polygon.iter().any(|(at, _)| at[axis] <= 0.0) && polygon.iter().any(|(at, _)| at[axis] >= 0.0)
+    };
+    if is_inside(weights) && (low..=high).contains(&height) && spans(0) && spans(2) {
+        return (0.0, Vec2::ZERO);
+    }
     let (mut least, mut nearest) = (f32::INFINITY, Vec2::ZERO);
-    for side in polygon.windows(2) {
-        let (from, edge) = (side[0], side[1] - side[0]);
-        let per_square = 1.0 / edge.length_squared();
-        let share = -from.dot(edge) * per_square;
-        let point =
-            if share > 0.0 && share < 1.0 { -edge.perp() * (from.perp_dot(edge) * per_square) } else { from };
+    for (from, side) in polygon {
+        let (share, point) = foot(from, side);
+        let point = if share > 0.0 && share < 1.0 { point } else { plan(from) };
         if point.length_squared() < least {
             (least, nearest) = (point.length_squared(), point);
         }
@@ -272,7 +288,8 @@ fn touch<'a>(
         }
     }
     let (([u, v, w], height), side, other) = (under_axis(corners), b - a, c - a);
-    let slopes = slopes(corners);
+    let slopes = Vec2::new(side.y * other.z - other.y * side.z, other.y * side.x - side.y * other.x)
+        * (1.0 / area(side, other));
     let slope = slopes.length();
     let uphill = slopes * if slope > 0.0 { radius / slope } else { 0.0 };
     let rim = Vec3::new(uphill.x, 0.0, uphill.y);

@@ -16,6 +16,7 @@ mod forms;
 mod lanes;
 mod level;
 mod orientation;
+mod passages;
 mod player;
 mod properties;
 mod scans;

@@ -384,7 +384,7 @@ fn under_a_soffit_it_gets_through_or_slides(random: &mut Random, mut player: Pla
     let (length, top) = (f32::from(count) * tread, f32::from(count) * rise);
     let stairs: Vec<_> = [[-99.0, 0.0]].into_iter().chain(steps).chain([[99.0, top]]).collect();
     // The manual's headroom over the noses.
-    let crown = if tall > step + 1.55 + slope / 2.0 { 0.5 } else { 1.0 };
+    let crown = if tall > step + 2.2 { 0.5 } else { 1.0 };
     let spare = random.pick(&[0.03, 0.03, -0.1, -0.3, -0.6]);
     let soffit = |x: f32| [x, tall + slope * (rise + crown) + spare + rise + slope * x];
     let ends = [length + 3.0, random.between(-length, length).max(-tread)].map(soffit);

@@ -8,7 +8,7 @@ use super::block::{Block, CELLS, GENTLE, Piece, Underfoot};
 use super::gentle::{GENTLE_SHARE, SEAM_SHARE};
 use super::nearby::{Nearby, Omitted};
 use super::placed::Placed;
-use super::probes::{Cylinder, Shoulders, Surroundings};
+use super::probes::{Cylinder, Surroundings};
 use super::seams::are_joined;
 use crate::ids::LayerId;
 use crate::math::lesser;
@@ -38,7 +38,7 @@ impl<'a> Block<'a> {
         let near = self.surroundings(lane, feet, size);
         (0..count).all(|number| {
             let centre = region.centre * ((2 * number + 1) as f32 * share);
-            near.listed_wall(&Cylinder { centre, radius, low, ..region }, Shoulders::SQUARE).is_none()
+            near.listed_wall(&Cylinder { centre, radius, low, ..region }, 0.0).is_none()
         })
     }
 

@@ -22,4 +22,4 @@ pub(crate) use course::{Measures, skin_width};
 pub(crate) use facets::for_each_facet;
 pub(crate) use nearby::Nearby;
 pub(crate) use placed::Placed;
-pub(crate) use probes::{Cone, Cylinder, Face, Floor, Shoulders, Support, Surroundings, Touch, Wall};
+pub(crate) use probes::{CHAMFER, Cone, Cylinder, Face, Floor, Support, Surroundings, Touch, Wall};

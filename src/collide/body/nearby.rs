@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::facets::for_each_facet;
 use super::placed::{Placed, Relative};
-use super::probes::{Cone, Cylinder, Floor, Shoulders, Surroundings, Wall};
+use super::probes::{Cone, Cylinder, Floor, Surroundings, Wall};
 use super::triangles::Triangles;
 use crate::batch::Ray;
 use crate::grid::HeightGrid;
@@ -149,9 +149,9 @@ impl<'a> Nearby<'a> {
 
     /// [`wall`](Surroundings::wall), but it may pass over the [`Omitted`] grid.
     #[inline(always)]
-    pub(super) fn listed_wall(&mut self, within: &Cylinder, shoulders: Shoulders) -> Option<Wall<'a>> {
+    pub(super) fn listed_wall(&mut self, within: &Cylinder, chamfer: f32) -> Option<Wall<'a>> {
         let (engine, mut nearest) = (self.engine, None);
-        self.pass(within, |triangles| triangles.wall(engine, (within, shoulders), false, &mut nearest));
+        self.pass(within, |triangles| triangles.wall(engine, (within, chamfer), false, &mut nearest));
         nearest
     }
 
@@ -207,9 +207,9 @@ impl<'a> Surroundings<'a> for Nearby<'a> {
         self.expected = Some(region);
     }
 
-    fn wall_to_head(&mut self, within: Cylinder, shoulders: Shoulders) -> Option<Wall<'a>> {
+    fn wall_to_head(&mut self, within: Cylinder, chamfer: f32) -> Option<Wall<'a>> {
         self.require_grid(&within);
-        self.listed_wall(&within, shoulders)
+        self.listed_wall(&within, chamfer)
     }
 
     fn grid_above(&mut self, within: Cylinder) -> Option<Wall<'a>> {
@@ -217,7 +217,7 @@ impl<'a> Surroundings<'a> for Nearby<'a> {
         self.pass(&Cylinder { high: within.low, ..within }, |triangles| {
             if triangles.grid_top >= within.low {
                 let endless = Cylinder { high: f32::INFINITY, ..within };
-                triangles.wall(engine, (&endless, Shoulders::SQUARE), true, &mut nearest);
+                triangles.wall(engine, (&endless, 0.0), true, &mut nearest);
             }
         });
         nearest
@@ -250,7 +250,7 @@ impl<'a> Triangles<'a> {
     fn wall(
         &self,
         engine: Engine,
-        within: (&Cylinder, Shoulders),
+        within: (&Cylinder, f32),
         grids_only: bool,
         nearest: &mut Option<Wall<'a>>,
     ) {

@@ -2,9 +2,8 @@
 
 use glam::{Vec2, Vec3};
 
-use super::probes::{Cone, Cylinder, Floor, Shoulders, Support, Touch, Wall};
-use super::triangles::{Triangles, meet};
-use crate::batch::Bounds;
+use super::probes::{CHAMFER, Cone, Cylinder, Floor, Support, Touch, Wall};
+use super::triangles::Triangles;
 use crate::math::vector::{cross, difference, dot};
 use crate::math::{greater, lesser};
 use crate::simd::{Floats, Mask, Simd, enter, set_bits, step};
@@ -29,11 +28,12 @@ impl<'a> Triangles<'a> {
     pub(super) fn find_wall<S: Simd>(
         &self,
         s: S,
-        (within, shoulders): (&Cylinder, Shoulders),
+        (within, chamfer): (&Cylinder, f32),
         grids_only: bool,
         nearest: &mut Option<Wall<'a>>,
     ) {
         let (near, axis) = (within.bounds(), Vec3::new(within.centre.x, 0.0, within.centre.y));
+        let shoulder = greater(within.high - chamfer, within.low);
         for at in s.vectors(self.len) {
             let (corners, live) = step!(s, self.load(s, at, axis, &near));
             let live = live & corners[0][1].lt(s.splat(within.high));
@@ -42,20 +42,21 @@ impl<'a> Triangles<'a> {
             if !live.any() || !(live & step!(s, may_be_within(corners, furthest))).any() {
                 continue;
             }
-            let (low, high) = (s.splat(within.low), s.splat(within.high));
-            let mut found = step!(s, nearest_in_slab(corners, [low, high]));
+            let mut found = step!(s, nearest_in_slab(corners, [within.low, within.high]));
             let live = live & found[0].le(furthest);
             if !live.any() {
                 continue;
             }
-            let drop = step!(s, steepness(corners)) * shoulders.inset;
-            let shoulder = (high - drop).max(low);
-            let is_sloped =
-                drop.lt(s.splat(shoulders.deepest)) & shoulder.lt(high) & corners[2][1].gt(shoulder);
-            let is_sloped = is_sloped & live & found[0].gt(s.splat(0.0)) & !self.are_grids(s, at);
-            if is_sloped.any() {
-                let eased = enter!(s, nearest_to_chamfer(corners, found, [low, shoulder], shoulders.inset));
-                found = choose(is_sloped, eased, found);
+            let is_high = live
+                & corners[2][1].gt(s.splat(shoulder))
+                & found[0].gt(s.splat(0.0))
+                & !self.are_grids(s, at);
+            if shoulder < within.high && is_high.any() {
+                found = choose(
+                    is_high,
+                    enter!(s, nearest_to_head(corners, [within.low, shoulder, within.high])),
+                    found,
+                );
             }
             let ([distance, x, z], live) = (found, live & found[0].le(furthest));
             let (least, x, z) =
@@ -156,11 +157,36 @@ fn under_axis<F: Floats>([a, b, c]: Corners<F>) -> ([F; 3], F) {
     ([u, v, w], a[1] + (v * (b[1] - a[1]) + w * (c[1] - a[1])) / (u + v + w))
 }
 
-/// The x and z of the point of a rising edge that is nearest to a height.
+/// The point of a rising edge that is nearest to a height.
 #[inline(always)]
-fn at_height<F: Floats>(from: [F; 3], to: [F; 3], height: F) -> [F; 2] {
-    let share = ((height - from[1]) / (to[1] - from[1])).clamp(0.0, 1.0);
-    [from[0] + (to[0] - from[0]) * share, from[2] + (to[2] - from[2]) * share]
+fn at_height<F: Floats>(from: [F; 3], to: [F; 3], height: f32) -> [F; 3] {
+    let [x, y, z] = difference(to, from);
+    let share = ((y.splat(height) - from[1]) / y).clamp(0.0, 1.0);
+    [from[0] + x * share, from[1] + y * share, from[2] + z * share]
+}
+
+/// The part of a triangle between two heights, which has up to five sides.
+#[inline(always)]
+fn clipped<F: Floats>([a, b, c]: Corners<F>, [low, high]: [f32; 2]) -> [[F; 3]; 5] {
+    let (is_under, is_over) = (b[1].lt(b[1].splat(low)), b[1].gt(b[1].splat(high)));
+    let bottom = choose(is_under, at_height(b, c, low), at_height(a, b, low));
+    let top = choose(is_over, at_height(a, b, high), at_height(b, c, high));
+    [
+        at_height(a, c, low),
+        bottom,
+        choose(is_under, bottom, choose(is_over, top, b)),
+        top,
+        at_height(a, c, high),
+    ]
+}
+
+/// The share of a side at which it is nearest to the axis in plan, and that point. Built from the side's direction, the normal of
+/// a long wall has no rounding along it.
+#[inline(always)]
+fn foot<F: Floats>(from: [F; 3], side @ [x, _, z]: [F; 3]) -> (F, [F; 2]) {
+    let per_square = x.splat(1.0) / (x * x + z * z);
+    let across = area(from, side) * per_square;
+    (-(from[0] * x + from[2] * z) * per_square, [z * across, -x * across])
 }
 
 #[inline(always)]
@@ -184,68 +210,53 @@ fn may_be_within<F: Floats>([a, b, c]: Corners<F>, distance: F) -> F::M {
     !square.gt(reach * reach)
 }
 
-/// The distance from the axis, and the x and z, of the nearest point between two heights. Clipping a
-/// triangle to them leaves a polygon of up to five sides.
+/// The distance from the axis, and the x and z, of the nearest point between two heights.
 #[inline(always)]
-fn nearest_in_slab<F: Floats>(corners @ [a, b, c]: Corners<F>, [low, high]: [F; 2]) -> [F; 3] {
-    let (zero, one) = (a[0].splat(0.0), a[0].splat(1.0));
-    let (is_under, is_over) = (b[1].lt(low), b[1].gt(high));
-    let bottom = choose(is_under, at_height(b, c, low), at_height(a, b, low));
-    let top = choose(is_over, at_height(a, b, high), at_height(b, c, high));
-    let middle = choose(is_under, bottom, choose(is_over, top, [b[0], b[2]]));
-    let polygon = [at_height(a, c, low), bottom, middle, top, at_height(a, c, high)];
+fn nearest_in_slab<F: Floats>(corners: Corners<F>, [low, high]: [f32; 2]) -> [F; 3] {
+    let (polygon, zero) = (clipped(corners, [low, high]), corners[0][0].splat(0.0));
     let (mut least, mut nearest) = (zero.splat(f32::INFINITY), [zero; 2]);
     for side in 0..5 {
-        let (from, to) = (polygon[side], polygon[(side + 1) % 5]);
-        let edge = [to[0] - from[0], to[1] - from[1]];
-        let per_square = one / dot(edge, edge);
-        let (share, across) =
-            (-dot(from, edge) * per_square, (from[0] * edge[1] - from[1] * edge[0]) * per_square);
-        // Built from the edge's direction, the normal of a long wall has no rounding along it. Its far end is the
-        // start of the next side.
-        let point = choose(share.gt(zero) & share.lt(one), [edge[1] * across, -edge[0] * across], from);
+        let from = polygon[side];
+        let (share, point) = foot(from, difference(polygon[(side + 1) % 5], from));
+        // Its far end is the start of the next side.
+        let point = choose(share.gt(zero) & share.lt(zero.splat(1.0)), point, [from[0], from[2]]);
         let square = dot(point, point);
         (nearest, least) = (choose(square.lt(least), point, nearest), square.min(least));
     }
-    // In line with a wall, all three weights are rounding; the box around it tells whether the axis is on it.
+    // In line with a wall or a sliver, all three weights are rounding; the box around the polygon tells whether the axis is on it.
     let (weights, height) = under_axis(corners);
-    let covers = is_inside(weights)
-        & height.ge(low)
-        & height.le(high)
-        & meet(&corners, &Bounds { min: [0.0, f32::NEG_INFINITY, 0.0], max: [0.0, f32::INFINITY, 0.0] });
-    [covers.select(zero, least.sqrt()), covers.select(zero, nearest[0]), covers.select(zero, nearest[1])]
+    let mut covers = is_inside(weights) & height.ge(zero.splat(low)) & height.le(zero.splat(high));
+    if covers.any() {
+        for axis in [0, 2] {
+            let [a, b, c, d, e] = polygon;
+            let [a, b, c, d, e] = [a[axis], b[axis], c[axis], d[axis], e[axis]];
+            covers = covers & a.min(b).min(c).min(d).min(e).le(zero) & a.max(b).max(c).max(d).max(e).ge(zero);
+        }
+    }
+    choose(covers, [zero; 3], [least.sqrt(), nearest[0], nearest[1]])
 }
 
-/// [`nearest_in_slab`] under [`Shoulders`]: the nearer of what lies up to the `shoulder`, and the point that was found in the whole
-/// slab, set back by the chamfer at its height.
+/// [`nearest_in_slab`] for a head that is chamfered from its `shoulder` up, and a triangle that reaches past that but is off the axis.
 #[inline(always)]
-fn nearest_to_chamfer<F: Floats>(
-    corners: Corners<F>,
-    [distance, x, z]: [F; 3],
-    [low, shoulder]: [F; 2],
-    inset: f32,
-) -> [F; 3] {
-    let over_shoulder = under_axis(corners).1 + dot(slopes_of(corners), [x, z]) - shoulder;
-    let set_back = distance + (over_shoulder / steepness(corners)).clamp(0.0, inset);
-    let (lower, scale) = (nearest_in_slab(corners, [low, shoulder]), set_back / distance);
-    choose(corners[0][1].lt(shoulder) & lower[0].lt(set_back), lower, [set_back, x * scale, z * scale])
-}
-
-#[inline(always)]
-fn steepness<F: Floats>(corners: Corners<F>) -> F {
-    let slopes = slopes_of(corners);
-    dot(slopes, slopes).sqrt()
-}
-
-/// The rise of a triangle's plane along x and z.
-#[inline(always)]
-fn slopes_of<F: Floats>([a, b, c]: Corners<F>) -> [F; 2] {
-    let (side, other) = (difference(b, a), difference(c, a));
-    let per_area = a[0].splat(1.0) / area(side, other);
-    [
-        (side[1] * other[2] - other[1] * side[2]) * per_area,
-        (other[1] * side[0] - side[1] * other[0]) * per_area,
-    ]
+fn nearest_to_head<F: Floats>(corners: Corners<F>, [low, shoulder, high]: [f32; 3]) -> [F; 3] {
+    let (polygon, zero) = (clipped(corners, [shoulder, high]), corners[0][0].splat(0.0));
+    let mut nearest = nearest_in_slab(corners, [low, shoulder]);
+    nearest[0] = corners[0][1].lt(zero.splat(shoulder)).select(nearest[0], f32::INFINITY);
+    for side in 0..5 {
+        let from = polygon[side];
+        let side @ [dx, rise, dz] = difference(polygon[(side + 1) % 5], from);
+        // The chamfer is tangent to a gentle side this far downhill from the foot. For a steep one it is NaN.
+        let ((share, point), square) = (foot(from, side), dx * dx + dz * dz);
+        let shift =
+            -rise * (dot(point, point) / square / (square * (CHAMFER * CHAMFER) - rise * rise)).sqrt();
+        let tangent = [point[0] + dx * shift, from[1] + rise * (share + shift), point[1] + dz * shift];
+        let [x, y, z] = choose((share + shift).gt(zero) & (share + shift).lt(zero.splat(1.0)), tangent, from);
+        let run = (x * x + z * z).sqrt();
+        let distance = run + (y - shoulder) * (1.0 / CHAMFER);
+        let scale = distance / run;
+        nearest = choose(distance.lt(nearest[0]), [distance, x * scale, z * scale], nearest);
+    }
+    nearest
 }
 
 /// Each triangle's contact with a cone, its slopes, and its height as a [tread](Floor::tread). Only those of `meshes` are
@@ -279,8 +290,12 @@ fn touch<F: Floats>(
     }
     let ([u, v, w], height) = under_axis(corners);
     let (side, other) = (difference(b, a), difference(c, a));
-    let (slopes @ [x, z], per_area) = (slopes_of(corners), one / area(side, other));
-    let slope = steepness(corners);
+    let per_area = one / area(side, other);
+    let slopes @ [x, z] = [
+        (side[1] * other[2] - other[1] * side[2]) * per_area,
+        (other[1] * side[0] - side[1] * other[0]) * per_area,
+    ];
+    let slope = dot(slopes, slopes).sqrt();
     // The point of the rim that is straight uphill. Its height is interpolated, as a sheer plane's would be all rounding.
     let scale = slope.gt(zero).select(zero.splat(radius) / slope, 0.0);
     let rim = [x * scale, zero, z * scale];

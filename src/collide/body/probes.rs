@@ -17,14 +17,9 @@ pub(crate) struct Cylinder {
     pub(crate) high: f32,
 }
 
-/// A chamfer round the top of a cylinder, which leaves a crown that is narrower by `inset`. To each face of a mesh it is as steep as
-/// that face, so a level ceiling meets a flat top. A flat top under a sloping one would need headroom that a stairwell lacks.
-#[derive(Clone, Copy)]
-pub(crate) struct Shoulders {
-    pub(crate) inset: f32,
-    /// A face that would lower them by more meets the whole cylinder.
-    pub(crate) deepest: f32,
-}
+/// The rise over run of the chamfer round a head. A flat top would need a radius times a ceiling's slope of spare headroom, which
+/// a stairwell lacks. Up to 4/3, a chamfer that takes half of the radius leaves room for a round head.
+pub(crate) const CHAMFER: f32 = 1.25;
 
 /// A cone that stands on its tip, and is as wide as the cylinder that it is lowered through.
 #[derive(Clone, Copy)]
@@ -98,20 +93,17 @@ pub(crate) trait Surroundings<'a> {
     /// Hints that the next tests will lie within a region.
     fn expect(&mut self, _region: Cylinder) {}
     fn wall(&mut self, within: Cylinder) -> Option<Wall<'a>> {
-        self.wall_to_head(within, Shoulders::SQUARE)
+        self.wall_to_head(within, 0.0)
     }
-    /// What meets the chamfer counts as further away, by as much as the head is narrower there.
-    fn wall_to_head(&mut self, within: Cylinder, shoulders: Shoulders) -> Option<Wall<'a>>;
+    /// The top of the cylinder has a `chamfer` so deep, for meshes. What meets it counts as further away, by as much as the
+    /// head is narrower there.
+    fn wall_to_head(&mut self, within: Cylinder, chamfer: f32) -> Option<Wall<'a>>;
     /// [`wall`](Self::wall) among grids alone, with no top to the cylinder.
     fn grid_above(&mut self, within: Cylinder) -> Option<Wall<'a>>;
     /// Improves on a `floor`, by lowering a cone until its tip is at the bottom of the cylinder.
     fn floor(&mut self, within: &Cylinder, cone: &Cone, floor: &mut Floor<'a>);
     /// The share of the way between two points at which the first surface lies, or infinity.
     fn cast(&mut self, from: Vec3, to: Vec3) -> f32;
-}
-
-impl Shoulders {
-    pub(crate) const SQUARE: Self = Self { inset: 0.0, deepest: 0.0 };
 }
 
 impl Cone {

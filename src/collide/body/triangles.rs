@@ -157,7 +157,7 @@ impl<'a> Triangles<'a> {
 
 /// Where the box around a triangle, whose corners are in order of height, meets another.
 #[inline(always)]
-pub(super) fn meet<F: Floats>([a, b, c]: &[[F; 3]; 3], Bounds { min, max }: &Bounds) -> F::M {
+fn meet<F: Floats>([a, b, c]: &[[F; 3]; 3], Bounds { min, max }: &Bounds) -> F::M {
     let mut meets = a[1].le(a[1].splat(max[1])) & c[1].ge(a[1].splat(min[1]));
     for axis in [0, 2] {
         let (least, most) = (a[axis].min(b[axis]).min(c[axis]), a[axis].max(b[axis]).max(c[axis]));

@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::motions::Motion;
 use super::settings::Character;
 use crate::Error;
-use crate::collide::body::{Measures, Shoulders, skin_width};
+use crate::collide::body::{CHAMFER, Measures, skin_width};
 use crate::math::{clamp, greater, lesser};
 use crate::motion::survey::{Survey, plan};
 use crate::query::View;
@@ -24,8 +24,6 @@ const LEAST_SLOPE: f32 = 0.01;
 const STEEPER: f32 = 1.0 + 1.0 / 512.0;
 /// The highest edge over its feet that a body in the air lands on, in radii.
 pub(super) const MOUNT: f32 = 0.28;
-/// The most that its shoulders drop under a sloping ceiling, in radii: enough for a rise of 1.25 in a run of 1.
-const SHOULDERS: f32 = 0.625;
 
 /// A kind of character on a ground.
 pub(super) struct Kind<'a> {
@@ -196,11 +194,12 @@ impl Body {
         (by * share).with_y(clamp(by.y, -limit, limit))
     }
 
-    /// The crown is as wide as a stride is long, so that nothing gets past it. The shoulders stay above every knee.
+    /// The depth of the chamfer round its head. It leaves a crown as wide as a stride is long, so that nothing gets past that, and
+    /// ends above every knee.
     #[inline(always)]
-    pub(super) fn shoulders(&self) -> Shoulders {
+    pub(super) fn chamfer(&self) -> f32 {
         let knee = self.cone + self.step + self.slope * self.stride + self.radius / 32.0;
-        Shoulders { inset: self.radius / 2.0, deepest: lesser(self.height - knee, SHOULDERS * self.radius) }
+        clamp(self.height - knee, 0.0, CHAMFER * self.radius / 2.0)
     }
 
     #[inline(always)]

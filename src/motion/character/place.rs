@@ -188,7 +188,8 @@ impl<'a> Scene<'a, '_> {
         }
         match from.ground.filter(|_| gait == Gait::Walking) {
             Some(own) if is_refused => {
-                let is_over = support.touch == Touch::Tip && overlap > own.slopes.dot(by).abs() + skin;
+                let is_over =
+                    support.touch == Touch::Tip && overlap > gradient(Some(own)).dot(by).abs() + skin;
                 let support =
                     is_over.then(|| self.ledge_passed(from.feet, by, knee)).flatten().unwrap_or(support);
                 // It keeps to the crease where the new ground takes the cone over from its own.
@@ -281,7 +282,10 @@ impl<'a> Scene<'a, '_> {
                 // And a drop to where the new ground is, or to where it would be under the edge that the body leaves.
                 let loss =
                     from.ground.map_or(0.0, |own| greater(gradient(Some(*support)).dot(own.offset), 0.0));
-                [to.y + fall - loss - snap - skin, greater(ledge + gain, to.y + rise + skin)]
+                // Down steep stairs the cone passes over a tread, which parts the drop in two.
+                let lowest = to.y + fall - loss - snap - skin;
+                let lowest = if tread >= lowest { lesser(tread - snap - skin, lowest) } else { lowest };
+                [lowest, greater(ledge + gain, to.y + rise + skin)]
             }
             Gait::Flying if to.y <= from.feet.y => [to.y - skin, ledge + rise],
             // Only a face that outruns a jump ends it.
@@ -305,7 +309,7 @@ impl<'a> Scene<'a, '_> {
 
     #[inline(always)]
     pub(super) fn beside_head(&mut self, within: Cylinder) -> Option<Wall<'a>> {
-        self.near.wall_to_head(within, self.body.shoulders())
+        self.near.wall_to_head(within, self.body.chamfer())
     }
 
     /// How much nearer a wall at the `rim` comes for each unit that the rim rises.
