@@ -186,7 +186,9 @@ fn nearest_to_head(
     chamfer: f32,
 ) -> (f32, Vec2) {
     let (whole, shoulder) = (nearest_point(corners, low, high), max(high - chamfer, low));
-    if !(whole.0 > 0.0 && shoulder < high && c.y > shoulder) {
+    let lowest_side = nearest_on(sides(corners, low, high)[0]).length();
+    let is_low = lowest_side <= whole.0 * Wall::TIE && a.y <= shoulder;
+    if is_low || !(whole.0 > 0.0 && shoulder < high && c.y > shoulder) {
         return whole;
     }
     let mut nearest =
@@ -204,7 +206,13 @@ fn nearest_to_head(
             nearest = (distance, point * (distance / point.length()));
         }
     }
-    nearest
+    if nearest.0 > whole.0 * Wall::TIE { nearest } else { (whole.0 * Wall::TIE, whole.1 * Wall::TIE) }
+}
+
+/// The point of a side that is nearest to the axis, but for its far end.
+fn nearest_on((from, side): (Vec3, Vec3)) -> Vec2 {
+    let (share, point) = foot(from, side);
+    if share > 0.0 && share < 1.0 { point } else { plan(from) }
 }
 
 /// The start and the run of each side of the part of a triangle between two heights.
@@ -241,9 +249,7 @@ fn nearest_point(corners: [Vec3; 3], low: f32, high: f32) -> (f32, Vec2) {
         return (0.0, Vec2::ZERO);
     }
     let (mut least, mut nearest) = (f32::INFINITY, Vec2::ZERO);
-    for (from, side) in polygon {
-        let (share, point) = foot(from, side);
-        let point = if share > 0.0 && share < 1.0 { point } else { plan(from) };
+    for point in polygon.map(nearest_on) {
         if point.length_squared() < least {
             (least, nearest) = (point.length_squared(), point);
         }

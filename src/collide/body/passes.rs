@@ -42,25 +42,24 @@ impl<'a> Triangles<'a> {
             if !live.any() || !(live & step!(s, may_be_within(corners, furthest))).any() {
                 continue;
             }
-            let mut found = step!(s, nearest_in_slab(corners, [within.low, within.high]));
-            let live = live & found[0].le(furthest);
-            if !live.any() {
+            let (found, lowest_side) = step!(s, nearest_in_slab(corners, [within.low, within.high]));
+            if !(live & found[0].le(furthest)).any() {
                 continue;
             }
-            let is_high = live
-                & corners[2][1].gt(s.splat(shoulder))
-                & found[0].gt(s.splat(0.0))
-                & !self.are_grids(s, at);
-            if shoulder < within.high && is_high.any() {
-                found = choose(
-                    is_high,
-                    enter!(s, nearest_to_head(corners, [within.low, shoulder, within.high])),
-                    found,
-                );
+            // The chamfer can only set a triangle back, so it is tested only if it would change the winner.
+            let is_low = lowest_side.le(found[0] * Wall::TIE) & corners[0][1].le(s.splat(shoulder));
+            let is_high = !is_low & corners[2][1].gt(s.splat(shoulder)) & found[0].gt(s.splat(0.0));
+            let is_high = is_high & !self.are_grids(s, at) & s.splat(shoulder).lt(s.splat(within.high));
+            let handicap = is_high.select(s.splat(Wall::TIE), 1.0);
+            let mut found = [found[0] * handicap, found[1] * handicap, found[2] * handicap];
+            let mut least = -s.greatest(live.select(-found[0], f32::NEG_INFINITY));
+            if (live & is_high & found[0].eq(s.splat(least))).any() {
+                let set_back = enter!(s, nearest_to_head(corners, [within.low, shoulder, within.high]));
+                found = choose(is_high & set_back[0].gt(found[0]), set_back, found);
+                least = -s.greatest(live.select(-found[0], f32::NEG_INFINITY));
             }
-            let ([distance, x, z], live) = (found, live & found[0].le(furthest));
-            let (least, x, z) =
-                (-s.greatest(live.select(-distance, f32::NEG_INFINITY)), s.spill(x), s.spill(z));
+            let (live, [distance, x, z]) = (live & found[0].le(furthest), found);
+            let (x, z) = (s.spill(x), s.spill(z));
             for lane in set_bits((live & distance.eq(s.splat(least))).bits()) {
                 let wall = self.face(at + lane).map(|face| Wall {
                     distance: least,
@@ -210,11 +209,11 @@ fn may_be_within<F: Floats>([a, b, c]: Corners<F>, distance: F) -> F::M {
     !square.gt(reach * reach)
 }
 
-/// The distance from the axis, and the x and z, of the nearest point between two heights.
+/// The distance from the axis, and the x and z, of the nearest point between two heights; and the distance of the lowest side there.
 #[inline(always)]
-fn nearest_in_slab<F: Floats>(corners: Corners<F>, [low, high]: [f32; 2]) -> [F; 3] {
+fn nearest_in_slab<F: Floats>(corners: Corners<F>, [low, high]: [f32; 2]) -> ([F; 3], F) {
     let (polygon, zero) = (clipped(corners, [low, high]), corners[0][0].splat(0.0));
-    let (mut least, mut nearest) = (zero.splat(f32::INFINITY), [zero; 2]);
+    let (mut least, mut nearest, mut lowest) = (zero.splat(f32::INFINITY), [zero; 2], zero);
     for side in 0..5 {
         let from = polygon[side];
         let (share, point) = foot(from, difference(polygon[(side + 1) % 5], from));
@@ -222,6 +221,7 @@ fn nearest_in_slab<F: Floats>(corners: Corners<F>, [low, high]: [f32; 2]) -> [F;
         let point = choose(share.gt(zero) & share.lt(zero.splat(1.0)), point, [from[0], from[2]]);
         let square = dot(point, point);
         (nearest, least) = (choose(square.lt(least), point, nearest), square.min(least));
+        lowest = if side == 0 { square } else { lowest };
     }
     // In line with a wall or a sliver, all three weights are rounding; the box around the polygon tells whether the axis is on it.
     let (weights, height) = under_axis(corners);
@@ -233,14 +233,14 @@ fn nearest_in_slab<F: Floats>(corners: Corners<F>, [low, high]: [f32; 2]) -> [F;
             covers = covers & a.min(b).min(c).min(d).min(e).le(zero) & a.max(b).max(c).max(d).max(e).ge(zero);
         }
     }
-    choose(covers, [zero; 3], [least.sqrt(), nearest[0], nearest[1]])
+    (choose(covers, [zero; 3], [least.sqrt(), nearest[0], nearest[1]]), lowest.sqrt())
 }
 
 /// [`nearest_in_slab`] for a head that is chamfered from its `shoulder` up, and a triangle that reaches past that but is off the axis.
 #[inline(always)]
 fn nearest_to_head<F: Floats>(corners: Corners<F>, [low, shoulder, high]: [f32; 3]) -> [F; 3] {
     let (polygon, zero) = (clipped(corners, [shoulder, high]), corners[0][0].splat(0.0));
-    let mut nearest = nearest_in_slab(corners, [low, shoulder]);
+    let mut nearest = nearest_in_slab(corners, [low, shoulder]).0;
     nearest[0] = corners[0][1].lt(zero.splat(shoulder)).select(nearest[0], f32::INFINITY);
     for side in 0..5 {
         let from = polygon[side];

@@ -175,6 +175,9 @@ impl<'a> Floor<'a> {
 }
 
 impl Wall<'_> {
+    /// Distances within this ratio differ by rounding, as on an upright wall. The part that is under a chamfer then wins.
+    pub(crate) const TIE: f32 = 1.0 + 1.0 / 32768.0;
+
     /// A total order, so that the answer does not depend on the order of the triangles.
     #[inline]
     pub(crate) fn beats(&self, other: &Self) -> bool {

@@ -1,7 +1,7 @@
 //! Tries a body at one place: either it stands or hangs there, or something is in the way.
 //!
-//! Whatever is above its knee is a wall, and must keep out of the cylinder, but for a chamfer round its head. The cone is lowered onto all that is
-//! below. Its feet are at the height of the point that it touches: on the ground under them, or on top of an edge.
+//! Whatever is above its knee is a wall, and must keep out of the cylinder, but for a chamfer round its head. The cone is lowered
+//! onto all that is below. Its feet are at the height of the point that it touches: on the ground under them, or on top of an edge.
 
 use glam::{Vec2, Vec3};
 
@@ -135,10 +135,8 @@ impl<'a> Scene<'a, '_> {
         let ground = ground.filter(|_| !is_shallow);
         let mut is_refused = ground.is_none_or(|ground| ground.height > highest);
         if let Some(ground) = ground.filter(|ground| (lowest..=highest).contains(&ground.height)) {
-            let (above, rise) = (
-                Cylinder { high: ground.height + crown(gradient(Some(ground))), ..walls },
-                ground.height - to.y,
-            );
+            let (above, rise) =
+                (self.raised(walls, ground.height + crown(gradient(Some(ground)))), ground.height - to.y);
             let sloped = greater(own.dot(by), gradient(Some(ground)).dot(by));
             let gained =
                 |wall: &Wall<'_>, lean: f32| match gait == Gait::Walking && rise > sloped.abs() + skin {
@@ -243,7 +241,7 @@ impl<'a> Scene<'a, '_> {
         tip: f32,
     ) -> Result<Stance<'a>, Obstacle<'a>> {
         let y = clamp(tip, to.y + dip, to.y);
-        let above = Cylinder { high: walls.high + (y - (to.y + dip)), ..walls };
+        let above = self.raised(walls, walls.high + (y - (to.y + dip)));
         match (above.high > walls.high).then(|| self.beside_head(above)).flatten() {
             Some(wall) => Err(self.off_wall(wall, by)),
             None => Ok(Stance::airborne(to.with_y(y))),
@@ -305,6 +303,12 @@ impl<'a> Scene<'a, '_> {
             let above = Cylinder { low: within.high, ..within };
             self.kind.survey.cliff((self.near, self.origin), above, (within.low, self.body.skin))
         })
+    }
+
+    /// What a body passes through as its top rises to `high`: all from its shoulders up.
+    #[inline(always)]
+    fn raised(&self, body: Cylinder, high: f32) -> Cylinder {
+        Cylinder { low: greater(body.high - self.body.chamfer(), body.low), high, ..body }
     }
 
     #[inline(always)]

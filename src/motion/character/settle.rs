@@ -83,7 +83,7 @@ impl<'a> Scene<'a, '_> {
     }
 
     /// Above all that the cone may rest on.
-    pub(super) fn knee(&self) -> f32 {
+    fn knee(&self) -> f32 {
         let Body { height, step, cone, skin, .. } = self.body;
         lesser(greater(step, cone) + 4.0 * skin, height - skin)
     }

@@ -165,7 +165,8 @@ impl<'a> Scene<'a, '_> {
         let Body { radius, height, skin, .. } = self.body;
         let is_covered = plan(normal) == -plan(by).normalize_or_zero() && least.abs() <= skin;
         if is_covered || least > greater(by.y, skin) {
-            let (centre, low, head) = (plan(from.feet), from.feet.y + self.knee(), from.feet.y + height);
+            let (centre, head) = (plan(from.feet), from.feet.y + height);
+            let low = head - self.body.chamfer();
             let mut is_free = |rise: f32| {
                 self.beside_head(Cylinder { centre, radius, low, high: head + rise + skin }).is_none()
             };
