@@ -74,7 +74,7 @@ impl AreaColumns {
 
     /// The lane must have no hole yet.
     #[inline]
-    pub(crate) fn add(&mut self, lane: usize, area: Area) {
+    pub(crate) fn set(&mut self, lane: usize, area: Area) {
         let [lowest, highest, steepness] = &mut self.extremes;
         (lowest[lane], highest[lane], steepness[lane]) = (area.lowest, area.highest, area.steepness);
         self.holes.add(lane, area.has_hole.into());

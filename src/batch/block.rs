@@ -40,6 +40,12 @@ pub(crate) struct Points<'a> {
     pub(crate) detail: Detail,
 }
 
+/// The [ceilings](Points::ceiling) of some lanes, which are endless if there are none.
+#[inline(always)]
+pub(crate) fn gather_ceilings<S: Simd>(s: S, ceilings: Option<&[f32]>, lanes: S::I) -> S::F {
+    if let Some(ceilings) = ceilings { s.gather(ceilings, lanes) } else { s.splat(f32::INFINITY) }
+}
+
 /// Asks which lanes are *stacked*: they may have ground less than `high` below their ceilings, and under it other ground
 /// that is no more than `low` below them.
 #[derive(Clone, Copy)]

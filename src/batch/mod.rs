@@ -29,6 +29,7 @@ pub use areas::Areas;
 pub(crate) use areas::{Area, AreaColumns, Wants};
 pub(crate) use block::{
     BLOCK, CLAMPED, Detail, Found, Points, Sink, Storeys, SurfacePoint, SurfaceVector, chunks,
+    gather_ceilings,
 };
 pub use bodies::Bodies;
 pub use bounds::Bounds;

@@ -37,7 +37,7 @@ impl TriangleMesh {
         found: &mut Found<'_>,
     ) {
         let (len, mut room) = (points.x.len(), Scratch::<1, PAIRS>::new());
-        let [bins] = Queue::new(room.lanes(len)).into_columns();
+        let [bins] = room.integers(len);
         let far = size_of_val(&meshes[0].records[..]) > LARGE;
         if far && meshes[..len].iter().all(|&mesh| std::ptr::eq(mesh, meshes[0])) {
             // A kernel with less room spares the stack, and a small build cannot spare its bytes.
@@ -90,7 +90,7 @@ impl TriangleMesh {
         }
         let mut room = Scratch::<1, ROOM>::new();
         let mut room_for_missed = Scratch::<4, ROOM>::new();
-        let [bins] = Queue::new(room.lanes(len)).into_columns();
+        let [bins] = room.integers(len);
         step!(s, self.find_bins::<S, ROOM>(s, points, bins, found.triangle));
         let open = if self.index.hints.is_empty() {
             found.height[..len].fill(NAN);

@@ -9,7 +9,7 @@ use super::index::{HEADER, PlanIndex, bin, entry};
 use super::inside::{Edges, by_exact_weights};
 use super::record::Record;
 use super::storage::TriangleMesh;
-use crate::batch::{Found, Points};
+use crate::batch::{Found, Points, gather_ceilings};
 use crate::math::greater;
 use crate::simd::{
     Floats, Ints, MAX_WIDTH, Mask, NAN, Owners, Queue, Scratch, Simd, prefetch, step, touch_each,
@@ -153,11 +153,6 @@ impl<'m, M: Owners<'m, TriangleMesh>> Search<'_, M> {
         &mesh.index.lists
     }
 
-    #[inline(always)]
-    fn ceiling<S: Simd>(&self, s: S, lane: S::I) -> S::F {
-        if let Some(ceiling) = self.ceiling { s.gather(ceiling, lane) } else { s.splat(f32::INFINITY) }
-    }
-
     /// Reads each point's bin, and those of the grids within it, until the lane is at the start of a list.
     #[inline(always)]
     fn open_bins<S: Simd>(&mut self, s: S, open: Open<'_>, mut descending: Queue<'_, 4>) {
@@ -207,7 +202,8 @@ impl<'m, M: Owners<'m, TriangleMesh>> Search<'_, M> {
     fn queue_floorless<S: Simd>(&mut self, s: S, stacked: &Queue<'_, 2>, points: &Points<'_>, best: &[f32]) {
         for at in s.vectors(stacked.len) {
             let [lane, place] = stacked.read(s, at);
-            let floorless = s.live(at, stacked.len) & !s.gather(best, lane).le(self.ceiling(s, lane));
+            let floorless =
+                s.live(at, stacked.len) & !s.gather(best, lane).le(gather_ceilings(s, self.ceiling, lane));
             if floorless.any() {
                 let (x, z) = (s.gather(points.x, lane), s.gather(points.z, lane));
                 self.entering.push(s, floorless, [lane, place, x.to_bits(), z.to_bits()]);
@@ -230,7 +226,8 @@ impl<'m, M: Owners<'m, TriangleMesh>> Search<'_, M> {
                     |mesh| bytemuck::must_cast_slice(Self::lists(mesh)),
                     place,
                 );
-                let (mut wanted, ceiling, first) = (s.live(at, len), self.ceiling(s, lane), first.to_bits());
+                let (mut wanted, ceiling, first) =
+                    (s.live(at, len), gather_ceilings(s, self.ceiling, lane), first.to_bits());
                 if let Some(floors) = self.floors {
                     wanted = wanted & !top.lt(s.gather(floors, lane));
                 }
@@ -364,7 +361,8 @@ impl<'m, M: Owners<'m, TriangleMesh>> Search<'_, M> {
             self.testing.push(s, live & !sheet_done, [lane, place + 1, x, z]);
             let onward = live & sheet_done & word.has(entry::MORE);
             if onward.any() {
-                let settled = inside & word.has(entry::CLEAR) & height.le(self.ceiling(s, lane));
+                let settled =
+                    inside & word.has(entry::CLEAR) & height.le(gather_ceilings(s, self.ceiling, lane));
                 self.entering.push(s, onward & !settled, [lane, next_header(place, word), x, z]);
             }
         }

@@ -48,7 +48,7 @@ impl Runner {
                 let (area, beyond) = area::survey(grids.of(row), &outlines);
                 let has_hole = area.has_hole
                     || (beyond.iter().any(|[first, last]| first <= last) && is_gap(row, beyond));
-                areas.add(row, Area { has_hole, ..area });
+                areas.set(row, Area { has_hole, ..area });
             });
         };
         dispatch!(engine, |s| for at in s.vectors(sites.len) {

@@ -51,7 +51,7 @@ pub(super) fn identity(
 ) {
     if let Some(statuses) = &mut output.status {
         let mut room = Scratch::<1, BLOCK>::new();
-        let [codes] = room.lanes(units.len()).map(bytemuck::must_cast_slice_mut::<f32, u32>);
+        let [codes] = room.integers(units.len());
         dispatch!(engine, |s| {
             let (len, x, ceiling) =
                 (units.len(), units.x, PerLane { each: units.ceiling, all: f32::INFINITY });

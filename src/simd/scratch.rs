@@ -37,6 +37,12 @@ impl<const LANES: usize, const LEN: usize> Scratch<LANES, LEN> {
         };
         cut(&mut rest, len)
     }
+
+    /// [`lanes`](Self::lanes) for whole numbers.
+    #[inline(always)]
+    pub(crate) fn integers(&mut self, len: usize) -> [&mut [u32]; LANES] {
+        self.lanes(len).map(bytemuck::must_cast_slice_mut)
+    }
 }
 
 /// Takes slices of `len` values, rounded up to whole vectors, off the front of some room.

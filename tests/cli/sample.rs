@@ -172,6 +172,25 @@ fn an_input_is_not_written_over_when_it_comes_by_redirection_or_another_name() {
     redirected("sample ramp.obj named -o in").ok();
 }
 
+#[test]
+fn rows_are_not_appended_to_an_input() {
+    let folder = Folder::new();
+    folder.write("in", "x,y,z,dx,dy,dz\n1,9,1,0,-1,0\n").write("other", "");
+    let appended = |arguments: &str, name: &str| {
+        let output = std::fs::File::options().append(true).open(folder.path(name)).unwrap();
+        Run::from(folder.command(arguments).stdout(output).output().unwrap())
+    };
+    for command in ["sample ramp.obj in", "cast ramp.obj in -o -"] {
+        for input in ["in", "ramp.obj"] {
+            let before = folder.read(input);
+            appended(command, input).fails_with(&["standard output is an input"]);
+            assert_eq!(folder.read(input), before);
+        }
+        appended(command, "other").ok();
+    }
+    assert!(folder.read("other").starts_with(b"x,y,z"));
+}
+
 #[cfg(unix)]
 #[test]
 fn a_named_pipe_is_written_to_without_waiting_to_compare_it() {

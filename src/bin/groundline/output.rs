@@ -55,18 +55,26 @@ pub fn is_terminal(path: Option<&Path>) -> bool {
     named_file(path).is_none() && io::stdout().is_terminal()
 }
 
-/// The files that a command may replace or delete.
+/// The files that a command may replace, delete or add to.
 #[derive(Default)]
-pub struct Targets(Vec<PathBuf>);
+pub struct Targets {
+    paths: Vec<PathBuf>,
+    /// Standard output, if the rows go there and a shell has redirected it to a file.
+    stdout: Option<Handle>,
+}
 
 impl Targets {
     /// Those of [`to`].
     pub fn of_table(path: Option<&Path>) -> Self {
-        Self(named_file(path).map(Path::to_owned).into_iter().collect())
+        let is_file = |out: &Handle| out.as_file().metadata().is_ok_and(|out| out.is_file());
+        match named_file(path) {
+            Some(path) => Self { paths: vec![path.to_owned()], stdout: None },
+            None => Self { paths: Vec::new(), stdout: Handle::stdout().ok().filter(is_file) },
+        }
     }
 
     pub fn of_raster(path: &Path) -> Self {
-        Self([vec![path.to_owned()], sidecars_of(path)].concat())
+        Self { paths: [vec![path.to_owned()], sidecars_of(path)].concat(), stdout: None }
     }
 
     pub fn check_not_among<'a>(&self, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
@@ -79,7 +87,12 @@ impl Targets {
     }
 
     fn check_not(&self, input: Option<Handle>) -> Result<()> {
-        if let Some(target) = self.0.iter().find(|target| input.is_some() && identity(target) == input) {
+        let Some(input) = input else { return Ok(()) };
+        ensure!(
+            self.stdout.as_ref() != Some(&input),
+            "standard output is an input; redirect it to another file"
+        );
+        if let Some(target) = self.paths.iter().find(|target| identity(target).as_ref() == Some(&input)) {
             bail!("{} is an input, and would be overwritten; give --output another name", target.display());
         }
         Ok(())

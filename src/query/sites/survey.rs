@@ -62,14 +62,14 @@ impl<'a> View<'a> {
         }
         self.for_each_strata(block, wants, &mut |lane, strata| {
             let (area, is_tight) = strata.bound();
-            areas.add(lane, area);
+            areas.set(lane, area);
             loose.add(lane, (!is_tight).into());
         });
         let holes = areas.holes;
         areas.holes = holes.without(loose);
         for lane in loose.iter().filter(|_| wants != Wants::default()) {
             let bound = Area { has_hole: holes.has(lane), ..areas.get(lane) };
-            areas.add(lane, self.tighten(block, lane, wants.slopes, bound));
+            areas.set(lane, self.tighten(block, lane, wants.slopes, bound));
         }
         areas
     }

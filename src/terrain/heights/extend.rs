@@ -52,7 +52,7 @@ impl Collector<'_, '_> {
         let (hull, len) = (self.layers.terrain.clamping_hull(), lanes.restart());
         let mut room = Scratch::<6, BLOCK>::new();
         let [x, z, edge_x, edge_z, lists, found] = room.lanes(len);
-        let [lists, found] = Queue::new([lists, found]).into_columns();
+        let [lists, found] = [lists, found].map(bytemuck::must_cast_slice_mut::<f32, u32>);
         dispatch!(self.engine, |s| for at in s.vectors(len) {
             let [lanes] = lanes.read(s, at);
             let point = [s.gather(self.points.x, lanes), s.gather(self.points.z, lanes)];

@@ -10,7 +10,7 @@ use std::mem::MaybeUninit;
 
 use super::borders::{Borders, HIGH, LOW, OUTSIDE};
 use super::collector::Collector;
-use crate::batch::{BLOCK, CLAMPED, LaneSet, SurfacePoint, SurfaceVector, chunks};
+use crate::batch::{BLOCK, CLAMPED, LaneSet, SurfacePoint, SurfaceVector, chunks, gather_ceilings};
 use crate::grid::{Cells, Ruler, Tiles, first_word, read_corners};
 use crate::simd::{
     Fifo, Floats, Ints, MAX_WIDTH, Mask, NAN, Queue, SMALL, Scratch, Simd, dispatch, enter, prefetch,
@@ -99,10 +99,7 @@ impl<'a> Collector<'a, '_> {
         let len = waiting.restart();
         for at in s.vectors(len) {
             let (row @ [lanes, list], live) = (waiting.read(s, at), s.live(at, len));
-            let ceilings = match self.points.ceiling {
-                Some(ceilings) => s.gather(ceilings, lanes),
-                None => s.splat(f32::INFINITY),
-            };
+            let ceilings = gather_ceilings(s, self.points.ceiling, lanes);
             let floors = self.floors_under(s.gather(self.found.height, lanes), ceilings);
             let (mut is_hidden, mut rest) =
                 (live & floors.gt(s.splat(job.later)) & !on_borders.have(s, lanes), list);
