@@ -138,6 +138,40 @@ fn stairs_under_a_soffit_take_the_headroom_that_the_manual_gives() {
 }
 
 #[test]
+fn a_shelf_through_its_shins_leaves_it_no_room() {
+    let level = outlines(&[FLOOR]).and(cuboid([-2.0, 0.2, -2.0], [2.0, 0.3, 2.0])).build();
+    let mut player = Player::person([0.0; 3]);
+    assert!(!player.body.has_room_one(&level, [0.0; 3]).unwrap());
+    assert_eq!(player.free_frame(&level, Vec3::ZERO).footing, Stuck);
+}
+
+#[test]
+fn it_walks_under_a_ceiling_of_just_its_height() {
+    let random = &mut Random::new(1);
+    for _ in 0..100 {
+        let y = random.between(0.0, 3.0);
+        let level = outlines(&[&[[-20.0, y], [20.0, y]], &[[20.0, y + 1.8], [0.0, y + 1.8]]]);
+        let stage = Stage::new(random, &level, 0.3);
+        let mut player = Player::person(stage.place(Vec3::new(-1.0, y, 0.0)));
+        assert!(player.run(&stage.terrain, stage.way(Vec3::X * 3.0), 1.0).iter().all(|moved| !moved.wall), "{y}");
+    }
+}
+
+/// A head that rises keeps its gap. [`Player::frame`] checks that each move ends with room.
+#[test]
+fn it_takes_no_kerb_that_leaves_just_its_height_under_a_ceiling() {
+    let random = &mut Random::new(1);
+    for _ in 0..40 {
+        let y = random.between(0.05, 0.35);
+        let kerb = [[-20.0, 0.0], [0.0, 0.0], [0.0, y], [20.0, y]];
+        let stage = Stage::new(random, &outlines(&[&kerb, &[[20.0, y + 1.8], [-20.0, y + 1.8]]]), 0.3);
+        let mut player = Player::person(stage.place(Vec3::NEG_X));
+        player.run(&stage.terrain, stage.way(Vec3::X * 2.0), 1.0);
+        assert!(stage.own(player.feet).y < 0.01, "{y}: {player:?}");
+    }
+}
+
+#[test]
 fn what_has_come_through_its_axis_has_a_unit_normal() {
     let level = outlines(&[FLOOR]).and(cuboid([-2.0, 1.5, -2.0], [2.0, 1.6, 2.0])).build();
     let moved = Player::person([0.0; 3]).free_frame(&level, Vec3::ZERO);

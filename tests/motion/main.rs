@@ -17,6 +17,7 @@ mod lanes;
 mod level;
 mod orientation;
 mod passages;
+mod hunt;
 mod player;
 mod properties;
 mod scans;

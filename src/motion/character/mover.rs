@@ -69,7 +69,7 @@ impl<'a> Scene<'a, '_> {
             Gait::Settling { rises: false },
             self.body.skin * SETTLED_GAP,
         )
-        .is_ok()
+        .is_ok_and(|stance| !self.is_pressed(stance.feet))
     }
 
     fn expect(&mut self, feet: Vec3, by: Vec3) {

@@ -102,15 +102,21 @@ impl<'a> Scene<'a, '_> {
             Gait::Walking => (from.tread + step + skin, slope * runs[0]),
             Gait::Flying => (top + MOUNT * radius, slope * runs[1]),
         };
-        // Where its height has changed, a stride leaves room over the head for the rounding of its end.
-        let crown = |slopes: Vec2| match gait {
-            Gait::Settling { .. } => height,
-            Gait::Walking if slopes == Vec2::ZERO && to.y == from.feet.y => height,
-            Gait::Flying if slopes == Vec2::ZERO && to.y == 0.0 && from.feet.y == 0.0 => height,
-            _ => height + skin / 8.0 * (1.0 + slopes.length()),
+        // Where its height has changed, a stride leaves room over the head for the rounding of its end. Where it has not, it spares
+        // that much: levels have doorways of exactly its height, which rounding would else open and close.
+        let crown = |y: f32, slopes: Vec2| {
+            let rounding = skin / 32.0;
+            let (is_level, stooped) = (y <= from.feet.y + rounding, lesser(y, from.feet.y) + (height - rounding));
+            match gait {
+                Gait::Settling { .. } if is_level => stooped,
+                Gait::Settling { .. } => y + (height - rounding),
+                Gait::Walking if slopes == Vec2::ZERO && is_level => stooped,
+                Gait::Flying if slopes == Vec2::ZERO && y == 0.0 && from.feet.y == 0.0 => height - rounding,
+                _ => y + (height + skin / 8.0 * (1.0 + slopes.length())),
+            }
         };
         let dip = lesser(own.dot(by), 0.0);
-        let head = to.y + crown(own) + dip;
+        let head = crown(to.y, own) + dip;
         let uphill = own.length() * (radius + by.length());
         let knee = lesser(greater(highest + uphill, top + cone + spare + 2.0 * skin), head - radius / 32.0);
         let walls = Cylinder { centre, radius: radius + gap, low: knee, high: head };
@@ -136,7 +142,7 @@ impl<'a> Scene<'a, '_> {
         let mut is_refused = ground.is_none_or(|ground| ground.height > highest);
         if let Some(ground) = ground.filter(|ground| (lowest..=highest).contains(&ground.height)) {
             let (above, rise) =
-                (self.raised(walls, ground.height + crown(gradient(Some(ground)))), ground.height - to.y);
+                (self.raised(walls, crown(ground.height, gradient(Some(ground)))), ground.height - to.y);
             let sloped = greater(own.dot(by), gradient(Some(ground)).dot(by));
             let gained =
                 |wall: &Wall<'_>, lean: f32| match gait == Gait::Walking && rise > sloped.abs() + skin {

@@ -35,13 +35,7 @@ impl<'a> Scene<'a, '_> {
             self.restart(self.origin.with_y(surface), LayerId::NONE);
         }
         match self.slide(&Stance::airborne(Vec3::ZERO), Vec3::ZERO, gait, met) {
-            Some(stance)
-                if stance.feet.y > 2.0 * skin
-                    && plan(stance.feet) == Vec2::ZERO
-                    && self.is_pressed(stance.feet.y) =>
-            {
-                None
-            }
+            Some(stance) if self.is_pressed(stance.feet) => None,
             Some(stance) if !met.wall || self.can_reach(stance.feet) => Some(stance),
             _ => self.escape(gait, met),
         }
@@ -66,8 +60,13 @@ impl<'a> Scene<'a, '_> {
     }
 
     /// Whether what it would be lifted onto has come down on it: it is on a floor already, under an underside.
+    #[inline(always)]
+    pub(super) fn is_pressed(&self, feet: Vec3) -> bool {
+        feet.y > 2.0 * self.body.skin && plan(feet) == Vec2::ZERO && self.has_underside_within(feet.y)
+    }
+
     #[inline(never)]
-    fn is_pressed(&self, lift: f32) -> bool {
+    fn has_underside_within(&self, lift: f32) -> bool {
         let (survey, skin) = (&self.kind.survey, self.body.skin);
         self.underfoot().is_some() && {
             let hit = survey.cast_one(Ray::new(self.origin + Vec3::Y * skin, Vec3::Y).length(lift));
