@@ -188,7 +188,7 @@ fn rows_are_not_appended_to_an_input() {
         }
         appended(command, "other").ok();
     }
-    assert!(folder.read("other").starts_with(b"x,y,z"));
+    assert_eq!(String::from_utf8(folder.read("other")).unwrap().matches("status").count(), 4);
 }
 
 #[cfg(unix)]

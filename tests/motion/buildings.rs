@@ -153,7 +153,10 @@ fn it_walks_under_a_ceiling_of_just_its_height() {
         let level = outlines(&[&[[-20.0, y], [20.0, y]], &[[20.0, y + 1.8], [0.0, y + 1.8]]]);
         let stage = Stage::new(random, &level, 0.3);
         let mut player = Player::person(stage.place(Vec3::new(-1.0, y, 0.0)));
-        assert!(player.run(&stage.terrain, stage.way(Vec3::X * 3.0), 1.0).iter().all(|moved| !moved.wall), "{y}");
+        assert!(
+            player.run(&stage.terrain, stage.way(Vec3::X * 3.0), 1.0).iter().all(|moved| !moved.wall),
+            "{y}"
+        );
     }
 }
 

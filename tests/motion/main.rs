@@ -5,6 +5,7 @@ mod common;
 
 mod allocation;
 mod angles;
+mod blockouts;
 mod buildings;
 mod cases;
 mod characters;
@@ -17,7 +18,6 @@ mod lanes;
 mod level;
 mod orientation;
 mod passages;
-mod hunt;
 mod player;
 mod properties;
 mod scans;

@@ -106,7 +106,8 @@ impl<'a> Scene<'a, '_> {
         // that much: levels have doorways of exactly its height, which rounding would else open and close.
         let crown = |y: f32, slopes: Vec2| {
             let rounding = skin / 32.0;
-            let (is_level, stooped) = (y <= from.feet.y + rounding, lesser(y, from.feet.y) + (height - rounding));
+            let (is_level, stooped) =
+                (y <= from.feet.y + rounding, lesser(y, from.feet.y) + (height - rounding));
             match gait {
                 Gait::Settling { .. } if is_level => stooped,
                 Gait::Settling { .. } => y + (height - rounding),
