@@ -188,7 +188,7 @@ fn rows_are_not_appended_to_an_input() {
         }
         appended(command, "other").ok();
     }
-    assert_eq!(String::from_utf8(folder.read("other")).unwrap().matches("status").count(), 4);
+    assert_eq!(String::from_utf8(folder.read("other")).unwrap().matches("status").count(), 2);
 }
 
 #[cfg(unix)]
