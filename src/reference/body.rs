@@ -202,7 +202,7 @@ fn nearest_to_head(
             false => (plan(from), from.y),
         };
         let distance = point.length() + (y - shoulder) * (1.0 / CHAMFER);
-        if distance < nearest.0 {
+        if distance < nearest.0 && point.length() > 0.0 {
             nearest = (distance, point * (distance / point.length()));
         }
     }

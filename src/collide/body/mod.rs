@@ -16,6 +16,7 @@ mod placed;
 mod probes;
 mod seams;
 mod triangles;
+mod walls;
 
 pub(crate) use block::{BODIES, Block, Underfoot};
 pub(crate) use course::{Measures, skin_width};

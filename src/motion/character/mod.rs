@@ -5,6 +5,7 @@ mod answers;
 mod batch;
 mod body;
 mod foothold;
+mod head;
 mod motions;
 mod mover;
 mod place;

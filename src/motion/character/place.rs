@@ -93,7 +93,7 @@ impl<'a> Scene<'a, '_> {
         gait: Gait,
         gap: f32,
     ) -> Result<Stance<'a>, Obstacle<'a>> {
-        let Body { radius, height, step, slope, cone, runs, skin, .. } = self.body;
+        let Body { radius, step, slope, cone, runs, skin, .. } = self.body;
         let (by, centre, top) = (plan(to - from.feet), plan(to), greater(from.feet.y, to.y));
         let own = if gait == Gait::Walking { gradient(from.ground) } else { Vec2::ZERO };
         // No stride's knee is higher than that of the body that settles after it, which would else push it back.
@@ -102,22 +102,8 @@ impl<'a> Scene<'a, '_> {
             Gait::Walking => (from.tread + step + skin, slope * runs[0]),
             Gait::Flying => (top + MOUNT * radius, slope * runs[1]),
         };
-        // Where its height has changed, a stride leaves room over the head for the rounding of its end. Where it has not, it spares
-        // that much: levels have doorways of exactly its height, which rounding would else open and close.
-        let crown = |y: f32, slopes: Vec2| {
-            let rounding = skin / 32.0;
-            let (is_level, stooped) =
-                (y <= from.feet.y + rounding, lesser(y, from.feet.y) + (height - rounding));
-            match gait {
-                Gait::Settling { .. } if is_level => stooped,
-                Gait::Settling { .. } => y + (height - rounding),
-                Gait::Walking if slopes == Vec2::ZERO && is_level => stooped,
-                Gait::Flying if slopes == Vec2::ZERO && y == 0.0 && from.feet.y == 0.0 => height - rounding,
-                _ => y + (height + skin / 8.0 * (1.0 + slopes.length())),
-            }
-        };
         let dip = lesser(own.dot(by), 0.0);
-        let head = crown(to.y, own) + dip;
+        let head = self.crown(gait, [from.feet.y, to.y], own) + dip;
         let uphill = own.length() * (radius + by.length());
         let knee = lesser(greater(highest + uphill, top + cone + spare + 2.0 * skin), head - radius / 32.0);
         let walls = Cylinder { centre, radius: radius + gap, low: knee, high: head };
@@ -142,9 +128,12 @@ impl<'a> Scene<'a, '_> {
         let ground = ground.filter(|_| !is_shallow);
         let mut is_refused = ground.is_none_or(|ground| ground.height > highest);
         if let Some(ground) = ground.filter(|ground| (lowest..=highest).contains(&ground.height)) {
-            let (above, rise) =
-                (self.raised(walls, crown(ground.height, gradient(Some(ground)))), ground.height - to.y);
+            let (above, rise) = (
+                self.raised(walls, self.crown(gait, [from.feet.y, ground.height], gradient(Some(ground)))),
+                ground.height - to.y,
+            );
             let sloped = greater(own.dot(by), gradient(Some(ground)).dot(by));
+            // How much nearer this stride can have brought a wall. A step's rise is sudden, and no slide undoes a part of it.
             let gained =
                 |wall: &Wall<'_>, lean: f32| match gait == Gait::Walking && rise > sloped.abs() + skin {
                     true => by.dot(wall.offset) / wall.distance,
@@ -312,31 +301,10 @@ impl<'a> Scene<'a, '_> {
         })
     }
 
-    /// What a body passes through as its top rises to `high`: all from its shoulders up.
-    #[inline(always)]
-    fn raised(&self, body: Cylinder, high: f32) -> Cylinder {
-        Cylinder { low: greater(body.high - self.body.chamfer(), body.low), high, ..body }
-    }
-
-    #[inline(always)]
-    pub(super) fn beside_head(&mut self, within: Cylinder) -> Option<Wall<'a>> {
-        self.near.wall_to_head(within, self.body.chamfer())
-    }
-
     /// How much nearer a wall at the `rim` comes for each unit that the rim rises.
     fn lean(&mut self, wall: &Wall<'a>, rim: Cylinder) -> f32 {
         let (skin, deeper) = (self.body.skin, Cylinder { low: rim.low - self.body.skin, ..rim });
         self.near.wall(deeper).map_or(0.0, |nearer| (nearer.distance - wall.distance) / skin)
-    }
-
-    /// What is in the way of a head that rises, and how much nearer that comes for each unit that it rises. The head
-    /// keeps the skin's width under a ceiling, as the body does beside a wall.
-    #[inline]
-    fn over_head(&mut self, within: Cylinder) -> Option<(Wall<'a>, f32)> {
-        let skin = self.body.skin;
-        let higher = self.beside_head(Cylinder { high: within.high + skin, ..within })?;
-        let wall = if higher.distance == 0.0 { higher } else { self.beside_head(within)? };
-        Some((wall, (wall.distance - higher.distance) / skin))
     }
 
     /// A surface that the axis all but touches may be on either side of it, so the way out is the way in.
