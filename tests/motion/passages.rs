@@ -149,12 +149,12 @@ fn its_head_catches_on_no_crease_of_a_dome() {
 
 #[test]
 fn a_sliver_overhead_takes_no_room() {
-    let sliver = [[-2.0, 0.5, -2.0], [2.0, 9.0, 2.0], [2.000_000_2, 9.0, 2.0]];
+    let sliver = [[-2.0, 0.0, -2.0], [2.0, 3.0, 2.0], [2.000_000_2, 3.0, 2.0]];
     for seed in 0..CASES {
         let random = &mut Random::new(seed);
         let stage = Stage::new(random, &outlines(&[FLOOR]).and(Soup(vec![sliver])), 0.3);
         for _ in 0..100 {
-            let feet = stage.place(Vec3::new(1.0, 0.0, 1.0) * random.between(-0.5, 2.0));
+            let feet = stage.place(Vec3::new(1.0, 0.0, 1.0) * random.between(0.8, 2.0));
             assert!(
                 Player::person(feet).body.has_room_one(&stage.terrain, feet.into()).unwrap(),
                 "{seed}: {feet}"
